@@ -1,0 +1,8 @@
+"""RegDesk: linear regression on the desktop. README.md in this folder is the map of the code."""
+
+import os
+
+__version__ = "1.0.0"
+
+# Threaded OpenBLAS spins on a busy machine and starves the window. It reads this as numpy loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

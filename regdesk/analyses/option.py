@@ -1,0 +1,173 @@
+"""The kinds of option that an analysis can declare.
+
+One declaration gives the field in the picker, its validation, its saved form and its flag on the
+command line.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+from typing import Any, TypedDict, Unpack
+
+from regdesk.data.column import Column, ColumnId
+
+
+class Accepts(Enum):
+    ANYTHING = auto()
+    NUMBERS = auto()
+
+    def objection(self, column: Column) -> str:
+        """Why a box will not take this column; empty if it will."""
+        if self is Accepts.NUMBERS and column.is_category:
+            held = "text" if column.cells.has_words else "categories"
+            return (
+                f"{column.name} holds {held}, and a number is needed here. If its values are "
+                "amounts, set its type to Scale in the Variables view."
+            )
+        return ""
+
+
+class Method(StrEnum):
+    ENTER = "enter"
+    STEPWISE = "stepwise"
+    FORWARD = "forward"
+    BACKWARD = "backward"
+
+
+@dataclass(frozen=True)
+class Term:
+    """A predictor: one column, or the product of several. A power repeats its column."""
+
+    columns: tuple[ColumnId, ...]
+    reference: str | None = None
+    """The category that the others are compared with. None leaves the choice to the analysis."""
+
+
+@dataclass(frozen=True)
+class TermBlock:
+    terms: tuple[Term, ...] = ()
+    method: Method = Method.ENTER
+
+
+Case = tuple[tuple[ColumnId, float | str], ...]
+"""An imagined case: a number or a category's name for each of some columns."""
+
+
+class Placing(TypedDict, total=False):
+    group: str
+    tip: str
+    switch: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option:
+    label: str
+    group: str = ""
+    """The folding section of the picker that holds it. Without one it is always in view."""
+    tip: str = ""
+    switch: str = ""
+    """Its flag on the command line, where that is not the field's name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable(Option):
+    accepts: Accepts
+    required: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variables(Option):
+    accepts: Accepts
+    least: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blocks(Option):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Option):
+    in_all: bool
+    """Whether --all switches it on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Option):
+    choices: Mapping[str, str]
+    """From the stored value to its label."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amount(Option):
+    least: float
+    most: float
+    decimals: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prose(Option):
+    lines: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowSet(Option):
+    """Rows of the data, picked by selecting them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cases(Option):
+    """Imagined cases, set from the controls among the results and not in the picker."""
+
+
+def variable(
+    label: str, accepts: Accepts = Accepts.NUMBERS, required: bool = True, **rest: Unpack[Placing]
+) -> Any:
+    return _field(None, Variable(label=label, accepts=accepts, required=required, **rest))
+
+
+def variables(
+    label: str, accepts: Accepts = Accepts.NUMBERS, least: int = 1, **rest: Unpack[Placing]
+) -> Any:
+    return _field((), Variables(label=label, accepts=accepts, least=least, **rest))
+
+
+def blocks(label: str, **rest: Unpack[Placing]) -> Any:
+    return _field((TermBlock(),), Blocks(label=label, **rest))
+
+
+def flag(label: str, default: bool = False, in_all: bool = False, **rest: Unpack[Placing]) -> Any:
+    return _field(default, Flag(label=label, in_all=in_all, **rest))
+
+
+def choice(label: str, choices: Mapping[str, str], **rest: Unpack[Placing]) -> Any:
+    """The first choice is the default."""
+    return _field(next(iter(choices)), Choice(label=label, choices=choices, **rest))
+
+
+def number(
+    label: str,
+    default: float | None,
+    least: float = -1e300,
+    most: float = 1e300,
+    decimals: int = 2,
+    **rest: Unpack[Placing],
+) -> Any:
+    """With no decimals it is a whole number. With no default it may be left empty."""
+    return _field(default, Amount(label=label, least=least, most=most, decimals=decimals, **rest))
+
+
+def text(label: str, lines: int = 1, **rest: Unpack[Placing]) -> Any:
+    return _field("", Prose(label=label, lines=lines, **rest))
+
+
+def rows(label: str, **rest: Unpack[Placing]) -> Any:
+    return _field((), RowSet(label=label, **rest))
+
+
+def cases(label: str, **rest: Unpack[Placing]) -> Any:
+    return _field((), Cases(label=label, **rest))
+
+
+def _field(default: object, declared: Option) -> Any:
+    return field(default=default, metadata={"option": declared})

@@ -1,0 +1,1 @@
+"""The user's table in memory: columns, formulas, filters and edits."""

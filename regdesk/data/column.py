@@ -1,0 +1,164 @@
+"""A variable: its cells, and the settings that say how to read them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.data.cells import Cells, Codes, Floats, Mask
+from regdesk.data.notation import date_text, number_text, read_date, read_number
+
+ColumnId = int
+"""Names a column for life, so that a rename breaks nothing."""
+
+
+class Kind(StrEnum):
+    SCALE = "scale"
+    ORDINAL = "ordinal"
+    NOMINAL = "nominal"
+    DATE = "date"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class MissingCodes:
+    """Entries that stand for no answer, such as -999."""
+
+    numbers: tuple[float, ...] = ()
+    ranges: tuple[tuple[float, float], ...] = ()
+    words: tuple[str, ...] = ()
+
+    def among(self, numbers: Floats) -> Mask:
+        found = np.isin(numbers, self.numbers)
+        for low, high in self.ranges:
+            found |= (numbers >= low) & (numbers <= high)
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column read as groups. Every category has at least one case."""
+
+    codes: Codes
+    """Each row's place in `names`; -1 where it is missing."""
+    names: tuple[str, ...]
+    numbers: Floats
+    """The number behind each category; NaN for a word."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Compared by identity: an edit makes a new Column, and an unchanged one is shared."""
+
+    id: ColumnId
+    name: str
+    kind: Kind
+    cells: Cells
+    label: str = ""
+    value_labels: Mapping[float | str, str] = field(default_factory=dict)
+    order: tuple[str, ...] = ()
+    """Names of categories that the user has put in order. The rest follow, sorted."""
+    missing_codes: MissingCodes = field(default_factory=MissingCodes)
+    decimals: int | None = None
+    """For display. None leaves it to the data."""
+    formula: str = ""
+    """What a computed variable is made from. It refers to column 3 as [#3]."""
+    settled: frozenset[str] = frozenset()
+    """Kinds of finding that the user has looked at and left as they are."""
+
+    @property
+    def is_category(self) -> bool:
+        """Whether a model takes it as groups. Ordinal numbers count as numbers, as in SPSS."""
+        if self.kind is Kind.ORDINAL:
+            return bool(np.isnan(self.categories.numbers).any())
+        return self.kind in (Kind.NOMINAL, Kind.TEXT)
+
+    @cached_property
+    def values(self) -> Floats:
+        """The numbers to calculate with: NaN for a gap, a missing code or a true word."""
+        numbers = self.cells.numbers
+        if self.cells.has_words:
+            read = read_date if self.kind is Kind.DATE else read_number
+            spelled = [
+                None if word in self.missing_codes.words else read(word)
+                for word in self.cells.words
+            ]
+            by_word = np.array(spelled, dtype=np.float64)[self.cells.codes]
+            numbers = np.where(self.cells.codes >= 0, by_word, numbers)
+        if self.missing_codes.numbers or self.missing_codes.ranges:
+            numbers = np.where(self.missing_codes.among(numbers), np.nan, numbers)
+        return numbers
+
+    @cached_property
+    def missing(self) -> Mask:
+        """The rows that an analysis cannot use."""
+        if not self.is_category:
+            return np.isnan(self.values)
+        numbers = self.cells.numbers
+        no_number = np.isnan(numbers) | self.missing_codes.among(numbers)
+        return no_number & ~self._has_valid_word()
+
+    @cached_property
+    def categories(self) -> Categories:
+        """The distinct entries under their labels: numbers rising, then words from A to Z."""
+        numbers, word_codes = self.cells.numbers, self.cells.codes
+        has_number = ~np.isnan(numbers) & ~self.missing_codes.among(numbers)
+        has_word = self._has_valid_word()
+        distinct, number_codes = np.unique(numbers[has_number], return_inverse=True)
+        in_use = np.flatnonzero(np.bincount(word_codes[has_word]))
+        number_names = [self.name_of(number) for number in distinct.tolist()]
+        word_names = [self.name_of(word) for word in self.cells.words[in_use]]
+
+        names = dict.fromkeys([*number_names, *sorted(word_names, key=_natural_order)])
+        ordered = tuple(dict.fromkeys([*(name for name in self.order if name in names), *names]))
+        place = {name: index for index, name in enumerate(ordered)}
+        number_places = np.array([place[name] for name in number_names], dtype=np.int32)
+        word_places = np.zeros(len(self.cells.words), dtype=np.int32)
+        word_places[in_use] = [place[name] for name in word_names]
+
+        codes = np.full(len(numbers), -1, dtype=np.int32)
+        codes[has_number] = number_places[number_codes]
+        codes[has_word] = word_places[word_codes[has_word]]
+        behind = np.full(len(ordered), np.nan)
+        behind[number_places] = distinct
+        return Categories(codes, ordered, behind)
+
+    @cached_property
+    def display_decimals(self) -> int:
+        """SPSS's d. Unless set, the places that the first thousand numbers need, up to six."""
+        if self.decimals is not None:
+            return self.decimals
+        first = self.cells.numbers[:1000]
+        first = first[np.abs(first) < 1e15]
+        exact = (d for d in range(6) if np.allclose(first.round(d), first, rtol=1e-12, atol=0))
+        return next(exact, 6)
+
+    def name_of(self, entry: float | str) -> str:
+        """An entry's value label, or the entry itself as text."""
+        return self.value_labels.get(entry) or self.spelled(entry)
+
+    def spelled(self, entry: float | str | None) -> str:
+        """An entry as one would type it, to its last digit."""
+        if entry is None or isinstance(entry, str):
+            return entry or ""
+        return date_text(entry) if self.kind is Kind.DATE else number_text(entry)
+
+    def text(self, row: int) -> str:
+        """What a person would call this row's entry."""
+        entry = self.cells.at(row)
+        return "" if entry is None else self.name_of(entry)
+
+    def _has_valid_word(self) -> Mask:
+        has_word = self.cells.codes >= 0
+        if self.missing_codes.words and self.cells.has_words:
+            declared = np.array([word in self.missing_codes.words for word in self.cells.words])
+            has_word &= ~declared[self.cells.codes]
+        return has_word
+
+
+def _natural_order(name: str) -> tuple[str, str]:
+    """Puts "Year 2" before "Year 10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name

@@ -1,0 +1,25 @@
+"""Counts and lists, as messages say them."""
+
+from collections.abc import Iterable, Sequence
+
+from regdesk.data.cells import Rows
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in “1 case” and “1,200 cases”."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 12) -> str:
+    """As in “A, B and C”. Past `most`, the rest are counted."""
+    names = list(items)
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def row_list(rows: Sequence[int] | Rows, most: int = 8) -> str:
+    """As in “row 4” and “rows 4, 17 and 52”, numbered as the user sees them."""
+    numbers = [str(row + 1) for row in rows[:most]]
+    rest = [f"{len(rows) - most:,} more"] if len(rows) > most else []
+    return ("row " if len(rows) == 1 else "rows ") + listed([*numbers, *rest], most + 1)

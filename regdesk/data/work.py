@@ -1,0 +1,14 @@
+"""How long work talks to whoever asked for it: progress, and a refusal in plain words."""
+
+from collections.abc import Callable
+
+Checkpoint = Callable[[float], None]
+"""Called often with the share done, from 0 to 1. It raises to cancel the work."""
+
+
+def unwatched(_share: float) -> None:
+    """The checkpoint of work that nobody watches or cancels."""
+
+
+class Refusal(Exception):
+    """Work that cannot be done. The message is for the user: the cause, and what to do."""

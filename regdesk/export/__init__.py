@@ -1,0 +1,1 @@
+"""Whole reports: Word, PDF, HTML and Excel."""

@@ -1,0 +1,1 @@
+"""Draws a figure with pyqtgraph, on screen or as an image."""

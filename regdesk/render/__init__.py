@@ -1,0 +1,1 @@
+"""Lays results out, and writes them as HTML, text and JSON."""

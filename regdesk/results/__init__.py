@@ -1,0 +1,1 @@
+"""What an analysis produces, as plain values that any renderer can show."""

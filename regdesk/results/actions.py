@@ -1,0 +1,96 @@
+"""What a result offers to do, as data. The window makes each a button and carries it out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class NewColumn:
+    name: str
+    label: str
+    values: NDArray[np.float64]
+    """One for every row of the data; NaN where there is none."""
+
+
+@dataclass(frozen=True)
+class SetOptions:
+    """Change options of the analysis that made this result."""
+
+    label: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class ShowRows:
+    label: str
+    rows: Sequence[int] | NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class ExcludeRows:
+    label: str
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class ShowFigure:
+    """Enlarge a figure, whether or not it is among those on the page."""
+
+    label: str
+    figure: Any
+    """A Figure, which cannot be named here because figures offer actions too."""
+
+
+@dataclass(frozen=True)
+class AddAnalysis:
+    label: str
+    name: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class UseComputed:
+    """Add a computed variable, and put it into one option of the analysis."""
+
+    label: str
+    name: str
+    formula: str
+    option: str
+
+
+@dataclass(frozen=True)
+class SaveColumns:
+    label: str
+    make: Callable[[], Sequence[NewColumn]]
+
+
+@dataclass(frozen=True)
+class ExtendFile:
+    """Ask for another data file, and save a copy of it with the columns made from its Dataset."""
+
+    label: str
+    make: Callable[[Any], Sequence[NewColumn]]
+
+
+@dataclass(frozen=True)
+class RepairData:
+    label: str
+    apply: Callable[[Any], Any]
+    """From the Dataset as it is to the Dataset repaired."""
+
+
+Action = (
+    SetOptions
+    | ShowRows
+    | ExcludeRows
+    | ShowFigure
+    | AddAnalysis
+    | UseComputed
+    | SaveColumns
+    | ExtendFile
+    | RepairData
+)

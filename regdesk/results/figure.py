@@ -1,0 +1,143 @@
+"""A plot described as layers of plain arrays, with no word of how to draw it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.results.actions import Action
+from regdesk.results.wording import Words
+
+Floats = NDArray[np.float64]
+
+
+class Tone(Enum):
+    """What a layer is for. The theme picks its colour."""
+
+    DATA = auto()
+    FIT = auto()
+    GUIDE = auto()
+    ALERT = auto()
+
+
+Colour = Tone | int
+"""A tone, or a group's number."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Layer:
+    colour: Colour = Tone.DATA
+    name: str = ""
+    """Its entry in the legend, if it is to have one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points(_Layer):
+    x: Floats
+    y: Floats
+    rows: NDArray[np.intp] | None = None
+    """Each point's row of the data. Points without rows are summaries, and are drawn larger."""
+    flagged: NDArray[np.bool_] | None = None
+    """Points that must stand out and stay clickable however many there are."""
+    labelled: tuple[int, ...] = ()
+    """Rows whose name is written beside their point."""
+    stems: bool = False
+    """Join each point to zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class Line(_Layer):
+    x: Floats
+    y: Floats
+    dashed: bool = False
+    sets_range: bool = True
+    """False for a contour or a limit, which should not stretch the axes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Band(_Layer):
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(_Layer):
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(_Layer):
+    x: Floats
+    top: Floats
+    width: float
+    bottom: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(_Layer):
+    """A straight line across the whole plot."""
+
+    at: float
+    vertical: bool = False
+    dashed: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles(_Layer):
+    """A heat map of values from -1 to 1. Tile [i, j] is centred on x = j, y = i."""
+
+    values: Floats
+    actions: Mapping[tuple[int, int], Action] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Handle(_Layer):
+    """An upright line, or a strip if it has width, that the user drags along x."""
+
+    at: float
+    moved: Callable[[float], Action]
+    width: float = 0.0
+
+
+Layer = Points | Line | Band | Segments | Bars | Rule | Tiles | Handle
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    categories: tuple[str, ...] = ()
+    """Names for the places 0, 1, 2 and so on."""
+    limits: tuple[float, float] | None = None
+    downward: bool = False
+    dates: bool = False
+    """The numbers are days from 1 January 1970."""
+
+
+def _row_number(row: int) -> str:
+    return f"Row {row + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+    case_name: Callable[[int], str] = _row_number
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    key: str
+    title: str
+    build: Callable[[], Plot]
+    """Called only when the figure is shown or exported, and safe on any thread."""
+    caption: Words = ""
+    """What to look for."""
+    click: Action | None = None

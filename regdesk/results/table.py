@@ -1,0 +1,60 @@
+"""A table of unrounded numbers under SPSS's headings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from regdesk.results.actions import Action
+from regdesk.results.wording import Form, Number, Words
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    spanner: str = ""
+    form: Form = Form.PLAIN
+    decimals: int | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.spanner}|{self.text}" if self.spanner else self.text
+
+
+@dataclass(frozen=True)
+class Noted:
+    """A cell with a lettered footnote. Cells with the same note share its letter."""
+
+    value: float | Number | Words
+    note: Words
+
+
+Value = float | Number | Words | Noted
+"""A bare float takes its heading's form. NaN is undefined, and shows as a dot."""
+
+
+@dataclass(frozen=True)
+class Row:
+    labels: tuple[str, ...]
+    """One for each stub. Outer labels are repeated here; the layout merges them."""
+    cells: Mapping[Heading, Value]
+    """A cell that does not apply is left out."""
+    case: int | None = None
+    """The row of the data that this line is about, which links it to the plots and the grid."""
+    actions: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    stubs: tuple[str, ...]
+    """The headings over the row labels; often empty."""
+    headings: tuple[Heading, ...]
+    rows: tuple[Row, ...]
+    title_notes: tuple[Words, ...] = ()
+    """Lettered footnotes on the title."""
+    notes: tuple[Words, ...] = ()
+    """Unlettered notes on the whole table."""
+    sortable: bool = False
+    apa: bool = False
+    """Always drawn in APA's look."""
+    actions: tuple[Action, ...] = ()

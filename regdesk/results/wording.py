@@ -1,0 +1,74 @@
+"""Sentences whose numbers stay numbers until a renderer formats them."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Form(Enum):
+    """The class of a number, which decides how each look writes it."""
+
+    PLAIN = auto()
+    """Three decimals in SPSS's look."""
+    ESTIMATE = auto()
+    """In the data's own units, as B is: never shown as zero unless it is zero."""
+    BOUNDED = auto()
+    """Cannot pass 1, as r and R² cannot: no leading zero in any look."""
+    P = auto()
+    COUNT = auto()
+    PERCENT = auto()
+    """Given from 0 to 100, and shown with its sign."""
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    """Unrounded. NaN is undefined."""
+    form: Form = Form.PLAIN
+    decimals: int | None = None
+    """Overrides what the form and the look would choose."""
+    relation: bool = False
+    """Written with its sign of relation, for sentences: "= .032" or "< .001"."""
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    text: str
+    italic: bool = False
+    bold: bool = False
+
+
+Part = str | Number | Emphasis
+Words = str | tuple[Part, ...]
+"""Text is only ever text: nothing in it is read as markup."""
+
+_TOKEN = re.compile(r"(\{\w+\}|\*\*[^*]+\*\*|\*[^*]+\*)")
+
+
+def say(template: str, /, **fields: Words | Number | Emphasis) -> tuple[Part, ...]:
+    """Fill in a sentence such as "*F* = {f} for {name}", with *italics* and **bold**.
+
+    Only the template is read for marks, so a user's text must come in as a field.
+    """
+    parts: list[Part] = []
+    for token in filter(None, _TOKEN.split(template)):
+        if token.startswith("{"):
+            value = fields[token[1:-1]]
+            parts.extend(value if isinstance(value, tuple) else [value])
+        elif token.startswith("**"):
+            parts.append(Emphasis(token[2:-2], bold=True))
+        elif token.startswith("*"):
+            parts.append(Emphasis(token[1:-1], italic=True))
+        else:
+            parts.append(token)
+    return tuple(parts)
+
+
+def parts_of(words: Words) -> tuple[Part, ...]:
+    return (words,) if isinstance(words, str) else words
+
+
+def joined(*sentences: Words, between: str = " ") -> tuple[Part, ...]:
+    """Sentences run together. Empty ones are left out."""
+    parts = [part for words in sentences if words for part in (between, *parts_of(words))]
+    return tuple(parts[1:])

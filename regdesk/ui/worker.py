@@ -1,0 +1,110 @@
+"""Runs long work off the window's thread, one job at a time, with progress and Cancel."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from regdesk.data.work import Checkpoint, Refusal
+
+T = TypeVar("T")
+
+UNEXPECTED = (
+    "Something went wrong inside RegDesk. It is not your doing, and your data are unharmed. "
+    "The details are in the log (Help ▸ Show the log)."
+)
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that no handler on the way up mistakes it for a failure."""
+
+
+@dataclass(eq=False)
+class Job:
+    name: str
+    done: Callable[[Any], None]
+    failed: Callable[[str], None]
+    cancelled: Callable[[], None] | None
+    share: float = 0.0
+    stopped: bool = False
+
+    def cancel(self) -> None:
+        """Stop at the next checkpoint. Neither `done` nor `failed` will be called."""
+        self.stopped = True
+
+    def checkpoint(self, share: float) -> None:
+        if self.stopped:
+            raise Cancelled
+        self.share = share
+
+
+class Worker(QObject):
+    busy_changed = Signal()
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+        self._thread = ThreadPoolExecutor(1, "worker")
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def submit(
+        self,
+        name: str,
+        work: Callable[[Checkpoint], T],
+        done: Callable[[T], None],
+        failed: Callable[[str], None],
+        cancelled: Callable[[], None] | None = None,
+    ) -> Job:
+        """Queue `work`. The other three are called on the window's thread.
+
+        `cancelled` is called if the user presses Cancel; without it the job cannot be cancelled
+        that way.
+        """
+        job = Job(name, done, failed, cancelled)
+        self.jobs.append(job)
+        self._thread.submit(self._run, job, work)
+        self.busy_changed.emit()
+        return job
+
+    def cancel_all(self) -> None:
+        for job in list(self.jobs):
+            if job.cancelled and not job.stopped:
+                job.cancel()
+                job.cancelled()
+
+    def shut_down(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+        self._thread.shutdown()
+
+    def _run(self, job: Job, work: Callable[[Checkpoint], object]) -> None:
+        outcome: object = None
+        try:
+            job.checkpoint(0)
+            outcome = work(job.checkpoint)
+        except Cancelled:
+            pass
+        except Refusal as refusal:
+            outcome = Refusal(str(refusal))
+        except MemoryError:
+            outcome = Refusal("This computer has too little free memory for that.")
+        except Exception:
+            logging.getLogger(__name__).exception("%s failed", job.name)
+            outcome = Refusal(UNEXPECTED)
+        self._finished.emit(job, outcome)
+
+    def _deliver(self, job: Job, outcome: object) -> None:
+        try:
+            if job.stopped:
+                return
+            if isinstance(outcome, Refusal):
+                job.failed(str(outcome))
+            else:
+                job.done(outcome)
+        finally:
+            self.jobs.remove(job)
+            self.busy_changed.emit()
