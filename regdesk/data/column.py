@@ -81,9 +81,8 @@ class Column:
         """The numbers to calculate with: NaN for a gap, a missing code or a true word."""
         numbers = self.cells.numbers
         if self.cells.has_words:
-            read = read_date if self.kind is Kind.DATE else read_number
             spelled = [
-                None if word in self.missing_codes.words else read(word)
+                None if word in self.missing_codes.words else self.read(word)
                 for word in self.cells.words
             ]
             by_word = np.array(spelled, dtype=np.float64)[self.cells.codes]
@@ -135,6 +134,10 @@ class Column:
         first = first[np.abs(first) < 1e15]
         exact = (d for d in range(6) if np.allclose(first.round(d), first, rtol=1e-12, atol=0))
         return next(exact, 6)
+
+    def read(self, text: str) -> float | None:
+        """The number that `spelled` would write as this text, if there is one."""
+        return read_date(text) if self.kind is Kind.DATE else read_number(text)
 
     def name_of(self, entry: float | str) -> str:
         """An entry's value label, or the entry itself as text."""
