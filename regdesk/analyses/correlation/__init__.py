@@ -1,0 +1,81 @@
+"""Correlation: how closely each pair of variables goes together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.option import Accepts
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Checkpoint
+from regdesk.results.blocks import Block
+
+
+@dataclass(frozen=True)
+class Correlation:
+    name: ClassVar[str] = "correlation"
+    title: ClassVar[str] = "Correlation"
+    summary: ClassVar[str] = "Measure how closely each pair of variables goes together."
+
+    variables: tuple[ColumnId, ...] = option.variables(
+        "Variables",
+        Accepts.ANYTHING,
+        least=2,
+        tip="Numbers, ordered categories, or variables with two categories.",
+    )
+    controls: tuple[ColumnId, ...] = option.variables(
+        "Controlling for (optional)",
+        Accepts.ANYTHING,
+        least=0,
+        tip="Adds partial correlations: what is left with these held constant.",
+    )
+
+    pearson: bool = option.flag(
+        "Pearson's r", True, group="Coefficients", tip="How close the points lie to a line."
+    )
+    spearman: bool = option.flag(
+        "Spearman's rho",
+        in_all=True,
+        group="Coefficients",
+        tip="Pearson's r of the ranks: for ordered ratings, outliers and steady curves.",
+    )
+    kendall: bool = option.flag(
+        "Kendall's tau-b",
+        in_all=True,
+        group="Coefficients",
+        tip="How much more often two cases are in the same order on both variables than not.",
+    )
+    semipartial: bool = option.flag(
+        "Semipartial",
+        in_all=True,
+        group="Coefficients",
+        tip="Takes what you are controlling for out of only one variable of each pair.",
+    )
+
+    intervals: bool = option.flag("Confidence intervals", True, group="Statistics")
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group="Statistics"
+    )
+    descriptives: bool = option.flag("Means and SDs", in_all=True, group="Statistics")
+    missing: str = option.choice(
+        "Missing values",
+        {"pairwise": "Pairwise", "listwise": "Listwise"},
+        group="Statistics",
+        tip="Pairwise uses every case that has both values. Listwise uses only complete cases.",
+    )
+    apa: bool = option.flag(
+        "APA sentences", True, group="Statistics", tip="Ready to paste into a report."
+    )
+
+    heat_map: bool = option.flag(
+        "Heat map", True, group="Plots", tip="Shown for three variables or more."
+    )
+    scatter: bool = option.flag(
+        "Scatter matrix", True, group="Plots", tip="A scatter plot of every pair."
+    )
+
+    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+        from regdesk.analyses.correlation.report import report
+
+        return report(self, data, checkpoint)

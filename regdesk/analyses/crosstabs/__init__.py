@@ -1,0 +1,74 @@
+"""Crosstabs: whether two categorical variables are associated, and how strongly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.option import Accepts
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Checkpoint
+from regdesk.results.blocks import Block
+
+
+@dataclass(frozen=True)
+class Crosstabs:
+    name: ClassVar[str] = "crosstabs"
+    title: ClassVar[str] = "Crosstabs"
+    summary: ClassVar[str] = "Count cases by two categories, and test whether they are associated."
+
+    rows: ColumnId | None = option.variable(
+        "Rows", Accepts.ANYTHING, tip="The groups to compare, such as treatment and control."
+    )
+    columns: ColumnId | None = option.variable(
+        "Columns", Accepts.ANYTHING, tip="The outcome, such as recovered or not."
+    )
+    frequency: ColumnId | None = option.variable(
+        "Counts (optional)",
+        required=False,
+        tip="For data in which one row stands for several cases: the column that says how many.",
+    )
+
+    expected: bool = option.flag(
+        "Expected counts",
+        in_all=True,
+        group="Cells",
+        tip="What each cell would hold if the two variables were unrelated.",
+    )
+    row_percent: bool = option.flag("Row percentages", True, group="Cells")
+    column_percent: bool = option.flag("Column percentages", in_all=True, group="Cells")
+    total_percent: bool = option.flag("Total percentages", in_all=True, group="Cells")
+    residuals: bool = option.flag(
+        "Adjusted residuals",
+        in_all=True,
+        group="Cells",
+        tip="How far each count is from its expected count, in standard errors.",
+    )
+
+    measures: bool = option.flag(
+        "Phi and Cramér's V", True, group="Statistics", tip="The strength of the association."
+    )
+    risk: bool = option.flag(
+        "Odds ratio and relative risk",
+        True,
+        group="Statistics",
+        tip="For a table of two rows and two columns.",
+    )
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group="Statistics"
+    )
+    apa: bool = option.flag(
+        "APA sentence", True, group="Statistics", tip="Ready to paste into a report."
+    )
+
+    chart: str = option.choice(
+        "Bar chart",
+        {"counts": "Counts, side by side", "percent": "Percentages, stacked", "none": "None"},
+        group="Plots",
+    )
+
+    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+        from regdesk.analyses.crosstabs.report import report
+
+        return report(self, data, checkpoint)

@@ -1,0 +1,97 @@
+"""Descriptives: the centre, spread and shape of numbers, and the frequencies of categories."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.option import Accepts
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Checkpoint
+from regdesk.results.blocks import Block
+
+
+@dataclass(frozen=True)
+class Descriptives:
+    name: ClassVar[str] = "descriptives"
+    title: ClassVar[str] = "Descriptives"
+    summary: ClassVar[str] = "Summarise each variable: its centre, spread, shape or frequencies."
+
+    variables: tuple[ColumnId, ...] = option.variables(
+        "Variables", Accepts.ANYTHING, tip="Numbers get statistics; categories get frequencies."
+    )
+    group: ColumnId | None = option.variable(
+        "Split by", Accepts.ANYTHING, required=False, tip="Describe each of its groups separately."
+    )
+    frequency: ColumnId | None = option.variable(
+        "Counts (optional)",
+        required=False,
+        group="Cases",
+        tip="For data in which one row stands for several cases: the column that says how many.",
+    )
+
+    quartiles: bool = option.flag(
+        "Median and quartiles",
+        True,
+        group="Statistics",
+        tip="The values below which a quarter, a half and three quarters of the cases lie.",
+    )
+    shape: bool = option.flag(
+        "Skewness and kurtosis",
+        in_all=True,
+        group="Statistics",
+        tip="How lopsided the values are and how heavy their tails, with standard errors.",
+    )
+    centre: bool = option.flag(
+        "More on the centre",
+        in_all=True,
+        group="Statistics",
+        tip="The mean's standard error and confidence interval, the trimmed mean and the mode.",
+    )
+    spread: bool = option.flag(
+        "More on the spread",
+        in_all=True,
+        group="Statistics",
+        tip="The variance, the range and the interquartile range.",
+    )
+    percentiles: bool = option.flag(
+        "Percentiles",
+        in_all=True,
+        group="Statistics",
+        tip="From the 5th to the 95th, with Tukey's hinges.",
+    )
+    percentile: float | None = option.number(
+        "Another percentile",
+        None,
+        least=0.1,
+        most=99.9,
+        decimals=1,
+        group="Statistics",
+        tip="Added to the table of percentiles.",
+    )
+    value_counts: bool = option.flag(
+        "Frequencies of numbers too",
+        group="Statistics",
+        tip="Count each value of a numeric variable, as is done for categories.",
+    )
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group="Statistics"
+    )
+    apa: bool = option.flag(
+        "APA sentences", in_all=True, group="Statistics", tip="Ready to paste into a report."
+    )
+
+    histograms: bool = option.flag("Histograms", True, group="Plots")
+    normal_curve: bool = option.flag(
+        "Normal curve",
+        group="Plots",
+        tip="Draw over each histogram the normal curve with the same mean and SD.",
+    )
+    box_plots: bool = option.flag("Box plots", True, group="Plots")
+    bar_charts: bool = option.flag("Bar charts of categories", True, group="Plots")
+
+    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+        from regdesk.analyses.descriptives.report import report
+
+        return report(self, data, checkpoint)

@@ -1,0 +1,128 @@
+"""Two variables: simple regression as it is taught, in six steps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.option import Accepts
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Checkpoint
+from regdesk.results.blocks import Block
+
+_LAYERS, _STRIP, _STATISTICS = "On the scatter plot", "Prediction", "Statistics"
+
+
+@dataclass(frozen=True)
+class TwoVariables:
+    name: ClassVar[str] = "two-variables"
+    title: ClassVar[str] = "Two variables"
+    summary: ClassVar[str] = "Go from a scatter plot to a prediction in six steps."
+
+    y: ColumnId | None = option.variable("Outcome (y)", tip="What you want to predict.")
+    x: ColumnId | None = option.variable("Predictor (x)", tip="What you predict it from.")
+    group: ColumnId | None = option.variable(
+        "Colour by (optional)",
+        Accepts.ANYTHING,
+        required=False,
+        tip="Colours each group, and compares the group means with the individuals.",
+    )
+
+    line: bool = option.flag("Regression line", True, group=_LAYERS)
+    mean_band: bool = option.flag(
+        "Band for the mean", group=_LAYERS, tip="Where the true line may lie."
+    )
+    individual_band: bool = option.flag(
+        "Band for individuals", group=_LAYERS, tip="Where a new case may lie."
+    )
+    gaps: bool = option.flag(
+        "Residual gaps", group=_LAYERS, tip="Joins each point to the regression line."
+    )
+    baseline: bool = option.flag(
+        "Baseline", group=_LAYERS, tip="The mean of y: the prediction that ignores x."
+    )
+    quadrants: bool = option.flag(
+        "Point of averages, quadrants",
+        group=_LAYERS,
+        tip="Marks the two means, and counts the cases in each quadrant round them.",
+    )
+    sd_line: bool = option.flag("SD line", group=_LAYERS, tip="Moves one SD of y for each SD of x.")
+    x_on_y: bool = option.flag(
+        "Line of x on y", group=_LAYERS, tip="The other regression line, for predicting x."
+    )
+    averages: bool = option.flag(
+        "Graph of averages", group=_LAYERS, tip="The mean of y at each x, or in each strip."
+    )
+    smooth: bool = option.flag(
+        "Smooth", group=_LAYERS, tip="A curve that follows the points, straight or not."
+    )
+    group_lines: bool = option.flag(
+        "A line for each group", group=_LAYERS, tip="Needs a variable in Colour by."
+    )
+
+    at: float | None = option.number(
+        "Strip at x",
+        None,
+        decimals=6,
+        group=_STRIP,
+        tip="You can also drag the strip on its plot. Left empty, it stands one SD above the mean.",
+    )
+    width: float | None = option.number(
+        "Strip width",
+        None,
+        least=0,
+        decimals=6,
+        group=_STRIP,
+        tip="In the units of x. With 0, only cases at exactly that x count.",
+    )
+    low: float | None = option.number(
+        "Lower value of y",
+        None,
+        decimals=6,
+        group=_STRIP,
+        tip="For the share of the strip below, between and above two values.",
+    )
+    high: float | None = option.number(
+        "Upper value of y",
+        None,
+        decimals=6,
+        group=_STRIP,
+        tip="For the share of the strip below, between and above two values.",
+    )
+
+    sd: str = option.choice(
+        "SDs",
+        {"sample": "Sample (÷ n − 1)", "population": "Population (÷ n)"},
+        group=_STATISTICS,
+        tip="SPSS divides by n − 1. Many first courses divide by n.",
+    )
+    strips: int = option.number(
+        "Strips to compare",
+        5,
+        least=2,
+        most=20,
+        decimals=0,
+        group=_STATISTICS,
+        tip="The cases are cut into this many strips along x, to compare their spreads.",
+    )
+    variance_ratio: float = option.number(
+        "Variance ratio cut-off",
+        1.5,
+        least=1,
+        most=100,
+        decimals=1,
+        group=_STATISTICS,
+        tip="The textbook limit for the largest variance of a strip over the smallest.",
+    )
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group=_STATISTICS
+    )
+    apa: bool = option.flag(
+        "APA sentences", True, group=_STATISTICS, tip="Ready to paste into a report."
+    )
+
+    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+        from regdesk.analyses.two_variables.report import report
+
+        return report(self, data, checkpoint)
