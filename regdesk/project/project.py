@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from regdesk.analyses.analysis import Analysis
 from regdesk.data.dataset import Dataset
 
+PROJECT_SUFFIX = ".regdesk"
+
 ItemId = int
 
 

@@ -1,0 +1,85 @@
+"""Commands, buttons and labels, made so that a user's text in them stays text."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QToolButton
+
+from regdesk.ui.icons import icon
+
+Shortcut = str | QKeySequence.StandardKey
+
+
+def literal(text: str) -> str:
+    """For a menu or a button, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it certain. It also makes long ones wrap."""
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
+
+
+def command(
+    parent: QObject, text: str, do: Callable[[], object], keys: Shortcut = "", picture: str = ""
+) -> QAction:
+    action = QAction(text, parent)
+    action.triggered.connect(lambda: do())
+    if isinstance(keys, str):
+        action.setShortcut(QKeySequence(keys))
+    else:
+        action.setShortcuts(keys)
+    if picture:
+        action.setIcon(icon(picture))
+    return action
+
+
+def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
+    """None is a separator."""
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif isinstance(entry, QMenu):
+            menu.addMenu(entry)
+        else:
+            menu.addAction(entry)
+    return menu
+
+
+def button(text: str, do: Callable[[], object], role: str = "") -> QPushButton:
+    """The role picks a rule of the style sheet."""
+    made = QPushButton(literal(text))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: do())
+    return made
+
+
+def icon_button(picture: str, name: str, do: Callable[[], object]) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(icon(picture))
+    made.setAutoRaise(True)
+    made.setToolTip(tooltip(name))
+    made.setAccessibleName(name)
+    made.clicked.connect(lambda: do())
+    return made
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    made.setText(text)
+    return made
+
+
+def empty(layout: QLayout) -> None:
+    """Delete every widget in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
