@@ -13,6 +13,8 @@ class Heading:
     spanner: str = ""
     form: Form = Form.PLAIN
     decimals: int | None = None
+    named: bool = False
+    """The text is the user's, such as a variable or a category, and not a statistic's name."""
 
     @property
     def key(self) -> str:
@@ -58,3 +60,5 @@ class Table:
     apa: bool = False
     """Always drawn in APA's look."""
     actions: tuple[Action, ...] = ()
+    title_notes_last: bool = False
+    """The title's footnotes take the last letters, as in SPSS's Model Summary."""

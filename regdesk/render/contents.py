@@ -1,0 +1,19 @@
+"""What of an analysis's results goes into a report."""
+
+from regdesk.render.style import Style
+from regdesk.results.blocks import Level, Notice, Panel, Role, Section, Text
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+
+Printable = Text | Notice | Table | Figure | Panel
+
+LEVEL_NAMES = {Level.INFO: "Note", Level.WARNING: "Warning", Level.PROBLEM: "Problem"}
+
+
+def printable(section: Section, style: Style) -> list[Printable]:
+    return [
+        block
+        for block in section.blocks
+        if isinstance(block, Printable)
+        and not (isinstance(block, Text) and block.role is Role.READING and not style.readings)
+    ]

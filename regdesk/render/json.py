@@ -1,0 +1,72 @@
+"""A report as JSON: the labels on screen, with unrounded numbers."""
+
+import math
+from typing import Any
+
+from regdesk.render.contents import printable
+from regdesk.render.layout import bare_value, lettered_notes
+from regdesk.render.style import Style
+from regdesk.render.words import plain
+from regdesk.results.blocks import CaseCount, Level, Notice, Report, Text
+from regdesk.results.table import Heading, Table, Value
+from regdesk.results.wording import Form, Number
+
+_STYLE = Style()
+
+
+def report_json(report: Report, style: Style = _STYLE) -> dict[str, Any]:
+    """Of `style`, only its sentences' part counts: cells are never rounded."""
+    blocks = [(s.title, block) for s in report.sections for block in printable(s, style)]
+    counts = (_number(Number(b.n, Form.COUNT)) for _, b in blocks if isinstance(b, CaseCount))
+    messages = (plain(b.words, style) for _, b in blocks if isinstance(b, Notice) and _warns(b))
+    return {
+        "n": next(counts, None),
+        "tables": [_table(title, b, style) for title, b in blocks if isinstance(b, Table)],
+        "messages": list(dict.fromkeys(messages)),
+        "text": [
+            _text(title, b, style)
+            for title, b in blocks
+            if isinstance(b, Text) or (isinstance(b, Notice) and not _warns(b))
+        ],
+        "provenance": list(report.provenance),
+    }
+
+
+def _warns(notice: Notice) -> bool:
+    return notice.level is not Level.INFO
+
+
+def _text(analysis: str, block: Text | Notice, style: Style) -> dict[str, str]:
+    return {
+        "analysis": analysis,
+        "key": block.key,
+        "role": block.role.name.lower() if isinstance(block, Text) else "note",
+        "title": block.title if isinstance(block, Text) else "",
+        "text": plain(block.words, style),
+    }
+
+
+def _table(analysis: str, table: Table, style: Style) -> dict[str, Any]:
+    rows = [
+        {
+            "labels": list(row.labels),
+            "cells": {
+                h.key: _cell(row.cells[h], h, style) for h in table.headings if h in row.cells
+            },
+        }
+        for row in table.rows
+    ]
+    notes = [plain(note, style) for note in (*table.notes, *lettered_notes(table))]
+    return {"analysis": analysis, "title": table.title, "rows": rows, "notes": notes}
+
+
+def _cell(value: Value, heading: Heading, style: Style) -> float | str | None:
+    bare = bare_value(value, heading)
+    return _number(bare) if isinstance(bare, Number) else plain(bare, style)
+
+
+def _number(number: Number) -> float | None:
+    value = float(number.value)
+    if not math.isfinite(value):
+        return None
+    return int(value) if number.form is Form.COUNT and value.is_integer() else value
