@@ -62,3 +62,62 @@ class Cells:
     @cached_property
     def has_words(self) -> bool:
         return len(self.words) > 0 and bool((self.codes >= 0).any())
+
+    def take(self, rows: Rows | Mask) -> "Cells":
+        if not self.has_words:
+            return Cells.of_numbers(self.numbers[rows])
+        return Cells(self.numbers[rows], self.codes[rows], self.words)
+
+    def distinct(self) -> tuple[list[float | str], Codes]:
+        """The entries in use, numbers rising and then words, and each row's place among them."""
+        has_number, has_word = ~np.isnan(self.numbers), self.codes >= 0
+        numbers, number_places = np.unique(self.numbers[has_number], return_inverse=True)
+        in_use = np.bincount(self.codes[has_word], minlength=len(self.words)) > 0
+        places = np.full(len(self), -1, dtype=np.int32)
+        places[has_number] = number_places
+        places[has_word] = (len(numbers) + np.cumsum(in_use) - 1)[self.codes[has_word]]
+        return [*numbers.tolist(), *self.words[in_use].tolist()], places
+
+    @classmethod
+    def spread(cls, entries: Iterable[Cell], places: NDArray[np.integer[Any]]) -> "Cells":
+        """The reverse of `distinct`: each row gets the entry at its place, or none for -1."""
+        return cls.of([*entries, None]).take(places.astype(np.intp))
+
+    def with_entries(self, rows: Rows, entries: "Cells") -> "Cells":
+        """With `entries` written into these rows: one for each row, or one for them all."""
+        numbers = self.numbers.copy()
+        numbers[rows] = entries.numbers
+        if not (self.has_words or entries.has_words):
+            return Cells.of_numbers(numbers)
+        words, moved = self._merged(entries.words)
+        codes = self.codes.copy()
+        codes[rows] = np.append(moved, -1)[entries.codes]
+        return Cells(numbers, codes, words)
+
+    def with_blanks(self, place: int, count: int) -> "Cells":
+        """With `count` empty cells put in before row `place`."""
+        numbers = np.concatenate(
+            [self.numbers[:place], np.full(count, np.nan), self.numbers[place:]]
+        )
+        if not self.has_words:
+            return Cells.of_numbers(numbers)
+        blanks = np.full(count, -1, dtype=np.int32)
+        codes = np.concatenate([self.codes[:place], blanks, self.codes[place:]])
+        return Cells(numbers, codes, self.words)
+
+    @cached_property
+    def empty(self) -> Mask:
+        return np.isnan(self.numbers) & (self.codes < 0)
+
+    def _merged(self, others: NDArray[np.object_]) -> tuple[NDArray[np.object_], Codes]:
+        """These words with any new ones after them, and where each of `others` now is."""
+        if len(others) == 0:
+            return self.words, np.empty(0, dtype=np.int32)
+        if len(others) == 1:
+            # One typed word among a million names must not wait for a dictionary of them all.
+            found = np.flatnonzero(self.words == others)
+            words = self.words if len(found) else np.concatenate([self.words, others])
+            return words, np.array([found[0] if len(found) else len(self.words)], dtype=np.int32)
+        places = {word: place for place, word in enumerate(self.words)}
+        moved = [places.setdefault(word, len(places)) for word in others]
+        return np.fromiter(places, dtype=object), np.array(moved, dtype=np.int32)

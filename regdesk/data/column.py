@@ -66,6 +66,8 @@ class Column:
     """For display. None leaves it to the data."""
     formula: str = ""
     """What a computed variable is made from. It refers to column 3 as [#3]."""
+    formula_notes: tuple[str, ...] = ()
+    """Why the formula gives no value in some rows, as whole sentences."""
     settled: frozenset[str] = frozenset()
     """Kinds of finding that the user has looked at and left as they are."""
 

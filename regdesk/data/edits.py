@@ -1,0 +1,177 @@
+"""Edits to variables, the filter and exclusions. After each, all that is computed is up to date."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from regdesk.data.cells import Cells, Floats, Rows
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset, Filter
+from regdesk.data.formula import names
+from regdesk.data.formula.evaluation import Outcome, evaluate
+from regdesk.data.formula.value import Sort, Value
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+
+
+def replace_column(data: Dataset, *columns: Column) -> Dataset:
+    """Put each in place of the column that has its id. Computed variables and the filter follow."""
+    new = {column.id: column for column in columns}
+    data = replace(data, columns=tuple(new.get(old.id, old) for old in data.columns))
+    return recomputed(data, changed=new)
+
+
+def recomputed(
+    data: Dataset, changed: Collection[ColumnId] | None = None, checkpoint: Checkpoint = unwatched
+) -> Dataset:
+    """With whatever depends on the changed columns worked out again: by default, everything."""
+    stale = {column.id for column in data.columns} if changed is None else set(changed)
+    order = _computing_order(data)
+    for done, column in enumerate(order):
+        checkpoint(done / len(order))
+        if changed is None or stale & names.sources(column.formula):
+            data = data.with_column(_holding(column, evaluate(column.formula, data)))
+            stale.add(column.id)
+    if data.filter and (changed is None or stale & names.sources(data.filter.formula)):
+        condition = evaluate(data.filter.formula, data).value
+        data = replace(data, filter=_filter(data.filter.formula, condition, data))
+    return data
+
+
+def dependants(data: Dataset, columns: Collection[ColumnId]) -> list[Column]:
+    """The other columns that are computed straight from any of these."""
+    others = (column for column in data.columns if column.id not in columns)
+    return [column for column in others if not names.sources(column.formula).isdisjoint(columns)]
+
+
+def unused_name(taken: Iterable[str], wanted: str) -> str:
+    folded = {name.casefold() for name in taken}
+    wanted = " ".join(wanted.split()) or "Variable"
+    numbered = (f"{wanted} ({n})" if n > 1 else wanted for n in range(1, len(folded) + 2))
+    return next(name for name in numbered if name.casefold() not in folded)
+
+
+def checked_name(data: Dataset, name: str, owner: ColumnId | None = None) -> str:
+    """A name that the user has typed, tidied; refused if it is empty or another column's."""
+    name = " ".join(name.split())
+    if not name:
+        raise Refusal("A variable needs a name.")
+    if any(c.name.casefold() == name.casefold() and c.id != owner for c in data.columns):
+        raise Refusal(f"There is already a variable called “{name}”.")
+    return name
+
+
+def rename(data: Dataset, column: ColumnId, name: str) -> Dataset:
+    return replace_column(data, replace(data[column], name=checked_name(data, name, column)))
+
+
+def add_numbers(data: Dataset, columns: Iterable[tuple[str, str, Floats]]) -> Dataset:
+    """Add a scale variable for each (name, label, values)."""
+    for name, label, values in columns:
+        if data.columns and len(values) != data.row_count:
+            raise Refusal("The rows have changed since these values were worked out.")
+        cells = Cells.of_numbers(np.where(np.isfinite(values), values, np.nan))
+        name = unused_name((column.name for column in data.columns), name)
+        data = data.with_column(Column(data.new_id(), name, Kind.SCALE, cells, label))
+    return data
+
+
+def add_computed(data: Dataset, name: str, formula: str) -> Dataset:
+    """Add a variable that follows its formula. Its `formula_notes` say where that has no value."""
+    outcome = evaluate(formula, data)
+    name = unused_name((column.name for column in data.columns), name)
+    column = Column(data.new_id(), name, _kind_of(outcome.value), outcome.value.cells)
+    column = replace(column, formula=names.stored(formula, data))
+    return data.with_column(_holding(column, outcome))
+
+
+def set_formula(data: Dataset, column_id: ColumnId, formula: str) -> Dataset:
+    """Give a computed variable another formula. Without one it keeps its values as plain data."""
+    column = data[column_id]
+    if not formula:
+        return data.with_column(replace(column, formula="", formula_notes=()))
+    outcome = evaluate(formula, data)
+    before = evaluate(column.formula, data).value if column.formula else Value.of_column(column)
+    # A type that the user has chosen stays, unless the formula now gives another kind of thing.
+    kind = column.kind if _kind_of(before) is _kind_of(outcome.value) else _kind_of(outcome.value)
+    order = column.order if before.order == outcome.value.order else ()
+    column = replace(column, formula=names.stored(formula, data), kind=kind, order=order)
+    return replace_column(data, _holding(column, outcome))
+
+
+def insert_columns(data: Dataset, place: int, count: int = 1) -> Dataset:
+    taken = {column.name.casefold() for column in data.columns}
+    numbers = range(len(data.columns) + 1, 2 * len(data.columns) + count + 1)
+    free = [name for n in numbers if (name := f"Var{n}").casefold() not in taken][:count]
+    blank = Cells.of_numbers(np.broadcast_to(np.nan, data.row_count))
+    new = [Column(id_, name, Kind.SCALE, blank) for id_, name in enumerate(free, data.new_id())]
+    return replace(data, columns=(*data.columns[:place], *new, *data.columns[place:]))
+
+
+def delete_columns(data: Dataset, columns: Collection[ColumnId]) -> Dataset:
+    """What was computed from them keeps its values. A filter on them goes."""
+    for dependant in dependants(data, columns):
+        data = set_formula(data, dependant.id, "")
+    kept = tuple(column for column in data.columns if column.id not in columns)
+    if not kept:
+        return Dataset(source=data.source, next_id=data.new_id())
+    if data.filter and not names.sources(data.filter.formula).isdisjoint(columns):
+        data = replace(data, filter=None)
+    return replace(data, columns=kept, next_id=data.new_id())
+
+
+def move_column(data: Dataset, column: ColumnId, place: int) -> Dataset:
+    others = [other for other in data.columns if other.id != column]
+    return replace(data, columns=(*others[:place], data[column], *others[place:]))
+
+
+def set_filter(data: Dataset, formula: str) -> Dataset:
+    """Keep the rows where the condition is known to hold. An empty formula removes the filter."""
+    if not formula.strip():
+        return replace(data, filter=None)
+    condition = evaluate(formula, data).value
+    answers = condition.numbers[~condition.missing]
+    if condition.sort is not Sort.TRUTH and not np.isin(answers, (0, 1)).all():
+        raise Refusal("A filter must be a condition that is true or false, such as Age >= 18.")
+    return replace(data, filter=_filter(names.stored(formula, data), condition, data))
+
+
+def exclude_rows(data: Dataset, rows: Sequence[int] | Rows, reason: str = "") -> Dataset:
+    """A row that is already excluded keeps its reason unless it is given another."""
+    new = dict.fromkeys(np.asarray(rows, dtype=np.intp).tolist(), reason.strip())
+    if new and not 0 <= min(new) <= max(new) < data.row_count:
+        raise Refusal("Those rows are no longer in the data.")
+    excluded = {**data.excluded, **new} if reason.strip() else {**new, **data.excluded}
+    return replace(data, excluded=dict(sorted(excluded.items())))
+
+
+def include_rows(data: Dataset, rows: Sequence[int] | Rows) -> Dataset:
+    back = set(np.asarray(rows).tolist())
+    return replace(data, excluded={r: why for r, why in data.excluded.items() if r not in back})
+
+
+def _computing_order(data: Dataset) -> list[Column]:
+    graph = {column.id: names.sources(column.formula) for column in data.columns if column.formula}
+    try:
+        return [data[id_] for id_ in TopologicalSorter(graph).static_order() if id_ in graph]
+    except CycleError as cycle:
+        circle = " → ".join(data[id_].name for id_ in cycle.args[1])
+        raise Refusal(f"A variable cannot be computed from itself: {circle}.") from None
+
+
+def _holding(column: Column, outcome: Outcome) -> Column:
+    order = column.order or outcome.value.order
+    return replace(column, cells=outcome.value.cells, formula_notes=outcome.notes, order=order)
+
+
+def _kind_of(value: Value) -> Kind:
+    if value.order:
+        return Kind.ORDINAL
+    if value.cells.has_words:
+        return Kind.NOMINAL
+    return Kind.DATE if value.sort is Sort.DATE else Kind.SCALE
+
+
+def _filter(formula: str, condition: Value, data: Dataset) -> Filter:
+    return Filter(formula, names.described(formula, data), np.abs(condition.numbers) > 0)

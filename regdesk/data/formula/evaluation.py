@@ -1,0 +1,155 @@
+"""Works a formula out for every row, and accounts for the rows that get no value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+
+import numpy as np
+
+from regdesk.data.cells import Mask
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names
+from regdesk.data.formula.functions import FUNCTIONS, OTHER_NAMES, Function
+from regdesk.data.formula.operators import OPERATORS
+from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference, Stretch, parse
+from regdesk.data.formula.value import Value
+from regdesk.data.phrases import counted, row_list
+from regdesk.data.work import Refusal
+
+_UNDEFINED = {
+    "/": "nothing can be divided by 0",
+    "^": "the power is undefined",
+    "&": "the text is too long",
+    **dict.fromkeys("+-*", "the result is too large"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    value: Value
+    notes: tuple[str, ...]
+    """As in “Missing in 2 rows (rows 4 and 9): nothing can be divided by 0.”"""
+
+
+def evaluate(formula: str, data: Dataset, typed: bool = False) -> Outcome:
+    """Raises FormulaError for a fault in the formula, never for what the cells hold."""
+    evaluation = _Evaluation(data, typed)
+    with np.errstate(all="ignore"):
+        value = evaluation.of(parse(formula))
+    notes = list(evaluation.doubts)
+    for reason, mask in evaluation.gaps.items():
+        # IF may have given these rows a value after all.
+        if len(rows := np.flatnonzero(mask & value.missing)):
+            which = row_list(rows, most=5).partition(" ")[2]
+            notes.append(f"Missing in {counted(len(rows), 'row')} ({which}): {reason}.")
+    return Outcome(value, tuple(notes))
+
+
+class _Evaluation:
+    def __init__(self, data: Dataset, typed: bool) -> None:
+        self._data, self._typed = data, typed
+        self.gaps: dict[str, Mask] = {}
+        self.doubts: dict[str, None] = {}
+
+    def of(self, node: Node) -> Value:
+        match node:
+            case Literal():
+                return Value.of_constant(node.value, self._data.row_count)
+            case Reference():
+                return Value.of_column(names.find(node, self._data, self._typed))
+            case Stretch():
+                raise node.fault("A range of variables belongs in a function, as in MEAN(Q1:Q5).")
+            case Call():
+                return self._call(node)
+            case Chain():
+                return self._chain(node)
+
+    def _chain(self, chain: Chain) -> Value:
+        left = self.of(chain.operands[0])
+        for sign, node in zip(chain.signs, chain.operands[1:], strict=True):
+            right = self.of(node)
+            result = OPERATORS[sign](left, right)
+            if sign in ("=", "<>"):
+                self._doubt_spelling(left, [right])
+            self._account(result, [left, right], _UNDEFINED.get(sign, ""), sign == "&")
+            left = result
+        return left
+
+    def _call(self, call: Call) -> Value:
+        function, least = _function(call)
+        arguments = [value for node in call.arguments for value in self._arguments(node)]
+        _check_arguments(call, function, arguments, least)
+        calculate = partial(function.calculate, least=least) if least else function.calculate
+        try:
+            result = calculate(*(arguments or [self._row_numbers()]))
+        except Refusal as refusal:
+            raise call.fault(str(refusal)) from None
+        if function.name == "ONEOF":
+            self._doubt_spelling(arguments[0], arguments[1:])
+        if least:
+            self._note(f"fewer than {least} of the items were answered", result.missing)
+        self._account(result, arguments, function.undefined, function.reads_text)
+        return result
+
+    def _arguments(self, node: Node) -> list[Value]:
+        if isinstance(node, Stretch):
+            return [Value.of_column(c) for c in names.find_all(node, self._data, self._typed)]
+        return [self.of(node)]
+
+    def _row_numbers(self) -> Value:
+        return Value.of_numbers(np.arange(1.0, self._data.row_count + 1))
+
+    def _account(
+        self, result: Value, arguments: Sequence[Value], undefined: str, reads_text: bool
+    ) -> None:
+        unexplained = result.missing.copy()
+        for argument in arguments:
+            unexplained &= ~argument.missing
+        for argument in arguments:
+            if argument.cells.has_words and not reads_text and unexplained.any():
+                subject = f"{argument.column.name} holds" if argument.column else "there is"
+                words = unexplained & np.isnan(argument.numbers)
+                self._note(f"{subject} text where a number is needed", words)
+                unexplained &= ~words
+        if undefined:
+            self._note(undefined, unexplained)
+
+    def _note(self, reason: str, rows: Mask) -> None:
+        if rows.any():
+            self.gaps[reason] = rows | self.gaps.get(reason, False)
+
+    def _doubt_spelling(self, subject: Value, others: Sequence[Value]) -> None:
+        words = [other.constant for other in others if isinstance(other.constant, str)]
+        if not (any(words) and subject.column and subject.column.is_category):
+            return
+        held = {text.casefold() for text in (*subject.texts[0], *subject.cells.words)}
+        for word in words:
+            if word and word.casefold() not in held:
+                self.doubts[f"No row of {subject.column.name} holds “{word}”."] = None
+
+
+def _function(call: Call) -> tuple[Function, int]:
+    """The function, and the least number of answers if its name ends in one."""
+    suffixed = re.fullmatch(r"(.+)\.([1-9][0-9]{0,3})", call.name)
+    name, least = (suffixed[1], int(suffixed[2])) if suffixed else (call.name, 0)
+    function = FUNCTIONS.get(OTHER_NAMES.get(name, name))
+    if function and (function.takes_least or not least):
+        return function, least
+    close = get_close_matches(name, [*FUNCTIONS, *OTHER_NAMES], 1)
+    hint = f"Did you mean {close[0]}?" if close else "If it is a name, put it in [square brackets]."
+    raise call.fault(f"There is no function called {call.name}. {hint}")
+
+
+def _check_arguments(call: Call, function: Function, values: Sequence[Value], least: int) -> None:
+    if not function.takes(len(values)):
+        raise call.fault(f"Write it as {function.usage}.")
+    if least > len(values):
+        raise call.fault(f"It asks for {least} answers among {counted(len(values), 'item')}.")
+    if function.constants_from is not None:
+        for node in call.arguments[function.constants_from :]:
+            if not isinstance(node, Literal):
+                raise node.fault('This must be a number, or text in "quotes".')
+        if any(isinstance(node, Stretch) for node in call.arguments):
+            raise call.fault(f"Write it as {function.usage}.")

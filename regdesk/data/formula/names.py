@@ -1,0 +1,112 @@
+"""A formula is typed with names and kept with ids, as in [#3], so that a rename breaks nothing."""
+
+import re
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import syntax
+from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference, Span, Stretch
+from regdesk.data.notation import number_text
+
+_ID = re.compile(r"#([0-9]{1,9})")
+
+
+def by_id(column: ColumnId) -> str:
+    return f"[#{column}]"
+
+
+def by_name(name: str) -> str:
+    if syntax.BARE_NAME.fullmatch(name) and name.upper() not in syntax.KEYWORDS:
+        return name
+    return "[" + name.replace("]", "]]") + "]"
+
+
+def constant(entry: float | str) -> str:
+    return '"' + entry.replace('"', '""') + '"' if isinstance(entry, str) else number_text(entry)
+
+
+def find(reference: Reference, data: Dataset, typed: bool = False) -> Column:
+    """The column meant. In what a user has `typed`, [#3] is a name like any other."""
+    if not typed and (found := _ID.fullmatch(reference.name)) and int(found[1]) in data:
+        return data[int(found[1])]
+    alike = [c for c in data.columns if c.name.casefold() == reference.name.casefold()]
+    exact = [column for column in alike if column.name == reference.name]
+    if exact or len(alike) == 1:
+        return (exact or alike)[0]
+    names = {column.name.casefold(): column.name for column in data.columns}
+    longer = [name for name in names if name.startswith(reference.name.casefold())]
+    close = longer or get_close_matches(reference.name.casefold(), names, 1)
+    hint = f"Did you mean {by_name(names[close[0]])}?" if close else 'Put text in "quotes".'
+    raise reference.fault(f"There is no variable called “{reference.name}”. {hint}")
+
+
+def find_all(node: Reference | Stretch, data: Dataset, typed: bool = False) -> list[Column]:
+    if isinstance(node, Reference):
+        return [find(node, data, typed)]
+    low, high = sorted(data.columns.index(find(e, data, typed)) for e in (node.first, node.last))
+    return list(data.columns[low : high + 1])
+
+
+def stored(formula: str, data: Dataset, typed: bool = False) -> str:
+    """The formula as it is kept: ids for names, and Q1:Q5 written out."""
+    comma = "; " if syntax.uses_semicolons(formula) else ", "
+
+    def ids(node: Reference | Stretch) -> str:
+        return comma.join(by_id(column.id) for column in find_all(node, data, typed))
+
+    return _rewritten(formula, _variables(formula, ids)).strip().removeprefix("=").strip()
+
+
+def shown(formula: str, data: Dataset) -> str:
+    """A kept formula in the columns' present names."""
+    return _rewritten(formula, _named(formula, data))
+
+
+def described(formula: str, data: Dataset) -> str:
+    """As `shown`, with value labels for the codes that a variable is compared with."""
+    labels = [pair for node in syntax.walk(syntax.parse(formula)) for pair in _labels(node, data)]
+    return _rewritten(formula, [*_named(formula, data), *labels])
+
+
+@lru_cache(maxsize=4096)
+def sources(formula: str) -> frozenset[ColumnId]:
+    """The columns that a kept formula reads."""
+    nodes = syntax.walk(syntax.parse(formula)) if formula else ()
+    found = (_ID.fullmatch(node.name) for node in nodes if isinstance(node, Reference))
+    return frozenset(int(match[1]) for match in found if match)
+
+
+def _named(formula: str, data: Dataset) -> list[tuple[Span, str]]:
+    return _variables(formula, lambda node: by_name(find_all(node, data)[0].name))
+
+
+def _labels(node: Node, data: Dataset) -> Iterable[tuple[Span, str]]:
+    match node:
+        case (
+            Chain(signs=("=" | "<>",), operands=(Reference() as subject, *others))
+            | Call(name="ONEOF", arguments=(Reference() as subject, *others))
+        ):
+            labels = find(subject, data).value_labels
+            for other in others:
+                if isinstance(other, Literal) and other.value in labels:
+                    yield other, constant(labels[other.value])
+
+
+def _variables(formula: str, spell: Callable[[Reference | Stretch], str]) -> list[tuple[Span, str]]:
+    nodes = syntax.walk(syntax.parse(formula))
+    return [(node, spell(node)) for node in nodes if isinstance(node, Reference | Stretch)]
+
+
+def _rewritten(formula: str, changes: Iterable[tuple[Span, str]]) -> str:
+    pieces, place = [], 0
+    for span, text in sorted(changes, key=lambda change: change[0].start):
+        before = formula[place : span.start]
+        # “NOT[#3]” must not become “NOTAge”.
+        gap_before = " " if before[-1:].isalnum() else ""
+        gap_after = " " if formula[span.end : span.end + 1].isalnum() else ""
+        pieces += [before, gap_before, text, gap_after]
+        place = span.end
+    return "".join([*pieces, formula[place:]])

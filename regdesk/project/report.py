@@ -1,0 +1,63 @@
+"""A project's results, under the titles that the user has given them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+
+from regdesk import __version__
+from regdesk.analyses.analysis import columns_in, options_of
+from regdesk.analyses.note import Note
+from regdesk.analyses.running import run_analysis, set_aside
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import counted, listed
+from regdesk.data.work import Checkpoint, unwatched
+from regdesk.project.project import FigureTitles, Item
+from regdesk.results.blocks import Block, Panel, Report, Section
+from regdesk.results.figure import Figure, Plot
+
+
+def title_of(item: Item, data: Dataset) -> str:
+    """The user's title, or the kind of analysis and the variables in its first box."""
+    analysis = item.analysis
+    if item.title or isinstance(analysis, Note):
+        return item.title or getattr(analysis, "heading", "") or analysis.title
+    name, declared = next(iter(options_of(analysis).items()))
+    chosen = [data[c].name for c in columns_in(declared, getattr(analysis, name)) if c in data]
+    return f"{analysis.title}: {listed(chosen, most=3)}" if chosen else analysis.title
+
+
+def section_of(item: Item, data: Dataset, checkpoint: Checkpoint = unwatched) -> Section:
+    blocks = run_analysis(item.analysis, data, checkpoint)
+    return Section(title_of(item, data), tuple(_retitled(block, item) for block in blocks))
+
+
+def report_of(sections: Iterable[Section], data: Dataset) -> Report:
+    size = f"{counted(data.row_count, 'row')}, {counted(len(data.columns), 'variable')}"
+    provenance = (
+        f"Data: {data.source or 'typed or pasted in'} ({size}).",
+        *set_aside(data),
+        f"Made with RegDesk {__version__} on {date.today().isoformat()}.",
+    )
+    return Report(tuple(sections), provenance)
+
+
+def retitled_figure(figure: Figure, titles: FigureTitles | None) -> Figure:
+    if titles is None:
+        return figure
+
+    def build() -> Plot:
+        plot = figure.build()
+        x = replace(plot.x, title=titles.x or plot.x.title)
+        return replace(plot, x=x, y=replace(plot.y, title=titles.y or plot.y.title))
+
+    return replace(figure, title=titles.title or figure.title, build=build)
+
+
+def _retitled(block: Block, item: Item) -> Block:
+    titles = item.figure_titles
+    if isinstance(block, Figure):
+        return retitled_figure(block, titles.get(block.key))
+    if isinstance(block, Panel) and titles:
+        figures = tuple(retitled_figure(f, titles.get(f.key)) for f in block.figures)
+        return replace(block, figures=figures)
+    return block

@@ -1,0 +1,1 @@
+"""The Data and Variables views, and the commands that change the data."""
