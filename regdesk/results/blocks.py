@@ -1,7 +1,7 @@
 """The pieces that an analysis yields, in reading order. A key is unique within its analysis."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from regdesk.results.actions import Action, NewColumn
@@ -33,6 +33,8 @@ class CaseCount(Text):
     """The line that says how many cases were used, and why others were not."""
 
     n: float = 0
+    references: Mapping[int, str] = field(default_factory=dict)
+    """By column id, the category that the others were compared with among these cases."""
 
 
 class Level(Enum):
