@@ -118,9 +118,11 @@ class Axis:
     downward: bool = False
     dates: bool = False
     """The numbers are days from 1 January 1970."""
+    whole: bool = False
+    """Only whole numbers make sense on it, as with counts and row numbers."""
 
 
-def _row_number(row: int) -> str:
+def row_number(row: int) -> str:
     return f"Row {row + 1}"
 
 
@@ -129,7 +131,7 @@ class Plot:
     x: Axis
     y: Axis
     layers: tuple[Layer, ...]
-    case_name: Callable[[int], str] = _row_number
+    case_name: Callable[[int], str] = row_number
 
 
 @dataclass(frozen=True, eq=False)

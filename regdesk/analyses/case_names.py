@@ -1,0 +1,31 @@
+"""What a case is called in plots, tables and sentences."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.results.figure import row_number
+
+_LONGEST = 40
+
+
+def naming_column(data: Dataset) -> Column | None:
+    """The first column of short texts that tell nearly all the rows apart."""
+    for column in data.columns:
+        cells = column.cells
+        if column.kind in (Kind.TEXT, Kind.NOMINAL) and len(cells.words) >= 0.9 * len(cells) > 0:
+            distinct = np.count_nonzero(np.bincount(cells.codes + 1)[1:])
+            short = all(len(word) <= _LONGEST for word in cells.words[:200])
+            if short and distinct >= 0.9 * len(cells):
+                return column
+    return None
+
+
+def case_namer(data: Dataset, column_id: ColumnId | None = None) -> Callable[[int], str]:
+    """Gives a row's entry in the chosen or the evident ID column, and failing that “Row 42”."""
+    column = naming_column(data) if column_id is None else data[column_id]
+    if column is None:
+        return row_number
+    return lambda row: column.text(row) or row_number(row)

@@ -1,0 +1,108 @@
+"""A crowd of points as one image, in which a lone point is still a visible dot."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from regdesk.plots.frame import Frame, Scale
+from regdesk.plots.ink import blend
+from regdesk.results.figure import Floats
+
+Counts = NDArray[np.int32]
+_BLOCK = 1 << 15
+"""Points binned at a time, so that the arithmetic stays in the processor's cache."""
+_MOST_CELLS = 2_000_000
+
+
+def paint_density(
+    painter: QPainter,
+    frame: Frame,
+    x: Floats,
+    y: Floats,
+    colour: QColor,
+    *,
+    radius: float,
+    faintest: float,
+    stems: bool = False,
+) -> None:
+    """Each point covers a disc of `radius`, with opacity `faintest` where it is alone."""
+    area = frame.area
+    fineness = max(1.0, painter.deviceTransform().m11()) * (1 if _is_raster(painter) else 2)
+    fineness = min(fineness, (_MOST_CELLS / (area.width() * area.height())) ** 0.5)
+    width, height = round(area.width() * fineness), round(area.height() * fineness)
+    across = _cells(frame.x, area.left(), width / area.width())
+    down = _cells(frame.y, area.top(), height / area.height())
+    counts = _count(x, y, across, down, width, height)
+    if stems:
+        under = _stems(counts, int(np.clip(down.page(0.0), 0, height + 1)))
+        _paint(painter, area, under[1:-1, 1:-1].astype(np.uint8), _shades(colour, colour, 0.35))
+    counts = _spread(counts[1:-1, 1:-1], radius * fineness)
+    # On a log scale, since the middle of a cloud is thousands of times as dense as its edge.
+    levels = np.log2(np.maximum(counts, 1, dtype=np.float32))
+    levels *= 254 / max(float(levels.max()), 4.0)
+    levels += counts > 0
+    deepest = blend(colour, frame.ink.text, 0.3 if faintest < 0.9 else 0)
+    _paint(painter, area, levels.astype(np.uint8), _shades(colour, deepest, faintest))
+
+
+def _is_raster(painter: QPainter) -> bool:
+    return isinstance(painter.device(), QImage)
+
+
+def _cells(scale: Scale, edge: float, fineness: float) -> Scale:
+    """Cell 0 and the last cell lie outside the area, and gather all that is out of view."""
+    return Scale(scale.span, (scale.start - edge) * fineness + 1, scale.length * fineness)
+
+
+def _count(x: Floats, y: Floats, across: Scale, down: Scale, width: int, height: int) -> Counts:
+    cells = np.empty(len(x), dtype=np.intp)
+    for start in range(0, len(x), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        column = np.clip(across.page(x[block]), 0, width + 1)
+        place = np.floor(np.clip(down.page(y[block]), 0, height + 1))
+        place *= width + 2
+        place += column
+        cells[block] = np.fmax(place, 0)  # NaN goes to the corner, out of view
+    counts = np.bincount(cells, minlength=(width + 2) * (height + 2))
+    return counts.astype(np.int32).reshape(height + 2, width + 2)
+
+
+def _stems(counts: Counts, zero: int) -> NDArray[np.bool_]:
+    above = np.logical_or.accumulate(counts[: zero + 1] > 0)
+    below = np.logical_or.accumulate(counts[:zero:-1] > 0)[::-1]
+    return np.vstack([above, below])
+
+
+def _spread(counts: Counts, radius: float) -> Counts:
+    """For each cell, the number of points within `radius` cells."""
+    reach = int(radius)
+    height, width = counts.shape
+    padded = np.pad(counts, reach)
+    strip, half = padded[:, reach : reach + width].copy(), 0
+    total = np.zeros_like(counts)
+    # From the disc's top and bottom to its middle, widening the strip on the way.
+    for rise in range(reach, -1, -1):
+        while (half + 1) ** 2 + rise**2 <= radius**2:
+            half += 1
+            strip += padded[:, reach - half : reach - half + width]
+            strip += padded[:, reach + half : reach + half + width]
+        for shift in {reach - rise, reach + rise}:
+            total += strip[shift : shift + height]
+    return total
+
+
+def _shades(colour: QColor, deepest: QColor, faintest: float) -> list[int]:
+    shares = np.linspace(0, 1, 255)[:, None]
+    first, last = (np.array([c.red(), c.green(), c.blue()]) for c in (colour, deepest))
+    red, green, blue = (first + (last - first) * shares**2).astype(np.int64).T
+    alpha = (255 * np.minimum(1, faintest + shares[:, 0] * 0.8)).astype(np.int64)
+    return [0, *(alpha << 24 | red << 16 | green << 8 | blue).tolist()]
+
+
+def _paint(painter: QPainter, area: QRectF, levels: NDArray[np.uint8], shades: list[int]) -> None:
+    height, width = levels.shape
+    pixels = np.array(shades, dtype=np.uint32)[levels]
+    # A copy, because a PDF or an SVG may keep the image after the array has gone.
+    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32).copy()
+    painter.drawImage(area, image)

@@ -1,0 +1,134 @@
+"""A plot as a picture, always on white. Safe on any thread, once a QGuiApplication exists."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from regdesk.plots.frame import lay_out, paint_frame
+from regdesk.plots.ink import Ink, fitted_text
+from regdesk.plots.layers import paint_handle, paint_layers
+from regdesk.plots.picking import handles_of
+from regdesk.plots.prepared import prepare
+from regdesk.results.figure import Plot
+from regdesk.safe_write import replacing
+
+SUFFIXES = (".png", ".svg", ".pdf")
+_PER_INCH = 96
+"""A picture is laid out as on a screen and then magnified, so lines and type keep their weight."""
+
+
+def paint_plot(
+    painter: QPainter, plot: Plot, title: str, bounds: QRectF, decimal_mark: str = "."
+) -> None:
+    """Draw into `bounds`, which is in units of 1/96 inch. An empty title takes no room."""
+    scale = 1.0 if bounds.width() > 4 * _PER_INCH else 0.9
+    ink = Ink(QColor("white"), QColor("#1B1F24"), QFont().family(), scale, decimal_mark)
+    painter.save()
+    painter.fillRect(bounds, ink.paper)
+    if title:
+        font = ink.font(13, bold=True)
+        metrics = QFontMetricsF(font)
+        line = QRectF(bounds.left(), bounds.top() + 3, bounds.width(), metrics.height() + 4)
+        painter.setFont(font)
+        painter.setPen(ink.text)
+        text = fitted_text(title, metrics, line.width() - 8)
+        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, text)
+        bounds = bounds.adjusted(0, line.height() + 3, 0, 0)
+    prepared = prepare(plot)
+    frame = lay_out(plot, ink, bounds, prepared.x, prepared.y)
+    paint_frame(painter, frame)
+    painter.setClipRect(frame.area, Qt.ClipOperation.IntersectClip)
+    paint_layers(painter, frame)
+    for handle in handles_of(plot):
+        paint_handle(painter, frame, handle, grip=False)
+    painter.restore()
+
+
+def plot_image(
+    plot: Plot,
+    title: str,
+    width_inches: float = 6.4,
+    height_inches: float = 4.2,
+    dpi: float = 300,
+    decimal_mark: str = ".",
+) -> QImage:
+    image = QImage(
+        round(width_inches * dpi), round(height_inches * dpi), QImage.Format.Format_RGB32
+    )
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        painter.scale(dpi / _PER_INCH, dpi / _PER_INCH)
+        paint_plot(painter, plot, title, _page(width_inches, height_inches), decimal_mark)
+    image.setDotsPerMeterX(round(dpi / 0.0254))
+    image.setDotsPerMeterY(round(dpi / 0.0254))
+    return image
+
+
+def plot_png(
+    plot: Plot,
+    title: str,
+    width_inches: float = 6.4,
+    height_inches: float = 4.2,
+    dpi: float = 300,
+    decimal_mark: str = ".",
+) -> bytes:
+    buffer = _buffer()
+    image = plot_image(plot, title, width_inches, height_inches, dpi, decimal_mark)
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
+def save_plot(plot: Plot, title: str, path: Path, decimal_mark: str = ".") -> None:
+    """As SVG or PDF if the path ends so, and otherwise as PNG. Raises OSError."""
+    if (suffix := path.suffix.lower()) in (".svg", ".pdf"):
+        buffer, page = _buffer(), _page(6.4, 4.2)
+        device = (_svg if suffix == ".svg" else _pdf)(buffer, page.size())
+        device.setTitle(title)
+        with QPainter(device) as painter:
+            paint_plot(painter, plot, title, page, decimal_mark)
+        content = bytes(buffer.data().data())
+    else:
+        content = plot_png(plot, title, decimal_mark=decimal_mark)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def _page(width_inches: float, height_inches: float) -> QRectF:
+    return QRectF(0, 0, width_inches * _PER_INCH, height_inches * _PER_INCH)
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _svg(buffer: QBuffer, size: QSizeF) -> QSvgGenerator:
+    # The default, SVG Tiny, cannot clip.
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setResolution(_PER_INCH)
+    svg.setSize(QSize(round(size.width()), round(size.height())))
+    svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+    svg.setDescription("Made with RegDesk")
+    return svg
+
+
+def _pdf(buffer: QBuffer, size: QSizeF) -> QPdfWriter:
+    pdf = QPdfWriter(buffer)
+    pdf.setCreator("RegDesk")
+    pdf.setResolution(_PER_INCH)
+    pdf.setPageSize(QPageSize(size / _PER_INCH, QPageSize.Unit.Inch))
+    pdf.setPageMargins(QMarginsF())
+    return pdf

@@ -1,0 +1,119 @@
+"""What drawing a Plot needs to know that takes a pass over all its points. No Qt here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.plots.ticks import Span
+from regdesk.results.figure import (
+    Axis,
+    Band,
+    Bars,
+    Floats,
+    Handle,
+    Layer,
+    Line,
+    Plot,
+    Points,
+    Rule,
+    Segments,
+    Tiles,
+)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One case's point."""
+
+    row: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    x: Span
+    y: Span
+    flagged: dict[Points, NDArray[np.intp]]
+    """Where in each layer its flagged points are."""
+    labelled: tuple[Spot, ...]
+
+
+_KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
+
+
+def prepare(plot: Plot) -> Prepared:
+    """Safe on any thread. The answer is kept for as long as the plot lives."""
+    if (known := _KEPT.get(plot)) is None:
+        reaches = [_reach(layer) for layer in plot.layers]
+        tiled = any(isinstance(layer, Tiles) for layer in plot.layers)
+        grounded = any(isinstance(layer, Bars) and layer.bottom is None for layer in plot.layers)
+        clouds = [layer for layer in plot.layers if isinstance(layer, Points)]
+        known = _KEPT[plot] = Prepared(
+            _span(plot.x, (part for xs, _ in reaches for part in xs), 0 if tiled else 0.04),
+            _span(
+                plot.y, (part for _, ys in reaches for part in ys), 0 if tiled else 0.07, grounded
+            ),
+            {c: np.flatnonzero(() if c.flagged is None else c.flagged) for c in clouds},
+            tuple(spot for cloud in clouds for spot in _labelled(cloud)),
+        )
+    return known
+
+
+_Parts = tuple[Floats | float, ...]
+
+
+def _reach(layer: Layer) -> tuple[_Parts, _Parts]:
+    """The values along x and along y that must be in view."""
+    match layer:
+        case Points():
+            return (layer.x,), (layer.y, 0.0) if layer.stems else (layer.y,)
+        case Line(sets_range=True):
+            return (layer.x,), (layer.y,)
+        case Band():
+            return (layer.x,), (layer.low, layer.high)
+        case Segments():
+            return (layer.x0, layer.x1), (layer.y0, layer.y1)
+        case Bars():
+            sides = (layer.x - layer.width / 2, layer.x + layer.width / 2)
+            return sides, (layer.top, 0.0 if layer.bottom is None else layer.bottom)
+        case Rule():
+            return ((layer.at,), ()) if layer.vertical else ((), (layer.at,))
+        case Tiles():
+            down, across = layer.values.shape
+            return (-0.5, across - 0.5), (-0.5, down - 0.5)
+        case Handle():
+            return (layer.at,), ()
+    return (), ()
+
+
+def _span(axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False) -> Span:
+    if axis.limits and np.isfinite(axis.limits).all() and axis.limits[0] < axis.limits[1]:
+        return axis.limits
+    ends = [end for part in parts for end in _ends(np.asarray(part, dtype=float))]
+    if axis.categories:
+        return min([-0.5, *ends]), max([len(axis.categories) - 0.5, *ends])
+    low, high = min(ends, default=0.0), max(ends, default=1.0)
+    size = max(abs(low), abs(high))
+    if high - low <= size * 1e-14:
+        half = 1.0 if axis.dates or not size else size / 10
+        return low - half, high + half
+    room = (high - low) * pad
+    return low if grounded and low == 0 else low - room, high + room
+
+
+def _ends(values: Floats) -> tuple[float, ...]:
+    if not values.size:
+        return ()
+    ends = float(values.min()), float(values.max())
+    return ends if np.isfinite(ends).all() else _ends(values[np.isfinite(values)])
+
+
+def _labelled(cloud: Points) -> list[Spot]:
+    if cloud.rows is None:
+        return []
+    places = [place for row in cloud.labelled for place in np.flatnonzero(cloud.rows == row)[:1]]
+    return [Spot(int(cloud.rows[i]), float(cloud.x[i]), float(cloud.y[i])) for i in places]

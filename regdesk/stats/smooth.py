@@ -1,0 +1,72 @@
+"""The trend through a cloud of points, from all of them and in linear time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+_BINS = 1024
+_PLACES = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: Floats
+    y: Floats
+
+
+def smooth(x: Floats, y: Floats, weights: Floats | None = None, span: float | None = None) -> Curve:
+    """Local straight lines with tricube weights, as in LOWESS without its robust passes.
+
+    Each line uses the nearest `span` of the cases: by default three quarters of a hundred, and a
+    smaller share of more. The cases are first summed in narrow bins. Empty if x has fewer than
+    three distinct values, or there are fewer than eight cases.
+    """
+    if len(x) < 8 or not (low := x.min()) < (high := x.max()):
+        return Curve(np.empty(0), np.empty(0))
+    along = (x - low) / (high - low)
+    bins = (along * (_BINS - 1) + 0.5).astype(np.intp)
+    mass = np.bincount(bins, weights).astype(float)
+    filled = mass > 0
+    if np.count_nonzero(filled) < 3:
+        return Curve(np.empty(0), np.empty(0))
+    mass = mass[filled]
+    centres, means = (
+        np.bincount(bins, values if weights is None else values * weights)[filled] / mass
+        for values in (along, y)
+    )
+    if span is None:
+        span = float(np.clip(0.75 * (len(x) / 100) ** -0.2, 0.25, 0.9))
+    places = _places(centres, np.bincount(bins)[filled])
+    return Curve(low + places * (high - low), _local_lines(places, centres, means, mass, span))
+
+
+def _places(centres: Floats, counts: NDArray[np.intp]) -> Floats:
+    """Where to evaluate: not out to the last few of many cases, which would steer it alone."""
+    if len(centres) <= 12:
+        return centres
+    below = np.cumsum(counts)
+    spared = min(below[-1] // 60, 3 + below[-1] // 2000)
+    first, last = np.searchsorted(below, [spared + 1, below[-1] - spared])
+    return np.linspace(centres[first], centres[last], _PLACES)
+
+
+def _local_lines(places: Floats, x: Floats, y: Floats, mass: Floats, span: float) -> Floats:
+    offsets = x - places[:, None]
+    distances = np.abs(offsets)
+    order = np.argsort(distances, axis=1)
+    enough = (np.cumsum(mass[order], axis=1) < span * mass.sum() * (1 - 1e-12)).sum(axis=1)
+    # At least three bins, since the farthest gets no weight and a line needs two.
+    last = np.clip(enough, 2, len(x) - 1)
+    each = np.arange(len(places))
+    reach = distances[each, order[each, last]][:, None] * (1 + 1e-6)
+    weights = mass * np.maximum(1 - (distances / reach) ** 3, 0) ** 3
+    weights /= weights.sum(axis=1, keepdims=True)
+    mean_x, mean_y = (weights * offsets).sum(axis=1), weights @ y
+    centred = offsets - mean_x[:, None]
+    spread = (weights * centred**2).sum(axis=1)
+    rise = (weights * centred * (y - mean_y[:, None])).sum(axis=1)
+    slope = np.divide(rise, spread, out=np.zeros_like(rise), where=spread > 1e-12)
+    fitted: Floats = mean_y - slope * mean_x
+    return fitted
