@@ -1,6 +1,7 @@
 """What of an analysis's results goes into a report."""
 
 from regdesk.render.style import Style
+from regdesk.render.words import Span, Spans, spans_of
 from regdesk.results.blocks import Level, Notice, Panel, Role, Section, Text
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
@@ -17,3 +18,8 @@ def printable(section: Section, style: Style) -> list[Printable]:
         if isinstance(block, Printable)
         and not (isinstance(block, Text) and block.role is Role.READING and not style.readings)
     ]
+
+
+def notice_spans(notice: Notice, style: Style) -> Spans:
+    """Its level in a word, since a report has no icons and may be printed in grey."""
+    return (Span(f"{LEVEL_NAMES[notice.level]}: ", bold=True), *spans_of(notice.words, style))

@@ -73,16 +73,15 @@ def wrapped(spans: Spans, room: float, measure: Measure) -> list[Spans]:
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:
     whole = width_of(cell.spans, measure)
-    if cell.kind is Kind.NUMBER or not cell.spans:
+    if cell.kind in (Kind.NUMBER, Kind.VERDICT) or not cell.spans:
         return whole, whole
-    if cell.kind is Kind.VERDICT:
-        # With room for its symbol, and for bold type.
-        return whole + 4 * digit, whole + 4 * digit
     longest = max(width_of(word, measure) for _, word in _words(cell.spans))
     longest = min(longest, _LONGEST_WORD * digit)
     if cell.kind in _WIDEST:
         least = max(longest, min(whole, _NARROWEST[cell.kind] * digit))
-        return least, min(whole, _WIDEST[cell.kind] * digit)
+        lines = wrapped(cell.spans, _WIDEST[cell.kind] * digit, measure)
+        wished = max(width_of(line, measure) for line in lines)
+        return min(least, wished), wished
     # A heading wraps, as SPSS's do, before it makes its column much wider than the numbers.
     comfortable = min(whole, max(_WIDEST_HEADING * digit, whole / 3 + longest / 2))
     lines = wrapped(cell.spans, max(longest, comfortable), measure)

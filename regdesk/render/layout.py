@@ -62,6 +62,8 @@ class Layout:
     notes: tuple[Spans, ...]
     groups: frozenset[int]
     """The rows at which the outermost label changes, as it does with each model."""
+    worded: frozenset[int]
+    """The columns that hold words and no number."""
 
     @property
     def apa(self) -> bool:
@@ -103,6 +105,8 @@ def lay_out(table: Table, style: Style, part: range | None = None) -> Layout:
         len(table.stubs) + len(headings),
         _notes(table, style, letters) if part.stop >= len(table.headings) else (),
         frozenset(cell.row for cell in outermost[1:] if grouped),
+        frozenset(cell.column for cell in cells if cell.kind in (Kind.TEXT, Kind.VERDICT))
+        - {cell.column for cell in cells if cell.kind is Kind.NUMBER and cell.spans},
     )
 
 
@@ -223,10 +227,10 @@ def _value_cell(
     bare = bare_value(value, heading)
     if isinstance(bare, Number):
         return Cell(at, column, Kind.NUMBER, (Span(in_table(bare, style)), *letter), number=bare)
-    if heading.text == "Verdict" and bare in VERDICT_SYMBOLS:
-        kind = Kind.VERDICT
-    else:
-        kind = Kind.NUMBER if _is_figures(bare) else Kind.TEXT
+    if heading.text == "Verdict" and isinstance(bare, str) and bare in VERDICT_SYMBOLS:
+        verdict = Span(f"{VERDICT_SYMBOLS[bare]}\N{NO-BREAK SPACE}{bare}", bold=True)
+        return Cell(at, column, Kind.VERDICT, (verdict, *letter))
+    kind = Kind.NUMBER if _is_figures(bare) else Kind.TEXT
     return Cell(at, column, kind, (*spans_of(bare, style), *letter))
 
 

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterator
 
-from regdesk.render.contents import LEVEL_NAMES, Printable, printable
+from regdesk.render.contents import Printable, notice_spans, printable
 from regdesk.render.fitting import column_needs, wrapped
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.style import Style
@@ -36,8 +36,7 @@ def block_text(block: Printable, style: Style) -> str:
             lines = _lines(spans_of(block.words, style), WIDTH)
             return "\n".join([block.title, *lines] if block.title else lines)
         case Notice():
-            spans = (Span(f"{LEVEL_NAMES[block.level]}: "), *spans_of(block.words, style))
-            return "\n".join(_lines(spans, WIDTH))
+            return "\n".join(_lines(notice_spans(block, style), WIDTH))
         case Figure():
             return f"[Plot: {block.title}]"
         case Panel():
@@ -56,13 +55,13 @@ def _table_lines(layout: Layout) -> Iterator[str]:
         if row < layout.head_rows:
             cells = [cell for cell in layout.cells if cell.row + cell.rows == row + 1]
             cells.sort(key=lambda cell: cell.column)
-        yield from _row_lines(cells, widths, at_foot=row < layout.head_rows)
+        yield from _row_lines(layout, cells, widths, at_foot=row < layout.head_rows)
     yield rule
     for note in layout.notes:
         yield from _lines(note, max(WIDTH, len(rule)))
 
 
-def _row_lines(cells: list[Cell], widths: list[int], at_foot: bool) -> list[str]:
+def _row_lines(layout: Layout, cells: list[Cell], widths: list[int], at_foot: bool) -> list[str]:
     rooms = [sum(widths[cell.column : cell.column + cell.columns]) - _GAP for cell in cells]
     texts = [_lines(cell.spans, room) for cell, room in zip(cells, rooms, strict=True)]
     lines = [""] * max(map(len, texts), default=0)
@@ -70,7 +69,9 @@ def _row_lines(cells: list[Cell], widths: list[int], at_foot: bool) -> list[str]
         for place, piece in enumerate(text, len(lines) - len(text) if at_foot else 0):
             spare = room - _width(piece)
             indent = {Kind.NUMBER: spare, Kind.HEADING: spare, Kind.SPANNER: spare // 2}
-            start = sum(widths[: cell.column]) + indent.get(cell.kind, 0)
+            start = sum(widths[: cell.column]) + (
+                0 if cell.column in layout.worded else indent.get(cell.kind, 0)
+            )
             lines[place] += " " * (start - _width(lines[place])) + piece
     return lines
 

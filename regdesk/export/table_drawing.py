@@ -1,0 +1,164 @@
+"""Places and paints a laid-out table. The window, the PDF and the printer all draw with it."""
+
+import math
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from regdesk.export.typeface import Typeface
+from regdesk.render.dress import LIGHT, Border, Dress, Inks, dress
+from regdesk.render.fitting import Needs, column_needs
+from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.words import Spans
+
+TITLE_SCALE, NOTE_SCALE = 1.14, 0.93
+
+
+class Placed(NamedTuple):
+    cell: Cell
+    box: QRectF
+    lines: list[Spans]
+
+
+def side_padding(face: Typeface) -> int:
+    return round(face.size * 0.62)
+
+
+def needs_of(layout: Layout, face: Typeface) -> Needs:
+    return column_needs(layout, face.measure, 2 * side_padding(face))
+
+
+def column_widths(layout: Layout, face: Typeface, needs: Needs, room: float) -> list[int]:
+    """Whole units, stretched if need be so that the title does not overhang."""
+    room -= layout.column_count
+    widths = needs.within(room)
+    spare = min(room, face.width(layout.title) * TITLE_SCALE + face.size) - sum(widths)
+    return [math.ceil(width + max(0.0, spare) / len(widths)) for width in widths]
+
+
+class TableDrawing:
+    """The grid starts at `edges[0]`, under the title, and the notes at `edges[-1]`."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        face: Typeface,
+        widths: list[int],
+        room: float,
+        beneath: Mapping[int, int] | None = None,
+    ) -> None:
+        """`beneath` is space to keep free under the text of some rows' last cell."""
+        self.layout, self.face = layout, face
+        self.padding, self.leading = side_padding(face), round(face.size * 0.26)
+        self.lefts = [0, *accumulate(widths)]
+        self.width = self.lefts[-1]
+        self._title_face = face if layout.apa else face.scaled(TITLE_SCALE)
+        self._note_face = face.scaled(NOTE_SCALE)
+        self.title_room = room if layout.apa else min(self.width, room)
+        self._title = self._title_face.lines(layout.title, self.title_room) if layout.title else []
+        note_room = min(room, max(self.width, 34 * face.size))
+        self.notes = [n for note in layout.notes for n in self._note_face.lines(note, note_room)]
+        lines = [self._lines(cell) for cell in layout.cells]
+        top = len(self._title) * self._title_face.line + self.leading
+        self.edges = list(accumulate(self._row_heights(lines, beneath or {}), initial=top))
+        self.placed = [
+            Placed(cell, self._box(cell), text)
+            for cell, text in zip(layout.cells, lines, strict=True)
+        ]
+        self.note_line = self._note_face.line + self.leading // 2
+        self.height = self.edges[-1] + self.leading + len(self.notes) * self.note_line
+
+    @property
+    def body_top(self) -> int:
+        return self.edges[self.layout.head_rows]
+
+    def title_box(self) -> QRectF:
+        width = max(map(self._title_face.width, self._title), default=0.0)
+        left = 0 if self.layout.apa else (self.title_room - width) / 2
+        return QRectF(left, 0, width, self.edges[0])
+
+    def paint_title(self, painter: QPainter, inks: Inks = LIGHT) -> None:
+        face = self._title_face
+        for place, line in enumerate(self._title):
+            left = face.indent(line, self.title_room, "left" if self.layout.apa else "center")
+            face.draw(painter, line, left, place * face.line, inks.text)
+
+    def paint_note(self, painter: QPainter, line: Spans, top: float, inks: Inks = LIGHT) -> None:
+        self._note_face.draw(painter, line, 0, top, inks.text if self.layout.apa else inks.muted)
+
+    def paint_cells(
+        self,
+        painter: QPainter,
+        area: QRectF,
+        inks: Inks = LIGHT,
+        tints: Mapping[int, QColor] | None = None,
+    ) -> None:
+        """Paint the cells that touch `area`. `tints` washes whole rows with a colour."""
+        shown = [
+            (placed, dress(self.layout, placed.cell, inks))
+            for placed in self.placed
+            if placed.box.intersects(area)
+        ]
+        for (cell, box, _), worn in shown:
+            if worn.fill:
+                painter.fillRect(box, QColor(worn.fill))
+            if tints and cell.rows == 1 and cell.row in tints:
+                painter.fillRect(box, tints[cell.row])
+        for placed, worn in shown:
+            self._paint_borders(painter, placed.box, worn)
+            self.paint_words(painter, placed, worn, area)
+
+    def paint_words(self, painter: QPainter, placed: Placed, worn: Dress, area: QRectF) -> None:
+        cell, box, lines = placed
+        face, top = self.face, box.top() + self.leading
+        if worn.at_foot:
+            top = box.bottom() - self.leading - len(lines) * face.line
+        room = box.width() - 2 * self.padding
+        for line in lines:
+            if line and top < area.bottom() and top + face.line > area.top():
+                # A number's footnote letter hangs in the margin, so that the digits line up.
+                hangs = cell.kind is Kind.NUMBER and line[-1].raised and len(line[-1].text) == 1
+                indent = face.indent(line[:-1] if hangs else line, room, worn.align)
+                face.draw(painter, line, box.left() + self.padding + indent, top, worn.ink)
+            top += face.line
+
+    def _paint_borders(self, painter: QPainter, box: QRectF, worn: Dress) -> None:
+        x, y, width, height = box.x(), box.y(), box.width(), box.height()
+        if worn.left:
+            painter.fillRect(QRectF(x, y, self._weight(worn.left), height), worn.left.colour)
+        if worn.top:
+            painter.fillRect(QRectF(x, y, width, self._weight(worn.top)), worn.top.colour)
+        if worn.bottom:
+            weight = self._weight(worn.bottom)
+            # A spanner's rule stops short, to show which columns are its own.
+            gap = self.padding // 2 if box.bottom() < self.body_top else 0
+            rule = QRectF(x + gap, y + height - weight, width - 2 * gap, weight)
+            painter.fillRect(rule, worn.bottom.colour)
+
+    def _weight(self, border: Border) -> int:
+        return max(1, round(self.face.size / (10 if border.strong else 20)))
+
+    def _lines(self, cell: Cell) -> list[Spans]:
+        if cell.kind in (Kind.NUMBER, Kind.VERDICT):
+            return [cell.spans]
+        width = self.lefts[cell.column + cell.columns] - self.lefts[cell.column]
+        return self.face.lines(cell.spans, width - 2 * self.padding)
+
+    def _row_heights(self, lines: list[list[Spans]], beneath: Mapping[int, int]) -> list[int]:
+        heights = [self.face.line + 2 * self.leading] * self.layout.row_count
+        last = self.layout.column_count - 1
+        pairs = sorted(zip(self.layout.cells, lines, strict=True), key=lambda pair: pair[0].rows)
+        for cell, text in pairs:
+            height = len(text) * self.face.line + 2 * self.leading
+            height += beneath.get(cell.row, 0) if cell.column == last else 0
+            end = cell.row + cell.rows
+            heights[end - 1] += max(0, height - sum(heights[cell.row : end]))
+        return heights
+
+    def _box(self, cell: Cell) -> QRectF:
+        left, top = self.lefts[cell.column], self.edges[cell.row]
+        right, bottom = self.lefts[cell.column + cell.columns], self.edges[cell.row + cell.rows]
+        return QRectF(left, top, right - left, bottom - top)

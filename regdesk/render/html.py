@@ -1,0 +1,93 @@
+"""Tables and paragraphs as HTML that browsers show, Word takes as its own and Excel as numbers.
+
+Styles are inline, because a program that is pasted into may drop a style sheet.
+"""
+
+import math
+from html import escape
+
+from regdesk.render.contents import notice_spans
+from regdesk.render.dress import LIGHT, NOTICE_TINTS, dress, report_font
+from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.spreadsheet import number_format
+from regdesk.render.style import Style
+from regdesk.render.words import html, html_of
+from regdesk.results.blocks import Notice, Role, Text
+
+_SCOPES = {Kind.CORNER: "col", Kind.SPANNER: "colgroup", Kind.HEADING: "col", Kind.LABEL: "row"}
+
+
+def page_html(body: str, head: str = "") -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en" xmlns:x="urn:schemas-microsoft-com:office:excel">\n'
+        f'<head>\n<meta charset="utf-8">\n{head}</head>\n<body>\n{body}\n</body>\n</html>\n'
+    )
+
+
+def text_html(text: Text, style: Style) -> str:
+    if text.role is Role.HEADING:
+        return f"<h2>{html(text.words, style)}</h2>"
+    title = f"<h3>{html(text.title, style)}</h3>\n" if text.title else ""
+    return f'{title}<p class="{text.role.name.lower()}">{html(text.words, style)}</p>'
+
+
+def notice_html(notice: Notice, style: Style) -> str:
+    ink, fill = NOTICE_TINTS[notice.level]
+    css = f"background:{fill};border-left:3pt solid {ink};padding:4pt 8pt"
+    return f'<p style="{css}">{html_of(notice_spans(notice, style))}</p>'
+
+
+def table_html(layout: Layout) -> str:
+    font = f"font-family:'{report_font(layout.style)}',{'serif' if layout.apa else 'sans-serif'}"
+    size = 11 if layout.apa else 9
+    rows = [
+        f"<tr>{''.join(_cell(layout, cell, f'{font};font-size:{size}pt') for cell in cells)}</tr>"
+        for cells in layout.by_row()
+    ]
+    title = f"{font};font-size:11pt;text-align:{'left' if layout.apa else 'center'};padding:4pt 0"
+    note = f"{font};font-size:{size}pt;color:{LIGHT.text};margin:3pt 0 0"
+    return "\n".join(
+        [
+            '<table cellspacing="0" style="border-collapse:collapse">',
+            f'<caption style="{title}">{html_of(layout.title)}</caption>',
+            *("<thead>", *rows[: layout.head_rows], "</thead>"),
+            *("<tbody>", *rows[layout.head_rows :], "</tbody>"),
+            "</table>",
+            *(f'<p style="{note}">{html_of(spans)}</p>' for spans in layout.notes),
+        ]
+    )
+
+
+def _cell(layout: Layout, cell: Cell, font: str) -> str:
+    worn = dress(layout, cell)
+    css = [font, "font-weight:normal", f"color:{worn.ink}", "padding:2pt 6pt"]
+    css += [f"text-align:{worn.align}", f"vertical-align:{'bottom' if worn.at_foot else 'top'}"]
+    if worn.fill:
+        css.append(f"background:{worn.fill}")
+    for side, border in (("top", worn.top), ("bottom", worn.bottom), ("left", worn.left)):
+        if border:
+            css.append(f"border-{side}:{1 if border.strong else 0.5}pt solid {border.colour}")
+    if cell.kind in (Kind.NUMBER, Kind.VERDICT):
+        css.append("white-space:nowrap")
+    attributes, shown_as = _for_spreadsheets(layout, cell)
+    css.append("mso-number-format:'{}'".format(shown_as.replace('"', "\\0022").replace(";", "\\;")))
+    attributes |= {"rowspan": str(cell.rows)} if cell.rows > 1 else {}
+    attributes |= {"colspan": str(cell.columns)} if cell.columns > 1 else {}
+    tag = "th" if cell.kind in _SCOPES else "td"
+    attributes |= {"scope": _SCOPES[cell.kind]} if tag == "th" else {}
+    attributes["style"] = ";".join(css)
+    written = " ".join(f'{name}="{_quoted(value)}"' for name, value in attributes.items())
+    return f"<{tag} {written}>{html_of(cell.spans)}</{tag}>"
+
+
+def _for_spreadsheets(layout: Layout, cell: Cell) -> tuple[dict[str, str], str]:
+    """What Excel (x:) and Calc (sd) read: the unrounded number, or that =1+1 is only text."""
+    if cell.number is None or not math.isfinite(cell.number.value):
+        return {"sdnum": "1033;0;@"}, "\\@"
+    value = repr(float(cell.number.value))
+    shown_as = number_format(cell.number, cell, layout.style)
+    return {"x:num": value, "sdval": value, "sdnum": f"1033;1033;{shown_as}"}, shown_as
+
+
+def _quoted(value: str) -> str:
+    return escape(value, quote=False).replace('"', "&quot;")

@@ -1,0 +1,397 @@
+"""One table of results on screen."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QCursor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QScrollArea, QScrollBar, QSizePolicy, QToolTip, QWidget
+
+from regdesk.data.cells import Mask
+from regdesk.export.table_drawing import needs_of
+from regdesk.export.typeface import Typeface
+from regdesk.render.dress import DARK, LIGHT
+from regdesk.render.layout import Kind, lay_out
+from regdesk.render.sorting import sorted_by
+from regdesk.render.style import Style
+from regdesk.render.words import Span
+from regdesk.results.table import Table
+from regdesk.ui.clipboard import copy_block
+from regdesk.ui.controls import tooltip
+from regdesk.ui.output.table_scene import Spot, TableScene, spoken
+
+_USUAL_WIDTH = 800
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+class _SidewaysBar(QScrollBar):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel belongs to the page, even over this bar."""
+        event.ignore()
+
+
+class TableView(QWidget):
+    selected = Signal(object)
+    acted = Signal(object)
+    help_wanted = Signal(str)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._given, self._style, self._zoom = Table("", "", ("",), (), ()), Style(), 1.0
+        self._order: tuple[int, bool] | None = None
+        self._selection: Mask = np.zeros(0, dtype=bool)
+        self._hovered: Spot | None = None
+        self._current = 0
+        self._by_keyboard = False
+        self._last_clicked = 0
+        self._bar = _SidewaysBar(Qt.Orientation.Horizontal, self)
+        self._bar.setAccessibleName("Scroll the table sideways")
+        self._bar.valueChanged.connect(self._scrolled)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self._lay_out()
+
+    def show_table(self, table: Table, style: Style) -> None:
+        if table is self._given and style == self._style:
+            return
+        if (table.key, table.stubs, table.headings) != (
+            self._given.key,
+            self._given.stubs,
+            self._given.headings,
+        ):
+            self._order, self._current = None, 0
+        self._given, self._style = table, style
+        self._lay_out()
+
+    def set_selection(self, mask: Mask) -> None:
+        self._selection = mask
+        if any(row.case is not None for row in self.table.rows):
+            self.update()
+
+    def set_zoom(self, factor: float) -> None:
+        if factor != self._zoom:
+            self._zoom = factor
+            self._lay_out()
+
+    def natural_width(self) -> int:
+        """How much of the widget's width the table takes."""
+        return min(self.width(), self._scene().width)
+
+    def position_of(self, text: str, row: int | None = None) -> QPoint:
+        """The middle of the title, link or cell that shows `text`, in a row of `table` if given."""
+        scene = self._scene()
+        places = [(s.name, s.row, s.box) for s in (scene.spots[0], *scene.links)]
+        places += [(cell.text, cell.row, box) for cell, box, _ in scene.drawing.placed]
+        for name, at, box in places:
+            if name == text and row in (None, at - self._layout.head_rows):
+                return self._on_screen(box, at).center().toPoint()
+        raise LookupError(f"{self.table.title} does not show {text!r}")
+
+    def help_topic(self) -> str:
+        """What F1 should explain: the heading under the pointer, or else the keyboard's."""
+        scene = self._scene()
+        pointed = self._spot_at(QPointF(self.mapFromGlobal(QCursor.pos())))
+        for spot in (None if self._by_keyboard else pointed, self._current_spot()):
+            if spot and (entry := scene.explanation(spot)):
+                return entry.topic
+        return self.table.title
+
+    def sizeHint(self) -> QSize:
+        scene = self._scene(round(_USUAL_WIDTH * self._zoom))
+        return QSize(min(scene.width, _USUAL_WIDTH), scene.drawing.height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(160, 0)
+
+    def heightForWidth(self, width: int) -> int:
+        scene = self._scene(width)
+        return scene.drawing.height + self._bar_height(scene, width) + 1
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            self._explain(self._spot_at(QPointF(event.pos())), event.globalPos())
+            return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(self._command_for(event) is not None)
+            return True
+        return super().event(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._lay_out()
+        super().changeEvent(event)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._place_bar()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        tabs = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self._by_keyboard = event.reason() in tabs
+        self.update()
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self._hover(None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self._spot_at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot = self._spot_at(event.position())
+        self._by_keyboard = False
+        # Any click also goes to the page, which brings back this analysis's picker.
+        event.ignore()
+        if spot and event.button() == Qt.MouseButton.LeftButton:
+            self._current = self._scene().spots.index(spot)
+            self.update()
+            self._press(spot, event.modifiers())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has done a link's work, and it must not be done twice."""
+        spot = self._spot_at(event.position())
+        if spot and self._sorts(spot):
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        x, y = event.angleDelta().x(), event.angleDelta().y()
+        if event.modifiers() == Qt.KeyboardModifier.ShiftModifier:
+            x, y = x or y, 0
+        event.setAccepted(abs(x) > abs(y) and self._bar.maximum() > 0)
+        if event.isAccepted():
+            self._bar.setValue(self._bar.value() - x)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if command := self._command_for(event):
+            command()
+        elif key in _PRESSES:
+            self._press(self._current_spot(), event.modifiers())
+        elif key not in _STEPS or not self._step(key):
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scene = self._scene()
+        drawing = scene.drawing
+        inks = DARK if self.palette().window().color().lightness() < 128 else LIGHT
+        with QPainter(self) as painter:
+            drawing.paint_title(painter, inks)
+            top = drawing.edges[-1] + self._bar_height(scene, self.width()) + drawing.leading
+            for place, line in enumerate(drawing.notes):
+                drawing.paint_note(painter, line, top + place * drawing.note_line, inks)
+            # Row labels stay put while the numbers scroll.
+            frozen, area = self._frozen_width(), QRectF(event.rect())
+            for left, right, shift in ((0, frozen, 0), (frozen, self.width(), self._bar.value())):
+                part = area & QRectF(left, 0, right - left, self.height())
+                if not part.isEmpty():
+                    painter.save()
+                    painter.setClipRect(part)
+                    painter.translate(-shift, 0)
+                    drawing.paint_cells(painter, part.translated(shift, 0), inks, self._tints())
+                    self._paint_links(painter)
+                    self._paint_order(painter, inks.heading)
+                    painter.restore()
+            self._paint_focus(painter)
+
+    def _lay_out(self) -> None:
+        self.table = sorted_by(self._given, *self._order) if self._order else self._given
+        """As it is shown, which is sorted if a heading has been clicked."""
+        self._layout = lay_out(self.table, self._style)
+        self._face = Typeface(self.font(), self.fontInfo().pixelSize() * self._zoom)
+        self._needs = needs_of(self._layout, self._face)
+        self._scenes: dict[int, TableScene] = {}
+        self._hovered = None
+        self.setAccessibleName(f"Table: {self.table.title}")
+        self.setAccessibleDescription(spoken(self._layout))
+        if self.isVisible():
+            self._place_bar()
+        self.updateGeometry()
+        self.update()
+
+    def _scene(self, width: int | None = None) -> TableScene:
+        room = max(160, self.width() if width is None else width)
+        if room not in self._scenes:
+            if len(self._scenes) > 3:
+                self._scenes.clear()
+            self._scenes[room] = TableScene(self.table, self._layout, self._face, self._needs, room)
+        return self._scenes[room]
+
+    def _bar_height(self, scene: TableScene, width: int) -> int:
+        return self._bar.sizeHint().height() if scene.width > width else 0
+
+    def _place_bar(self) -> None:
+        scene = self._scene()
+        height = self._bar_height(scene, self.width())
+        self._bar.setRange(0, max(0, scene.width - self.width()))
+        self._bar.setPageStep(self.width() - self._frozen_width())
+        self._bar.setSingleStep(3 * self._face.size)
+        self._bar.setGeometry(0, scene.drawing.edges[-1], self.width(), height)
+        self._bar.setVisible(height > 0)
+
+    def _scrolled(self) -> None:
+        self.update()
+
+    def _frozen_width(self) -> int:
+        stubs = self._scene().drawing.lefts[self._layout.stub_count]
+        return stubs if self._bar.maximum() > 0 and stubs < self.width() / 2 else 0
+
+    def _on_screen(self, box: QRectF, row: int) -> QRectF:
+        stays = row < 0 or box.left() < self._frozen_width()
+        return box if stays else box.translated(-self._bar.value(), 0)
+
+    def _spot_at(self, point: QPointF) -> Spot | None:
+        scene = self._scene()
+        if point.y() >= scene.drawing.edges[0] and point.x() >= self._frozen_width():
+            point = point + QPointF(self._bar.value(), 0)
+        return next((spot for spot in reversed(scene.spots) if spot.box.contains(point)), None)
+
+    def _current_spot(self) -> Spot:
+        spots = self._scene().spots
+        return spots[min(self._current, len(spots) - 1)]
+
+    def _sorts(self, spot: Spot) -> bool:
+        return self.table.sortable and spot.cell is not None and spot.cell.kind is not Kind.SPANNER
+
+    def _hover(self, spot: Spot | None) -> None:
+        if spot is self._hovered:
+            return
+        self._hovered = spot
+        if spot and (spot.action or spot.case is not None or self._sorts(spot)):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.unsetCursor()
+        self.update()
+
+    def _explain(self, spot: Spot | None, where: QPoint) -> None:
+        entry = self._scene().explanation(spot) if spot else None
+        if not spot or not entry:
+            QToolTip.hideText()
+            return
+        hint = "Click to sort. F1 for Help." if self._sorts(spot) else "F1 for Help."
+        box = self._on_screen(spot.box, spot.row).toRect()
+        QToolTip.showText(where, tooltip(f"{entry.sentence}\n{hint}"), self, box)
+
+    def _command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
+        if event.key() == Qt.Key.Key_F1:
+            return lambda: self.help_wanted.emit(self.help_topic())
+        if event.matches(QKeySequence.StandardKey.Copy):
+            return lambda: copy_block(self.table, self._style)
+        return None
+
+    def _press(self, spot: Spot, modifiers: Qt.KeyboardModifier) -> None:
+        if spot.action:
+            self.acted.emit(spot.action)
+        elif spot.case is not None:
+            self._select(spot.row - self._layout.head_rows, spot.case, modifiers)
+        elif spot.cell and self._sorts(spot):
+            column = spot.cell.column
+            # Numbers start with the largest, which is what one looks for in a list of cases.
+            first = column >= self._layout.stub_count and column not in self._layout.worded
+            self._order = column, not first if self._order == (column, first) else first
+            self._lay_out()
+
+    def _select(self, place: int, case: int, modifiers: Qt.KeyboardModifier) -> None:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            first, last = sorted((self._last_clicked, place))
+            cases = {row.case for row in self.table.rows[first : last + 1] if row.case is not None}
+            self.selected.emit(np.array(sorted(cases), dtype=np.intp))
+            return
+        self._last_clicked, rows = place, np.array([case], dtype=np.intp)
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            rows = np.setxor1d(np.flatnonzero(self._selection), rows, assume_unique=True)
+        self.selected.emit(rows)
+
+    def _step(self, key: Qt.Key) -> bool:
+        """Left and Right visit every spot; Up and Down the first of each row."""
+        spots, here = self._scene().spots, self._current_spot()
+        onward = spots[spots.index(here) :: _STEPS[key]][1:]
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            row = next((spot.row for spot in onward if spot.row != here.row), None)
+            onward = [spot for spot in spots if spot.row == row]
+        if onward:
+            self._current, self._by_keyboard = spots.index(onward[0]), True
+            self._reveal(onward[0])
+        return bool(onward)
+
+    def _reveal(self, spot: Spot) -> None:
+        frozen = self._frozen_width()
+        if spot.row >= 0 and spot.box.left() >= frozen:
+            least = max(self._bar.value(), math.ceil(spot.box.right()) - self.width())
+            self._bar.setValue(min(least, int(spot.box.left()) - frozen))
+        page = self.parentWidget()
+        while page and not isinstance(page, QScrollArea):
+            page = page.parentWidget()
+        if page and (sheet := page.widget()):
+            page.ensureVisible(0, self.mapTo(sheet, spot.box.center().toPoint()).y())
+        entry = self._scene().explanation(spot)
+        said = f"{spot.name}. {entry.sentence}" if entry else spot.name
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
+        self.update()
+
+    def _tints(self) -> dict[int, QColor]:
+        chosen = self.palette().highlight().color()
+        hovered = QColor(chosen)
+        chosen.setAlpha(80)
+        hovered.setAlpha(26)
+        spot = self._hovered
+        tints = {spot.row: hovered} if spot and spot.case is not None else {}
+        for at, row in enumerate(self.table.rows, self._layout.head_rows):
+            if (
+                row.case is not None
+                and row.case < len(self._selection)
+                and self._selection[row.case]
+            ):
+                tints[at] = chosen
+        return tints
+
+    def _paint_links(self, painter: QPainter) -> None:
+        ink = self.palette().link().color()
+        for link in self._scene().links:
+            box = link.box
+            self._face.draw(painter, (Span(link.name),), box.left(), box.top(), ink.name())
+            line = QColor(ink)
+            line.setAlpha(255 if link is self._hovered else 90)
+            painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 1), line)
+
+    def _paint_order(self, painter: QPainter, ink: str) -> None:
+        if self._order is None:
+            return
+        column, descending = self._order
+        drawing, size = self._scene().drawing, self._face.size * 0.22
+        x = drawing.lefts[column + 1] - size - 1
+        y = drawing.body_top - drawing.leading - self._face.line / 2
+        tip = size * (0.7 if descending else -0.7)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(ink))
+        painter.drawPolygon(
+            [QPointF(x - size, y - tip), QPointF(x + size, y - tip), QPointF(x, y + tip)]
+        )
+
+    def _paint_focus(self, painter: QPainter) -> None:
+        if self.hasFocus() and self._by_keyboard:
+            spot = self._current_spot()
+            margin = 2 if spot.action or spot.row < 0 else -1
+            box = self._on_screen(spot.box, spot.row).adjusted(-margin, 1, margin, -1)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(self.palette().highlight().color(), 2))
+            painter.drawRoundedRect(box, 3, 3)
