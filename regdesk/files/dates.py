@@ -1,0 +1,130 @@
+"""Dates as people write them, in days from 1970."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from regdesk.data.notation import days_since_epoch
+
+FIRST_SHORT_YEAR = 1940
+"""A year of two digits falls in the hundred years that start here."""
+EXCEL_DAY_OF_1970 = 25_569
+
+# English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTH_NAMES = (
+    "january januar jänner janvier enero gennaio janeiro januari",
+    "february februar février febrero febbraio fevereiro februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, len(name))
+    if name[:length] != "jui"
+}
+
+_NAME, _DAY, _YEAR = r"([^\W\d]{3,10})\.?", r"(\d\d?)(?:st|nd|rd|th|\.)?", r"(\d{4}|\d\d)"
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?", re.ASCII)
+_TIME = re.compile(
+    r"(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
+    r" ?(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$",
+    re.IGNORECASE,
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
+_EITHER_WAY = re.compile(rf"(\d\d?)([-/]|\. ?)(\d\d?)\2{_YEAR}")
+_ONE_WAY = (
+    (re.compile(r"(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?"), "ymd"),
+    (re.compile(rf"{_DAY}(?: de | of |[-/ ])?{_NAME}(?: de |,? |[-/])?{_YEAR}"), "dmy"),
+    (re.compile(rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}"), "mdy"),
+    (re.compile(rf"(\d{{4}})[-/ ]{_NAME}[-/ ](\d\d?)"), "ymd"),
+    (re.compile(rf"{_NAME}(?:-|,? (?=\d{{4}})){_YEAR}"), "my"),
+    (re.compile(r"((?:19|20)\d\d)[-/M](\d\d)"), "ym"),
+    (re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)"), "my"),
+)
+
+
+class WrittenDate(NamedTuple):
+    """The day that a text names in each order. NaN where that order gives no date."""
+
+    day_first: float
+    month_first: float
+    short_year: bool = False
+
+    def under(self, day_first: bool) -> float:
+        return self.day_first if day_first else self.month_first
+
+
+def read_written_date(text: str) -> WrittenDate | None:
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            days = days_since_epoch(datetime.fromisoformat(text))
+            return WrittenDate(days, days)
+    if not 6 <= len(text) <= 60:
+        return None
+    clock = timedelta()
+    if time := _TIME.search(text):
+        text, clock = text[: time.start()], _time_of_day(time)
+    found = _date_alone(_WEEKDAY.sub("", text), clock)
+    if found is None or (math.isnan(found.day_first) and math.isnan(found.month_first)):
+        return None
+    return found
+
+
+def date_of_number(number: float) -> float:
+    """The date that 20240131, or a spreadsheet's 45322, stands for. Otherwise NaN."""
+    if 10_000 <= number < 80_000:
+        return number - EXCEL_DAY_OF_1970
+    if 1e7 <= number < 1e8 and number.is_integer():
+        digits = str(int(number))
+        return _days(digits[:4], digits[4:6], digits[6:], timedelta())
+    return math.nan
+
+
+def _date_alone(text: str, clock: timedelta) -> WrittenDate | None:
+    if found := _EITHER_WAY.fullmatch(text):
+        first, mark, second, year = found.groups()
+        day_first, month_first = _days(year, second, first, clock), _days(year, first, second, clock)
+        if "." in mark and len(text) < 8:
+            return None  # 1.2.10 numbers a section or a version.
+        if "." in mark and not math.isnan(day_first):
+            month_first = math.nan  # Those who write dots put the day first.
+        return WrittenDate(day_first, month_first, len(year) == 2)
+    for pattern, order in _ONE_WAY:
+        if found := pattern.fullmatch(text):
+            parts = dict(zip(order, found.groups(), strict=True))
+            days = _days(parts["y"], parts["m"], parts.get("d", "1"), clock)
+            return WrittenDate(days, days, len(parts["y"]) == 2)
+    return None
+
+
+def _days(year: str, month: str, day: str, clock: timedelta) -> float:
+    full_year = int(year)
+    if len(year) == 2:
+        full_year = FIRST_SHORT_YEAR + (full_year - FIRST_SHORT_YEAR) % 100
+    month_number = int(month) if month.isdecimal() else _MONTHS.get(month.lower(), 0)
+    try:
+        return days_since_epoch(datetime(full_year, month_number, int(day)) + clock)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def _time_of_day(time: re.Match[str]) -> timedelta:
+    """In UTC if it names an offset, so that the time between two dates is right."""
+    hour, minute, second, half, sign, offset_hours, offset_minutes = time.groups()
+    hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
+    seconds = float((second or "0").replace(",", "."))
+    offset = timedelta(hours=int(offset_hours or 0), minutes=int(offset_minutes or 0))
+    local = timedelta(hours=hours, minutes=int(minute), seconds=seconds)
+    return local + offset if sign == "-" else local - offset
