@@ -68,6 +68,8 @@ class Column:
     """What a computed variable is made from. It refers to column 3 as [#3]."""
     formula_notes: tuple[str, ...] = ()
     """Why the formula gives no value in some rows, as whole sentences."""
+    former_name: str = ""
+    """What the file called it, if the user has renamed it since."""
     settled: frozenset[str] = frozenset()
     """Kinds of finding that the user has looked at and left as they are."""
 
@@ -113,7 +115,7 @@ class Column:
         number_names = [self.name_of(number) for number in distinct.tolist()]
         word_names = [self.name_of(word) for word in self.cells.words[in_use]]
 
-        names = dict.fromkeys([*number_names, *sorted(word_names, key=_natural_order)])
+        names = dict.fromkeys([*number_names, *sorted(word_names, key=natural_order)])
         ordered = tuple(dict.fromkeys([*(name for name in self.order if name in names), *names]))
         place = {name: index for index, name in enumerate(ordered)}
         number_places = np.array([place[name] for name in number_names], dtype=np.int32)
@@ -164,6 +166,6 @@ class Column:
         return has_word
 
 
-def _natural_order(name: str) -> tuple[str, str]:
+def natural_order(name: str) -> tuple[str, str]:
     """Puts "Year 2" before "Year 10"."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name

@@ -27,16 +27,22 @@ def recomputed(
 ) -> Dataset:
     """With whatever depends on the changed columns worked out again: by default, everything."""
     stale = {column.id for column in data.columns} if changed is None else set(changed)
-    order = _computing_order(data)
+    order = computing_order(data)
     for done, column in enumerate(order):
         checkpoint(done / len(order))
         if changed is None or stale & names.sources(column.formula):
             data = data.with_column(_holding(column, evaluate(column.formula, data)))
             stale.add(column.id)
     if data.filter and (changed is None or stale & names.sources(data.filter.formula)):
-        condition = evaluate(data.filter.formula, data).value
-        data = replace(data, filter=_filter(data.filter.formula, condition, data))
+        data = refiltered(data)
     return data
+
+
+def refiltered(data: Dataset) -> Dataset:
+    if not data.filter:
+        return data
+    condition = evaluate(data.filter.formula, data).value
+    return replace(data, filter=_filter(data.filter.formula, condition, data))
 
 
 def dependants(data: Dataset, columns: Collection[ColumnId]) -> list[Column]:
@@ -63,7 +69,8 @@ def checked_name(data: Dataset, name: str, owner: ColumnId | None = None) -> str
 
 
 def rename(data: Dataset, column: ColumnId, name: str) -> Dataset:
-    return replace_column(data, replace(data[column], name=checked_name(data, name, column)))
+    old, name = data[column], checked_name(data, name, column)
+    return replace_column(data, replace(old, name=name, former_name=old.former_name or old.name))
 
 
 def add_numbers(data: Dataset, columns: Iterable[tuple[str, str, Floats]]) -> Dataset:
@@ -151,7 +158,8 @@ def include_rows(data: Dataset, rows: Sequence[int] | Rows) -> Dataset:
     return replace(data, excluded={r: why for r, why in data.excluded.items() if r not in back})
 
 
-def _computing_order(data: Dataset) -> list[Column]:
+def computing_order(data: Dataset) -> list[Column]:
+    """The computed columns, each after those that it reads."""
     graph = {column.id: names.sources(column.formula) for column in data.columns if column.formula}
     try:
         return [data[id_] for id_ in TopologicalSorter(graph).static_order() if id_ in graph]

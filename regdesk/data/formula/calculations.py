@@ -91,7 +91,9 @@ def _of_enough(summary: Summary, table: Floats, least: int) -> Floats:
 
 
 def answered(*values: Value) -> Value:
-    given = sum((~value.missing for value in values), np.zeros(len(values[0].cells)))
+    given = np.zeros(len(values[0].cells))
+    for value in values:
+        given += ~value.missing
     return Value.of_numbers(np.full(len(given), given.sum()) if len(values) == 1 else given)
 
 

@@ -57,7 +57,9 @@ def stored(formula: str, data: Dataset, typed: bool = False) -> str:
     def ids(node: Reference | Stretch) -> str:
         return comma.join(by_id(column.id) for column in find_all(node, data, typed))
 
-    return _rewritten(formula, _variables(formula, ids)).strip().removeprefix("=").strip()
+    kept = _rewritten(formula, _variables(formula, ids)).strip().removeprefix("=").strip()
+    syntax.parse(kept)  # Writing out a range may have made it too long.
+    return kept
 
 
 def shown(formula: str, data: Dataset) -> str:

@@ -1,0 +1,174 @@
+"""New variables and filters made by clicking. Each is a formula, so it follows its sources."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from regdesk.data import edits
+from regdesk.data.cells import Cell
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names, syntax
+from regdesk.data.formula.names import by_id, constant
+from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference
+from regdesk.data.notation import number_text
+from regdesk.data.phrases import listed
+from regdesk.data.work import Refusal
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    formula: str
+    label: str = ""
+    kind: Kind | None = None
+    """None leaves it to what the formula gives."""
+    value_labels: Mapping[float | str, str] = field(default_factory=dict)
+    order: tuple[str, ...] = ()
+
+    def add_to(self, data: Dataset) -> Dataset:
+        data = edits.add_computed(data, self.name, self.formula)
+        made = data.columns[-1]
+        made = replace(made, kind=self.kind or made.kind, order=self.order or made.order)
+        return data.with_column(replace(made, label=self.label, value_labels=self.value_labels))
+
+
+@dataclass(frozen=True)
+class Transform:
+    """Patterns in which {} stands for the variable."""
+
+    title: str
+    name: str
+    formula: str
+    label: str
+
+    def of(self, column: Column) -> Recipe:
+        formula = self.formula.format(by_id(column.id))
+        return Recipe(self.name.format(column.name), formula, self.label.format(column.name))
+
+
+TRANSFORMS = (
+    Transform("Natural log", "{} (log)", "LN({})", "Natural log of {}"),
+    Transform("Log to base 10", "{} (log10)", "LOG10({})", "Log to base 10 of {}"),
+    Transform("Natural log of value + 1", "{} (log+1)", "LN({} + 1)", "Natural log of {} + 1"),
+    Transform("Square root", "{} (sqrt)", "SQRT({})", "Square root of {}"),
+    Transform("Z-score", "{} (z)", "Z({})", "Z-score of {}"),
+    Transform("Centre on the mean", "{} (centred)", "CENTRE({})", "{} minus its mean"),
+    Transform("Square", "{} (squared)", "{}^2", "Square of {}"),
+    Transform("Reciprocal (1 ÷ value)", "{} (reciprocal)", "1 / {}", "Reciprocal of {}"),
+)
+
+
+def reversed_scale(column: Column, low: float, high: float) -> Recipe:
+    if low >= high:
+        raise Refusal("The scale's highest point must be above its lowest.")
+    labels: dict[float | str, str] = {
+        low + high - code: name
+        for code, name in column.value_labels.items()
+        if not isinstance(code, str) and low <= code <= high
+    }
+    ends = f"{number_text(low)}, {number_text(high)}"
+    formula, label = f"REVERSE({by_id(column.id)}, {ends})", f"{column.name}, reversed"
+    kind = Kind.ORDINAL if column.kind is Kind.ORDINAL else Kind.SCALE
+    return Recipe(f"{column.name} (reversed)", formula, label, kind, labels)
+
+
+def scale_score(items: Sequence[Column], function: str, least: int) -> Recipe:
+    """The MEAN or SUM of the items, for the rows that answered at least `least` of them."""
+    if len(items) < 2:
+        raise Refusal("Tick at least two items.")
+    formula = f"{function}.{least}({', '.join(by_id(item.id) for item in items)})"
+    label = f"{function.capitalize()} of {listed((item.name for item in items), most=6)}"
+    return Recipe(f"Scale {function.lower()}", formula, label)
+
+
+def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
+    """Entries that get the same new value merge; one that gets None becomes missing."""
+    changed = {old: to for old, to in new.items() if to not in (old, column.name_of(old))}
+    if not changed:
+        raise Refusal("Type a new value beside at least one of the old ones.")
+    pairs = (
+        f"{constant(old)}, {constant('' if to is None else to)}" for old, to in changed.items()
+    )
+    formula = f"RECODE({by_id(column.id)}, {', '.join(pairs)})"
+    recipe = Recipe(f"{column.name} (recoded)", formula, f"{column.name}, recoded")
+    if any(isinstance(to, str) for to in changed.values()):
+        order = (
+            to if isinstance(to, str) else number_text(to) for to in new.values() if to is not None
+        )
+        kind = Kind.ORDINAL if column.kind is Kind.ORDINAL else Kind.NOMINAL
+        return replace(recipe, kind=kind, order=tuple(dict.fromkeys(order)))
+    # A label would mislead on a code that other answers have joined.
+    touched = {*changed, *changed.values()}
+    labels = {code: name for code, name in column.value_labels.items() if code not in touched}
+    into_numbers = all(isinstance(old, str) for old in changed) and len(changed) == len(new)
+    return replace(recipe, kind=None if into_numbers else column.kind, value_labels=labels)
+
+
+def cut_at(column: Column, points: Sequence[float]) -> Recipe:
+    if not points:
+        raise Refusal("Type the values at which a new group starts, such as 30; 50.")
+    limits = ", ".join(map(number_text, sorted(set(points))))
+    formula = f"CUT({by_id(column.id)}, {limits})"
+    return Recipe(f"{column.name} (groups)", formula, f"{column.name}, in groups")
+
+
+def equal_groups(column: Column, count: int) -> Recipe:
+    label = f"{column.name}, in {count} groups of about equal size"
+    return Recipe(f"{column.name} (groups)", f"NTILE({by_id(column.id)}, {count})", label)
+
+
+TESTS = {
+    "=": "is",
+    "<>": "is not",
+    ">=": "is at least",
+    "<=": "is at most",
+    ">": "is above",
+    "<": "is below",
+    "ONEOF": "is one of",
+    "CONTAINS": "contains",
+    "NOT ISMISSING": "is not missing",
+    "ISMISSING": "is missing",
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: ColumnId
+    test: str
+    """A key of TESTS."""
+    values: tuple[float | str, ...] = ()
+
+    @property
+    def formula(self) -> str:
+        parts = [by_id(self.column), *map(constant, self.values)]
+        if self.test in syntax.COMPARISONS:
+            return f" {self.test} ".join(parts)
+        return f"{self.test}({', '.join(parts)})"
+
+
+def filter_formula(conditions: Sequence[Condition], need_all: bool) -> str:
+    return (" AND " if need_all else " OR ").join(condition.formula for condition in conditions)
+
+
+def conditions_in(formula: str, data: Dataset) -> tuple[list[Condition], bool] | None:
+    """The reverse of `filter_formula`; None for a formula that clicking could not have made."""
+    node = syntax.parse(formula)
+    parts, need_all = [node], True
+    if isinstance(node, Chain) and node.signs[0] in ("AND", "OR"):
+        parts, need_all = list(node.operands), node.signs[0] == "AND"
+    conditions = [condition for part in parts if (condition := _condition(part, data))]
+    return (conditions, need_all) if len(conditions) == len(parts) else None
+
+
+def _condition(node: Node, data: Dataset) -> Condition | None:
+    match node:
+        case Call(name="NOT", arguments=(Call(name="ISMISSING", arguments=(Reference() as it,)),)):
+            return Condition(names.find(it, data).id, "NOT ISMISSING")
+        case (
+            Chain(signs=(test,), operands=(Reference() as it, *rest))
+            | Call(name=test, arguments=(Reference() as it, *rest))
+        ) if test in TESTS:
+            values = [each.value for each in rest if isinstance(each, Literal) and each.value != ""]
+            if len(values) == len(rest):
+                return Condition(names.find(it, data).id, test, tuple(values))
+    return None

@@ -1,0 +1,119 @@
+"""Edits to cells and rows. To move rows, go through project.rows, so that analyses follow too."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.data import edits
+from regdesk.data.cells import Cells, Rows
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """What is typed or pasted into one column."""
+
+    cells: Cells
+    kind: Kind = Kind.SCALE
+    """The type for a column that has held nothing so far."""
+
+
+def write(
+    data: Dataset,
+    rows: Rows,
+    places: Sequence[int],
+    entries: Sequence[Entries],
+    checkpoint: Checkpoint = unwatched,
+) -> Dataset:
+    """Write into these rows of the columns at these places. The table grows to hold them."""
+    for place in places:
+        if place < len(data.columns):
+            refuse_if_computed(data.columns[place])
+    if (short := max(places) + 1 - len(data.columns)) > 0:
+        data = edits.insert_columns(data, len(data.columns), short)
+    if (short := int(rows.max()) + 1 - data.row_count) > 0:
+        data = insert_rows(data, data.row_count, short, checkpoint)
+    written: list[Column] = []
+    for place, new in zip(places, entries, strict=True):
+        checkpoint(len(written) / len(places))
+        column = data.columns[place]
+        kind = new.kind if is_unused(column) else column.kind
+        written.append(replace(column, cells=column.cells.with_entries(rows, new.cells), kind=kind))
+    return edits.replace_column(data, *written)
+
+
+def is_unused(column: Column) -> bool:
+    """Whether it is as a new column is, and so may take its type from what is entered."""
+    return column.kind is Kind.SCALE and not column.value_labels and bool(column.cells.empty.all())
+
+
+def refuse_if_computed(column: Column) -> None:
+    if column.formula:
+        raise Refusal(
+            f"{column.name} is computed, so its cells follow its formula. Change the formula, or "
+            "choose Data ▸ Keep Values Only to type over them."
+        )
+
+
+def clear(
+    data: Dataset, rows: Rows, columns: Collection[ColumnId], checkpoint: Checkpoint = unwatched
+) -> Dataset:
+    """Empty these cells, passing over computed columns unless there are no others."""
+    chosen = [place for place, column in enumerate(data.columns) if column.id in columns]
+    places = [place for place in chosen if not data.columns[place].formula] or chosen
+    return write(data, rows, places, [Entries(Cells.of([None]))] * len(places), checkpoint)
+
+
+def insert_rows(
+    data: Dataset, place: int, count: int, checkpoint: Checkpoint = unwatched
+) -> Dataset:
+    excluded = {row + count * (row >= place): why for row, why in data.excluded.items()}
+    data = replace(data, excluded=excluded)
+    return _reshaped(data, lambda cells: cells.with_blanks(place, count), checkpoint)
+
+
+def delete_rows(data: Dataset, rows: Rows, checkpoint: Checkpoint = unwatched) -> Dataset:
+    places = places_without(data.row_count, rows)
+    excluded = {int(places[row]): why for row, why in data.excluded.items() if places[row] >= 0}
+    kept = places >= 0
+    return _reshaped(replace(data, excluded=excluded), lambda cells: cells.take(kept), checkpoint)
+
+
+def places_without(row_count: int, deleted: Rows) -> Rows:
+    """Where each row will be once these are deleted; -1 for those."""
+    kept = np.ones(row_count, dtype=bool)
+    kept[deleted] = False
+    return np.where(kept, np.cumsum(kept) - 1, -1)
+
+
+def named_by_first_row(data: Dataset) -> Dataset:
+    """With each column named after its first cell, and typed by the cells below that."""
+    taken = [column.name for column in data.columns if column.formula or not column.text(0)]
+    columns = []
+    for column in data.columns:
+        if column.formula or not column.text(0):
+            continue
+        taken.append(edits.unused_name(taken, column.text(0)))
+        columns.append(replace(column, name=taken[-1], kind=_kind_below_heading(column)))
+    return edits.replace_column(data, *columns)
+
+
+def _kind_below_heading(column: Column) -> Kind:
+    below = column.cells.take(np.arange(1, len(column.cells)))
+    if column.kind is not Kind.NOMINAL:
+        return column.kind
+    for kind in (Kind.SCALE, Kind.DATE):
+        if (np.isnan(replace(column, cells=below, kind=kind).values) == below.empty).all():
+            return kind
+    return Kind.NOMINAL
+
+
+def _reshaped(data: Dataset, change: Callable[[Cells], Cells], checkpoint: Checkpoint) -> Dataset:
+    columns: list[Column] = []
+    for column in data.columns:
+        checkpoint(len(columns) / len(data.columns))
+        columns.append(replace(column, cells=change(column.cells)))
+    return edits.recomputed(replace(data, columns=tuple(columns)), checkpoint=checkpoint)

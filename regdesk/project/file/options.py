@@ -1,0 +1,72 @@
+"""An analysis's options in their saved form, which follows from how they are declared."""
+
+from dataclasses import asdict
+from typing import Any
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, options_of
+from regdesk.project.file import checking as is_
+from regdesk.project.file.checking import Damage, Reader, Record
+
+
+def saved_options(analysis: Analysis) -> dict[str, Any]:
+    """All of them, so that a later change of default leaves saved work as it was."""
+    return asdict(analysis)
+
+
+def analysis_from(kind: type[Analysis], saved: object) -> Analysis:
+    """An option that is newer than the file takes its default."""
+    defaults = kind()
+    with Record(saved) as record:
+        given = {
+            name: record.take(name, _reader(declared, getattr(defaults, name)))
+            for name, declared in options_of(kind).items()
+            if name in record
+        }
+    return kind(**given)
+
+
+_READERS: dict[type[option.Option], Reader[Any]] = {
+    option.Variable: is_.optional(is_.whole),
+    option.Variables: is_.each(is_.whole),
+    option.Flag: is_.flag,
+    option.Prose: is_.text,
+    option.RowSet: is_.each(is_.whole),
+    option.Cases: is_.each(is_.each(is_.pair(is_.whole, is_.entry))),
+}
+
+
+def _reader(declared: option.Option, default: object) -> Reader[Any]:
+    match declared:
+        case option.Blocks():
+            return _blocks
+        case option.Choice():
+            return is_.one_of(declared.choices, f"a choice of “{declared.label}”")
+        case option.Amount():
+            # Its range is judged when the analysis runs, where the user can put it right.
+            read = is_.number if declared.decimals else _count
+            return is_.optional(read) if default is None else read
+    return _READERS[type(declared)]
+
+
+def _count(value: object) -> int:
+    if (number := is_.number(value)) % 1:
+        raise Damage(f"{number:g} is not a whole number")
+    return int(number)
+
+
+def _blocks(value: object) -> tuple[option.TermBlock, ...]:
+    return is_.each(_block)(value)
+
+
+def _block(value: object) -> option.TermBlock:
+    with Record(value) as record:
+        method = record.take("method", is_.one_of(list(option.Method), "a method"))
+        return option.TermBlock(record.take("terms", is_.each(_term)), option.Method(method))
+
+
+def _term(value: object) -> option.Term:
+    with Record(value) as record:
+        if not (columns := record.take("columns", is_.each(is_.whole))):
+            raise Damage("a predictor has no variable")
+        return option.Term(columns, record.take("reference", is_.optional(is_.text)))

@@ -1,0 +1,190 @@
+"""Opens a project. It runs nothing, reads no other file, and checks every field."""
+
+import json
+import math
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.analyses.analysis import columns_used
+from regdesk.analyses.catalogue import BY_NAME
+from regdesk.data import edits
+from regdesk.data.cells import Cells
+from regdesk.data.column import Column, Kind, MissingCodes
+from regdesk.data.dataset import Dataset, Filter
+from regdesk.data.formula import names
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.project.file import checking as is_
+from regdesk.project.file import layout
+from regdesk.project.file.checking import Damage, Record, Unfamiliar
+from regdesk.project.file.options import analysis_from
+from regdesk.project.project import FigureTitles, Item, Project
+
+MOST_DECIMALS = 16
+_NO_CELLS = Cells.of([])
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
+
+
+def open_project(path: Path, checkpoint: Checkpoint = unwatched) -> Project:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise Refusal(f"{path.name} could not be opened: {error.strerror or error}.") from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            _check_packing(archive, path.stat().st_size)
+            return _project(archive, checkpoint)
+    except Unfamiliar as what:
+        raise Refusal(
+            f"{path.name} seems to come from a newer version of RegDesk: it has {what}, which this "
+            "version does not know. Install the newest RegDesk to open it."
+        ) from None
+    except (Damage, *_UNREADABLE) as fault:
+        why = str(fault) if isinstance(fault, Damage) else "it cannot be unpacked"
+        raise Refusal(
+            f"{path.name} is damaged or is not a RegDesk project: {why}. "
+            "Try another copy of it, if you have one."
+        ) from None
+
+
+def _check_packing(archive: zipfile.ZipFile, file_size: int) -> None:
+    members = archive.infolist()
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise Damage("it is packed in a way that RegDesk does not use")
+    if sum(member.file_size for member in members) > file_size + layout.MOST_EXPANSION:
+        raise Damage("it would unpack to far more than its own size")
+
+
+def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
+    with Record(json.loads(_unpacked(archive, layout.CONTENTS))) as record:
+        if (version := record.take("format", is_.whole)) > layout.FORMAT:
+            raise Unfamiliar(f"file format {version}")
+        record.take("saved_by", is_.text)
+        rows = record.take("rows", is_.whole)
+        items = record.take("items", is_.each(_item))
+        formula = record.take("filter", is_.text)
+        excluded = record.take("excluded", is_.each(_exclusions))
+        outline = Dataset(
+            record.take("columns", is_.each(_column)),
+            record.take("source", is_.text),
+            Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
+            dict(sorted((row, why) for why, some_rows in excluded for row in some_rows)),
+            record.take("next_id", is_.whole),
+        )
+    _check_whole(outline, rows, items)
+    columns: list[Column] = []
+    for column in outline.columns:
+        checkpoint(len(columns) / len(outline.columns))
+        columns.append(replace(column, cells=_cells(archive, column, rows)))
+    return Project(edits.refiltered(replace(outline, columns=tuple(columns))), items)
+
+
+def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
+    """That the parts agree with each other. The outline's columns have no rows yet."""
+    for ids in ([column.id for column in outline.columns], [item.id for item in items]):
+        if len(set(ids)) < len(ids):
+            raise Damage("two of its parts have the same number")
+    if max(outline.excluded, default=-1) >= rows or (rows and not outline.columns):
+        raise Damage("it speaks of rows that it does not have")
+    if any(used >= outline.new_id() for item in items for used in columns_used(item.analysis)):
+        raise Damage("an analysis uses a variable that never existed")
+    formulas = [part.formula for part in (*outline.columns, outline.filter) if part]
+    try:
+        if any(f != names.stored(f, outline) for f in formulas if f):
+            raise Damage("a formula does not refer to its variables by number")
+        edits.recomputed(outline)
+    except Refusal as refusal:
+        raise Damage(f"a formula is faulty ({str(refusal).removesuffix('.')})") from None
+
+
+def _exclusions(value: object) -> tuple[str, tuple[int, ...]]:
+    with Record(value) as record:
+        return record.take("reason", is_.text), record.take("rows", is_.each(is_.whole))
+
+
+def _column(value: object) -> Column:
+    texts, end = is_.each(is_.text), is_.optional(is_.number)
+    with Record(value) as record:
+        ranges = record.take("missing_ranges", is_.each(is_.pair(end, end)))
+        column = Column(
+            id=record.take("id", is_.whole),
+            name=record.take("name", is_.text),
+            former_name=record.take("former_name", is_.text),
+            kind=Kind(record.take("type", is_.one_of(list(Kind), "a type of variable"))),
+            cells=_NO_CELLS,
+            label=record.take("label", is_.text),
+            value_labels=dict(record.take("value_labels", is_.each(is_.pair(is_.entry, is_.text)))),
+            order=record.take("order", texts),
+            missing_codes=MissingCodes(
+                record.take("missing_numbers", is_.each(is_.number)),
+                tuple(
+                    (-math.inf if low is None else low, math.inf if high is None else high)
+                    for low, high in ranges
+                ),
+                record.take("missing_words", texts),
+            ),
+            decimals=record.take("decimals", is_.optional(is_.whole)),
+            formula=record.take("formula", is_.text),
+            formula_notes=record.take("formula_notes", texts),
+            settled=frozenset(record.take("settled", texts)),
+        )
+    if (column.decimals or 0) > MOST_DECIMALS:
+        return replace(column, decimals=MOST_DECIMALS)
+    return column
+
+
+def _item(value: object) -> Item:
+    with Record(value) as record:
+        kind = BY_NAME[record.take("analysis", is_.one_of(BY_NAME, "an analysis"))]
+        figures = record.take("figure_titles", is_.mapping)
+        return Item(
+            record.take("id", is_.whole),
+            record.take("options", lambda saved: analysis_from(kind, saved)),
+            record.take("title", is_.text),
+            {key: _figure_titles(titles) for key, titles in figures.items()},
+        )
+
+
+def _figure_titles(value: object) -> FigureTitles:
+    with Record(value) as record:
+        return FigureTitles(*(record.take(name, is_.text) for name in ("title", "x", "y")))
+
+
+def _cells(archive: zipfile.ZipFile, column: Column, rows: int) -> Cells:
+    numbers_name, codes_name = layout.numbers_of(column.id), layout.codes_of(column.id)
+    has_words = codes_name in archive.NameToInfo
+    if has_words and numbers_name not in archive.NameToInfo:
+        numbers = np.broadcast_to(np.nan, rows)
+    else:
+        numbers = _array(archive, numbers_name, layout.NUMBER_TYPE, rows)
+    if not has_words:
+        return Cells.of_numbers(numbers)
+    codes = _array(archive, codes_name, layout.CODE_TYPE, rows)
+    lines = _unpacked(archive, layout.words_of(column.id)).splitlines()
+    words = [word for line in lines for word in is_.each(is_.text)(json.loads(line))]
+    if ((codes < -1) | (codes >= len(words)) | ((codes >= 0) & ~np.isnan(numbers))).any():
+        raise Damage(f"the text in {column.name} is jumbled")
+    return Cells(numbers, codes, np.fromiter(words, dtype=object))
+
+
+def _array(archive: zipfile.ZipFile, name: str, stored_as: str, rows: int) -> NDArray[Any]:
+    content = _unpacked(archive, name)
+    if len(content) != rows * np.dtype(stored_as).itemsize:
+        raise Damage(f"{name} does not have {rows:,} rows")
+    return np.frombuffer(content, dtype=stored_as)
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str) -> bytearray:
+    """Read in pieces, so that a member that lies about its size cannot fill the memory."""
+    if name not in archive.NameToInfo:
+        raise Damage(f"{name} is absent")
+    content = bytearray()
+    with archive.open(name) as member:
+        while piece := member.read(layout.PIECE_BYTES):
+            content += piece
+    return content

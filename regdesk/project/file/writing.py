@@ -1,0 +1,138 @@
+"""Saves a project. The old file gives way only once the new one is whole on disk."""
+
+import json
+import math
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk import __version__
+from regdesk.analyses.analysis import columns_used
+from regdesk.data.cells import Cells
+from regdesk.data.column import Column
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.project.file import layout
+from regdesk.project.file.options import saved_options
+from regdesk.project.project import Item, Project
+from regdesk.safe_write import replacing, why_not_written
+
+_WORDS_A_LINE = 10_000
+
+
+def save_project(project: Project, path: Path, checkpoint: Checkpoint = unwatched) -> None:
+    try:
+        with replacing(path) as draft:
+            write_archive(project, draft, checkpoint)
+    except OSError as error:
+        raise Refusal(why_not_written(path, error)) from None
+
+
+def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment: str = "") -> None:
+    columns = project.data.columns
+    members = chain([(layout.CONTENTS, [_json(_contents(project), 1)])], *map(_members, columns))
+    written = 0
+    with zipfile.ZipFile(path, "w", compresslevel=1) as archive:
+        archive.comment = comment.encode()
+        for done, (name, pieces) in enumerate(members):
+            checkpoint(min(done / (len(columns) + 1), 1))
+            held = list(pieces)
+            size = sum(map(len, held))
+            written += size
+            packed = written <= layout.MOST_PACKED_BYTES
+            archive.compression = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
+            with archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as member:
+                member.writelines(held)
+
+
+def _contents(project: Project) -> dict[str, Any]:
+    data = project.data
+    rows_by_reason: dict[str, list[int]] = {}
+    for row, reason in data.excluded.items():
+        rows_by_reason.setdefault(reason, []).append(int(row))
+    used = (column for item in project.items for column in columns_used(item.analysis))
+    return {
+        "format": layout.FORMAT,
+        "saved_by": f"RegDesk {__version__}",
+        "source": data.source,
+        "rows": data.row_count,
+        "next_id": max(data.new_id(), max(used, default=-1) + 1),
+        "columns": [_column(column) for column in data.columns],
+        "filter": data.filter.formula if data.filter else "",
+        "excluded": [{"reason": why, "rows": rows} for why, rows in rows_by_reason.items()],
+        "items": [_item(item) for item in project.items],
+    }
+
+
+def _column(column: Column) -> dict[str, Any]:
+    codes = column.missing_codes
+    return {
+        "id": column.id,
+        "name": column.name,
+        "former_name": column.former_name,
+        "type": column.kind.value,
+        "label": column.label,
+        "value_labels": list(column.value_labels.items()),
+        "order": column.order,
+        "missing_numbers": codes.numbers,
+        "missing_ranges": [
+            [e if math.isfinite(e) else None for e in ends] for ends in codes.ranges
+        ],
+        "missing_words": codes.words,
+        "decimals": column.decimals,
+        "formula": column.formula,
+        "formula_notes": column.formula_notes,
+        "settled": sorted(column.settled),
+    }
+
+
+def _item(item: Item) -> dict[str, Any]:
+    return {
+        "id": item.id,
+        "analysis": item.analysis.name,
+        "title": item.title,
+        "options": saved_options(item.analysis),
+        "figure_titles": {key: asdict(titles) for key, titles in item.figure_titles.items()},
+    }
+
+
+def _members(column: Column) -> Iterator[tuple[str, Iterable[bytes]]]:
+    cells = column.cells
+    if not (cells.has_words and np.isnan(cells.numbers).all()):
+        yield layout.numbers_of(column.id), _pieces(cells.numbers, layout.NUMBER_TYPE)
+    if cells.has_words:
+        cells = _without_unused_words(cells)
+        yield layout.codes_of(column.id), _pieces(cells.codes, layout.CODE_TYPE)
+        starts = range(0, len(cells.words), _WORDS_A_LINE)
+        lines = (_json(cells.words[at : at + _WORDS_A_LINE].tolist()) for at in starts)
+        yield layout.words_of(column.id), lines
+
+
+def _without_unused_words(cells: Cells) -> Cells:
+    """A name that the user has deleted from the table must not travel on inside the file."""
+    in_use = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words)) > 0
+    if in_use.all():
+        return cells
+    codes = np.append(np.cumsum(in_use) - 1, -1).astype(np.int32)[cells.codes]
+    return Cells(cells.numbers, codes, cells.words[in_use])
+
+
+def _pieces(array: NDArray[Any], stored_as: str) -> Iterator[bytes]:
+    step = layout.PIECE_BYTES // array.itemsize
+    for start in range(0, len(array), step):
+        yield array[start : start + step].astype(stored_as, copy=False).tobytes()
+
+
+def _json(value: object, indent: int | None = None) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent, default=_plain)
+    # Half a character, as a cut-off emoji leaves, has no UTF-8; its escape is good JSON.
+    return (text + "\n").encode("utf-8", "backslashreplace")
+
+
+def _plain(number: np.generic) -> object:
+    return number.item()

@@ -1,0 +1,46 @@
+"""Keeps the analyses' options true when the data change under them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import options_of
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.edits import replace_column
+from regdesk.project.project import Item, Project
+
+
+def with_options(
+    project: Project, kind: type[option.Option], change: Callable[[Any], Any]
+) -> Project:
+    """With every option of one kind changed. An analysis that this leaves alone is shared."""
+
+    def rewritten(item: Item) -> Item:
+        declared = options_of(item.analysis)
+        old = {n: getattr(item.analysis, n) for n in declared if isinstance(declared[n], kind)}
+        new = {name: change(value) for name, value in old.items()}
+        return item if new == old else replace(item, analysis=replace(item.analysis, **new))
+
+    return replace(project, items=tuple(map(rewritten, project.items)))
+
+
+def relabel(project: Project, column: Column) -> Project:
+    """Replace a column that has new value labels. Analyses keep the categories that they name."""
+    before = project.data[column.id]
+    labelled = [*before.value_labels, *column.value_labels]
+    new_names = {before.name_of(entry): column.name_of(entry) for entry in labelled}
+
+    def renamed(owner: ColumnId, name: Any) -> Any:
+        return new_names.get(name, name) if owner == column.id else name
+
+    def block(old: option.TermBlock) -> option.TermBlock:
+        terms = (replace(t, reference=renamed(t.columns[0], t.reference)) for t in old.terms)
+        return replace(old, terms=tuple(terms))
+
+    def case(old: option.Case) -> option.Case:
+        return tuple((owner, renamed(owner, value)) for owner, value in old)
+
+    project = with_options(project, option.Blocks, lambda blocks: tuple(map(block, blocks)))
+    project = with_options(project, option.Cases, lambda cases: tuple(map(case, cases)))
+    return project.with_data(replace_column(project.data, column))

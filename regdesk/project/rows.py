@@ -1,0 +1,42 @@
+"""Inserts and deletes rows, so that whatever names a row still names the same case."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from regdesk.analyses import option
+from regdesk.data import sheet
+from regdesk.data.cells import Rows
+from regdesk.data.work import Checkpoint, unwatched
+from regdesk.project.project import Project
+from regdesk.project.rewriting import with_options
+
+
+def insert_rows(
+    project: Project, place: int, count: int, checkpoint: Checkpoint = unwatched
+) -> Project:
+    data = sheet.insert_rows(project.data, place, count, checkpoint)
+    moved = _moved(project, lambda rows: (row + count * (row >= place) for row in rows))
+    return moved.with_data(data)
+
+
+def delete_rows(project: Project, rows: Rows, checkpoint: Checkpoint = unwatched) -> Project:
+    places = sheet.places_without(project.data.row_count, rows)
+    moved = _moved(
+        project, lambda old: (int(places[r]) for r in old if r < len(places) and places[r] >= 0)
+    )
+    return moved.with_data(sheet.delete_rows(project.data, rows, checkpoint))
+
+
+def use_first_row_as_names(project: Project, checkpoint: Checkpoint = unwatched) -> Project:
+    named = project.with_data(sheet.named_by_first_row(project.data))
+    return delete_rows(named, np.array([0]), checkpoint)
+
+
+def without_row_choices(project: Project) -> Project:
+    """For when the rows are other cases than they were."""
+    return _moved(project, lambda _: ())
+
+
+def _moved(project: Project, move: Callable[[tuple[int, ...]], Iterable[int]]) -> Project:
+    return with_options(project, option.RowSet, lambda rows: tuple(move(rows)))
