@@ -1,7 +1,7 @@
 """Words inside the plot: the names of cases, kept clear of each other, and the hover tag."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from regdesk.plots.frame import Frame
@@ -30,8 +30,8 @@ def rule_label(frame: Frame, rule: Rule) -> Label:
     return text, box
 
 
-def case_labels(frame: Frame) -> list[Label]:
-    """In the order asked for. A name with no free room beside its point is left to the hover."""
+def case_labels(frame: Frame) -> list[tuple[Label, QPointF]]:
+    """Each with its point, in the order asked for. One with no free room is left to the hover."""
     ink, plot = frame.ink, frame.plot
     spots = [(spot.row, frame.point(spot.x, spot.y)) for spot in prepare(plot).labelled]
     spots = [(row, at) for row, at in spots if frame.area.contains(at)]
@@ -43,15 +43,30 @@ def case_labels(frame: Frame) -> list[Label]:
         text = fitted_text(plot.case_name(row), ink.metrics, 110 * ink.scale)
         width, height = ink.metrics.horizontalAdvance(text) + 4, ink.metrics.height()
         middle = QRectF(at.x() - width / 2, at.y() - height / 2, width, height)
-        boxes = [
-            middle.translated(right * (width / 2 + gap), down * (height / 2 + gap * 0.7))
-            for right, down in _SIDES
-        ]
-        free = [b for b in boxes if frame.area.contains(b) and not any(map(b.intersects, taken))]
-        if free:
-            taken.append(min(free, key=lambda box: _covered(frame, box)))
-            labels.append((text, taken[-1]))
+        for away in (gap, 3.5 * gap, 7 * gap):
+            boxes = (
+                middle.translated(right * (width / 2 + away), down * (height / 2 + away * 0.7))
+                for right, down in _SIDES
+            )
+            inside = (box for box in boxes if frame.area.contains(box))
+            if free := [box for box in inside if not any(map(box.intersects, taken))]:
+                taken.append(min(free, key=lambda box: _covered(frame, box)))
+                labels.append(((text, taken[-1]), at))
+                break
     return labels
+
+
+def paint_case_labels(painter: QPainter, frame: Frame) -> None:
+    ink, labels = frame.ink, case_labels(frame)
+    painter.setPen(ink.pen(ink.faint(0.6), 0.8))
+    for (_, box), at in labels:
+        x, y = min(max(at.x(), box.left()), box.right()), min(max(at.y(), box.top()), box.bottom())
+        leader = QLineF(QPointF(x, y), at)
+        if leader.length() > 10 * ink.scale:
+            leader.setLength(leader.length() - 4 * ink.scale)
+            painter.drawLine(leader)
+    for label, _ in labels:
+        paint_label(painter, frame, label, ink.text)
 
 
 def _covered(frame: Frame, box: QRectF) -> int:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from regdesk.plots.frame import Frame
 from regdesk.plots.ink import blend
-from regdesk.plots.labels import case_labels, paint_label, rule_label
+from regdesk.plots.labels import paint_case_labels, paint_label, rule_label
 from regdesk.plots.points import paint_flagged, paint_points
 from regdesk.results.figure import (
     Band,
@@ -34,8 +34,7 @@ def paint_layers(painter: QPainter, frame: Frame) -> None:
             colour = blend(frame.ink.colour(layer.colour), frame.ink.text, 0.3)
             paint_label(painter, frame, rule_label(frame, layer), colour)
     paint_flagged(painter, frame)
-    for label in case_labels(frame):
-        paint_label(painter, frame, label, frame.ink.text)
+    paint_case_labels(painter, frame)
 
 
 def _paint_layer(painter: QPainter, frame: Frame, layer: Layer) -> None:

@@ -11,7 +11,6 @@ from regdesk.results.figure import Floats, Handle, Plot, Points, Tiles
 
 _REACH = 8
 """How many pixels a click may miss by."""
-_VAST = 100_000
 
 
 def inside(x: Floats, y: Floats, across: Span, down: Span) -> NDArray[np.bool_]:
@@ -35,35 +34,29 @@ def rows_within(frame: Frame, box: QRectF) -> NDArray[np.intp]:
 
 
 def case_at(frame: Frame, at: QPointF) -> Spot | None:
-    """The nearest case. A flagged one is drawn on top, so it wins over those that it covers."""
-    scale, flagged = frame.ink.scale, prepare(frame.plot).flagged
+    """The nearest case. A flagged one is drawn on top, so it wins over a crowd beneath it."""
     if not frame.area.adjusted(-3, -3, 3, 3).contains(at):
         return None
-    near: list[tuple[float, Spot]] = []
-    for cloud, rows in cases_of(frame.plot):
-        marked = flagged[cloud]
-        hit = _nearest(frame, at, cloud.x[marked], cloud.y[marked], rows[marked], _REACH * scale)
-        if hit and hit[0] <= 4 * scale and len(rows) > _VAST:
-            return hit[1]
-        if hit:
-            near.append((hit[0] - (_REACH * scale if len(rows) > _VAST else 1), hit[1]))
-        reach = (3 if len(rows) > _VAST else _REACH) * scale
-        if hit := _nearest(frame, at, cloud.x, cloud.y, rows, reach):
-            near.append(hit)
-    return min(near, key=lambda hit: hit[0])[1] if near else None
-
-
-def _nearest(
-    frame: Frame, at: QPointF, x: Floats, y: Floats, rows: NDArray[np.intp], reach: float
-) -> tuple[float, Spot] | None:
+    prepared, reach = prepare(frame.plot), _REACH * frame.ink.scale
     across = frame.x.between(at.x() - reach, at.x() + reach)
     down = frame.y.between(at.y() - reach, at.y() + reach)
-    close = np.flatnonzero(inside(x, y, across, down))
-    if not len(close):
-        return None
-    squares = (frame.x.page(x[close]) - at.x()) ** 2 + (frame.y.page(y[close]) - at.y()) ** 2
-    best = close[squares.argmin()]
-    return float(squares.min()) ** 0.5, Spot(int(rows[best]), float(x[best]), float(y[best]))
+    near: list[tuple[float, Spot]] = []
+    for cloud, rows in cases_of(frame.plot):
+        if strips := prepared.strips.get(cloud):
+            close = strips.around(across).astype(np.intp)
+            heights = cloud.y[close]
+            close = close[(heights >= down[0]) & (heights <= down[1])]
+        else:
+            close = np.flatnonzero(inside(cloud.x, cloud.y, across, down))
+        head_start = reach / 2 if len(close) > 10 else 1
+        for places, bonus in ((prepared.flagged[cloud], head_start), (close, 0)):
+            x, y = cloud.x[places], cloud.y[places]
+            squares = (frame.x.page(x) - at.x()) ** 2 + (frame.y.page(y) - at.y()) ** 2
+            if (squares <= reach**2).any():
+                best = np.nanargmin(squares)
+                spot = Spot(int(rows[places[best]]), float(x[best]), float(y[best]))
+                near.append((squares[best] ** 0.5 - bonus, spot))
+    return min(near, key=lambda hit: hit[0])[1] if near else None
 
 
 def handle_at(frame: Frame, at: QPointF) -> int | None:

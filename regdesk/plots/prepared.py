@@ -34,14 +34,29 @@ class Spot:
 
 
 @dataclass(frozen=True, eq=False)
+class Strips:
+    """A vast layer's points, sorted into upright strips so that a hover need look at only a few."""
+
+    span: Span
+    order: NDArray[np.int32]
+    starts: NDArray[np.intp]
+
+    def around(self, across: Span) -> NDArray[np.int32]:
+        first, last = _strip_of(np.array(across), self.span).tolist()
+        return self.order[self.starts[first] : self.starts[last + 1]]
+
+
+@dataclass(frozen=True, eq=False)
 class Prepared:
     x: Span
     y: Span
     flagged: dict[Points, NDArray[np.intp]]
     """Where in each layer its flagged points are."""
     labelled: tuple[Spot, ...]
+    strips: dict[Points, Strips]
 
 
+_VAST = 100_000
 _KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
 
 
@@ -52,13 +67,15 @@ def prepare(plot: Plot) -> Prepared:
         tiled = any(isinstance(layer, Tiles) for layer in plot.layers)
         grounded = any(isinstance(layer, Bars) and layer.bottom is None for layer in plot.layers)
         clouds = [layer for layer in plot.layers if isinstance(layer, Points)]
+        x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0 if tiled else 0.04)
         known = _KEPT[plot] = Prepared(
-            _span(plot.x, (part for xs, _ in reaches for part in xs), 0 if tiled else 0.04),
+            x,
             _span(
                 plot.y, (part for _, ys in reaches for part in ys), 0 if tiled else 0.07, grounded
             ),
             {c: np.flatnonzero(() if c.flagged is None else c.flagged) for c in clouds},
             tuple(spot for cloud in clouds for spot in _labelled(cloud)),
+            {c: _strips(c.x, x) for c in clouds if c.rows is not None and len(c.x) > _VAST},
         )
     return known
 
@@ -117,3 +134,14 @@ def _labelled(cloud: Points) -> list[Spot]:
         return []
     places = [place for row in cloud.labelled for place in np.flatnonzero(cloud.rows == row)[:1]]
     return [Spot(int(cloud.rows[i]), float(cloud.x[i]), float(cloud.y[i])) for i in places]
+
+
+def _strip_of(x: Floats, span: Span) -> NDArray[np.uint8]:
+    strips = (x - span[0]) * (255 / (span[1] - span[0]))
+    return np.fmin(np.fmax(strips, 0, out=strips), 255, out=strips).astype(np.uint8)
+
+
+def _strips(x: Floats, span: Span) -> Strips:
+    strips = _strip_of(x, span)
+    starts = np.r_[0, np.bincount(strips, minlength=256).cumsum()]
+    return Strips(span, np.argsort(strips, kind="stable").astype(np.int32), starts)
