@@ -1,24 +1,181 @@
-"""The results, in reading order."""
+"""The results of Correlation, in reading order."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.cases import complete_cases
-from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.case_names import case_namer
+from regdesk.analyses.cases import Sample, complete_cases
+from regdesk.analyses.correlation import Correlation, figures, sentences, tables
+from regdesk.analyses.correlation.matrices import (
+    PARTIAL,
+    PEARSON,
+    SPEARMAN,
+    Matrix,
+    matrices,
+)
+from regdesk.analyses.correlation.measures import (
+    Measure,
+    both_present,
+    control_columns,
+    measure_of,
+    scoring_notice,
+)
+from regdesk.analyses.decisive_case import decisive_case_notice
+from regdesk.analyses.grouping import require_cases
+from regdesk.data.cells import Rows
+from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
-from regdesk.results.blocks import Block
-from regdesk.results.table import Heading, Row, Table
-from regdesk.results.wording import Form
+from regdesk.data.phrases import listed
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Block, CaseCount, Level, Notice, Text
+from regdesk.results.wording import joined
+from regdesk.stats.cloud import Cloud
+from regdesk.stats.correlation import Pair
+
+MOST_VARIABLES = 50
+_FEW_RANKS = 10
 
 
 def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-    columns = [data[column] for column in options.variables if column is not None]
-    yield complete_cases(data, [column.id for column in columns]).count
-    valid = Heading("N", form=Form.COUNT)
-    rows = tuple(
-        Row((column.name,), {valid: int(np.count_nonzero(data.included & ~column.missing))})
-        for column in columns
+    chosen = _variables(options, data)
+    sample = _sample(options, data, chosen)
+    measures = [measure_of(data[column], sample.rows) for column in chosen]
+    held = [data[column] for column in dict.fromkeys(options.controls)]
+    controls = listed(column.name for column in held)
+    columns = [part for column in held for part in control_columns(column, sample.rows)]
+    made = matrices(measures, columns, options, checkpoint)
+    first = made[0]
+
+    yield _count_line(sample.count, first)
+    if first.strongest():
+        yield from _readings(made, measures, controls, options.confidence)
+    yield from (scoring_notice(scored) for scored in measures if scored.categories)
+    yield from _undefined(made, measures, controls)
+    yield from _cautions(made, measures, sample.rows, options)
+    if options.descriptives:
+        yield tables.descriptive_statistics(measures)
+    for matrix in made:
+        yield tables.matrix_table(matrix, measures, controls)
+        if options.semipartial and matrix.partials:
+            yield tables.semipartial_table(matrix, measures, controls)
+    if options.intervals:
+        yield tables.interval_table(made, measures, options.confidence)
+    if options.heat_map and len(measures) > 2:
+        yield figures.heat_map(first, measures)
+    if options.scatter:
+        yield from figures.scatter_matrix(first, measures, sample.rows, case_namer(data))
+    if options.apa and any(not math.isnan(found.p) for found in first.pairs.values()):
+        yield sentences.write_up(made, measures, controls, options, sample.left_out)
+
+
+def _variables(options: Correlation, data: Dataset) -> list[ColumnId]:
+    chosen = list(dict.fromkeys(options.variables))
+    if twice := [data[column].name for column in chosen if column in options.controls]:
+        raise Refusal(
+            f"{listed(twice)} cannot be both correlated and controlled for. "
+            "Keep each variable in one box."
+        )
+    if not 2 <= len(chosen) <= MOST_VARIABLES:
+        raise Refusal(
+            f"Correlation takes from 2 to {MOST_VARIABLES} different variables, "
+            f"and has been given {len(chosen):,}."
+        )
+    if len(options.controls) > MOST_VARIABLES:
+        raise Refusal(f"At most {MOST_VARIABLES} variables can be controlled for.")
+    if not (options.pearson or options.spearman or options.kendall):
+        raise Refusal("Under Coefficients, tick Pearson's r, Spearman's rho or Kendall's tau-b.")
+    return chosen
+
+
+def _sample(options: Correlation, data: Dataset, chosen: Sequence[ColumnId]) -> Sample:
+    """Every table has the controls' cases, so that plain and partial figures can be compared."""
+    if options.missing == "listwise" or len(chosen) == 2:
+        sample = complete_cases(data, [*chosen, *options.controls])
+    else:
+        present = np.full(data.row_count, len(chosen), dtype=np.int8)
+        for column in chosen:
+            present -= data[column].missing
+        unusable = {"with fewer than two of these variables": present < 2}
+        sample = complete_cases(data, options.controls, unusable)
+    require_cases(sample, 3, "A correlation needs")
+    return sample
+
+
+def _count_line(count: CaseCount, matrix: Matrix) -> CaseCount:
+    sizes = [found.n for found in matrix.pairs.values()]
+    if min(sizes) == count.n:
+        return count
+    span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+    return replace(
+        count,
+        words=joined(count.words, f"Each pair uses the cases that have both values: {span}."),
+        actions=(*count.actions, SetOptions("Use complete cases only", {"missing": "listwise"})),
     )
-    yield Table("valid", "Case Processing Summary", ("",), (valid,), rows)
+
+
+def _readings(
+    made: Sequence[Matrix], measures: Sequence[Measure], controls: str, confidence: float
+) -> Iterator[Text]:
+    yield sentences.reading(made[0], measures, confidence)
+    held = next((matrix for matrix in made if matrix.partials), None)
+    # Only like can be compared with like.
+    if held and made[0].method is (PEARSON if held.method is PARTIAL else SPEARMAN):
+        yield sentences.partial_reading(made[0], held, measures, controls, confidence)
+
+
+def _undefined(
+    made: Sequence[Matrix], measures: Sequence[Measure], controls: str
+) -> Iterator[Notice]:
+    """Why a table shows dots."""
+
+    def lacking(matrix: Matrix) -> list[Pair]:
+        return [pair for pair, found in matrix.pairs.items() if math.isnan(found.r)]
+
+    def named(pairs: Sequence[Pair]) -> str:
+        return listed((" with ".join(measures[i].name for i in pair) for pair in pairs), most=4)
+
+    for flat in (measure for measure in measures if not measure.varies):
+        fault = "no values" if np.isnan(flat.values).all() else "the same value in every case"
+        words = f"{flat.name} has {fault}, so it has no correlation with anything."
+        yield Notice(f"constant {flat.column.id}", words)
+    plain = lacking(made[0])
+    if apart := [pair for pair in plain if all(measures[i].varies for i in pair)]:
+        words = (
+            f"There is no correlation of {named(apart)}: too few cases have both values, or one "
+            "variable is constant among those that do."
+        )
+        yield Notice("no overlap", words)
+    if absorbed := sorted(set(lacking(made[-1])) - set(plain)):
+        words = (
+            f"There is no partial correlation of {named(absorbed)}: with {controls} held "
+            "constant, one of the two has nothing left to vary."
+        )
+        yield Notice("absorbed", words)
+
+
+def _cautions(
+    made: Sequence[Matrix], measures: Sequence[Measure], rows: Rows, options: Correlation
+) -> Iterator[Notice]:
+    first = made[0]
+    if options.pearson:
+        for i, j in first.strongest()[: sentences.MOST_READ]:
+            yield from _decisive_case(measures[i], measures[j], rows)
+    ranked = options.spearman or options.kendall
+    if ranked and any(2 < found.n < _FEW_RANKS for found in first.pairs.values()):
+        words = f"With fewer than {_FEW_RANKS} cases, the p-values of rank correlations are rough."
+        yield Notice("few ranks", words)
+    if options.semipartial and not options.controls:
+        words = "Semipartial correlations need a variable in “Controlling for”."
+        yield Notice("no controls", words, Level.INFO)
+
+
+def _decisive_case(x: Measure, y: Measure, rows: Rows) -> Iterator[Notice]:
+    both = both_present(x, y)
+    if np.count_nonzero(both) > 2:
+        cloud = Cloud.of(x.values[both], y.values[both])
+        if case := cloud.decisive_case():
+            yield decisive_case_notice(cloud, case, rows[both], f"{x.name} and {y.name}")

@@ -1,24 +1,131 @@
-"""The results, in reading order."""
+"""The results of Crosstabs, in reading order."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analyses.cases import complete_cases
-from regdesk.analyses.crosstabs import Crosstabs
+from regdesk.analyses.charts import clustered_bars, stacked_percentages
+from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
+from regdesk.analyses.crosstabs.crossing import Crossing, cross
+from regdesk.analyses.grouping import counted_cases, require_cases
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
-from regdesk.results.blocks import Block
-from regdesk.results.table import Heading, Row, Table
-from regdesk.results.wording import Form
+from regdesk.data.phrases import counted, listed
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Block, Level, Notice
+from regdesk.results.figure import Axis, Figure
+from regdesk.results.wording import Form, Number, joined, say
+
+_MOST_COLOURS = 12
 
 
 def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-    columns = [data[column] for column in (options.rows, options.columns) if column is not None]
-    yield complete_cases(data, [column.id for column in columns]).count
-    valid = Heading("N", form=Form.COUNT)
-    rows = tuple(
-        Row((column.name,), {valid: int(np.count_nonzero(data.included & ~column.missing))})
-        for column in columns
+    assert options.rows is not None and options.columns is not None
+    if options.rows == options.columns:
+        raise Refusal(
+            f"{data[options.rows].name} is in both Rows and Columns. Choose two variables."
+        )
+    if options.frequency in (options.rows, options.columns):
+        raise Refusal(f"{data[options.frequency].name} cannot be both the counts and a category.")
+    cases = counted_cases(data, (options.rows, options.columns), options.frequency)
+    require_cases(cases.sample, 1, "A table needs")
+    checkpoint(0.2)
+    crossing = cross(data[options.rows], data[options.columns], cases)
+    checkpoint(0.9)
+
+    yield cases.sample.count
+    if crossing.is_testable:
+        yield sentences.reading(crossing, options.confidence)
+    yield from cases.notices
+    yield from _cautions(crossing, options)
+    swap = SetOptions("Swap rows and columns", {"rows": options.columns, "columns": options.rows})
+    yield tables.crosstabulation(crossing, options, swap)
+    if crossing.is_testable:
+        yield from _statistics(crossing, options)
+    if options.chart != "none":
+        yield _chart(crossing, options.chart)
+    if options.apa and crossing.is_testable:
+        yield sentences.write_up(crossing, options, cases.sample.left_out)
+
+
+def _statistics(crossing: Crossing, options: Crosstabs) -> Iterator[Block]:
+    yield tables.chi_square_tests(crossing)
+    if options.measures:
+        yield tables.symmetric_measures(crossing)
+    if options.risk and crossing.has_odds_ratio:
+        yield tables.risk_estimate(crossing, options.confidence)
+        yield sentences.odds_reading(crossing, options.confidence)
+
+
+def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
+    if crossing.was_rounded:
+        words = (
+            "Some cells add up to a fraction of a case, and are rounded to whole numbers as in "
+            "SPSS. The tests need counts of cases: percentages or survey weights in their place "
+            "give wrong p-values."
+        )
+        yield Notice("rounded", words)
+    if not crossing.is_testable:
+        side = crossing.down if len(crossing.down.names) == 1 else crossing.across
+        words = (
+            f"Every case used has {side.is_(0)}, so there is nothing to compare and no test is "
+            "made. Each variable needs at least two categories."
+        )
+        yield Notice("one category", words)
+        return
+    if (crossing.expected < 5).any():
+        yield _small_counts(crossing)
+    if (crossing.counts == 0).any():
+        yield _empty_cells(crossing, options.risk)
+
+
+def _small_counts(crossing: Crossing) -> Notice:
+    if not crossing.is_sparse:
+        advice = "Up to a fifth of the cells may, so the chi-square test can still be used."
+    elif crossing.is_two_by_two:
+        advice = "The chi-square test is unreliable here: use Fisher's Exact Test."
+    else:
+        advice = (
+            "The chi-square test is unreliable here: merge or leave out the rarest categories, "
+            "or collect more cases."
+        )
+    small = int((crossing.expected < 5).sum())
+    found = say(
+        "{small} of the {cells} {has} an expected count below 5; the smallest is {least}.",
+        small=f"{small:,}",
+        cells=counted(crossing.counts.size, "cell"),
+        has="has" if small == 1 else "have",
+        least=Number(float(crossing.expected.min()), Form.ESTIMATE, 2),
     )
-    yield Table("valid", "Case Processing Summary", ("",), (valid,), rows)
+    level = Level.WARNING if crossing.is_sparse else Level.INFO
+    return Notice("small counts", joined(found, advice), level)
+
+
+def _empty_cells(crossing: Crossing, risk: bool) -> Notice:
+    empty = np.argwhere(crossing.counts == 0)
+    named = (f"{crossing.down.is_(i)} with {crossing.across.is_(j)}" for i, j in empty)
+    count = "One cell is" if len(empty) == 1 else f"{len(empty):,} cells are"
+    then = (
+        "The odds ratio would be 0 or infinite, so there is no Risk Estimate."
+        if crossing.is_two_by_two and risk
+        else "If such a case is impossible, and not merely rare, the tests do not apply."
+    )
+    return Notice("empty cells", f"{count} empty: {listed(named, most=3)}. {then}")
+
+
+def _chart(crossing: Crossing, kind: str) -> Block:
+    down, across = crossing.down, crossing.across
+    if len(across.names) > _MOST_COLOURS:
+        words = (
+            f"There is no bar chart, because {across.title} has more than {_MOST_COLOURS} "
+            "categories and their colours could not be told apart."
+        )
+        return Notice("chart", words, Level.INFO)
+    draw = clustered_bars if kind == "counts" else stacked_percentages
+    series = [across.is_(j) for j in range(len(across.names))]
+    return Figure(
+        "chart",
+        f"{across.title} by {down.title}",
+        lambda: draw(crossing.counts, Axis(down.title, down.names), series),
+        caption="If the two were unrelated, every group would show the same proportions.",
+    )

@@ -1,0 +1,51 @@
+"""Plots of counts and of cases that several analyses share."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from regdesk.data.cells import Floats
+from regdesk.data.column import Column, Kind
+from regdesk.results.figure import Axis, Bars, Layer, Line, Plot, Tone
+
+
+def axis_of(column: Column) -> Axis:
+    return Axis(column.name, dates=column.kind is Kind.DATE)
+
+
+def histogram_bars(edges: Floats, heights: Floats, name: str = "") -> Bars:
+    return Bars((edges[:-1] + edges[1:]) / 2, heights, float(edges[1] - edges[0]), name=name)
+
+
+def normal_heights(x: Floats, mean: float, sd: float, area: float) -> Floats:
+    """Over a histogram, the area is the number of cases times the width of a bin."""
+    heights: Floats = area / (sd * math.sqrt(2 * math.pi)) * np.exp(-(((x - mean) / sd) ** 2) / 2)
+    return heights
+
+
+def normal_curve(mean: float, sd: float, area: float, name: str = "") -> Line:
+    x = mean + sd * np.linspace(-3.5, 3.5, 141)
+    return Line(x, normal_heights(x, mean, sd, area), colour=Tone.FIT, name=name)
+
+
+def clustered_bars(counts: Floats, across: Axis, series: Sequence[str]) -> Plot:
+    """A cluster for each row of `counts`, with a bar for each of its columns."""
+    width = 0.8 / len(series)
+    first = np.arange(len(counts)) - 0.4 + width / 2
+    layers: tuple[Layer, ...] = tuple(
+        Bars(first + j * width, counts[:, j], width, colour=j if name else Tone.DATA, name=name)
+        for j, name in enumerate(series)
+    )
+    return Plot(across, Axis("Count", whole=True), layers)
+
+
+def stacked_percentages(counts: Floats, across: Axis, series: Sequence[str]) -> Plot:
+    """A bar of 100% for each row of `counts`, divided among its columns."""
+    shares = 100 * counts / counts.sum(axis=1, keepdims=True)
+    tops, x = shares.cumsum(axis=1), np.arange(float(len(counts)))
+    layers = tuple(
+        Bars(x, tops[:, j], 0.7, tops[:, j] - shares[:, j], colour=j, name=name)
+        for j, name in enumerate(series)
+    )
+    return Plot(across, Axis(f"Percent within {across.title}", limits=(0, 100)), layers)

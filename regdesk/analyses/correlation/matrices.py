@@ -1,0 +1,85 @@
+"""Each kind of correlation that was asked for, for every pair."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.correlation.measures import Measure
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.work import Checkpoint
+from regdesk.stats import correlation
+from regdesk.stats.correlation import Coefficient, Pair
+from regdesk.stats.partial import Partial, partials
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    label: str
+    """Its row in SPSS's table."""
+    name: str
+    symbol: str
+    """A template for `say`."""
+
+
+PEARSON = Method("Correlations", "Pearson Correlation", "Pearson", "*r*")
+SPEARMAN = Method("Spearman Correlations", "Spearman's rho", "Spearman", "*r*ₛ")
+KENDALL = Method("Kendall Correlations", "Kendall's tau_b", "Kendall", "τ")
+PARTIAL = Method("Partial Correlations", "Correlation", "Partial", "partial *r*")
+PARTIAL_SPEARMAN = Method(
+    "Spearman Partial Correlations", "Correlation", "Spearman partial", "partial *r*ₛ"
+)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    method: Method
+    pairs: Mapping[Pair, Coefficient]
+    """The lower-numbered variable of each pair is first."""
+    partials: Mapping[Pair, Partial] = field(default_factory=dict)
+
+    def between(self, i: int, j: int) -> Coefficient:
+        return self.pairs[min(i, j), max(i, j)]
+
+    def df(self, pair: Pair) -> int:
+        return self.partials[pair].df if self.partials else self.pairs[pair].n - 2
+
+    def strongest(self) -> list[Pair]:
+        """The pairs that have a correlation, from the strongest down."""
+        known = (pair for pair, found in self.pairs.items() if abs(found.r) >= 0)
+        return sorted(known, key=lambda pair: -abs(self.pairs[pair].r))
+
+
+def matrices(
+    measures: Sequence[Measure],
+    controls: Sequence[Floats | Mask],
+    options: Correlation,
+    checkpoint: Checkpoint,
+) -> list[Matrix]:
+    """The plain ones first, then the partial ones."""
+    columns = [measure.values for measure in measures]
+    wanted = {
+        PEARSON: options.pearson,
+        SPEARMAN: options.spearman,
+        KENDALL: options.kendall,
+        PARTIAL: options.controls and (options.pearson or not options.spearman),
+        PARTIAL_SPEARMAN: options.controls and options.spearman,
+    }
+    plain = {
+        PEARSON: correlation.pearson,
+        SPEARMAN: correlation.spearman,
+        KENDALL: correlation.kendall,
+    }
+    methods = [method for method, asked in wanted.items() if asked]
+    made = []
+    for done, method in enumerate(methods):
+
+        def progress(share: float, done: int = done) -> None:
+            checkpoint((done + share) / len(methods))
+
+        if method in plain:
+            made.append(Matrix(method, plain[method](columns, progress)))
+        else:
+            held = partials(columns, controls, progress, ranked=method is PARTIAL_SPEARMAN)
+            made.append(Matrix(method, {pair: p.coefficient for pair, p in held.items()}, held))
+    return made

@@ -1,0 +1,99 @@
+"""The table of counts, with the names of its rows and columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.analyses.grouping import Counted, groups_of
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.column import Categories, Column, Kind
+from regdesk.data.work import Refusal
+from regdesk.stats import contingency
+
+MOST_CATEGORIES = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The variable down the rows, or the one across the columns."""
+
+    title: str
+    names: tuple[str, ...]
+    scores: Floats | None
+    """Numbers for the test of a trend; None for words in no order."""
+
+    def is_(self, place: int) -> str:
+        return f"{self.title} = {self.names[place]}"
+
+
+@dataclass(frozen=True, eq=False)
+class Crossing:
+    down: Side
+    across: Side
+    counts: Floats
+    """Whole numbers, with no empty row or column."""
+    was_rounded: bool
+
+    @property
+    def n(self) -> float:
+        return float(self.counts.sum())
+
+    @property
+    def is_testable(self) -> bool:
+        return bool(min(self.counts.shape) > 1)
+
+    @property
+    def is_two_by_two(self) -> bool:
+        return self.counts.shape == (2, 2)
+
+    @property
+    def has_odds_ratio(self) -> bool:
+        return self.is_two_by_two and bool(self.counts.all())
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it breaks Cochran's rule for trusting the chi-square test."""
+        return bool((self.expected < 5).mean() > 0.2 or self.expected.min() < 1)
+
+    @cached_property
+    def expected(self) -> Floats:
+        return contingency.expected_counts(self.counts)
+
+    @cached_property
+    def pearson(self) -> contingency.ChiSquare:
+        return contingency.pearson_chi_square(self.counts)
+
+    @cached_property
+    def exact(self) -> contingency.Exact:
+        return contingency.fisher_exact(self.counts)
+
+
+def cross(rows: Column, columns: Column, cases: Counted) -> Crossing:
+    down = groups_of(rows, cases.sample.rows, MOST_CATEGORIES, "Rows")
+    across = groups_of(columns, cases.sample.rows, MOST_CATEGORIES, "Columns")
+    height, width = len(down.names), len(across.names)
+    sums = np.bincount(down.codes * width + across.codes, cases.counts, height * width)
+    counts = np.floor(sums + 0.5).reshape(height, width)
+    if not counts.any():
+        raise Refusal(
+            "Every cell adds up to less than half a case. The counts must be numbers of cases, "
+            "not proportions."
+        )
+    has_row, has_column = np.asarray(counts.any(axis=1)), np.asarray(counts.any(axis=0))
+    return Crossing(
+        _side(rows, down, has_row),
+        _side(columns, across, has_column),
+        counts[has_row][:, has_column],
+        was_rounded=bool(np.abs(counts.ravel() - sums).max() > 1e-6),
+    )
+
+
+def _side(column: Column, groups: Categories, kept: Mask) -> Side:
+    names = tuple(name for name, keep in zip(groups.names, kept, strict=True) if keep)
+    scores: Floats | None = groups.numbers[kept]
+    if np.isnan(groups.numbers[kept]).any():
+        # Any two numbers serve two categories equally well.
+        in_order = column.kind is Kind.ORDINAL or len(names) == 2
+        scores = np.flatnonzero(kept).astype(np.float64) if in_order else None
+    return Side(column.name, names, scores)

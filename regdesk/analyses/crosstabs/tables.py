@@ -1,0 +1,156 @@
+"""SPSS's tables for CROSSTABS."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regdesk.analyses.association import interval_headings
+from regdesk.analyses.crosstabs import Crosstabs
+from regdesk.analyses.crosstabs.crossing import Crossing
+from regdesk.data.cells import Floats
+from regdesk.results.actions import Action
+from regdesk.results.table import Heading, Noted, Row, Table, Value
+from regdesk.results.wording import Form, Number, Words, say
+from regdesk.stats import contingency
+
+_VALUE = Heading("Value")
+_DF = Heading("df", form=Form.COUNT)
+_ASYMPTOTIC = Heading("Asymptotic Significance (2-sided)", form=Form.P)
+_EXACT_TWO = Heading("Exact Sig. (2-sided)", form=Form.P)
+_EXACT_ONE = Heading("Exact Sig. (1-sided)", form=Form.P)
+_APPROXIMATE = Heading("Approximate Significance", form=Form.P)
+
+
+def crosstabulation(crossing: Crossing, options: Crosstabs, swap: Action) -> Table:
+    down, across = crossing.down, crossing.across
+    headings = (
+        *(Heading(name, across.title, named=True) for name in across.names),
+        Heading("Total"),
+    )
+    groups = [*((down.title, name) for name in down.names), ("Total", "")]
+    statistics = list(_cell_statistics(crossing, options))
+    rows = tuple(
+        Row(
+            (*group, label),
+            {
+                heading: Number(value, form, None if form is Form.COUNT else 1)
+                for heading, value in zip(headings, values[i].tolist(), strict=False)
+            },
+        )
+        for i, group in enumerate(groups)
+        for label, form, values in statistics
+        if i < len(values)
+    )
+    notes = ("An adjusted residual beyond ±2 marks a count that is far from its expected count.",)
+    return Table(
+        "counts",
+        f"{down.title} * {across.title} Crosstabulation",
+        ("", "", ""),
+        headings,
+        rows,
+        notes=notes if options.residuals and crossing.is_testable else (),
+        actions=(swap,),
+    )
+
+
+def _cell_statistics(crossing: Crossing, options: Crosstabs) -> Iterator[tuple[str, Form, Floats]]:
+    """Each ends in a row and a column of totals, but for the residuals, which have none."""
+    counts = _with_totals(crossing.counts)
+    yield "Count", Form.COUNT, counts
+    if options.expected:
+        yield "Expected Count", Form.PLAIN, _with_totals(crossing.expected)
+    if options.row_percent:
+        yield f"% within {crossing.down.title}", Form.PERCENT, 100 * counts / counts[:, -1:]
+    if options.column_percent:
+        yield f"% within {crossing.across.title}", Form.PERCENT, 100 * counts / counts[-1]
+    if options.total_percent:
+        yield "% of Total", Form.PERCENT, 100 * counts / crossing.n
+    if options.residuals and crossing.is_testable:
+        yield "Adjusted Residual", Form.PLAIN, contingency.adjusted_residuals(crossing.counts)
+
+
+def _with_totals(cells: Floats) -> Floats:
+    wider = np.column_stack([cells, cells.sum(axis=1)])
+    return np.vstack([wider, wider.sum(axis=0)])
+
+
+def chi_square_tests(crossing: Crossing) -> Table:
+    counts, two_by_two = crossing.counts, crossing.is_two_by_two
+    rows = [_test("Pearson Chi-Square", crossing.pearson, _expected_note(crossing))]
+    if two_by_two:
+        corrected = contingency.pearson_chi_square(counts, correction=0.5)
+        rows.append(_test("Continuity Correction", corrected, "Computed only for a 2x2 table"))
+    rows.append(_test("Likelihood Ratio", contingency.likelihood_ratio(counts)))
+    if two_by_two:
+        exact = {_EXACT_TWO: crossing.exact.two_sided, _EXACT_ONE: crossing.exact.one_sided}
+        rows.append(Row(("Fisher's Exact Test",), exact))
+    if crossing.down.scores is not None and crossing.across.scores is not None:
+        trend = contingency.linear_by_linear(counts, crossing.down.scores, crossing.across.scores)
+        note = "" if two_by_two else "Has a meaning only if the categories are in order."
+        rows.append(_test("Linear-by-Linear Association", trend, note))
+    rows.append(_valid_cases(crossing, _VALUE))
+    headings = (_VALUE, _DF, _ASYMPTOTIC, *((_EXACT_TWO, _EXACT_ONE) if two_by_two else ()))
+    return Table("tests", "Chi-Square Tests", ("",), headings, tuple(rows))
+
+
+def _test(label: str, test: contingency.ChiSquare, note: Words = "") -> Row:
+    value: Value = Noted(test.value, note) if note else test.value
+    return Row((label,), {_VALUE: value, _DF: test.df, _ASYMPTOTIC: test.p})
+
+
+def _expected_note(crossing: Crossing) -> Words:
+    small = crossing.expected < 5
+    return say(
+        "{cells} cells ({share}) have expected count less than 5. "
+        "The minimum expected count is {least}.",
+        cells=str(small.sum()),
+        share=Number(100 * float(small.mean()), Form.PERCENT),
+        least=Number(float(crossing.expected.min()), decimals=2),
+    )
+
+
+def _valid_cases(crossing: Crossing, heading: Heading, *blanks: str) -> Row:
+    return Row(("N of Valid Cases", *blanks), {heading: Number(crossing.n, Form.COUNT)})
+
+
+def symmetric_measures(crossing: Crossing) -> Table:
+    value = Heading("Value", form=Form.BOUNDED)
+    measures = {
+        # Phi can pass 1 once both variables have three categories.
+        "Phi": Number(
+            contingency.phi(crossing.counts),
+            Form.BOUNDED if min(crossing.counts.shape) == 2 else Form.PLAIN,
+        ),
+        "Cramer's V": Number(contingency.cramers_v(crossing.counts), Form.BOUNDED),
+    }
+    rows = [
+        Row(("Nominal by Nominal", label), {value: size, _APPROXIMATE: crossing.pearson.p})
+        for label, size in measures.items()
+    ]
+    rows.append(_valid_cases(crossing, value, ""))
+    return Table("measures", "Symmetric Measures", ("", ""), (value, _APPROXIMATE), tuple(rows))
+
+
+def risk_estimate(crossing: Crossing, confidence: float) -> Table:
+    down, across, level = crossing.down, crossing.across, confidence / 100
+    value = Heading("Value", form=Form.ESTIMATE)
+    lower, upper = interval_headings(confidence, Form.ESTIMATE)
+    ratios = {
+        f"Odds Ratio for {down.title} ({' / '.join(down.names)})": contingency.odds_ratio(
+            crossing.counts, level
+        ),
+        **{
+            f"For cohort {across.is_(j)}": contingency.relative_risk(crossing.counts, j, level)
+            for j in (0, 1)
+        },
+    }
+    rows = [
+        Row((label,), {value: ratio.value, lower: ratio.low, upper: ratio.high})
+        for label, ratio in ratios.items()
+    ]
+    note = (
+        f"Each divides the figure for {down.is_(0)} by that for {down.is_(1)}. The odds are those "
+        f"of {across.is_(0)}. The cohort rows are relative risks."
+    )
+    rows.append(_valid_cases(crossing, value))
+    return Table("risk", "Risk Estimate", ("",), (value, lower, upper), tuple(rows), notes=(note,))

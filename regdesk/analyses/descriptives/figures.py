@@ -1,0 +1,135 @@
+"""Histograms, box plots and bar charts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, replace
+from functools import cache, partial
+
+import numpy as np
+
+from regdesk.analyses.charts import axis_of, clustered_bars, histogram_bars, normal_curve
+from regdesk.analyses.descriptives.frequencies import Frequencies
+from regdesk.analyses.descriptives.parts import Part, Split
+from regdesk.data.cells import Floats
+from regdesk.data.column import Column
+from regdesk.results.blocks import Block, Level, Notice, Panel
+from regdesk.results.figure import Axis, Bars, Figure, Layer, Plot, Points, Segments, Tone
+
+MOST_GROUPS_DRAWN = 12
+MOST_BARS = 30
+_MOST_NAMED = 5
+_BOX_WIDTH = 0.5
+
+
+def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator[Block]:
+    def figure(column: Column, part: Part, title: str, edges: Callable[[], Floats]) -> Figure:
+        key = f"histogram {column.id} {title}"
+        return Figure(key, title, lambda: _histogram(column, part, edges(), curve))
+
+    edges = {column: cache(partial(_edges, column, parts.whole)) for column in columns}
+    if 0 < len(parts.groups) <= MOST_GROUPS_DRAWN:
+        for column in columns:
+            apart = tuple(
+                figure(column, part, f"{parts.title} = {part.name}", edges[column])
+                for part in parts.groups
+            )
+            across = 2 if len(apart) in (1, 2, 4) else 3
+            yield Panel(f"histograms {column.id}", f"Histograms of {column.name}", apart, across)
+    elif columns:
+        yield from _unsplit("histograms", parts)
+        together = (figure(column, parts.whole, column.name, edges[column]) for column in columns)
+        yield Panel("histograms", "Histograms", tuple(together))
+
+
+def _unsplit(plots: str, parts: Split) -> Iterator[Notice]:
+    if len(parts.groups) > MOST_GROUPS_DRAWN:
+        words = (
+            f"The {plots} show all cases together, because {parts.title} has more than "
+            f"{MOST_GROUPS_DRAWN} groups."
+        )
+        yield Notice(f"unsplit {plots}", words, Level.INFO)
+
+
+def _edges(column: Column, whole: Part) -> Floats:
+    """Every group takes the bins of all cases together, so that they can be compared."""
+    tally = whole.tally(column)
+    assert tally is not None
+    return tally.bin_edges()
+
+
+def _histogram(column: Column, part: Part, edges: Floats, curve: bool) -> Plot:
+    tally, width = part.tally(column), float(edges[1] - edges[0])
+    heights = tally.counts_in(edges) if tally else np.zeros(len(edges) - 1)
+    layers: list[Layer] = [histogram_bars(edges, heights)]
+    if curve and tally and tally.sd > 0:
+        layers.append(normal_curve(tally.mean, tally.sd, tally.n * width))
+    across = replace(axis_of(column), limits=(edges[0] - width / 2, edges[-1] + width / 2))
+    return Plot(across, Axis("Frequency", whole=True), tuple(layers))
+
+
+def box_plots(
+    columns: Sequence[Column], parts: Split, case_name: Callable[[int], str]
+) -> Iterator[Panel]:
+    figures = tuple(
+        Figure(f"box {column.id}", column.name, partial(_box_plot, column, parts, case_name))
+        for column in columns
+    )
+    if figures:
+        across = 1 if len(parts.groups) > 6 else 2 if parts.groups or len(figures) < 3 else 3
+        yield Panel("box plots", "Box Plots", figures, across)
+
+
+def _box_plot(column: Column, parts: Split, case_name: Callable[[int], str]) -> Plot:
+    boxes, strays, places = [], [], []
+    for place, part in enumerate(parts.apart):
+        if tally := part.tally(column):
+            box, values = tally.box, column.values[part.rows]
+            boxes.append((place, *astuple(box)))
+            strays.append(part.rows[(values < box.low_whisker) | (values > box.high_whisker)])
+            places.append(np.full(len(strays[-1]), float(place)))
+    x, lowest, low, median, high, highest = np.array(boxes).T
+    rows = np.concatenate(strays)
+    layers = (
+        Segments(np.tile(x, 2), np.append(lowest, high), np.tile(x, 2), np.append(low, highest)),
+        _ticks(np.tile(x, 2), np.append(lowest, highest), _BOX_WIDTH / 2, Tone.DATA),
+        Bars(x, high, _BOX_WIDTH, bottom=low),
+        _ticks(x, median, _BOX_WIDTH, Tone.FIT),
+        Points(
+            np.concatenate(places),
+            column.values[rows],
+            rows,
+            labelled=tuple(rows.tolist()) if len(rows) <= _MOST_NAMED else (),
+        ),
+    )
+    names = tuple(part.name for part in parts.groups) or ("All cases",)
+    across = Axis(parts.title, names, limits=(-0.7, len(names) - 0.3))
+    return Plot(across, axis_of(column), layers, case_name)
+
+
+def _ticks(x: Floats, y: Floats, width: float, tone: Tone) -> Segments:
+    return Segments(x - width / 2, y, x + width / 2, y, colour=tone)
+
+
+def bar_charts(tallied: Sequence[Frequencies], parts: Split) -> Iterator[Block]:
+    figures = tuple(
+        Figure(
+            f"bars {found.column.id}",
+            found.column.name,
+            partial(_bar_chart, found, parts),
+            caption=f"The {MOST_BARS} commonest categories." * (len(found.names) > MOST_BARS),
+        )
+        for found in tallied
+    )
+    if figures:
+        yield from _unsplit("bar charts", parts)
+        crowded = any(len(found.names) > 6 for found in tallied)
+        yield Panel("bar charts", "Bar Charts", figures, across=1 if crowded else 2)
+
+
+def _bar_chart(found: Frequencies, parts: Split) -> Plot:
+    totals = found.counts.sum(axis=1)
+    shown = np.sort(np.argsort(-totals, kind="stable")[:MOST_BARS])
+    across = Axis(found.column.name, tuple(found.names[place] for place in shown))
+    if 0 < len(parts.groups) <= MOST_GROUPS_DRAWN:
+        series = [f"{parts.title} = {part.name}" for part in parts.groups]
+        return clustered_bars(found.counts[shown], across, series)
+    return clustered_bars(totals[shown, None], across, [""])

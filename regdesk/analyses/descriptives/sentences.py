@@ -1,0 +1,137 @@
+"""Descriptive statistics in plain words, and in APA's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from regdesk.analyses.association import WRITE_UP, percent
+from regdesk.analyses.descriptives.frequencies import Frequencies
+from regdesk.analyses.descriptives.parts import Split
+from regdesk.analyses.descriptives.statistics import Summary
+from regdesk.analyses.units import amount, extent
+from regdesk.data.column import Column
+from regdesk.data.phrases import listed
+from regdesk.results.blocks import Role, Text
+from regdesk.results.wording import Form, Number, Words, joined, say
+
+_MOST_READ = 6
+_MOST_LISTED = 12
+
+Numeric = Mapping[Column, Sequence[Summary]]
+
+
+def readings(numeric: Numeric, tallied: Sequence[Frequencies], parts: Split) -> Iterator[Text]:
+    said = [
+        joined(_centre(column, found[-1]), _groups(column, found[:-1], parts))
+        for column, found in numeric.items()
+        if found[-1].n
+    ]
+    said += [joined(_commonest(found)) for found in tallied if found.column.is_category]
+    if len(said) > _MOST_READ:
+        said[_MOST_READ:] = [joined("The tables describe the other variables.")]
+    if said:
+        yield Text("reading", joined(*said), Role.READING)
+
+
+def _centre(column: Column, whole: Summary) -> Words:
+    low, median, high = (amount(value, column, whole.sd) for value in whole.quartiles)
+    if not whole.sd > 0:
+        return say("{name} has only one value, {median}.", name=column.name, median=median)
+    usual = say(
+        "{name} averages {mean} (*SD* {sd}), and the middle half of the cases lie between {low} "
+        "and {high}.",
+        name=column.name,
+        mean=amount(whole.mean, column, whole.sd),
+        sd=extent(whole.sd, column),
+        low=low,
+        high=high,
+    )
+    tail = say(
+        "It has a long tail of {side} values, so the median, {median}, is the more typical value.",
+        side="high" if whole.skew > 0 else "low",
+        median=median,
+    )
+    return joined(usual, tail if whole.skew else "")
+
+
+def _groups(column: Column, groups: Sequence[Summary], parts: Split) -> Words:
+    ranked = sorted((group for group in groups if group.n), key=lambda group: group.mean)
+    if not ranked or ranked[0].mean == ranked[-1].mean:
+        return ""
+    gap = ranked[-1].mean - ranked[0].mean
+    return say(
+        "In this sample its mean is highest for {title} = {top} ({high}) and lowest for {bottom} "
+        "({low}).",
+        title=parts.title,
+        top=ranked[-1].part.name,
+        high=amount(ranked[-1].mean, column, gap),
+        bottom=ranked[0].part.name,
+        low=amount(ranked[0].mean, column, gap),
+    )
+
+
+def _commonest(found: Frequencies) -> Words:
+    totals = found.counts.sum(axis=1)
+    commonest = [found.names[place] for place in np.flatnonzero(totals == totals.max())]
+    if len(totals) == 1:
+        sentence = "{name} has only one category, {commonest}."
+    elif len(commonest) == len(totals):
+        sentence = "The categories of {name} are equally common ({share} each)."
+    elif len(commonest) > 1:
+        sentence = "The commonest categories of {name} are {commonest} ({share} each)."
+    else:
+        sentence = "The commonest category of {name} is {commonest} ({share})."
+    share = percent(float(totals.max() / totals.sum()))
+    return say(sentence, name=found.column.name, commonest=listed(commonest, most=4), share=share)
+
+
+def write_up(numeric: Numeric, tallied: Sequence[Frequencies], parts: Split) -> Iterator[Text]:
+    said = [_means(column, found, parts) for column, found in numeric.items() if found[-1].sd >= 0]
+    said += [
+        _shares(found)
+        for found in tallied
+        if found.column.is_category and len(found.names) <= _MOST_LISTED
+    ]
+    if said:
+        yield Text("apa", joined(*said), title=WRITE_UP)
+
+
+def _means(column: Column, found: Sequence[Summary], parts: Split) -> Words:
+    def figures(summary: Summary) -> dict[str, Words | Number]:
+        return {
+            "name": column.name,
+            "group": summary.part.name,
+            "mean": amount(summary.mean, column, found[-1].sd),
+            "sd": extent(summary.sd, column),
+            "n": Number(summary.n, Form.COUNT),
+        }
+
+    whole = say("The mean of {name} was {mean} (*SD* = {sd}, *N* = {n}).", **figures(found[-1]))
+    each = [
+        say("{mean} for {group} (*SD* = {sd}, *n* = {n})", **figures(group))
+        for group in found[:-1]
+        if group.n
+    ]
+    if not 0 < len(each) <= _MOST_LISTED:
+        return whole
+    return joined(whole, say("By {title}, it was {each}.", title=parts.title, each=_series(each)))
+
+
+def _shares(found: Frequencies) -> Words:
+    totals = found.counts.sum(axis=1)
+    each = [
+        say(
+            "{share} were {name} (*n* = {n})",
+            share=percent(count / float(totals.sum())),
+            name=name,
+            n=Number(count, Form.COUNT),
+        )
+        for name, count in zip(found.names, totals.tolist(), strict=True)
+    ]
+    return say("For {name}, {each}.", name=found.column.name, each=_series(each))
+
+
+def _series(items: Sequence[Words]) -> Words:
+    """With APA's comma before the last of three or more."""
+    last = ", and " if len(items) > 2 else " and "
+    return joined(joined(*items[:-1], between=", "), items[-1], between=last)

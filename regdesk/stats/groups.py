@@ -1,0 +1,63 @@
+"""The relation of two variables between groups, and within them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.stats.design import Floats
+from regdesk.stats.scores import standardize
+
+_ROUNDING = 1e-24
+"""A mean square of standard scores that is below this is no spread at all."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """NaN where there is no spread to give it."""
+
+    n: int
+    r: float
+    slope: float
+
+
+@dataclass(frozen=True, eq=False)
+class Grouped:
+    x_means: Floats
+    y_means: Floats
+    each: tuple[Relation, ...]
+    individuals: Relation
+    means: Relation
+    """Every group counts once, whatever its size."""
+    within: Relation
+    """Of each case's distances from the means of its own group."""
+
+
+def grouped(x: Floats, y: Floats, groups: NDArray[np.integer]) -> Grouped:
+    """The groups are numbered from 0, and each has a case."""
+    across, up = standardize(x), standardize(y)
+    sizes = np.bincount(groups)
+    x_means, y_means = (np.bincount(groups, z) / sizes for z in (across.z, up.z))
+    dx, dy = across.z - x_means[groups], up.z - y_means[groups]
+    sums = np.array([np.bincount(groups, part) for part in (dx * dx, dy * dy, dx * dy)])
+
+    def relation(n: int, xx: float, yy: float, xy: float) -> Relation:
+        if xx <= _ROUNDING * n:
+            return Relation(n, math.nan, math.nan)
+        if yy <= _ROUNDING * n:
+            return Relation(n, math.nan, 0.0)
+        r = max(-1.0, min(xy / math.sqrt(xx * yy), 1.0))
+        return Relation(n, r, xy / xx * up.sd / across.sd)
+
+    def of_centred(a: Floats, b: Floats) -> Relation:
+        return relation(len(a), float(a @ a), float(b @ b), float(a @ b))
+
+    return Grouped(
+        across.mean + across.sd * x_means,
+        up.mean + up.sd * y_means,
+        tuple(map(relation, sizes.tolist(), *sums.tolist())),
+        of_centred(across.z, up.z),
+        of_centred(x_means - x_means.mean(), y_means - y_means.mean()),
+        relation(len(x), *sums.sum(axis=1).tolist()),
+    )

@@ -1,0 +1,76 @@
+"""Correlations with other variables held constant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, Pair, cosine, tested
+from regdesk.stats.design import Design, Floats, Progress
+from regdesk.stats.scores import places_of, ranks_of
+from regdesk.stats.triangle import triangulate, upper
+
+Control = NDArray[Any]
+"""Numbers, or the marks of one category. It has no gaps."""
+
+
+@dataclass(frozen=True)
+class Partial:
+    coefficient: Coefficient
+    df: int
+    semipartial: tuple[float, float]
+    """With the first of the pair left whole, then with the second left whole."""
+
+
+def partials(
+    columns: Sequence[Floats], controls: Sequence[Control], progress: Progress, ranked: bool = False
+) -> dict[Pair, Partial]:
+    """For each pair, on the cases that have both."""
+    present = [~np.isnan(column) for column in columns]
+    whole = [i for i, has in enumerate(present) if has.all()]
+    pairs = combinations(range(len(columns)), 2)
+    # The variables without gaps share their cases, so one pass serves all their pairs.
+    sets = [whole] * (len(whole) > 1) + [list(p) for p in pairs if not set(p) <= set(whole)]
+    found = {}
+    for done, chosen in enumerate(sets):
+
+        def report(share: float, done: int = done) -> None:
+            progress((done + share) / len(sets))
+
+        both = present[chosen[0]] & present[chosen[1]]
+        rows, n = slice(None) if both.all() else both, int(np.count_nonzero(both))
+        used = []
+        for column in (*controls, *(columns[i] for i in chosen)):
+            report(0)
+            is_ranked = ranked and column.dtype != np.bool_
+            used.append(ranks_of(places_of(column[rows])) if is_ranked else column[rows])
+        left, rank = _controlled(used, len(controls), report)
+        for a, b in combinations(range(len(chosen)), 2):
+            r = cosine(left[:, a], left[:, b])
+            found[chosen[a], chosen[b]] = Partial(
+                tested(r, n, rank, SPEARMAN_Z_VARIANCE if ranked else 1.0),
+                max(n - 2 - rank, 0),
+                (r * math.hypot(*left[:, a]), r * math.hypot(*left[:, b])),
+            )
+    return dict(sorted(found.items()))
+
+
+def _controlled(columns: Sequence[Floats], controls: int, progress: Progress) -> tuple[Floats, int]:
+    """What the first `controls` columns leave of each of the others, which had a length of 1.
+
+    Also how many controls count: one that repeats the earlier ones costs no degree of freedom.
+    """
+    others = range(controls, len(columns))
+    if not len(columns[0]):
+        return np.zeros((1, len(others))), 0
+    # A triangle judges only its predictors, so the place of the outcome is merely filled.
+    triangle = triangulate(Design(tuple(columns), columns[-1]), progress)
+    repeats = triangle.redundant(range(controls))
+    kept = [control for control in range(controls) if control not in repeats]
+    left = upper(triangle.core[:, [*kept, *others]])[len(kept) :, len(kept) :]
+    left[:, [bool(triangle.redundant([*kept, other])) for other in others]] = 0
+    return left, len(kept)
