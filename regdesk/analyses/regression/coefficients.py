@@ -1,0 +1,207 @@
+"""What each predictor does: Coefficients, Joint Tests, Excluded Variables and collinearity."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import copysign, sqrt
+
+from regdesk.analyses.regression.coding import CodedTerm
+from regdesk.analyses.regression.headings import (
+    DF1,
+    DF2,
+    ROBUST_NOTE,
+    SIG,
+    TOLERANCE,
+    VIF,
+    F,
+    T,
+    bounds,
+    cells,
+    detailed_steps,
+    model_notes,
+    used,
+)
+from regdesk.analyses.regression.model import CONSTANT, Model, Step, places_by_term
+from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.summary import predictor_lists
+from regdesk.data.work import Checkpoint
+from regdesk.results.table import Heading, Noted, Row, Table, Value
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.stats.collinearity import dimensions, generalized_vif
+from regdesk.stats.inference import Inference, part_correlations, partial_correlations
+from regdesk.stats.selection import Candidate, candidates
+
+B = Heading("B", "Unstandardized Coefficients", Form.ESTIMATE)
+B_ERROR = Heading("Std. Error", "Unstandardized Coefficients", Form.ESTIMATE)
+BETA = Heading("Beta", "Standardized Coefficients", Form.BOUNDED)
+CORRELATIONS = tuple(
+    Heading(text, "Correlations", Form.BOUNDED) for text in ("Zero-order", "Partial", "Part", "sr²")
+)
+OWN_SHARE = Heading("sr²", form=Form.BOUNDED)
+GVIF = (Heading("GVIF", VIF.spanner), Heading("GVIF per df", VIF.spanner))
+BETA_IN = Heading("Beta In", form=Form.BOUNDED)
+PARTIAL = Heading("Partial Correlation", form=Form.BOUNDED)
+LEAST_TOLERANCE = replace(TOLERANCE, text="Minimum Tolerance")
+
+_MOST_PROPORTIONS = 40
+
+
+def coefficients(options: Regression, model: Model) -> Table:
+    steps, shortened = detailed_steps(model, {step: step.fit.parameters for step in model.steps})
+    rows = [row for step in steps for row in _coefficient_rows(options, model, step)]
+    intervals = (
+        *bounds(options.confidence, "B"),
+        *bounds(options.confidence, "Beta", Form.BOUNDED),
+    )
+    headings = used((B, B_ERROR, BETA, T, SIG, *intervals, *CORRELATIONS, TOLERANCE, VIF), rows)
+    notes = (*_coding_notes(model), *shortened)
+    stubs = ("Model", "")
+    return Table(
+        "coefficients", "Coefficients", stubs, headings, tuple(rows), model_notes(model), notes
+    )
+
+
+def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator[Row]:
+    fit, estimates = step.fit, step.inference.coefficients
+    low, high = estimates.interval(options.level)
+    main = (B, B_ERROR, T, SIG, *bounds(options.confidence, "B"))
+    beta_bounds = bounds(options.confidence, "Beta", Form.BOUNDED)
+    standardizing = fit.spreads[:-1] / fit.spreads[-1]
+    zero_order = model.triangle.core[:, -1] @ model.triangle.core[:, list(fit.columns)]
+    partial, part = partial_correlations(fit), part_correlations(fit)
+    columns = (estimates.values, estimates.errors, estimates.t, estimates.p, low, high)
+    for i, label in enumerate(step.labels):
+        row = cells(main, *(column[i] for column in columns))
+        if (j := i - fit.first) >= 0:
+            row[BETA] = float(fit.betas[j])
+            if options.standardized:
+                row |= cells(beta_bounds, low[i] * standardizing[j], high[i] * standardizing[j])
+            if options.partial:
+                row |= cells(CORRELATIONS, zero_order[j], partial[j], part[j], part[j] ** 2)
+            if options.collinearity:
+                row |= cells((TOLERANCE, VIF), 1 / fit.vif[j], fit.vif[j])
+        yield Row((str(step.number), label), row)
+
+
+def _coding_notes(model: Model) -> Iterator[Words]:
+    if model.inference.robust:
+        yield ROBUST_NOTE
+    kinds = {
+        "a category": any(term.is_category for term in model.last.terms),
+        "a product": any(term.is_product for term in model.last.terms),
+    }
+    if coded := " or ".join(kind for kind, present in kinds.items() if present):
+        yield f"Beta of {coded} is that of its own column, as in SPSS. B is easier to read."
+    means = [
+        say("{name} {mean}", name=variable.name, mean=Number(variable.centre, Form.ESTIMATE, 3))
+        for variable in model.variables
+        if variable.centre
+    ]
+    if means:
+        yield say("Centred at the mean: {means}.", means=joined(*means, between="; "))
+
+
+def joint_tests(options: Regression, model: Model) -> Table | None:
+    """One test for each variable that has several coefficients."""
+    steps, shortened = detailed_steps(model, {step: len(step.terms) for step in model.steps})
+    rows = []
+    for step in steps:
+        fit = step.fit
+        for term, places in step.terms.items():
+            if len(places) < 2:
+                continue
+            test, classical = step.inference.joint(places), Inference(fit).joint(places)
+            share = classical.f * test.df1 * fit.unexplained / fit.df
+            row = cells((F, DF1, DF2, SIG, OWN_SHARE), test.f, test.df1, test.df2, test.p, share)
+            if options.collinearity:
+                inflation = generalized_vif(model.triangle, fit, places)
+                row |= cells(GVIF, inflation, inflation ** (1 / len(places)))
+            rows.append(Row((str(step.number), term.name), row))
+    if not rows:
+        return None
+    notes = ["Each tests all the coefficients of one variable together.", *shortened]
+    notes += [ROBUST_NOTE] * model.inference.robust
+    headings = used((F, DF1, DF2, SIG, OWN_SHARE, *GVIF), rows)
+    stubs = ("Model", "")
+    return Table(
+        "joint", "Joint Tests", stubs, headings, tuple(rows), model_notes(model), tuple(notes)
+    )
+
+
+def excluded_variables(model: Model, checkpoint: Checkpoint) -> Table | None:
+    lines = {step: len(model.candidates) - step.fit.k for step in model.steps}
+    steps, shortened = detailed_steps(model, lines)
+    inside = predictor_lists(model)
+    rows = []
+    for step in steps:
+        checkpoint(1)
+        outside = _outside(model, step)
+        found = candidates(model.triangle, step.fit, [group for _, group in outside])
+        note = f"Predictors in the Model: {inside[step]}"
+        for (name, _), candidate in zip(outside, found, strict=True):
+            rows.append(Row((str(step.number), name), _candidate_cells(candidate, note)))
+    if not rows:
+        return None
+    headings = used((BETA_IN, T, F, DF1, SIG, PARTIAL, TOLERANCE, VIF, LEAST_TOLERANCE), rows)
+    notes = (*shortened, *["These tests use classical standard errors."] * model.inference.robust)
+    title, stubs = "Excluded Variables", ("Model", "")
+    return Table("excluded", title, stubs, headings, tuple(rows), model_notes(model), notes)
+
+
+def _outside(model: Model, step: Step) -> list[tuple[str, tuple[int, ...]]]:
+    """What is not in a step: whole terms, and by themselves the columns that are redundant."""
+    outside = []
+    inside = set(step.fit.columns)
+    for term, places in places_by_term(model.candidates).items():
+        absent = [j for j in places if j not in inside]
+        if usable := tuple(j for j in absent if j not in model.redundant):
+            outside.append((_group_name(model, term, usable), usable))
+        outside += [(model.candidates[j].label, (j,)) for j in absent if j in model.redundant]
+    return outside
+
+
+def _group_name(model: Model, term: CodedTerm, columns: Sequence[int]) -> str:
+    return term.name if len(columns) > 1 else model.candidates[columns[0]].label
+
+
+def _candidate_cells(candidate: Candidate, note: str) -> dict[Heading, Value]:
+    test, tolerance = candidate.test, candidate.tolerance
+    vif = 1 / tolerance if tolerance else float("nan")
+    row: dict[Heading, Value] = {
+        **cells((SIG, TOLERANCE, VIF), test.p, tolerance, vif),
+        LEAST_TOLERANCE: candidate.least_tolerance,
+    }
+    # A candidate that would make the fit perfect has no finite test.
+    f = test.f if test.f != float("inf") else float("nan")
+    if test.df1 > 1:
+        return row | {F: Noted(f, note), DF1: float(test.df1)}
+    t = copysign(sqrt(f), candidate.beta)
+    return row | {BETA_IN: Noted(candidate.beta, note), T: t, PARTIAL: float(candidate.partial)}
+
+
+def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
+    steps, notes = detailed_steps(model, {step: step.fit.parameters for step in model.steps})
+    eigenvalue, index = Heading("Eigenvalue", form=Form.ESTIMATE), Heading("Condition Index")
+    names = {
+        step: [CONSTANT] * step.fit.first + [predictor.name for predictor in step.predictors]
+        for step in steps
+    }
+    shares = {
+        name: Heading(name, "Variance Proportions", Form.BOUNDED, 2, named=True)
+        for step in steps
+        for name in names[step]
+    }
+    wide = len(shares) > _MOST_PROPORTIONS
+    if wide:
+        notes += (f"Variance proportions are given for up to {_MOST_PROPORTIONS} coefficients.",)
+    rows = []
+    for step in steps:
+        checkpoint(1)
+        found = dimensions(model.triangle, step.fit)
+        for i, proportions in enumerate(found.proportions):
+            row = cells((eigenvalue, index), found.eigenvalues[i], found.condition_indices[i])
+            if not wide:
+                row |= cells((shares[name] for name in names[step]), *proportions)
+            rows.append(Row((str(step.number), str(i + 1)), row))
+    headings = used((eigenvalue, index, *shares.values()), rows)
+    title, stubs = "Collinearity Diagnostics", ("Model", "Dimension")
+    return Table("collinearity", title, stubs, headings, tuple(rows), model_notes(model), notes)

@@ -1,0 +1,111 @@
+"""The regressions that cannot be fitted, each refused with its cause and what to do."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from regdesk.analyses.cases import Sample
+from regdesk.analyses.option import Accepts, Method, Term, TermBlock
+from regdesk.analyses.regression.coding import Predictor
+from regdesk.analyses.regression.options import Regression
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import counted, listed
+from regdesk.data.work import Refusal
+from regdesk.stats.design import Design
+from regdesk.stats.selection import Move
+from regdesk.stats.triangle import Triangle
+
+_MOST_CELLS = 400_000_000
+_LARGEST = 1e100
+
+
+def check_request(options: Regression, data: Dataset, terms: Sequence[Term]) -> None:
+    if options.dependent is None or not terms:
+        raise Refusal("Choose an outcome and at least one predictor.")
+    for column in (options.dependent, options.weights, options.frequency):
+        if column is not None and (objection := Accepts.NUMBERS.objection(data[column])):
+            raise Refusal(objection)
+    if any(options.dependent in term.columns for term in terms):
+        raise Refusal(
+            f"{data[options.dependent].name} is both the outcome and a predictor. A variable "
+            "cannot predict itself: take it out of the predictors."
+        )
+    stepwise = any(block.terms and block.method == Method.STEPWISE for block in options.blocks)
+    if stepwise and options.entry >= options.removal:
+        raise Refusal(
+            f"The p-value to enter ({options.entry:g}) must be below the p-value to remove "
+            f"({options.removal:g}), or a predictor could go in and out for ever."
+        )
+
+
+def check_some_cases(sample: Sample) -> None:
+    if not len(sample.rows):
+        raise Refusal(f"No case can be used ({sample.left_out or 'the data have no rows'}).")
+
+
+def check_size(
+    sample: Sample, design: Design, predictors: Sequence[Predictor], blocks: Sequence[TermBlock]
+) -> None:
+    """There must be a case to spare once every block that goes in whole is in."""
+    whole = (Method.ENTER, Method.BACKWARD)
+    forced = {term for block in blocks if block.method in whole for term in block.terms}
+    count = max(sum(predictor.term.term in forced for predictor in predictors), 1)
+    needed = count + design.intercept + 1
+    if design.n < needed:
+        why = f" ({sample.left_out})" if sample.left_out else ""
+        dummies = ", counting each category but the reference," if count > len(forced) > 0 else ""
+        have = f"only {counted(len(sample.rows), 'case')} can be used{why}"
+        if design.frequencies is not None:
+            have = f"the frequency weights add up to only {design.n:g}{why}"
+        raise Refusal(
+            f"Too few cases: {have}, and a model with {counted(count, 'predictor')}{dummies} "
+            f"needs at least {needed:,}. Use fewer predictors, or more cases."
+        )
+    if len(sample.rows) * len(predictors) > _MOST_CELLS:
+        raise Refusal(
+            f"{len(predictors):,} coefficients for {len(sample.rows):,} cases would need more "
+            "than 3 GB of memory. Use fewer predictors, categories or interactions."
+        )
+
+
+def check_numbers(triangle: Triangle, outcome: Column, predictors: Sequence[Predictor]) -> None:
+    design = triangle.design
+    names = [*(predictor.name for predictor in predictors), outcome.name]
+    sizes = np.maximum(triangle.scales[triangle.first :], np.abs(triangle.centres))
+    usable = np.isfinite(triangle.r).all(axis=0)[triangle.first :]
+    for j in np.flatnonzero(~(usable & (sizes < _LARGEST) & (sizes > 1 / _LARGEST)))[:1]:
+        raise Refusal(
+            f"{names[j]} has values too {'small' if sizes[j] < 1 else 'large'} to calculate with. "
+            "Express it in other units, or use a lower power."
+        )
+    if not triangle.varies(len(predictors)):
+        raise Refusal(
+            f"{outcome.name} is {outcome.spelled(float(design.outcome[0]))} in every case used, so "
+            "there is nothing to predict. Choose another outcome, or check the filter."
+        )
+
+
+def check_something_entered(
+    options: Regression,
+    moves: Sequence[tuple[int, Method, Move]],
+    predictors: Sequence[Predictor],
+    redundant: Collection[int],
+    sample: Sample,
+) -> None:
+    if len(redundant) == len(predictors):
+        names = list(dict.fromkeys(predictor.term.name for predictor in predictors))
+        raise Refusal(
+            f"{listed(names)} {'has' if len(names) == 1 else 'have'} no variation among the "
+            f"{counted(len(sample.rows), 'case')} used, so there is nothing to predict from."
+        )
+    if not moves:
+        raise Refusal(
+            f"No predictor was entered: none reaches p ≤ {options.entry:g}. That does not show "
+            "that they are unrelated to the outcome. Set the method to Enter to see them all."
+        )
+    if not moves[-1][2].model:
+        raise Refusal(
+            f"Every predictor was removed: none keeps p below {options.removal:g}. That does not "
+            "show that they are unrelated to the outcome. Set the method to Enter to see them all."
+        )

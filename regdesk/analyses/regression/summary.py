@@ -1,0 +1,168 @@
+"""The tables about each model as a whole: Variables Entered/Removed, Model Summary and ANOVA."""
+
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from regdesk.analyses.option import Method
+from regdesk.analyses.regression.coding import Predictor
+from regdesk.analyses.regression.headings import DF, SIG, F, cells, in_units, model_notes, used
+from regdesk.analyses.regression.model import CONSTANT, Model, Step
+from regdesk.analyses.regression.options import Regression
+from regdesk.results.table import Heading, Noted, Row, Table, Value
+from regdesk.results.wording import Form
+from regdesk.stats.inference import FTest, change_test, gain
+from regdesk.stats.selection import entry_order
+
+R = Heading("R", form=Form.BOUNDED)
+R_SQUARE = Heading("R Square", form=Form.BOUNDED)
+ADJUSTED = Heading("Adjusted R Square", form=Form.BOUNDED)
+ESTIMATE_ERROR = Heading("Std. Error of the Estimate", form=Form.ESTIMATE)
+CHANGE = (
+    Heading("R Square Change", "Change Statistics", Form.BOUNDED),
+    Heading("F Change", "Change Statistics"),
+    Heading("df1", "Change Statistics", Form.COUNT),
+    Heading("df2", "Change Statistics", Form.COUNT),
+    Heading("Sig. F Change", "Change Statistics", Form.P),
+)
+DURBIN_WATSON = Heading("Durbin-Watson")
+SQUARES = Heading("Sum of Squares", form=Form.ESTIMATE)
+MEAN_SQUARE = Heading("Mean Square", form=Form.ESTIMATE)
+ROBUST_F = Heading("F", "Robust (HC3)")
+ROBUST_SIG = Heading("Sig.", "Robust (HC3)", Form.P)
+
+_UNCENTRED = (
+    "With no constant, R Square is uncentred: the share of the variation about zero, not about "
+    "the mean. It cannot be compared with R Square of a model that has a constant."
+)
+_MOST_NAMED = 40
+
+
+def change(model: Model, step: Step) -> tuple[float, FTest]:
+    """What a step does to R², and its test: robust, if the model's errors are."""
+    if step.number == 1:
+        return step.fit.r_squared, step.inference.joint(range(step.fit.k))
+    before = model.steps[step.number - 2]
+    smaller, larger = (step, before) if step.removed else (before, step)
+    share = gain(smaller.fit, larger.fit) / step.fit.total_ss
+    test = change_test(smaller.fit, larger.fit)
+    if larger.inference.robust:
+        moved = step.removed or step.entered
+        test = larger.inference.joint([larger.predictors.index(p) for p in moved])
+    return -share if step.removed else share, test
+
+
+def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
+    """Each step's predictors as SPSS's footnotes list them."""
+    place = {predictor: j for j, predictor in enumerate(model.candidates)}
+    order: list[int] = []
+    by_step = {}
+    for step in model.steps:
+        entering = [place[predictor] for predictor in step.entered]
+        if len(entering) > 1 and step.method is Method.ENTER:
+            entering = entry_order(model.triangle, order, entering)
+        leaving = {place[predictor] for predictor in step.removed}
+        order = [j for j in order if j not in leaving] + entering
+        by_step[step] = [model.candidates[j] for j in order]
+    return by_step
+
+
+def predictor_lists(model: Model) -> dict[Step, str]:
+    constant = [CONSTANT] * model.fit.first
+    return {
+        step: ", ".join([*constant, _names(predictors)])
+        for step, predictors in in_order_of_entry(model).items()
+    }
+
+
+def entered_table(options: Regression, model: Model) -> Table:
+    entered, removed = Heading("Variables Entered"), Heading("Variables Removed")
+    method = Heading("Method")
+    rows = []
+    for step, order in in_order_of_entry(model).items():
+        names: Value = _names(order[len(order) - len(step.entered) :]) or "."
+        if step.method is Method.ENTER:
+            names = Noted(_names(order[-len(step.entered) :]), _entry_note(model, step))
+        row = {entered: names, removed: _names(step.removed) or ".", method: _rule(options, step)}
+        rows.append(Row((str(step.number),), row))
+    headings = (entered, removed, method)
+    title = "Variables Entered/Removed"
+    return Table("entered", title, ("Model",), headings, tuple(rows), model_notes(model))
+
+
+def model_summary(options: Regression, model: Model) -> Table:
+    changes = options.change or len(model.steps) > 1
+    rows = []
+    for step, predictors in predictor_lists(model).items():
+        fit = step.fit
+        row: dict[Heading, Value] = {
+            R: Noted(sqrt(fit.r_squared), f"Predictors: {predictors}"),
+            R_SQUARE: fit.r_squared if fit.first else Noted(fit.r_squared, _UNCENTRED),
+            ADJUSTED: fit.adjusted_r_squared,
+            ESTIMATE_ERROR: in_units(fit.s, model, 3),
+        }
+        if changes:
+            share, test = change(model, step)
+            row |= cells(CHANGE, share, test.f, test.df1, test.df2, test.p)
+        if options.durbin_watson and step is model.last:
+            row[DURBIN_WATSON] = model.cases.durbin_watson
+        rows.append(Row((str(step.number),), row))
+    headings = used((R, R_SQUARE, ADJUSTED, ESTIMATE_ERROR, *CHANGE, DURBIN_WATSON), rows)
+    robust = changes and model.inference.robust
+    return Table(
+        "summary",
+        "Model Summary",
+        ("Model",),
+        headings,
+        tuple(rows),
+        model_notes(model),
+        ("F Change is Wald's test with robust (HC3) errors.",) if robust else (),
+        title_notes_last=True,
+    )
+
+
+def anova(model: Model) -> Table:
+    rows = [row for item in predictor_lists(model).items() for row in _anova_rows(*item)]
+    headings = used((SQUARES, DF, MEAN_SQUARE, F, SIG, ROBUST_F, ROBUST_SIG), rows)
+    return Table("anova", "ANOVA", ("Model", ""), headings, tuple(rows), model_notes(model))
+
+
+def _anova_rows(step: Step, predictors: str) -> Iterator[Row]:
+    fit, number = step.fit, str(step.number)
+    split = (SQUARES, DF, MEAN_SQUARE)
+    explained: dict[Heading, Value] = {
+        **cells(split, fit.regression_ss, fit.k, fit.regression_ss / max(fit.k, 1)),
+        F: fit.f,
+        SIG: Noted(FTest(fit.f, fit.k, fit.df).p, f"Predictors: {predictors}"),
+    }
+    if step.inference.robust:
+        test = step.inference.joint(range(fit.k))
+        explained |= {ROBUST_F: test.f, ROBUST_SIG: test.p}
+    yield Row((number, "Regression"), explained)
+    yield Row((number, "Residual"), cells(split, fit.residual_ss, fit.df, fit.s**2))
+    about_zero = Noted(fit.total_ss, "Measured about zero, because there is no constant.")
+    total = fit.total_ss if fit.first else about_zero
+    yield Row((number, "Total"), {SQUARES: total, DF: float(fit.n - fit.first)})
+
+
+def _names(predictors: Sequence[Predictor]) -> str:
+    names = ", ".join(predictor.name for predictor in predictors[:_MOST_NAMED])
+    rest = len(predictors) - _MOST_NAMED
+    return f"{names} and {rest:,} more" if rest > 0 else names
+
+
+def _entry_note(model: Model, step: Step) -> str:
+    if any(model.candidates[j].term.block == step.block for j in model.redundant):
+        return "Variables that are constant, or a combination of others, were left out."
+    return "All requested variables entered."
+
+
+def _rule(options: Regression, step: Step) -> str:
+    entry, removal = (f"{p:.3f}".removeprefix("0") for p in (options.entry, options.removal))
+    to_enter = f"Probability-of-F-to-enter <= {entry}"
+    to_remove = f"Probability-of-F-to-remove >= {removal}"
+    return {
+        Method.ENTER: "Enter",
+        Method.STEPWISE: f"Stepwise (Criteria: {to_enter}, {to_remove}).",
+        Method.FORWARD: f"Forward (Criterion: {to_enter})",
+        Method.BACKWARD: f"Backward (criterion: Probability of F-to-remove >= {removal}).",
+    }[step.method]

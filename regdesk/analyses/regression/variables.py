@@ -1,0 +1,93 @@
+"""How a column of the data becomes numbers in a model: as it is, centred, or as dummies."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.data.cells import Floats, Rows
+from regdesk.data.column import Column
+from regdesk.data.work import Refusal
+
+MOST_CATEGORIES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A predictor's column, among the cases used."""
+
+    column: Column
+    values: Floats
+    """For a category, each case's place in `levels`."""
+    levels: tuple[str, ...] = ()
+    """The categories that have cases. Empty for a number."""
+    reference: int = 0
+    centre: float = 0.0
+    """What is subtracted from a number before it enters the model."""
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def is_category(self) -> bool:
+        return bool(self.levels)
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        return float(self.values.min()), float(self.values.max())
+
+    @cached_property
+    def is_two_valued(self) -> bool:
+        return two_valued(self.values)
+
+    def coded(self, values: Floats, level: int | None) -> Floats:
+        """Values of this variable as one of its columns: the dummy of a level, or the number."""
+        if level is not None:
+            return (values == level).astype(np.float64)
+        return values - self.centre if self.centre else values
+
+
+def numbers_of(column: Column, rows: Rows) -> Floats:
+    """A column's numbers in these rows; not a copy, if the rows are all."""
+    values = column.values
+    return values if len(rows) == len(values) else values[rows]
+
+
+def two_valued(values: Floats) -> bool:
+    if len(np.unique(values[:100])) > 2:
+        return False
+    low, high = values.min(), values.max()
+    return bool(low < high and ((values == low) | (values == high)).all())
+
+
+def category(column: Column, rows: Rows, reference: str | None) -> Variable:
+    """A column as groups. A reference that has no cases gives way to the most frequent."""
+    if objection := _too_many_categories(column, rows):
+        raise Refusal(objection)
+    names, codes = column.categories.names, column.categories.codes[rows]
+    counts = np.bincount(codes, minlength=len(names))
+    levels = tuple(names[code] for code in np.flatnonzero(counts))
+    places = np.cumsum(counts > 0) - 1.0
+    chosen = levels.index(reference) if reference in levels else int(places[counts.argmax()])
+    return Variable(column, places[codes], levels, chosen)
+
+
+def _too_many_categories(column: Column, rows: Rows) -> str:
+    # Counted from the cells, because sorting a million names into categories takes seconds.
+    codes = column.cells.codes[rows]
+    count = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
+    count += len(np.unique(column.cells.numbers[rows[codes < 0]]))
+    advice = "If its values are amounts, set its type to Scale in the Variables view."
+    if count > max(0.9 * len(rows), 4):
+        return (
+            f"{column.name} has {count:,} different values in {len(rows):,} cases, so it looks "
+            "like an ID. It names the cases and cannot predict anything: take it out of the "
+            f"predictors. {advice}"
+        )
+    if count > MOST_CATEGORIES:
+        return (
+            f"{column.name} has {count:,} categories, and a predictor can have at most "
+            f"{MOST_CATEGORIES}. Recode it into fewer groups, or take it out. {advice}"
+        )
+    return ""

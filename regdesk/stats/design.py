@@ -1,0 +1,74 @@
+"""The numbers that a regression is fitted to, read a block of rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Progress = Callable[[float], None]
+"""Called often with the share done. It raises to cancel the work."""
+
+_CELLS_PER_BLOCK = 48_000
+
+
+def unwatched(_share: float) -> None:
+    """The progress of work that nobody watches."""
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Columns are kept apart, so that those which need no coding share the data's memory."""
+
+    columns: tuple[Floats, ...]
+    """The predictors, without the constant."""
+    outcome: Floats
+    intercept: bool = True
+    weights: Floats | None = None
+    """Precision weights: a case's error variance is σ² / weight."""
+    frequencies: Floats | None = None
+    """How many cases each row stands for."""
+    factors: tuple[tuple[Floats, ...], ...] = ()
+    """What each column is the product of, so that it can be formed again with more digits."""
+
+    @cached_property
+    def n(self) -> float:
+        return len(self.outcome) if self.frequencies is None else float(self.frequencies.sum())
+
+    @cached_property
+    def mass(self) -> Floats | None:
+        """Each row's weight in the sums of squares: both kinds of weight together."""
+        if self.weights is None or self.frequencies is None:
+            return self.frequencies if self.weights is None else self.weights
+        return self.weights * self.frequencies
+
+    @cached_property
+    def total_mass(self) -> float:
+        return len(self.outcome) if self.mass is None else float(self.mass.sum())
+
+    def mean(self, values: Floats) -> float:
+        total = values.sum() if self.mass is None else values @ self.mass
+        return float(total) / self.total_mass
+
+    def with_columns(self, chosen: Sequence[int]) -> "Design":
+        factors = tuple(self.factors[j] for j in chosen) if self.factors else ()
+        return replace(self, columns=tuple(self.columns[j] for j in chosen), factors=factors)
+
+    def spans(self, progress: Progress = unwatched) -> Iterator[slice]:
+        """Runs of rows that fit the processor's cache, and so never hold up another thread."""
+        rows, width = len(self.outcome), len(self.columns) + 2
+        step = max(_CELLS_PER_BLOCK // width, min(4 * width, 1024))
+        for start in range(0, rows, step):
+            progress(start / rows)
+            yield slice(start, min(start + step, rows))
+
+    def block(self, span: slice, centres: Floats) -> Floats:
+        """These rows of the constant (if any), the predictors and the outcome, less `centres`."""
+        first = int(self.intercept)
+        block = np.empty((span.stop - span.start, len(centres) + first), order="F")
+        block[:, :first] = 1
+        for j, column in enumerate((*self.columns, self.outcome)):
+            np.subtract(column[span], centres[j], out=block[:, first + j])
+        return block

@@ -1,0 +1,199 @@
+"""A least-squares fit, and what follows from it without another look at the cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan, sqrt
+
+import numpy as np
+
+from regdesk.stats.design import Design, Floats, Progress, unwatched
+from regdesk.stats.refinement import Solution, first_solution, refined
+from regdesk.stats.triangle import Triangle, triangulate, upper
+
+_CHEAP_CELLS = 20_000
+_SAFE_MAGNIFICATION = 2_000
+"""Rounding errors that are magnified no more than this still leave about 13 digits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Arrays of coefficients start with the constant, if there is one."""
+
+    design: Design
+    """With only the predictors that are in this model."""
+    columns: tuple[int, ...]
+    """Where those predictors are in the design that was triangulated."""
+    centres: Floats
+    """Of each predictor and, last, the outcome: the mean, or 0 with no constant."""
+    spreads: Floats
+    """The root sum of squares of each of those about its centre."""
+    scales: Floats
+    solution: Solution
+    regression_ss: float
+    residual_ss: float
+    """Exactly 0 for a perfect fit."""
+    magnification: float
+    """About how many times rounding errors grow in solving for the coefficients."""
+    needs_precision: bool
+    """Whether ordinary arithmetic would lose digits of the residuals."""
+
+    @property
+    def n(self) -> float:
+        return self.design.n
+
+    @property
+    def k(self) -> int:
+        return len(self.columns)
+
+    @property
+    def first(self) -> int:
+        """Where among the coefficients the predictors start."""
+        return int(self.design.intercept)
+
+    @property
+    def parameters(self) -> int:
+        return self.k + self.first
+
+    @property
+    def df(self) -> float:
+        return self.n - self.parameters
+
+    @property
+    def perfect(self) -> bool:
+        return self.residual_ss == 0
+
+    @property
+    def total_ss(self) -> float:
+        return self.regression_ss + self.residual_ss
+
+    @property
+    def r_squared(self) -> float:
+        return self.regression_ss / self.total_ss
+
+    @property
+    def unexplained(self) -> float:
+        """1 − R², with all its digits."""
+        return self.residual_ss / self.total_ss
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        return 1 - self.unexplained * (self.n - self.first) / self.df
+
+    @property
+    def s(self) -> float:
+        """The standard error of the estimate."""
+        return sqrt(self.residual_ss / self.df)
+
+    @property
+    def f(self) -> float:
+        return nan if self.perfect or not self.k else self.regression_ss / self.k / self.s**2
+
+    @cached_property
+    def centred_coefficients(self) -> Floats:
+        """For the columns of Design.block."""
+        return np.asarray(self.solution.coefficients.head * self.scales[-1] / self.scales[:-1])
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        b = self.centred_coefficients.copy()
+        b[: self.first] = self.solution.origin_value * self.scales[-1]
+        if self.perfect:
+            # With no error to hide it, a coefficient that should be 0 would show as 3E-17.
+            sizes = np.hypot(self.spreads, self.centres * sqrt(self.design.total_mass))
+            parts = np.abs(b) * np.r_[[sqrt(self.design.total_mass)] * self.first, sizes[:-1]]
+            b[parts < 4e-15 * parts.sum()] = 0
+        return b
+
+    @cached_property
+    def centred_root(self) -> Floats:
+        """Turns the columns of Design.block, but for the outcome, into orthonormal ones."""
+        return np.asarray(self.solution.root / self.scales[:-1, None])
+
+    @cached_property
+    def root(self) -> Floats:
+        """A row for each coefficient. Times its own transpose, it is the inverse of X′WX."""
+        root = self.centred_root.copy()
+        root[: self.first] = self.solution.origin_root
+        return root
+
+    @cached_property
+    def standard_errors(self) -> Floats:
+        return np.asarray(self.s * np.linalg.norm(self.root, axis=1))
+
+    @cached_property
+    def betas(self) -> Floats:
+        """One for each predictor."""
+        return np.asarray(self.coefficients[self.first :] * self.spreads[:-1] / self.spreads[-1])
+
+    @cached_property
+    def standardized_root(self) -> Floats:
+        """Times its own transpose, it is the inverse of the predictors' correlations."""
+        return np.asarray(self.root[self.first :, self.first :] * self.spreads[:-1, None])
+
+    @cached_property
+    def vif(self) -> Floats:
+        """One for each predictor."""
+        return np.asarray(np.square(self.standardized_root).sum(axis=1))
+
+    def centred(self, predictors: Floats) -> Floats:
+        """Rows of predictors' values, as Design.block would give them without the outcome."""
+        return np.c_[np.ones((len(predictors), self.first)), predictors - self.centres[:-1]]
+
+    def predict(self, predictors: Floats) -> Floats:
+        return np.asarray(self.centres[-1] + self.centred(predictors) @ self.centred_coefficients)
+
+
+def fit_columns(
+    triangle: Triangle,
+    columns: Sequence[int],
+    progress: Progress = unwatched,
+    refine: bool | None = None,
+) -> Fit:
+    """The fit on these predictors, none of which may be redundant.
+
+    Unless `refine` says otherwise, it is refined where that is cheap or necessary.
+    """
+    places, variables = triangle.places(columns), [*columns, -1]
+    design = triangle.design.with_columns(columns)
+    centres, scales = triangle.centres[variables], triangle.scales[places]
+    r = upper(triangle.r[:, places])
+    solution = first_solution(r, centres, scales)
+
+    magnification = float(np.linalg.norm(solution.root, axis=1).max(initial=1))
+    sizes = np.r_[np.abs(solution.coefficients.head), 1]
+    needed = bool(abs(r[-1, -1]) * _SAFE_MAGNIFICATION < sizes.max())
+    if refine is None:
+        cheap = len(design.outcome) * len(places) <= _CHEAP_CELLS and len(places) <= 40
+        refine = cheap or needed or magnification > _SAFE_MAGNIFICATION
+    if refine:
+        solution = refined(solution, design, centres, scales, progress)
+
+    total = float(np.square(r[triangle.first :, -1]).sum())
+    residual = float(solution.residual_ss)
+    if residual < 1e-10 * total and sqrt(residual) <= sizes @ triangle.noise[places]:
+        residual = 0.0
+    explained = float(np.square(r[triangle.first : -1, -1]).sum())
+    if residual < total / 2:
+        explained = total - residual
+    unit = float(scales[-1]) ** 2
+    return Fit(
+        design,
+        tuple(columns),
+        centres,
+        triangle.spreads[variables],
+        scales,
+        solution,
+        explained * unit,
+        residual * unit,
+        magnification,
+        needed,
+    )
+
+
+def least_squares(design: Design, progress: Progress = unwatched) -> Fit:
+    """The fit on every predictor that is not a combination of earlier ones."""
+    triangle = triangulate(design, progress)
+    everything = range(len(design.columns))
+    redundant = triangle.redundant(everything)
+    return fit_columns(triangle, [j for j in everything if j not in redundant], progress)

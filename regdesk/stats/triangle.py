@@ -1,0 +1,111 @@
+"""One pass over the cases boils a design down to a triangle, from which any sub-model is fitted.
+
+The triangle is R of the QR decomposition of [constant, predictors, outcome], centred and scaled.
+Its columns have the same lengths and angles as the data's, in a few rows instead of a million.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from regdesk.stats.design import Design, Floats, Progress, unwatched
+
+_ARITHMETIC_NOISE = 1e-13
+_DATA_NOISE = 2e-15
+"""Spreadsheets save 15 digits, so a total and its parts can differ by this share."""
+
+
+@dataclass(frozen=True, eq=False)
+class Triangle:
+    design: Design
+    centres: Floats
+    """What was taken from each predictor and the outcome: its mean, or 0 with no constant."""
+    scales: Floats
+    """What each column of `r` was divided by: powers of two, which cost no digits."""
+    r: Floats
+
+    @property
+    def first(self) -> int:
+        """Where in `r` the predictors start."""
+        return int(self.design.intercept)
+
+    @cached_property
+    def core(self) -> Floats:
+        """The predictors and the outcome with the constant taken out, each of length 1 or 0."""
+        core = self.r[self.first :, self.first :]
+        lengths = np.linalg.norm(core, axis=0)
+        return np.asarray(core / np.where(lengths > 0, lengths, 1))
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """The root sum of squares of each predictor and the outcome about its centre."""
+        lengths = np.linalg.norm(self.r[self.first :, self.first :], axis=0)
+        return np.asarray(lengths * self.scales[self.first :])
+
+    @cached_property
+    def noise(self) -> Floats:
+        """How much of each column of `r` could be rounding error."""
+        offsets = np.abs(np.r_[np.zeros(self.first), self.centres]) / self.scales
+        lengths = np.linalg.norm(self.r, axis=0)
+        level = offsets * np.sqrt(self.design.total_mass)
+        return np.asarray(_ARITHMETIC_NOISE * lengths + _DATA_NOISE * level)
+
+    def varies(self, column: int) -> bool:
+        """Whether a predictor, or the outcome (the last column), differs from its centre."""
+        place = self.first + column
+        return bool(self.spreads[column] / self.scales[place] > self.noise[place])
+
+    def places(self, columns: Sequence[int]) -> list[int]:
+        """The columns of `r` for the constant, these predictors and the outcome."""
+        return [*range(self.first), *(self.first + j for j in columns), len(self.r) - 1]
+
+    def redundant(self, columns: Sequence[int]) -> dict[int, tuple[int, ...]]:
+        """Those of these predictors that earlier ones add up to, each with the ones that do."""
+        kept, found = list(columns), {}
+        r = upper(self.r[:, self.places(kept)])
+        done = 0
+        while done < len(kept):
+            at, noise = self.first + done, self.noise[self.places(kept)]
+            shares = np.abs(solve_triangular(r[:at, :at], r[:at, at], check_finite=False))
+            if abs(r[at, at]) > noise[at] + shares @ noise[:at]:
+                done += 1
+                continue
+            involved = (
+                np.flatnonzero(shares[self.first :] > 1e-7) if self.varies(kept[done]) else ()
+            )
+            found[kept[done]] = tuple(kept[j] for j in involved)
+            del kept[done]
+            r = np.delete(r, at, axis=1)
+            r[at:-1, at:] = upper(r[at:, at:])
+            r = r[:-1]
+        return found
+
+
+def triangulate(design: Design, progress: Progress = unwatched) -> Triangle:
+    centres = np.zeros(len(design.columns) + 1)
+    if design.intercept:
+        for j, column in enumerate((*design.columns, design.outcome)):
+            progress(0)
+            centres[j] = design.mean(column)
+    width = len(centres) + design.intercept
+    r = np.zeros((width, width), order="F")
+    for span in design.spans(progress):
+        block = design.block(span, centres)
+        if design.mass is not None:
+            block *= np.sqrt(design.mass[span, None])
+        r = lapack.dtpqrt(0, min(width, 4 + width // 16), r, block, 1, 1)[0]
+    scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
+    return Triangle(design, centres, scales, r / scales)
+
+
+def upper(matrix: Floats) -> Floats:
+    """R of the QR decomposition of a matrix that is at least as tall as it is wide."""
+    width = matrix.shape[1]
+    return np.triu(lapack.dgeqrt(min(width, 16), matrix)[0][:width])
+
+
+def inverse_of(triangle: Floats) -> Floats:
+    return np.asarray(lapack.dtrtri(triangle)[0]) if len(triangle) else triangle
