@@ -1,0 +1,79 @@
+"""Runs the checks of the residuals together, and asks whether a few cases are behind a failure."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+
+from regdesk.stats.checks import normality
+from regdesk.stats.checks.finding import Finding, Pattern, Verdict
+from regdesk.stats.checks.independence import independence
+from regdesk.stats.checks.linearity import linearity
+from regdesk.stats.checks.spread import constant_variance
+from regdesk.stats.checks.subject import Subject
+from regdesk.stats.checks.unusual import influence, outliers
+
+
+class Check(StrEnum):
+    LINEARITY = "Linearity"
+    VARIANCE = "Constant variance"
+    NORMALITY = "Normality"
+    INDEPENDENCE = "Independence"
+    OUTLIERS = "Outliers"
+    INFLUENCE = "Influence"
+    MULTICOLLINEARITY = "Multicollinearity"
+    CASES = "Enough cases"
+
+
+_TESTS: dict[Check, tuple[Callable[[Subject], Finding], int]] = {
+    # Each with the fewest residual degrees of freedom at which it means anything.
+    Check.LINEARITY: (linearity, 3),
+    Check.VARIANCE: (constant_variance, 6),
+    Check.NORMALITY: (normality.normality, 6),
+    Check.INDEPENDENCE: (independence, 6),
+    Check.OUTLIERS: (outliers, 3),
+    Check.INFLUENCE: (influence, 2),
+}
+_SHAPES = (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY)
+_MOST_BLAMED = 3
+
+
+def check_residuals(subject: Subject) -> dict[Check, Finding]:
+    found = {check: _run(check, subject) for check in _TESTS}
+    lone = found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE
+    if lone and found[Check.LINEARITY].pattern is Pattern.CANNOT_FAIL:
+        found[Check.LINEARITY] = Finding(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
+    for suspects in _suspects(subject, found):
+        if failing := [c for c in _SHAPES if found[c].fails and not found[c].blamed]:
+            rest = subject.without(suspects)
+            # What is left of a fit that was all but perfect without them is rounding.
+            exact = rest.fit.residual_ss < 1e-4 * subject.fit.residual_ss
+            for check in failing:
+                if exact or not _run(check, rest).fails:
+                    found[check] = replace(
+                        found[check], verdict=Verdict.LOOK, cases=suspects, blamed=True
+                    )
+    return found
+
+
+def _run(check: Check, subject: Subject) -> Finding:
+    test, fewest = _TESTS[check]
+    subject.progress(0)
+    if subject.fit.perfect:
+        return Finding(Verdict.NOT_CHECKED, Pattern.PERFECT_FIT)
+    least_n = normality.FEWEST if check is Check.NORMALITY else 2
+    if subject.fit.df < fewest or subject.n < least_n:
+        return Finding(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
+    return test(subject)
+
+
+def _suspects(subject: Subject, found: dict[Check, Finding]) -> list[tuple[int, ...]]:
+    """The most extreme case alone, and then the few that were flagged, if they are few."""
+    flagged = [
+        case
+        for check in (Check.INFLUENCE, Check.OUTLIERS)
+        if found[check].pattern in (Pattern.PULLS, Pattern.FAR)
+        for case in found[check].cases
+    ]
+    cases = tuple(dict.fromkeys(flagged))
+    sets = dict.fromkeys([cases[:1], cases if len(cases) <= _MOST_BLAMED else ()])
+    return [rows for rows in sets if rows and subject.counts[list(rows)].sum() < subject.fit.df - 1]

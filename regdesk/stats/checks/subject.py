@@ -1,0 +1,100 @@
+"""A fit as the checks see it: its residuals, and the variables to look along."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.stats.case_statistics import CaseStatistics, case_statistics
+from regdesk.stats.design import Floats, Progress, unwatched
+from regdesk.stats.fit import Fit, least_squares
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A variable of the model, once, however many columns it has."""
+
+    values: Floats
+    """For a category, its codes from 0."""
+    is_category: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled:
+    """A numeric source, or the predicted values, with what standardizes it."""
+
+    source: int | None
+    values: Floats
+    mean: float
+    deviation: float
+
+    def scores(self, span: slice = slice(None)) -> Floats:
+        return (self.values[span] - self.mean) / self.deviation
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    cases: CaseStatistics
+    sources: tuple[Source, ...]
+    progress: Progress = unwatched
+
+    @property
+    def fit(self) -> Fit:
+        return self.cases.fit
+
+    @cached_property
+    def counts(self) -> Floats:
+        """How many cases each row stands for; none, if a leverage of 1 leaves it no residual."""
+        frequencies = self.fit.design.frequencies
+        return np.where(self.cases.leverage < 1, 1.0 if frequencies is None else frequencies, 0.0)
+
+    @cached_property
+    def n(self) -> float:
+        return float(self.counts.sum())
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """Studentized, so of equal variance if the model is right; 0 in rows that do not count."""
+        return np.where(self.counts > 0, self.cases.studentized, 0)
+
+    @cached_property
+    def numbers(self) -> tuple[Scaled, ...]:
+        """The numeric sources and, unless they only repeat the one source, the predicted values."""
+        chosen: list[tuple[int | None, Floats]] = [
+            (j, source.values) for j, source in enumerate(self.sources) if not source.is_category
+        ]
+        if len(self.sources) > 1 and np.isfinite(self.cases.standardized_predicted[0]):
+            chosen.append((None, self.cases.standardized_predicted))
+        scaled = (self._scaled(source, values) for source, values in chosen)
+        return tuple(number for number in scaled if number.deviation > 0)
+
+    def mean(self, values: Floats) -> float:
+        return float(values @ self.counts) / self.n
+
+    def scores(self, span: slice, out: Floats) -> Floats:
+        """A line of standard scores for each of `numbers`, in these rows, written into `out`."""
+        for line, number in zip(out, self.numbers, strict=True):
+            np.subtract(number.values[span], number.mean, out=line)
+            line *= 1 / number.deviation
+        return out
+
+    def without(self, rows: Sequence[int]) -> "Subject":
+        """Refitted with these rows counting for nothing, which needs no copy of the columns."""
+        design = self.fit.design
+        counts = np.ones(len(design.outcome)) if design.frequencies is None else design.frequencies
+        counts = counts.copy()
+        counts[list(rows)] = 0
+        fit = least_squares(replace(design, frequencies=counts), self.progress)
+        return replace(self, cases=case_statistics(fit, self.progress))
+
+    def _scaled(self, source: int | None, values: Floats) -> Scaled:
+        fit = self.fit
+        if fit.design.intercept and fit.design.weights is None:
+            for j, column in enumerate(fit.design.columns):
+                if column is values:
+                    return Scaled(source, values, fit.centres[j], fit.spreads[j] / fit.n**0.5)
+        self.progress(0)
+        deviations = values - (mean := self.mean(values))
+        unit = float(np.abs(deviations).max()) or 1.0
+        return Scaled(source, values, mean, unit * self.mean((deviations / unit) ** 2) ** 0.5)

@@ -1,0 +1,82 @@
+"""The figures that courses ask for, each beside what chance alone would give."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from regdesk.stats.checks.spread import strips_of, variance_ratio
+from regdesk.stats.checks.subject import Subject
+from regdesk.stats.checks.unusual import expected_cooks, studentized_tail
+from regdesk.stats.design import Floats
+from regdesk.stats.distributions import chi_square_quantile, f_upper, t_two_sided
+from regdesk.stats.fit import Fit
+
+
+@dataclass(frozen=True)
+class Excess:
+    largest: float
+    """The value farthest from 0, with its sign."""
+    count: float
+    """How many lie beyond the cut-off."""
+    expected: float
+
+
+def standardized_residuals(subject: Subject, cutoff: float) -> Excess:
+    fit = subject.fit
+    # e/s is the studentized residual times √(1 − h), and 1 − h averages df / n.
+    chance = float(studentized_tail(cutoff * (subject.n / fit.df) ** 0.5, fit.df))
+    return _beyond(subject.cases.standardized, cutoff, subject.counts, chance * subject.n)
+
+
+def deleted_residuals(subject: Subject, cutoff: float) -> Excess:
+    values = subject.cases.studentized_deleted
+    chance = float(t_two_sided(cutoff, subject.fit.df - 1))
+    # Undefined although it has a residual: without it the fit is perfect, so it is beyond all.
+    endless = np.flatnonzero(np.isnan(values) & (subject.counts > 0))
+    excess = _beyond(values, cutoff, subject.counts, chance * subject.n)
+    if len(endless):
+        return Excess(np.nan, excess.count + subject.counts[endless].sum(), excess.expected)
+    return excess
+
+
+def cooks_distances(subject: Subject, cutoff: float) -> Excess:
+    return _beyond(subject.cases.cooks, cutoff, subject.counts, expected_cooks(subject, cutoff))
+
+
+def strip_variances(subject: Subject, cutoff: float) -> tuple[float, float]:
+    """The variance ratio of five strips of predicted values, and its chance of passing `cutoff`."""
+    predicted = subject.cases.standardized_predicted
+    if not np.isfinite(predicted[0]):
+        return np.nan, np.nan
+    strips = strips_of(predicted, subject)
+    ratio, sizes = variance_ratio(subject.cases.standardized, strips, subject.counts)
+    return ratio, chance_of_ratio(sizes - 1, cutoff) if len(sizes) > 1 else np.nan
+
+
+def chance_of_ratio(dfs: Floats, cutoff: float) -> float:
+    """Hartley's distribution, for unequal groups: integrated over the smallest variance."""
+    shares, within = (np.arange(400) + 0.5) / 400, 0.0
+    for j, df in enumerate(dfs):
+        smallest = chi_square_quantile(shares, df) / df
+        others = np.delete(dfs, j)[:, None]
+        below = [special.chdtr(others, others * smallest * times) for times in (1, cutoff)]
+        within += (below[1] - below[0]).prod(axis=0).mean()
+    return float(np.clip(1 - within, 0, 1))
+
+
+def correlations(columns: Floats, owners: Floats, df: float, cutoff: float) -> Excess:
+    """Among columns of length 1, leaving out pairs with one owner, such as a category's dummies."""
+    values = (columns.T @ columns)[owners[:, None] < owners]
+    chance = float(special.betainc(df / 2, 0.5, 1 - cutoff**2))
+    return _beyond(values, cutoff, np.ones(len(values)), chance * len(values))
+
+
+def inflation_factors(fit: Fit, cutoff: float) -> Excess:
+    chance = float(f_upper((cutoff - 1) * (fit.df + 1) / (fit.k - 1), fit.k - 1, fit.df + 1))
+    return _beyond(fit.vif, cutoff, np.ones(fit.k), chance * fit.k)
+
+
+def _beyond(values: Floats, cutoff: float, counts: Floats, expected: float) -> Excess:
+    ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    return Excess(max(ends, key=abs), float(counts[np.abs(values) > cutoff].sum()), expected)
