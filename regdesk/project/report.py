@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import date
 
 from regdesk import __version__
+from regdesk.analyses import option
 from regdesk.analyses.analysis import columns_in, options_of
 from regdesk.analyses.note import Note
 from regdesk.analyses.running import run_analysis, set_aside
+from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.data.work import Checkpoint, unwatched
@@ -17,13 +19,19 @@ from regdesk.results.figure import Figure, Plot
 
 
 def title_of(item: Item, data: Dataset) -> str:
-    """The user's title, or the kind of analysis and the variables in its first box."""
+    """The user's title, or the kind of analysis and the variables that it is about."""
     analysis = item.analysis
     if item.title or isinstance(analysis, Note):
         return item.title or getattr(analysis, "heading", "") or analysis.title
-    name, declared = next(iter(options_of(analysis).items()))
-    chosen = [data[c].name for c in columns_in(declared, getattr(analysis, name)) if c in data]
-    return f"{analysis.title}: {listed(chosen, most=3)}" if chosen else analysis.title
+    boxes = (
+        listed(
+            (data[c].name for c in columns_in(declared, getattr(analysis, name)) if c in data), 3
+        )
+        for name, declared in options_of(analysis).items()
+        if least_variables(declared) and not isinstance(declared, option.Blocks)
+    )
+    about = " by ".join(filter(None, boxes))
+    return f"{analysis.title}: {about}" if about else analysis.title
 
 
 def section_of(item: Item, data: Dataset, checkpoint: Checkpoint = unwatched) -> Section:

@@ -1,15 +1,17 @@
 """What the parts of the window share: the project, its history and the selected cases."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from regdesk.analyses.analysis import Analysis
 from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.data.work import Refusal
 from regdesk.project.history import History
-from regdesk.project.project import Project
+from regdesk.project.project import Item, ItemId, Project
 
 
 class Session(QObject):
@@ -19,13 +21,22 @@ class Session(QObject):
     """Other work has taken the place of the old. `changed` follows."""
     selection_changed = Signal(object)
     """Carries whoever made the selection, so that they need not follow it."""
+    current_changed = Signal()
     refused = Signal(str)
     informed = Signal(str)
+    remarked = Signal(str)
+    """A passing word for the status bar, such as “Copied”."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(Project())
         self.selection: Mask = np.zeros(0, dtype=bool)
+        self.current: ItemId | None = None
+        """The analysis that the picker shows."""
+
+    @property
+    def current_item(self) -> Item | None:
+        return self.project.item(self.current)
 
     @property
     def project(self) -> Project:
@@ -38,8 +49,10 @@ class Session(QObject):
     def start(self, project: Project) -> None:
         self.history = History(project)
         self.selection = np.zeros(project.data.row_count, dtype=bool)
+        self.current = project.items[0].id if project.items else None
         self.opened.emit()
         self.changed.emit()
+        self.current_changed.emit()
         self.selection_changed.emit(self)
 
     def edit(self, name: str, change: Callable[[Project], Project], gesture: object = None) -> bool:
@@ -57,13 +70,21 @@ class Session(QObject):
     def edit_data(self, name: str, change: Callable[[Dataset], Dataset]) -> bool:
         return self.edit(name, lambda project: project.with_data(change(project.data)))
 
+    def edit_analysis(self, name: str, analysis: Analysis, gesture: object = None) -> None:
+        """Give the current analysis these options."""
+        if item := self.current_item:
+            self.edit(name, lambda p: p.with_item(replace(item, analysis=analysis)), gesture)
+
+    def make_current(self, item: ItemId | None) -> None:
+        if item != self.current:
+            self.current = item
+            self.current_changed.emit()
+
     def undo(self) -> None:
-        self.history.undo()
-        self._announce()
+        self._travel(self.history.undo)
 
     def redo(self) -> None:
-        self.history.redo()
-        self._announce()
+        self._travel(self.history.redo)
 
     def select(self, rows: Sequence[int] | Rows, by: object = None) -> None:
         self.selection = np.zeros(self.data.row_count, dtype=bool)
@@ -73,6 +94,14 @@ class Session(QObject):
     def selected_rows(self) -> Rows:
         return np.flatnonzero(self.selection)
 
+    def _travel(self, step: Callable[[], None]) -> None:
+        """Move through the history, and turn to the analysis that the move changes."""
+        before = self.project
+        step()
+        self._announce()
+        if touched := [item for item in self.project.items if item != before.item(item.id)]:
+            self.make_current(touched[0].id)
+
     def _announce(self) -> None:
         rows_moved = len(self.selection) != self.data.row_count
         if rows_moved:
@@ -80,3 +109,5 @@ class Session(QObject):
         self.changed.emit()
         if rows_moved:
             self.selection_changed.emit(self)
+        if self.current_item is None:
+            self.make_current(self.project.items[-1].id if self.project.items else None)

@@ -28,6 +28,7 @@ class Job:
     done: Callable[[Any], None]
     failed: Callable[[str], None]
     cancelled: Callable[[], None] | None
+    must_finish: bool
     share: float = 0.0
     stopped: bool = False
 
@@ -58,13 +59,15 @@ class Worker(QObject):
         done: Callable[[T], None],
         failed: Callable[[str], None],
         cancelled: Callable[[], None] | None = None,
+        must_finish: bool = False,
     ) -> Job:
         """Queue `work`. The other three are called on the window's thread.
 
         `cancelled` is called if the user presses Cancel; without it the job cannot be cancelled
-        that way.
+        that way. A job that `must_finish` holds up the end of the program. One without a name
+        is not shown in the status bar.
         """
-        job = Job(name, done, failed, cancelled)
+        job = Job(name, done, failed, cancelled, must_finish)
         self.jobs.append(job)
         self._thread.submit(self._run, job, work)
         self.busy_changed.emit()
@@ -78,7 +81,8 @@ class Worker(QObject):
 
     def shut_down(self) -> None:
         for job in self.jobs:
-            job.cancel()
+            if not job.must_finish:
+                job.cancel()
         self._thread.shutdown()
 
     def _run(self, job: Job, work: Callable[[Checkpoint], object]) -> None:
@@ -98,13 +102,11 @@ class Worker(QObject):
         self._finished.emit(job, outcome)
 
     def _deliver(self, job: Job, outcome: object) -> None:
-        try:
-            if job.stopped:
-                return
-            if isinstance(outcome, Refusal):
-                job.failed(str(outcome))
-            else:
-                job.done(outcome)
-        finally:
-            self.jobs.remove(job)
-            self.busy_changed.emit()
+        self.jobs.remove(job)
+        self.busy_changed.emit()
+        if job.stopped:
+            return
+        if isinstance(outcome, Refusal):
+            job.failed(str(outcome))
+        else:
+            job.done(outcome)

@@ -1,0 +1,20 @@
+"""Every analysis, in the order of the toolbar. One entry here puts an analysis everywhere."""
+
+from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.crosstabs import Crosstabs
+from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.note import Note
+from regdesk.analyses.regression import Regression
+from regdesk.analyses.two_variables import TwoVariables
+
+ANALYSES: tuple[type[Analysis], ...] = (
+    Regression,
+    TwoVariables,
+    Correlation,
+    Crosstabs,
+    Descriptives,
+    Note,
+)
+
+BY_NAME = {analysis.name: analysis for analysis in ANALYSES}

@@ -1,0 +1,87 @@
+"""Runs any analysis, and adds what all results must say about the data behind them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from regdesk.analyses.analysis import Analysis, columns_used
+from regdesk.analyses.validation import objection, still_needed
+from regdesk.data.dataset import Dataset
+from regdesk.data.findings import Finding, findings_for
+from regdesk.data.phrases import counted, row_list
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.results.actions import Action, RepairData, ShowRows
+from regdesk.results.blocks import Block, CaseCount, Level, Notice, Role, Text
+from regdesk.results.table import Table
+
+_REFUSED = "refused"
+
+
+def run_analysis(
+    analysis: Analysis, data: Dataset, checkpoint: Checkpoint = unwatched
+) -> tuple[Block, ...]:
+    """The results. If there can be none, the first block is a notice that says why."""
+    if prompt := still_needed(analysis):
+        return (Notice(_REFUSED, prompt, Level.INFO),)
+    used = [column for column in columns_used(analysis) if column in data]
+    findings = [notice_of(finding) for finding in findings_for(data, used)] if used else []
+    findings += [
+        Notice(f"formula {column} {i}", f"{data[column].name}: {note}")
+        for column in used
+        for i, note in enumerate(data[column].formula_notes)
+    ]
+    try:
+        if wrong := objection(analysis, data):
+            raise Refusal(wrong)
+        blocks = list(analysis.run(data, checkpoint))
+    except Refusal as refusal:
+        return (refusal_notice(str(refusal)), *findings)
+    if not used:
+        return tuple(blocks)
+    asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
+    top = next((i + 1 for i, block in enumerate(blocks) if isinstance(block, CaseCount)), 0)
+    return tuple(_footnoted([*blocks[:top], *asides, *findings, *blocks[top:]], data))
+
+
+def refusal_notice(message: str) -> Notice:
+    return Notice(_REFUSED, message, Level.PROBLEM)
+
+
+def refusal_in(blocks: tuple[Block, ...]) -> str:
+    """Why an analysis gave no results; empty if it gave some."""
+    first = blocks[0] if blocks else None
+    return str(first.words) if isinstance(first, Notice) and first.key == _REFUSED else ""
+
+
+def notice_of(finding: Finding) -> Notice:
+    actions: list[Action] = [RepairData(repair.label, repair.apply) for repair in finding.repairs]
+    if len(finding.rows):
+        actions.append(ShowRows("Show", finding.rows))
+    level = Level.WARNING if finding.serious else Level.INFO
+    return Notice(f"finding {finding.key}", finding.message, level, tuple(actions))
+
+
+def set_aside(data: Dataset) -> list[str]:
+    """The filter and the exclusions, with the user's reasons."""
+    lines = [f"Filter: only cases where {data.filter.description}."] if data.filter else []
+    by_reason: dict[str, list[int]] = {}
+    for row, reason in sorted(data.excluded.items()):
+        by_reason.setdefault(reason, []).append(row)
+    if by_reason:
+        groups = (
+            row_list(rows, most=20) + (f" ({reason})" if reason else "")
+            for reason, rows in by_reason.items()
+        )
+        lines.append(f"Excluded: {'; '.join(groups)}.")
+    return lines
+
+
+def _footnoted(blocks: Iterable[Block], data: Dataset) -> Iterable[Block]:
+    """A table that is copied by itself must still say which cases it leaves out."""
+    notes = [f"Only cases where {data.filter.description}."] if data.filter else []
+    if data.excluded:
+        rows = sorted(data.excluded)
+        notes.append(f"{counted(len(rows), 'case')} excluded ({row_list(rows)}).")
+    for block in blocks:
+        if notes and isinstance(block, Table):
+            block = replace(block, notes=(*block.notes, " ".join(notes)))
+        yield block

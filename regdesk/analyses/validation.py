@@ -1,0 +1,56 @@
+"""Whether an analysis can run as its options stand, judged from their declarations."""
+
+from typing import Any
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, columns_in, options_of
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import counted, listed
+
+
+def still_needed(analysis: Analysis) -> str:
+    """A prompt for the variables that have yet to be chosen; empty when there are none."""
+    wanted = []
+    for name, declared in options_of(analysis).items():
+        least = least_variables(declared)
+        if len(columns_in(declared, getattr(analysis, name))) < least:
+            one = isinstance(declared, option.Variable)
+            amount = "a variable" if one else f"at least {counted(least, 'variable')}"
+            wanted.append(f"{amount} into “{declared.label}”")
+    return f"Put {listed(wanted)}." if wanted else ""
+
+
+def objection(analysis: Analysis, data: Dataset) -> str:
+    """The first thing that is wrong with the options; empty when nothing is."""
+    objections = (
+        _objection_to(declared, getattr(analysis, name), data)
+        for name, declared in options_of(analysis).items()
+    )
+    return next(filter(None, objections), "")
+
+
+def least_variables(declared: option.Option) -> int:
+    match declared:
+        case option.Variable():
+            return int(declared.required)
+        case option.Variables():
+            return declared.least
+    return int(isinstance(declared, option.Blocks))
+
+
+def _objection_to(declared: option.Option, value: Any, data: Dataset) -> str:
+    columns = columns_in(declared, value)
+    if any(column not in data for column in columns):
+        return (
+            f"A variable in “{declared.label}” is no longer in the data. Undo brings a deleted "
+            "variable back; or put another in its place."
+        )
+    match declared:
+        case option.Variable() | option.Variables():
+            objections = (declared.accepts.objection(data[column]) for column in columns)
+            return next(filter(None, objections), "")
+        case option.Amount() if value is not None and not declared.least <= value <= declared.most:
+            return f"“{declared.label}” must be from {declared.least:g} to {declared.most:g}."
+        case option.RowSet() if any(not 0 <= row < data.row_count for row in value):
+            return f"“{declared.label}” names a row outside 1 to {data.row_count:,}."
+    return ""

@@ -1,0 +1,160 @@
+"""`regdesk run` and `regdesk inspect`."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from regdesk.analyses.catalogue import BY_NAME
+from regdesk.analyses.running import refusal_in
+from regdesk.cli.parser import make_parser
+from regdesk.cli.switches import analysis_from
+from regdesk.data.dataset import Dataset
+from regdesk.data.edits import add_numbers
+from regdesk.data.findings import findings_for
+from regdesk.data.phrases import counted
+from regdesk.data.work import Refusal, unwatched
+from regdesk.files.imported import Imported, ImportSettings
+from regdesk.files.reading import read_file
+from regdesk.project.project import PROJECT_SUFFIX, Item, Project
+from regdesk.project.report import report_of, section_of
+from regdesk.render.json import report_json
+from regdesk.render.style import Look, Style
+from regdesk.render.text import report_text
+from regdesk.results.blocks import CaseValues, Report
+from regdesk.site_defaults import SiteDefaults, read_site_defaults
+
+REFUSED = 2
+
+
+def carry_out(words: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    given = make_parser().parse_args(words)
+    try:
+        if given.command == "inspect":
+            _inspect(given)
+        else:
+            _run(given, read_site_defaults())
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return REFUSED
+    except MemoryError:
+        print("This computer has too little free memory for that.", file=sys.stderr)
+        return REFUSED
+    except (BrokenPipeError, KeyboardInterrupt):
+        return 1
+    return 0
+
+
+def _read(path: Path, given: Namespace) -> Imported:
+    return read_file(path, ImportSettings(sheet=given.sheet))
+
+
+def _inspect(given: Namespace) -> None:
+    imported = _read(given.file, given)
+    data = imported.data
+    findings = [finding.message for finding in findings_for(data, None) if finding.serious]
+    messages = [*imported.messages, *findings]
+    columns = [
+        {"name": c.name, "type": c.kind.value, "label": c.label, "missing": int(c.missing.sum())}
+        for c in data.columns
+    ]
+    if given.format == "json":
+        described = {"rows": data.row_count, "columns": columns, "assumed": imported.assumed}
+        _print_json({**described, "messages": messages})
+        return
+    print(f"{counted(data.row_count, 'row')}, {counted(len(columns), 'variable')}")
+    width = max((len(column.name) for column in data.columns), default=0)
+    for c in columns:
+        print(f"  {c['name']:{width}}  {c['type']:8} {c['missing']:>7,} missing  {c['label']}")
+    print(*filter(None, dict.fromkeys([imported.assumed, *messages])), sep="\n")
+
+
+def _run(given: Namespace, site: SiteDefaults) -> None:
+    _protect_inputs(given)
+    project, messages = _project(given, site)
+    data = project.data
+    report = report_of((section_of(item, data) for item in project.items), data)
+    refusals = [why for section in report.sections if (why := refusal_in(section.blocks))]
+    if len(refusals) == len(report.sections):
+        raise Refusal("\n".join([*messages, *refusals]) or "This project holds no analysis.")
+
+    style = Style(look=Look[(given.look or site.look).upper()], readings=site.readings)
+    if given.cases:
+        _write_cases(report, data, given.cases)
+    if given.output:
+        _write_report(report, style, given.output)
+    if given.format == "json":
+        document = report_json(report)
+        _print_json({**document, "messages": [*messages, *document["messages"]]})
+    else:
+        print(*messages, report_text(report, style), sep="\n\n")
+    if refusals:
+        raise Refusal("\n".join(refusals))
+
+
+def _protect_inputs(given: Namespace) -> None:
+    inputs = [path for path in (given.file, given.data) if path and path.exists()]
+    for output in (given.output, given.cases):
+        if output and output.exists() and any(map(output.samefile, inputs)):
+            raise Refusal(f"{output.name} holds your data. Choose another name to write to.")
+
+
+def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
+    """The work to run, and what opening it had to say."""
+    if given.file.suffix.lower() == PROJECT_SUFFIX:
+        project, messages = _saved_project(given)
+    elif given.data or not given.analysis:
+        raise Refusal(
+            f"{given.file.name} is not a RegDesk project, so it takes no --data and needs the "
+            f"name of an analysis after it: {', '.join(BY_NAME)}."
+        )
+    else:
+        imported = _read(given.file, given)
+        project, messages = Project(imported.data), list(imported.messages)
+    if given.analysis:
+        analysis = analysis_from(site.start_of(BY_NAME[given.analysis]), given, project.data)
+        project = replace(project, items=(Item(1, analysis),))
+    return project, messages
+
+
+def _saved_project(given: Namespace) -> tuple[Project, list[str]]:
+    from regdesk.project.file import open_project
+    from regdesk.project.rebinding import with_other_data
+
+    project = open_project(given.file, unwatched)
+    if not given.data:
+        return project, []
+    imported = _read(given.data, given)
+    project, absent = with_other_data(project, imported.data)
+    return project, [*imported.messages, *absent]
+
+
+def _write_cases(report: Report, data: Dataset, path: Path) -> None:
+    from regdesk.files.writing import write_file
+
+    offered = [b for section in report.sections for b in section.blocks]
+    columns = [new for b in offered if isinstance(b, CaseValues) for new in b.make()]
+    if not columns:
+        raise Refusal("--cases needs an analysis that has case statistics, such as a regression.")
+    numbered = ("Row", "", np.arange(1.0, data.row_count + 1))
+    table = add_numbers(Dataset(), [numbered, *((c.name, c.label, c.values) for c in columns)])
+    write_file(table, path, unwatched)
+
+
+def _write_report(report: Report, style: Style, path: Path) -> None:
+    from regdesk.export.saving import save_report
+
+    save_report(report, path, style, unwatched)
+
+
+def _print_json(document: dict[str, Any]) -> None:
+    print(json.dumps(document, ensure_ascii=False, allow_nan=False))

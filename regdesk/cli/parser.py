@@ -1,0 +1,56 @@
+"""The grammar of the command line."""
+
+import argparse
+from pathlib import Path
+
+from regdesk import __version__
+from regdesk.analyses.catalogue import ANALYSES
+from regdesk.cli.switches import add_switches
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="regdesk",
+        usage="regdesk [FILE]\n       regdesk COMMAND ...",
+        description="With no command, opens the window, with FILE in it if one is given.",
+    )
+    parser.add_argument("--version", action="version", version=f"RegDesk {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, prog="regdesk")
+
+    inspect = commands.add_parser("inspect", help="say what RegDesk makes of a data file")
+    inspect.add_argument("file", type=Path, metavar="FILE")
+    _add_shared(inspect)
+
+    run = commands.add_parser("run", help="run one analysis on a data file, or a whole project")
+    run.add_argument("file", type=Path, metavar="FILE", help="a data file or a .regdesk project")
+    run.add_argument("--data", type=Path, metavar="FILE", help="rerun a project on these data")
+    _add_output(run)
+    analyses = run.add_subparsers(dest="analysis", metavar="ANALYSIS")
+    for kind in ANALYSES:
+        one = analyses.add_parser(kind.name, help=kind.summary, allow_abbrev=False)
+        one.add_argument("--all", action="store_true", help="every optional table and plot")
+        _add_output(one)
+        add_switches(one, kind)
+
+    commands.add_parser("self-test", help="prove that this installation works")
+    parser.set_defaults(format="text", output=None, cases=None, sheet=None, look=None)
+    return parser
+
+
+# These may stand before or after the analysis's name, so neither place may set a default.
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    unset = argparse.SUPPRESS
+    parser.add_argument("--format", choices=["text", "json"], default=unset, help="what to print")
+    parser.add_argument("--sheet", default=unset, help="the sheet of a workbook to read")
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    _add_shared(parser)
+    parser.add_argument("--look", choices=["spss", "apa"], default=argparse.SUPPRESS)
+    for switch, meaning in (
+        ("--output", "write the report as .docx, .pdf, .html or .xlsx"),
+        ("--cases", "write each row's case statistics as .csv, .xlsx or .sav"),
+    ):
+        parser.add_argument(
+            switch, type=Path, metavar="FILE", default=argparse.SUPPRESS, help=meaning
+        )

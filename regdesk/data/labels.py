@@ -1,0 +1,29 @@
+"""Variables under their labels, as SPSS shows them in results."""
+
+from collections import Counter
+from dataclasses import replace
+
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+
+# Beyond this a label is a survey's whole question, and would swamp every table and sentence.
+LONGEST_LABEL = 50
+
+
+class LabelledColumns:
+    """Remembers its renamed columns, so that an unchanged one stays the very same Column."""
+
+    def __init__(self) -> None:
+        self._renamed: dict[Column, Column] = {}
+
+    def of(self, data: Dataset) -> Dataset:
+        """With each label in place of its name, where it is short and names one variable only."""
+        uses = Counter(text for c in data.columns for text in (c.name, c.label))
+        self._renamed = {
+            column: self._renamed.get(column) or replace(column, name=column.label)
+            for column in data.columns
+            if 0 < len(column.label) <= LONGEST_LABEL and uses[column.label] == 1
+        }
+        if not self._renamed:
+            return data
+        return replace(data, columns=tuple(self._renamed.get(c, c) for c in data.columns))

@@ -1,0 +1,113 @@
+"""Starts the program: the window first, and the heavy libraries behind it."""
+
+import gc
+import importlib
+import logging
+import sys
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from regdesk.ui.collector import Collector
+from regdesk.ui.log import LOG_NAME, start_log
+from regdesk.ui.theme import apply_theme
+
+if TYPE_CHECKING:
+    from regdesk.ui.window import Window
+
+_NEEDED_SOON = ("regdesk.files.reading", "scipy.linalg", "scipy.special")
+
+
+def launch(file: str | None) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("RegDesk")
+    app.setDesktopFileName("regdesk")
+    folder = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+    start_log(folder)
+    try:
+        window = open_window(app, folder)
+    except Exception as error:
+        logging.exception("RegDesk could not start")
+        told = f"RegDesk could not start: {error}\n\nThe details are in {folder / LOG_NAME}."
+        box = QMessageBox(QMessageBox.Icon.Critical, "RegDesk", told)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
+        return 1
+    _report_errors_in(window)
+    if app.primaryScreen().availableSize().width() <= 1500:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
+    if file:
+        window.opening.open(Path(file))
+    QTimer.singleShot(50, window, lambda: _warm_up(window))
+    return app.exec()
+
+
+def open_window(app: QApplication, folder: Path) -> "Window":
+    """The main window, not yet shown. `folder` holds the user's settings and recovery files."""
+    from regdesk.data.work import Refusal
+    from regdesk.site_defaults import SiteDefaults, read_site_defaults
+    from regdesk.ui.preferences import Preferences
+    from regdesk.ui.window import Window
+
+    try:
+        site, fault = read_site_defaults(), ""
+    except Refusal as refusal:
+        site, fault = SiteDefaults(), f"{refusal} RegDesk is using its own defaults."
+    preferences = Preferences(site, folder)
+    _dress(app, preferences["theme"])
+    window = Window(preferences)
+    preferences.setParent(window)
+    Collector(window)
+
+    def follow_theme() -> None:
+        apply_theme(app, preferences["theme"])
+
+    preferences.changed.connect(follow_theme)
+    window.system_theme_changed.connect(follow_theme)
+    app.styleHints().colorSchemeChanged.connect(window.system_theme_changed)
+    if fault:
+        window.session.refused.emit(fault)
+    return window
+
+
+def _dress(app: QApplication, theme: str) -> None:
+    if not app.styleSheet():
+        app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
+        app.setStyle("Fusion")
+        font = app.font()
+        font.setPointSizeF(max(font.pointSizeF(), 9.5))
+        app.setFont(font)
+    apply_theme(app, theme)
+
+
+def _report_errors_in(window: "Window") -> None:
+    from regdesk.ui.worker import UNEXPECTED
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        logging.error("Unexpected error", exc_info=(kind, error, trace))
+        window.session.refused.emit(UNEXPECTED)
+
+    sys.excepthook = report
+
+
+def _warm_up(window: "Window") -> None:
+    def loaded(_modules: object) -> None:
+        # pyqtgraph makes Qt objects as it loads, so it loads on this thread.
+        importlib.import_module("regdesk.plots.view")
+        # What is alive now lives to the end; leaving it out keeps full collections short.
+        gc.freeze()
+
+    window.worker.submit(
+        "",
+        lambda _checkpoint: [importlib.import_module(name) for name in _NEEDED_SOON],
+        loaded,
+        window.session.refused.emit,
+    )

@@ -1,0 +1,93 @@
+"""The few questions that stop the work until they are answered."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+
+def ask_for_file(parent: QWidget, title: str, filters: Sequence[str]) -> Path | None:
+    dialog = _file_dialog(parent, title, filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def ask_where_to_save(
+    parent: QWidget, title: str, stem: str, filters: Sequence[str]
+) -> Path | None:
+    """Each filter is of the form “Word (*.docx)”. A name with no known ending gets its filter's."""
+    suffixes = {each: each.rpartition("*")[2].rstrip(")") for each in filters}
+    dialog = _file_dialog(parent, title, filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffixes[filters[0]])
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(stem + suffixes[filters[0]])
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() in suffixes.values():
+        return path
+    path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+    if path.exists() and not ask(parent, f"{path.name} already exists.", ["Replace it"]):
+        return None
+    return path
+
+
+def ask(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
+    """The answer chosen, or None for Cancel. The first is the default."""
+    box = QMessageBox(QMessageBox.Icon.Question, "RegDesk", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    clicked = box.clickedButton()
+    return next((text for text, b in zip(answers, buttons, strict=True) if b is clicked), None)
+
+
+def ask_for_texts(
+    parent: QWidget, title: str, fields: Mapping[str, tuple[str, str]]
+) -> list[str] | None:
+    """A line of text for each field, which has its present text and a hint for when it is empty."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(460)
+    form = QFormLayout(dialog)
+    entries = [QLineEdit(text, placeholderText=hint) for text, hint in fields.values()]
+    for name, entry in zip(fields, entries, strict=True):
+        form.addRow(name, entry)
+    entries[0].selectAll()
+    buttons = QDialogButtonBox(
+        QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+    )
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return [entry.text().strip() for entry in entries] if accepted else None
+
+
+def _file_dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDialog:
+    """It starts beside the open file, which the main window keeps as its "folder"."""
+    window = parent.window()
+    while outer := window.parentWidget():
+        window = outer.window()
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = QFileDialog(parent.window(), title, window.property("folder") or documents)
+    dialog.setNameFilters(filters)
+    return dialog
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None

@@ -1,0 +1,200 @@
+"""The working view: the picker on the left; data, variables and output on the right."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.analyses.validation import still_needed
+from regdesk.project.project import ItemId
+from regdesk.project.report import retitled_figure
+from regdesk.results.actions import Action
+from regdesk.results.figure import Figure
+from regdesk.ui.controls import command
+from regdesk.ui.data.commands import DataCommands
+from regdesk.ui.data.grid import DataGrid
+from regdesk.ui.data.variables import VariablesView
+from regdesk.ui.findings_strip import FindingsStrip
+from regdesk.ui.items import ItemCommands
+from regdesk.ui.offers import Offers
+from regdesk.ui.output.figure_views import EnlargedFigure
+from regdesk.ui.output.outline import Outline
+from regdesk.ui.output.page import Page
+from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.picker.picker import Picker
+from regdesk.ui.preferences import Preferences
+from regdesk.ui.results import Results
+from regdesk.ui.selection_bar import SelectionBar
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Worker
+
+DATA, VARIABLES, OUTPUT = range(3)
+
+
+class Desk(QSplitter):
+    def __init__(
+        self,
+        session: Session,
+        worker: Worker,
+        preferences: Preferences,
+        explain: Callable[[str], None],
+    ) -> None:
+        super().__init__()
+        self._session, self._worker = session, worker
+        self._preferences, self._explain = preferences, explain
+        self.results = Results(session, worker, preferences)
+        self._offers = Offers(session, worker, self.results, self)
+        self.items = ItemCommands(session, preferences, self)
+        self.item_menu = QMenu(self)
+        self.item_menu.addActions(self.items.actions)
+        self.picker = Picker(session, self.results)
+        self.grid = DataGrid(session, worker)
+        self.variables = VariablesView(session, worker)
+        self.data_commands = DataCommands(session, worker, self.grid, self)
+        self.findings = FindingsStrip(session, worker, partial(self._offers.perform, None))
+        self.page = Page(session, self.results, self._viewing)
+        self.outline = Outline(session, self.results)
+        self.selection_bar = SelectionBar(session, self._perform_on_selection)
+        self.side_by_side = command(self, "Side by side", self._arrange, "Ctrl+4", "side-by-side")
+        self.side_by_side.setCheckable(True)
+        self.side_by_side.setToolTip("Show the data beside the output")
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self._lay_out()
+        self._connect()
+        self._arrange()
+
+    def turn_to(self, tab: int) -> None:
+        if not (tab == OUTPUT and self.side_by_side.isChecked()):
+            self.tabs.setCurrentIndex(tab)
+
+    def _lay_out(self) -> None:
+        self.tabs.setProperty("role", "views")
+        self.tabs.setAccessibleName("Views")
+        for title in ("Data", "Variables", "Output"):
+            self.tabs.addTab(title)
+        beside = QToolButton(autoRaise=True)
+        beside.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        beside.setDefaultAction(self.side_by_side)
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        row = QHBoxLayout(strip)
+        row.setContentsMargins(6, 0, 6, 0)
+        row.addWidget(self.tabs)
+        row.addStretch()
+        row.addWidget(beside)
+
+        self._sheets = QStackedWidget()
+        self._sheets.addWidget(_stacked(self.findings, self.grid))
+        self._sheets.addWidget(self.variables)
+        self._output = _split(QSplitter(), self.outline, self.page, (178, 870))
+        self._views = _split(QSplitter(), self._sheets, self._output, (400, 650))
+        _split(self, self.picker, _stacked(strip, self._views, self.selection_bar), (305, 1060))
+
+    def _connect(self) -> None:
+        session, offers = self._session, self._offers
+        self.tabs.currentChanged.connect(self._arrange)
+        self._preferences.changed.connect(self._restyle)
+        session.opened.connect(self._show_first_view)
+        session.selection_changed.connect(self._show_selection)
+        session.current_changed.connect(self._show_selection)
+        self.picker.editor.edited.connect(self._show_edited)
+        self.items.added.connect(self._show_added)
+        self.outline.chosen.connect(self._go_to)
+        self.outline.moved.connect(self.items.move_to, Qt.ConnectionType.QueuedConnection)
+        self.outline.menu_wanted.connect(self._show_item_menu)
+        self.page.menu_wanted.connect(self._show_item_menu)
+        offers.rows_wanted.connect(self._show_rows)
+        offers.exclusion_wanted.connect(self.data_commands.exclude)
+        offers.figure_wanted.connect(self._enlarge)
+        offers.analysis_wanted.connect(self.items.add)
+        offers.results_coming.connect(self.page.follow)
+
+    def _viewing(self, item: ItemId) -> Viewing:
+        perform, preferences = partial(self._offers.perform, item), self._preferences
+        style, zoom = preferences.style, preferences["zoom"]
+        return Viewing(self._session, self._worker, item, style, zoom, perform, self._explain)
+
+    def _arrange(self) -> None:
+        tab, both = self.tabs.currentIndex(), self.side_by_side.isChecked()
+        self._sheets.setCurrentIndex(VARIABLES if tab == VARIABLES else DATA)
+        self._sheets.setVisible(both or tab != OUTPUT)
+        self._output.setVisible(both or tab == OUTPUT)
+        self.outline.setVisible(not both)
+        self._show_selection()
+
+    def _restyle(self, preference: str) -> None:
+        if preference not in ("recent", "theme"):
+            self.page.rebuild()
+            self.outline.refresh()
+
+    def _show_selection(self) -> None:
+        self.selection_bar.show_selection(wanted=not self._output.isHidden())
+
+    def _show_first_view(self) -> None:
+        has_results = any(not still_needed(item.analysis) for item in self._session.project.items)
+        self.turn_to(OUTPUT if has_results else DATA)
+
+    def _show_edited(self) -> None:
+        item = self._session.current_item
+        if item and not still_needed(item.analysis):
+            self.turn_to(OUTPUT)
+            self.page.keep_in_view(item.id)
+
+    def _show_added(self) -> None:
+        self.turn_to(OUTPUT)
+        self.page.scroll_to(self._session.current)
+        self.picker.variables.setFocus()
+
+    def _show_rows(self) -> None:
+        self.turn_to(DATA)
+        self.grid.reveal_selection()
+
+    def _go_to(self, item: ItemId, key: str) -> None:
+        self._session.make_current(item)
+        self.page.scroll_to(item, key)
+
+    def _show_item_menu(self, where: QPoint) -> None:
+        self.item_menu.popup(where)
+
+    def _perform_on_selection(self, action: Action) -> None:
+        self._offers.perform(self._session.current, action)
+
+    def _enlarge(self, item_id: ItemId, figure: Figure) -> None:
+        item = self._session.project.item(item_id)
+        shown = retitled_figure(figure, item.figure_titles.get(figure.key) if item else None)
+        dialog = EnlargedFigure(self._viewing(item_id), shown, self)
+        # It shows one moment's results, and must not outlive them.
+        self._session.changed.connect(dialog.close)
+        dialog.show()
+
+
+def _stacked(*widgets: QWidget) -> QWidget:
+    """One above another. The second takes the spare room."""
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for place, widget in enumerate(widgets):
+        layout.addWidget(widget, place == 1)
+    return holder
+
+
+def _split(splitter: QSplitter, left: QWidget, right: QWidget, sizes: tuple[int, int]) -> QSplitter:
+    splitter.addWidget(left)
+    splitter.addWidget(right)
+    splitter.setHandleWidth(1)
+    splitter.setChildrenCollapsible(False)
+    splitter.setStretchFactor(1, 1)
+    splitter.setSizes(sizes)
+    return splitter

@@ -1,0 +1,85 @@
+"""What looks wrong in the data, listed above the grid with its fixes."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from regdesk.analyses.running import notice_of
+from regdesk.data.dataset import Dataset
+from regdesk.data.findings import Finding, findings_for
+from regdesk.data.phrases import counted
+from regdesk.render.style import Style
+from regdesk.results.actions import Action
+from regdesk.ui.controls import empty, label
+from regdesk.ui.icons import icon
+from regdesk.ui.notices import NoticeCard, offers_of
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Job, Worker
+
+_MOST_SHOWN = 25
+
+
+class FindingsStrip(QFrame):
+    def __init__(self, session: Session, worker: Worker, perform: Callable[[Action], None]) -> None:
+        super().__init__()
+        self._session, self._worker, self._perform = session, worker, perform
+        self._searched: Dataset | None = None
+        self._job: Job | None = None
+        self._is_new = True
+        self.setProperty("role", "strip")
+        self._heading = QPushButton(checkable=True)
+        self._heading.setProperty("role", "link")
+        self._list = QScrollArea(widgetResizable=True)
+        self._list.setFrameShape(QFrame.Shape.NoFrame)
+        self._list.setWidget(sheet := QWidget())
+        self._list.hide()
+        self._cards = QVBoxLayout(sheet)
+        self._cards.setContentsMargins(0, 0, 0, 4)
+        self._cards.setSpacing(4)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 3, 8, 3)
+        layout.setSpacing(3)
+        layout.addWidget(self._heading)
+        layout.addWidget(self._list)
+        self.hide()
+        self._heading.toggled.connect(self._list.setVisible)
+        session.opened.connect(self._forget)
+        session.changed.connect(self._search)
+
+    def _forget(self) -> None:
+        self._is_new = True
+        self.hide()
+
+    def _search(self) -> None:
+        data = self._session.data
+        if data is self._searched:
+            return
+        self._searched = data
+        # Their rows and fixes belong to the data as they were.
+        self._list.setEnabled(False)
+        if self._job:
+            self._job.cancel()
+        self._job = self._worker.submit(
+            "Looking over the data",
+            lambda _checkpoint: findings_for(data),
+            self._show,
+            self._session.refused.emit,
+        )
+
+    def _show(self, findings: list[Finding]) -> None:
+        serious = any(finding.serious for finding in findings)
+        self._heading.setText(f"{counted(len(findings), 'thing')} to check in these data")
+        self._heading.setIcon(icon("warning" if serious else "info"))
+        if self._is_new:
+            self._heading.setChecked(serious)
+        self._is_new = False
+        empty(self._cards)
+        for finding in sorted(findings, key=lambda each: not each.serious)[:_MOST_SHOWN]:
+            notice, card = notice_of(finding), NoticeCard()
+            card.tell(notice.words, notice.level, offers_of(notice.actions, self._perform), Style())
+            self._cards.addWidget(card)
+        if len(findings) > _MOST_SHOWN:
+            self._cards.addWidget(label("More will show as you settle these.", "muted"))
+        self._list.setFixedHeight(self.fontMetrics().height() * (5 if len(findings) < 2 else 10))
+        self._list.setEnabled(True)
+        self.setVisible(bool(findings))

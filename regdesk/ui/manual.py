@@ -1,0 +1,46 @@
+"""Opens the manual at the page that suits the moment."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QWidget
+
+from regdesk.bundled import resource
+from regdesk.ui.output.table_view import TableView
+from regdesk.ui.session import Session
+
+if TYPE_CHECKING:
+    from regdesk.ui.help import HelpWindow
+
+
+class Manual:
+    def __init__(self, session: Session, window: QWidget) -> None:
+        self._session, self._window = session, window
+        self._help: HelpWindow | None = None
+
+    def open(self, page: str) -> None:
+        self._shown().show_page(page)
+
+    def tutorial(self) -> None:
+        self.open("tutorial")
+
+    def explain(self, heading: str) -> None:
+        self._shown().show_heading(heading)
+
+    def on_current_analysis(self) -> None:
+        """Or on the heading under the pointer."""
+        pointed_at = QApplication.widgetAt(QCursor.pos())
+        if isinstance(pointed_at, TableView):
+            self.explain(pointed_at.help_topic())
+            return
+        item = self._session.current_item
+        name = item.analysis.name if item else "index"
+        self.open(name if resource("manual", f"{name}.md").exists() else "index")
+
+    def _shown(self) -> "HelpWindow":
+        from regdesk.ui.help import HelpWindow
+
+        self._help = self._help or HelpWindow(self._window)
+        self._help.show()
+        self._help.raise_()
+        return self._help

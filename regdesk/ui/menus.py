@@ -1,0 +1,196 @@
+"""The menu bar and the toolbar."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
+
+from regdesk.analyses.catalogue import ANALYSES
+from regdesk.project.samples import SAMPLES
+from regdesk.ui.about import show_about
+from regdesk.ui.controls import command, fill_menu, literal, tooltip
+from regdesk.ui.desk import Desk
+from regdesk.ui.filing.document import Document
+from regdesk.ui.filing.exporting import Exporting, show_file
+from regdesk.ui.filing.opening import Opening
+from regdesk.ui.log import LOG_NAME
+from regdesk.ui.manual import Manual
+from regdesk.ui.preferences import CHOICES, Preferences
+from regdesk.ui.session import Session
+
+Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: Session,
+        preferences: Preferences,
+        desk: Desk,
+        document: Document,
+        manual: Manual,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._preferences = window, session, preferences
+        self._desk, self._document, self._manual = desk, document, manual
+        self._need_work: list[QAction] = []
+        self._undo = command(self, "&Undo", session.undo, Key.Undo, "undo")
+        self._redo = command(self, "&Redo", session.redo, Key.Redo, "redo")
+        self._redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self.toolbar)
+        session.opened.connect(lambda: self._enable(True))
+        session.changed.connect(self._name_steps)
+
+    def add_file_menu(self, opening: Opening, exporting: Exporting) -> None:
+        document = self._document
+        choose = command(self, "&Open…", opening.choose, Key.Open, "open")
+        save = command(self, "&Save", document.save, Key.Save, "save")
+        self._export = command(self, "&Export the report…", exporting.export, "Ctrl+E", "export")
+        self._export.setIconText("Export")
+        part = command(self, "Export &this analysis…", partial(exporting.export, only_current=True))
+        saving = [
+            save,
+            command(self, "Save &as…", document.save_as, "Ctrl+Shift+S"),
+            command(self, "Save the &data as a spreadsheet…", document.save_data),
+        ]
+        reporting = [self._export, part, command(self, "&Print…", exporting.print, Key.Print)]
+        other_data = command(self, "&Use other data…", opening.use_other_data)
+        self._need_work += [*saving, *reporting, other_data]
+        samples = [command(self, s.title, partial(opening.open_sample, s)) for s in SAMPLES]
+        self._add(
+            "&File",
+            command(self, "&New blank sheet", opening.blank, Key.New),
+            choose,
+            self._recent_menu(opening),
+            fill_menu(QMenu("Open an e&xample", self._window), samples),
+            command(self, "Open a table from the &clipboard", opening.paste),
+            *(None, opening.reload, opening.settings, other_data),
+            *(None, *saving, None, *reporting, None),
+            command(self, "&Quit", self._window.close, "Ctrl+Q"),
+        )
+        fill_menu(self._desk.item_menu, [None, part])
+        self.toolbar.addActions([choose, save])
+
+    def add_the_rest(self) -> None:
+        data = self._desk.data_commands
+        starts = []
+        for kind in ANALYSES:
+            start = command(self, kind.title, partial(self._desk.items.start, kind), "", kind.name)
+            start.setToolTip(tooltip(kind.summary))
+            starts.append(start)
+        menus = [
+            self._add("&Edit", self._undo, self._redo, None, *data.edit_actions),
+            self._add("&Data", *data.data_actions),
+            self._add("&Analyse", *starts, None, *self._desk.items.actions),
+        ]
+        self._need_work += [*starts, *(menu.menuAction() for menu in menus)]
+        self._add_view_menu()
+        self._add_help_menu()
+
+        self.toolbar.addActions([self._undo, self._redo])
+        self.toolbar.addSeparator()
+        self.toolbar.addActions(starts)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.toolbar.addWidget(gap)
+        self.toolbar.addAction(self._export)
+        self._enable(False)
+        self._name_steps()
+
+    def _add_view_menu(self) -> None:
+        desk, preferences = self._desk, self._preferences
+        views = [
+            command(
+                self, f"&{desk.tabs.tabText(tab)}", partial(desk.turn_to, tab), f"Ctrl+{tab + 1}"
+            )
+            for tab in range(desk.tabs.count())
+        ]
+        find = command(self, "&Find a variable", desk.picker.search.setFocus, "Ctrl+K")
+        self._need_work += [*views, desk.side_by_side, find]
+        larger = command(self, "Zoom &in", partial(preferences.step_zoom, 1))
+        larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
+        readings = self._switch("Interpretations in plain &words", "readings")
+        readings.setVisible(preferences.site.readings)
+        self._add(
+            "&View",
+            *(*views, desk.side_by_side, find, None),
+            larger,
+            command(self, "Zoom o&ut", partial(preferences.step_zoom, -1), "Ctrl+-"),
+            command(self, "&Actual size", partial(preferences.set, "zoom", 1.0), "Ctrl+0"),
+            None,
+            self._choices("Table &style", "look"),
+            self._choices("De&cimals", "decimals"),
+            self._choices("Decimal &mark", "decimal_mark"),
+            readings,
+            self._switch("Variable &labels in results", "labels"),
+            None,
+            self._choices("&Theme", "theme"),
+        )
+
+    def _add_help_menu(self) -> None:
+        manual, log = self._manual, self._preferences.folder / LOG_NAME
+        self._add(
+            "&Help",
+            command(self, "&Help on this analysis", manual.on_current_analysis, "F1"),
+            command(self, "&Manual", partial(manual.open, "index")),
+            command(self, "Ten-minute &tutorial", manual.tutorial),
+            command(self, "&Coming from SPSS", partial(manual.open, "coming-from-spss")),
+            None,
+            command(self, "Show the &log", partial(show_file, log)),
+            command(self, "&About RegDesk", partial(show_about, self._window)),
+        )
+
+    def _add(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
+        return fill_menu(self._window.menuBar().addMenu(title), entries)
+
+    def _recent_menu(self, opening: Opening) -> QMenu:
+        menu, preferences = QMenu("Open &recent", self._window), self._preferences
+
+        def fill() -> None:
+            menu.clear()
+            for path in preferences.recent:
+                menu.addAction(command(menu, literal(path.name), partial(opening.open, path)))
+            forget = command(menu, "Clear this list", partial(preferences.set, "recent", []))
+            forget.setEnabled(bool(preferences.recent))
+            fill_menu(menu, [None, forget])
+
+        menu.aboutToShow.connect(fill)
+        menu.menuAction().setVisible(preferences.site.recent_files)
+        return menu
+
+    def _switch(self, text: str, name: str) -> QAction:
+        preferences = self._preferences
+        action = command(self, text, lambda: preferences.set(name, not preferences[name]))
+        action.setCheckable(True)
+        action.setChecked(preferences[name])
+        return action
+
+    def _choices(self, title: str, name: str) -> QMenu:
+        menu, preferences = QMenu(title, self._window), self._preferences
+        group = QActionGroup(menu)
+        for value, text in CHOICES[name].items():
+            action = command(group, text, partial(preferences.set, name, value))
+            action.setCheckable(True)
+            action.setChecked(preferences[name] == value)
+            menu.addAction(group.addAction(action))
+        return menu
+
+    def _enable(self, has_work: bool) -> None:
+        for action in self._need_work:
+            action.setEnabled(has_work)
+
+    def _name_steps(self) -> None:
+        history = self._session.history
+        for action, verb, step in (
+            (self._undo, "Undo", history.undo_name),
+            (self._redo, "Redo", history.redo_name),
+        ):
+            action.setEnabled(step is not None)
+            action.setText(f"&{verb} {literal(step or '')}".strip())
+            action.setIconText(verb)
+            action.setToolTip(tooltip(f"{verb} {step or ''}"))

@@ -1,0 +1,83 @@
+"""A message on a tinted card, with its offers as buttons."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from regdesk.render import words
+from regdesk.render.style import Style
+from regdesk.results.actions import Action
+from regdesk.results.blocks import Level
+from regdesk.results.wording import Words
+from regdesk.ui.controls import button, empty
+from regdesk.ui.flow import FlowLayout
+from regdesk.ui.icons import icon
+
+Offer = tuple[str, Callable[[], object]]
+
+
+def offers_of(actions: Iterable[Action], perform: Callable[[Action], None]) -> list[Offer]:
+    return [(action.label, partial(perform, action)) for action in actions]
+
+
+class Sentence(QLabel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setWordWrap(True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setMinimumWidth(40)
+
+    def say(self, sentence: Words, style: Style) -> None:
+        self.setText(words.html(sentence, style))
+
+
+class OfferRow(QWidget):
+    def __init__(self, role: str = "offer") -> None:
+        super().__init__()
+        self._role = role
+        self._offers: list[Offer] = []
+        self._flow = FlowLayout()
+        self.setLayout(self._flow)
+        self.hide()
+
+    def offer(self, offers: Iterable[Offer]) -> None:
+        before, self._offers = self._offers, list(offers)
+        # Buttons that stay are kept, and so is the keyboard's place among them.
+        if [text for text, _ in before] != [text for text, _ in self._offers]:
+            empty(self._flow)
+            for place, (text, _) in enumerate(self._offers):
+                self._flow.addWidget(button(text, partial(self._take_up, place), self._role))
+        self.setVisible(bool(self._offers))
+
+    def _take_up(self, place: int) -> None:
+        self._offers[place][1]()
+
+
+class NoticeCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self._sign = QLabel()
+        self.sentence = Sentence()
+        self._offers = OfferRow()
+        body = QVBoxLayout()
+        body.setSpacing(6)
+        body.addWidget(self.sentence)
+        body.addWidget(self._offers)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(10, 8, 10, 8)
+        self.row.setSpacing(9)
+        self.row.addWidget(self._sign, 0, Qt.AlignmentFlag.AlignTop)
+        self.row.addLayout(body, 1)
+
+    def tell(self, message: Words, level: Level, offers: Iterable[Offer], style: Style) -> None:
+        if self.property("role") != level.name:
+            self.setProperty("role", level.name)
+            self.style().polish(self)
+            self._sign.setPixmap(icon(level.name.lower()).pixmap(18, 18))
+            self._sign.setAccessibleName(level.name.title())
+        self.sentence.say(message, style)
+        self._offers.offer(offers)

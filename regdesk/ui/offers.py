@@ -1,0 +1,137 @@
+"""Carries out what results offer as buttons."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from regdesk.analyses.catalogue import BY_NAME
+from regdesk.data.dataset import Dataset
+from regdesk.data.edits import add_computed, add_numbers
+from regdesk.data.phrases import counted, listed
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.formats import OPEN_FILTERS, SAVE_FILTERS
+from regdesk.project.project import Item, ItemId, Project
+from regdesk.results import actions
+from regdesk.results.actions import Action, NewColumn
+from regdesk.ui.asking import ask_for_file, ask_where_to_save
+from regdesk.ui.results import RUN_AGAIN, Results
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Worker
+
+
+class Offers(QObject):
+    """Makes the edits itself, and signals what only the window can do."""
+
+    rows_wanted = Signal()
+    exclusion_wanted = Signal(object)
+    figure_wanted = Signal(int, object)
+    analysis_wanted = Signal(object)
+    results_coming = Signal(int)
+
+    def __init__(self, session: Session, worker: Worker, results: Results, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._worker, self._results, self._window = session, worker, results, window
+
+    def perform(self, item_id: ItemId | None, action: Action, gesture: object = None) -> None:
+        """`item_id` is the analysis that offered it, if one did."""
+        item = self._session.project.item(item_id)
+        is_stale = item is not None and self._results.is_stale(item.id)
+        if is_stale and not isinstance(action, actions.SetOptions):
+            self._session.remarked.emit("These results are being updated. Try again in a moment.")
+            return
+        match action:
+            case actions.ShowRows():
+                self._session.select(action.rows, self)
+                self.rows_wanted.emit()
+            case actions.ExcludeRows():
+                self.exclusion_wanted.emit(action.rows)
+            case actions.RepairData():
+                self._session.edit_data(action.label, action.apply)
+            case actions.AddAnalysis():
+                self.analysis_wanted.emit(replace(BY_NAME[action.name](), **action.options))
+            case _ if item:
+                self._session.make_current(item.id)
+                self._perform_on(item, action, gesture)
+
+    def _perform_on(self, item: Item, action: Action, gesture: object) -> None:
+        match action:
+            case actions.SetOptions() if action is RUN_AGAIN:
+                self._results.run_again(item.id)
+            case actions.SetOptions():
+                changed = replace(item.analysis, **action.changes)
+                if gesture is None:
+                    self.results_coming.emit(item.id)
+                self._session.edit_analysis(action.label, changed, gesture)
+            case actions.ShowFigure():
+                self.figure_wanted.emit(item.id, action.figure)
+            case actions.UseComputed():
+                self._use_computed(item, action)
+            case actions.SaveColumns():
+                self._save_columns(action)
+            case actions.ExtendFile():
+                self._extend_file(action)
+
+    def _use_computed(self, item: Item, action: actions.UseComputed) -> None:
+        def change(project: Project) -> Project:
+            data = add_computed(project.data, action.name, action.formula)
+            analysis = replace(item.analysis, **{action.option: data.columns[-1].id})
+            return project.with_data(data).with_item(replace(item, analysis=analysis))
+
+        self._session.edit(action.label, change)
+
+    def _save_columns(self, action: actions.SaveColumns) -> None:
+        session, data = self._session, self._session.data
+
+        def add(columns: Sequence[NewColumn]) -> None:
+            def change(now: Dataset) -> Dataset:
+                if now is not data:
+                    raise Refusal("The data changed meanwhile, so nothing was saved. Try again.")
+                return _with_columns(now, columns)
+
+            if session.edit_data(f"Save {counted(len(columns), 'new variable')}", change):
+                names = [column.name for column in session.data.columns[len(data.columns) :]]
+                session.informed.emit(f"Added to the data: {listed(names)}.")
+
+        self._worker.submit(action.label, lambda _: action.make(), add, session.refused.emit)
+
+    def _extend_file(self, action: actions.ExtendFile) -> None:
+        source = ask_for_file(self._window, "Choose the file of new cases", OPEN_FILTERS)
+        stem = f"{source.stem} with predictions" if source else ""
+        target = source and ask_where_to_save(self._window, "Save the copy", stem, SAVE_FILTERS)
+        if source is None or target is None:
+            return
+        shown = {c.name: self._results.data[c.id].name for c in self._session.data.columns}
+        self._worker.submit(
+            action.label,
+            lambda checkpoint: _extend(source, target, action.make, shown, checkpoint),
+            self._session.informed.emit,
+            self._session.refused.emit,
+            cancelled=lambda: None,
+        )
+
+
+def _with_columns(data: Dataset, columns: Sequence[NewColumn]) -> Dataset:
+    return add_numbers(data, [(new.name, new.label, new.values) for new in columns])
+
+
+def _extend(
+    source: Path,
+    target: Path,
+    make: Callable[[Dataset], Sequence[NewColumn]],
+    shown: dict[str, str],
+    checkpoint: Checkpoint,
+) -> str:
+    """`shown` has the name under which the results know each variable."""
+    from regdesk.files.reading import read_file
+    from regdesk.files.writing import write_file
+
+    imported = read_file(source, checkpoint=checkpoint)
+    data = imported.data
+    renamed = tuple(replace(c, name=shown.get(c.name, c.name)) for c in data.columns)
+    columns = make(replace(data, columns=renamed))
+    write_file(_with_columns(data, columns), target, checkpoint)
+    news = f"Saved {target.name}, with {listed(new.name for new in columns)} added."
+    return " ".join([news, *imported.messages])

@@ -1,0 +1,1 @@
+"""The page of results, and its outline."""

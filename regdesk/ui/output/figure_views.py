@@ -1,0 +1,264 @@
+"""Figures on the page and enlarged. Each is built on the worker when it first comes into view."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QMenu,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.data.work import Checkpoint
+from regdesk.files.formats import dialog_filter
+from regdesk.project.project import FigureTitles
+from regdesk.results.actions import Action, ShowFigure
+from regdesk.results.blocks import Panel
+from regdesk.results.figure import Figure, Plot
+from regdesk.ui.asking import ask_for_texts, ask_where_to_save
+from regdesk.ui.clipboard import copy_block
+from regdesk.ui.controls import button, command, empty, icon_button, label
+from regdesk.ui.notices import Sentence
+from regdesk.ui.output.text_views import local
+from regdesk.ui.output.veil import Veil
+from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.worker import Job
+
+if TYPE_CHECKING:
+    from regdesk.plots.view import PlotView
+
+_PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
+
+
+def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
+    from regdesk.plots.prepared import prepare
+
+    plot = figure.build()
+    prepare(plot)
+    return plot
+
+
+class _Canvas(QWidget):
+    """Holds the plot, and asks for it the first time that it would be seen."""
+
+    def __init__(self, viewing: Viewing, zoomable: bool) -> None:
+        super().__init__()
+        self._viewing, self._zoomable = viewing, zoomable
+        self._wanted: Figure | None = None
+        self._jobs: list[Job] = []
+        self.plot: Plot | None = None
+        self.view: PlotView | None = None
+        self._stack = QStackedLayout(self)
+        self._veil = Veil(self)
+        self._veil.seen.connect(self._build, Qt.ConnectionType.QueuedConnection)
+        jobs = self._jobs
+        self.destroyed.connect(lambda: [job.cancel() for job in jobs])
+        viewing.session.selection_changed.connect(self._show_selection)
+
+    @property
+    def is_current(self) -> bool:
+        return self._veil.isHidden()
+
+    def want(self, figure: Figure) -> None:
+        while self._jobs:
+            self._jobs.pop().cancel()
+        self._wanted = figure
+        self.setAccessibleName(f"Plot: {figure.title}")
+        self._veil.draw()
+        self._veil.update()
+
+    def _build(self) -> None:
+        if figure := self._wanted:
+            self._wanted = None
+            worker, failed = self._viewing.worker, self._viewing.session.refused.emit
+            self._jobs.append(
+                worker.submit("Plot", lambda c: _built(figure, c), self._show, failed)
+            )
+
+    def _show(self, plot: Plot) -> None:
+        self.plot = plot
+        self.view = self.view or self._new_view()
+        self.view.show_plot(plot)
+        self._show_selection()
+        self._veil.lift()
+
+    def _new_view(self) -> "PlotView":
+        from regdesk.plots.view import PlotView
+
+        view = PlotView(zoomable=self._zoomable)
+        view.set_zoom(self._viewing.zoom)
+        view.selected.connect(self._select)
+        view.acted.connect(self._act)
+        self._stack.addWidget(view)
+        return view
+
+    def _select(self, rows: Sequence[int]) -> None:
+        self._viewing.session.select(rows, self)
+
+    def _act(self, action: Action) -> None:
+        self._viewing.perform(action, gesture=id(self))
+
+    def _show_selection(self) -> None:
+        if self.view:
+            self.view.set_selection(self._viewing.session.selection)
+
+
+class FigureView(QFrame):
+    def __init__(self, viewing: Viewing, _first: Figure, height: int | None = 380) -> None:
+        """Without a height it fills its window, and can be zoomed."""
+        super().__init__()
+        self._viewing = viewing
+        self.figure = _first
+        self.canvas = _Canvas(viewing, zoomable=height is None)
+        self._title = label(role="caption", wrap=True)
+        self._title.setMinimumWidth(40)
+        self._caption = Sentence()
+        self._caption.setProperty("role", "muted")
+        self._caption.setFont(viewing.font(0.93))
+        self._open = button("", self._follow, "link")
+        self.addAction(local(command(self, "Copy", self._copy, QKeySequence.StandardKey.Copy)))
+        self.addAction(command(self, "Save as a picture…", self._save))
+        self.addAction(command(self, "Change titles…", self._retitle))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+        header = QHBoxLayout()
+        header.setSpacing(0)
+        header.addWidget(self._title, 1)
+        if height is not None:
+            self.canvas.setFixedHeight(round(height * viewing.zoom))
+            self.setMaximumWidth(round(760 * viewing.zoom))
+            header.addWidget(icon_button("enlarge", "Enlarge", self._enlarge))
+        self._more = icon_button("more", "Copy, save or retitle", self._show_menu)
+        header.addWidget(self._more)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 4, 0, 0)
+        layout.setSpacing(2)
+        layout.addLayout(header)
+        layout.addWidget(self.canvas, 1)
+        layout.addWidget(self._caption)
+        layout.addWidget(self._open, 0, Qt.AlignmentFlag.AlignLeft)
+        if height is not None:
+            layout.addStretch(1)
+
+    def show_block(self, figure: Figure) -> None:
+        self.figure = figure
+        self._title.setText(figure.title)
+        self._caption.say(figure.caption, self._viewing.style)
+        self._caption.setVisible(bool(figure.caption))
+        self._open.setText(figure.click.label.replace("&", "&&") if figure.click else "")
+        self._open.setVisible(figure.click is not None)
+        self.canvas.want(figure)
+
+    def _follow(self) -> None:
+        if self.figure.click:
+            self._viewing.perform(self.figure.click)
+
+    def _enlarge(self) -> None:
+        self._viewing.perform(ShowFigure("Enlarge", self.figure))
+
+    def _show_menu(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.actions())
+        menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _copy(self) -> None:
+        if self.canvas.is_current:
+            copy_block(self.figure, self._viewing.style, self.canvas.plot)
+            self._viewing.session.remarked.emit("Copied. Paste it into Word or PowerPoint.")
+
+    def _save(self) -> None:
+        from regdesk.plots.image import save_plot
+
+        figure, session = self.figure, self._viewing.session
+        if path := ask_where_to_save(self, "Save the plot", "Plot", _PICTURES):
+            self._viewing.worker.submit(
+                "Saving the plot",
+                lambda _checkpoint: save_plot(figure.build(), figure.title, path),
+                lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
+                session.refused.emit,
+            )
+
+    def _retitle(self) -> None:
+        plot, session, key = self.canvas.plot, self._viewing.session, self.figure.key
+        item = session.project.item(self._viewing.item)
+        if plot is None or item is None:
+            return
+        old = item.figure_titles.get(key, FigureTitles())
+        fields = {
+            "Title": (old.title, self.figure.title),
+            "Horizontal axis": (old.x, plot.x.title),
+            "Vertical axis": (old.y, plot.y.title),
+        }
+        if (texts := ask_for_texts(self.window(), "Change titles", fields)) is not None:
+            titles = {**item.figure_titles, key: FigureTitles(*texts)}
+            retitled = replace(item, figure_titles=titles)
+            session.edit("Change a plot's titles", lambda project: project.with_item(retitled))
+
+
+class PanelView(QWidget):
+    def __init__(self, viewing: Viewing, _first: Panel) -> None:
+        super().__init__()
+        self._viewing = viewing
+        self._shape: object = None
+        self.figures: list[FigureView] = []
+        self._title = label()
+        self._title.setFont(viewing.font(1.1, bold=True))
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(18)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self._title)
+        layout.addLayout(self._grid)
+
+    def show_block(self, panel: Panel) -> None:
+        self._title.setText(panel.title)
+        self._title.setVisible(bool(panel.title))
+        shape = (panel.across, [figure.key for figure in panel.figures])
+        if shape != self._shape:
+            self._shape = shape
+            empty(self._grid)
+            height = 235 if panel.across <= 2 else 185
+            self.figures = [FigureView(self._viewing, f, height) for f in panel.figures]
+            for place, view in enumerate(self.figures):
+                self._grid.addWidget(view, *divmod(place, panel.across))
+            for column in range(max(self._grid.columnCount(), panel.across)):
+                self._grid.setColumnStretch(column, column < panel.across)
+        for view, figure in zip(self.figures, panel.figures, strict=True):
+            view.show_block(figure)
+
+
+class EnlargedFigure(QDialog):
+    """Not modal, so that a selection made here can be seen in the data beside it."""
+
+    def __init__(self, viewing: Viewing, figure: Figure, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(figure.title)
+        self.setProperty("role", "page")
+        self.view = FigureView(viewing, figure, height=None)
+        self.view.show_block(figure)
+        footer = QHBoxLayout()
+        footer.addWidget(
+            label("Turn the wheel to zoom. Click or drag to select cases.", "muted"), 1
+        )
+        footer.addWidget(button("Reset zoom", self._reset))
+        footer.addWidget(button("Close", self.close))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 8, 16, 12)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(footer)
+        self.resize(parent.window().size() * 0.8)
+
+    def _reset(self) -> None:
+        if self.view.canvas.view:
+            self.view.canvas.view.reset_view()

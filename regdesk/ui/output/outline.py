@@ -1,0 +1,114 @@
+"""The list of analyses beside the page, with the current one's tables and plots beneath it."""
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from regdesk.project.project import Item, ItemId
+from regdesk.project.report import title_of
+from regdesk.results.blocks import Block, Role, Text
+from regdesk.ui.controls import tooltip
+from regdesk.ui.icons import icon
+from regdesk.ui.output.viewing import scaled_font
+from regdesk.ui.results import Results
+from regdesk.ui.session import Session
+
+_PLACE = Qt.ItemDataRole.UserRole
+_Line = tuple[ItemId, str, str, list[tuple[str, str]]]
+
+
+class Outline(QTreeWidget):
+    chosen = Signal(int, str)
+    """An item, and the key of one of its blocks or none."""
+    moved = Signal(int)
+    """The current analysis has been dragged to this place."""
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__()
+        self._session, self._results = session, results
+        self._lines: object = None
+        self.setAccessibleName("Outline")
+        self.setProperty("role", "outline")
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(18)
+        self.setWordWrap(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._want_menu)
+        self.currentItemChanged.connect(self._choose)
+        self.itemClicked.connect(self._choose)
+        for signal in (session.changed, session.current_changed, results.changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        lines = [self._line(item) for item in self._session.project.items]
+        with QSignalBlocker(self):
+            if lines != self._lines:
+                self._lines = lines
+                self.clear()
+                for line in lines:
+                    self._add(*line)
+            self._unfold_current()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        y = event.position().y()
+        above = [
+            top
+            for top in self._tops()
+            if top is not self.currentItem() and self.visualItemRect(top).center().y() < y
+        ]
+        # The project reorders the lines; a move by Qt as well would remove one.
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        self.setState(QTreeWidget.State.NoState)
+        self.moved.emit(len(above))
+
+    def _tops(self) -> list[QTreeWidgetItem]:
+        return [top for i in range(self.topLevelItemCount()) if (top := self.topLevelItem(i))]
+
+    def _line(self, item: Item) -> _Line:
+        titled = ((b.key, _title_of(b)) for b in self._results.blocks_of(item.id))
+        parts = [(key, title) for key, title in titled if title]
+        return item.id, title_of(item, self._results.data), item.analysis.name, parts
+
+    def _add(self, item: ItemId, title: str, picture: str, parts: list[tuple[str, str]]) -> None:
+        top = _entry(self.invisibleRootItem(), title, item, "")
+        top.setFlags(top.flags() | Qt.ItemFlag.ItemIsDragEnabled)
+        top.setIcon(0, icon(picture))
+        top.setFont(0, scaled_font(1, bold=True))
+        for key, text in parts:
+            _entry(top, text, item, key)
+
+    def _unfold_current(self) -> None:
+        now = self.currentItem()
+        for top in self._tops():
+            is_current = top.data(0, _PLACE) == self._session.current
+            top.setExpanded(is_current)
+            if is_current and (now is None or now.data(0, _PLACE) != self._session.current):
+                self.setCurrentItem(top)
+
+    def _choose(self, entry: QTreeWidgetItem | None) -> None:
+        if entry:
+            self.chosen.emit(entry.data(0, _PLACE), entry.data(0, _PLACE + 1))
+
+    def _want_menu(self, where: QPoint) -> None:
+        if self.currentItem():
+            self.menu_wanted.emit(self.viewport().mapToGlobal(where))
+
+
+def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeWidgetItem:
+    entry = QTreeWidgetItem(parent, [text])
+    entry.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+    entry.setToolTip(0, tooltip(text))
+    entry.setData(0, _PLACE, item)
+    entry.setData(0, _PLACE + 1, key)
+    return entry
+
+
+def _title_of(block: Block) -> str:
+    if isinstance(block, Text) and block.role is Role.HEADING and isinstance(block.words, str):
+        return block.words
+    return getattr(block, "title", "")

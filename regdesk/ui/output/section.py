@@ -1,0 +1,91 @@
+"""One analysis on the page: its title, and a widget for each block, matched by key."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from regdesk.results.blocks import Block, CaseCount, Controls, Notice, Panel, Text
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from regdesk.ui.controls import icon_button, label
+from regdesk.ui.output.controls_view import ControlsView
+from regdesk.ui.output.figure_views import FigureView, PanelView
+from regdesk.ui.output.text_views import NoticeView, TableBlockView, TextView
+from regdesk.ui.output.veil import Veil
+from regdesk.ui.output.viewing import Viewing
+
+_VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
+    Text: TextView,
+    CaseCount: TextView,
+    Notice: NoticeView,
+    Table: TableBlockView,
+    Figure: FigureView,
+    Panel: PanelView,
+    Controls: ControlsView,
+}
+_WIDEST = 1100
+
+
+class SectionView(QFrame):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, viewing: Viewing) -> None:
+        super().__init__()
+        self.viewing = viewing
+        self.setProperty("role", "section")
+        self.setFont(viewing.font())
+        self.views: dict[str, Any] = {}
+        self._blocks: dict[str, Block] = {}
+        self.title = label(wrap=True)
+        self.title.setFont(viewing.font(1.5, bold=True))
+        self.title.setMinimumWidth(40)
+        self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
+        self.veil = Veil(self)
+
+        header = QHBoxLayout()
+        header.addWidget(self.title, 1)
+        header.addWidget(self._more)
+        column = QWidget()
+        column.setMaximumWidth(round(_WIDEST * viewing.zoom))
+        self._column = QVBoxLayout(column)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(round(9 * viewing.zoom))
+        self._column.addLayout(header)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(20, 14, 10, 24)
+        row.addWidget(column, 1)
+        row.addStretch()
+
+    def show_blocks(self, blocks: Sequence[Block]) -> list[str]:
+        """Show these, and return the keys of those that were not there before."""
+        shown = {block.key: block for block in blocks if type(block) in _VIEWS}
+        for key, old in self._blocks.items():
+            if type(shown.get(key)) is not type(old):
+                view = self.views.pop(key)
+                self._column.removeWidget(view)
+                view.hide()
+                view.deleteLater()
+        added = []
+        for place, (key, block) in enumerate(shown.items(), start=1):
+            is_new = key not in self.views
+            if is_new:
+                self.views[key] = _VIEWS[type(block)](self.viewing, block)
+                added.append(key)
+            view = self.views[key]
+            if self._column.indexOf(view) != place:
+                self._column.insertWidget(place, view)
+            if is_new or block != self._blocks[key]:
+                view.show_block(block)
+        self._blocks = shown
+        return added
+
+    def mark_current(self, is_current: bool) -> None:
+        if self.property("current") != is_current:
+            self.setProperty("current", is_current)
+            self.style().polish(self)
+            self.update()
+
+    def _want_menu(self) -> None:
+        self.menu_wanted.emit(self._more.mapToGlobal(self._more.rect().bottomLeft()))

@@ -1,0 +1,119 @@
+"""Paragraphs, notices and tables on the page."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+
+from regdesk.results.blocks import Notice, Role, Text
+from regdesk.results.table import Table
+from regdesk.ui.clipboard import copy_block
+from regdesk.ui.controls import command, icon_button, label
+from regdesk.ui.notices import NoticeCard, OfferRow, Sentence, offers_of
+from regdesk.ui.output.table_view import TableView
+from regdesk.ui.output.viewing import Viewing
+
+
+class _Copyable(QFrame):
+    """A block with a Copy button in its margin, which shows when the pointer is over it."""
+
+    def __init__(self, viewing: Viewing) -> None:
+        super().__init__()
+        self.viewing = viewing
+        self.block: Text | Table | None = None
+        self.body = QVBoxLayout()
+        self.body.setSpacing(5)
+        self.copy_button = icon_button("copy", "Copy, to paste into Word or Excel", self._copy)
+        self.copy_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        keeps_room = self.copy_button.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self.copy_button.setSizePolicy(keeps_room)
+        self.copy_button.hide()
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.row.setSpacing(2)
+        self.row.addLayout(self.body, 1)
+        self.row.addWidget(self.copy_button, 0, Qt.AlignmentFlag.AlignTop)
+        self.addAction(local(command(self, "Copy", self._copy, QKeySequence.StandardKey.Copy)))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def enterEvent(self, _event: QEnterEvent) -> None:
+        self.copy_button.show()
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.copy_button.hide()
+
+    def _copy(self) -> None:
+        if self.block:
+            copy_block(self.block, self.viewing.style)
+            self.viewing.session.remarked.emit("Copied. Paste it into Word or Excel.")
+
+
+def local(action: QAction) -> QAction:
+    """Its shortcut works only while the keyboard is in the widget that holds it."""
+    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    return action
+
+
+class TextView(_Copyable):
+    def __init__(self, viewing: Viewing, first: Text) -> None:
+        super().__init__(viewing)
+        self._title = label(role="caption")
+        self.sentence = Sentence()
+        self._offers = OfferRow("link" if first.role is Role.ASIDE else "offer")
+        for widget in (self._title, self.sentence, self._offers):
+            self.body.addWidget(widget)
+        if first.role is Role.HEADING:
+            self.sentence.setFont(viewing.font(1.2, bold=True))
+            self.row.setContentsMargins(0, 8, 0, 0)
+        elif first.role is Role.ASIDE:
+            self.sentence.setProperty("role", "muted")
+        elif first.role is Role.EQUATION:
+            self.setProperty("role", "reading")
+            self.row.setContentsMargins(12, 7, 4, 7)
+        if first.role in (Role.READING, Role.BODY):
+            self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_block(self, text: Text) -> None:
+        self.block = text
+        self._title.setText(text.title)
+        self._title.setVisible(bool(text.title))
+        self.sentence.say(text.words, self.viewing.style)
+        self.sentence.setVisible(bool(text.words))
+        self._offers.offer(offers_of(text.actions, self.viewing.perform))
+
+
+class NoticeView(NoticeCard):
+    def __init__(self, viewing: Viewing, _first: Notice) -> None:
+        super().__init__()
+        self._viewing = viewing
+
+    def show_block(self, notice: Notice) -> None:
+        offers = offers_of(notice.actions, self._viewing.perform)
+        self.tell(notice.words, notice.level, offers, self._viewing.style)
+
+
+class TableBlockView(_Copyable):
+    def __init__(self, viewing: Viewing, _first: Table) -> None:
+        super().__init__(viewing)
+        self.table = TableView()
+        self.table.set_zoom(viewing.zoom)
+        self._offers = OfferRow()
+        self.body.addWidget(self.table)
+        self.body.addWidget(self._offers)
+        self.row.setContentsMargins(0, 6, 0, 2)
+        self.table.selected.connect(self._select)
+        self.table.acted.connect(viewing.perform)
+        self.table.help_wanted.connect(viewing.explain)
+        viewing.session.selection_changed.connect(self._show_selection)
+
+    def show_block(self, table: Table) -> None:
+        self.block = table
+        self.table.show_table(table, self.viewing.style)
+        self._offers.offer(offers_of(table.actions, self.viewing.perform))
+        self._show_selection()
+
+    def _select(self, rows: list[int]) -> None:
+        self.viewing.session.select(rows, self)
+
+    def _show_selection(self) -> None:
+        self.table.set_selection(self.viewing.session.selection)

@@ -1,0 +1,41 @@
+"""What every view of a block needs from the window around it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from regdesk.project.project import ItemId
+from regdesk.render.style import Style
+from regdesk.results.actions import Action
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Worker
+
+
+class Perform(Protocol):
+    def __call__(self, action: Action, gesture: object = None) -> None:
+        """Carry out an offer. Calls that name the same gesture undo as one."""
+
+
+@dataclass(frozen=True)
+class Viewing:
+    session: Session
+    worker: Worker
+    item: ItemId
+    style: Style
+    zoom: float
+    perform: Perform
+    explain: Callable[[str], None]
+    """Opens the manual at a heading of a table."""
+
+    def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
+        return scaled_font(self.zoom * scale, bold)
+
+
+def scaled_font(scale: float, bold: bool = False) -> QFont:
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font

@@ -1,0 +1,97 @@
+"""The changes that the picker's fields make to the current analysis, each as one undo step."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, options_of
+from regdesk.analyses.option import Term
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import listed
+from regdesk.data.work import Refusal
+from regdesk.ui.picker.slots import Slot, put, slots_of, take_out, term_name
+from regdesk.ui.session import Session
+
+
+class Editor(QObject):
+    objected = Signal(object, str)
+    """A slot, and why it would not take what it was given."""
+    aimed = Signal()
+    """`next_slot` may have changed."""
+    edited = Signal()
+
+    def __init__(
+        self, session: Session, chosen: Callable[[], Sequence[Term]], parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.chosen = chosen
+        """What is highlighted in the list of variables."""
+        self.references: Mapping[ColumnId, str] = {}
+        self._aim: Slot | None = None
+
+    @property
+    def analysis(self) -> Analysis:
+        item = self.session.current_item
+        assert item is not None, "the picker shows fields only for a current analysis"
+        return item.analysis
+
+    @property
+    def data(self) -> Dataset:
+        return self.session.data
+
+    def aim_at(self, slot: Slot | None) -> None:
+        self._aim = slot
+        self.aimed.emit()
+
+    def next_slot(self) -> Slot | None:
+        """Where a double-clicked variable goes: the box last used, or the first that lacks one."""
+        analysis = self.analysis
+        slots = slots_of(analysis)
+        if self._aim in slots:
+            return self._aim
+        main = [(s, s.declared(analysis)) for s in slots if not s.declared(analysis).group]
+        lacking = [
+            slot
+            for slot, declared in main
+            if isinstance(declared, option.Variable)
+            and declared.required
+            and not slot.terms(analysis)
+        ]
+        roomy = [slot for slot, declared in main if not isinstance(declared, option.Variable)]
+        return next(iter(lacking + roomy[-1:] + [slot for slot, _ in main[-1:]]), None)
+
+    def change(self, name: str, analysis: Analysis, gesture: object = None) -> None:
+        if analysis != self.analysis:
+            self.session.edit_analysis(name, analysis, gesture)
+            self.edited.emit()
+
+    def set(self, name: str, value: object, gesture: object = None) -> None:
+        step = f"Change {options_of(self.analysis)[name].label}"
+        self.change(step, replace(self.analysis, **{name: value}), gesture)
+
+    def put(
+        self,
+        slot: Slot,
+        terms: Sequence[Term],
+        place: int | None = None,
+        source: Slot | None = None,
+    ) -> None:
+        try:
+            if not terms:
+                raise Refusal("Click a variable in the list above first.")
+            analysis = put(self.analysis, self.data, slot, terms, place, source)
+        except Refusal as refusal:
+            self.objected.emit(slot, str(refusal))
+            return
+        self.aim_at(None if isinstance(slot.declared(analysis), option.Variable) else slot)
+        self.change(f"{'Move' if source else 'Add'} {self._names(terms)}", analysis)
+
+    def take_out(self, slot: Slot, terms: Sequence[Term]) -> None:
+        self.change(f"Take out {self._names(terms)}", take_out(self.analysis, slot, terms))
+
+    def _names(self, terms: Sequence[Term]) -> str:
+        return listed((term_name(term, self.data) for term in terms), most=2)

@@ -1,0 +1,82 @@
+"""The fields of one kind of analysis, in the order and the groups that it declares."""
+
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import options_of
+from regdesk.ui.controls import literal
+from regdesk.ui.icons import icon
+from regdesk.ui.picker.editor import Editor
+from regdesk.ui.picker.slots import Slot
+from regdesk.ui.picker.value_fields import (
+    AmountField,
+    ChoiceField,
+    FlagField,
+    ProseField,
+    RowsField,
+)
+from regdesk.ui.picker.variable_fields import BlocksField, BoxField
+
+Field = BoxField | BlocksField | FlagField | ChoiceField | AmountField | ProseField | RowsField
+
+
+class Form(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.kind = type(editor.analysis)
+        self._fields: list[Field] = []
+        always = QVBoxLayout()
+        always.setContentsMargins(0, 0, 0, 6)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 10, 10)
+        layout.setSpacing(0)
+        layout.addLayout(always)
+        groups = {"": always}
+        for name, declared in options_of(self.kind).items():
+            if field := _field_for(editor, name, declared):
+                if declared.group not in groups:
+                    groups[declared.group] = _add_fold(layout, declared.group)
+                groups[declared.group].addWidget(field)
+                self._fields.append(field)
+        always.setSpacing(6)
+        layout.addStretch()
+
+    def refresh(self) -> None:
+        for field in self._fields:
+            field.refresh()
+
+
+def _field_for(editor: Editor, name: str, declared: option.Option) -> Field | None:
+    match declared:
+        case option.Variable() | option.Variables():
+            return BoxField(editor, Slot(name), declared, declared.label)
+        case option.Blocks():
+            return BlocksField(editor, name, declared)
+        case option.Flag():
+            return FlagField(editor, name, declared)
+        case option.Choice():
+            return ChoiceField(editor, name, declared)
+        case option.Amount():
+            return AmountField(editor, name, declared)
+        case option.Prose():
+            return ProseField(editor, name, declared)
+        case option.RowSet():
+            return RowsField(editor, name, declared)
+    return None
+
+
+def _add_fold(layout: QVBoxLayout, title: str) -> QVBoxLayout:
+    """Add a heading that unfolds a group, and return the place for the group's fields."""
+    heading = QPushButton(icon("folded"), literal(title))
+    heading.setProperty("role", "fold")
+    heading.setCheckable(True)
+    body = QWidget()
+    body.hide()
+    heading.toggled.connect(body.setVisible)
+    heading.toggled.connect(lambda shown: heading.setIcon(icon("unfolded" if shown else "folded")))
+    layout.addWidget(heading)
+    layout.addWidget(body)
+    inside = QVBoxLayout(body)
+    inside.setContentsMargins(4, 0, 0, 10)
+    inside.setSpacing(5)
+    return inside

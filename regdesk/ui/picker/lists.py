@@ -1,0 +1,232 @@
+"""The list of variables, and the boxes that they are moved into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDrag,
+    QDragMoveEvent,
+    QDropEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+)
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from regdesk.analyses.option import Term
+from regdesk.ui.controls import tooltip
+from regdesk.ui.icons import icon
+from regdesk.ui.picker.slots import Slot
+
+_MOST_ROWS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Entry:
+    term: Term
+    text: str
+    picture: str
+    tip: str = ""
+    has_menu: bool = False
+
+
+class TermList(QListWidget):
+    """A list that terms can be dragged out of."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry] = ()
+        self.row_height = self.fontMetrics().height() + 7
+        self.setAccessibleName(name)
+        self.setProperty("role", "box")
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setUniformItemSizes(True)
+        self.setDragEnabled(True)
+        self.setAcceptDrops(True)
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        if entries == self.entries:
+            return
+        self.entries = entries
+        row = self.currentRow()
+        self.clear()
+        for entry in entries:
+            item = QListWidgetItem(icon(entry.picture), entry.text + " ▾" * entry.has_menu, self)
+            item.setToolTip(tooltip(entry.tip or entry.text))
+            item.setSizeHint(QSize(0, self.row_height))
+        if self.hasFocus():
+            self.setCurrentRow(min(row, len(entries) - 1))
+
+    def chosen(self) -> list[Term]:
+        rows = sorted(index.row() for index in self.selectedIndexes())
+        return [self.entries[row].term for row in rows if not self.isRowHidden(row)]
+
+    def startDrag(self, _actions: Qt.DropAction) -> None:
+        # Qt's own drag would delete the rows itself; here only the project decides what is listed.
+        drag = QDrag(self)
+        drag.setMimeData(self.mimeData(self.selectedItems()))
+        drag.setPixmap(self.viewport().grab(self.visualItemRect(self.currentItem())))
+        drag.exec(Qt.DropAction.MoveAction)
+
+    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(isinstance(event.source(), TermList))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(isinstance(event.source(), TermList))
+
+
+class VariableList(TermList):
+    sent = Signal()
+    """The user wants the chosen variables in the next box."""
+
+    def __init__(self) -> None:
+        super().__init__("Variables")
+
+    def narrow_to(self, words: str) -> None:
+        shown = [words.casefold() in f"{e.text} {e.tip}".casefold() for e in self.entries]
+        for row, matches in enumerate(shown):
+            self.setRowHidden(row, not matches)
+        if words and any(shown):
+            self.clearSelection()
+            self.setCurrentRow(shown.index(True))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if item := self.itemAt(event.position().toPoint()):
+            self.clearSelection()
+            self.setCurrentItem(item)
+            item.setSelected(True)
+            self.sent.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Right):
+            self.sent.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if isinstance(source := event.source(), Box):
+            source.removed.emit(source.chosen())
+
+
+class Box(TermList):
+    dropped = Signal(object, object)
+    """The list that terms were dragged from, and the place that they were dropped on."""
+    removed = Signal(list)
+    entered = Signal()
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self, slot: Slot, name: str, single: bool) -> None:
+        super().__init__(name)
+        self.slot = slot
+        self._single = single
+        self._is_next = False
+        self.setItemDelegate(_WithCross(self))
+        self._fit_height()
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        super().show_entries(entries)
+        self._fit_height()
+
+    def mark_as_next(self, is_next: bool) -> None:
+        """Show that a double-clicked variable will come here."""
+        if is_next != self._is_next:
+            self._is_next = is_next
+            self.setProperty("next", is_next)
+            self.style().polish(self)
+            self.viewport().update()
+
+    def cross_of(self, row: int) -> QRect:
+        return _cross_in(self.visualItemRect(self.item(row)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.entries:
+            hint = "Double-click or drag a variable" if self._is_next else "Drag a variable here"
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+                line = QRect(6, 0, self.width(), self.row_height)
+                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, hint)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            self.entered.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.clearSelection()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.entered.emit()
+        point = event.position().toPoint()
+        row = self.indexAt(point).row()
+        if row < 0 or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self.cross_of(row).contains(point):
+            self.removed.emit([self.entries[row].term])
+        elif self.entries[row].has_menu and not event.modifiers():
+            self._ask_for_menu(row)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if (row := self.indexAt(point).row()) >= 0 and not self.cross_of(row).contains(point):
+            self.removed.emit([self.entries[row].term])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.currentRow() >= 0:
+            self._ask_for_menu(self.currentRow())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace, Qt.Key.Key_Left):
+            self.removed.emit(
+                self.chosen() or [e.term for e in self.entries[self.currentRow() :][:1]]
+            )
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentRow() >= 0:
+            self._ask_for_menu(self.currentRow())
+        else:
+            super().keyPressEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        row = self.indexAt(event.position().toPoint()).row()
+        self.dropped.emit(event.source(), row if row >= 0 else None)
+
+    def _ask_for_menu(self, row: int) -> None:
+        corner = self.viewport().mapToGlobal(self.visualItemRect(self.item(row)).bottomLeft())
+        self.menu_wanted.emit(self.entries[row].term, corner)
+
+    def _fit_height(self) -> None:
+        rows = 1 if self._single else min(max(len(self.entries), 2), _MOST_ROWS_SHOWN)
+        self.setFixedHeight(rows * self.row_height + (4 if self._single else 10))
+
+
+class _WithCross(QStyledItemDelegate):
+    """Draws a cross at the end of each row, which takes it out."""
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        narrower = QStyleOptionViewItem(option)
+        narrower.rect = option.rect.adjusted(0, 0, -option.rect.height(), 0)
+        super().paint(painter, narrower, index)
+        icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
+
+
+def _cross_in(row: QRect) -> QRect:
+    return QRect(row.right() - row.height(), row.top(), row.height(), row.height())

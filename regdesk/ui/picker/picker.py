@@ -1,0 +1,103 @@
+"""The panel itself: the variables above, the current analysis's form below."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
+
+from regdesk.analyses.option import Term
+from regdesk.results.blocks import CaseCount
+from regdesk.ui.controls import label
+from regdesk.ui.icons import icon
+from regdesk.ui.picker.editor import Editor
+from regdesk.ui.picker.form import Form
+from regdesk.ui.picker.lists import Entry, VariableList
+from regdesk.ui.results import Results
+from regdesk.ui.session import Session
+
+
+class Picker(QSplitter):
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._session, self._results = session, results
+        self.variables = VariableList()
+        self.editor = Editor(session, self.variables.chosen, self)
+        self.search = QLineEdit(placeholderText="Find a variable", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a variable")
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self._title = label(role="caption")
+        self._forms = QScrollArea(widgetResizable=True)
+        self._forms.setFrameShape(QFrame.Shape.NoFrame)
+        self._forms.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._forms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._lay_out()
+
+        self.search.textChanged.connect(self.variables.narrow_to)
+        self.search.returnPressed.connect(self._send_found)
+        self.variables.sent.connect(self._send)
+        session.changed.connect(self._refresh)
+        session.current_changed.connect(self._turn_to_current)
+        results.changed.connect(self._refresh_references)
+
+    def _lay_out(self) -> None:
+        top = QWidget()
+        layout = QVBoxLayout(top)
+        layout.setContentsMargins(10, 8, 10, 8)
+        layout.setSpacing(5)
+        for widget in (self._title, self.search, self.variables):
+            layout.addWidget(widget)
+        self.addWidget(top)
+        self.addWidget(self._forms)
+        self.setChildrenCollapsible(False)
+        self.setHandleWidth(1)
+        self.setStretchFactor(0, 1)
+        self.setStretchFactor(1, 2)
+        self.setSizes([232, 420])
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 42)
+
+    def _send(self) -> None:
+        if self._session.current_item and (slot := self.editor.next_slot()):
+            self.editor.put(slot, self.variables.chosen())
+
+    def _send_found(self) -> None:
+        self._send()
+        self.search.clear()
+
+    def _turn_to_current(self) -> None:
+        self._refresh()
+        if self._session.current_item:
+            self.editor.aim_at(None)
+
+    def _refresh(self) -> None:
+        entries = [
+            Entry(Term((c.id,)), c.name, c.kind, c.label) for c in self._session.data.columns
+        ]
+        if entries != self.variables.entries:
+            self.variables.show_entries(entries)
+            self.variables.narrow_to(self.search.text())
+        item, form = self._session.current_item, self._forms.widget()
+        self._title.setText(item.analysis.title if item else "Variables")
+        if item is None:
+            hint = label("Choose an analysis from the bar above.", "muted", wrap=True)
+            hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._replace_form(hint)
+            return
+        if not (isinstance(form, Form) and form.kind is type(item.analysis)):
+            form = Form(self.editor)
+            self._replace_form(form)
+        self.editor.references = self._references()
+        form.refresh()
+
+    def _replace_form(self, form: QWidget) -> None:
+        # The old form may be in the middle of the very signal that replaced it.
+        if old := self._forms.takeWidget():
+            old.setParent(self._forms)
+            old.hide()
+            old.deleteLater()
+        self._forms.setWidget(form)
+
+    def _references(self) -> dict[int, str]:
+        blocks = self._results.blocks_of(self._session.current)
+        return next((dict(b.references) for b in blocks if isinstance(b, CaseCount)), {})
+
+    def _refresh_references(self) -> None:
+        if self._references() != self.editor.references:
+            self._refresh()

@@ -1,0 +1,121 @@
+"""The places in an analysis that hold variables, and what putting one there does."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, columns_in, options_of
+from regdesk.analyses.option import Term
+from regdesk.data.dataset import Dataset
+from regdesk.data.work import Refusal
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One box of the picker. Whatever its option stores, a slot deals in terms."""
+
+    name: str
+    block: int = 0
+
+    def declared(self, analysis: Analysis) -> option.Option:
+        return options_of(analysis)[self.name]
+
+    def terms(self, analysis: Analysis) -> tuple[Term, ...]:
+        declared, value = self.declared(analysis), getattr(analysis, self.name)
+        if isinstance(declared, option.Blocks):
+            return tuple(value[self.block].terms)
+        return tuple(Term((column,)) for column in columns_in(declared, value))
+
+    def holding(self, analysis: Analysis, terms: Sequence[Term]) -> Analysis:
+        value: object
+        match self.declared(analysis):
+            case option.Variable():
+                value = terms[0].columns[0] if terms else None
+            case option.Variables():
+                value = tuple(term.columns[0] for term in terms)
+            case _:
+                blocks = list(getattr(analysis, self.name))
+                blocks[self.block] = replace(blocks[self.block], terms=tuple(terms))
+                value = tuple(blocks)
+        return replace(analysis, **{self.name: value})
+
+
+def slots_of(analysis: Analysis) -> list[Slot]:
+    slots = []
+    for name, declared in options_of(analysis).items():
+        if isinstance(declared, option.Blocks):
+            slots += [Slot(name, block) for block in range(len(getattr(analysis, name)))]
+        elif isinstance(declared, option.Variable | option.Variables):
+            slots.append(Slot(name))
+    return slots
+
+
+def put(
+    analysis: Analysis,
+    data: Dataset,
+    target: Slot,
+    terms: Sequence[Term],
+    place: int | None = None,
+    source: Slot | None = None,
+) -> Analysis:
+    """Put terms into a slot, at the end or before `place`, taking them from `source` if given."""
+    declared = target.declared(analysis)
+    before = target.terms(analysis)[:place]
+    for slot in slots_of(analysis):
+        if slot == source or slot.name == target.name:
+            analysis = slot.holding(analysis, _apart_from(slot.terms(analysis), terms))
+    _refuse_misfits(analysis, data, target, terms)
+    if isinstance(declared, option.Variable):
+        return target.holding(analysis, terms)
+    held, place = target.terms(analysis), len(_apart_from(before, terms))
+    return target.holding(analysis, [*held[:place], *terms, *held[place:]])
+
+
+def take_out(analysis: Analysis, source: Slot, terms: Sequence[Term]) -> Analysis:
+    """A variable takes its powers and interactions with it."""
+    variables = {term.columns[0] for term in terms if len(term.columns) == 1}
+    for slot in slots_of(analysis):
+        if slot.name == source.name:
+            rest = _apart_from(slot.terms(analysis), terms)
+            analysis = slot.holding(analysis, [t for t in rest if variables.isdisjoint(t.columns)])
+    return analysis
+
+
+def term_name(term: Term, data: Dataset) -> str:
+    return " × ".join(
+        (data[column].name if column in data else "(deleted)")
+        + (str(power).translate(_RAISED) if power > 1 else "")
+        for column, power in Counter(term.columns).items()
+    )
+
+
+def _apart_from(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+    taken = {tuple(sorted(term.columns)) for term in others}
+    return [term for term in terms if tuple(sorted(term.columns)) not in taken]
+
+
+def _refuse_misfits(analysis: Analysis, data: Dataset, target: Slot, terms: Sequence[Term]) -> None:
+    declared = target.declared(analysis)
+    if isinstance(declared, option.Variable) and len(terms) > 1:
+        raise Refusal(f"“{declared.label}” takes one variable at a time.")
+    for term in terms:
+        if any(column not in data for column in term.columns):
+            raise Refusal("That variable is no longer in the data.")
+        if isinstance(declared, option.Variable | option.Variables):
+            if len(term.columns) > 1:
+                raise Refusal(f"{term_name(term, data)} can only be a predictor.")
+            if objection := declared.accepts.objection(data[term.columns[0]]):
+                raise Refusal(objection)
+    # A variable plays one main part. It may also weight or name the cases.
+    for slot in slots_of(analysis):
+        other = slot.declared(analysis)
+        if slot.name != target.name and not (other.group or declared.group):
+            for term in slot.terms(analysis):
+                if not _apart_from([term], terms):
+                    raise Refusal(
+                        f"{term_name(term, data)} is already in “{other.label}”. "
+                        "Drag it from there, or take it out first."
+                    )

@@ -1,0 +1,141 @@
+"""The fields for options that are not variables: one widget for each kind."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.analyses import option
+from regdesk.data.notation import number_text, read_number
+from regdesk.data.phrases import row_list
+from regdesk.ui.controls import button, label, literal, tooltip
+from regdesk.ui.picker.editor import Editor
+
+
+class SteadyComboBox(QComboBox):
+    """Lets the wheel scroll the page, and never widens it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class _Field(QWidget):
+    def __init__(self, editor: Editor, name: str, declared: option.Option) -> None:
+        super().__init__()
+        self._editor, self._name = editor, name
+        self.setToolTip(tooltip(declared.tip))
+
+    def _lay_out(self, layout: QHBoxLayout | QVBoxLayout, *widgets: QWidget) -> None:
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        for widget in widgets:
+            layout.addWidget(widget)
+        self.setLayout(layout)
+
+
+class FlagField(_Field):
+    def __init__(self, editor: Editor, name: str, declared: option.Flag) -> None:
+        super().__init__(editor, name, declared)
+        self._tick = QCheckBox(literal(declared.label))
+        self._tick.clicked.connect(lambda ticked: editor.set(name, ticked))
+        self._lay_out(QHBoxLayout(), self._tick)
+
+    def refresh(self) -> None:
+        self._tick.setChecked(getattr(self._editor.analysis, self._name))
+
+
+class ChoiceField(_Field):
+    def __init__(self, editor: Editor, name: str, declared: option.Choice) -> None:
+        super().__init__(editor, name, declared)
+        self._list = SteadyComboBox(declared.label)
+        for value, text in declared.choices.items():
+            self._list.addItem(text, value)
+        self._list.activated.connect(lambda: editor.set(name, self._list.currentData()))
+        self._lay_out(QVBoxLayout(), label(declared.label, wrap=True), self._list)
+
+    def refresh(self) -> None:
+        self._list.setCurrentIndex(self._list.findData(getattr(self._editor.analysis, self._name)))
+
+
+class AmountField(_Field):
+    def __init__(self, editor: Editor, name: str, declared: option.Amount) -> None:
+        super().__init__(editor, name, declared)
+        self._declared = declared
+        self._entry = QLineEdit()
+        self._entry.setAccessibleName(declared.label)
+        self._entry.setFixedWidth(76)
+        self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._entry.editingFinished.connect(self._take)
+        self._lay_out(QHBoxLayout(), label(declared.label, wrap=True), self._entry)
+
+    def refresh(self) -> None:
+        value = getattr(self._editor.analysis, self._name)
+        self._entry.setText("" if value is None else number_text(value))
+
+    def _take(self) -> None:
+        if not self._entry.isModified():
+            return
+        declared, text = self._declared, self._entry.text().strip()
+        number = read_number(text.replace(",", "." if declared.decimals else ""))
+        if not text:
+            self._editor.set(self._name, getattr(type(self._editor.analysis), self._name))
+        elif number is not None and declared.least <= number <= declared.most:
+            self._editor.set(self._name, number if declared.decimals else round(number))
+        else:
+            span = f" from {declared.least:,.10g} to {declared.most:,.10g}"
+            wanted = f"Type a number{span if declared.most < 1e300 else ''}."
+            QToolTip.showText(self._entry.mapToGlobal(self._entry.rect().bottomLeft()), wanted)
+        self.refresh()
+
+
+class ProseField(_Field):
+    def __init__(self, editor: Editor, name: str, declared: option.Prose) -> None:
+        super().__init__(editor, name, declared)
+        self._entry = QPlainTextEdit()
+        self._entry.setAccessibleName(declared.label)
+        self._entry.setTabChangesFocus(True)
+        self._entry.setFixedHeight(declared.lines * self.fontMetrics().lineSpacing() + 14)
+        self._entry.setSizeAdjustPolicy(QPlainTextEdit.SizeAdjustPolicy.AdjustIgnored)
+        self._one_line = declared.lines == 1
+        self._entry.textChanged.connect(self._take)
+        self._lay_out(QVBoxLayout(), label(declared.label, "caption"), self._entry)
+
+    def refresh(self) -> None:
+        text = getattr(self._editor.analysis, self._name)
+        if text != self._entry.toPlainText():
+            with QSignalBlocker(self._entry):
+                self._entry.setPlainText(text)
+
+    def _take(self) -> None:
+        text = self._entry.toPlainText()
+        typing = (self._editor.session.current, self._name)
+        self._editor.set(self._name, text.replace("\n", " ") if self._one_line else text, typing)
+
+
+class RowsField(_Field):
+    def __init__(self, editor: Editor, name: str, declared: option.RowSet) -> None:
+        super().__init__(editor, name, declared)
+        self._rows = label(role="muted", wrap=True)
+        self._clear = button("Clear", lambda: editor.set(name, ()), "link")
+        self._lay_out(QVBoxLayout(), label(declared.label, wrap=True), self._rows, self._clear)
+
+    def refresh(self) -> None:
+        rows = getattr(self._editor.analysis, self._name)
+        hint = "Select cases in a plot or in the data, and a button offers this."
+        self._rows.setText(row_list(rows).capitalize() if rows else hint)
+        self._clear.setVisible(bool(rows))

@@ -1,0 +1,201 @@
+"""The fields that hold variables: one box, or a box for each block of predictors."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
+
+from regdesk.analyses import option
+from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.data.column import Column
+from regdesk.ui.controls import button, command, empty, icon_button, label, literal, tooltip
+from regdesk.ui.icons import icon
+from regdesk.ui.picker.editor import Editor
+from regdesk.ui.picker.lists import Box, Entry, TermList
+from regdesk.ui.picker.slots import Slot, term_name
+
+
+class BoxField(QWidget):
+    def __init__(self, editor: Editor, slot: Slot, declared: option.Option, title: str) -> None:
+        super().__init__()
+        self._editor = editor
+        self.box = Box(slot, title, single=isinstance(declared, option.Variable))
+        self.box.dropped.connect(self._dropped)
+        self.box.removed.connect(partial(editor.take_out, slot))
+        self.box.entered.connect(partial(editor.aim_at, slot))
+        self.box.menu_wanted.connect(self._show_menu)
+        self._objection = label(role="error", wrap=True)
+        self._objection.hide()
+        editor.objected.connect(self._show_objection)
+        editor.aimed.connect(self._show_aim)
+
+        caption = label(title, "" if declared.group else "caption")
+        caption.setToolTip(tooltip(declared.tip))
+        self.header = QHBoxLayout()
+        self.header.setSpacing(2)
+        self.header.addWidget(
+            icon_button("put", f"Put into {title}", lambda: editor.put(slot, editor.chosen()))
+        )
+        self.header.addWidget(caption, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(1)
+        layout.addLayout(self.header)
+        layout.addWidget(self.box)
+        layout.addWidget(self._objection)
+
+    def refresh(self) -> None:
+        self.box.show_entries([self._entry(t) for t in self.box.slot.terms(self._editor.analysis)])
+        self._objection.hide()
+        self._show_aim()
+
+    def _entry(self, term: Term) -> Entry:
+        data = self._editor.data
+        name, first = term_name(term, data), term.columns[0]
+        if any(column not in data for column in term.columns):
+            return Entry(term, name, "problem")
+        if len(term.columns) > 1:
+            return Entry(term, name, "product")
+        if reference := self._reference(term):
+            tip = f"Each category of {name} is compared with {reference}. Click to change."
+            return Entry(term, f"{name} (vs {reference})", data[first].kind, tip, has_menu=True)
+        return Entry(term, name, data[first].kind, data[first].label)
+
+    def _reference(self, term: Term) -> str | None:
+        declared = self.box.slot.declared(self._editor.analysis)
+        if isinstance(declared, option.Blocks) and len(term.columns) == 1:
+            return self._editor.references.get(term.columns[0])
+        return None
+
+    def _show_aim(self) -> None:
+        self.box.mark_as_next(self._editor.next_slot() == self.box.slot)
+
+    def _show_objection(self, slot: Slot, why: str) -> None:
+        self._objection.setText(why)
+        self._objection.setVisible(slot == self.box.slot)
+
+    def _dropped(self, source: TermList, place: int | None) -> None:
+        taken_from = source.slot if isinstance(source, Box) else None
+        self._editor.put(self.box.slot, source.chosen(), place, taken_from)
+
+    def _show_menu(self, term: Term, where: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if (reference := self._reference(term)) and term.columns[0] in self._editor.data:
+            for name in self._editor.data[term.columns[0]].categories.names:
+                choose = partial(self._set_reference, term, name)
+                action = command(menu, literal(f"Compare with {name}"), choose)
+                action.setCheckable(True)
+                action.setChecked(name == reference)
+                menu.addAction(action)
+            menu.addSeparator()
+        menu.addAction(command(menu, "Take out", lambda: self.box.removed.emit([term])))
+        menu.popup(where)
+
+    def _set_reference(self, term: Term, name: str) -> None:
+        slot, analysis = self.box.slot, self._editor.analysis
+        terms = [replace(t, reference=name) if t == term else t for t in slot.terms(analysis)]
+        self._editor.change(f"Compare with {name}", slot.holding(analysis, terms))
+
+
+class BlocksField(QWidget):
+    def __init__(self, editor: Editor, name: str, declared: option.Blocks) -> None:
+        super().__init__()
+        self._editor, self._name, self._declared = editor, name, declared
+        self._fields: list[BoxField] = []
+        self._methods: list[Method] = []
+        self._boxes = QVBoxLayout()
+
+        add = button("Block", self._add_block, "link")
+        add.setToolTip(tooltip("Add a block, to see what more predictors add to the earlier ones."))
+        self._products = button("Interaction or power", lambda: None, "link")
+        menu = QMenu(self._products)
+        menu.aboutToShow.connect(partial(self._offer_products, menu))
+        self._products.setMenu(menu)
+        footer = QHBoxLayout()
+        for adder in (add, self._products):
+            adder.setIcon(icon("add"))
+            footer.addWidget(adder)
+        footer.addStretch()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addLayout(self._boxes)
+        layout.addLayout(footer)
+
+    @property
+    def _blocks(self) -> tuple[TermBlock, ...]:
+        return tuple(getattr(self._editor.analysis, self._name))
+
+    def refresh(self) -> None:
+        methods = [block.method for block in self._blocks]
+        if methods != self._methods:
+            self._methods = methods
+            empty(self._boxes)
+            self._fields = [self._block_field(number) for number in range(len(methods))]
+        for field in self._fields:
+            field.refresh()
+        self._products.setEnabled(bool(self._predictors()))
+
+    def _block_field(self, number: int) -> BoxField:
+        several = len(self._methods) > 1
+        title = self._declared.label + (f", block {number + 1}" if several else "")
+        field = BoxField(self._editor, Slot(self._name, number), self._declared, title)
+        method = button(f"{self._methods[number].title()} ▾", lambda: None, "link")
+        method.setAccessibleName(f"Method of {title}")
+        method.setToolTip(tooltip("How this block's predictors get into the model."))
+        menu = QMenu(method)
+        for each in Method:
+            menu.addAction(command(menu, each.title(), partial(self._set_method, number, each)))
+        method.setMenu(menu)
+        field.header.addWidget(method)
+        if several:
+            remove = partial(self._remove_block, number)
+            field.header.addWidget(icon_button("close", f"Remove block {number + 1}", remove))
+        self._boxes.addWidget(field)
+        return field
+
+    def _set_blocks(self, step: str, blocks: list[TermBlock]) -> None:
+        self._editor.change(step, replace(self._editor.analysis, **{self._name: tuple(blocks)}))
+
+    def _add_block(self) -> None:
+        self._editor.aim_at(None)
+        self._set_blocks("Add a block", [*self._blocks, TermBlock()])
+
+    def _remove_block(self, number: int) -> None:
+        blocks = [block for place, block in enumerate(self._blocks) if place != number]
+        self._set_blocks(f"Remove block {number + 1}", blocks)
+
+    def _set_method(self, number: int, method: Method) -> None:
+        blocks = list(self._blocks)
+        blocks[number] = replace(blocks[number], method=method)
+        self._set_blocks(f"Use the {method} method", blocks)
+
+    def _terms(self) -> list[Term]:
+        terms = (term for block in self._blocks for term in block.terms)
+        return [term for term in terms if all(c in self._editor.data for c in term.columns)]
+
+    def _predictors(self) -> list[Column]:
+        return [self._editor.data[t.columns[0]] for t in self._terms() if len(t.columns) == 1]
+
+    def _offer_products(self, menu: QMenu) -> None:
+        """Any term times any predictor: that reaches every power and every interaction."""
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        for term in self._terms():
+            times = QMenu(literal(f"{term_name(term, self._editor.data)} ×"), menu)
+            times.aboutToShow.connect(partial(self._offer_factors, times, term))
+            menu.addMenu(times)
+
+    def _offer_factors(self, menu: QMenu, term: Term) -> None:
+        menu.clear()
+        last = Slot(self._name, len(self._blocks) - 1)
+        for column in self._predictors():
+            product = Term((*term.columns, column.id))
+            is_power = column.id in term.columns
+            if not (is_power and column.is_category):
+                power = f", giving {term_name(product, self._editor.data)}" if is_power else ""
+                add = partial(self._editor.put, last, [product])
+                menu.addAction(command(menu, literal(column.name + power), add))

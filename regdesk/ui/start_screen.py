@@ -1,0 +1,149 @@
+"""The empty window, which shows every way to begin."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.project.samples import SAMPLES, Sample
+from regdesk.ui.controls import button, empty, label, literal, tooltip
+from regdesk.ui.filing.opening import OPENABLE, Opening
+from regdesk.ui.icons import icon
+from regdesk.ui.output.viewing import scaled_font
+from regdesk.ui.preferences import Preferences
+
+_LEFT_WIDTH = 290
+
+
+class StartScreen(QScrollArea):
+    def __init__(
+        self, opening: Opening, preferences: Preferences, show_tutorial: Callable[[], None]
+    ) -> None:
+        super().__init__(widgetResizable=True)
+        self._opening, self._preferences = opening, preferences
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._files = QVBoxLayout()
+        self._files.setSpacing(0)
+        columns = QHBoxLayout()
+        columns.setSpacing(48)
+        columns.addWidget(self._own_data())
+        columns.addLayout(self._samples(show_tutorial), 1)
+
+        middle = QWidget()
+        middle.setMaximumWidth(1020)
+        layout = QVBoxLayout(middle)
+        layout.setSpacing(28)
+        layout.addStretch(2)
+        layout.addLayout(_masthead())
+        layout.addLayout(columns)
+        layout.addStretch(3)
+        self.setWidget(sheet := QWidget())
+        QHBoxLayout(sheet).addWidget(middle)
+        self._list_files()
+        preferences.changed.connect(self._list_files)
+
+    def _own_data(self) -> QWidget:
+        column = QWidget()
+        column.setFixedWidth(_LEFT_WIDTH)
+        layout = QVBoxLayout(column)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(_heading("Your data"))
+        layout.addWidget(button("Open a file…", self._opening.choose, "primary"))
+        for text, picture, do in (
+            ("Paste a table from Excel", "paste", self._opening.paste),
+            ("Type into a blank sheet", "sheet", self._opening.blank),
+        ):
+            card = button(f" {text}", do, "card")
+            card.setIcon(icon(picture))
+            card.setIconSize(QSize(20, 20))
+            layout.addWidget(card)
+        hint = "Or drop a file on this window: Excel, CSV, SPSS, Stata, SAS or a RegDesk project."
+        layout.addWidget(label(hint, "muted", wrap=True))
+        layout.addLayout(self._files)
+        layout.addStretch()
+        return column
+
+    def _samples(self, show_tutorial: Callable[[], None]) -> QVBoxLayout:
+        cards = QGridLayout()
+        cards.setSpacing(10)
+        for place, sample in enumerate(SAMPLES):
+            cards.addWidget(self._card(sample), *divmod(place, 2))
+        layout = QVBoxLayout()
+        layout.setSpacing(10)
+        layout.addWidget(_heading("Or explore a worked example"))
+        layout.addLayout(cards)
+        tutorial = button("New here? Take the ten-minute tutorial", show_tutorial, "link")
+        layout.addWidget(tutorial, 0, Qt.AlignmentFlag.AlignLeft)
+        layout.addStretch()
+        return layout
+
+    def _card(self, sample: Sample) -> QPushButton:
+        card = button("", partial(self._opening.open_sample, sample), "card")
+        card.setAccessibleName(sample.title)
+        card.setToolTip(tooltip(sample.credit))
+        card.setMinimumHeight(self.fontMetrics().height() * 3 + 32)
+        layout = QVBoxLayout(card)
+        layout.setContentsMargins(14, 11, 12, 8)
+        layout.setSpacing(3)
+        layout.addWidget(label(sample.title, "caption"))
+        layout.addWidget(label(sample.about, "muted", wrap=True))
+        layout.addStretch()
+        return card
+
+    def _list_files(self) -> None:
+        empty(self._files)
+        if folder := self._preferences.site.course_folder:
+            found = sorted(p for p in folder.glob("*") if p.suffix.lower() in OPENABLE)
+            self._list("Course data", found)
+        self._list("Recent", self._preferences.recent[:6])
+
+    def _list(self, title: str, paths: Iterable[Path]) -> None:
+        for place, path in enumerate(paths):
+            if place == 0:
+                heading = _heading(title)
+                heading.setContentsMargins(0, 12, 0, 4)
+                self._files.addWidget(heading)
+            link = button(path.name, partial(self._opening.open, path), "link")
+            short = self.fontMetrics().elidedText(
+                path.name, Qt.TextElideMode.ElideMiddle, _LEFT_WIDTH - 16
+            )
+            link.setText(literal(short))
+            link.setToolTip(tooltip(str(path)))
+            self._files.addWidget(link)
+
+
+def _heading(text: str) -> QLabel:
+    heading = label(text)
+    heading.setFont(scaled_font(1.15, bold=True))
+    return heading
+
+
+def _masthead() -> QHBoxLayout:
+    picture = QLabel()
+    picture.setPixmap(icon("regdesk").pixmap(68, 68))
+    name = label("RegDesk")
+    name.setFont(scaled_font(2.4, bold=True))
+    motto = label("Linear regression, from your spreadsheet to a finished report.", "muted")
+    motto.setFont(scaled_font(1.15))
+    words = QVBoxLayout()
+    words.setSpacing(0)
+    words.addWidget(name)
+    words.addWidget(motto)
+    row = QHBoxLayout()
+    row.setSpacing(16)
+    row.addWidget(picture)
+    row.addLayout(words, 1)
+    return row

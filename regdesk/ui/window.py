@@ -1,0 +1,102 @@
+"""The main window: it makes the parts, and shows the start screen or the desk."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from regdesk.project.recovery import Recovery
+from regdesk.ui.banner import Banner
+from regdesk.ui.desk import Desk
+from regdesk.ui.filing.document import Document
+from regdesk.ui.filing.exporting import Exporting
+from regdesk.ui.filing.opening import Opening
+from regdesk.ui.filing.recovering import Recovering
+from regdesk.ui.icons import icon
+from regdesk.ui.manual import Manual
+from regdesk.ui.menus import Menus
+from regdesk.ui.preferences import Preferences
+from regdesk.ui.session import Session
+from regdesk.ui.start_screen import StartScreen
+from regdesk.ui.status import StatusBar
+from regdesk.ui.worker import Worker
+
+
+class Window(QMainWindow):
+    system_theme_changed = Signal()
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.session = session = Session(self)
+        self.worker = worker = Worker(self)
+        self.banner = banner = Banner(session)
+        self.manual = Manual(session, self)
+        self.document = document = Document(session, worker, preferences, self)
+        self.opening = Opening(session, worker, preferences, document, banner, self)
+        self.desk = Desk(session, worker, preferences, self.manual.explain)
+        self.exporting = Exporting(
+            session, worker, preferences, self.desk.results, document, banner, self
+        )
+        recovery = Recovery(preferences.folder / "recovery")
+        self.recovering = Recovering(recovery, session, document, self.opening, banner)
+        self.start_screen = StartScreen(self.opening, preferences, self.manual.tutorial)
+        self._may_close = False
+        self._lay_out()
+        self.menus = Menus(self, session, preferences, self.desk, document, self.manual)
+        self.menus.add_file_menu(self.opening, self.exporting)
+        self.menus.add_the_rest()
+
+        session.opened.connect(lambda: self._screens.setCurrentWidget(self.desk))
+        document.changed.connect(self._show_title)
+        self.desk.grid.table_pasted.connect(self.opening.open_text)
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle("RegDesk")
+        self.setWindowIcon(icon("regdesk"))
+        self.setAcceptDrops(True)
+        self.setStatusBar(StatusBar(self.session, self.worker))
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.start_screen)
+        self._screens.addWidget(self.desk)
+        self.setCentralWidget(middle := QWidget())
+        layout = QVBoxLayout(middle)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.banner)
+        layout.addWidget(self._screens, 1)
+        self.resize(1366, 740)
+
+    def _show_title(self) -> None:
+        # Qt puts the unsaved mark where [*] stands, and reads [*][*] as the text itself.
+        name = self.document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – RegDesk")
+        self.setWindowModified(self.document.is_unsaved)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste) and self.start_screen.isVisible():
+            self.opening.paste()
+        elif event.matches(QKeySequence.StandardKey.Cancel):
+            self.session.select([])
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self.opening.open(Path(files[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.document.when_safe(self.close_without_asking)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.worker.shut_down()
+            self.recovering.finish()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
