@@ -51,7 +51,7 @@ class TableDrawing:
         beneath: Mapping[int, int] | None = None,
     ) -> None:
         """`beneath` is space to keep free under the text of some rows' last cell."""
-        self.layout, self.face = layout, face
+        self.layout, self.face, self.room = layout, face, room
         self.padding, self.leading = side_padding(face), round(face.size * 0.26)
         self.lefts = [0, *accumulate(widths)]
         self.width = self.lefts[-1]
@@ -95,8 +95,12 @@ class TableDrawing:
         area: QRectF,
         inks: Inks = LIGHT,
         tints: Mapping[int, QColor] | None = None,
+        repeat_labels: bool = False,
     ) -> None:
-        """Paint the cells that touch `area`. `tints` washes whole rows with a colour."""
+        """Paint the cells that touch `area`. `tints` washes whole rows with a colour.
+
+        With `repeat_labels`, a label that began above the area is written again at its top.
+        """
         shown = [
             (placed, dress(self.layout, placed.cell, inks))
             for placed in self.placed
@@ -109,9 +113,11 @@ class TableDrawing:
                 painter.fillRect(box, tints[cell.row])
         for placed, worn in shown:
             self._paint_borders(painter, placed.box, worn)
-            self.paint_words(painter, placed, worn, area)
+            again = repeat_labels and placed.cell.kind is Kind.LABEL
+            words = placed._replace(box=placed.box & area) if again else placed
+            self._paint_words(painter, words, worn, area)
 
-    def paint_words(self, painter: QPainter, placed: Placed, worn: Dress, area: QRectF) -> None:
+    def _paint_words(self, painter: QPainter, placed: Placed, worn: Dress, area: QRectF) -> None:
         cell, box, lines = placed
         face, top = self.face, box.top() + self.leading
         if worn.at_foot:
@@ -120,7 +126,7 @@ class TableDrawing:
         for line in lines:
             if line and top < area.bottom() and top + face.line > area.top():
                 # A number's footnote letter hangs in the margin, so that the digits line up.
-                hangs = cell.kind is Kind.NUMBER and line[-1].raised and len(line[-1].text) == 1
+                hangs = cell.kind is Kind.NUMBER and line[-1].raised and len(line[-1].text) < 3
                 indent = face.indent(line[:-1] if hangs else line, room, worn.align)
                 face.draw(painter, line, box.left() + self.padding + indent, top, worn.ink)
             top += face.line

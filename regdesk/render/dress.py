@@ -69,6 +69,7 @@ NOTICE_TINTS = {
     Level.WARNING: LIGHT.verdicts[1],
     Level.PROBLEM: LIGHT.verdicts[2],
 }
+TITLE_POINTS = {1: 15, 2: 12.5, 3: 11}
 
 
 class Border(NamedTuple):
@@ -91,16 +92,19 @@ def report_font(style: Style) -> str:
     return "Times New Roman" if style.look is Look.APA else "Arial"
 
 
+def title_ink(style: Style) -> str:
+    return LIGHT.text if style.look is Look.APA else LIGHT.heading
+
+
 def dress(layout: Layout, cell: Cell, inks: Inks = LIGHT) -> Dress:
     return (_in_apa if layout.apa else _in_spss)(layout, cell, inks)
 
 
 def _in_spss(layout: Layout, cell: Cell, inks: Inks) -> Dress:
     end, in_head = cell.row + cell.rows, cell.row < layout.head_rows
+    bottom = None if in_head else Border(inks.group if end in layout.groups else inks.thin)
     if end in (layout.head_rows, layout.row_count):
         bottom = Border(inks.strong, strong=True)
-    else:
-        bottom = None if in_head else Border(inks.group if end in layout.groups else inks.thin)
     left = Border(inks.faint) if cell.column > layout.stub_count else None
     if in_head:
         ink, fill = inks.heading, None

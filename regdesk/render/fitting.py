@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from regdesk.render.layout import Cell, Kind, Layout
-from regdesk.render.words import Span, Spans
+from regdesk.render.words import Span, Spans, text_of
 
 Measure = Callable[[Span], float]
 
 # A sign of relation stays with both of its sides, as in "p < .001".
-_BREAK = re.compile(r"(\n|(?<![=<>]) +(?![ =<>]))")
+_BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
-_NARROWEST = {Kind.LABEL: 15, Kind.TEXT: 18}
+_NARROWEST = {Kind.NUMBER: 5.5, Kind.LABEL: 15, Kind.TEXT: 18}
 _WIDEST = {Kind.LABEL: 44, Kind.TEXT: 84}
 _LONGEST_WORD, _WIDEST_HEADING = 24, 14
 
@@ -74,7 +74,7 @@ def wrapped(spans: Spans, room: float, measure: Measure) -> list[Spans]:
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:
     whole = width_of(cell.spans, measure)
     if cell.kind in (Kind.NUMBER, Kind.VERDICT) or not cell.spans:
-        return whole, whole
+        return whole, max(whole, _NARROWEST[Kind.NUMBER] * digit) if cell.number else whole
     longest = max(width_of(word, measure) for _, word in _words(cell.spans))
     longest = min(longest, _LONGEST_WORD * digit)
     if cell.kind in _WIDEST:
@@ -101,15 +101,20 @@ def _widen(widths: list[float], cell: Cell, width: float) -> None:
 
 def _words(spans: Spans) -> Iterator[tuple[Span, Spans]]:
     """Each word with the gap before it. A word may change style part-way, as R² does."""
-    gap, word = Span(""), list[Span]()
+    text, gap, start = text_of(spans), Span(""), 0
+    for found in _BREAK.finditer(text):
+        yield gap, _between(spans, start, found.start())
+        gap, start = _between(spans, *found.span())[0]._replace(text=found[0]), found.end()
+    yield gap, _between(spans, start, len(text))
+
+
+def _between(spans: Spans, start: int, stop: int) -> Spans:
+    pieces = []
     for span in spans:
-        for place, piece in enumerate(_BREAK.split(span.text)):
-            if place % 2 == 0:
-                word += [span._replace(text=piece)] if piece else []
-            else:
-                yield gap, tuple(word)
-                gap, word = span._replace(text=piece), []
-    yield gap, tuple(word)
+        if text := span.text[max(0, start) : max(0, stop)]:
+            pieces.append(Span(text, *span[1:]))
+        start, stop = start - len(span.text), stop - len(span.text)
+    return tuple(pieces)
 
 
 def _letters(word: Spans) -> Spans:

@@ -1,4 +1,4 @@
-"""Tables and paragraphs as HTML that browsers show, Word takes as its own and Excel as numbers.
+"""A table as HTML that browsers show, Word takes as its own and Excel reads as numbers.
 
 Styles are inline, because a program that is pasted into may drop a style sheet.
 """
@@ -6,13 +6,10 @@ Styles are inline, because a program that is pasted into may drop a style sheet.
 import math
 from html import escape
 
-from regdesk.render.contents import notice_spans
-from regdesk.render.dress import LIGHT, NOTICE_TINTS, dress, report_font
+from regdesk.render.dress import LIGHT, dress, report_font
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.spreadsheet import number_format
-from regdesk.render.style import Style
-from regdesk.render.words import html, html_of
-from regdesk.results.blocks import Notice, Role, Text
+from regdesk.render.words import html_of
 
 _SCOPES = {Kind.CORNER: "col", Kind.SPANNER: "colgroup", Kind.HEADING: "col", Kind.LABEL: "row"}
 
@@ -22,19 +19,6 @@ def page_html(body: str, head: str = "") -> str:
         '<!DOCTYPE html>\n<html lang="en" xmlns:x="urn:schemas-microsoft-com:office:excel">\n'
         f'<head>\n<meta charset="utf-8">\n{head}</head>\n<body>\n{body}\n</body>\n</html>\n'
     )
-
-
-def text_html(text: Text, style: Style) -> str:
-    if text.role is Role.HEADING:
-        return f"<h2>{html(text.words, style)}</h2>"
-    title = f"<h3>{html(text.title, style)}</h3>\n" if text.title else ""
-    return f'{title}<p class="{text.role.name.lower()}">{html(text.words, style)}</p>'
-
-
-def notice_html(notice: Notice, style: Style) -> str:
-    ink, fill = NOTICE_TINTS[notice.level]
-    css = f"background:{fill};border-left:3pt solid {ink};padding:4pt 8pt"
-    return f'<p style="{css}">{html_of(notice_spans(notice, style))}</p>'
 
 
 def table_html(layout: Layout) -> str:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from regdesk.render.contents import printable
-from regdesk.render.layout import bare_value, lettered_notes
+from regdesk.render.layout import bare_value, footnotes
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.blocks import CaseCount, Level, Notice, Report, Text
@@ -56,7 +56,7 @@ def _table(analysis: str, table: Table, style: Style) -> dict[str, Any]:
         }
         for row in table.rows
     ]
-    notes = [plain(note, style) for note in (*table.notes, *lettered_notes(table))]
+    notes = [plain(note, style) for note in (*table.notes, *footnotes(table))]
     return {"analysis": analysis, "title": table.title, "rows": rows, "notes": notes}
 
 

@@ -118,20 +118,23 @@ def bare_value(value: Value, heading: Heading) -> Number | Words:
     return Number(float(bare), heading.form, heading.decimals)
 
 
-def lettered_notes(table: Table) -> list[Words]:
-    """The footnotes of the title and the cells, each once, in the order of their letters."""
+def footnotes(table: Table) -> dict[Words, str]:
+    """The footnotes of the title and the cells, each once and in order, with their marks."""
     cells = (row.cells.get(heading) for row in table.rows for heading in table.headings)
-    notes = [cell.note for cell in cells if isinstance(cell, Noted)]
+    noted = [cell for cell in cells if isinstance(cell, Noted)]
+    notes = [cell.note for cell in noted if not cell.mark]
     place = len(notes) if table.title_notes_last else 0
     notes[place:place] = table.title_notes
-    return list(dict.fromkeys(notes))
+    letters = {note: _letter(place) for place, note in enumerate(dict.fromkeys(notes))}
+    signs = sorted((cell for cell in noted if cell.mark), key=lambda cell: len(cell.mark))
+    return letters | {cell.note: cell.mark for cell in signs}
 
 
 def _letters(table: Table, style: Style) -> dict[Words, str]:
     # APA has no footnotes on a title: they join the general note.
     if style.look is Look.APA:
         table = replace(table, title_notes=())
-    return {note: _letter(place) for place, note in enumerate(lettered_notes(table))}
+    return footnotes(table)
 
 
 def _letter(place: int) -> str:

@@ -85,7 +85,9 @@ def _lines(spans: Spans, room: int) -> list[str]:
 
 
 def _written(spans: Spans) -> str:
-    return "".join(f"({span.text})" if span.raised else span.text for span in spans)
+    return "".join(
+        f"({span.text})" if span.raised and span.text[0].isalpha() else span.text for span in spans
+    )
 
 
 def _measure(span: Span) -> float:

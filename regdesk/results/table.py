@@ -27,6 +27,8 @@ class Noted:
 
     value: float | Number | Words
     note: Words
+    mark: str = ""
+    """A sign with a fixed meaning, such as **, to use in place of a letter."""
 
 
 Value = float | Number | Words | Noted

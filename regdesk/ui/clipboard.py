@@ -3,7 +3,8 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from regdesk.export.pictures import picture
+from regdesk.export.paper import DPI, picture_size
+from regdesk.plots.image import plot_png
 from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.style import Style
@@ -23,7 +24,7 @@ def copy_block(
         content.setHtml(page_html(table_html(layout)))
         content.setText(tabbed(layout))
     elif isinstance(block, Figure):
-        png = picture(plot or block.build(), block.title)
+        png = plot_png(plot or block.build(), block.title, *picture_size(), DPI, style.decimal_mark)
         content.setImageData(QImage.fromData(png))
         content.setData("image/png", png)
     else:

@@ -339,7 +339,7 @@ class TableView(QWidget):
         page = self.parentWidget()
         while page and not isinstance(page, QScrollArea):
             page = page.parentWidget()
-        if page and (sheet := page.widget()):
+        if isinstance(page, QScrollArea) and (sheet := page.widget()):
             page.ensureVisible(0, self.mapTo(sheet, spot.box.center().toPoint()).y())
         entry = self._scene().explanation(spot)
         said = f"{spot.name}. {entry.sentence}" if entry else spot.name

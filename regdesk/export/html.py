@@ -1,0 +1,80 @@
+"""A report as one HTML file that needs nothing beside it."""
+
+from base64 import b64encode
+from html import escape
+
+from regdesk.data.work import Checkpoint
+from regdesk.export.items import (
+    Exhibit,
+    Gallery,
+    Item,
+    Paragraph,
+    Picture,
+    Title,
+    items,
+    report_title,
+)
+from regdesk.export.paper import body_points, picture_size
+from regdesk.render.dress import LIGHT, TITLE_POINTS, report_font, title_ink
+from regdesk.render.html import page_html, table_html
+from regdesk.render.layout import lay_out
+from regdesk.render.style import Look, Style
+from regdesk.render.words import html_of
+from regdesk.results.blocks import Report
+
+
+def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
+    head = (
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(report_title(report))}</title>\n<style>{_style_sheet(style)}</style>\n"
+    )
+    body = "\n".join(_item(item, style) for item in items(report, style, checkpoint))
+    return page_html(body, head).encode()
+
+
+def _style_sheet(style: Style) -> str:
+    apa = style.look is Look.APA
+    fallback = "serif" if apa else "sans-serif"
+    sizes = " ".join(f"h{level} {{ font-size: {size}pt }}" for level, size in TITLE_POINTS.items())
+    return f"""
+body {{ font: {body_points(style) + 0.5}pt/1.45 "{report_font(style)}", {fallback};
+  color: {LIGHT.text}; background: white; max-width: 56em; margin: 2em auto; padding: 0 1em }}
+h1, h2, h3 {{ color: {title_ink(style)}; margin: 1.5em 0 0.4em; break-after: avoid }}
+{sizes}
+.small, figure p {{ font-size: 9pt; color: {LIGHT.muted} }}
+.indented {{ margin-left: 2em }}
+.exhibit {{ margin: 1.4em 0; overflow-x: auto }}
+.gallery {{ display: flex; flex-wrap: wrap; gap: 1em; margin: 1.4em 0 }}
+figure {{ margin: 0; max-width: 100% }}
+figcaption {{ text-align: {"left" if apa else "center"} }}
+img {{ width: 100% }}
+tr, figure {{ break-inside: avoid }}
+"""
+
+
+def _item(item: Item, style: Style) -> str:
+    match item:
+        case Title(spans, level):
+            return f"<h{level}>{html_of(spans)}</h{level}>"
+        case Paragraph(spans, tint=tint) if tint:
+            css = f"background:{tint.fill};border-left:3pt solid {tint.ink};padding:4pt 8pt"
+            return f'<p style="{css}">{html_of(spans)}</p>'
+        case Paragraph(spans, small, indented):
+            role = ' class="small"' if small else ' class="indented"' if indented else ""
+            return f"<p{role}>{html_of(spans)}</p>"
+        case Exhibit(number, table):
+            return (
+                f'<div class="exhibit">{html_of(number)}{table_html(lay_out(table, style))}</div>'
+            )
+        case Gallery(pictures):
+            return f'<div class="gallery">{"".join(map(_figure, pictures))}</div>'
+
+
+def _figure(picture: Picture) -> str:
+    source = f"data:image/png;base64,{b64encode(picture.png()).decode()}"
+    return (
+        f'<figure style="width:{picture_size(picture.across)[0] * 1.15:.2f}in">'
+        f"<figcaption>{html_of(picture.title)}</figcaption>"
+        f'<img alt="{escape(picture.description)}" src="{source}">'
+        f"<p>{html_of(picture.caption)}</p></figure>"
+    )

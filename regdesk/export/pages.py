@@ -1,0 +1,234 @@
+"""Sets a report on pages, for the PDF and the printer. Lengths are in tenths of a point."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from regdesk.data.work import Checkpoint
+from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
+from regdesk.export.paper import SMALL_POINTS, TEXT_WIDTH, body_points, picture_size
+from regdesk.export.table_drawing import TableDrawing
+from regdesk.export.table_parts import table_parts
+from regdesk.export.typeface import POINT, Typeface, page_typeface
+from regdesk.plots.image import paint_plot
+from regdesk.render.dress import LIGHT, TITLE_POINTS, Align, Tint, title_ink
+from regdesk.render.layout import Kind
+from regdesk.render.style import Look, Style
+from regdesk.render.words import Spans
+from regdesk.results.blocks import Report
+
+INCH = 72 * POINT
+Paint = Callable[[QPainter], None]
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A slice across the page that is never cut. It paints itself at the painter's origin."""
+
+    height: float
+    paint: Paint
+    gap: float = 0.0
+    """The space above it, except at the top of a page."""
+    with_next: bool = False
+
+
+@dataclass(frozen=True)
+class _Rows:
+    drawing: TableDrawing
+    top: int
+    bottom: int
+
+    def __call__(self, painter: QPainter) -> None:
+        area = QRectF(0, self.top, self.drawing.width, self.bottom - self.top)
+        painter.translate(0, -self.top)
+        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        self.drawing.paint_cells(painter, area, repeat_labels=True)
+
+
+Page = list[tuple[float, Paint]]
+
+
+def paginate(
+    report: Report, style: Style, width: float, height: float, checkpoint: Checkpoint
+) -> list[Page]:
+    setter = _Setter(style, width, height)
+    strips: list[Strip] = []
+    for item in items(report, style, checkpoint):
+        match item:
+            case Title():
+                strips += setter.title(item)
+            case Paragraph():
+                strips += setter.paragraph(item)
+            case Exhibit():
+                strips += setter.exhibit(item)
+            case Gallery():
+                strips.append(setter.gallery(item))
+    return _fill_pages(strips, height)
+
+
+def _fill_pages(strips: list[Strip], height: float) -> list[Page]:
+    together = [strip.height for strip in strips]
+    for place in reversed(range(len(strips) - 1)):
+        if strips[place].with_next:
+            together[place] += strips[place + 1].gap + together[place + 1]
+    pages: list[Page] = [[]]
+    top, bound = 0.0, False
+    for strip, run in zip(strips, together, strict=True):
+        needed = strip.height if bound or run > height else run
+        if pages[-1] and top + strip.gap + needed > height:
+            pages.append([])
+            top = 0.0
+            if isinstance(strip.paint, _Rows):
+                head = _head(strip.paint.drawing)
+                pages[-1].append((0.0, head.paint))
+                top = head.height
+        elif pages[-1]:
+            top += strip.gap
+        _place(pages[-1], top, strip.paint)
+        top, bound = top + strip.height, strip.with_next
+    return pages
+
+
+def _place(page: Page, top: float, paint: Paint) -> None:
+    """A table's rows on one page are painted as one, since a label may cover several."""
+    if isinstance(paint, _Rows) and isinstance(above := page[-1][1], _Rows):
+        page[-1] = page[-1][0], replace(above, bottom=paint.bottom)
+    else:
+        page.append((top, paint))
+
+
+class _Setter:
+    def __init__(self, style: Style, width: float, height: float) -> None:
+        self._style, self._width, self._height = style, width, height
+        self._body = page_typeface(style, body_points(style))
+        self._small = page_typeface(style, SMALL_POINTS)
+        self._after_title = False
+
+    def title(self, title: Title) -> Iterator[Strip]:
+        face = page_typeface(self._style, TITLE_POINTS[title.level])
+        spans = tuple(span._replace(bold=True) for span in title.spans)
+        for place, line in enumerate(face.lines(spans, self._width)):
+            paint = partial(face.draw, line=line, left=0, top=0, ink=title_ink(self._style))
+            yield Strip(face.line, paint, 0 if place else face.line * 1.1, with_next=True)
+        self._after_title = True
+
+    def paragraph(self, paragraph: Paragraph) -> Iterator[Strip]:
+        face = self._small if paragraph.small else self._body
+        ink = LIGHT.muted if paragraph.small else LIGHT.text
+        left = 20 * POINT if paragraph.indented else 9 * POINT if paragraph.tint else 0
+        lines = face.lines(paragraph.spans, self._width - 2 * left)
+        padding = 3 * POINT if paragraph.tint else 0
+        for place, line in enumerate(lines):
+            above = padding if place == 0 else 0
+            height = above + face.line + (padding if place == len(lines) - 1 else 0)
+            words = partial(face.draw, line=line, left=left, top=above, ink=ink)
+            box = QRectF(0, 0, self._width, height)
+            paint = partial(_tinted, box, paragraph.tint, words) if paragraph.tint else words
+            # No first or last line is left alone on a page.
+            joined = place < len(lines) - 1 and place in (0, len(lines) - 2)
+            yield Strip(height, paint, 0 if place else self._gap(7), joined)
+
+    def exhibit(self, exhibit: Exhibit) -> Iterator[Strip]:
+        parts = table_parts(exhibit.table, self._style, self._width)
+        gap = self._gap(13)
+        if exhibit.number:
+            paint = partial(self._body.draw, line=exhibit.number, left=0, top=0, ink=LIGHT.text)
+            yield Strip(self._body.line, paint, gap, with_next=True)
+            gap = 0
+        for drawing in parts:
+            yield from _table_strips(drawing, gap, self._height)
+            gap = 13 * POINT
+
+    def gallery(self, gallery: Gallery) -> Strip:
+        room = self._width / gallery.across
+        width, height = (inches * INCH for inches in picture_size(gallery.across))
+        shrink = min(1.0, self._width / (TEXT_WIDTH * INCH), self._height * 0.7 / height)
+        title_face = self._body if gallery.across == 1 else self._small
+        titles = [title_face.lines(p.title, width * shrink) for p in gallery.pictures]
+        captions = [self._small.lines(p.caption, width * shrink) for p in gallery.pictures]
+        top = max(map(len, titles)) * title_face.line
+        box = QRectF(0, top, width * shrink, height * shrink)
+        align: Align = "left" if self._style.look is Look.APA else "center"
+
+        def paint(painter: QPainter) -> None:
+            for picture, title, caption in zip(gallery.pictures, titles, captions, strict=True):
+                _draw_lines(painter, title_face, title, 0, box.width(), align, LIGHT.text)
+                _draw_plot(painter, picture, box)
+                _draw_lines(painter, self._small, caption, box.bottom(), 0, "left", LIGHT.muted)
+                painter.translate(room, 0)
+
+        foot = max(map(len, captions)) * self._small.line
+        return Strip(box.bottom() + foot, paint, self._gap(12))
+
+    def _gap(self, points: float) -> float:
+        after_title, self._after_title = self._after_title, False
+        return (min(points, 4) if after_title else points) * POINT
+
+
+def _tinted(box: QRectF, tint: Tint, words: Paint, painter: QPainter) -> None:
+    # A little long, so that no hairline shows between one line's band and the next.
+    painter.fillRect(box.adjusted(0, 0, 0, 4), tint.fill)
+    painter.fillRect(QRectF(0, 0, 2.5 * POINT, box.height() + 4), tint.ink)
+    words(painter)
+
+
+def _draw_lines(
+    painter: QPainter,
+    face: Typeface,
+    lines: list[Spans],
+    top: float,
+    room: float,
+    align: Align,
+    ink: str,
+) -> None:
+    for place, line in enumerate(lines):
+        face.draw(painter, line, face.indent(line, room, align), top + place * face.line, ink)
+
+
+def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
+    width, height = (inches * 96 for inches in picture_size(picture.across))
+    painter.save()
+    painter.translate(box.topLeft())
+    painter.scale(box.width() / width, box.height() / height)
+    paint_plot(painter, picture.plot, "", QRectF(0, 0, width, height), picture.decimal_mark)
+    painter.restore()
+
+
+def _table_strips(drawing: TableDrawing, gap: float, page_height: float) -> Iterator[Strip]:
+    yield replace(_head(drawing), gap=gap)
+    slices = list(pairwise(_cuts(drawing, page_height / 4)))
+    whole = drawing.height < page_height * 0.4
+    for place, (top, bottom) in enumerate(slices):
+        last = place == len(slices) - 1
+        joined = bool(drawing.notes) if last else whole or place in (0, len(slices) - 2)
+        yield Strip(bottom - top, _Rows(drawing, top, bottom), with_next=joined)
+    for place, line in enumerate(drawing.notes):
+        paint = partial(drawing.paint_note, line=line, top=0)
+        joined = place < min(6, len(drawing.notes) - 1)
+        yield Strip(drawing.note_line, paint, 0 if place else drawing.leading, joined)
+
+
+def _head(drawing: TableDrawing) -> Strip:
+    def paint(painter: QPainter) -> None:
+        drawing.paint_title(painter)
+        drawing.paint_cells(painter, QRectF(0, 0, drawing.width, drawing.body_top))
+
+    return Strip(drawing.body_top, paint, with_next=True)
+
+
+def _cuts(drawing: TableDrawing, tallest: float) -> list[int]:
+    """Where a page may end: between rows, and between the lines of a row that is very tall."""
+    edges = drawing.edges[drawing.layout.head_rows :]
+    line, cuts = drawing.face.line, set(edges)
+    for cell, box, lines in drawing.placed:
+        if cell.kind is Kind.LABEL and cell.rows > 1:
+            foot = box.top() + min(tallest, drawing.leading + len(lines) * line)
+            cuts -= {e for e in drawing.edges[cell.row + 1 : cell.row + cell.rows] if e < foot}
+    for top, bottom in pairwise(edges):
+        if bottom - top > tallest:
+            cuts.update(range(top + drawing.leading + 3 * line, bottom - 3 * line, line))
+    return sorted(cuts)

@@ -1,0 +1,162 @@
+"""A report as a Word document, with headings, tables and captions that Word knows as its own."""
+
+from datetime import UTC, datetime
+from io import BytesIO
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Inches, Pt, RGBColor
+from docx.text.paragraph import Paragraph as WordParagraph
+from PySide6.QtGui import QPageSize
+
+from regdesk import __version__
+from regdesk.data.work import Checkpoint
+from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items, report_title
+from regdesk.export.pages import INCH
+from regdesk.export.paper import (
+    MARGIN,
+    SMALL_POINTS,
+    TEXT_WIDTH,
+    body_points,
+    local_paper,
+    picture_size,
+)
+from regdesk.export.table_parts import table_parts
+from regdesk.export.word_tables import CELL_STYLE, NOTE_STYLE, runs, table_elements
+from regdesk.render.dress import LIGHT, TITLE_POINTS, report_font, title_ink
+from regdesk.render.style import Look, Style
+from regdesk.render.words import Spans
+from regdesk.results.blocks import Report
+
+_SMALL_STYLE = "Small Print"
+
+
+def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
+    document = docx.Document()
+    room = _set_up_page(document)
+    _set_styles(document, style)
+    _describe(document, report_title(report))
+    for item in items(report, style, checkpoint):
+        match item:
+            case Title():
+                _write(document.add_paragraph(style=f"Heading {item.level}"), item.spans)
+            case Paragraph():
+                _add_paragraph(document, item)
+            case Exhibit():
+                _add_exhibit(document, item, style, room)
+            case Gallery():
+                _add_gallery(document, item, style)
+    content = BytesIO()
+    document.save(content)
+    return content.getvalue()
+
+
+def _set_up_page(document: Document) -> float:
+    """Returns the width between the margins, in a drawing's units."""
+    page, paper = document.sections[0], local_paper().size(QPageSize.Unit.Inch)
+    page.page_width, page.page_height = Inches(paper.width()), Inches(paper.height())
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
+    page.footer_distance = Inches(MARGIN / 2)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    number = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+    footer._p.append(parse_xml(number))
+    # Without this Word opens the file in Compatibility Mode.
+    for setting in document.settings.element.xpath("//*[@w:name='compatibilityMode']"):
+        setting.set(qn("w:val"), "15")
+    return (paper.width() - 2 * MARGIN) * INCH
+
+
+def _set_styles(document: Document, style: Style) -> None:
+    for name in (CELL_STYLE, NOTE_STYLE, _SMALL_STYLE):
+        added = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        added.base_style = document.styles["Normal"]
+    body, ink = body_points(style), title_ink(style)
+    for name, points, colour, before, after in (
+        ("Normal", body, LIGHT.text, 8, 0),
+        ("Caption", body, LIGHT.text, 12, 3),
+        ("Footer", SMALL_POINTS, LIGHT.muted, 0, 0),
+        (CELL_STYLE, 9, LIGHT.text, 0, 0),
+        (NOTE_STYLE, SMALL_POINTS, LIGHT.text, 3, 0),
+        (_SMALL_STYLE, SMALL_POINTS, LIGHT.muted, 4, 0),
+        *((f"Heading {level}", size, ink, 16, 0) for level, size in TITLE_POINTS.items()),
+    ):
+        chosen = document.styles[name]
+        # A theme's font would win over the one named here.
+        for fonts in chosen.element.xpath(".//w:rFonts"):
+            fonts.attrib.clear()
+        chosen.font.name, chosen.font.size = report_font(style), Pt(points)
+        chosen.font.color.rgb = RGBColor.from_string(colour[1:])
+        chosen.font.bold = name.startswith("Heading")
+        spacing = chosen.paragraph_format
+        spacing.space_before, spacing.space_after = Pt(before), Pt(after)
+        spacing.line_spacing = 1.12 if name == "Normal" else 1.0
+
+
+def _describe(document: Document, title: str) -> None:
+    about = document.core_properties
+    about.title, about.author, about.last_modified_by = title, "", ""
+    about.comments = f"Made with RegDesk {__version__}"
+    about.created = about.modified = datetime.now(UTC)
+
+
+def _write(paragraph: WordParagraph, spans: Spans, points: float = 0) -> WordParagraph:
+    paragraph._p.extend(map(parse_xml, runs(spans, points=points)))
+    return paragraph
+
+
+def _add_paragraph(document: Document, item: Paragraph) -> None:
+    paragraph = document.add_paragraph(style=_SMALL_STYLE if item.small else None)
+    if item.tint:
+        ink, fill = (colour[1:] for colour in item.tint)
+        edge = f'<w:left w:val="single" w:sz="18" w:space="6" w:color="{ink}"/>'
+        paragraph._p.get_or_add_pPr().extend(
+            [
+                parse_xml(f"<w:pBdr {nsdecls('w')}>{edge}</w:pBdr>"),
+                parse_xml(f'<w:shd {nsdecls("w")} w:val="clear" w:color="auto" w:fill="{fill}"/>'),
+            ]
+        )
+    if item.tint or item.indented:
+        paragraph.paragraph_format.left_indent = Pt(20 if item.indented else 8)
+    _write(paragraph, item.spans)
+
+
+def _add_exhibit(document: Document, exhibit: Exhibit, style: Style, room: float) -> None:
+    if exhibit.number:
+        number = _write(document.add_paragraph(style="Caption"), exhibit.number)
+        number.paragraph_format.keep_with_next = True
+    for place, drawing in enumerate(table_parts(exhibit.table, style, room)):
+        for element in table_elements(drawing, 0 if exhibit.number and not place else 14):
+            document.element.body.sectPr.addprevious(parse_xml(element))
+
+
+def _add_gallery(document: Document, gallery: Gallery, style: Style) -> None:
+    if gallery.across == 1:
+        _add_picture([document.add_paragraph() for _ in range(3)], gallery.pictures[0], style)
+        return
+    # Word sets things side by side only in a table.
+    grid = document.add_table(rows=1, cols=gallery.across)
+    grid.autofit = False
+    grid.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
+    for cell, picture in zip(grid.rows[0].cells, gallery.pictures, strict=False):
+        paragraphs = [cell.paragraphs[0], cell.add_paragraph(), cell.add_paragraph()]
+        _add_picture(paragraphs, picture, style)
+
+
+def _add_picture(paragraphs: list[WordParagraph], picture: Picture, style: Style) -> None:
+    title, image, caption = paragraphs
+    title.style, image.style, caption.style = "Caption", CELL_STYLE, _SMALL_STYLE
+    _write(title, picture.title, SMALL_POINTS + 0.5 if picture.across > 1 else 0)
+    _write(caption, picture.caption)
+    # A cell's own margins take 0.15 inch.
+    width = min(picture_size(picture.across)[0], TEXT_WIDTH / picture.across - 0.15)
+    shape = image.add_run().add_picture(BytesIO(picture.png()), width=Inches(width))
+    shape._inline.docPr.set("descr", picture.description)
+    for paragraph in (title, image):
+        paragraph.paragraph_format.keep_with_next = picture.across == 1
+        if style.look is not Look.APA:
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER

@@ -1,0 +1,179 @@
+"""The Help window: the manual's contents, a search of it, and the page. It never goes online."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QCursor, QKeySequence
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QSplitter,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.bundled import resource
+from regdesk.render import glossary
+from regdesk.ui.controls import button, command, label, tooltip
+from regdesk.ui.help_browser import HelpBrowser
+from regdesk.ui.help_pages import Manual, Place, slug, word_patterns
+
+_PLACE = Qt.ItemDataRole.UserRole
+_MOST_RESULTS = 60
+
+
+class HelpWindow(QWidget):
+    def __init__(self, parent: QWidget | None = None, folder: Path | None = None) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.manual = Manual(folder or resource("manual"))
+        self.place = Place("")
+        self._earlier: list[tuple[Place, int]] = []
+        self.search = QLineEdit(placeholderText="Search Help", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search Help")
+        self.topics = QListWidget()
+        self.topics.setAccessibleName("Topics")
+        self.topics.setWordWrap(True)
+        self.topics.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.topics.setSpacing(2)
+        self.back = button("‹ Back", self._go_back)
+        self.back.setEnabled(False)
+        self._count = label(role="muted", wrap=True)
+        self.browser = HelpBrowser(self.manual.folder)
+        self._arrange()
+        self._connect()
+        self._list_topics()
+
+    def show_page(self, name: str, anchor: str = "") -> None:
+        self._open(Place(name.removesuffix(".md"), slug(anchor)))
+
+    def show_heading(self, text: str) -> None:
+        """Explain a table's title or heading; search for one that the glossary lacks."""
+        entry = glossary.for_topic(text)
+        if entry:
+            term = "" if entry.is_table else entry.names[0]
+            self._open(Place("glossary", slug(entry.section), term))
+        else:
+            self._open(Place("index"))
+            self.search.setText(text)
+            self._open_best()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.place.page:
+            self._display(self.place, self.browser.verticalScrollBar().value())
+
+    def _arrange(self) -> None:
+        self.setWindowTitle("RegDesk Help")
+        side = QWidget()
+        column, top = QVBoxLayout(side), QHBoxLayout()
+        top.addWidget(self.back)
+        top.addWidget(self.search, 1)
+        column.addLayout(top)
+        column.addWidget(self._count)
+        column.addWidget(self.topics, 1)
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(side)
+        splitter.addWidget(self.browser)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([290, 730])
+        whole = QHBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(splitter)
+        room = self.screen().availableSize()
+        self.resize(min(1020, room.width() - 40), min(720, room.height() - 80))
+        self.search.setFocus()
+
+    def _connect(self) -> None:
+        self.search.textChanged.connect(self._list_topics)
+        self.search.returnPressed.connect(self._open_best)
+        self.topics.currentItemChanged.connect(self._choose)
+        self.topics.itemClicked.connect(self._choose)
+        self.browser.anchorClicked.connect(self._follow)
+        keys = QKeySequence.StandardKey
+        self.addAction(command(self, "Search", self._start_search, keys.Find))
+        self.addAction(command(self, "Back", self._go_back, keys.Back))
+        self.addAction(command(self, "Close", self.close, "Esc"))
+        self.addAction(command(self, "Larger", self.browser.zoomIn, keys.ZoomIn))
+        self.addAction(command(self, "Smaller", self.browser.zoomOut, keys.ZoomOut))
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _list_topics(self) -> None:
+        query = self.search.text().strip()
+        found = self.manual.search(query)
+        results = [
+            (p.heading if p.heading == p.page_title else f"{p.heading}  ·  {p.page_title}", p.place)
+            for p in found[:_MOST_RESULTS]
+        ]
+        self._count.setText("Nothing found. Try fewer words, or other ones.")
+        self._count.setVisible(bool(query) and not found)
+        self.topics.blockSignals(True)
+        self.topics.clear()
+        for text, place in results if query else self.manual.contents():
+            item = QListWidgetItem(text, self.topics)
+            item.setData(_PLACE, place)
+            if place is None:
+                font = item.font()
+                font.setBold(True)
+                item.setFont(font)
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        self.topics.blockSignals(False)
+        self._mark_topic()
+
+    def _mark_topic(self) -> None:
+        wanted = self.place if self.search.text().strip() else Place(self.place.page)
+        places = [self.topics.item(row).data(_PLACE) for row in range(self.topics.count())]
+        self.topics.blockSignals(True)
+        self.topics.setCurrentRow(places.index(wanted) if wanted in places else -1)
+        self.topics.blockSignals(False)
+
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item and (place := item.data(_PLACE)) and place != self.place:
+            self._visit(place)
+
+    def _open_best(self) -> None:
+        if self.search.text().strip():
+            self._choose(self.topics.item(0))
+
+    def _follow(self, link: QUrl) -> None:
+        page = link.path().removesuffix(".md") or self.place.page
+        if link.isRelative() and not link.host() and page in self.manual.pages:
+            self._visit(Place(page, link.fragment()))
+        else:
+            said = f"Help does not open anything outside the manual:\n{link.toDisplayString()}"
+            QToolTip.showText(QCursor.pos(), tooltip(said), self.browser)
+
+    def _open(self, place: Place) -> None:
+        self.search.clear()
+        # Shown first, so that the page is set to its final width before it scrolls.
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self._visit(place if place.page in self.manual.pages else Place("index"))
+        self.raise_()
+        self.activateWindow()
+
+    def _visit(self, place: Place) -> None:
+        if self.place.page and place != self.place:
+            self._earlier.append((self.place, self.browser.verticalScrollBar().value()))
+        self._display(place)
+
+    def _go_back(self) -> None:
+        if self._earlier:
+            self._display(*self._earlier.pop())
+
+    def _display(self, place: Place, scrolled: int | None = None) -> None:
+        self.place = place
+        markdown = self.manual.pages.get(place.page, "")
+        self.browser.show_markdown(markdown, place, word_patterns(self.search.text()))
+        if scrolled is not None:
+            # Asking for the size finishes the layout, which gives the bar its full range.
+            self.browser.document().size()
+            self.browser.verticalScrollBar().setValue(scrolled)
+        self.back.setEnabled(bool(self._earlier))
+        self._mark_topic()

@@ -1,0 +1,110 @@
+"""The manual as Help needs it: its contents, and the passages that answer a search."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+_LINK = re.compile(r"(?<!!)\[([^\]]+)\]\(([\w-]+)\.md(?:#([\w-]+))?\)")
+_HEADING = re.compile(r"(#{1,6}) +(.+)")
+_TERM = re.compile(r"- \*\*(.+?)\*\*.*: ")
+
+
+@dataclass(frozen=True)
+class Place:
+    page: str
+    anchor: str = ""
+    term: str = ""
+    """The first words of a list item under the anchor's heading."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    place: Place
+    page_title: str
+    heading: str
+    text: str
+
+
+def slug(heading: str) -> str:
+    """A heading's anchor, as GitHub makes it, so that one link serves both."""
+    return re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
+
+
+class Manual:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.pages = {
+            path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.md"))
+        }
+        self._passages = [passage for name in self.pages for passage in self._split(name)]
+
+    def title(self, page: str) -> str:
+        return self.pages[page].partition("\n")[0].removeprefix("# ").strip()
+
+    def contents(self) -> Iterator[tuple[str, Place | None]]:
+        """The index's headings, which have no place, and its links, each page once."""
+        if "index" in self.pages:
+            yield self.title("index"), Place("index")
+        listed, heading = {"index"}, ""
+        for line in self.pages.get("index", "").splitlines():
+            if line.startswith("## "):
+                heading = line[3:]
+            for _, page, _ in _LINK.findall(line):
+                if page in self.pages and page not in listed:
+                    if heading:
+                        yield heading, None
+                    listed.add(page)
+                    heading = ""
+                    yield self.title(page), Place(page)
+
+    def search(self, query: str) -> list[Passage]:
+        """Passages that hold every word, with those whose heading has them first."""
+        patterns = word_patterns(query)
+
+        def score(passage: Passage) -> float:
+            return (
+                50 * (_folded(passage.heading) == _folded(query).strip())
+                + sum(10 for pattern in patterns if pattern.search(_folded(passage.heading)))
+                + sum(2 for pattern in patterns if pattern.search(_folded(passage.page_title)))
+                + min(5, sum(len(pattern.findall(_folded(passage.text))) for pattern in patterns))
+            )
+
+        def answers(passage: Passage) -> bool:
+            whole = _folded(f"{passage.heading} {passage.text}")
+            return all(pattern.search(whole) for pattern in patterns)
+
+        return sorted(filter(answers, self._passages), key=score, reverse=True) if patterns else []
+
+    def _split(self, page: str) -> Iterator[Passage]:
+        """One passage for each heading, and in the glossary one for each term."""
+        title = self.title(page)
+        parts = [(Place(page), title, list[str]())]
+        in_code = False
+        for line in self.pages[page].splitlines()[1:]:
+            in_code ^= line.startswith("```")
+            if (found := _HEADING.fullmatch(line)) and not in_code:
+                parts.append((Place(page, slug(_bare(found[2]))), _bare(found[2]), []))
+            elif page == "glossary" and (found := _TERM.match(line)):
+                parts.append((Place(page, parts[-1][0].anchor, found[1]), found[1], [line]))
+            else:
+                parts[-1][2].append(line)
+        for place, heading, lines in parts:
+            yield Passage(place, title, heading, _bare(" ".join(lines)))
+
+
+def word_patterns(query: str) -> list[re.Pattern[str]]:
+    """Each word matches the start of a word, and either spelling of "standardised"."""
+    words = re.findall(r"[\w²']+", _folded(query))
+    return [
+        re.compile(r"(?<!\w)" + re.sub("i[sz]", "i[sz]", word) + r"\b" * (len(word) == 1), re.I)
+        for word in words
+    ]
+
+
+def _folded(text: str) -> str:
+    return text.lower().replace("’", "'")
+
+
+def _bare(markdown: str) -> str:
+    return re.sub(r"[*`|]", "", re.sub(r"!?\[([^\]]*)\]\([^)]*\)", r"\1", markdown))

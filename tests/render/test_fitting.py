@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from regdesk.render.fitting import column_needs, wrapped
+from regdesk.render.layout import lay_out
+from regdesk.render.style import Style
+from regdesk.render.words import Span, text_of
+from tests.sample_results import CHECKS
+
+
+def letters(span):
+    return len(span.text)
+
+
+@given(st.lists(st.text("ab <\n", max_size=30), max_size=4), st.integers(1, 20))
+def test_wrapping_loses_no_letter_and_no_line_is_too_long(texts, room):
+    spans = tuple(Span(text, italic=place % 2 == 0) for place, text in enumerate(texts))
+    lines = list(map(text_of, wrapped(spans, room, letters)))
+    assert "".join("".join(lines).split()) == "".join("".join(texts).split())
+    assert max(map(len, lines)) <= room
+
+
+def test_a_statistic_stays_with_its_value():
+    spans = (Span("It was large, "), Span("p", italic=True), Span(" "), Span("< .001"))
+    assert list(map(text_of, wrapped(spans, 18, letters))) == ["It was large,", "p < .001"]
+
+
+def test_sentences_give_way_when_there_is_little_room():
+    needs = column_needs(lay_out(CHECKS, Style()), letters, 2)
+    roomy, tight = needs.within(500), needs.within(70)
+    assert round(sum(tight)) == 70
+    assert tight[1] == roomy[1]
+    assert tight[2] < roomy[2]
