@@ -55,6 +55,8 @@ class TableDrawing:
         self.padding, self.leading = side_padding(face), round(face.size * 0.26)
         self.lefts = [0, *accumulate(widths)]
         self.width = self.lefts[-1]
+        self.in_view = 0, self.width
+        """What a window shows of a wide table. A spanner's words keep within it."""
         self._title_face = face if layout.apa else face.scaled(TITLE_SCALE)
         self._note_face = face.scaled(NOTE_SCALE)
         self.title_room = room if layout.apa else min(self.width, room)
@@ -122,6 +124,8 @@ class TableDrawing:
         face, top = self.face, box.top() + self.leading
         if worn.at_foot:
             top = box.bottom() - self.leading - len(lines) * face.line
+        if cell.kind is Kind.SPANNER:
+            box = self._visible_part(box, max(map(face.width, lines)) + 2 * self.padding)
         room = box.width() - 2 * self.padding
         for line in lines:
             if line and top < area.bottom() and top + face.line > area.top():
@@ -130,6 +134,11 @@ class TableDrawing:
                 indent = face.indent(line[:-1] if hangs else line, room, worn.align)
                 face.draw(painter, line, box.left() + self.padding + indent, top, worn.ink)
             top += face.line
+
+    def _visible_part(self, box: QRectF, least: float) -> QRectF:
+        left = max(box.left(), min(self.in_view[0], box.right() - least))
+        right = min(box.right(), max(self.in_view[1], left + least))
+        return QRectF(left, box.top(), right - left, box.height())
 
     def _paint_borders(self, painter: QPainter, box: QRectF, worn: Dress) -> None:
         x, y, width, height = box.x(), box.y(), box.width(), box.height()

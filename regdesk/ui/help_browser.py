@@ -76,8 +76,12 @@ class HelpBrowser(QTextBrowser):
             block = block.next()
 
     def _pieces(self) -> list[tuple[QTextCursor, QTextCharFormat]]:
+        """The links and the pictures. Formats are copied, since Qt's own go with their piece."""
         return [
-            (self._selecting(block.position() + piece.start, piece.length), piece.format)
+            (
+                self._selecting(block.position() + piece.start, piece.length),
+                QTextCharFormat(piece.format),
+            )
             for block in self._blocks()
             for piece in block.textFormats()
             if piece.format.isAnchor() or piece.format.isImageFormat()

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from regdesk.export.table_drawing import TableDrawing, column_widths, side_padding
 from regdesk.export.typeface import Typeface
@@ -40,6 +41,8 @@ class TableScene:
         )
         beside = 0 if self._inside else math.ceil(self._widest_links())
         widths = column_widths(layout, face, needs, room - beside)
+        if sum(widths) > room:
+            widths[: layout.stub_count] = self._roomy_labels(needs, room)
         link_room = widths[-1] - 2 * side_padding(face) if self._inside else math.inf
         self._places = {
             layout.head_rows + place: self._flow(row.actions, link_room)
@@ -90,6 +93,32 @@ class TableScene:
         if cell.kind is Kind.SPANNER:
             return glossary.for_words(title, cell.heading.spanner) or glossary.for_title(title)
         return glossary.for_heading(title, cell.heading)
+
+    def paint_links(self, painter: QPainter, ink: QColor, hovered: Spot | None) -> None:
+        for link in self.links:
+            box, line = link.box, QColor(ink)
+            self.face.draw(painter, (Span(link.name),), box.left(), box.top(), ink.name())
+            line.setAlpha(255 if link is hovered else 90)
+            painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 1), line)
+
+    def paint_order(self, painter: QPainter, column: int, descending: bool, ink: str) -> None:
+        """A small arrow beside the heading that the rows are sorted by."""
+        drawing, size = self.drawing, self.face.size * 0.24
+        x = drawing.lefts[column + 1] - size - 1
+        y = drawing.body_top - drawing.leading - self.face.line / 2
+        tip = size * (0.7 if descending else -0.7)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(ink))
+        painter.drawPolygon(
+            [QPointF(x - size, y - tip), QPointF(x + size, y - tip), QPointF(x, y + tip)]
+        )
+
+    def _roomy_labels(self, needs: Needs, room: int) -> list[int]:
+        """A table that has to scroll anyway need not squeeze its labels as well."""
+        stubs = self.layout.stub_count
+        labels = Needs(needs.least[:stubs], needs.wished[:stubs])
+        return [math.ceil(width) for width in labels.within(room * 0.36)]
 
     def _widest_links(self) -> float:
         widths = (

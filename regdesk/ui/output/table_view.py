@@ -30,7 +30,6 @@ from regdesk.render.dress import DARK, LIGHT
 from regdesk.render.layout import Kind, lay_out
 from regdesk.render.sorting import sorted_by
 from regdesk.render.style import Style
-from regdesk.render.words import Span
 from regdesk.results.table import Table
 from regdesk.ui.clipboard import copy_block
 from regdesk.ui.controls import tooltip
@@ -199,6 +198,7 @@ class TableView(QWidget):
                 drawing.paint_note(painter, line, top + place * drawing.note_line, inks)
             # Row labels stay put while the numbers scroll.
             frozen, area = self._frozen_width(), QRectF(event.rect())
+            drawing.in_view = self._bar.value() + frozen, self._bar.value() + self.width()
             for left, right, shift in ((0, frozen, 0), (frozen, self.width(), self._bar.value())):
                 part = area & QRectF(left, 0, right - left, self.height())
                 if not part.isEmpty():
@@ -206,8 +206,9 @@ class TableView(QWidget):
                     painter.setClipRect(part)
                     painter.translate(-shift, 0)
                     drawing.paint_cells(painter, part.translated(shift, 0), inks, self._tints())
-                    self._paint_links(painter)
-                    self._paint_order(painter, inks.heading)
+                    scene.paint_links(painter, self.palette().link().color(), self._hovered)
+                    if self._order:
+                        scene.paint_order(painter, *self._order, inks.heading)
                     painter.restore()
             self._paint_focus(painter)
 
@@ -362,30 +363,6 @@ class TableView(QWidget):
             ):
                 tints[at] = chosen
         return tints
-
-    def _paint_links(self, painter: QPainter) -> None:
-        ink = self.palette().link().color()
-        for link in self._scene().links:
-            box = link.box
-            self._face.draw(painter, (Span(link.name),), box.left(), box.top(), ink.name())
-            line = QColor(ink)
-            line.setAlpha(255 if link is self._hovered else 90)
-            painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 1), line)
-
-    def _paint_order(self, painter: QPainter, ink: str) -> None:
-        if self._order is None:
-            return
-        column, descending = self._order
-        drawing, size = self._scene().drawing, self._face.size * 0.22
-        x = drawing.lefts[column + 1] - size - 1
-        y = drawing.body_top - drawing.leading - self._face.line / 2
-        tip = size * (0.7 if descending else -0.7)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(ink))
-        painter.drawPolygon(
-            [QPointF(x - size, y - tip), QPointF(x + size, y - tip), QPointF(x, y + tip)]
-        )
 
     def _paint_focus(self, painter: QPainter) -> None:
         if self.hasFocus() and self._by_keyboard:

@@ -1,0 +1,66 @@
+import zipfile
+
+import docx
+from docx.image.image import Image
+
+from regdesk.render.style import Look
+from tests.sample_results import AWKWARD_NAMES, COEFFICIENTS, FIGURE, report, wide_table
+
+
+def texts(row):
+    return [cell.text for cell in row.cells]
+
+
+def test_a_table_is_native_with_merged_spanners_repeated_headings_and_footnotes(saved):
+    document = docx.Document(saved(report(COEFFICIENTS), ".docx"))
+    (table,) = document.tables
+    assert table.cell(0, 2).grid_span == 2
+    assert texts(table.rows[1]) == ["Model", "Model", "B", "Std. Error", "Beta", "t", "Sig."]
+    assert texts(table.rows[2]) == ["1", "(Constant)", "12.346", "1.500", "", "8.230", "<.001"]
+    assert [row.cells[1].text for row in table.rows[3:]] == list(AWKWARD_NAMES)
+    assert [bool(row._tr.xpath(".//w:tblHeader")) for row in table.rows[:3]] == [True, True, False]
+    number, letter = table.cell(4, 6).paragraphs[0].runs
+    assert (number.text, letter.text, letter.font.superscript) == (".048", "b", True)
+    assert "b. Robust." in [paragraph.text for paragraph in document.paragraphs]
+
+
+def test_a_wide_table_is_cut_into_parts_that_fit_and_loses_no_number(saved):
+    document = docx.Document(saved(report(wide_table(16, 5)), ".docx"))
+    page = document.sections[0]
+    room = page.page_width - page.left_margin - page.right_margin
+    assert len(document.tables) > 1
+    found = set()
+    for table in document.tables:
+        assert sum(column.width for column in table.columns) <= room
+        assert table.cell(2, 1).text == "Hours spent on task number 0 in a usual week"
+        found |= {text for row in table.rows[2:] for text in texts(row)[2:]}
+    assert found == {f"{r + 1}.{c:03}" for r in range(5) for c in range(16)}
+
+
+def test_figures_are_sharp_and_described(saved):
+    document = docx.Document(saved(report(FIGURE), ".docx"))
+    (shape,) = document.inline_shapes
+    (part,) = document.part.package.image_parts
+    assert Image.from_blob(part.blob).px_width / shape.width.inches >= 300
+    assert shape._inline.docPr.get("descr") == "Residuals by age. Look for a level band."
+
+
+def test_apa_numbers_its_tables_and_figures_and_follows_the_users_style(saved):
+    path = saved(report(), ".docx", look=Look.APA, decimal_mark=",", readings=False)
+    document = docx.Document(path)
+    paragraphs = {paragraph.text: paragraph for paragraph in document.paragraphs}
+    assert {"Table 1", "Table 2", "Note. Dependent Variable: Wellbeing."} <= set(paragraphs)
+    assert document.tables[2].cell(0, 1).text.startswith("Figure 2")
+    assert document.tables[0].cell(2, 2).text == "12,35"
+    sentence = paragraphs["<b>x</b> mattered, p < ,001."]
+    assert [run.text for run in sentence.runs if run.italic] == ["p"]
+    assert paragraphs["Linear regression: R&D"].style.name == "Heading 1"
+    assert "Older people tend to score higher." not in paragraphs
+
+
+def test_it_says_what_made_it_and_holds_no_control_and_no_path(saved, tmp_path):
+    with zipfile.ZipFile(saved(report(), ".docx")) as file:
+        content = b"".join(map(file.read, file.namelist()))
+    assert b"Data: study.xlsx" in content
+    for unwanted in ("Try a value", "Show the cases", tmp_path.name):
+        assert unwanted.encode() not in content
