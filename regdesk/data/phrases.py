@@ -23,3 +23,9 @@ def row_list(rows: Sequence[int] | Rows, most: int = 8) -> str:
     numbers = [str(row + 1) for row in rows[:most]]
     rest = [f"{len(rows) - most:,} more"] if len(rows) > most else []
     return ("row " if len(rows) == 1 else "rows ") + listed([*numbers, *rest], most + 1)
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's text in quotation marks, on one line and cut short if it is long."""
+    text = text.replace("\n", " ")
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"

@@ -92,10 +92,17 @@ def date_of_number(number: float) -> float:
     return math.nan
 
 
+def month_name(month: int) -> str:
+    return _MONTH_NAMES[month - 1].split()[0].title()
+
+
 def _date_alone(text: str, clock: timedelta) -> WrittenDate | None:
     if found := _EITHER_WAY.fullmatch(text):
         first, mark, second, year = found.groups()
-        day_first, month_first = _days(year, second, first, clock), _days(year, first, second, clock)
+        day_first, month_first = (
+            _days(year, second, first, clock),
+            _days(year, first, second, clock),
+        )
         if "." in mark and len(text) < 8:
             return None  # 1.2.10 numbers a section or a version.
         if "." in mark and not math.isnan(day_first):

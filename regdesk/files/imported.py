@@ -1,7 +1,8 @@
 """What a reader is told, and what it gives back. Light to import."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from regdesk.data.column import Kind
 from regdesk.data.dataset import Dataset
@@ -39,8 +40,8 @@ class Question:
 class Assumption:
     text: str
     """A clause in lower case, such as “names from row 4”."""
-    hides_data: bool = False
-    """Whether something in the file was left out on the strength of it."""
+    serious: bool = False
+    """Whether it leaves something out, or could change a result unseen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,7 @@ class Imported:
     assumptions: tuple[Assumption, ...] = ()
     questions: tuple[Question, ...] = ()
     sheets: tuple[str, ...] = ()
+    """Those of a workbook."""
 
     @property
     def assumed(self) -> str:
@@ -62,10 +64,38 @@ class Imported:
     @property
     def messages(self) -> list[str]:
         """What must be said even where there is no window: rows left out, and open questions."""
-        left_out = _line(tuple(a for a in self.assumptions if a.hides_data))
-        return [*filter(None, [left_out]), *(question.message for question in self.questions)]
+        serious = _line(tuple(a for a in self.assumptions if a.serious))
+        return [*filter(None, [serious]), *(question.message for question in self.questions)]
+
+
+class Minutes:
+    """The record that a reader keeps of what it decides on the way."""
+
+    def __init__(self, requested: ImportSettings) -> None:
+        self.requested = self.resolved = requested
+        self.sheets: tuple[str, ...] = ()
+        self._assumptions: list[Assumption] = []
+        self._questions: list[Question] = []
+
+    def resolve(self, **settings: Any) -> None:
+        self.resolved = replace(self.resolved, **settings)
+
+    def assume(self, text: str, serious: bool = False) -> None:
+        self._assumptions.append(Assumption(text, serious))
+
+    def ask(self, message: str, setting: str, answers: Mapping[str, Any]) -> None:
+        """Each answer is a label and a value for the setting."""
+        ways = ((label, replace(self.requested, **{setting: v})) for label, v in answers.items())
+        self._questions.append(Question(message, tuple(ways)))
+
+    def close(self, data: Dataset) -> Imported:
+        # The line may be cut short on screen, so what matters most comes first.
+        assumptions = tuple(sorted(self._assumptions, key=lambda a: not a.serious))
+        return Imported(
+            data, self.resolved, self.requested, assumptions, tuple(self._questions), self.sheets
+        )
 
 
 def _line(assumptions: tuple[Assumption, ...]) -> str:
     clauses = "; ".join(assumption.text for assumption in assumptions)
-    return f"Read with {clauses}." if clauses else ""
+    return f"Assumed: {clauses}." if clauses else ""

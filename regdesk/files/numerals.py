@@ -36,7 +36,7 @@ _DRESSED = re.compile(
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_MONEY}) *-|- +({_MONEY})")
-_CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
+_CLOCK = re.compile(r"(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'"})
 
@@ -128,8 +128,10 @@ def _dressed(found: re.Match[str]) -> Numeral | None:
 
 
 def _clock(found: re.Match[str]) -> Numeral:
-    hours, minutes, seconds = int(found[1]), int(found[2]), (found[3] or "0").replace(",", ".")
+    hours, minutes, seconds = abs(int(found[1])), int(found[2]), (found[3] or "0").replace(",", ".")
     if found[4]:
         hours = hours % 12 + (12 if found[4] in "Pp" else 0)
     value = (hours * 3600 + minutes * 60 + float(seconds)) / 3600
+    if found[1].startswith("-"):
+        value = -value
     return Numeral(value, value, CLOCK)

@@ -1,43 +1,114 @@
-"""Opens a data file."""
+"""Opens a data file, or a pasted table. Each format's library loads only when it is needed."""
 
 import io
+import os
+from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
-import pandas as pd
-
-from regdesk.data.cells import Cells
-from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, unwatched
-from regdesk.files.formats import WORKBOOKS
-from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
+from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.files.formats import READABLE
+from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings, Minutes
+from regdesk.files.limits import MOST_FILE_BYTES, SMALLER
+from regdesk.files.recognition import Format, recognise
+from regdesk.files.table import EMPTY
+from regdesk.files.text.reader import read_text, read_text_file
 
 
 def read_file(
-    path: Path, settings: ImportSettings = AUTOMATIC, checkpoint: Checkpoint = unwatched
+    path: Path,
+    settings: ImportSettings = AUTOMATIC,
+    checkpoint: Checkpoint = unwatched,
+    glimpse: bool = False,
 ) -> Imported:
-    checkpoint(0)
-    if path.suffix.lower() in WORKBOOKS:
-        frame = pd.read_excel(path, engine="calamine")
-    else:
-        frame = pd.read_csv(path, index_col=False, keep_default_na=False, na_values=["", " "])
-    return Imported(_dataset(frame, path.name), settings)
+    """With `glimpse`, only the first rows of a large file are read, for a preview."""
+    minutes = Minutes(settings)
+    try:
+        with path.open("rb") as file:
+            data = _read(file, path, minutes, checkpoint, glimpse)
+    except OSError as error:
+        raise Refusal(f"{path.name} could not be opened. {_why_not(path, error)}") from None
+    except Refusal as refusal:
+        raise Refusal(f"{path.name} could not be opened. {refusal}") from None
+    return minutes.close(replace(data, source=path.name))
 
 
 def read_pasted(
-    text: str, settings: ImportSettings = AUTOMATIC, checkpoint: Checkpoint = unwatched
+    text: str,
+    settings: ImportSettings = AUTOMATIC,
+    checkpoint: Checkpoint = unwatched,
+    glimpse: bool = False,
 ) -> Imported:
-    checkpoint(0)
-    return Imported(_dataset(pd.read_csv(io.StringIO(text), sep="\t"), ""), settings)
+    if not text.strip():
+        raise Refusal("There is no table to paste. Select its cells, names included, and copy.")
+    minutes = Minutes(settings)
+    try:
+        return minutes.close(_read_string(text, minutes, checkpoint, glimpse))
+    except Refusal as refusal:
+        raise Refusal(f"What you copied could not be read as a table. {refusal}") from None
 
 
-def _dataset(frame: pd.DataFrame, source: str) -> Dataset:
-    columns = []
-    for place, (name, entries) in enumerate(frame.items()):
-        if entries.dtype.kind in "fi":
-            kind, cells = Kind.SCALE, Cells.of_numbers(entries.to_numpy(float))
-        else:
-            codes, words = pd.factorize(entries)
-            kind, cells = Kind.NOMINAL, Cells.of_words(codes, map(str, words))
-        columns.append(Column(place, str(name), kind, cells))
-    return Dataset(tuple(columns), source)
+def _read(
+    file: BinaryIO, path: Path, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+) -> Dataset:
+    size = os.fstat(file.fileno()).st_size
+    if path.name.startswith(("~$", ".~lock.")) and size < 1000:
+        raise Refusal("It only marks another file as being open. Open the workbook itself.")
+    if not size:
+        raise Refusal(EMPTY)
+    if size > MOST_FILE_BYTES:
+        raise Refusal(f"It is over {MOST_FILE_BYTES // 10**9} GB, RegDesk's limit. {SMALLER}")
+    found, suffix = recognise(file), path.suffix.lower()
+    if suffix in READABLE and suffix not in found.suffixes:
+        minutes.assume(f"it is {found.description}, though its name ends in {suffix}", serious=True)
+    if found is Format.TEXT:
+        data = read_text_file(file, size, minutes, checkpoint, glimpse)
+    elif found is Format.WORKBOOK:
+        from regdesk.files.workbook import read_workbook
+
+        data = read_workbook(file, size, minutes, checkpoint, glimpse)
+    else:
+        from regdesk.files.labelled import read_labelled
+
+        return read_labelled(file, size, found, minutes, checkpoint, glimpse)
+    return _unpacked(data, minutes, checkpoint)
+
+
+def _read_string(text: str, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool) -> Dataset:
+    # Half of an emoji can come off the clipboard, and would fail whenever it was saved.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+    lines = 1 + (text.count("\n") or text.count("\r"))
+    return read_text(stream, len(text), lines, minutes, checkpoint, glimpse)
+
+
+def _unpacked(data: Dataset, minutes: Minutes, checkpoint: Checkpoint) -> Dataset:
+    """An Excel that expects another separator puts whole lines in column A, and saves them so."""
+    if len(data.columns) > 1 or not data.columns[0].is_category or minutes.requested.separator:
+        return data
+    column = data.columns[0]
+    first = [column.text(row) for row in range(min(data.row_count, 20))]
+    if not any(all(s in line for line in [column.name, *first]) for s in ",;\t"):
+        return data
+    lines = "\n".join([column.name, *map(column.text, range(data.row_count))])
+    minutes.assume("each cell of the one column is a whole row of data", serious=True)
+    return _read_string(lines, minutes, checkpoint, glimpse=False)
+
+
+def _why_not(path: Path, error: OSError) -> str:
+    if path.is_dir():
+        return "It is a folder. Choose a file inside it."
+    if isinstance(error, FileNotFoundError):
+        return (
+            "It is not there. It may have been moved or renamed, or be on a drive that is not "
+            "connected."
+        )
+    if isinstance(error, PermissionError):
+        return (
+            "Another program has locked it, or you are not allowed to read it. Close it in "
+            "Excel, or copy it to a folder of your own, and try again."
+        )
+    return (
+        f"{error.strerror or error}. Check that the drive is connected and that the file has "
+        "finished downloading."
+    )

@@ -1,0 +1,148 @@
+"""Settles each column's decimal mark and order of day and month, or asks."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import date
+
+import numpy as np
+
+from regdesk.data.cells import Floats
+from regdesk.data.notation import date_text, number_text
+from regdesk.data.phrases import listed, quoted
+from regdesk.files.dates import month_name
+from regdesk.files.entries import Entries, TwoWays
+from regdesk.files.imported import Minutes
+
+Columns = Mapping[str, tuple[Entries, TwoWays]]
+"""By name."""
+
+
+def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
+    """For each column of numbers, whether its decimal mark is the point."""
+    chosen = minutes.requested.decimal_mark
+    separator = minutes.resolved.separator
+
+    def guess(name: str) -> bool:
+        return _guess_point(*columns[name], separator)
+
+    points, open_ones = _settle(columns, None if chosen is None else chosen == ".", guess)
+    # Between commas, 1.234 is what it seems, and so is "1,234" beside 987.
+    open_ones = [
+        name
+        for name in open_ones
+        if separator not in (",", None)
+        or not points[name]
+        or ("," in _example(*columns[name]) and not _has_hundreds(*columns[name]))
+        or all(columns[name][1].votes)
+    ]
+    if open_ones:
+        entries, ways = columns[open_ones[0]]
+        example, (by_point, by_comma) = _example(entries, ways), _meanings(ways, number_text)
+        taken = by_point if points[open_ones[0]] else by_comma
+        minutes.ask(
+            f"In {listed(open_ones, 4)}, {quoted(example)} could mean {by_point} or {by_comma}, "
+            f"depending on the decimal mark. It has been read as {taken}. Which is right?",
+            "decimal_mark",
+            {f"It means {by_point}": ".", f"It means {by_comma}": ","},
+        )
+    commas = [name for name, point in points.items() if not point and _matters(columns[name][1])]
+    mixed = any(ways.votes[0] for _, ways in columns.values())
+    if commas:
+        where = f" in {listed(commas, 4)}" if mixed else ""
+        minutes.assume(f"decimal commas{where}", serious=mixed)
+    minutes.resolve(decimal_mark=chosen or ("," if commas and not mixed else "."))
+    return points
+
+
+def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
+    """For each column of dates, whether the day comes first."""
+    chosen = minutes.requested.day_first
+    orders, open_ones = _settle(columns, chosen, lambda name: _guess_day_first(*columns[name]))
+    if open_ones:
+        entries, ways = columns[open_ones[0]]
+        by_day, by_month = _meanings(ways, _spoken)
+        taken = by_day if orders[open_ones[0]] else by_month
+        minutes.ask(
+            f"In {listed(open_ones, 4)}, the date {quoted(_example(entries, ways))} could be "
+            f"{by_day} or {by_month}. It has been read as {taken}. Does the day or the month "
+            "come first?",
+            "day_first",
+            {f"Day first ({by_day})": True, f"Month first ({by_month})": False},
+        )
+    for order, first in ((True, "day"), (False, "month")):
+        if names := [n for n in orders if orders[n] is order and _matters(columns[n][1])]:
+            minutes.assume(f"{first} first in {listed(names, 4)}")
+            minutes.resolve(day_first=order if chosen is None else chosen)
+    return orders
+
+
+def _settle(
+    columns: Columns, chosen: bool | None, guess: Callable[[str], bool]
+) -> tuple[dict[str, bool], list[str]]:
+    """Whether each column goes the first way, and the names of those that were guessed.
+
+    A column's own entries speak first, then the user, then the other columns if they agree.
+    """
+    votes = {name: ways.votes for name, (_, ways) in columns.items()}
+    shown = {first > second for first, second in votes.values() if first or second}
+    by_others = next(iter(shown)) if len(shown) == 1 else None
+    settled, guessed = {}, []
+    for name, (first, second) in votes.items():
+        doubtful = bool(columns[name][1].doubtful.any())
+        if bool(first) != bool(second):
+            settled[name] = first > second
+        elif chosen is not None:
+            settled[name] = chosen
+        elif first:
+            settled[name] = first >= second
+            guessed += [name] * doubtful
+        elif by_others is not None or not doubtful:
+            settled[name] = by_others is not False
+        else:
+            settled[name] = guess(name)
+            guessed.append(name)
+    return settled, guessed
+
+
+def _guess_point(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
+    if _has_hundreds(entries, ways):
+        return "," in _example(entries, ways)
+    return separator != ";"
+
+
+def _has_hundreds(entries: Entries, ways: TwoWays) -> bool:
+    """Whether numbers such as 987 stand beside 1,234, which then has no decimals."""
+    plain = np.append(ways.first[ways.first == ways.second], entries.cells.numbers[:10_000])
+    return bool((np.abs(plain) >= 100).any())
+
+
+def _guess_day_first(entries: Entries, ways: TwoWays) -> bool:
+    """Rows are often in order of date, and AM and PM are American."""
+    codes = entries.cells.codes[entries.cells.codes >= 0]
+
+    def reversals(days: Floats) -> int:
+        steps = np.diff(days[codes])
+        return int(min((steps < 0).sum(), (steps > 0).sum()))
+
+    by_day, by_month = reversals(ways.first), reversals(ways.second)
+    if (by_day == 0) != (by_month == 0):
+        return by_day == 0
+    return not re.search("[AP]M$", _example(entries, ways))
+
+
+def _matters(ways: TwoWays) -> bool:
+    return any(ways.votes) or bool(ways.doubtful.any())
+
+
+def _example(entries: Entries, ways: TwoWays) -> str:
+    return str(entries.words[ways.doubtful.argmax()])
+
+
+def _meanings(ways: TwoWays, spell: Callable[[float], str]) -> tuple[str, str]:
+    word = ways.doubtful.argmax()
+    return spell(ways.first[word]), spell(ways.second[word])
+
+
+def _spoken(days: float) -> str:
+    day = date.fromisoformat(date_text(days)[:10])
+    return f"{day.day} {month_name(day.month)} {day.year}"

@@ -1,0 +1,212 @@
+"""Decides what a column holds, and turns its words into numbers, dates or categories."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from regdesk.data.cells import Cells, Floats, Mask
+from regdesk.data.column import Kind
+from regdesk.data.notation import number_text
+from regdesk.files.dates import EXCEL_DAY_OF_1970, date_of_number, read_written_date
+from regdesk.files.gathering import Gatherer, reworded, stretches
+from regdesk.files.numerals import is_error, is_gap, is_money, read_numeral
+from regdesk.files.typed import ZERO_PADDED
+
+T = TypeVar("T")
+_LONGEST_NUMBER = 17
+"""Whole numbers of more digits, all of one length, are IDs that a float would round."""
+
+
+@dataclass(frozen=True, eq=False)
+class TwoWays:
+    """Each of a column's words under two conventions: point or comma, day or month first."""
+
+    first: Floats
+    second: Floats
+    counts: Floats
+    """How many cells hold each word."""
+
+    @property
+    def readable(self) -> Mask:
+        return ~np.isnan(self.first) | ~np.isnan(self.second)
+
+    @property
+    def doubtful(self) -> Mask:
+        """The words that have a meaning either way, and not the same one."""
+        return ~np.isnan(self.first) & ~np.isnan(self.second) & (self.first != self.second)
+
+    @property
+    def votes(self) -> tuple[int, int]:
+        """How many cells make sense only the first way, and only the second."""
+        first, second = ~np.isnan(self.first), ~np.isnan(self.second)
+        return int(self.counts[first & ~second].sum()), int(self.counts[second & ~first].sum())
+
+
+class Entries:
+    """A column looked over. `kind` is what it seems to be, unless the user has chosen."""
+
+    def __init__(self, cells: Cells, chosen: Kind | None, pause: Callable[[], None]) -> None:
+        self.cells, self._pause = cells, pause
+        self.words = cells.words
+        self._word_rows = np.flatnonzero(cells.codes >= 0)
+        self.counts = np.bincount(cells.codes[self._word_rows], minlength=len(self.words)) * 1.0
+        self.stored_numbers = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
+        self.ways: TwoWays | None = None
+        """None for a column of words."""
+        self.gaps = np.zeros(len(self.words), dtype=bool)
+        self.unit = ""
+        self.bare = self.gaps
+        """The words that are numbers without a unit."""
+        self.is_code = self.short_years = False
+        self.kind = self._decide(chosen)
+
+    def as_values(self, first_way: bool) -> Cells:
+        """Words that have no value stay words, for the findings to point out."""
+        assert self.ways is not None
+        if self.kind is Kind.DATE and self.stored_numbers:
+            return Entries(self._numbers_spelled(), Kind.DATE, self._pause).as_values(first_way)
+        values = self.ways.first if first_way else self.ways.second
+        strays = np.isnan(values) & ~self.gaps & (self.counts > 0)
+        cells = self.cells
+        # In place, since the raw cells are ours alone and may fill half the memory.
+        numbers = cells.numbers
+        numbers[self._word_rows] = values[cells.codes[self._word_rows]]
+        if not strays.any():
+            return Cells.of_numbers(numbers)
+        places = np.append(np.where(strays, np.cumsum(strays) - 1, -1), -1).astype(np.int32)
+        return Cells(numbers, places[cells.codes], self.words[strays])
+
+    def as_words(self) -> Cells:
+        cells = self._numbers_spelled() if self.stored_numbers else self.cells
+        suspect = (word for part in stretches(cells.words) for word in part if word[0] in "#E")
+        if errors := set(filter(is_error, suspect)):
+            cells = reworded(cells, ["" if word in errors else word for word in cells.words])
+        return Cells(np.broadcast_to(np.nan, len(cells)), cells.codes, cells.words)
+
+    def _decide(self, chosen: Kind | None) -> Kind:
+        if chosen is Kind.TEXT or (chosen not in (Kind.SCALE, Kind.DATE) and self._plainly_words()):
+            return chosen or self._kind_of_words()
+        numbers = self._read_numbers()
+        unread = ~numbers.readable & (self.counts > 0)
+        self.gaps = np.zeros(len(self.words), dtype=bool)
+        self.gaps[unread] = self._each(is_gap, unread)
+        unread &= ~self.gaps
+        if chosen is Kind.DATE or (chosen is None and unread.any()):
+            dates = self._read_dates(unread, numbers)
+            dated = self.counts[dates.readable & unread].sum()
+            if chosen or 2 * dated > self._filled() or self._dates_and_serials(dates, dated):
+                self.ways, self.unit = dates, ""
+                return Kind.DATE
+        self.is_code = chosen is not Kind.SCALE and self._are_codes(numbers)
+        if chosen is Kind.SCALE or (not self.is_code and self._are_numbers(numbers, unread)):
+            self.ways = numbers
+            return chosen or Kind.SCALE
+        return chosen or self._kind_of_words()
+
+    def _each(self, read: Callable[[str], T], which: Mask | None = None) -> list[T]:
+        found: list[T] = []
+        for part in stretches(self.words if which is None else self.words[which], 10_000):
+            self._pause()
+            found += map(read, part)
+        return found
+
+    def _filled(self) -> float:
+        return self.stored_numbers + float(self.counts[~self.gaps].sum())
+
+    def _plainly_words(self) -> bool:
+        """Spares a million names from being tried as numbers and dates one by one."""
+        if len(self.words) < 5000 or self.stored_numbers:
+            return False
+        tried = self.words[:: len(self.words) // 500]
+        return sum(bool(read_numeral(w) or read_written_date(w)) for w in tried) < len(tried) / 10
+
+    def _read_numbers(self) -> TwoWays:
+        numerals = self._each(read_numeral)
+        by_unit: Counter[str] = Counter()
+        for numeral, count in zip(numerals, self.counts.tolist(), strict=True):
+            if numeral and numeral.unit:
+                by_unit[_singular(numeral.unit)] += int(count)
+        self.bare = np.array([n is not None and not n.unit for n in numerals], dtype=bool)
+        # One unit is the column's. Pounds among kilograms are stray words, and so is one 5%.
+        for unit, count in by_unit.most_common(1):
+            if is_money(unit) or count >= self.stored_numbers + self.counts[self.bare].sum():
+                self.unit = next(n.unit for n in numerals if n and _singular(n.unit) == unit)
+        allowed = ("", _singular(self.unit))
+        kept = [n if n and _singular(n.unit) in allowed else None for n in numerals]
+        point = np.array([n.point if n else math.nan for n in kept])
+        comma = np.array([n.comma if n else math.nan for n in kept])
+        return TwoWays(point, comma, self.counts)
+
+    def _read_dates(self, which: Mask, numbers: TwoWays) -> TwoWays:
+        dates = self._each(read_written_date, which)
+        self.short_years = any(date and date.short_year for date in dates)
+        day_first = np.full(len(self.words), np.nan)
+        serials = np.fmin(numbers.first, numbers.second)[self.bare].tolist()
+        day_first[self.bare] = list(map(date_of_number, serials))
+        month_first = day_first.copy()
+        day_first[which] = [date.day_first if date else math.nan for date in dates]
+        month_first[which] = [date.month_first if date else math.nan for date in dates]
+        return TwoWays(day_first, month_first, self.counts)
+
+    def _dates_and_serials(self, dates: TwoWays, dated: float) -> bool:
+        """Whether it is dates of which most have lost their format and show as day numbers."""
+        stored = self.cells.numbers[~np.isnan(self.cells.numbers)]
+        days = np.append(dates.first[dates.readable], stored - EXCEL_DAY_OF_1970)
+        known = self.counts[dates.readable].sum() + len(stored)
+        return bool(dated > 0 and known == self._filled() and np.ptp(days) < 3660)
+
+    def _are_numbers(self, numbers: TwoWays, unread: Mask) -> bool:
+        words = self.counts[unread].sum()
+        if words == 0:
+            return True
+        count = self._filled() - words
+        values = np.fmin(numbers.first, numbers.second)
+        stored = self.cells.numbers[~np.isnan(self.cells.numbers)][:10_000]
+        distinct = len(np.unique(np.append(values[numbers.readable], stored)))
+        if distinct > 10 and distinct > 2 * unread.sum():
+            return True  # Measurements, however many are "<0.5".
+        # 1, 2, 3 and "4 or more" are groups.
+        grouped = distinct <= 10 and words >= 3 and 4 * words >= self._filled()
+        return bool(count > words and not (grouped and count > 2 * distinct))
+
+    def _are_codes(self, numbers: TwoWays) -> bool:
+        in_use = numbers.readable & (self.counts > 0)
+        digits = self.words[in_use].tolist()
+        if not digits or not all(map(str.isdecimal, digits)):
+            return False
+        lengths = set(map(len, digits))
+        if len(lengths) == 1 and min(lengths) > _LONGEST_NUMBER:
+            return True
+        padded = self.counts[in_use][[bool(ZERO_PADDED.fullmatch(word)) for word in digits]].sum()
+        stored = self.cells.numbers[~np.isnan(self.cells.numbers)]
+        if not padded or (stored % 1 != 0).any():
+            return False
+        # One 07 among 9 and 112 is a slip of the hand.
+        return bool(len(lengths) == 1 or (padded > 1 and 20 * padded > self._filled()))
+
+    def _kind_of_words(self) -> Kind:
+        distinct = np.count_nonzero(self.counts)
+        if self.stored_numbers:
+            distinct += len(np.unique(self.cells.numbers)) - 1
+        return kind_of_words(int(distinct), self.stored_numbers + len(self._word_rows))
+
+    def _numbers_spelled(self) -> Cells:
+        entries, places = self.cells.distinct()
+        words = (entry if isinstance(entry, str) else number_text(entry) for entry in entries)
+        merged = Gatherer(len(places))
+        merged.add_cells(Cells.of_words(places, words))
+        return merged.cells()
+
+
+def kind_of_words(distinct: int, filled: int) -> Kind:
+    """Names and comments are text; words that repeat are categories."""
+    all_differ = distinct == filled > 4
+    return Kind.TEXT if all_differ or distinct > max(12, filled / 2) else Kind.NOMINAL
+
+
+def _singular(unit: str) -> str:
+    return unit.removesuffix("s") if len(unit) > 2 else unit

@@ -1,0 +1,91 @@
+"""Collects a column as it is read, a stretch at a time, with its words not yet understood."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.data.cells import Cell, Cells, Codes
+from regdesk.data.work import Checkpoint
+
+# Small enough that no one call keeps the window waiting.
+_STRETCH = 50_000
+
+
+class Gatherer:
+    def __init__(self, expected_rows: int) -> None:
+        # Filled in place: joining the stretches at the end would need the memory twice.
+        self._numbers = np.empty(expected_rows)
+        self._count = 0
+        self._word_stretches: list[tuple[int, Codes]] = []
+        self._words: list[str] = []
+
+    def add_numbers(self, numbers: NDArray[Any]) -> None:
+        end = self._count + len(numbers)
+        if end > len(self._numbers):
+            self._numbers = np.resize(self._numbers, max(end, 2 * self._count))
+        self._numbers[self._count : end] = numbers
+        self._count = end
+
+    def add_cells(self, cells: Cells) -> None:
+        if len(cells.words):
+            codes = np.where(cells.codes >= 0, cells.codes + len(self._words), -1)
+            self._word_stretches.append((self._count, codes))
+            self._words += cells.words.tolist()
+        self.add_numbers(cells.numbers)
+
+    def add_entries(self, entries: Sequence[Cell]) -> None:
+        if str in set(map(type, entries)):
+            self.add_cells(Cells.of(entries))
+        else:
+            self.add_numbers(np.array(entries, dtype=np.float64))
+
+    def cells(self) -> Cells:
+        numbers = self._numbers[: self._count]
+        if not self._words:
+            return Cells.of_numbers(numbers)
+        places, words = distinct_words(self._words)
+        codes = np.full(self._count, -1, dtype=np.int32)
+        for start, stretch in self._word_stretches:
+            codes[start : start + len(stretch)] = np.where(stretch >= 0, places[stretch], -1)
+        return Cells(numbers, codes, words)
+
+
+def gathered(gatherers: list[Gatherer], checkpoint: Checkpoint) -> list[Cells]:
+    """Empties the list as it goes, to give the memory back."""
+    columns: list[Cells] = []
+    while gatherers:
+        checkpoint(len(columns) / (len(columns) + len(gatherers)))
+        columns.append(gatherers.pop(0).cells())
+    return columns
+
+
+def distinct_words(words: list[str]) -> tuple[Codes, NDArray[np.object_]]:
+    """Each word's place among the distinct ones, and those in the order they first appear."""
+    if len(words) > _STRETCH:
+        # A column of IDs has no repeats, which its hashes prove faster than a dictionary.
+        hashes = [np.fromiter(map(hash, part), np.int64) for part in stretches(words)]
+        if np.diff(np.sort(np.concatenate(hashes))).all():
+            return np.arange(len(words), dtype=np.int32), np.fromiter(words, dtype=object)
+    found: dict[str, int] = {}
+    places = np.array([found.setdefault(word, len(found)) for word in words], dtype=np.int32)
+    return places, np.fromiter(found, dtype=object)
+
+
+def reworded(cells: Cells, words: list[str]) -> Cells:
+    """With each word replaced by the one in its place. An empty one leaves the cell empty."""
+    places, distinct = distinct_words(["", *words])
+    codes = np.append(places[1:] - 1, np.int32(-1))[cells.codes]
+    return Cells(cells.numbers, codes, distinct[1:])
+
+
+def stretches(words: list[str] | NDArray[np.object_], size: int = _STRETCH) -> Iterator[list[str]]:
+    for start in range(0, len(words), size):
+        part = words[start : start + size]
+        yield part if isinstance(part, list) else part.tolist()
+
+
+def stage(checkpoint: Checkpoint, start: float, end: float) -> Checkpoint:
+    """The checkpoint for one part of a job, which counts its own progress from 0 to 1."""
+    return lambda share: checkpoint(start + min(share, 1.0) * (end - start))

@@ -1,0 +1,292 @@
+"""Finds the names among the first rows, past titles, notes, group headings and units."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from regdesk.data.cells import Cell
+from regdesk.data.notation import number_text
+from regdesk.data.work import Refusal
+from regdesk.files.dates import read_written_date
+from regdesk.files.numerals import CLOCK, PERCENT, is_gap, is_money, read_numeral
+from regdesk.files.typed import tidy
+
+HEAD_ROWS = 400
+"""How far down the names are looked for."""
+_MOST_COLUMNS = 60
+
+Row = Sequence[Cell]
+EMPTY, GAP, WORD, NUMBER, DATE = "", "<gap>", "<word>", "<number>", "<date>"
+
+
+def shape_of(cell: Cell) -> str:
+    """One of the shapes above or, for a number with a word after it, that word."""
+    if not isinstance(cell, str):
+        return EMPTY if cell is None else NUMBER
+    if not (text := tidy(cell)):
+        return EMPTY
+    if numeral := read_numeral(text):
+        bare = numeral.unit in ("", PERCENT, CLOCK) or is_money(numeral.unit)
+        return NUMBER if bare else numeral.unit.removesuffix("s") or "s"
+    if is_gap(text):
+        return GAP
+    return DATE if read_written_date(text) else WORD
+
+
+@dataclass(frozen=True)
+class Heading:
+    names_row: int | None
+    first_case_row: int
+    names: tuple[str, ...]
+    """As found: some may be empty or repeated, and there may be fewer than columns."""
+    labels: tuple[str, ...]
+    shapes: dict[int, str]
+    """What the columns of numbers and dates hold, among those that were looked at."""
+    above: tuple[str, ...]
+    """The text of each row above the table that has any."""
+
+
+def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
+    """`header_row` is the user's choice, as in ImportSettings."""
+    if header_row and header_row > len(rows):
+        raise Refusal(f"The names cannot be in row {header_row}: the last row is {len(rows)}.")
+    head = _Head(rows, skip=header_row - 1 if header_row else 0)
+    names_row = head.names_row() if header_row is None else header_row - 1 if header_row else None
+    if names_row is None:
+        first = head.first_full_row() if header_row is None else 0
+        return Heading(None, first, (), (), head.typed, _texts_above(rows[:first]))
+    label_rows = head.label_rows(names_row)
+    names = _texts(rows[names_row])
+    groups = _texts(rows[names_row - 1]) if head.has_groups_above(names_row) else []
+    below = [_texts(rows[row]) for row in label_rows if not _is_import_ids(rows[row])]
+    names, labels = _names_and_labels(names, groups, below)
+    first = max([names_row, *label_rows]) + 1
+    above = _texts_above(rows[: names_row - bool(groups)])
+    return Heading(names_row, first, tuple(names), tuple(labels), head.typed, above)
+
+
+class _Head:
+    """The first rows that hold anything, by the shapes of their cells."""
+
+    def __init__(self, rows: Sequence[Row], skip: int) -> None:
+        self.rows = rows
+        stop = min(len(rows), skip + HEAD_ROWS)
+        columns = _busiest_columns(rows[skip:stop])
+        shaped = {
+            r: {c: s for c in columns if c < len(rows[r]) and (s := shape_of(rows[r][c]))}
+            for r in range(max(skip - 1, 0), stop)
+        }
+        self.shapes = {r: shapes for r, shapes in shaped.items() if shapes}
+        fills = sorted(map(len, self.shapes.values()))
+        self.usual_fill = fills[len(fills) * 3 // 4] if fills else 0
+        self.full = [r for r in self.shapes if r >= skip and self._is_full(r)]
+        self.typed = {c: shape for c in columns if (shape := self._usual_shape(c))}
+
+    def names_row(self) -> int | None:
+        for row in self.full[2:]:
+            if _is_import_ids(self.rows[row]):
+                return row - 2
+        if not self.typed:
+            return self._names_among_words()
+        best, most_cases = None, -1
+        for candidates, cases in self._sections():
+            if cases > most_cases:
+                best, most_cases = self._likeliest(candidates), cases
+            if cases >= 3:
+                break
+        return best
+
+    def first_full_row(self) -> int:
+        """Where a table without names starts. Only a row of words can be its title."""
+        return next((r for r in self.shapes if self._is_full(r) or self._count(r)[0]), 0)
+
+    def label_rows(self, names_row: int) -> list[int]:
+        """The rows of questions or units straight below the names."""
+        if names_row + 2 < len(self.rows) and _is_import_ids(self.rows[names_row + 2]):
+            return [names_row + 1, names_row + 2]
+        found = []
+        for row in range(names_row + 1, names_row + 4):
+            if row not in self.shapes or not self._describes_columns(row):
+                break
+            found.append(row)
+        return found
+
+    def has_groups_above(self, names_row: int) -> bool:
+        above = self.shapes.get(names_row - 1, {})
+        if len(above) < 2 or set(above.values()) != {WORD} or names_row - 2 in self.shapes:
+            return False
+        return self.usual_fill > 2 and not self._is_remark(names_row - 1)
+
+    def _is_full(self, row: int) -> bool:
+        fill = len(self.shapes[row])
+        return fill >= min(2, self.usual_fill) and 2 * fill >= self.usual_fill
+
+    def _usual_shape(self, column: int) -> str:
+        counts = Counter(self.shapes[row].get(column, EMPTY) for row in self.full)
+        del counts[EMPTY], counts[GAP]
+        words = counts.pop(WORD, 0)
+        for shape, count in counts.most_common(1):
+            # One of the others is the column's name.
+            if count >= words + counts.total() - count - 1:
+                return shape
+        return ""
+
+    def _count(self, row: int) -> tuple[int, int]:
+        """How many of the row's cells fit a column of numbers or dates, and how many do not."""
+        shapes = [(s, self.typed[c]) for c, s in self.shapes[row].items() if c in self.typed]
+        fitting = sum(shape == usual for shape, usual in shapes)
+        return fitting, sum(shape not in (usual, GAP) for shape, usual in shapes)
+
+    def _sections(self) -> list[tuple[list[int], int]]:
+        """Each run of rows that could be names, and how many cases follow it."""
+        sections: list[tuple[list[int], int]] = [([], 0)]
+        for row in self.full:
+            candidates, cases = sections[-1]
+            fitting, foreign = self._count(row)
+            if self._could_be_names(row, opens=not cases, first=len(sections) == 1):
+                if cases:
+                    sections.append(([row], 0))
+                else:
+                    # Of two runs with a blank row between, the upper is a title.
+                    apart = candidates and row - 1 not in self.shapes
+                    sections[-1] = ([row] if apart else [*candidates, row], 0)
+            elif fitting > foreign:
+                sections[-1] = (candidates, cases + 1)
+        if len(sections) > 1 and not sections[0][0] and sections[0][1] < sections[1][1]:
+            del sections[0]  # Details such as "Batch, 417" above the names.
+        return sections
+
+    def _could_be_names(self, row: int, opens: bool, first: bool) -> bool:
+        fitting, foreign = self._count(row)
+        if foreign > fitting:
+            # Further down, "Bob, absent, absent" is a case.
+            texts = [text for text in _texts(self.rows[row]) if text]
+            apart = row - 1 not in self.shapes
+            return opens or apart or (foreign > 1 and len(set(texts)) == len(texts) and not fitting)
+        starts = (opens and first and row == self.full[0]) or row - 1 not in self.full
+        return starts and (self._has_numbered_names(row) or self._names_the_words_only(row))
+
+    def _has_numbered_names(self, row: int) -> bool:
+        """As in "Country, 2019, 2020", unless the rows below run the same way."""
+        below = [r for r in self.full if r > row][:3]
+        return self._runs_on(row) and not any(map(self._runs_on, below))
+
+    def _runs_on(self, row: int) -> bool:
+        cells = [self.rows[row][c] for c, s in self.shapes[row].items() if s == NUMBER]
+        numbers = [_number(cell) for cell in cells]
+        steps = {later - earlier for earlier, later in pairwise(numbers)}
+        one_way = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        if numbers and one_way and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
+            return len(numbers) > 1 or self._count(row) == (1, 0) or self._count(row)[1] > 0
+        if len(numbers) >= 3 and len(steps) == 1 and min(steps) > 0:
+            return True
+        return len(numbers) >= 2 and min(steps) > 0 and self._count(row)[1] > 0
+
+    def _names_the_words_only(self, row: int) -> bool:
+        """As in ", Sex, Group" over row numbers and words, or "Dose, 5" over numbers."""
+        fitting, foreign = self._count(row)
+        if fitting or row != self.full[0]:
+            return fitting == foreign == 1 and row == self.full[0] and not self._is_remark(row)
+        return not self._recurs(row)
+
+    def _likeliest(self, candidates: list[int]) -> int | None:
+        def merit(row: int) -> tuple[bool, bool, int]:
+            texts = [text for text in _texts(self.rows[row]) if text]
+            # Names fill more of a row than units do, and group headings repeat side by side.
+            spread = len(texts) + len(list(groupby(texts)))
+            units = sum(text[0] in "([" for text in texts) * 2 > len(texts)
+            return not self._is_remark(row), not units, spread
+
+        best = max(candidates, key=merit, default=None)
+        if best is None:
+            return None
+        # Names may leave a column or two bare that the labels below them fill.
+        earlier = candidates[: candidates.index(best)]
+        close = (r for r in earlier if merit(r)[:2] == merit(best)[:2] and self._is_whole(r, best))
+        return next(close, best)
+
+    def _is_whole(self, row: int, lower: int) -> bool:
+        texts = [text for text in _texts(self.rows[row]) if text]
+        lower_is_case = self._recurs(lower)
+        return len(set(texts)) == len(texts) and (lower_is_case or len(texts) >= self.usual_fill)
+
+    def _names_among_words(self) -> int | None:
+        """In a table of words alone, the names are the first row that is as full as the rest."""
+        rows = [row for row in self.full if not self._is_remark(row)] or self.full
+        if not rows:
+            return None
+        first = next((r for r in rows[:10] if len(self.shapes[r]) >= self.usual_fill - 1), rows[0])
+        if first + 1 not in self.shapes and first + 2 in rows and first + 3 in rows:
+            wider = len(self.shapes[first + 2]) > len(self.shapes[first])
+            first += 2 * (wider or self.usual_fill == 1)
+        return None if self._recurs(first) else first
+
+    def _describes_columns(self, row: int) -> bool:
+        fitting, foreign = self._count(row)
+        if fitting or not foreign or self._recurs(row) or row == max(self.shapes):
+            return False
+        words = [self.rows[row][c] for c in self.shapes[row] if c in self.typed]
+        text = _texts(words)[0]
+        if len(self.shapes[row]) == 1 and self.usual_fill > 2 and min(self.shapes[row]) == 0:
+            return False
+        # One word in the first case of a column of numbers is a stray word, not a label.
+        return foreign > 1 or text[0] in "([" or len(self.shapes[row]) == 1 or len(text) > 20
+
+    def _recurs(self, row: int) -> bool:
+        """Whether most of the row's words are also entries further down their columns."""
+        words = [c for c, shape in self.shapes[row].items() if shape == WORD]
+        own = self.rows[row]
+        below = [self.rows[r] for r in self.shapes if r > row and self.rows[r] != own]
+        again = sum(any(c < len(other) and other[c] == own[c] for other in below) for c in words)
+        return bool(words) and 2 * again >= len(words)
+
+    def _is_remark(self, row: int) -> bool:
+        """As in "Exported by:, Jo" and "# made by…"."""
+        texts = [text for text in _texts(self.rows[row]) if text]
+        return (len(texts) == 2 and texts[0].endswith((":", "="))) or (
+            texts[0].startswith("# ") and row + 1 in self.shapes and not self._count(row + 1)[0]
+        )
+
+
+def _busiest_columns(rows: Sequence[Row]) -> list[int]:
+    counts = Counter(c for row in rows[:60] for c, cell in enumerate(row) if cell not in (None, ""))
+    counts.update(c for row in rows[-9:] for c, cell in enumerate(row) if cell not in (None, ""))
+    return sorted(column for column, _ in counts.most_common(_MOST_COLUMNS))
+
+
+def _names_and_labels(
+    names: list[str], groups: list[str], below: list[list[str]]
+) -> tuple[list[str], list[str]]:
+    width = max(map(len, [names, groups, *below]))
+    names, groups, *below = (row + [""] * (width - len(row)) for row in [names, groups, *below])
+    labels, group = [], ""
+    for column, name in enumerate(names):
+        group = groups[column] or group
+        details = [row[column] for row in below if row[column] and row[column] != name]
+        if not name:
+            # A heading merged over both rows is stored in the upper one.
+            names[column], group = groups[column], ""
+        labels.append(" ".join(filter(None, [group and f"{group}: {name}", *details])))
+    return names, labels
+
+
+def _is_import_ids(row: Row) -> bool:
+    """Qualtrics' third row."""
+    return any(isinstance(cell, str) and cell.startswith('{"ImportId"') for cell in row[:3])
+
+
+def _number(cell: Cell) -> float:
+    if isinstance(cell, float):
+        return cell
+    numeral = read_numeral(tidy(cell or ""))
+    return numeral.point if numeral else float("nan")
+
+
+def _texts(row: Row) -> list[str]:
+    texts = (number_text(cell) if isinstance(cell, float) else tidy(cell or "") for cell in row)
+    return [" ".join(map(str.strip, text.replace("\t", " ").splitlines())) for text in texts]
+
+
+def _texts_above(rows: Sequence[Row]) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(filter(None, _texts(row))) for row in rows)))

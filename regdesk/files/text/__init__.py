@@ -1,0 +1,1 @@
+"""Reads CSV, TSV and other tables of plain text."""

@@ -1,0 +1,63 @@
+"""Tells what separates the columns, and splits lines by it."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from regdesk.files.heading import EMPTY, WORD, shape_of
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+"""In the order in which they win a tie: the rarer in text, the likelier to be meant."""
+NO_SEPARATOR = "\x1f"
+"""For a file of one column."""
+
+_HINT = re.compile(r'"?sep=(\\t|.)"?[,;\t ]*\n', re.IGNORECASE)
+
+
+def declared_separator(text: str) -> str | None:
+    """What a first line such as sep=; says."""
+    hint = _HINT.match(text)
+    return hint[1].replace("\\t", "\t") if hint else None
+
+
+def split_rows(text: str, separator: str) -> list[list[str]]:
+    if separator == " ":
+        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
+    return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+
+
+def find_separator(text: str) -> str:
+    lines = text[:200_000].split("\n")[:300]
+    sample = "\n".join(lines[:-1] or lines)
+    merits = {s: _merit(sample, s) for s in SEPARATORS if s in sample}
+    best = max(merits, key=merits.__getitem__, default=NO_SEPARATOR)
+    return best if merits.get(best) else NO_SEPARATOR
+
+
+def _merit(sample: str, separator: str) -> float:
+    """High where the rows come out equally long, and their cells make sense."""
+    rows = [row for row in split_rows(sample, separator) if "".join(row).strip()]
+    lengths = Counter(len(row) for row in rows if len(row) > 1)
+    if not lengths:
+        return 0
+    width, agreeing = lengths.most_common(1)[0]
+    alike = [row for row in rows if len(row) == width]
+    cells = [cell for row in alike[:: len(alike) // 12 + 1] for cell in row[:20]]
+    values = sum(shape_of(cell) not in (WORD, EMPTY) for cell in cells) / len(cells)
+    others = "".join(s for s in '\t;|"' + "," * (separator == " ") if s != separator)
+    broken = sum(shape_of(c) == WORD and any(s in c for s in others) for c in cells) / len(cells)
+    share = (agreeing + lengths.total()) / (2 * len(rows))
+    if separator in ", " and _is_one_column(rows, separator, width):
+        return 0
+    if separator == " " and (values < 0.3 or agreeing < 0.6 * lengths.total()):
+        return 0
+    if share < 0.3 and not (values and agreeing > 1):
+        return 0
+    return round(share * (1 - 0.9 * broken) * (1 + values), 1) * (0.8 if separator == " " else 1)
+
+
+def _is_one_column(rows: list[list[str]], separator: str, width: int) -> bool:
+    """As with 1,5 and 2,25 under one name, or dates with their times."""
+    whole = [shape_of(separator.join(row)) != WORD for row in rows[1:]]
+    return len(rows[0]) < width <= 3 and sum(whole) > 0.9 * len(whole)

@@ -1,0 +1,113 @@
+"""Reads a table from text: its first rows in Python, and the rest of a large one with pandas."""
+
+import io
+from contextlib import closing
+from typing import BinaryIO
+
+from regdesk.data.cells import Cells
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import quoted
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.gathering import Gatherer, gathered, stage
+from regdesk.files.heading import find_heading
+from regdesk.files.imported import Minutes
+from regdesk.files.limits import check_size
+from regdesk.files.table import EMPTY, build_table
+from regdesk.files.text.dialect import SEPARATORS, declared_separator, find_separator, split_rows
+from regdesk.files.text.stream import UNREADABLE, Blocks, encoding_of, survey
+from regdesk.files.text.widths import Widths, faulty_rows, fit_names
+
+SMALL_FILE = 400_000
+"""Up to this many characters, Python has read a file before pandas could have loaded."""
+HEAD = 50_000
+BLOCK = 4_000_000
+
+
+def read_text_file(
+    file: BinaryIO, size: int, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+) -> Dataset:
+    found = survey(file, size, stage(checkpoint, 0, 0.05))
+    chosen = minutes.requested.encoding
+    encoding = chosen or encoding_of(found.sample)
+    minutes.resolve(encoding=encoding)
+    if encoding != "utf_8":
+        name = encoding.replace("cp", "Windows-").replace("utf_", "UTF-").replace("_", "-")
+        minutes.assume(f"{name} characters")
+    text = io.TextIOWrapper(file, encoding, errors="replace" if chosen else "strict")
+    try:
+        return read_text(text, size, found.lines, minutes, stage(checkpoint, 0.05, 1), glimpse)
+    except UnicodeError:
+        raise Refusal(UNREADABLE) from None
+    finally:
+        text.detach()
+
+
+def read_text(
+    text: io.TextIOBase,
+    size: int,
+    lines: int,
+    minutes: Minutes,
+    checkpoint: Checkpoint,
+    glimpse: bool = False,
+) -> Dataset:
+    blocks = Blocks(text)
+    header_row = minutes.requested.header_row
+    first_lines = blocks.peek(size if size <= SMALL_FILE else HEAD, 30 + (header_row or 0))
+    separator = _separator(first_lines, blocks, minutes)
+    head = blocks.read(0, separator)
+    check_size(1, head[: head.find("\n")].count(separator))
+    rows = split_rows(head, separator)
+    if not any(cell.strip() for row in rows for cell in row):
+        raise Refusal(EMPTY)
+    heading, widths = fit_names(rows, find_heading(rows, header_row), separator, minutes)
+    check_size(lines - heading.first_case_row - 1, widths.named)
+
+    rows = rows[heading.first_case_row :]
+    odd = widths.even_out(rows)
+    gatherers = [Gatherer(lines) for _ in range(widths.named)]
+    for gatherer, column in zip(gatherers, zip(*rows, strict=True), strict=False):
+        checkpoint(0)
+        gatherer.add_cells(Cells.of(cell or None for cell in column))
+    if not glimpse and blocks.peek(BLOCK, 0):
+        odd |= _read_the_rest(blocks, rows, widths, gatherers, size, stage(checkpoint, 0, 0.8))
+    columns = gathered(gatherers, stage(checkpoint, 0.8, 0.85))
+
+    if blocks.stray_quotes:
+        before = quoted(blocks.stray_quotes[0], 25)
+        minutes.assume(f"the unclosed quotation mark before {before} ignored", serious=True)
+    faults = faulty_rows(odd, widths, len(columns[0]), blocks.ends_mid_line)
+    short = [row for row in odd if row not in faults]
+    return build_table(columns, heading, minutes, stage(checkpoint, 0.85, 1), faults, short)
+
+
+def _separator(first_lines: str, blocks: Blocks, minutes: Minutes) -> str:
+    if declared := declared_separator(first_lines):
+        blocks.skip_line()
+    separator = minutes.requested.separator or declared or find_separator(first_lines)
+    minutes.resolve(separator=separator)
+    if separator not in ",\t" and separator in SEPARATORS:
+        minutes.assume(f"{SEPARATORS[separator]} between columns")
+    return separator
+
+
+def _read_the_rest(
+    blocks: Blocks,
+    head: list[list[str]],
+    widths: Widths,
+    gatherers: list[Gatherer],
+    size: int,
+    checkpoint: Checkpoint,
+) -> dict[int, int]:
+    """Returns the length of each odd row."""
+    from regdesk.files.text.body import parsed_blocks, plan_from
+
+    plan = plan_from(head, widths)
+    odd, count = {}, len(head)
+    with closing(parsed_blocks(lambda: blocks.read(BLOCK, widths.separator), plan)) as parsed:
+        for columns, odd_in_block in parsed:
+            checkpoint(blocks.characters / size)
+            odd |= {count + row: length for row, length in odd_in_block.items()}
+            count += len(columns[0])
+            for gatherer, cells in zip(gatherers, columns, strict=False):
+                gatherer.add_cells(cells)
+    return odd

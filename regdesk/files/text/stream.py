@@ -1,0 +1,120 @@
+"""A file as text, in blocks that end where a row ends."""
+
+import locale
+import re
+import sys
+from dataclasses import dataclass
+from io import TextIOBase
+from typing import BinaryIO
+
+import charset_normalizer
+import numpy as np
+
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.limits import MOST_LINE_CHARACTERS, check_size
+
+UNREADABLE = (
+    "Its characters are not in an encoding that RegDesk can tell. Choose the encoding in Import "
+    "settings, or save the file again as “CSV UTF-8” or as an Excel workbook."
+)
+
+
+@dataclass(frozen=True)
+class Survey:
+    lines: int
+    sample: bytes
+    """The first stretch that is not plain ASCII: any other says nothing of the encoding."""
+
+
+def survey(file: BinaryIO, size: int, checkpoint: Checkpoint) -> Survey:
+    lines, sample = 1, b""
+    while block := file.read(1 << 20):
+        checkpoint(file.tell() / size)
+        if not sample and not block.isascii():
+            # So that it does not end half-way through a character.
+            while block[-1] >= 0x80 and len(block) < 1 << 21 and (more := file.read(2)):
+                block += more
+            sample = block
+        codes = np.frombuffer(block, dtype=np.uint8)
+        lines += int(np.count_nonzero(codes == 10) or np.count_nonzero(codes == 13))
+        check_size(lines - 2, 1)
+    file.seek(0)
+    return Survey(lines, sample)
+
+
+def encoding_of(sample: bytes) -> str:
+    code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
+    # A table is not prose, so the library is not to turn it down for being full of symbols.
+    match = charset_normalizer.from_bytes(
+        sample,
+        cp_isolation=["utf_8", "utf_16", code_page],
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise Refusal(UNREADABLE)
+    return match.encoding
+
+
+class Blocks:
+    def __init__(self, text: TextIOBase) -> None:
+        self._text = text
+        self._unread = ""
+        self.characters = 0
+        self.stray_quotes: list[str] = []
+        """The start of each entry whose opening quotation mark was never closed."""
+        self.ends_mid_line = False
+
+    def peek(self, size: int, lines: int) -> str:
+        """The first lines, which stay to be read."""
+        self._unread += self._lines(size)
+        while self._unread.count("\n") < lines and (more := self._lines(len(self._unread))):
+            self._unread += more
+        return self._unread
+
+    def skip_line(self) -> None:
+        """Leaves it blank, so that rows keep their numbers."""
+        self._unread = "\n" + self._unread.partition("\n")[2]
+
+    def read(self, size: int, separator: str) -> str:
+        """What was peeked at, or else about `size` characters. Empty at the end."""
+        block, self._unread = self._unread or self._lines(size), ""
+        if '"' not in block:
+            return block
+        whole_cells, place = _whole_cells(separator), 0
+        while (found := whole_cells.match(block, place)) and (place := found.end()) < len(block):
+            still_open = _OPEN_TO_THE_END.fullmatch(block, place)
+            if still_open and len(block) - place < 1 << 20 and (more := self._lines(1 << 14)):
+                block += more
+            else:
+                # Left in, it would swallow every row down to the next quotation mark.
+                self.stray_quotes.append(block[place + 1 : place + 60].partition("\n")[0])
+                block = block[:place] + block[place + 1 :]
+        return block
+
+    def _lines(self, size: int) -> str:
+        text = self._text.read(size)
+        rest = self._text.readline(MOST_LINE_CHARACTERS)
+        if len(rest) == MOST_LINE_CHARACTERS:
+            raise Refusal("It is not a table: one of its lines has millions of characters.")
+        text += rest
+        if not self.characters:
+            text = text.removeprefix("\ufeff")
+        self.characters += len(text)
+        if text and not text.endswith("\n"):
+            self.ends_mid_line = True
+            text += "\n"
+        # Padding from fixed-width exports, and the mark with which DOS ended a file.
+        return text.replace("\0", "").replace("\x1a", "")
+
+
+_OPEN_TO_THE_END = re.compile(r'"(?:[^"]++|"")*+')
+
+
+def _whole_cells(separator: str) -> re.Pattern[str]:
+    """Matches up to the first quoted cell that does not end as it should."""
+    end = re.escape(separator) + r"\n"
+    inside_a_cell = rf'(?<=[^{end}])(?<![{end}] )"'
+    on_one_line = r'"(?:[^"\n]++|"")*+"'
+    over_lines = rf'"(?:[^"]++|"")*+"(?= *[{end}])'
+    return re.compile(rf'(?:[^"]++|{inside_a_cell}|{on_one_line}|{over_lines})*+')

@@ -1,0 +1,222 @@
+"""Reads Excel and OpenDocument workbooks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+from typing import Any, BinaryIO
+
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from regdesk.data.cells import Cell, Cells, Rows
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import listed, quoted
+from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.gathering import Gatherer, gathered, stage
+from regdesk.files.heading import HEAD_ROWS, Heading, find_heading
+from regdesk.files.imported import Minutes
+from regdesk.files.limits import SMALLER, check_size
+from regdesk.files.numerals import is_error
+from regdesk.files.recognition import DAMAGED, PROTECTED
+from regdesk.files.table import EMPTY, build_table
+
+SMALL_WORKBOOK = 2_000_000
+"""Up to this many bytes, every sheet is looked at. A larger one is read until a table is found."""
+_CELLS_AT_A_TIME = 40_000
+_ASIDE = re.compile(
+    r"read ?me|notes?|info(rmation)?|about|cover|contents|index|instructions?|code ?book|key"
+    r"|(data )?dictionary|variables|metadata|legend|summary|pivot.*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    cells: CalamineSheet
+    heading: Heading
+    is_pivot: bool
+
+    @property
+    def cases(self) -> int:
+        return (self.cells.end or (-1, 0))[0] + 1 - self.heading.first_case_row
+
+    @property
+    def is_table(self) -> bool:
+        """As against a page of notes."""
+        wide = self.cells.width > 1 and self.cases > 1
+        return (wide and bool(self.heading.shapes)) or (self.cases >= 20 and not self.is_aside)
+
+    @property
+    def is_aside(self) -> bool:
+        return self.is_pivot or bool(_ASIDE.fullmatch(self.cells.name.strip()))
+
+    @property
+    def merit(self) -> tuple[bool, bool, bool, bool]:
+        return self.is_table, not self.is_aside, bool(self.heading.shapes), self.cases >= 8
+
+
+def read_workbook(
+    file: BinaryIO, size: int, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+) -> Dataset:
+    try:
+        with CalamineWorkbook.from_filelike(file) as book:
+            sheet = _choose_sheet(book, size <= SMALL_WORKBOOK, minutes, stage(checkpoint, 0, 0.6))
+            heading = sheet.heading
+            if (header_row := minutes.requested.header_row) is not None:
+                heading = find_heading(_head(sheet.cells, header_row + HEAD_ROWS), header_row)
+            columns = _columns(sheet.cells, heading, stage(checkpoint, 0.6, 0.9), glimpse)
+            # Finding merged cells takes as long again, and they leave a column half empty.
+            if size <= SMALL_WORKBOOK or any(0.4 < c.empty.mean() < 1 for c in columns):
+                _fill_merged(columns, _merged_ranges(book, sheet.cells.name), heading, minutes)
+    except PasswordError:
+        raise Refusal(PROTECTED) from None
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise Refusal(
+                "A sheet in it spans more than 100,000,000 cells, which is RegDesk's limit for "
+                f"a workbook. There may be a stray entry far from the table. {SMALLER}"
+            ) from None
+        raise Refusal(DAMAGED) from None
+    del sheet
+    return build_table(columns, heading, minutes, stage(checkpoint, 0.9, 1))
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, look_at_all: bool, minutes: Minutes, checkpoint: Checkpoint
+) -> _Sheet:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    minutes.sheets = tuple(sheet.name for sheet in sheets)
+    names = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or [*minutes.sheets]
+    if (wanted := minutes.requested.sheet) is not None:
+        if wanted not in minutes.sheets:
+            there = listed(map(quoted, minutes.sheets))
+            raise Refusal(f"It has no sheet called {quoted(wanted)}. Its sheets are {there}.")
+        names = [wanted]
+    best, others = None, list(names)
+    for done, name in enumerate(names):
+        checkpoint(done / len(names))
+        sheet = _load(book, name)
+        if sheet is None or not sheet.is_table or name == "Variables":
+            others.remove(name)
+        if sheet and (best is None or sheet.merit > best.merit):
+            best = sheet
+        if best and all(best.merit) and not look_at_all:
+            break
+    if best is None:
+        raise Refusal(EMPTY if wanted is None else f"The sheet {quoted(wanted)} is empty.")
+    _note_sheet(best.cells.name, [name for name in others if name != best.cells.name], minutes)
+    return best
+
+
+def _note_sheet(name: str, others: list[str], minutes: Minutes) -> None:
+    minutes.resolve(sheet=name)
+    if others:
+        minutes.ask(
+            f"The sheet {quoted(name)} has been opened. There is more on "
+            f"{listed(map(quoted, others))}. Which sheet holds your data?",
+            "sheet",
+            {sheet: sheet for sheet in [name, *others[:5]]},
+        )
+    if others or name != minutes.sheets[0]:
+        minutes.assume(f"the data are on the sheet {quoted(name)}")
+
+
+def _load(book: CalamineWorkbook, name: str) -> _Sheet | None:
+    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+    if cells.start is None:
+        return None
+    check_size(cells.height, cells.width)
+    head = _head(cells, cells.start[0] + min(HEAD_ROWS, 30 + 200_000 // cells.width))
+    is_pivot = any(row[0] == "Row Labels" for row in head)
+    return _Sheet(cells, find_heading(head), is_pivot)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """From the sheet's first row, and from the first column that holds anything."""
+    return sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+
+
+def _head(sheet: CalamineSheet, count: int) -> list[list[Cell]]:
+    return [list(map(_cell, row)) for row in islice(_rows(sheet), count)]
+
+
+def _columns(
+    sheet: CalamineSheet, heading: Heading, checkpoint: Checkpoint, glimpse: bool
+) -> list[Cells]:
+    rows = islice(_rows(sheet), heading.first_case_row, None)
+    gatherers = [Gatherer(sheet.height) for _ in range(sheet.width)]
+    done = 0
+    while block := list(islice(rows, max(50, _CELLS_AT_A_TIME // sheet.width))):
+        checkpoint(done / sheet.height)
+        done += len(block)
+        for gatherer, values in zip(gatherers, zip(*block, strict=True), strict=True):
+            if set(map(type, values)) <= {float, int, type(None)}:
+                gatherer.add_numbers(np.array(values, dtype=np.float64))
+            else:
+                gatherer.add_entries(list(map(_cell, values)))
+        if glimpse:
+            break
+    return gathered(gatherers, stage(checkpoint, 1, 1))
+
+
+def _cell(value: Any) -> Cell:
+    """Anything but a number becomes the text that a CSV file would hold, to be judged alike."""
+    match value:
+        case None | str() | float():
+            return value if value != "" else None
+        case bool():
+            return "TRUE" if value else "FALSE"
+        case int():
+            return float(value)
+        case datetime():
+            return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            minutes, seconds = divmod(abs(value).total_seconds(), 60)
+            sign = "-" if value < timedelta() else ""
+            return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+        case CellError():
+            return value.value if is_error(value.value) else "#N/A"
+    return str(value)
+
+
+_Range = tuple[tuple[int, int], tuple[int, int]]
+
+
+def _merged_ranges(book: CalamineWorkbook, name: str) -> list[_Range]:
+    """With columns counted as `_rows` gives them."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return []
+    _, left = sheet.start or (0, 0)
+    return [((r, c - left), (end, last - left)) for (r, c), (end, last) in sheet.merged_cell_ranges]
+
+
+def _fill_merged(
+    columns: list[Cells], ranges: list[_Range], heading: Heading, minutes: Minutes
+) -> None:
+    """A group's name merged down beside its cases belongs to each of them."""
+    sources: dict[int, Rows] = {}
+    for (top, column), (bottom, last) in ranges:
+        top, bottom = top - heading.first_case_row, bottom - heading.first_case_row
+        if column == last and 0 <= column < len(columns) and 0 <= top < len(columns[0]):
+            if column not in sources:
+                sources[column] = np.arange(len(columns[0]))
+            sources[column][top : bottom + 1] = top
+    for column, rows in sources.items():
+        columns[column] = columns[column].take(rows)
+    if sources:
+        minutes.assume("a merged cell holds for every row that it spans")
