@@ -19,7 +19,11 @@ def amount(value: float, column: Column, spread: float = 1.0) -> Number | str:
 
 def extent(value: float, column: Column) -> Words:
     """A distance along a variable's scale, such as its SD, for a sentence."""
-    return Number(value, Form.ESTIMATE, _decimals(abs(value))), " days" * (column.kind is Kind.DATE)
+    return estimate(value), " days" * (column.kind is Kind.DATE)
+
+
+def estimate(value: float) -> Number:
+    return Number(value, Form.ESTIMATE, _decimals(abs(value)))
 
 
 def _decimals(size: float) -> int | None:

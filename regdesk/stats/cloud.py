@@ -74,10 +74,6 @@ class Cloud:
         return self.misses * self.up.sd
 
     @property
-    def leverage(self) -> Floats:
-        return 1 / self.n + np.square(self.across.z) / (self.n - 1)
-
-    @property
     def standard_error(self) -> float:
         """SPSS's Std. Error of the Estimate, with divisor n − 2."""
         return self.up.sd * math.sqrt(self.unexplained * (self.n - 1) / (self.n - 2))
@@ -85,6 +81,10 @@ class Cloud:
     @property
     def slope_error(self) -> float:
         return self.standard_error / self.across.sd / math.sqrt(self.n - 1)
+
+    def slope_interval(self, level: float) -> tuple[float, float]:
+        reach = float(t_critical(level, self.n - 2)) * self.slope_error
+        return self.slope - reach, self.slope + reach
 
     def line(self, x: Values) -> Values:
         return self.up.mean + self.slope * (x - self.across.mean)

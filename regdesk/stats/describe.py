@@ -151,13 +151,16 @@ class Tally:
             # Each bar stands over its own whole number.
             start, width = self.minimum - 0.5, 1.0
         bins = int((self.maximum - start) / width + _ON_EDGE) + 1
-        return start + width * np.arange(bins + 1.0)
+        edges: Floats = start + width * np.arange(bins + 1.0)
+        return edges
 
     def counts_in(self, edges: Floats) -> Floats:
         """The cases in each of these equal bins. A value on an edge goes in the upper bin."""
         width = (edges[-1] - edges[0]) / (len(edges) - 1)
         bins = np.clip((self.values - edges[0]) / width + _ON_EDGE, 0, len(edges) - 2)
-        return np.asarray(np.bincount(bins.astype(np.intp), self.counts, len(edges) - 1), float)
+        heights = np.zeros(len(edges) - 1)
+        np.add.at(heights, bins.astype(np.intp), self.counts)
+        return heights
 
     def _at(self, position: float) -> float:
         """The value at a position from 1 to n among the sorted cases."""

@@ -65,7 +65,7 @@ class Correlation:
         tip="Pairwise uses every case that has both values. Listwise uses only complete cases.",
     )
     apa: bool = option.flag(
-        "APA sentences", True, group="Statistics", tip="Ready to paste into a report."
+        "APA 7 paragraph", True, group="Statistics", tip="Ready to paste into a report."
     )
 
     heat_map: bool = option.flag(

@@ -48,14 +48,18 @@ def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Itera
     controls = listed(column.name for column in held)
     columns = [part for column in held for part in control_columns(column, sample.rows)]
     made = matrices(measures, columns, options, checkpoint)
-    first = made[0]
+    first, case_name = made[0], case_namer(data)
 
     yield _count_line(sample.count, first)
     if first.strongest():
         yield from _readings(made, measures, controls, options.confidence)
     yield from (scoring_notice(scored) for scored in measures if scored.categories)
     yield from _undefined(made, measures, controls)
-    yield from _cautions(made, measures, sample.rows, options)
+    if options.pearson:
+        for i, j in first.strongest()[: sentences.MOST_READ]:
+            checkpoint(1.0)
+            yield from _decisive_case(measures[i], measures[j], sample.rows, case_name)
+    yield from _cautions(first, options)
     if options.descriptives:
         yield tables.descriptive_statistics(measures)
     for matrix in made:
@@ -67,7 +71,7 @@ def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Itera
     if options.heat_map and len(measures) > 2:
         yield figures.heat_map(first, measures)
     if options.scatter:
-        yield from figures.scatter_matrix(first, measures, sample.rows, case_namer(data))
+        yield from figures.scatter_matrix(first, measures, sample.rows, case_name)
     if options.apa and any(not math.isnan(found.p) for found in first.pairs.values()):
         yield sentences.write_up(made, measures, controls, options, sample.left_out)
 
@@ -157,13 +161,7 @@ def _undefined(
         yield Notice("absorbed", words)
 
 
-def _cautions(
-    made: Sequence[Matrix], measures: Sequence[Measure], rows: Rows, options: Correlation
-) -> Iterator[Notice]:
-    first = made[0]
-    if options.pearson:
-        for i, j in first.strongest()[: sentences.MOST_READ]:
-            yield from _decisive_case(measures[i], measures[j], rows)
+def _cautions(first: Matrix, options: Correlation) -> Iterator[Notice]:
     ranked = options.spearman or options.kendall
     if ranked and any(2 < found.n < _FEW_RANKS for found in first.pairs.values()):
         words = f"With fewer than {_FEW_RANKS} cases, the p-values of rank correlations are rough."
@@ -173,9 +171,11 @@ def _cautions(
         yield Notice("no controls", words, Level.INFO)
 
 
-def _decisive_case(x: Measure, y: Measure, rows: Rows) -> Iterator[Notice]:
+def _decisive_case(
+    x: Measure, y: Measure, rows: Rows, case_name: figures.CaseName
+) -> Iterator[Notice]:
     both = both_present(x, y)
     if np.count_nonzero(both) > 2:
         cloud = Cloud.of(x.values[both], y.values[both])
         if case := cloud.decisive_case():
-            yield decisive_case_notice(cloud, case, rows[both], f"{x.name} and {y.name}")
+            yield decisive_case_notice(cloud, case, rows[both], f"{x.name} and {y.name}", case_name)

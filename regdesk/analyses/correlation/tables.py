@@ -67,11 +67,10 @@ def _cells(matrix: Matrix, i: int, j: int) -> _Cells:
 
 
 def _marked(r: float, p: float) -> Number | Noted:
-    """SPSS's stars, as footnotes."""
-    for level in (0.01, 0.05):
+    for level, stars in ((0.01, "**"), (0.05, "*")):
         if p < level:
             note = f"Correlation is significant at the {level} level (2-tailed)."
-            return Noted(Number(r, Form.BOUNDED), note)
+            return Noted(Number(r, Form.BOUNDED), note, stars)
     return Number(r, Form.BOUNDED)
 
 

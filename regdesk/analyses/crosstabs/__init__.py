@@ -59,7 +59,7 @@ class Crosstabs:
         "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group="Statistics"
     )
     apa: bool = option.flag(
-        "APA sentence", True, group="Statistics", tip="Ready to paste into a report."
+        "APA 7 paragraph", True, group="Statistics", tip="Ready to paste into a report."
     )
 
     chart: str = option.choice(

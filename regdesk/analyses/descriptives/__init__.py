@@ -79,7 +79,7 @@ class Descriptives:
         "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group="Statistics"
     )
     apa: bool = option.flag(
-        "APA sentences", in_all=True, group="Statistics", tip="Ready to paste into a report."
+        "APA 7 paragraph", in_all=True, group="Statistics", tip="Ready to paste into a report."
     )
 
     histograms: bool = option.flag("Histograms", True, group="Plots")

@@ -66,7 +66,16 @@ class TwoVariables:
         None,
         decimals=6,
         group=_STRIP,
-        tip="You can also drag the strip on its plot. Left empty, it stands one SD above the mean.",
+        tip="You can also drag the strip on its plot. Left empty, it stands an SD above the mean.",
+    )
+    percentile: float | None = option.number(
+        "Or at percentile",
+        None,
+        least=0.1,
+        most=99.9,
+        decimals=1,
+        group=_STRIP,
+        tip="Puts the strip at this percentile of x, if “Strip at x” is empty.",
     )
     width: float | None = option.number(
         "Strip width",
@@ -97,15 +106,6 @@ class TwoVariables:
         group=_STATISTICS,
         tip="SPSS divides by n − 1. Many first courses divide by n.",
     )
-    strips: int = option.number(
-        "Strips to compare",
-        5,
-        least=2,
-        most=20,
-        decimals=0,
-        group=_STATISTICS,
-        tip="The cases are cut into this many strips along x, to compare their spreads.",
-    )
     variance_ratio: float = option.number(
         "Variance ratio cut-off",
         1.5,
@@ -119,7 +119,7 @@ class TwoVariables:
         "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group=_STATISTICS
     )
     apa: bool = option.flag(
-        "APA sentences", True, group=_STATISTICS, tip="Ready to paste into a report."
+        "APA 7 paragraph", True, group=_STATISTICS, tip="Ready to paste into a report."
     )
 
     def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:

@@ -1,24 +1,62 @@
-"""The results, in reading order."""
+"""The six steps of Two variables, in reading order."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from regdesk.analyses.cases import complete_cases
-from regdesk.analyses.two_variables import TwoVariables
+from regdesk.analyses.decisive_case import decisive_case_notice
+from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
+from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
+from regdesk.analyses.two_variables.pair import pair_of
+from regdesk.analyses.two_variables.prediction import prediction_step
 from regdesk.data.dataset import Dataset
 from regdesk.data.work import Checkpoint
-from regdesk.results.blocks import Block
-from regdesk.results.table import Heading, Row, Table
-from regdesk.results.wording import Form
+from regdesk.results.blocks import Block, Level, Notice, Role, Text
+
+STEPS = ("Scatter plot", "Regression line", "Correlation", "Residual plot", "Checks", "Prediction")
 
 
 def report(options: TwoVariables, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-    columns = [data[column] for column in (options.x, options.y) if column is not None]
-    yield complete_cases(data, [column.id for column in columns]).count
-    valid = Heading("N", form=Form.COUNT)
-    rows = tuple(
-        Row((column.name,), {valid: int(np.count_nonzero(data.included & ~column.missing))})
-        for column in columns
-    )
-    yield Table("valid", "Case Processing Summary", ("",), (valid,), rows)
+    pair = pair_of(options, data)
+    checkpoint(0.2)
+    grouping = None if options.group is None else groups_in(pair, data[options.group])
+    groups = grouping if isinstance(grouping, Groups) else None
+    checked = checks.checked(pair, lambda _share: checkpoint(0.5))
+
+    yield pair.sample.count
+    yield line.opening(pair, checked.caveats)
+    if pair.decisive:
+        yield decisive_case_notice(
+            pair.cloud, pair.decisive, pair.sample.rows, pair.both, pair.case_name
+        )
+    yield from checks.curve_notices(checked)
+    if groups:
+        yield from group_notices(groups, pair)
+    elif isinstance(grouping, Notice):
+        yield grouping
+    elif options.group_lines:
+        words = "A line for each group needs a variable in “Colour by”."
+        yield Notice("no groups", words, Level.INFO)
+
+    yield _heading(1)
+    yield from scatter.scatter_step(pair, groups)
+    yield _heading(2)
+    yield from line.line_step(pair)
+    yield _heading(3)
+    yield from line.correlation_step(pair)
+    if groups:
+        yield from group_tables(groups, pair)
+        if len(groups.names) > 2:
+            yield scatter.group_means_figure(pair, groups)
+    yield _heading(4)
+    yield scatter.residual_figure(pair, groups)
+    checkpoint(0.7)
+    yield _heading(5)
+    yield from checks.checks_step(checked)
+    checkpoint(0.9)
+    yield _heading(6)
+    yield from prediction_step(pair, checks.prediction_doubts(checked))
+    if options.apa:
+        yield line.write_up(pair, checked.caveats)
+
+
+def _heading(step: int) -> Text:
+    return Text(f"step {step}", f"{step}. {STEPS[step - 1]}", Role.HEADING)

@@ -1,0 +1,137 @@
+"""Where the vertical strip stands, and the controls that move it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from regdesk.analyses.two_variables.pair import Pair
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.column import Column, Kind
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Controls, Slider
+from regdesk.stats.describe import round_step
+from regdesk.stats.distributions import normal_below, normal_quantile
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    pair: Pair
+    at: float
+    width: float
+    limits: tuple[float, ...]
+    """One or two rising values of y, for the shares below, between and above."""
+
+    @cached_property
+    def inside(self) -> Mask:
+        # A case on the strip's edge must not fall outside it by rounding.
+        reach = self.width / 2 + 4 * math.ulp(abs(self.at) + self.width)
+        return np.abs(self.pair.cloud.x - self.at) <= reach
+
+    @cached_property
+    def y(self) -> Floats:
+        return self.pair.cloud.y[self.inside]
+
+    @property
+    def z(self) -> float:
+        return (self.at - self.pair.cloud.across.mean) / self.pair.sd_x
+
+    @property
+    def predicted(self) -> float:
+        return self.pair.cloud.line(self.at)
+
+    @property
+    def is_outside(self) -> bool:
+        low, high = self.pair.cloud.x_range
+        return not low <= self.at <= high
+
+    def moved_to(self, at: float) -> SetOptions:
+        return SetOptions("Move the strip", {"at": at, "percentile": None})
+
+    def dragged_to(self, x: float) -> SetOptions:
+        """A strip of no width would be empty between the values that x takes."""
+        if not self.width:
+            return self.moved_to(_nearest(self.pair.cloud.x, x))
+        return self.moved_to(round(x, decimals_for(self.pair.x, self.pair.sd_x)))
+
+    def limit_moved(self, which: int, to: float) -> SetOptions:
+        limits = [*self.limits, None][:2]
+        limits[which] = to
+        return SetOptions("Change the value of y", dict(zip(("low", "high"), limits, strict=True)))
+
+
+def decimals_for(column: Column, sd: float) -> int:
+    """Enough for steps of about a twentieth of an SD. Dates move by whole days if they can."""
+    decimals = max(0, math.ceil(-math.log10(sd / 20)))
+    return min(decimals, column.display_decimals) if column.kind is Kind.DATE else decimals
+
+
+def _nearest(values: Floats, target: float) -> float:
+    return float(values[np.abs(values - target).argmin()])
+
+
+def strip_of(pair: Pair) -> Strip:
+    options, cloud = pair.options, pair.cloud
+    if options.at is not None:
+        at = options.at
+    elif options.percentile is not None:
+        at = cloud.across.mean + pair.sd_x * float(normal_quantile(options.percentile / 100))
+    else:
+        # At the mean all four predictions agree, which would teach nothing.
+        at = _nearest(cloud.x, cloud.across.mean + pair.sd_x)
+        rounded = round(at, decimals_for(pair.x, pair.sd_x))
+        if (
+            pair.levels is None
+            and options.width != 0
+            and cloud.x_range[0] <= rounded <= cloud.x_range[1]
+        ):
+            at = rounded
+    width = options.width
+    if width is None:
+        share = float(np.clip(2.5 * cloud.n ** (-1 / 3), 0.1, 1))
+        width = round_step(share * cloud.across.sd) if pair.levels is None else 0.0
+    limits = sorted({limit for limit in (options.low, options.high) if limit is not None})
+    usual = (cloud.up.mean, cloud.up.mean + pair.sd_y)
+    decimals = decimals_for(pair.y, pair.sd_y)
+    return Strip(pair, at, width, tuple(limits or (round(y, decimals) for y in usual)))
+
+
+def strip_controls(strip: Strip) -> Controls:
+    pair = strip.pair
+    decimals = decimals_for(pair.x, pair.sd_x)
+    # Rounded inward, so that the ends of the slider do not extrapolate.
+    step, (low, high) = 10.0**-decimals, pair.cloud.x_range
+    low, high = math.ceil(low / step - 1e-9) * step, math.floor(high / step + 1e-9) * step
+    at = strip.at if pair.options.percentile is None else round(strip.at, decimals + 1)
+    percentile = round(100 * float(normal_below(strip.z)), 1)
+    sliders = (
+        Slider(pair.x.name, at, low, high, strip.moved_to, decimals, pair.x.kind is Kind.DATE),
+        Slider("Its percentile", percentile, 1, 99, _to_percentile, 1),
+        Slider("Strip width", strip.width, 0, (high - low) / 2, _to_width, decimals),
+    )
+    cleared = dict.fromkeys(("at", "percentile", "width", "low", "high"))
+    is_moved = any(getattr(pair.options, name) is not None for name in cleared)
+    return Controls("strip", "Move the strip", sliders, (SetOptions("Reset", cleared),) * is_moved)
+
+
+def _to_percentile(percentile: float) -> SetOptions:
+    return SetOptions("Move the strip", {"at": None, "percentile": min(max(percentile, 0.1), 99.9)})
+
+
+def _to_width(width: float) -> SetOptions:
+    return SetOptions("Change the strip's width", {"width": abs(width)})
+
+
+def limit_controls(strip: Strip) -> Controls:
+    y, cloud = strip.pair.y, strip.pair.cloud
+    span, decimals = (float(cloud.y.min()), float(cloud.y.max())), decimals_for(y, strip.pair.sd_y)
+    labels = ("Lower value", "Upper value") if len(strip.limits) == 2 else ("Value",)
+
+    def sliders() -> Iterator[Slider]:
+        for which, (label, limit) in enumerate(zip(labels, strip.limits, strict=True)):
+            changed = partial(strip.limit_moved, which)
+            yield Slider(label, limit, *span, changed, decimals, y.kind is Kind.DATE)
+
+    return Controls("limits", f"Choose values of {y.name}", tuple(sliders()))
