@@ -105,6 +105,18 @@ class Cells:
         codes = np.concatenate([self.codes[:place], blanks, self.codes[place:]])
         return Cells(numbers, codes, self.words)
 
+    def begins_with(self, other: "Cells") -> bool:
+        if len(self) < len(other):
+            return False
+        codes, has_word = self.codes[: len(other)], other.codes >= 0
+        if not np.array_equal(self.numbers[: len(other)], other.numbers, equal_nan=True):
+            return False
+        if self.words is other.words:
+            return np.array_equal(codes, other.codes)
+        return np.array_equal(codes >= 0, has_word) and np.array_equal(
+            self.words[codes[has_word]], other.words[other.codes[has_word]]
+        )
+
     @cached_property
     def empty(self) -> Mask:
         return np.isnan(self.numbers) & (self.codes < 0)

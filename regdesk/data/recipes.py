@@ -74,8 +74,6 @@ def reversed_scale(column: Column, low: float, high: float) -> Recipe:
 
 def scale_score(items: Sequence[Column], function: str, least: int) -> Recipe:
     """The MEAN or SUM of the items, for the rows that answered at least `least` of them."""
-    if len(items) < 2:
-        raise Refusal("Tick at least two items.")
     formula = f"{function}.{least}({', '.join(by_id(item.id) for item in items)})"
     label = f"{function.capitalize()} of {listed((item.name for item in items), most=6)}"
     return Recipe(f"Scale {function.lower()}", formula, label)
@@ -84,8 +82,6 @@ def scale_score(items: Sequence[Column], function: str, least: int) -> Recipe:
 def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
     """Entries that get the same new value merge; one that gets None becomes missing."""
     changed = {old: to for old, to in new.items() if to not in (old, column.name_of(old))}
-    if not changed:
-        raise Refusal("Type a new value beside at least one of the old ones.")
     pairs = (
         f"{constant(old)}, {constant('' if to is None else to)}" for old, to in changed.items()
     )
@@ -105,8 +101,6 @@ def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
 
 
 def cut_at(column: Column, points: Sequence[float]) -> Recipe:
-    if not points:
-        raise Refusal("Type the values at which a new group starts, such as 30; 50.")
     limits = ", ".join(map(number_text, sorted(set(points))))
     formula = f"CUT({by_id(column.id)}, {limits})"
     return Recipe(f"{column.name} (groups)", formula, f"{column.name}, in groups")

@@ -81,6 +81,9 @@ class Query:
             found |= np.array([*by_word, False])[column.cells.codes]
         return found
 
+    def matches_at(self, column: Column, row: int) -> bool:
+        return bool(self.matches(replace(column, cells=Cells.of([column.cells.at(row)])))[0])
+
     def replaced(self, column: Column, rows: Rows, replacement: str) -> Column:
         """With the text replaced in these rows, all of which match."""
         pattern = self._pattern()

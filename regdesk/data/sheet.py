@@ -19,6 +19,8 @@ class Entries:
     cells: Cells
     kind: Kind = Kind.SCALE
     """The type for a column that has held nothing so far."""
+    like: Column | None = None
+    """Where they were copied from. Such a column takes its labels and missing codes too."""
 
 
 def write(
@@ -40,9 +42,20 @@ def write(
     for place, new in zip(places, entries, strict=True):
         checkpoint(len(written) / len(places))
         column = data.columns[place]
-        kind = new.kind if is_unused(column) else column.kind
-        written.append(replace(column, cells=column.cells.with_entries(rows, new.cells), kind=kind))
+        column = _suited(column, new) if is_unused(column) else column
+        written.append(replace(column, cells=column.cells.with_entries(rows, new.cells)))
     return edits.replace_column(data, *written)
+
+
+def _suited(column: Column, entries: Entries) -> Column:
+    like = entries.like or column
+    return replace(
+        column,
+        kind=entries.kind,
+        value_labels=like.value_labels,
+        order=like.order,
+        missing_codes=like.missing_codes,
+    )
 
 
 def is_unused(column: Column) -> bool:
@@ -52,10 +65,14 @@ def is_unused(column: Column) -> bool:
 
 def refuse_if_computed(column: Column) -> None:
     if column.formula:
-        raise Refusal(
-            f"{column.name} is computed, so its cells follow its formula. Change the formula, or "
-            "choose Data ▸ Keep Values Only to type over them."
-        )
+        raise Refusal(why_not_typed_in(column))
+
+
+def why_not_typed_in(computed: Column) -> str:
+    return (
+        f"{computed.name} is computed, so its cells follow its formula. Double-click a cell to "
+        "change the formula, or choose Data ▸ Keep values only to type over them."
+    )
 
 
 def clear(

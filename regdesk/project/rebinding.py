@@ -93,6 +93,7 @@ def _combined(
 
 def _with_settings(new: Column, old: Column) -> Column:
     ours, theirs = old.missing_codes, new.missing_codes
+    unchanged = len(new.cells) == len(old.cells) and new.cells.begins_with(old.cells)
     return replace(
         new,
         id=old.id,
@@ -109,7 +110,7 @@ def _with_settings(new: Column, old: Column) -> Column:
             tuple(dict.fromkeys(ours.words + theirs.words)),
         ),
         decimals=old.decimals,
-        settled=old.settled if _begins_with(new.cells, old.cells, exactly=True) else frozenset(),
+        settled=old.settled if unchanged else frozenset(),
     )
 
 
@@ -126,18 +127,7 @@ def _same_rows(old: Dataset, matches: dict[ColumnId, Column]) -> bool:
     """Whether most variables are here, with every old row in its old place, cell for cell."""
     stored = sum(not column.formula for column in old.columns)
     return 2 * len(matches) > stored and all(
-        _begins_with(column.cells, old[id_].cells) for id_, column in matches.items()
-    )
-
-
-def _begins_with(new: Cells, old: Cells, exactly: bool = False) -> bool:
-    if len(new) < len(old) or (exactly and len(new) > len(old)):
-        return False
-    codes, has_word = new.codes[: len(old)], old.codes >= 0
-    return (
-        np.array_equal(new.numbers[: len(old)], old.numbers, equal_nan=True)
-        and np.array_equal(codes >= 0, has_word)
-        and np.array_equal(new.words[codes[has_word]], old.words[old.codes[has_word]])
+        column.cells.begins_with(old[id_].cells) for id_, column in matches.items()
     )
 
 

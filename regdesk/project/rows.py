@@ -1,12 +1,13 @@
 """Inserts and deletes rows, so that whatever names a row still names the same case."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
 from regdesk.analyses import option
-from regdesk.data import sheet
+from regdesk.data import edits, sheet
 from regdesk.data.cells import Rows
+from regdesk.data.column import ColumnId
 from regdesk.data.work import Checkpoint, unwatched
 from regdesk.project.project import Project
 from regdesk.project.rewriting import with_options
@@ -26,6 +27,12 @@ def delete_rows(project: Project, rows: Rows, checkpoint: Checkpoint = unwatched
         project, lambda old: (int(places[r]) for r in old if r < len(places) and places[r] >= 0)
     )
     return moved.with_data(sheet.delete_rows(project.data, rows, checkpoint))
+
+
+def delete_columns(project: Project, columns: Collection[ColumnId]) -> Project:
+    """An analysis that used one says so when it runs. With the last column the rows go too."""
+    data = edits.delete_columns(project.data, columns)
+    return (project if data.columns else without_row_choices(project)).with_data(data)
 
 
 def use_first_row_as_names(project: Project, checkpoint: Checkpoint = unwatched) -> Project:

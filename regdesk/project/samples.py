@@ -40,7 +40,7 @@ SAMPLES = (
     Sample(
         "Wellbeing study (simulated)",
         "Two blocks of predictors, a category, and one case that changes the result.",
-        "Simulated data: 120 invented people. They say nothing about real sleep, stress or therapy.",
+        "Simulated data: 120 invented people. They show nothing about real sleep or therapy.",
         "study.xlsx",
         lambda d: [_regression(d, "Wellbeing", ["Age", "Sleep (hours)"], ["Stress", "Therapy"])],
     ),

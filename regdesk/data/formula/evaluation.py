@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 
 import numpy as np
 
-from regdesk.data.cells import Mask
+from regdesk.data.cells import Cells, Mask
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.formula.functions import FUNCTIONS, OTHER_NAMES, Function
@@ -33,11 +33,10 @@ class Outcome:
     """As in “Missing in 2 rows (rows 4 and 9): nothing can be divided by 0.”"""
 
 
-def evaluate(formula: str, data: Dataset, typed: bool = False) -> Outcome:
+def evaluate(formula: str, data: Dataset) -> Outcome:
     """Raises FormulaError for a fault in the formula, never for what the cells hold."""
-    evaluation = _Evaluation(data, typed)
-    with np.errstate(all="ignore"):
-        value = evaluation.of(parse(formula))
+    evaluation = _Evaluation(data, data.row_count)
+    value = evaluation.of(parse(formula))
     notes = list(evaluation.doubts)
     for reason, mask in evaluation.gaps.items():
         # IF may have given these rows a value after all.
@@ -47,16 +46,29 @@ def evaluate(formula: str, data: Dataset, typed: bool = False) -> Outcome:
     return Outcome(value, tuple(notes))
 
 
+def kept_form(typed: str, data: Dataset) -> str:
+    """What a user has typed, checked and ready to keep. Quick, for it looks at no rows."""
+    formula = names.stored(typed, data, typed=True)
+    no_rows = Cells.of([])
+    outline = tuple(
+        replace(column, cells=no_rows) if column.id in names.sources(formula) else column
+        for column in data.columns
+    )
+    _Evaluation(Dataset(outline), rows=0, typed=True).of(parse(typed))
+    return formula
+
+
 class _Evaluation:
-    def __init__(self, data: Dataset, typed: bool) -> None:
-        self._data, self._typed = data, typed
+    def __init__(self, data: Dataset, rows: int, typed: bool = False) -> None:
+        self._data, self._rows, self._typed = data, rows, typed
         self.gaps: dict[str, Mask] = {}
         self.doubts: dict[str, None] = {}
 
+    @np.errstate(all="ignore")
     def of(self, node: Node) -> Value:
         match node:
             case Literal():
-                return Value.of_constant(node.value, self._data.row_count)
+                return Value.of_constant(node.value, self._rows)
             case Reference():
                 return Value.of_column(names.find(node, self._data, self._typed))
             case Stretch():
@@ -99,7 +111,7 @@ class _Evaluation:
         return [self.of(node)]
 
     def _row_numbers(self) -> Value:
-        return Value.of_numbers(np.arange(1.0, self._data.row_count + 1))
+        return Value.of_numbers(np.arange(1.0, self._rows + 1))
 
     def _account(
         self, result: Value, arguments: Sequence[Value], undefined: str, reads_text: bool

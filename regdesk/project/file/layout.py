@@ -3,6 +3,7 @@
 FORMAT = 1
 CONTENTS = "project.json"
 NUMBER_TYPE, CODE_TYPE = "<f8", "<i4"
+MOST_DECIMALS = 16
 PIECE_BYTES = 1 << 22
 
 MOST_PACKED_BYTES = 1 << 25

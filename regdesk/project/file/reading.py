@@ -25,7 +25,6 @@ from regdesk.project.file.checking import Damage, Record, Unfamiliar
 from regdesk.project.file.options import analysis_from
 from regdesk.project.project import FigureTitles, Item, Project
 
-MOST_DECIMALS = 16
 _NO_CELLS = Cells.of([])
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
 
@@ -133,8 +132,8 @@ def _column(value: object) -> Column:
             formula_notes=record.take("formula_notes", texts),
             settled=frozenset(record.take("settled", texts)),
         )
-    if (column.decimals or 0) > MOST_DECIMALS:
-        return replace(column, decimals=MOST_DECIMALS)
+    if (column.decimals or 0) > layout.MOST_DECIMALS:
+        return replace(column, decimals=layout.MOST_DECIMALS)
     return column
 
 

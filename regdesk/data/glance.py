@@ -1,0 +1,47 @@
+"""A variable at a glance, for the small picture beside it in the Variables view."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.data.column import Column, Kind
+from regdesk.data.notation import date_text
+from regdesk.data.phrases import counted
+
+MOST_BARS = 16
+
+
+@dataclass(frozen=True)
+class Glance:
+    missing: int
+    bars: tuple[int, ...] = ()
+    apart: bool = False
+    """Whether the bars are categories, and not stretches of a scale."""
+    caption: str = ""
+
+
+def glance_at(column: Column) -> Glance:
+    missing = int(np.count_nonzero(column.missing))
+    if missing == len(column.cells):
+        return Glance(missing)
+    if column.kind is Kind.TEXT or (column.is_category and len(column.cells.words) > 1000):
+        different = len(column.cells.take(~column.missing).distinct()[0])
+        return Glance(missing, caption=f"{different:,} different")
+    if column.kind in (Kind.NOMINAL, Kind.ORDINAL):
+        codes = column.categories.codes
+        counts = np.bincount(codes[codes >= 0])
+        caption = counted(len(counts), "category", "categories")
+        return Glance(missing, tuple(counts[:MOST_BARS].tolist()), True, caption)
+    values = column.values[~column.missing]
+    low, high = float(values.min()), float(values.max())
+    whole = high - low < MOST_BARS and bool((values % 1 == 0).all())
+    bars = int(high - low) + 1 if whole or low == high else MOST_BARS
+    # Halved, so that the range of the largest numbers does not overflow.
+    shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)
+    counts = np.bincount(np.minimum(shares * bars, bars - 1).astype(int), minlength=bars)
+    ends = (date_text(end)[:10] if column.kind is Kind.DATE else _short(end) for end in (low, high))
+    return Glance(missing, tuple(counts.tolist()), caption=" to ".join(ends))
+
+
+def _short(number: float) -> str:
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e10 else f"{number:.4g}"

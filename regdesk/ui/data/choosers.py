@@ -1,0 +1,58 @@
+"""Choosing a variable, or some of its categories, in a dialog."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox
+
+from regdesk.data.column import Column, natural_order
+from regdesk.ui.data.preview_dialog import Unfinished
+from regdesk.ui.icons import kind_icon
+
+MOST_CATEGORIES = 300
+
+
+class VariableBox(QComboBox):
+    def __init__(self, columns: Sequence[Column], preferred: Sequence[Column]) -> None:
+        super().__init__()
+        self._columns = list(columns)
+        self.setAccessibleName("Variable")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(14)
+        for column in columns:
+            self.addItem(kind_icon(column.kind), column.name, column)
+        offered = set(columns)
+        self.setCurrentIndex(next((self._columns.index(c) for c in preferred if c in offered), 0))
+
+    def column(self) -> Column:
+        if not self._columns:
+            raise Unfinished("The data have no variable that suits this.")
+        return self._columns[self.currentIndex()]
+
+
+def categories_of(column: Column) -> list[float | str] | None:
+    """Its valid entries in their order; None if they are too many to list."""
+    if (
+        len(column.cells.take(np.arange(min(len(column.cells), 5_000))).distinct()[0])
+        > MOST_CATEGORIES
+    ):
+        return None
+    entries = column.cells.take(~column.missing).distinct()[0]
+    if len(entries) > MOST_CATEGORIES:
+        return None
+    return in_order(entries, column)
+
+
+def in_order(entries: Sequence[float | str], column: Column) -> list[float | str]:
+    """As Column.categories has them: the user's order, then numbers rising, then words."""
+    places = {name: place for place, name in enumerate(column.order)}
+
+    def rank(entry: float | str) -> tuple[int, float, tuple[str, str]]:
+        name = column.name_of(entry)
+        return (
+            places.get(name, len(places)),
+            np.inf if isinstance(entry, str) else entry,
+            natural_order(name),
+        )
+
+    return sorted(entries, key=rank)

@@ -1,0 +1,84 @@
+"""Between the cells of a column and the text that is shown, typed and pasted."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QLocale
+
+from regdesk.data.cells import Cell, Cells
+from regdesk.data.column import Column, Kind
+from regdesk.data.sheet import Entries, is_unused
+from regdesk.files.typed import ZERO_PADDED, typed_cell
+
+
+@cache
+def decimal_mark() -> str:
+    """The computer's own, which is the one that Excel uses."""
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+def read_entry(text: str, column: Column) -> Cell:
+    """Typing a value label enters its code."""
+    entry = typed_cell(text, decimal_mark(), column.kind)
+    if isinstance(entry, float) or entry in column.value_labels:
+        return entry
+    wanted = text.strip().casefold()
+    codes = (code for code, name in column.value_labels.items() if name.casefold() == wanted)
+    return next(codes, entry) if wanted else None
+
+
+def read_entries(texts: Sequence[str], column: Column | None) -> Entries:
+    """For a column that is new or has held nothing, the texts also decide its type."""
+    distinct: dict[str, int] = {}
+    places = np.array([distinct.setdefault(text, len(distinct)) for text in texts])
+    if column and not is_unused(column):
+        return Entries(Cells.spread((read_entry(text, column) for text in distinct), places))
+    kind = _kind_for(texts[:1000])
+    entries = (typed_cell(text, decimal_mark(), kind) for text in distinct)
+    return Entries(Cells.spread(entries, places), kind)
+
+
+def _kind_for(texts: Sequence[str]) -> Kind:
+    if any(ZERO_PADDED.fullmatch(text.strip()) for text in texts):
+        return Kind.NOMINAL
+    for kind in (Kind.SCALE, Kind.DATE):
+        entries = [typed_cell(text, decimal_mark(), kind) for text in texts]
+        if sum(isinstance(e, float) for e in entries) >= sum(isinstance(e, str) for e in entries):
+            return kind
+    return Kind.NOMINAL
+
+
+def as_typed(entry: Cell, column: Column) -> str:
+    """To its last digit."""
+    text = column.spelled(entry)
+    return text if isinstance(entry, str) else text.replace(".", decimal_mark())
+
+
+def as_shown(entry: Cell, column: Column, labels: bool = True) -> str:
+    if entry is None:
+        return ""
+    if labels and (name := column.value_labels.get(entry)):
+        return name
+    if isinstance(entry, str) or column.kind is Kind.DATE:
+        return column.spelled(entry)
+    text = f"{entry:.{column.display_decimals}f}"
+    # The first rows chose the decimals, and a later or a tiny number must not lose by it.
+    misleads = column.decimals is None and abs(float(text) - entry) > 1e-4 * abs(entry)
+    return (f"{entry:.6g}" if misleads or abs(entry) >= 1e15 else text).replace(".", decimal_mark())
+
+
+def why_missing(entry: Cell, column: Column) -> str:
+    """Why analyses pass over an entry that is not empty; nothing if they use it."""
+    codes = column.missing_codes
+    if entry is None:
+        return ""
+    if isinstance(entry, str):
+        if entry in codes.words:
+            return "is a missing code"
+        if column.kind not in (Kind.SCALE, Kind.DATE):
+            return ""
+        if (entry := column.read(entry)) is None:
+            return "is not a date" if column.kind is Kind.DATE else "is not a number"
+    declared = entry in codes.numbers or any(low <= entry <= high for low, high in codes.ranges)
+    return "is a missing code" if declared else ""

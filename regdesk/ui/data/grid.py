@@ -1,0 +1,229 @@
+"""The Data view: the sheet, a line that says what the cursor is on, and find and replace."""
+
+import re
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from regdesk.data.cells import Rows
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names
+from regdesk.data.search import sorted_rows
+from regdesk.project.rows import use_first_row_as_names
+from regdesk.ui.controls import button, label
+from regdesk.ui.data.entering import as_typed, why_missing
+from regdesk.ui.data.errands import Errands, effort_to_read, effort_to_reshape
+from regdesk.ui.data.find_bar import FindBar
+from regdesk.ui.data.sheet_model import about_row
+from regdesk.ui.data.sheet_view import SheetView
+from regdesk.ui.data.transfer import Transfer
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Job, Worker
+
+_BLANK = "Type your data here, or paste a table. Double-click a heading to name its variable."
+
+
+class DataGrid(QWidget):
+    table_pasted = Signal(str)
+    """Into an empty sheet, where it should be imported as a file would be."""
+    formula_typed = Signal(str)
+    wanted = Signal()
+    """A command needs this view to be the one on show."""
+    visibility_changed = Signal()
+
+    def __init__(self, session: Session, worker: Worker, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._session, self._errands = session, Errands.of(session, worker)
+        self._sorting: Job | None = None
+        self.view = SheetView()
+        self.transfer = Transfer(self._errands, self.view)
+        self.find_bar = FindBar(self._errands, self.view)
+        self.position, self.content = label(role="caption"), label()
+        self.content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._names_offer = button("Use row 1 as names", self.use_first_row_as_names, "link")
+        self._unsort_offer = button("Back to the original order", self.unsort, "link")
+        self._lay_out()
+        self.setFocusProxy(self.view)
+        self.view.sheet.typed.connect(self._enter)
+        self.view.picked.connect(self._share_selection)
+        self.view.moved.connect(self._describe_cursor)
+        session.opened.connect(self._start_afresh)
+        session.changed.connect(self._follow_data)
+        session.selection_changed.connect(self._follow_selection)
+        self._start_afresh()
+
+    def _lay_out(self) -> None:
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        strip.setMinimumHeight(self.fontMetrics().height() + 14)
+        line = QHBoxLayout(strip)
+        line.setContentsMargins(10, 0, 6, 0)
+        line.setSpacing(12)
+        for widget in (self.position, self.content, self._names_offer, self._unsort_offer):
+            line.addWidget(widget, widget is self.content)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for part in (strip, self.find_bar, self.view):
+            layout.addWidget(part, part is self.view)
+
+    def finish_editing(self) -> None:
+        """Enter what is being typed, as before a save."""
+        self.view.editor.finish()
+
+    def reveal_selection(self) -> None:
+        if len(rows := self._session.selected_rows()) == 0:
+            return
+        view, order = self.view, self.view.sheet.order
+        line = int(rows[0] if order is None else np.argmax(self._session.selection[order]))
+        place = view.cursor_place()[1]
+        in_view = view.isVisible() and view.rowAt(0) <= line < view.rowAt(view.viewport().height())
+        view.move_cursor_to(line, place)
+        if not in_view:
+            view.verticalScrollBar().setValue(line - 3)
+
+    def show_labels(self, labels: bool) -> None:
+        self.view.sheet.labels = labels
+        self.view.repaint_all()
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        if not self._session.data.columns and "\n" in text.strip():
+            self.table_pasted.emit(text)
+        else:
+            self.transfer.paste(text)
+
+    def use_first_row_as_names(self) -> None:
+        if self._session.data.row_count:
+            effort = effort_to_reshape(self._session.data)
+            self._errands.edit("Use row 1 as names", effort, use_first_row_as_names)
+
+    def sort(self, column: ColumnId, descending: bool) -> None:
+        data = self._session.data
+
+        def show(order: Rows) -> None:
+            self.finish_editing()
+            if self._session.data.row_count == len(order):
+                self._reorder(order, (column, descending))
+            elif column in self._session.data:
+                self.sort(column, descending)
+
+        self._stop_sorting()
+        effort = 8 * effort_to_read(data, [column])
+        self._sorting = self._errands.run(
+            "Sort", effort, lambda check: sorted_rows(data[column], descending, check), show
+        )
+
+    def unsort(self) -> None:
+        self._stop_sorting()
+        self.finish_editing()
+        self._reorder(None, None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.visibility_changed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.visibility_changed.emit()
+
+    def _stop_sorting(self) -> None:
+        if self._sorting:
+            self._sorting.cancel()
+
+    def _reorder(self, order: Rows | None, by: tuple[ColumnId, bool] | None) -> None:
+        self.view.headings.sorted_by = by
+        self.view.sheet.show(self._session.data, order)
+        if not self.view.whole_columns():
+            self._mark_selection()
+        self.view.move_cursor_to(0, self.view.cursor_place()[1])
+        self.view.repaint_all()
+        self._describe_cursor()
+
+    def _enter(self, row: int, place: int, text: str) -> None:
+        if re.match(r"=\s*\S", text):
+            self.formula_typed.emit(text)
+        else:
+            self.transfer.enter(row, place, text)
+
+    def _start_afresh(self) -> None:
+        self._stop_sorting()
+        self.view.editor.finish(keep=False)
+        self.view.headings.sorted_by = None
+        with QSignalBlocker(self.view):
+            self.view.mark(None)
+            self.view.sheet.show(self._session.data, None)
+        self.view.move_cursor_to(0, 0)
+        self.view.refit(afresh=True)
+        self._describe_cursor()
+
+    def _follow_data(self) -> None:
+        view, old, new = self.view, self.view.sheet.dataset, self._session.data
+        if new is old:
+            return
+        order, by = view.sheet.order, view.headings.sorted_by
+        if by and by[0] not in new:
+            order = by = view.headings.sorted_by = None
+        if order is not None and by and new.row_count != old.row_count:
+            grew = new[by[0]].cells.begins_with(old[by[0]].cells)
+            order = np.append(order, np.arange(old.row_count, new.row_count)) if grew else None
+        with QSignalBlocker(view):
+            view.sheet.show(new, order)
+        view.refit()
+        self._describe_cursor()
+        if by and order is None:
+            self.sort(*by)
+
+    def _share_selection(self) -> None:
+        self._session.select([] if self.view.whole_columns() else self.view.chosen_rows(), self)
+
+    def _follow_selection(self, by: object) -> None:
+        # The session empties its selection when rows come or go, as they do while one types.
+        if by is self or (by is self._session and self.view.marked is None):
+            return
+        self.finish_editing()
+        self._mark_selection()
+        self.reveal_selection()
+
+    def _mark_selection(self) -> None:
+        self.view.mark(self._session.selection if self._session.selection.any() else None)
+
+    def _describe_cursor(self) -> None:
+        model, (line, place) = self.view.sheet, self.view.cursor_place()
+        data, column, row = model.dataset, model.column_at(place), model.row_at(line)
+        name = column and self.fontMetrics().elidedText(
+            column.name, Qt.TextElideMode.ElideMiddle, 200
+        )
+        self.position.setText(f"{name}, row {row + 1:,}" if name else "")
+        self.position.setVisible(bool(name))
+        self.content.setText(_content(data, place, row)[:400] if data.columns else _BLANK)
+        self._names_offer.setVisible(_starts_with_names(data))
+        self._unsort_offer.setVisible(model.order is not None)
+
+
+def _content(data: Dataset, place: int, row: int) -> str:
+    if place >= len(data.columns) or row >= data.row_count:
+        return ""
+    column = data.columns[place]
+    entry = column.cells.at(row)
+    parts = [
+        " ".join(as_typed(entry, column).split()),
+        "" if entry is None else column.value_labels.get(entry, ""),
+        (why := why_missing(entry, column)) and f"missing: it {why}",
+        column.formula and f"= {names.shown(column.formula, data)}",
+        about_row(row, data),
+    ]
+    return "  ·  ".join(filter(None, parts))
+
+
+def _starts_with_names(data: Dataset) -> bool:
+    """Whether somebody has typed headings into the first row, as they would in Excel."""
+    return (
+        data.row_count > 1
+        and all(re.fullmatch(r"Var\d+", column.name) for column in data.columns)
+        and all(isinstance(column.cells.at(0), str) for column in data.columns)
+        and any(isinstance(column.cells.at(1), float) for column in data.columns)
+    )

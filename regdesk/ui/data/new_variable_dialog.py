@@ -1,0 +1,84 @@
+"""Makes a computed variable, by clicking or by formula."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QStackedWidget,
+    QWidget,
+)
+
+from regdesk.data import edits
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.ui.data.errands import Errands
+from regdesk.ui.data.formula_dialog import account_of, notes_on
+from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal
+from regdesk.ui.data.recipe_pages import PAGES, FormulaPage, Page
+
+
+class NewVariableDialog(PreviewDialog):
+    def __init__(
+        self, errands: Errands, chosen: Sequence[Column], formula: str | None, parent: QWidget
+    ) -> None:
+        super().__init__(errands, "New variable", "Add", parent)
+        self._chosen = chosen
+        self._pages: dict[int, Page] = {}
+        self.ways, self._stack, self.name = QListWidget(), QStackedWidget(), QLineEdit()
+        self.ways.setAccessibleName("How to make it")
+        self.ways.setSpacing(3)
+        self.ways.addItems([page.title for page in PAGES])
+        self.ways.setFixedWidth(self.ways.sizeHintForColumn(0) + 24)
+        sides, naming = QHBoxLayout(), QFormLayout()
+        sides.setSpacing(14)
+        sides.addWidget(self.ways)
+        sides.addWidget(self._stack, 1)
+        naming.addRow("&Name of the new variable", self.name)
+        naming.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.body.addLayout(sides, 1)
+        self.body.addLayout(naming)
+        self.ways.currentRowChanged.connect(self._turn_to)
+        self.name.textChanged.connect(self.refresh)
+        several = 2 if len(chosen) > 1 else 0
+        self.ways.setCurrentRow(several if formula is None else PAGES.index(FormulaPage))
+        self.ways.setFocus()
+        if isinstance(page := self.page, FormulaPage):
+            page.editor.set_text(formula or "")
+            page.editor.setFocus()
+        self.resize(760, 590)
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.ways.currentRow()]
+
+    def _turn_to(self, way: int) -> None:
+        """A page is built when it is first wanted, which counts with thousands of variables."""
+        if way not in self._pages:
+            page = self._pages[way] = PAGES[way](self.dataset, self._chosen)
+            page.changed.connect(self.refresh)
+            if isinstance(page, FormulaPage):
+                page.editor.entered.connect(self.accept)
+            self._stack.addWidget(page)
+            self.keep_tab_order(self.ways, self._stack, self.name)
+        self._stack.setCurrentWidget(self.page)
+        self.refresh()
+
+    def propose(self) -> Proposal:
+        self.name.setPlaceholderText("")
+        recipe = self.page.recipe()
+        name = edits.unused_name((column.name for column in self.dataset.columns), recipe.name)
+        self.name.setPlaceholderText(name)
+        if self.name.text().strip():
+            name = edits.checked_name(self.dataset, self.name.text())
+        return Proposal(f"Compute {name}", recipe.formula, replace(recipe, name=name).add_to)
+
+    def describe(self, after: Dataset) -> tuple[Column, str]:
+        return after.columns[-1], account_of(after.columns[-1])
+
+    def remark_on(self, after: Dataset) -> str:
+        made = after.columns[-1]
+        return notes_on(made) or f"{made.name} has been added as the last variable."

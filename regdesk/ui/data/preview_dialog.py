@@ -1,0 +1,179 @@
+"""A dialog that tries its edit on all the data as one types, and shows what would come of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names
+from regdesk.data.work import Refusal
+from regdesk.ui.controls import label
+from regdesk.ui.data.entering import as_shown
+from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
+from regdesk.ui.worker import Job
+
+Buttons = QDialogButtonBox.StandardButton
+
+_PREVIEW_ROWS, _PREVIEW_SOURCES = 50, 5
+
+
+@dataclass(frozen=True)
+class Proposal:
+    name: str
+    """For the Undo command."""
+    formula: str
+    change: Callable[[Dataset], Dataset]
+
+
+class PreviewDialog(QDialog):
+    """A subclass gives `propose` and `describe`, and calls `refresh` whenever a field changes."""
+
+    def __init__(self, errands: Errands, title: str, verb: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.errands, self.dataset = errands, errands.session.data
+        self._trial: Job | None = None
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fields = QWidget()
+        self.body = QVBoxLayout(self._fields)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.table = QTableWidget()
+        self.table.setAccessibleName("Preview")
+        self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.setTabKeyNavigation(False)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        line = self.fontMetrics().height() + 4
+        self.table.verticalHeader().setMinimumSectionSize(line)
+        self.table.verticalHeader().setDefaultSectionSize(line)
+        self.table.setFixedHeight(6 * line + 8)
+        self.remarks, self.fault = label(wrap=True), label(role="error", wrap=True)
+        for message in (self.remarks, self.fault):
+            message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+            message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.fault.hide()
+        self.buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
+        self.ok = self.buttons.button(Buttons.Ok)
+        self.ok.setText(verb)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(self._stop_trial)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self._fields, 1)
+        for widget in (self.table, self.remarks, self.fault, self.buttons):
+            layout.addWidget(widget)
+
+    def propose(self) -> Proposal:
+        """The edit as the fields now stand. Raises Refusal if they are not in order."""
+        raise NotImplementedError
+
+    def describe(self, after: Dataset) -> tuple[Column, str]:
+        """The column to preview, and what to say about it. May be called on the worker."""
+        raise NotImplementedError
+
+    def remark_on(self, after: Dataset) -> str:
+        """What to say in the window once the edit is made."""
+        return ""
+
+    def keep_tab_order(self, *parts: QWidget) -> None:
+        """Qt puts a field that is made late at the end of the order, after the buttons."""
+        widgets = (w for part in parts for w in (part, *part.findChildren(QWidget)))
+        stops = [
+            w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
+        ]
+        for first, second in pairwise(w for w in stops if w.window() is self):
+            self.setTabOrder(first, second)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.keep_tab_order(self._fields, self.table, self.buttons)
+        super().showEvent(event)
+
+    def refresh(self) -> None:
+        self._stop_trial()
+        try:
+            proposal = self.propose()
+        except Refusal as refusal:
+            self._refuse(str(refusal), gently=isinstance(refusal, Unfinished))
+            return
+        self.ok.setEnabled(True)
+        self._trial = self.errands.run(
+            "Preview",
+            self._effort(proposal),
+            lambda _: self.describe(proposal.change(self.dataset)),
+            lambda outcome: self._show(proposal, *outcome),
+            self._refuse,
+        )
+
+    def accept(self) -> None:
+        if not self.ok.isEnabled():
+            return
+        proposal, session, remark_on = self.propose(), self.errands.session, self.remark_on
+
+        def remark() -> None:
+            if message := remark_on(session.data):
+                session.informed.emit(message)
+
+        super().accept()
+        self.errands.edit_data(
+            proposal.name, self._effort(proposal), lambda data, _: proposal.change(data), remark
+        )
+
+    def _effort(self, proposal: Proposal) -> int:
+        read = names.sources(proposal.formula)
+        own = 4 * effort_to_read(self.dataset, read) + 30 * self.dataset.row_count
+        return own + effort_to_follow(self.dataset, read)
+
+    def _stop_trial(self) -> None:
+        if self._trial:
+            self._trial.cancel()
+
+    def _refuse(self, why: str, gently: bool = False) -> None:
+        self.ok.setEnabled(False)
+        self.table.setColumnCount(0)
+        self.table.setRowCount(0)
+        self._say(why, is_fault=not gently)
+
+    def _say(self, text: str, is_fault: bool) -> None:
+        shown, hidden = (self.fault, self.remarks) if is_fault else (self.remarks, self.fault)
+        hidden.hide()
+        hidden.clear()
+        shown.setText(text)
+        shown.show()
+
+    def _show(self, proposal: Proposal, result: Column, remarks: str) -> None:
+        read = names.sources(proposal.formula)
+        sources = [column for column in self.dataset.columns if column.id in read]
+        self._fill([*sources[:_PREVIEW_SOURCES], result])
+        self._say(remarks, is_fault=False)
+
+    def _fill(self, columns: Sequence[Column]) -> None:
+        self.table.setRowCount(min(self.dataset.row_count, _PREVIEW_ROWS))
+        self.table.setColumnCount(len(columns))
+        self.table.setHorizontalHeaderLabels([column.name for column in columns])
+        bold = self.font()
+        bold.setBold(True)
+        for place, column in enumerate(columns):
+            for row in range(self.table.rowCount()):
+                item = QTableWidgetItem(as_shown(column.cells.at(row), column) or "·")
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setFont(bold if column is columns[-1] else self.font())
+                self.table.setItem(row, place, item)
+
+
+class Unfinished(Refusal):
+    """Nothing is wrong: the user has yet to fill something in."""

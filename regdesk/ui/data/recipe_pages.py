@@ -1,0 +1,285 @@
+"""The ways of making a new variable, one page of the New Variable dialog each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QSpinBox,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from regdesk.data import recipes
+from regdesk.data.cells import Cell
+from regdesk.data.column import Column, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula.calculations import MOST_GROUPS
+from regdesk.data.recipes import Recipe
+from regdesk.data.work import Refusal
+from regdesk.files.typed import typed_cell
+from regdesk.ui.controls import label
+from regdesk.ui.data.choosers import MOST_CATEGORIES, VariableBox, categories_of
+from regdesk.ui.data.entering import as_typed, decimal_mark
+from regdesk.ui.data.formula_dialog import EXAMPLE
+from regdesk.ui.data.formula_editor import FormulaEditor
+from regdesk.ui.data.preview_dialog import Unfinished
+from regdesk.ui.data.typed_lists import read_amount, read_amounts
+from regdesk.ui.icons import kind_icon
+
+Check = Qt.CheckState
+
+
+class Page(QWidget):
+    changed = Signal()
+    title = ""
+
+    def __init__(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        super().__init__()
+        self.form = QFormLayout(self)
+        self.form.setContentsMargins(0, 0, 0, 0)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.build(data, chosen)
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        raise NotImplementedError
+
+    def recipe(self) -> Recipe:
+        raise NotImplementedError
+
+    def explain(self, text: str) -> None:
+        self.form.addRow(label(text, "muted", wrap=True))
+
+    def add_variable(self, columns: Sequence[Column], chosen: Sequence[Column]) -> VariableBox:
+        box = VariableBox(columns, chosen)
+        self.form.addRow("&Variable", box)
+        return box
+
+
+def _amounts(data: Dataset) -> list[Column]:
+    """Codes such as 1 to 5 count, whatever their type."""
+    return [
+        c
+        for c in data.columns
+        if c.kind is Kind.SCALE or (c.kind is not Kind.DATE and not c.cells.has_words)
+    ]
+
+
+class TransformPage(Page):
+    title = "Log, root, z-score, centre"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        self.variable = self.add_variable(_amounts(data), chosen)
+        self.ways = [QRadioButton(transform.title) for transform in recipes.TRANSFORMS]
+        self.ways[0].setChecked(True)
+        for way in self.ways:
+            self.form.addRow("Take its" if way is self.ways[0] else "", way)
+            way.toggled.connect(self.changed)
+        self.explain("The mean and standard deviation are those of all rows, filtered or not.")
+        self.variable.currentIndexChanged.connect(self.changed)
+
+    def recipe(self) -> Recipe:
+        way = next((n for n, way in enumerate(self.ways) if way.isChecked()), 0)
+        return recipes.TRANSFORMS[way].of(self.variable.column())
+
+
+class ReversePage(Page):
+    title = "Reverse a scale"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        self.variable = self.add_variable(_amounts(data), chosen)
+        self.low, self.high = QLineEdit(), QLineEdit()
+        self.form.addRow("&Lowest point", self.low)
+        self.form.addRow("&Highest point", self.high)
+        self.explain(
+            "On a scale from 1 to 5, 1 becomes 5 and 2 becomes 4. Give the ends of the scale as "
+            "it was asked, even if nobody chose them."
+        )
+        self.variable.currentIndexChanged.connect(self._suggest_ends)
+        for end in (self.low, self.high):
+            end.textChanged.connect(self.changed)
+        self._suggest_ends()
+
+    def _suggest_ends(self) -> None:
+        """Only value labels tell the ends. The answers may not reach them."""
+        column = self.variable.currentData()
+        codes = np.array(
+            [c for c in (column.value_labels if column else ()) if not isinstance(c, str)]
+        )
+        codes = codes[~column.missing_codes.among(codes)] if len(codes) else codes
+        if len(codes) > 1:
+            self.low.setText(as_typed(float(codes.min()), column))
+            self.high.setText(as_typed(float(codes.max()), column))
+        self.changed.emit()
+
+    def recipe(self) -> Recipe:
+        column = self.variable.column()
+        if not (self.low.text().strip() and self.high.text().strip()):
+            raise Unfinished("Type the lowest and highest points of the scale, such as 1 and 5.")
+        return recipes.reversed_scale(
+            column, read_amount(self.low.text()), read_amount(self.high.text())
+        )
+
+
+class ScorePage(Page):
+    title = "Mean or sum of items"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        self._columns = _amounts(data)
+        self.items = QListWidget()
+        self.items.setUniformItemSizes(True)
+        for column in self._columns:
+            item = QListWidgetItem(kind_icon(column.kind), column.name, self.items)
+            ticked = len(chosen) > 1 and column in chosen
+            item.setCheckState(Check.Checked if ticked else Check.Unchecked)
+        self.function = QComboBox()
+        self.function.addItems(["Mean", "Sum"])
+        self.least = QSpinBox(minimum=1, maximum=1)
+        self.form.addRow("&Items", self.items)
+        self.form.addRow("&Take their", self.function)
+        self.form.addRow("&Least answered", self.least)
+        self.explain("A row with fewer answers gets no score. A sum counts a skipped item as 0.")
+        self.items.itemChanged.connect(self._count_items)
+        self.function.currentIndexChanged.connect(self.changed)
+        self.least.valueChanged.connect(self.changed)
+        self._count_items()
+
+    def _ticked(self) -> list[Column]:
+        states = (self.items.item(row).checkState() for row in range(self.items.count()))
+        return [c for c, state in zip(self._columns, states, strict=True) if state == Check.Checked]
+
+    def _count_items(self) -> None:
+        """It asks for every item until the user lowers it."""
+        count, all_needed = len(self._ticked()), self.least.value() == self.least.maximum()
+        with QSignalBlocker(self.least):
+            self.least.setMaximum(max(count, 1))
+            self.least.setSuffix(f" of {count}" if count else "")
+            if all_needed:
+                self.least.setValue(count)
+        self.changed.emit()
+
+    def recipe(self) -> Recipe:
+        if len(items := self._ticked()) < 2:
+            raise Unfinished("Tick at least two items.")
+        return recipes.scale_score(items, self.function.currentText().upper(), self.least.value())
+
+
+class RecodePage(Page):
+    title = "Recode or merge"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        grouped = [column for column in data.columns if column.kind in (Kind.NOMINAL, Kind.ORDINAL)]
+        columns = [column for column in data.columns if column.kind is not Kind.DATE]
+        self.variable = self.add_variable(columns, [*(c for c in chosen if c in grouped), *grouped])
+        self._entries: list[float | str] | None = None
+        self.table = QTableWidget(0, 2)
+        self.table.setAccessibleName("Old and new values")
+        self.table.setHorizontalHeaderLabels(["Old value", "New value"])
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self.form.addRow(self.table)
+        self.explain("Give several the same new value to merge them. Empty means missing.")
+        self.table.itemChanged.connect(self.changed)
+        self.variable.currentIndexChanged.connect(self._list_values)
+        self._list_values()
+
+    def _list_values(self) -> None:
+        column = self.variable.currentData()
+        self._entries = categories_of(column) if column else None
+        with QSignalBlocker(self.table):
+            self.table.setRowCount(0)
+            self.table.setRowCount(len(self._entries or ()))
+            for row, entry in enumerate(self._entries or ()):
+                old = QTableWidgetItem(_with_label(entry, column))
+                old.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self.table.setItem(row, 0, old)
+                self.table.setItem(row, 1, QTableWidgetItem(_name(entry, column)))
+        self.changed.emit()
+
+    def recipe(self) -> Recipe:
+        column = self.variable.column()
+        if self._entries is None:
+            raise Refusal(
+                f"{column.name} has more than {MOST_CATEGORIES} different values. "
+                "Use “Cut into groups” or a formula."
+            )
+        new: dict[float | str, Cell] = {}
+        for row, entry in enumerate(self._entries):
+            text = item.text() if (item := self.table.item(row, 1)) else ""
+            same = text == _name(entry, column)
+            kept = column.value_labels.get(entry, entry)
+            new[entry] = kept if same else typed_cell(text, decimal_mark(), Kind.NOMINAL)
+        if all(to in (old, column.name_of(old)) for old, to in new.items()):
+            raise Unfinished("Type a new value beside at least one of the old ones.")
+        return recipes.recoded(column, new)
+
+
+def _name(entry: float | str, column: Column) -> str:
+    return column.value_labels.get(entry) or as_typed(entry, column)
+
+
+def _with_label(entry: float | str, column: Column) -> str:
+    return " = ".join(filter(None, [as_typed(entry, column), column.value_labels.get(entry)]))
+
+
+class CutPage(Page):
+    title = "Cut into groups"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        self.variable = self.add_variable(_amounts(data), chosen)
+        self.equal, self.at = (
+            QRadioButton("Groups of e&qual size"),
+            QRadioButton("Groups that &start at"),
+        )
+        self.count = QSpinBox(minimum=2, maximum=MOST_GROUPS, value=3)
+        self.count.setAccessibleName("Number of groups")
+        self.points = QLineEdit(placeholderText="30; 50")
+        self.points.setAccessibleName("Values at which a group starts")
+        self.equal.setChecked(True)
+        self.form.addRow(self.equal, self.count)
+        self.form.addRow(self.at, self.points)
+        self.explain(
+            "30; 50 makes “Under 30”, “30 to under 50” and “50 and over”. Groups throw "
+            "information away, so a regression usually does better with the variable as it is."
+        )
+        self.points.textChanged.connect(lambda: self.at.setChecked(True))
+        self.count.valueChanged.connect(lambda: self.equal.setChecked(True))
+        for signal in (
+            self.variable.currentIndexChanged,
+            self.equal.toggled,
+            self.count.valueChanged,
+            self.points.textChanged,
+        ):
+            signal.connect(self.changed)
+
+    def recipe(self) -> Recipe:
+        if self.equal.isChecked():
+            return recipes.equal_groups(self.variable.column(), self.count.value())
+        if not (points := read_amounts(self.points.text())):
+            raise Unfinished("Type the values at which a new group starts, such as 30; 50.")
+        return recipes.cut_at(self.variable.column(), points)
+
+
+class FormulaPage(Page):
+    title = "Formula"
+
+    def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
+        self.editor = FormulaEditor(data, EXAMPLE)
+        self.form.addRow(self.editor)
+        self.editor.changed.connect(self.changed)
+
+    def recipe(self) -> Recipe:
+        return Recipe("Computed", self.editor.formula())
+
+
+PAGES = (TransformPage, ReversePage, ScorePage, RecodePage, CutPage, FormulaPage)

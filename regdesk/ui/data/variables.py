@@ -1,0 +1,200 @@
+"""The Variables view, as in SPSS: each variable's settings, with a glance at its values."""
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPoint,
+    QRect,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from regdesk.data.column import Column, Kind
+from regdesk.data.glance import Glance
+from regdesk.ui.controls import fill_menu, label
+from regdesk.ui.data.cell_editor import is_enter
+from regdesk.ui.data.errands import Errands
+from regdesk.ui.data.painting import LEFT, MARGIN
+from regdesk.ui.data.sheet_model import Index
+from regdesk.ui.data.variable_commands import VariableCommands
+from regdesk.ui.data.variable_model import Setting, VariableModel
+from regdesk.ui.icons import kind_icon
+from regdesk.ui.session import Session
+from regdesk.ui.worker import Worker
+
+Trigger = QAbstractItemView.EditTrigger
+
+_WIDTHS = (20, 12, 24, 8, 22, 20, 14, 9, 20)
+"""Of each setting's column, in digits."""
+_PICTURE = 64
+
+
+class VariablesView(QWidget):
+    def __init__(self, session: Session, worker: Worker, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        errands = Errands.of(session, worker)
+        self.model = VariableModel(errands, self)
+        self.commands = VariableCommands(errands, self.chosen_columns, self)
+        self.table = table = QTableView()
+        table.setModel(self.model)
+        table.setItemDelegate(_SettingEditor(self.model, table))
+        table.setAccessibleName("Variables")
+        table.setFrameShape(QFrame.Shape.NoFrame)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        table.setEditTriggers(
+            Trigger.DoubleClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed
+        )
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        headings = table.horizontalHeader()
+        headings.setStretchLastSection(True)
+        headings.setHighlightSections(False)
+        headings.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        for setting, digits in enumerate(_WIDTHS):
+            table.setColumnWidth(setting, self.fontMetrics().horizontalAdvance("0" * digits))
+        table.installEventFilter(self)
+        table.clicked.connect(self._open_types)
+        table.doubleClicked.connect(self._open)
+        table.customContextMenuRequested.connect(self._show_menu)
+        self.model.typed.connect(self._change)
+        self.setFocusProxy(table)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        line = QHBoxLayout(strip)
+        line.setContentsMargins(10, 2, 6, 2)
+        line.addWidget(label("Double-click a setting to change it.", "muted", wrap=True), 1)
+        for action in (self.commands.new_variable, self.commands.compute):
+            tool = QToolButton()
+            tool.setDefaultAction(action)
+            tool.setAutoRaise(True)
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            line.addWidget(tool)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(strip)
+        layout.addWidget(self.table, 1)
+
+    def chosen_columns(self) -> list[Column]:
+        selection = self.table.selectionModel().selection()
+        parts = (selection.at(n) for n in range(selection.count()))
+        rows = {row for part in parts for row in range(part.top(), part.bottom() + 1)}
+        return [self.model.dataset.columns[row] for row in sorted(rows)]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if is_enter(event) and self.table.state() != QAbstractItemView.State.EditingState:
+            self._open(self.table.currentIndex())
+            return True
+        return False
+
+    def _open_types(self, index: QModelIndex) -> None:
+        if index.column() == Setting.TYPE and len(self.chosen_columns()) == 1:
+            self._open(index)
+
+    def _open(self, index: QModelIndex) -> None:
+        if not index.isValid() or self.table.state() == QAbstractItemView.State.EditingState:
+            return
+        column = self.model.dataset.columns[index.row()]
+        if index.column() == Setting.VALUES:
+            self.commands.edit_labels(column)
+        elif index.column() == Setting.FORMULA:
+            self.commands.edit_formula(column)
+        elif Qt.ItemFlag.ItemIsEditable in self.model.flags(index):
+            self.table.edit(index)
+
+    def _change(self, column: Column, setting: Setting, text: str) -> None:
+        """As in SPSS, but for the name and label: it goes for every variable that is selected."""
+        chosen = self.chosen_columns()
+        columns = chosen if column in chosen else [column]
+        match setting:
+            case Setting.NAME:
+                self.commands.set_name(column, text)
+            case Setting.LABEL:
+                self.commands.set_label(column, text)
+            case Setting.TYPE:
+                self.commands.set_kind(columns, Kind(text.lower()))
+            case Setting.CODES:
+                self.commands.set_missing_codes(columns, text)
+            case Setting.DECIMALS:
+                self.commands.set_decimals(columns, text)
+
+    def _show_menu(self, point: QPoint) -> None:
+        menu = fill_menu(QMenu(self), self.commands.for_menu())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.table.viewport().mapToGlobal(point))
+
+
+class _SettingEditor(QStyledItemDelegate):
+    def __init__(self, model: VariableModel, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if index.column() != Setting.TYPE:
+            hint = "-999; 97 to 99" if index.column() == Setting.CODES else ""
+            return QLineEdit(parent, placeholderText=hint)
+        kinds = QComboBox(parent)
+        for kind in Kind:
+            kinds.addItem(kind_icon(kind), kind.capitalize())
+        kinds.activated.connect(lambda: self._finish(kinds))
+        QTimer.singleShot(0, kinds, kinds.showPopup)
+        return kinds
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.column() != Setting.DISTRIBUTION:
+            super().paint(painter, option, index)
+            return
+        selected = QStyle.StateFlag.State_Selected in option.state
+        palette, room = option.palette, option.rect.adjusted(MARGIN, 5, -MARGIN, -5)
+        if selected:
+            painter.fillRect(option.rect, palette.highlight())
+        if glance := self._model.glance(self._model.dataset.columns[index.row()]):
+            for bar in _bars(glance, room):
+                painter.fillRect(bar, palette.highlightedText() if selected else palette.link())
+        room.adjust(_PICTURE + MARGIN, -5, 0, 5)
+        text = option.fontMetrics.elidedText(
+            index.data(), Qt.TextElideMode.ElideRight, room.width()
+        )
+        painter.setPen(
+            (palette.highlightedText() if selected else palette.placeholderText()).color()
+        )
+        painter.drawText(room, LEFT, text)
+
+
+def _bars(glance: Glance, room: QRect) -> list[QRect]:
+    bars = []
+    for place, count in enumerate(glance.bars):
+        step = min(_PICTURE // len(glance.bars), 16)
+        # A bar of one case in a million still shows: it is the outlier that one is looking for.
+        height = count and max(round(room.height() * count / max(glance.bars)), 1)
+        gap = 2 if glance.apart else int(step > 4)
+        bars.append(
+            QRect(room.left() + place * step, room.bottom() + 1 - height, step - gap, height)
+        )
+    return bars
