@@ -22,6 +22,8 @@ class Pattern(Enum):
     NONE = auto()
     SLIGHT = auto()
     """Beyond chance, but too small to matter."""
+    BY_CHANCE = auto()
+    """Past the textbook's cut-off, but no more than chance explains."""
     CANNOT_FAIL = auto()
     PERFECT_FIT = auto()
     TOO_FEW = auto()

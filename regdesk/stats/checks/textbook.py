@@ -29,15 +29,16 @@ def standardized_residuals(subject: Subject, cutoff: float) -> Excess:
     return _beyond(subject.cases.standardized, cutoff, subject.counts, chance * subject.n)
 
 
-def deleted_residuals(subject: Subject, cutoff: float) -> Excess:
-    values = subject.cases.studentized_deleted
+def endless_deleted(subject: Subject) -> Floats:
+    """Studentized deleted residuals, infinite for a case without which the fit is perfect."""
+    deleted = subject.cases.studentized_deleted
+    endless = np.isnan(deleted) & (subject.counts > 0)
+    return np.where(endless, np.copysign(np.inf, subject.residuals), deleted)
+
+
+def deleted_residuals(subject: Subject, deleted: Floats, cutoff: float) -> Excess:
     chance = float(t_two_sided(cutoff, subject.fit.df - 1))
-    # Undefined although it has a residual: without it the fit is perfect, so it is beyond all.
-    endless = np.flatnonzero(np.isnan(values) & (subject.counts > 0))
-    excess = _beyond(values, cutoff, subject.counts, chance * subject.n)
-    if len(endless):
-        return Excess(np.nan, excess.count + subject.counts[endless].sum(), excess.expected)
-    return excess
+    return _beyond(deleted, cutoff, subject.counts, chance * subject.n)
 
 
 def cooks_distances(subject: Subject, cutoff: float) -> Excess:

@@ -3,14 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.stats.case_statistics import CaseStatistics
 from regdesk.stats.checks.finding import LOOK, Finding, Pattern, Verdict, corrected, judged
 from regdesk.stats.checks.subject import Subject
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical, t_two_sided
 
-SEVERE_SHARE = 0.10
-"""An outlier is a problem when it makes this share of the residual sum of squares."""
-NOTABLE_PULL, SEVERE_PULL, DECISIVE_PULL = 0.5, 1.0, 4.0
+NOTABLE_SHARE, SEVERE_SHARE = 0.01, 0.10
+"""Shares of the residual sum of squares that one outlier makes."""
+GROSS = 6.5
+"""A residual that is worth a look among any number of cases."""
+NOTABLE_PULL, SEVERE_PULL, DECISIVE_PULL = 0.5, 1.0, 2.0
 """Cook's distances. The last is worth a look even where chance could have made it."""
 
 
@@ -34,9 +37,11 @@ def outliers(subject: Subject) -> Finding:
     sizes, df = np.abs(subject.residuals), subject.fit.df
     worst = int(sizes.argmax())
     p = corrected(float(studentized_tail(sizes[worst], df)), subject.n)
-    verdict, pattern = judged(p, True, sizes[worst] ** 2 >= SEVERE_SHARE * df, Pattern.FAR)
+    notable = min(GROSS, (NOTABLE_SHARE * df) ** 0.5)
+    severe = sizes[worst] ** 2 >= SEVERE_SHARE * df
+    verdict, pattern = judged(p, sizes[worst] > notable, severe, Pattern.FAR)
     limit = float(t_critical(1 - max(LOOK / subject.n, 1e-15), df - 1))
-    limit *= (df / (df - 1 + limit**2)) ** 0.5
+    limit = max(notable, limit * (df / (df - 1 + limit**2)) ** 0.5)
     cases = tuple(largest(sizes, 1000, limit).tolist()) or (worst,)
     count = int(np.count_nonzero(sizes > limit))
     deleted = float(subject.cases.studentized_deleted[worst])
@@ -59,7 +64,8 @@ def influence(subject: Subject) -> Finding:
             return Finding(Verdict.LOOK, Pattern.PULLS, size, p, cases=cases)
     if len(lone):
         return Finding(Verdict.LOOK, Pattern.ALONE_IN_GROUP, cases=tuple(lone.tolist()))
-    return Finding(Verdict.OK, Pattern.NONE, size, cases=cases[:1])
+    pattern = Pattern.BY_CHANCE if size >= SEVERE_PULL else Pattern.NONE
+    return Finding(Verdict.OK, pattern, size, cases=cases[:1])
 
 
 def expected_cooks(subject: Subject, distance: float) -> float:
@@ -79,3 +85,17 @@ def _alone_in_group(subject: Subject, row: int) -> bool:
         if source.is_category:
             alike &= source.values == source.values[row]
     return bool(np.count_nonzero(alike) == 1)
+
+
+def r_squared_without(cases: CaseStatistics, row: int) -> float:
+    """R² of the same model fitted without one row, whose leverage must be below 1."""
+    fit, design = cases.fit, cases.fit.design
+    mass = 1.0 if design.mass is None else design.mass[row]
+    count = 1.0 if design.frequencies is None else design.frequencies[row]
+    residual = fit.residual_ss - mass * cases.residuals[row] ** 2 / (
+        1 - count * cases.leverage[row]
+    )
+    shift = design.total_mass / (design.total_mass - mass) if design.intercept else 1
+    total = fit.total_ss - mass * shift * (design.outcome[row] - fit.centres[-1]) ** 2
+    # A case so wild that it made nearly all the variance leaves too few digits of the rest.
+    return float(np.clip(1 - residual / total, 0, 1)) if total > 1e-10 * fit.total_ss else np.nan

@@ -1,0 +1,52 @@
+"""What every diagnostic plot shares: a point for each case, with the unusual ones marked."""
+
+import numpy as np
+
+from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.data.cells import Floats
+from regdesk.results.figure import Axis, Layer, Line, Plot, Points, Rule, Tone
+from regdesk.stats.checks.unusual import largest
+from regdesk.stats.smooth import smooth
+
+NAMED = 3
+ZERO = Rule(0, colour=Tone.GUIDE)
+
+
+def case_points(
+    exam: Examination, x: Floats, y: Floats, oddness: Floats, stems: bool = False
+) -> Points:
+    """The cases that the checks accuse are named, and then those with the most `oddness`."""
+    rows = exam.model.rows
+    named = dict.fromkeys([*exam.accused[:NAMED], *largest(oddness, NAMED).tolist()])
+    labelled = tuple(int(rows[place]) for place in list(named)[:NAMED])
+    return Points(x, y, rows, exam.flagged, labelled, stems)
+
+
+def plot_of(exam: Examination, x: Axis, y: Axis, *layers: Layer) -> Plot:
+    return Plot(x, y, layers, exam.model.case_name)
+
+
+def trend(exam: Examination, x: Floats, y: Floats) -> tuple[Line, ...]:
+    curve = smooth(x, y, exam.model.fit.design.frequencies)
+    if not len(curve.x):
+        return ()
+    return (Line(curve.x, curve.y, sets_range=False, colour=Tone.FIT, name="Trend"),)
+
+
+def limits(at: float, tone: Tone = Tone.GUIDE, name: str = "") -> tuple[Rule, Rule]:
+    name = name or f"±{at:g}"
+    return Rule(at, dashed=True, colour=tone, name=name), Rule(-at, dashed=True, colour=tone)
+
+
+def diagonal(low: float, high: float) -> Line:
+    ends = np.array([low, high], dtype=float)
+    return Line(ends, ends, colour=Tone.GUIDE)
+
+
+def by_row(exam: Examination) -> tuple[Axis, Floats]:
+    return Axis("Row", whole=True), exam.model.rows.astype(np.float64) + 1
+
+
+def studentized(exam: Examination) -> Floats:
+    """A case with a leverage of 1 is drawn where its residual is: at 0."""
+    return exam.subject.residuals

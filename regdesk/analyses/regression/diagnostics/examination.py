@@ -1,0 +1,90 @@
+"""A fitted model together with what its checks find, worked out when first asked for."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, likely_cause
+from regdesk.analyses.regression.model import Model
+from regdesk.analyses.regression.options import Regression
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.work import Checkpoint
+from regdesk.results.figure import row_number
+from regdesk.stats.checks.finding import Verdict
+from regdesk.stats.checks.predictors import enough_cases, multicollinearity
+from regdesk.stats.checks.residuals import Check, check_residuals
+from regdesk.stats.checks.subject import Source, Subject
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    options: Regression
+    model: Model
+    subject: Subject
+    found: Findings
+    """Empty if the checks are switched off."""
+
+    @cached_property
+    def names(self) -> Names:
+        model = self.model
+        sources = tuple(variable.name for variable in model.variables)
+        return Names(model.outcome.name, sources, lambda place: self.name(int(model.rows[place])))
+
+    def name(self, row: int) -> str:
+        """As in "P042 (row 42)"."""
+        name, number = self.model.case_name(row), row_number(row)
+        return name if name == number else f"{name} ({number.lower()})"
+
+    @cached_property
+    def accused(self) -> tuple[int, ...]:
+        """The places of the cases that a failed check names, the most influential first."""
+        findings = (self.found.get(check) for check in (Check.INFLUENCE, Check.OUTLIERS))
+        return tuple(dict.fromkeys(case for f in findings if f and f.fails for case in f.cases))
+
+    @cached_property
+    def flagged(self) -> Mask:
+        """The cases that stand out in every plot."""
+        cases, options = self.model.cases, self.options
+        flagged = np.abs(cases.studentized_deleted) > options.outlier_cutoff
+        flagged |= (cases.cooks > options.cook_cutoff) | (cases.leverage >= 1)
+        flagged[list(self.accused)] = True
+        return flagged
+
+    def allowed_for(self, check: Check) -> bool:
+        """Whether the options already hold the remedy for this check."""
+        if check is Check.VARIANCE:
+            return self.model.inference.robust
+        return check is Check.NORMALITY and self.options.bootstrap
+
+
+def examine(options: Regression, model: Model, checkpoint: Checkpoint) -> Examination:
+    sources = tuple(Source(variable.values, variable.is_category) for variable in model.variables)
+    subject = Subject(model.cases, sources, checkpoint)
+    if not options.checks:
+        return Examination(options, model, subject, {})
+    found = check_residuals(subject)
+    found[Check.MULTICOLLINEARITY] = multicollinearity(
+        unit_columns(model), plain_places(model), model.fit.df
+    )
+    found[Check.CASES] = enough_cases(model.fit)
+    examination = Examination(options, model, subject, found)
+    for check, finding in found.items():
+        explained = check is not Check.OUTLIERS and likely_cause(check, found)
+        if finding.verdict is Verdict.PROBLEM and (explained or examination.allowed_for(check)):
+            found[check] = replace(finding, verdict=Verdict.LOOK)
+    return examination
+
+
+def unit_columns(model: Model) -> Floats:
+    """Short columns whose products are the predictors' correlations."""
+    return model.triangle.core[:, list(model.fit.columns)]
+
+
+def plain_places(model: Model) -> dict[int, list[int]]:
+    """For each variable that is in the model by itself, the places of its columns."""
+    return {
+        model.variables.index(term.variables[0]): places
+        for term, places in model.last.terms.items()
+        if not term.is_product
+    }

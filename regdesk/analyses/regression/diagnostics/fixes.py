@@ -1,0 +1,94 @@
+"""What can be done about a failed check, as actions that the window turns into buttons."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.regression.diagnostics.sentences import likely_cause
+from regdesk.analyses.regression.variables import Variable, two_valued
+from regdesk.data.column import Kind
+from regdesk.results.actions import Action, SetOptions, ShowRows, UseComputed
+from regdesk.stats.checks.finding import Finding, Pattern
+from regdesk.stats.checks.residuals import Check
+
+_HELPED_BY_A_LOG = (Pattern.WIDENS, Pattern.RIGHT_SKEW, Pattern.BEND)
+_WORTH_A_LOG = 3
+"""Unless the largest outcome is this many times the smallest, a logarithm is nearly a line."""
+
+
+def fixes_for(check: Check, exam: Examination) -> tuple[Action, ...]:
+    finding = exam.found[check]
+    if not finding.fails or exam.allowed_for(check):
+        return ()
+    if finding.cases:
+        return tuple(_for_cases(finding, exam))
+    if likely_cause(check, exam.found):
+        return ()
+    return (*_for_model(check, finding, exam), *_logarithm(finding, exam))
+
+
+def _for_cases(finding: Finding, exam: Examination) -> Iterator[Action]:
+    rows = tuple(int(exam.model.rows[place]) for place in finding.cases)
+    one = len(rows) == 1
+    if set(rows) != set(exam.options.without):
+        which = exam.model.case_name(rows[0]).replace("Row ", "row ") if one else "these cases"
+        yield SetOptions(f"Compare without {which}", {"without": tuple(sorted(rows))})
+    yield ShowRows("Show its row" if one else "Show their rows", rows)
+
+
+def _for_model(check: Check, finding: Finding, exam: Examination) -> Iterator[Action]:
+    if finding.pattern is Pattern.OFF_ORIGIN:
+        yield SetOptions("Include the constant", {"intercept": True})
+    elif check is Check.LINEARITY and finding.sources:
+        yield from _powers(exam, exam.model.variables[finding.sources[0]], int(finding.second))
+    elif check is Check.VARIANCE and not exam.options.robust:
+        yield SetOptions("Use robust errors", {"robust": True})
+    elif check is Check.NORMALITY:
+        yield SetOptions("Bootstrap", {"bootstrap": True})
+    elif check is Check.MULTICOLLINEARITY and not exam.options.collinearity:
+        yield SetOptions("Show each VIF", {"collinearity": True})
+
+
+def _powers(exam: Examination, variable: Variable, highest: int) -> Iterator[Action]:
+    """Adds each power that is lacking, right after the lower ones."""
+    column, blocks = variable.column.id, list(exam.options.blocks)
+    present = {term.columns for block in blocks for term in block.terms}
+    lacking = [power for power in range(2, highest + 1) if (column,) * power not in present]
+    added = tuple(Term((column,) * power) for power in lacking)
+    if not added:
+        return
+    places = [
+        (number, place + 1)
+        for number, block in enumerate(blocks)
+        for place, term in enumerate(block.terms)
+        if set(term.columns) == {column}
+    ]
+    # A stepwise block might never let it in, so there it gets a block of its own.
+    if places and blocks[places[-1][0]].method == Method.ENTER:
+        number, place = places[-1]
+        terms = blocks[number].terms
+        blocks[number] = replace(blocks[number], terms=(*terms[:place], *added, *terms[place:]))
+    else:
+        blocks.append(TermBlock(added))
+    names = " and ".join({2: "squared", 3: "cubed"}[power] for power in lacking)
+    label = f"Add the {names} term{'s' * (len(added) > 1)}"
+    yield SetOptions(label, {"blocks": tuple(blocks)})
+
+
+def _logarithm(finding: Finding, exam: Examination) -> Iterator[Action]:
+    outcome, design = exam.model.outcome, exam.model.fit.design
+    values = design.outcome
+    if finding.pattern not in _HELPED_BY_A_LOG or outcome.kind is Kind.DATE:
+        return
+    low, high, mean = values.min(), values.max(), design.mean(values)
+    long_upper_tail = high - mean > 1.5 * (mean - low)
+    if low < 0 or high < _WORTH_A_LOG * low or not long_upper_tail or two_valued(values):
+        return
+    if low > 0:
+        name, formula = outcome.name, f"LN([#{outcome.id}])"
+    elif (values == values.round()).all():
+        name, formula = f"{outcome.name} + 1", f"LN([#{outcome.id}] + 1)"
+    else:
+        return
+    yield UseComputed("Log the outcome", f"ln({name})", formula, "dependent")

@@ -1,0 +1,47 @@
+"""The residuals beside a normal distribution: histogram, P-P and Q-Q."""
+
+import numpy as np
+
+from regdesk.analyses.charts import histogram_bars, normal_curve
+from regdesk.analyses.regression.diagnostics.case_plots import (
+    case_points,
+    diagonal,
+    plot_of,
+    studentized,
+)
+from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.results.figure import Axis, Band, Plot, Tone
+from regdesk.stats.checks.quantiles import normal_envelope, plotting_positions
+from regdesk.stats.describe import Tally
+from regdesk.stats.distributions import normal_below, normal_quantile
+
+
+def histogram(exam: Examination) -> Plot:
+    tally = Tally.of(exam.model.cases.standardized, exam.model.fit.design.frequencies)
+    edges = tally.bin_edges()
+    bars = histogram_bars(edges, tally.counts_in(edges))
+    curve = normal_curve(tally.mean, tally.sd or 1.0, tally.n * bars.width, "Normal curve")
+    return plot_of(exam, Axis("Standardized residual"), Axis("Frequency", whole=True), bars, curve)
+
+
+def normal_pp(exam: Examination) -> Plot:
+    """As SPSS draws it: the standardized residuals are not standardized again."""
+    residuals = exam.model.cases.standardized
+    observed = plotting_positions(residuals, exam.model.fit.design.frequencies)
+    points = case_points(exam, observed, normal_below(residuals), np.abs(residuals))
+    axes = Axis("Observed Cum Prob"), Axis("Expected Cum Prob")
+    return plot_of(exam, *axes, diagonal(0, 1), points)
+
+
+def normal_qq(exam: Examination) -> Plot:
+    residuals, fit = studentized(exam), exam.model.fit
+    expected = normal_quantile(plotting_positions(residuals, fit.design.frequencies))
+    x, low, high = normal_envelope(fit.n)
+    return plot_of(
+        exam,
+        Axis("Expected if normal"),
+        Axis("Studentized residual"),
+        Band(x, low, high, colour=Tone.GUIDE, name="95% range by chance"),
+        diagonal(x[0], x[-1]),
+        case_points(exam, expected, residuals, np.abs(residuals)),
+    )

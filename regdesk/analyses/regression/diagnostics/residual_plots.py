@@ -1,0 +1,114 @@
+"""Residuals against predicted values, predictors and row order; and the fit itself."""
+
+import numpy as np
+
+from regdesk.analyses.charts import axis_of
+from regdesk.analyses.regression.diagnostics.case_plots import (
+    ZERO,
+    by_row,
+    case_points,
+    diagonal,
+    limits,
+    plot_of,
+    studentized,
+    trend,
+)
+from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.regression.variables import Variable
+from regdesk.data.cells import Floats
+from regdesk.results.figure import Axis, Layer, Line, Plot, Rule, Segments, Tone
+
+_PREDICTED = Axis("Standardized predicted value")
+
+
+def against_predicted(exam: Examination) -> Plot:
+    return _residuals_against(exam, _PREDICTED, _predicted(exam))
+
+
+def against_order(exam: Examination) -> Plot:
+    return _residuals_against(exam, *by_row(exam))
+
+
+def against_variable(exam: Examination, variable: Variable) -> Plot:
+    if not variable.is_category:
+        return _residuals_against(exam, axis_of(variable.column), variable.values)
+    title, residuals, rules = _chosen_residuals(exam)
+    codes, counts = variable.values.astype(np.intp), exam.subject.counts
+    members = np.bincount(codes, counts)
+    means = np.bincount(codes, residuals * counts) / np.where(members > 0, members, np.nan)
+    places = np.arange(len(means), dtype=float)
+    x = variable.values + np.random.default_rng(0).uniform(-0.22, 0.22, len(codes))
+    return plot_of(
+        exam,
+        Axis(variable.name, variable.levels),
+        Axis(title),
+        ZERO,
+        case_points(exam, x, residuals, np.abs(residuals)),
+        Segments(places - 0.33, means, places + 0.33, means, colour=Tone.FIT, name="Mean"),
+        *rules,
+    )
+
+
+def scale_location(exam: Examination) -> Plot:
+    x, y = _predicted(exam), np.sqrt(np.abs(studentized(exam)))
+    layers: tuple[Layer, ...] = (case_points(exam, x, y, y), *trend(exam, x, y))
+    return plot_of(exam, _PREDICTED, Axis("√|Studentized residual|"), *layers)
+
+
+def observed_against_predicted(exam: Examination) -> Plot:
+    model = exam.model
+    x, y, name = model.cases.predicted, model.fit.design.outcome, model.outcome.name
+    points = case_points(exam, x, y, np.abs(model.cases.studentized))
+    axes = Axis(f"Predicted {name}"), Axis(f"Observed {name}")
+    return plot_of(exam, *axes, diagonal(x.min(), x.max()), points)
+
+
+def partial_regression(exam: Examination, column: int) -> Plot:
+    """The outcome against one predictor, with all the others taken out of both. Its slope is B."""
+    model, fit = exam.model, exam.model.fit
+    root = fit.root[fit.first + column]
+    length = float(np.linalg.norm(root))
+    direction, x = fit.centred_root @ (root / length) / length, np.empty(len(model.rows))
+    for span in fit.design.spans():
+        x[span] = fit.design.block(span, fit.centres)[:, :-1] @ direction
+    slope, ends = fit.coefficients[fit.first + column], np.array([x.min(), x.max()])
+    return plot_of(
+        exam,
+        Axis(f"{model.predictors[column].name}, adjusted"),
+        Axis(f"{model.outcome.name}, adjusted"),
+        case_points(exam, x, model.cases.residuals + slope * x, np.abs(x * model.cases.deleted)),
+        Line(ends, slope * ends, colour=Tone.FIT),
+    )
+
+
+def _predicted(exam: Examination) -> Floats:
+    """All 0 if the model predicts one value for every case."""
+    return np.nan_to_num(exam.model.cases.standardized_predicted)
+
+
+def _residuals_against(exam: Examination, axis: Axis, x: Floats) -> Plot:
+    title, residuals, rules = _chosen_residuals(exam)
+    points = case_points(exam, x, residuals, np.abs(residuals))
+    layers: tuple[Layer, ...] = (ZERO, points, *trend(exam, x, residuals), *rules)
+    return plot_of(exam, axis, Axis(title), *layers)
+
+
+def _chosen_residuals(exam: Examination) -> tuple[str, Floats, tuple[Rule, ...]]:
+    """The axis title, the values and the cut-off lines."""
+    options, cases, fit = exam.options, exam.model.cases, exam.model.fit
+    cutoff = options.residual_cutoff
+    if options.residual_kind == "raw":
+        lines = limits(cutoff * fit.s, name=f"±{cutoff:g} standard errors")
+        return "Residual", cases.residuals, lines if fit.design.weights is None else ()
+    if options.residual_kind == "standardized":
+        return "Standardized residual", cases.standardized, limits(cutoff)
+    if options.residual_kind == "deleted":
+        deleted = np.where(cases.leverage < 1, cases.studentized_deleted, 0)
+        # An endless deleted residual has no place on the page, and is the very point to show.
+        if np.isfinite(deleted).all():
+            mild, severe = (
+                limits(options.deleted_cutoff),
+                limits(options.outlier_cutoff, Tone.ALERT),
+            )
+            return "Studentized deleted residual", deleted, (*mild, *severe)
+    return "Studentized residual", studentized(exam), limits(cutoff)

@@ -1,0 +1,188 @@
+"""What each finding means, in words for a first-year student."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from regdesk.data.phrases import listed
+from regdesk.stats.checks.finding import Finding, Pattern, Verdict
+from regdesk.stats.checks.normality import tests_hold
+from regdesk.stats.checks.predictors import AMPLE
+from regdesk.stats.checks.residuals import Check
+
+SMALL_SAMPLE = 50
+Findings = Mapping[Check, Finding]
+
+
+@dataclass(frozen=True)
+class Names:
+    outcome: str
+    sources: tuple[str, ...]
+    case: Callable[[int], str]
+    """From a place among the cases used."""
+
+    def cases(self, places: tuple[int, ...], count: float = 0) -> str:
+        """Up to three by name, and more by their number."""
+        count = max(count, len(places))
+        return listed(map(self.case, places)) if count <= 3 else f"{count:,.0f} cases"
+
+
+_ALL_CLEAR = {
+    Check.LINEARITY: "No sign of a curve",
+    Check.VARIANCE: "No sign of unequal spread",
+    Check.NORMALITY: "No sign that the residuals depart from a bell curve",
+    Check.INDEPENDENCE: "No sign that neighbouring rows are alike",
+    Check.OUTLIERS: "No case is further from its prediction than chance would put it",
+    Check.INFLUENCE: "No single case has too large a say in the results",
+    Check.MULTICOLLINEARITY: "Each predictor brings information of its own",
+}
+_SLIGHT = {
+    Check.LINEARITY: "There is a trace of a curve, too slight to matter.",
+    Check.VARIANCE: "The spread differs a little, but not enough to matter.",
+    Check.NORMALITY: "The residuals are not exactly normal, but near enough.",
+    Check.INDEPENDENCE: "Neighbouring rows are faintly related, too faintly to matter.",
+    Check.OUTLIERS: "The largest residuals are a little large, too little to matter here.",
+}
+_CANNOT_FAIL = {
+    Check.LINEARITY: "The model only compares groups, so there is no line that could bend.",
+    Check.VARIANCE: "There are no groups or values whose spread could be compared.",
+    Check.MULTICOLLINEARITY: "It takes two predictors to overlap.",
+}
+_NOT_CHECKED = {
+    Pattern.PERFECT_FIT: "The model fits every case exactly, so there are no residuals to check.",
+    Pattern.TOO_FEW: "There are too few cases to tell.",
+    Pattern.NO_ORDER: "With frequency weights, the rows are not single cases in an order.",
+    Pattern.SORTED: "The rows are sorted by {outcome}, which makes neighbours alike in any data.",
+    Pattern.FIXES_SLOPE: "The slope rests on one case, so its shape cannot be seen.",
+}
+_TROUBLE = {
+    Pattern.BEND: "The relation between {outcome} and {source} bends, and the model misses it.",
+    Pattern.WAVE: "The relation between {outcome} and {source} is S-shaped, and the model "
+    "misses it.",
+    Pattern.OFF_ORIGIN: "The data do not head for the origin, where a model with no constant "
+    "must pass.",
+    Pattern.WIDENS: "The residuals spread more widely at higher values of {source}, so p-values "
+    "and intervals may be off.",
+    Pattern.NARROWS: "The residuals spread more widely at lower values of {source}, so p-values "
+    "and intervals may be off.",
+    Pattern.UNEVEN: "The spread of the residuals changes with {source}, so p-values and "
+    "intervals may be off.",
+    Pattern.RIGHT_SKEW: "The residuals are lopsided, with a long tail of high values{harm}.",
+    Pattern.LEFT_SKEW: "The residuals are lopsided, with a long tail of low values{harm}.",
+    Pattern.HEAVY_TAILS: "Large residuals are more common than a bell curve allows{harm}.",
+    Pattern.FLAT: "The residuals are flatter than a bell curve, or fall into clumps{harm}.",
+    Pattern.RUNS: "Neighbouring rows have similar residuals, as repeated or clustered "
+    "measurements do, so p-values are probably too small.",
+    Pattern.ZIGZAG: "The residuals zigzag from row to row, so the cases may not be independent "
+    "and p-values may be off.",
+    Pattern.FAR: "{cases} {lies} much further from the predicted {outcome} than chance would "
+    "allow: check for a typing mistake or a special circumstance.",
+    Pattern.PULLS: "{cases} {changes} the results far more than the other cases do.",
+    Pattern.FIXES_SLOPE: "{cases} alone {decides} a slope: no other case can confirm it, and "
+    "the model fits there whatever the {outcome}.",
+    Pattern.ALONE_IN_GROUP: "{cases} {has} a category to {itself}, so that category's "
+    "coefficient rests on a single case.",
+}
+_VERBS = {
+    "lies": "lie",
+    "changes": "change",
+    "decides": "decide",
+    "has": "have",
+    "itself": "themselves",
+}
+_APPEARANCE = {
+    Check.LINEARITY: "The seeming curve",
+    Check.VARIANCE: "The seeming change in spread",
+    Check.NORMALITY: "The departure from a bell curve",
+}
+CAVEATS = {
+    Check.LINEARITY: "The relation is not a straight line, so the slopes may mislead.",
+    Check.VARIANCE: "The residuals' spread is unequal, so p-values and intervals may be off.",
+    Check.NORMALITY: "The residuals are not normally distributed.",
+    Check.INDEPENDENCE: "The residuals of neighbouring rows are related, so p-values may be off.",
+    Check.OUTLIERS: "The model predicts {cases} very poorly.",
+    Check.INFLUENCE: "The results depend heavily on {cases}.",
+    Check.MULTICOLLINEARITY: "Some predictors overlap, so their separate slopes are imprecise.",
+    Check.CASES: "There are few cases for a model of this size.",
+}
+
+
+def explain(check: Check, found: Findings, names: Names, n: float) -> str:
+    finding = found[check]
+    if check is Check.CASES:
+        return _on_cases(finding)
+    if finding.verdict is Verdict.NOT_CHECKED:
+        return _NOT_CHECKED[finding.pattern].format(outcome=names.outcome)
+    if finding.pattern is Pattern.BY_CHANCE:
+        return (
+            f"{names.cases(finding.cases)} has a large say because its predictor values are "
+            "unusual, but it agrees with the other cases as well as chance would have it."
+        )
+    if not finding.fails:
+        return _all_clear(check, finding, n)
+    if finding.blamed:
+        pronoun = "it" if len(finding.cases) == 1 else "them"
+        culprits = names.cases(finding.cases)
+        return f"{_APPEARANCE[check]} comes from {culprits} alone, and is gone without {pronoun}."
+    if check is Check.MULTICOLLINEARITY:
+        return _on_overlap(finding, names, n)
+    cause = likely_cause(check, found)
+    sequel = f" This may only follow from the finding under {cause}: see to that first."
+    return _trouble(check, finding, names, n) + (sequel if cause else "")
+
+
+def likely_cause(check: Check, found: Findings) -> Check | None:
+    """Another failed check that would by itself make this one fail."""
+    causes = {
+        Check.VARIANCE: (Check.LINEARITY,),
+        Check.NORMALITY: (Check.LINEARITY, Check.VARIANCE),
+        Check.INDEPENDENCE: (Check.LINEARITY,),
+        Check.OUTLIERS: (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY),
+    }
+    real = (c for c in causes.get(check, ()) if found[c].fails and not found[c].blamed)
+    return next(real, None)
+
+
+def culprits_of(check: Check, finding: Finding, names: Names) -> str:
+    return names.cases(finding.cases, finding.second if check is Check.OUTLIERS else 0)
+
+
+def _all_clear(check: Check, finding: Finding, n: float) -> str:
+    if finding.pattern is Pattern.SLIGHT:
+        return _SLIGHT[check]
+    if finding.pattern is Pattern.CANNOT_FAIL:
+        return _CANNOT_FAIL[check]
+    if check is Check.INDEPENDENCE:
+        return f"{_ALL_CLEAR[check]}; the rest depends on how the data were collected."
+    hidden = n < SMALL_SAMPLE and check in _APPEARANCE
+    return _ALL_CLEAR[check] + (", though so few cases could show little." if hidden else ".")
+
+
+def _trouble(check: Check, finding: Finding, names: Names, n: float) -> str:
+    harmless = check is Check.NORMALITY and tests_hold(finding.size, finding.second, n)
+    return _TROUBLE[finding.pattern].format(
+        outcome=names.outcome,
+        source=names.sources[finding.sources[0]] if finding.sources else "the prediction",
+        harm=", which affects predictions for single cases more than p-values"
+        if harmless
+        else ", so p-values and intervals may be off",
+        cases=culprits_of(check, finding, names),
+        **(_VERBS if len(finding.cases) > 1 else {verb: verb for verb in _VERBS}),
+    )
+
+
+def _on_overlap(finding: Finding, names: Names, n: float) -> str:
+    worst, *others = (names.sources[source] for source in finding.sources)
+    overlap = f"{worst} largely repeats {listed(others, most=4)}"
+    if n / finding.size > AMPLE:
+        return f"{overlap}, though this many cases can still tell their slopes apart."
+    return f"{overlap}, so their separate slopes are imprecise: drop one, or combine them."
+
+
+def _on_cases(finding: Finding) -> str:
+    if finding.verdict is Verdict.PROBLEM:
+        return "With so few cases, a model of this size would fit almost any data well."
+    if finding.fails:
+        return "There are few cases for a model of this size, so another sample may differ a lot."
+    if finding.size < 10:
+        return "Enough to fit the model, though textbooks ask for 10 to 15 per predictor."
+    return "Enough to fit the model; a small effect may still need more to be detected."

@@ -1,0 +1,88 @@
+"""The textbook's rules of thumb, each beside what chance alone would give."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regdesk.analyses.regression.diagnostics.examination import (
+    Examination,
+    plain_places,
+    unit_columns,
+)
+from regdesk.data.cells import Floats
+from regdesk.results.actions import ShowRows
+from regdesk.results.table import Heading, Row, Table, Value
+from regdesk.results.wording import Form, Number, say
+from regdesk.stats.checks import textbook
+from regdesk.stats.checks.textbook import Excess
+
+CUT_OFF = Heading("Cut-off")
+EXTREME = Heading("Most Extreme", form=Form.ESTIMATE)
+FOUND = Heading("Found", "Beyond the Cut-off", Form.COUNT)
+EXPECTED = Heading("Expected by Chance", "Beyond the Cut-off")
+
+
+def textbook_figures(exam: Examination) -> Iterator[Table]:
+    if rows := (*_residual_rows(exam), *_predictor_rows(exam)):
+        note = (
+            "Data that meet every assumption often pass these cut-offs, so compare what was found "
+            "with what chance gives. The cut-offs can be changed under Cut-offs."
+        )
+        headings = (CUT_OFF, EXTREME, FOUND, EXPECTED)
+        yield Table("textbook", "Textbook Figures", ("",), headings, rows, notes=(note,))
+
+
+def _residual_rows(exam: Examination) -> Iterator[Row]:
+    options, subject, cases = exam.options, exam.subject, exam.model.cases
+    if subject.fit.perfect or subject.fit.df < 2:
+        return
+
+    def row(label: str, cutoff: float, excess: Excess, values: Floats, sign: str = "±") -> Row:
+        beyond = exam.model.rows[np.abs(values) > cutoff] if excess.count else ()
+        actions = (ShowRows("Show", beyond),) if len(beyond) else ()
+        return Row((label,), _cells(sign, cutoff, excess), actions=actions)
+
+    cutoff = options.residual_cutoff
+    excess = textbook.standardized_residuals(subject, cutoff)
+    yield row("Standardized residual", cutoff, excess, cases.standardized)
+    deleted = textbook.endless_deleted(subject)
+    for kind, cutoff in (("mild", options.deleted_cutoff), ("severe", options.outlier_cutoff)):
+        excess = textbook.deleted_residuals(subject, deleted, cutoff)
+        yield row(f"Deleted residual, {kind}", cutoff, excess, deleted)
+    cutoff = options.cook_cutoff
+    yield row("Cook's distance", cutoff, textbook.cooks_distances(subject, cutoff), cases.cooks, "")
+    ratio, chance = textbook.strip_variances(subject, options.variance_cutoff)
+    if not np.isnan(ratio):
+        cells = _cells("", options.variance_cutoff, Excess(ratio, 0, 0))
+        cells[FOUND] = Number(float(ratio > options.variance_cutoff), Form.COUNT)
+        cells[EXPECTED] = say("{chance} of samples", chance=Number(100 * chance, Form.PERCENT, 0))
+        yield Row(("Variance ratio of five strips",), cells)
+
+
+def _predictor_rows(exam: Examination) -> Iterator[Row]:
+    options, model, fit = exam.options, exam.model, exam.model.fit
+    places = plain_places(model)
+    if len(places) > 1:
+        owners = np.array([source for source, own in places.items() for _ in own])
+        columns = unit_columns(model)[:, [j for own in places.values() for j in own]]
+        cutoff = options.correlation_cutoff
+        excess = textbook.correlations(columns, owners, fit.n - fit.first - 1, cutoff)
+        cells = _cells("±", cutoff, excess) | {EXTREME: Number(excess.largest, Form.BOUNDED)}
+        yield Row(("Correlation between predictors",), cells)
+    if fit.k > 1:
+        excess = textbook.inflation_factors(fit, options.vif_cutoff)
+        yield Row(("VIF",), _cells("", options.vif_cutoff, excess))
+
+
+def _cells(sign: str, cutoff: float, excess: Excess) -> dict[Heading, Value]:
+    return {
+        CUT_OFF: (sign, as_typed(cutoff)),
+        EXTREME: excess.largest,
+        FOUND: excess.count,
+        EXPECTED: Number(excess.expected, decimals=0 if excess.expected >= 100 else 1),
+    }
+
+
+def as_typed(cutoff: float) -> Number:
+    """With just the decimals that it has."""
+    return Number(cutoff, decimals=len(f"{cutoff:.4f}".rstrip("0").partition(".")[2]))
