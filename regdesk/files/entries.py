@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from regdesk.data.cells import Cells, Floats, Mask
+from regdesk.data.cells import Cells, Floats, Mask, Rows
 from regdesk.data.column import Kind
 from regdesk.data.notation import number_text
 from regdesk.files.dates import EXCEL_DAY_OF_1970, date_of_number, read_written_date
@@ -27,7 +27,7 @@ class TwoWays:
 
     first: Floats
     second: Floats
-    counts: Floats
+    counts: Rows
     """How many cells hold each word."""
 
     @property
@@ -37,7 +37,7 @@ class TwoWays:
     @property
     def doubtful(self) -> Mask:
         """The words that have a meaning either way, and not the same one."""
-        return ~np.isnan(self.first) & ~np.isnan(self.second) & (self.first != self.second)
+        return np.abs(self.first - self.second) > 0
 
     @property
     def votes(self) -> tuple[int, int]:
@@ -53,7 +53,7 @@ class Entries:
         self.cells, self._pause = cells, pause
         self.words = cells.words
         self._word_rows = np.flatnonzero(cells.codes >= 0)
-        self.counts = np.bincount(cells.codes[self._word_rows], minlength=len(self.words)) * 1.0
+        self.counts = np.bincount(cells.codes[self._word_rows], minlength=len(self.words))
         self.stored_numbers = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
         self.ways: TwoWays | None = None
         """None for a column of words."""

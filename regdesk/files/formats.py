@@ -7,6 +7,9 @@ STATISTICS = (".sav", ".zsav", ".dta", ".sas7bdat")
 READABLE = (*TEXT, *WORKBOOKS, *STATISTICS)
 WRITABLE = (".csv", ".xlsx", ".sav")
 
+VARIABLES_SHEET = "Variables"
+"""Where a saved workbook lists its labels and missing codes."""
+
 
 def dialog_filter(name: str, suffixes: tuple[str, ...]) -> str:
     """One entry of a file dialog's list of types."""

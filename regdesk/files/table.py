@@ -60,7 +60,7 @@ def build_table(
     first_way = _conventions(looked_over, minutes)
     _note_entries(looked_over, minutes)
 
-    made = []
+    made: list[Column] = []
     for place, name in names.items():
         checkpoint(0.9)
         entries = looked_over.pop(name)
@@ -121,7 +121,9 @@ def _names(columns: list[Cells], heading: Heading, minutes: Minutes) -> dict[int
     found = {place: name for place, name in found.items() if name or not columns[place].empty.all()}
     taken = set(found.values())
     names: dict[int, str] = {}
-    seen, repeated, invented = set(), [], []
+    seen: set[str] = set()
+    repeated: list[str] = []
+    invented: list[str] = []
     numbers: dict[str, count[int]] = {}
     for place, typed in found.items():
         name = stem = typed or f"Column {len(names) + 1}"

@@ -42,15 +42,14 @@ def case_rows(columns: list[Cells], heading: Heading, minutes: Minutes) -> Mask:
 
 def _repeated_names(columns: list[Cells], heading: Heading) -> Mask:
     """Where files have been joined end to end, or a report has page headings."""
-    named = [(cells, name) for cells, name in zip(columns, heading.names, strict=False) if name]
+    pairs = zip(columns, heading.names, strict=False)
+    named = [(cells, name) for cells, name in pairs if shape_of(name) == WORD]
     same = np.full(len(columns[0]), bool(named))
     for cells, name in sorted(named, key=lambda pair: len(pair[0].words)):
-        if shape_of(name) != WORD:
-            continue
         same &= np.isin(cells.codes, np.flatnonzero(cells.words == name))
         if not same.any():
-            return same
-    return same & any(shape_of(name) == WORD for _, name in named)
+            break
+    return same
 
 
 class _Body:

@@ -23,6 +23,7 @@ from regdesk.data.cells import Cell, Cells, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed, quoted
 from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.formats import VARIABLES_SHEET
 from regdesk.files.gathering import Gatherer, gathered, stage
 from regdesk.files.heading import HEAD_ROWS, Heading, find_heading
 from regdesk.files.imported import Minutes
@@ -107,7 +108,7 @@ def _choose_sheet(
     for done, name in enumerate(names):
         checkpoint(done / len(names))
         sheet = _load(book, name)
-        if sheet is None or not sheet.is_table or name == "Variables":
+        if sheet is None or not sheet.is_table or name == VARIABLES_SHEET:
             others.remove(name)
         if sheet and (best is None or sheet.merit > best.merit):
             best = sheet

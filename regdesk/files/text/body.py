@@ -125,6 +125,7 @@ def _columns(data: bytes, separator: str, plan: Plan) -> list[Cells]:
 
 def _read(data: bytes, separator: str, plan: Plan, as_numbers: set[int]) -> list[NDArray[Any]]:
     places = range(plan.widths.usual)
+    gaps: dict[Any, list[str]] = {place: plan.gaps.get(place, [""]) for place in places}
     frame = pd.read_csv(
         io.BytesIO(data),
         sep=separator,
@@ -133,7 +134,7 @@ def _read(data: bytes, separator: str, plan: Plan, as_numbers: set[int]) -> list
         dtype={place: object for place in places if place not in as_numbers} or None,
         decimal=plan.decimal_mark,
         keep_default_na=False,
-        na_values={place: plan.gaps.get(place, [""]) for place in places},
+        na_values=gaps,
         skipinitialspace=True,
         skip_blank_lines=False,
         low_memory=False,

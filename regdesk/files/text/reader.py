@@ -102,7 +102,8 @@ def _read_the_rest(
     from regdesk.files.text.body import parsed_blocks, plan_from
 
     plan = plan_from(head, widths)
-    odd, count = {}, len(head)
+    odd: dict[int, int] = {}
+    count = len(head)
     with closing(parsed_blocks(lambda: blocks.read(BLOCK, widths.separator), plan)) as parsed:
         for columns, odd_in_block in parsed:
             checkpoint(blocks.characters / size)

@@ -1,0 +1,133 @@
+"""Rows that sum up other rows: a total, subtotals, a mean."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.data.cells import Floats, Mask, Rows
+from regdesk.data.column import Column, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.findings_memory import once_per_column
+
+_TOTAL = re.compile(
+    r"((grand|sub|overall)[- ]?)?tota(l|ls|le|al|ux)( g[eé]n[eé]ral| geral)?|sum|summe|suma|somme"
+    r"|gesamt(summe|ergebnis)?|insgesamt|итого|合計|合计|总计"
+)
+_STATISTIC = re.compile(
+    r"mean|average|avg|median|m|sd|se|s\.d|std?\.? ?dev(iation)?|standard (deviation|error)"
+    r"|variance|min(imum)?|max(imum)?|count|n|all|overall|mittelwert|moyenne|media|promedio"
+)
+_PART_TOTAL = re.compile(r".+ (sub)?total|(sub)?total[ ,].+")
+_FOOT = 10
+_MOST_COLUMNS = 8
+"""How many columns of numbers are added up to test a row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    rows: Rows
+    column: Column
+    """The one that gives them away."""
+    labels: tuple[str, ...]
+
+
+def summary_rows(data: Dataset) -> Summary | None:
+    """Those that still take part in analyses."""
+    plain = [column for column in data.columns if not column.formula]
+    amounts = [column for column in plain if column.kind is Kind.SCALE]
+    for column in plain:
+        if not column.cells.has_words:
+            continue
+        rows = _labelled_rows(column, amounts[:_MOST_COLUMNS])
+        if len(rows := rows[data.included[rows]]):
+            return Summary(rows, column, tuple(dict.fromkeys(map(column.text, rows[:20]))))
+    last = data.row_count - 1
+    if last < 5 or not data.included[last]:
+        return None
+    filled = [column for column in amounts if not np.isnan(column.values[last])][:_MOST_COLUMNS]
+    totals = [column for column in filled if _last_sums_up(column) == "total"]
+    means = [column for column in filled if _last_sums_up(column) == "mean"]
+    if totals and 2 * (len(totals) + len(means)) >= len(filled):
+        return Summary(np.array([last]), totals[0], ())
+    if len(means) == len(filled) > 1:
+        return Summary(np.array([last]), means[0], ())
+    return None
+
+
+def _labelled_rows(column: Column, amounts: list[Column]) -> Rows:
+    rows, sure = _suspects(column)
+    if sure.all() or any(_adds_up(rows, amount.values) for amount in amounts):
+        return rows
+    return rows[sure]
+
+
+@once_per_column
+def _suspects(column: Column) -> tuple[Rows, Mask]:
+    """The rows whose word suggests a summary, and which of them can hardly be anything else."""
+    cells = column.cells
+    labels = {code: _label(cells.words[code]) for code in _worth_a_look(column)}
+    totals = [code for code, label in labels.items() if _TOTAL.fullmatch(label)]
+    parts = [code for code, label in labels.items() if _PART_TOTAL.fullmatch(label)]
+    found: dict[int, bool] = {}
+    if totals or parts:
+        found = dict.fromkeys(np.flatnonzero(np.isin(cells.codes, totals + parts)).tolist(), False)
+    for code in totals:
+        # "Total" is also a kind of knee replacement, but then it is there many times.
+        holding = np.flatnonzero(cells.codes == code).tolist()
+        if len(holding) == 1 or labels[code].startswith(("sub", "grand")):
+            found |= dict.fromkeys(holding, True)
+    for row in range(len(cells) - 1, max(len(cells) - _FOOT, 2), -1):
+        label = labels.get(cells.codes[row], "")
+        if not any(pattern.fullmatch(label) for pattern in (_TOTAL, _STATISTIC, _PART_TOTAL)):
+            break
+        # A lone letter is a label only among numbers, and "Average" may be a rating.
+        alone = np.count_nonzero(cells.codes == cells.codes[row]) == 1
+        if alone and (len(label) > 1 or not column.is_category):
+            found[row] = True
+    ordered = sorted(found)
+    return np.array(ordered, dtype=np.intp), np.array([found[row] for row in ordered], dtype=bool)
+
+
+def _worth_a_look(column: Column) -> set[int]:
+    """The codes of all the words; among thousands, those at either end and any with "total"."""
+    words, codes = column.cells.words, column.cells.codes
+    if len(words) <= 2000:
+        return set(range(len(words)))
+    found = {*codes[:1].tolist(), *codes[-_FOOT:].tolist()} - {-1}
+    for start in range(0, len(words), 20_000):
+        some = words[start : start + 20_000].tolist()
+        if "total" in "\n".join(some).lower():
+            found |= {start + place for place, word in enumerate(some) if "total" in word.lower()}
+    return found
+
+
+def _label(word: str) -> str:
+    return word.casefold().strip(" :=*.")
+
+
+def _adds_up(rows: Rows, values: Floats) -> bool:
+    """Whether the first of the rows is the sum of those before it, or of those up to the next."""
+    first, following = rows[0], rows[1] if len(rows) > 1 else len(values)
+    parts = (values[:first], values[first + 1 : following])
+    return any(
+        np.count_nonzero(part > 0) > 1 and np.isclose(np.nansum(part), values[first], rtol=1e-4)
+        for part in parts
+    )
+
+
+@once_per_column
+def _last_sums_up(column: Column) -> str:
+    """Whether the last value is the "total" or the "mean" of those above; or else empty."""
+    last, above = float(column.values[-1]), column.values[:-1]
+    known = ~np.isnan(above)
+    with np.errstate(over="ignore", invalid="ignore"):
+        total, count = float(above.sum(where=known)), int(np.count_nonzero(known))
+    if count < 5 or last == 0 or np.count_nonzero(above[:1000] > 0) < 4:
+        return ""
+    if abs(last - total) <= 1e-6 * abs(total):
+        return "total"
+    places = len(repr(last).partition(".")[2].rstrip("0"))
+    # A mean is written to more places than chance would match.
+    near = abs(last - total / count) <= max(0.51 * 10.0**-places, 1e-12 * abs(last))
+    return "mean" if near and places >= 2 and not (above == last).any() else ""
