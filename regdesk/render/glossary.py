@@ -2,6 +2,7 @@
 
 There a `## heading` names one or more tables, its first paragraph explains them, and each
 `- **Heading**: sentence` explains a heading of theirs. "…" in a name stands for any words.
+The items after a line "Its rows:" explain row labels.
 """
 
 import re
@@ -12,7 +13,7 @@ from regdesk.bundled import resource
 from regdesk.results.table import Heading
 
 ANY_TABLE = "Headings in many tables"
-_BETWEEN = " ▸ "
+_BETWEEN, _ROWS = " ▸ ", "Its rows:"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Entry:
     names: tuple[str, ...]
     sentence: str
     is_table: bool = False
+    of_rows: bool = False
 
     @property
     def topic(self) -> str:
@@ -41,11 +43,13 @@ def entries() -> tuple[Entry, ...]:
         opening, *items = body.split("\n- ")
         sentence = _unmarked(opening.strip().split("\n\n")[0])
         found.append(Entry(section, tuple(section.split("; ")), sentence, is_table=True))
+        of_rows = opening.rstrip().endswith(_ROWS)
         for item in items:
             names, _, meaning = item.split("\n\n")[0].partition("**: ")
             named = tuple(re.findall(r"\*\*(.+?)\*\*", " ".join(names.split()) + "**"))
             meaning = _unmarked(meaning)
-            found.append(Entry(section, named, meaning[:1].upper() + meaning[1:]))
+            found.append(Entry(section, named, meaning[:1].upper() + meaning[1:], of_rows=of_rows))
+            of_rows = of_rows or item.rstrip().endswith(_ROWS)
     return tuple(found)
 
 
@@ -65,10 +69,17 @@ def for_heading(title: str, heading: Heading) -> Entry | None:
 def for_words(title: str, words: str, exactly: bool = False) -> Entry | None:
     table = for_title(title)
     for section in (table.section if table else "", ANY_TABLE):
-        among = [e for e in entries() if e.section == section and not e.is_table]
+        among = [e for e in entries() if e.section == section and not (e.is_table or e.of_rows)]
         if found := _best([e for e in among if not exactly or words in e.names], words):
             return found
     return None
+
+
+def for_row_labels(title: str) -> dict[str, Entry]:
+    """The table's own terms, for where its rows are statistics and not variables."""
+    table = for_title(title)
+    own = (e for e in entries() if table and e.section == table.section and e.of_rows)
+    return {name: entry for entry in own for name in entry.names}
 
 
 def for_topic(topic: str) -> Entry | None:

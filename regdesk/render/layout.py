@@ -81,6 +81,9 @@ def lay_out(table: Table, style: Style, part: range | None = None) -> Layout:
     """`part` picks some of the headings, for a table too wide for its page."""
     if table.apa:
         style = replace(style, look=Look.APA)
+    elif style.look is Look.APA and style.decimals is None:
+        # Not the five or six that SPSS gives a mean.
+        style = replace(style, decimals=2)
     if part is None:
         part = range(len(table.headings))
     headings = table.headings[part.start : part.stop]

@@ -84,7 +84,7 @@ def test_a_picture_shrinks_to_fit(window, qtbot):
     for width in (1000, 700):
         window.resize(width, 600)
         qtbot.waitUntil(lambda: window.browser.horizontalScrollBar().maximum() == 0)
-        picture = window.browser.document().lastBlock().textFormats()[0].format.toImageFormat()
+        picture = QTextCursor(window.browser.document().lastBlock()).charFormat().toImageFormat()
         assert 0.8 < picture.width() / window.browser.viewport().width() < 1
 
 

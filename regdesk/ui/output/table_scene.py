@@ -19,7 +19,7 @@ from regdesk.results.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """The title, a heading, the row of a case or a link."""
+    """The title, a heading, a statistic's label, the row of a case or a link."""
 
     box: QRectF
     name: str
@@ -75,7 +75,8 @@ class TableScene:
         spots += [
             Spot(box, cell.text, cell.row, cell)
             for cell, box, _ in drawing.placed
-            if cell.row < layout.head_rows and cell.spans
+            if (cell.row < layout.head_rows and cell.spans)
+            or (cell.kind is Kind.LABEL and cell.text in self._label_entries)
         ]
         for at, row in enumerate(self.table.rows, layout.head_rows):
             if row.case is not None:
@@ -84,10 +85,16 @@ class TableScene:
                 spots.append(Spot(box, " ".join(row.labels), at, case=row.case))
         return sorted(spots + self.links, key=lambda spot: spot.row)
 
+    @cached_property
+    def _label_entries(self) -> dict[str, glossary.Entry]:
+        return glossary.for_row_labels(self.table.title)
+
     def explanation(self, spot: Spot) -> glossary.Entry | None:
         title, cell = self.table.title, spot.cell
         if cell is None:
             return glossary.for_title(title) if spot.row < 0 else None
+        if cell.kind is Kind.LABEL:
+            return self._label_entries[cell.text]
         if cell.heading is None:
             return glossary.for_words(title, cell.text)
         if cell.kind is Kind.SPANNER:

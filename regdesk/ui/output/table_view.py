@@ -269,7 +269,8 @@ class TableView(QWidget):
         return spots[min(self._current, len(spots) - 1)]
 
     def _sorts(self, spot: Spot) -> bool:
-        return self.table.sortable and spot.cell is not None and spot.cell.kind is not Kind.SPANNER
+        kind = spot.cell.kind if spot.cell else None
+        return self.table.sortable and kind in (Kind.CORNER, Kind.HEADING)
 
     def _hover(self, spot: Spot | None) -> None:
         if spot is self._hovered:

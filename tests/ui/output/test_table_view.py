@@ -127,7 +127,7 @@ def test_the_keyboard_reaches_headings_cases_and_links(shown, qtbot):
     for key in (Key.Key_Down, Key.Key_Right, Key.Key_Space, Key.Key_Down, Key.Key_Return):
         qtbot.keyClick(cases, key)
     assert cases.heard == [[99]]
-    for key in (Key.Key_Down, Key.Key_Down, Key.Key_Right, Key.Key_Return):
+    for key in (*[Key.Key_Down] * 4, Key.Key_Right, Key.Key_Right, Key.Key_Return):
         qtbot.keyClick(checks, key)
     assert checks.heard == [EXCLUDE]
 
@@ -152,6 +152,7 @@ def test_a_screen_reader_hears_each_value_with_its_heading(shown):
 
 def test_it_follows_the_palette_into_the_dark(shown):
     view = shown(COEFFICIENTS)
+    view.setPalette(QPalette(QColor("#eee"), QColor("#eee")))
     blank = view.position_of("", row=0)
     assert view.grab().toImage().pixelColor(blank).lightness() > 200
     view.setPalette(QPalette(QColor("#222"), QColor("#222")))

@@ -1,0 +1,110 @@
+"""Runs every analysis with every option, and looks each title and heading up in the glossary."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import options_of
+from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.crosstabs import Crosstabs
+from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.note import Note
+from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.analyses.regression import Regression
+from regdesk.analyses.running import refusal_in, run_analysis
+from regdesk.analyses.two_variables import TwoVariables
+from regdesk.render import glossary
+from regdesk.results.table import Heading, Table
+from regdesk.ui.help_pages import slug
+from tests.tables import dataset
+
+Y, A, B, NOISE, GROUP, SEX, PASSED, WEIGHT, ID = range(9)
+
+
+def study():
+    random = np.random.default_rng(3)
+    a, b, noise, error = random.normal(size=(4, 60))
+    y = 10 + a + b + a * b + error / 2
+    y[5] += 9
+    return dataset(
+        Yield=y,
+        Acid=a,
+        Brine=b,
+        Noise=noise,
+        Kiln=["east", "west", "north"] * 20,
+        Sex=["f", "m"] * 30,
+        Passed=["yes" if value > 10 else "no" for value in y[:-1]] + [None],
+        Weight=random.integers(1, 4, 60),
+        Batch=[f"P{row}" for row in range(60)],
+    )
+
+
+def block(*terms, method=Method.ENTER):
+    return TermBlock(tuple(Term(t if isinstance(t, tuple) else (t,)) for t in terms), method)
+
+
+def with_every_flag(analysis, **but):
+    flags = {
+        name: True for name, kind in options_of(analysis).items() if isinstance(kind, option.Flag)
+    }
+    return replace(analysis, **(flags | but))
+
+
+MODEL = Regression(Y, (block(A, B), block(GROUP, SEX, (A, B))), resamples=100)
+RUNS = [
+    with_every_flag(MODEL, without=(5,), kept_cases=(((A, 1.0),),)),
+    with_every_flag(MODEL, robust=False, bootstrap=False, confidence=90.0, case_label=ID),
+    with_every_flag(MODEL, weights=WEIGHT, intercept=False),
+    with_every_flag(MODEL, frequency=WEIGHT, blocks=(block(A, GROUP, (A, A), (A, GROUP)),)),
+    with_every_flag(MODEL, blocks=(block(A, B, NOISE, GROUP, method=Method.STEPWISE),)),
+    with_every_flag(MODEL, blocks=(block(SEX, GROUP, (SEX, GROUP)),)),
+    with_every_flag(TwoVariables(Y, A, GROUP)),
+    TwoVariables(Y, WEIGHT),
+    with_every_flag(Correlation((Y, A, SEX), (B,))),
+    with_every_flag(Correlation((Y, A)), missing="listwise"),
+    with_every_flag(Crosstabs(SEX, PASSED)),
+    with_every_flag(Crosstabs(GROUP, PASSED, WEIGHT)),
+    with_every_flag(Descriptives((Y, PASSED, WEIGHT)), percentile=33.3),
+    with_every_flag(Descriptives((Y, PASSED), GROUP)),
+]
+
+
+def unexplained(table):
+    if not glossary.for_title(table.title):
+        yield table.title
+    for heading in table.headings:
+        spanned = heading.spanner and not heading.named
+        if spanned and not glossary.for_words(table.title, heading.spanner):
+            yield f"{table.title} ▸ {heading.spanner}"
+        if not glossary.for_heading(table.title, heading):
+            yield f"{table.title} ▸ {heading.key}"
+
+
+@pytest.mark.parametrize("analysis", RUNS, ids=lambda analysis: analysis.name)
+def test_every_title_and_heading_has_a_sentence(analysis):
+    blocks = run_analysis(analysis, study())
+    tables = [block for block in blocks if isinstance(block, Table)]
+    assert tables, refusal_in(blocks)
+    assert [missing for table in tables for missing in unexplained(table)] == []
+
+
+def test_no_analysis_is_left_out():
+    assert {type(analysis) for analysis in RUNS} == set(ANALYSES) - {Note}
+
+
+def test_an_unknown_heading_is_found_out():
+    table = Table("t", "Coefficients", ("",), (Heading("B"), Heading("Zing", "Zang")), ())
+    assert list(unexplained(table)) == ["Coefficients ▸ Zang", "Coefficients ▸ Zang|Zing"]
+
+
+def test_each_entry_is_one_sentence_and_help_can_find_it():
+    for entry in glossary.entries():
+        assert entry.sentence.endswith("."), entry.topic
+        assert not re.search(r"(?<!Std)(?<!Sig)[.?!] [A-Z]", entry.sentence), entry.topic
+        assert glossary.for_topic(entry.topic) is entry
+    anchors = [slug(entry.section) for entry in glossary.entries() if entry.is_table]
+    assert len(set(anchors)) == len(anchors)
