@@ -38,6 +38,10 @@ def carry_out(words: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     given = make_parser().parse_args(words)
+    if given.command == "self-test":
+        from regdesk.cli.self_test import self_test
+
+        return self_test()
     try:
         if given.command == "inspect":
             _inspect(given)

@@ -113,7 +113,7 @@ def _blocks(steps: Sequence[tuple[str, Any]], data: Dataset) -> tuple[TermBlock,
             product = Term(tuple(data.named(name).id for name in values))
             blocks[-1] = replace(blocks[-1], terms=(*blocks[-1].terms, product))
         else:
-            blocks = _with_term_changed(blocks, switch, *values, data=data)
+            blocks = _with_term_changed(blocks, switch, values[0], values[1], data)
     return tuple(blocks)
 
 

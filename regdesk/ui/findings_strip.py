@@ -27,7 +27,8 @@ class FindingsStrip(QFrame):
         self._job: Job | None = None
         self._is_new = True
         self.setProperty("role", "strip")
-        self._heading = QPushButton(checkable=True)
+        self._heading = QPushButton()
+        self._heading.setCheckable(True)
         self._heading.setProperty("role", "link")
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFrameShape(QFrame.Shape.NoFrame)

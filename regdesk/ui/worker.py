@@ -25,7 +25,7 @@ class Cancelled(BaseException):
 @dataclass(eq=False)
 class Job:
     name: str
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     failed: Callable[[str], None]
     cancelled: Callable[[], None] | None
     must_finish: bool
@@ -56,7 +56,7 @@ class Worker(QObject):
         self,
         name: str,
         work: Callable[[Checkpoint], T],
-        done: Callable[[T], None],
+        done: Callable[[T], object],
         failed: Callable[[str], None],
         cancelled: Callable[[], None] | None = None,
         must_finish: bool = False,

@@ -159,6 +159,9 @@ class Driver:
             self.settle()
         finally:
             timer.stop()
+        # With no window manager, nothing else hands the keyboard back.
+        self.window.activateWindow()
+        self.settle()
         if failures:
             raise failures[0]
 

@@ -10,6 +10,7 @@ from regdesk.results.blocks import Level
 from regdesk.ui.banner import Banner
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.opening import Opening
+from regdesk.ui.notices import Offer
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
 
@@ -86,5 +87,5 @@ class Recovering(QObject):
             f"{work.kept_at:%H:%M} on {work.kept_at:%d %B %Y}."
         )
         recover = partial(self._opening.replace_work, work.open, begin)
-        offers = [("Recover it", recover), ("Discard it", discard)]
+        offers: list[Offer] = [("Recover it", recover), ("Discard it", discard)]
         self._banner.tell("recovery", message, Level.WARNING, offers)

@@ -1,5 +1,7 @@
 """Sliders and lists among the results, for trying values."""
 
+from typing import Any
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
@@ -31,7 +33,8 @@ class _SliderInput(QWidget):
     def __init__(self, viewing: Viewing, slider: Slider) -> None:
         super().__init__()
         self._viewing, self._slider = viewing, slider
-        self._groove = _Groove(Qt.Orientation.Horizontal, maximum=_STEPS, pageStep=_STEPS // 10)
+        self._groove = _Groove(Qt.Orientation.Horizontal)
+        self._groove.setMaximum(_STEPS)
         self._groove.setAccessibleName(f"{slider.label} slider")
         self._groove.valueChanged.connect(self._slid)
         self._entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
@@ -101,7 +104,7 @@ class ControlsView(QFrame):
         self.setMaximumWidth(round(760 * viewing.zoom))
         self._viewing = viewing
         self._shape: object = None
-        self._inputs: list[_SliderInput | _ChooserInput] = []
+        self._inputs: list[Any] = []
         self._title = label(role="caption", wrap=True)
         self._grid = QGridLayout()
         self._grid.setColumnStretch(1, 1)

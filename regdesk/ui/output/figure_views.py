@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from regdesk.data.work import Checkpoint
 from regdesk.files.formats import dialog_filter
@@ -53,14 +54,12 @@ class _Canvas(QWidget):
         super().__init__()
         self._viewing, self._zoomable = viewing, zoomable
         self._wanted: Figure | None = None
-        self._jobs: list[Job] = []
+        self._job: Job | None = None
         self.plot: Plot | None = None
         self.view: PlotView | None = None
         self._stack = QStackedLayout(self)
         self._veil = Veil(self)
         self._veil.seen.connect(self._build, Qt.ConnectionType.QueuedConnection)
-        jobs = self._jobs
-        self.destroyed.connect(lambda: [job.cancel() for job in jobs])
         viewing.session.selection_changed.connect(self._show_selection)
 
     @property
@@ -68,8 +67,8 @@ class _Canvas(QWidget):
         return self._veil.isHidden()
 
     def want(self, figure: Figure) -> None:
-        while self._jobs:
-            self._jobs.pop().cancel()
+        if self._job:
+            self._job.cancel()
         self._wanted = figure
         self.setAccessibleName(f"Plot: {figure.title}")
         self._veil.draw()
@@ -79,11 +78,11 @@ class _Canvas(QWidget):
         if figure := self._wanted:
             self._wanted = None
             worker, failed = self._viewing.worker, self._viewing.session.refused.emit
-            self._jobs.append(
-                worker.submit("Plot", lambda c: _built(figure, c), self._show, failed)
-            )
+            self._job = worker.submit("Plot", lambda c: _built(figure, c), self._show, failed)
 
     def _show(self, plot: Plot) -> None:
+        if not isValid(self):  # it left the page while its plot was being built
+            return
         self.plot = plot
         self.view = self.view or self._new_view()
         self.view.show_plot(plot)

@@ -1,8 +1,22 @@
 """The list of analyses beside the page, with the current one's tables and plots beneath it."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QDropEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from regdesk.project.project import Item, ItemId
 from regdesk.project.report import title_of
@@ -35,6 +49,7 @@ class Outline(QTreeWidget):
         self.setItemsExpandable(False)
         self.setIndentation(18)
         self.setWordWrap(True)
+        self.setItemDelegate(_Wrapping(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -53,6 +68,10 @@ class Outline(QTreeWidget):
                 for line in lines:
                     self._add(*line)
             self._unfold_current()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scheduleDelayedItemsLayout()
 
     def dropEvent(self, event: QDropEvent) -> None:
         y = event.position().y()
@@ -97,6 +116,19 @@ class Outline(QTreeWidget):
     def _want_menu(self, where: QPoint) -> None:
         if self.currentItem():
             self.menu_wanted.emit(self.viewport().mapToGlobal(where))
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree wraps its text only into the height that it is told a line needs."""
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        styled = QStyleOptionViewItem(option)
+        self.initStyleOption(styled, index)
+        room = QRect(0, 0, styled.widget.width() - 44, 1000)
+        text = styled.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, styled.text)
+        return QSize(room.width(), min(text.height(), 3 * styled.fontMetrics.lineSpacing()) + 8)
 
 
 def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeWidgetItem:

@@ -53,6 +53,7 @@ class TermList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setUniformItemSizes(True)
+        self.setIconSize(QSize(17, 17))
         self.setDragEnabled(True)
         self.setAcceptDrops(True)
 

@@ -67,7 +67,8 @@ def put(
     for slot in slots_of(analysis):
         if slot == source or slot.name == target.name:
             analysis = slot.holding(analysis, _apart_from(slot.terms(analysis), terms))
-    _refuse_misfits(analysis, data, target, terms)
+    _refuse_misfits(declared, data, terms)
+    _refuse_second_parts(analysis, data, target, terms)
     if isinstance(declared, option.Variable):
         return target.holding(analysis, terms)
     held, place = target.terms(analysis), len(_apart_from(before, terms))
@@ -97,8 +98,7 @@ def _apart_from(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
     return [term for term in terms if tuple(sorted(term.columns)) not in taken]
 
 
-def _refuse_misfits(analysis: Analysis, data: Dataset, target: Slot, terms: Sequence[Term]) -> None:
-    declared = target.declared(analysis)
+def _refuse_misfits(declared: option.Option, data: Dataset, terms: Sequence[Term]) -> None:
     if isinstance(declared, option.Variable) and len(terms) > 1:
         raise Refusal(f"“{declared.label}” takes one variable at a time.")
     for term in terms:
@@ -109,7 +109,13 @@ def _refuse_misfits(analysis: Analysis, data: Dataset, target: Slot, terms: Sequ
                 raise Refusal(f"{term_name(term, data)} can only be a predictor.")
             if objection := declared.accepts.objection(data[term.columns[0]]):
                 raise Refusal(objection)
-    # A variable plays one main part. It may also weight or name the cases.
+
+
+def _refuse_second_parts(
+    analysis: Analysis, data: Dataset, target: Slot, terms: Sequence[Term]
+) -> None:
+    """A variable plays one main part. It may also weight or name the cases."""
+    declared = target.declared(analysis)
     for slot in slots_of(analysis):
         other = slot.declared(analysis)
         if slot.name != target.name and not (other.group or declared.group):

@@ -1,0 +1,94 @@
+"""What every analysis in the catalogue must do, whatever it calculates."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import options_of
+from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.note import Note
+from regdesk.analyses.option import Term, TermBlock
+from regdesk.analyses.running import refusal_in, run_analysis
+from regdesk.analyses.validation import least_variables
+from regdesk.data.edits import exclude_rows, set_filter
+from regdesk.render.json import report_json
+from regdesk.render.style import Style
+from regdesk.render.text import report_text
+from regdesk.results.blocks import Panel, Report, Section
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from tests.tables import dataset
+
+pytestmark = pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind is not Note])
+
+
+def with_everything(kind):
+    """Given the first columns in turn, and with every optional table and plot."""
+    columns, chosen = iter(range(9)), {}
+    for name, declared in options_of(kind).items():
+        if isinstance(declared, option.Blocks):
+            chosen[name] = (TermBlock((Term((next(columns),)), Term((next(columns),)))),)
+        elif isinstance(declared, option.Variables) and declared.least:
+            chosen[name] = (next(columns), next(columns))
+        elif least_variables(declared):
+            chosen[name] = next(columns)
+        elif isinstance(declared, option.Flag) and declared.in_all:
+            chosen[name] = True
+    return kind(**chosen)
+
+
+def likert(rows, seed=1):
+    answers = np.random.default_rng(seed).integers(1, 6, (3, rows))
+    return dataset(dict(zip("abc", answers, strict=True)))
+
+
+def figures_in(blocks):
+    for block in blocks:
+        yield from (
+            block.figures if isinstance(block, Panel) else [block] * isinstance(block, Figure)
+        )
+
+
+def test_it_asks_for_its_variables(kind):
+    assert refusal_in(run_analysis(kind(), likert(30))).startswith("Put ")
+
+
+def test_it_says_when_a_variable_is_gone(kind):
+    data = likert(30)
+    blocks = run_analysis(with_everything(kind), replace(data, columns=data.columns[1:]))
+    assert "no longer in the data" in refusal_in(blocks)
+
+
+def test_its_keys_are_unique(kind):
+    blocks = run_analysis(with_everything(kind), likert(60))
+    for keys in ([b.key for b in blocks], [f.key for f in figures_in(blocks)]):
+        assert len(keys) == len(set(keys)) > 0
+
+
+def test_every_table_says_which_cases_were_set_aside(kind):
+    data = set_filter(exclude_rows(likert(60), [4], "typing error"), "[#2] > 1")
+    blocks = run_analysis(with_everything(kind), data)
+    assert "row 5 (typing error)" in report_text(Report((Section("", blocks),)), Style())
+    for table in (block for block in blocks if isinstance(block, Table)):
+        assert "c > 1" in table.notes[-1]
+        assert "1 case excluded (row 5)" in table.notes[-1]
+
+
+def test_excluding_cases_is_the_same_as_never_having_had_them(kind):
+    def numbers(data):
+        tables = report_json(Report((Section("", run_analysis(with_everything(kind), data)),)))
+        return [(t["title"], t["rows"]) for t in tables["tables"]]
+
+    data = likert(60)
+    fewer = dataset({column.name: column.values[:50] for column in data.columns})
+    assert numbers(exclude_rows(data, range(50, 60), "")) == numbers(fewer)
+
+
+@pytest.mark.parametrize("rows", range(7))
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tiny_table_gives_results_or_a_reason(kind, rows, seed):
+    blocks = run_analysis(with_everything(kind), likert(rows, seed))
+    assert refusal_in(blocks) or any(isinstance(block, Table) for block in blocks)
+    assert all(figure.build().layers for figure in figures_in(blocks))

@@ -1,0 +1,105 @@
+"""Opening, reloading, saving and exporting, from the File menu."""
+
+import json
+
+import docx
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from regdesk.cli import main
+
+TABLE = "Score,Hours\n" + "".join(f"{50 + 3 * h + h % 3},{h}\n" for h in range(1, 13))
+
+
+@pytest.fixture
+def marks(user, tmp_path):
+    (tmp_path / "marks & more.csv").write_text(TABLE)
+    user.open(tmp_path / "marks & more.csv")
+    user.pick("Score", "Hours")
+    return user
+
+
+def test_a_clean_file_opens_without_a_word(marks):
+    assert not marks.window.banner.isVisible()
+    assert not marks.desk.findings.isVisibleTo(marks.desk.findings.parentWidget())
+
+
+def test_reload_reads_the_changed_file_and_keeps_the_analysis(marks, tmp_path):
+    (tmp_path / "marks & more.csv").write_text(TABLE + "90,13\n")
+    marks.menu("File", "Reload")
+    assert "13 cases used" in marks.text
+    marks.menu("Edit", "Undo Reload")
+    assert "12 cases used" in marks.text
+
+
+def test_other_data_are_matched_by_name_and_absences_are_named(marks, tmp_path):
+    (tmp_path / "other.csv").write_text(TABLE.replace("Hours", "Minutes"))
+    with marks.answering(tmp_path / "other.csv"):
+        marks.menu("File", "Use other data")
+    assert "Hours" in marks.said(marks.window.banner)
+
+
+def test_a_missing_code_is_pointed_out_and_fixed_in_one_click(user, tmp_path):
+    (tmp_path / "coded.csv").write_text(TABLE + "70,-999\n71,-999\n")
+    user.open(tmp_path / "coded.csv")
+    assert "-999" in user.said(user.desk.findings).replace("−", "-")
+    user.pick("Score", "Hours")
+    user.click("Treat*", within=user.desk.page)
+    assert "12 of 14 cases used" in user.text
+
+
+def test_a_table_on_the_clipboard_opens_from_the_start_screen(user):
+    QApplication.clipboard().setText(TABLE.replace(",", "\t"))
+    user.click("Paste a table from Excel")
+    assert [column.name for column in user.session.data.columns] == ["Score", "Hours"]
+    assert user.window.isWindowModified()
+
+
+def test_saving_makes_a_project_and_leaves_the_spreadsheet_alone(marks, tmp_path, start, capsys):
+    assert marks.window.isWindowModified()
+    with marks.answering(tmp_path / "my work"):
+        marks.click("Save")
+    assert not marks.window.isWindowModified()
+    assert (tmp_path / "marks & more.csv").read_text() == TABLE
+
+    tomorrow = start()
+    tomorrow.click("my work.regdesk")
+    assert tomorrow.text == marks.text
+    main(["run", str(tmp_path / "my work.regdesk"), "--format", "json"])
+    assert json.loads(capsys.readouterr().out)["n"] == 12
+
+
+def test_closing_asks_about_unsaved_work(marks, tmp_path):
+    with marks.answering("Cancel"):
+        marks.menu("File", "Quit")
+    assert marks.window.isVisible()
+    with marks.answering("Save", tmp_path / "kept.regdesk"):
+        marks.menu("File", "Quit")
+    assert not marks.window.isVisible()
+    assert (tmp_path / "kept.regdesk").exists()
+
+
+def test_a_failed_save_says_so_and_the_work_stays_unsaved(marks, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    with marks.answering(stick / "work.regdesk"):
+        marks.click("Save")
+    stick.rename(tmp_path / "pulled out")
+    marks.click("Block")
+    marks.click("Save")
+    assert "could not be saved" in marks.said(marks.window.banner)
+    assert marks.window.isWindowModified()
+
+
+def test_a_report_follows_the_view_menu_and_holds_the_users_notes(marks, tmp_path):
+    def paragraphs(name):
+        with marks.answering(tmp_path / name):
+            marks.click("Export")
+        return " ".join(p.text for p in docx.Document(tmp_path / f"{name}.docx").paragraphs)
+
+    marks.click("Note")
+    marks.find("Text").setPlainText("Marks rose <i>a lot</i>.")
+    assert "Marks rose <i>a lot</i>." in paragraphs("with")
+    assert "In plain words" in paragraphs("again")
+    marks.menu("View", "Interpretations")
+    assert "In plain words" not in paragraphs("without")
+    assert "In plain words" not in marks.said()
