@@ -1,6 +1,6 @@
 """The pieces that an analysis yields, in reading order. A key is unique within its analysis."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -101,6 +101,14 @@ class CaseValues:
 
 
 Block = Text | Notice | Table | Figure | Panel | Controls | CaseValues
+
+
+def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
+    for block in blocks:
+        if isinstance(block, Figure):
+            yield block
+        elif isinstance(block, Panel):
+            yield from block.figures
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.findings_strip import FindingsStrip
 from regdesk.ui.items import ItemCommands
 from regdesk.ui.offers import Offers
-from regdesk.ui.output.figure_views import EnlargedFigure
+from regdesk.ui.output.enlarged import EnlargedFigure
 from regdesk.ui.output.outline import Outline
 from regdesk.ui.output.page import Page
 from regdesk.ui.output.viewing import Viewing
@@ -61,7 +61,7 @@ class Desk(QSplitter):
         self.picker = Picker(session, self.results)
         self.grid = DataGrid(session, worker)
         self.variables = VariablesView(session, worker)
-        self.data_commands = DataCommands(session, worker, self.grid, self)
+        self.data_commands = DataCommands(session, worker, self.grid, self, self.variables)
         self.findings = FindingsStrip(session, worker, partial(self._offers.perform, None))
         self.page = Page(session, self.results, self._viewing)
         self.outline = Outline(session, self.results)
@@ -106,6 +106,8 @@ class Desk(QSplitter):
         self.tabs.currentChanged.connect(self._arrange)
         self._preferences.changed.connect(self._restyle)
         session.opened.connect(self._show_first_view)
+        session.typing_must_end.connect(self.grid.finish_editing)
+        self.grid.wanted.connect(lambda: self.turn_to(DATA))
         session.selection_changed.connect(self._show_selection)
         session.current_changed.connect(self._show_selection)
         self.picker.editor.edited.connect(self._show_edited)
@@ -173,10 +175,7 @@ class Desk(QSplitter):
     def _enlarge(self, item_id: ItemId, figure: Figure) -> None:
         item = self._session.project.item(item_id)
         shown = retitled_figure(figure, item.figure_titles.get(figure.key) if item else None)
-        dialog = EnlargedFigure(self._viewing(item_id), shown, self)
-        # It shows one moment's results, and must not outlive them.
-        self._session.changed.connect(dialog.close)
-        dialog.show()
+        EnlargedFigure(self._viewing(item_id), self.results, shown, self).show()
 
 
 def _stacked(*widgets: QWidget) -> QWidget:

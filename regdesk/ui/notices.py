@@ -1,6 +1,6 @@
 """A message on a tinted card, with its offers as buttons."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -31,14 +31,17 @@ class Sentence(QLabel):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumWidth(40)
 
-    def say(self, sentence: Words, style: Style) -> None:
-        self.setText(words.html(sentence, style))
+    def say(self, sentence: Words, style: Style, links: Sequence[str] = ()) -> None:
+        """A link's address is its place in `links`."""
+        anchors = (f' <a href="{i}">{words.html(text, style)}</a>' for i, text in enumerate(links))
+        self.setText(words.html(sentence, style) + "".join(anchors))
+        if links:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
 
 
 class OfferRow(QWidget):
-    def __init__(self, role: str = "offer") -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._role = role
         self._offers: list[Offer] = []
         self._flow = FlowLayout()
         self.setLayout(self._flow)
@@ -50,7 +53,7 @@ class OfferRow(QWidget):
         if [text for text, _ in before] != [text for text, _ in self._offers]:
             empty(self._flow)
             for place, (text, _) in enumerate(self._offers):
-                self._flow.addWidget(button(text, partial(self._take_up, place), self._role))
+                self._flow.addWidget(button(text, partial(self._take_up, place), "offer"))
         self.setVisible(bool(self._offers))
 
     def _take_up(self, place: int) -> None:

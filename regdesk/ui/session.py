@@ -22,6 +22,8 @@ class Session(QObject):
     selection_changed = Signal(object)
     """Carries whoever made the selection, so that they need not follow it."""
     current_changed = Signal()
+    typing_must_end = Signal()
+    """The project is about to be saved, closed or undone: enter any half-typed cell now."""
     refused = Signal(str)
     informed = Signal(str)
     remarked = Signal(str)
@@ -96,6 +98,7 @@ class Session(QObject):
 
     def _travel(self, step: Callable[[], None]) -> None:
         """Move through the history, and turn to the analysis that the move changes."""
+        self.typing_must_end.emit()
         before = self.project
         step()
         self._announce()

@@ -1,11 +1,13 @@
 """The status bar: the size of the data, what is set aside, and the work in progress."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regdesk.data.phrases import counted
-from regdesk.ui.controls import button, label, tooltip
+from regdesk.ui.controls import button, label, literal, tooltip
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
 
@@ -13,7 +15,7 @@ _TICK_MS = 150
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session, worker: Worker) -> None:
+    def __init__(self, session: Session, worker: Worker, edit_filter: Callable[[], object]) -> None:
         super().__init__()
         self._session, self._worker = session, worker
         self.facts = label(role="muted")
@@ -23,7 +25,10 @@ class StatusBar(QStatusBar):
         self._progress.setAccessibleName("Progress")
         self._progress.setFixedSize(160, 12)
         self.cancel = button("Cancel", worker.cancel_all, "link")
+        self.filter = button("", edit_filter, "link")
+        self.filter.hide()
         self.addWidget(self.facts)
+        self.addWidget(self.filter)
         for widget in (self._task, self._progress, self.cancel):
             self.addPermanentWidget(widget)
             widget.hide()
@@ -42,13 +47,15 @@ class StatusBar(QStatusBar):
             shown = self.fontMetrics().elidedText(
                 data.filter.description, Qt.TextElideMode.ElideRight, 360
             )
-            facts.append(f"filter keeps {np.count_nonzero(data.filter.keeps):,}: {shown}")
+            kept = np.count_nonzero(data.filter.keeps)
+            self.filter.setText(literal(f"Filter keeps {kept:,}: {shown}"))
+            self.filter.setToolTip(tooltip(data.filter.description))
+        self.filter.setVisible(data.filter is not None)
         if data.excluded:
             facts.append(f"{len(data.excluded):,} excluded")
         if selected := np.count_nonzero(self._session.selection):
             facts.append(f"{selected:,} selected")
         self.facts.setText("  ·  ".join(facts) if data.columns else "")
-        self.facts.setToolTip(tooltip(data.filter.description if data.filter else ""))
 
     def _watch(self) -> None:
         if not self._worker.jobs:

@@ -56,7 +56,7 @@ class Window(QMainWindow):
         self.setWindowTitle("RegDesk")
         self.setWindowIcon(icon("regdesk"))
         self.setAcceptDrops(True)
-        self.setStatusBar(StatusBar(self.session, self.worker))
+        self.setStatusBar(StatusBar(self.session, self.worker, self.desk.data_commands.edit_filter))
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start_screen)
         self._screens.addWidget(self.desk)

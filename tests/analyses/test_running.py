@@ -16,8 +16,7 @@ from regdesk.data.edits import exclude_rows, set_filter
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.render.text import report_text
-from regdesk.results.blocks import Panel, Report, Section
-from regdesk.results.figure import Figure
+from regdesk.results.blocks import Report, Section, figures_in
 from regdesk.results.table import Table
 from tests.tables import dataset
 
@@ -42,13 +41,6 @@ def with_everything(kind):
 def likert(rows, seed=1):
     answers = np.random.default_rng(seed).integers(1, 6, (3, rows))
     return dataset(dict(zip("abc", answers, strict=True)))
-
-
-def figures_in(blocks):
-    for block in blocks:
-        yield from (
-            block.figures if isinstance(block, Panel) else [block] * isinstance(block, Figure)
-        )
 
 
 def test_it_asks_for_its_variables(kind):

@@ -55,6 +55,7 @@ class Document(QObject):
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work has been saved or given up."""
+        self._session.typing_must_end.emit()
         answer = "Don't save"
         if self.is_unsaved:
             question = f"Save your work on {self.name} as a project first?"
@@ -77,6 +78,7 @@ class Document(QObject):
     def save_data(self) -> None:
         from regdesk.files.writing import write_file
 
+        self._session.typing_must_end.emit()
         data, session = self._session.data, self._session
         # Never the name of the user's own spreadsheet, unless they type it.
         stem = f"{self.stem} (from RegDesk)"
@@ -90,6 +92,7 @@ class Document(QObject):
             )
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
+        self._session.typing_must_end.emit()
         project, history = self._session.project, self._session.history
 
         def write(checkpoint: Checkpoint) -> None:

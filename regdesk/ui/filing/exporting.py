@@ -72,6 +72,7 @@ class Exporting:
             )
 
     def _items(self, only_current: bool) -> list[Item]:
+        self._session.typing_must_end.emit()
         items = [
             item
             for item in self._session.project.items

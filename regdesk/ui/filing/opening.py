@@ -99,14 +99,19 @@ class Opening(QObject):
         if path := ask_for_file(self._window, "Use other data", OPEN_FILTERS):
             self._read_into_project(f"Use {path.name}", path, AUTOMATIC)
 
-    def replace_work(self, work: Callable[[Checkpoint], T], begin: Callable[[T], None]) -> None:
+    def replace_work(
+        self,
+        work: Callable[[Checkpoint], T],
+        begin: Callable[[T], None],
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
         """Until `work` has succeeded, the open project is untouched."""
         self._banner.dismiss("last step")
         self._worker.submit(
             "Opening",
             work,
             lambda outcome: self._document.when_safe(partial(begin, outcome)),
-            self._session.refused.emit,
+            failed or self._session.refused.emit,
             cancelled=lambda: None,
         )
 
@@ -116,7 +121,15 @@ class Opening(QObject):
             self._document.begin(self._as_read, is_kept=isinstance(source, Path))
             self._report(source, imported)
 
-        self.replace_work(partial(_read, source, settings), begin)
+        def try_again() -> None:
+            if chosen := self._ask_for_settings(_Origin(source, settings)):
+                self._import(source, chosen)
+
+        def refused(why: str) -> None:
+            offers = [("Import settings…", try_again)] if "Import settings" in why else []
+            self._banner.tell("last step", why, Level.PROBLEM, offers)
+
+        self.replace_work(partial(_read, source, settings), begin, refused)
 
     def _fresh(self, data: Dataset) -> Project:
         return Project(data, (Item(1, self._preferences.site.start_of(ANALYSES[0])),))
@@ -126,13 +139,16 @@ class Opening(QObject):
             self._read_again("Reload", self._origin.source, self._origin.settings)
 
     def _change_settings(self) -> None:
+        if (origin := self._origin) and (settings := self._ask_for_settings(origin)):
+            self._read_again("Change import settings", origin.source, settings)
+
+    def _ask_for_settings(self, origin: _Origin) -> ImportSettings | None:
         from regdesk.ui.import_dialog import ImportDialog
 
-        if origin := self._origin:
-            dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
-            if dialog.exec():
-                self._read_again("Change import settings", origin.source, dialog.settings)
-            dialog.deleteLater()
+        dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        return dialog.settings if accepted else None
 
     def _read_again(self, step: str, source: Source, settings: ImportSettings) -> None:
         if self._session.project is self._as_read and not self._document.is_unsaved:
@@ -158,8 +174,9 @@ class Opening(QObject):
                 return
             session.edit(step, lambda _old: project)
             self._report(source, imported)
-            if absent:
-                self._banner.tell("last step", " ".join(absent), Level.WARNING)
+            news = "The file's cells have replaced those in the sheet. Undo brings them back."
+            level = Level.WARNING if absent else Level.INFO
+            self._banner.tell("last step", " ".join([news, *absent]), level)
 
         self._worker.submit("Reading", work, done, session.refused.emit, cancelled=lambda: None)
 

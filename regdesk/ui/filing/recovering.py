@@ -77,14 +77,15 @@ class Recovering(QObject):
             self._document.begin(project, work.original, is_kept=False)
             self._recovery.adopt(work)
             self._kept = project
+            self._offer(rest)
 
         def discard() -> None:
             work.discard()
             self._offer(rest)
 
         message = (
-            f"RegDesk did not close properly. Your work on {work.name} was kept as it stood at "
-            f"{work.kept_at:%H:%M} on {work.kept_at:%d %B %Y}."
+            f"RegDesk did not close properly. Your work on {work.name or 'typed-in data'} was "
+            f"kept as it stood at {work.kept_at:%H:%M} on {work.kept_at:%d %B %Y}."
         )
         recover = partial(self._opening.replace_work, work.open, begin)
         offers: list[Offer] = [("Recover it", recover), ("Discard it", discard)]

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
-    QDialog,
     QFrame,
     QGridLayout,
     QHBoxLayout,
@@ -26,7 +25,7 @@ from regdesk.results.blocks import Panel
 from regdesk.results.figure import Figure, Plot
 from regdesk.ui.asking import ask_for_texts, ask_where_to_save
 from regdesk.ui.clipboard import copy_block
-from regdesk.ui.controls import button, command, empty, icon_button, label
+from regdesk.ui.controls import OneLine, button, command, empty, icon_button, label, literal
 from regdesk.ui.notices import Sentence
 from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
@@ -50,6 +49,9 @@ def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
 class _Canvas(QWidget):
     """Holds the plot, and asks for it the first time that it would be seen."""
 
+    ground_clicked = Signal()
+    """A click on no case, with no selection for it to clear."""
+
     def __init__(self, viewing: Viewing, zoomable: bool) -> None:
         super().__init__()
         self._viewing, self._zoomable = viewing, zoomable
@@ -66,11 +68,11 @@ class _Canvas(QWidget):
     def is_current(self) -> bool:
         return self._veil.isHidden()
 
-    def want(self, figure: Figure) -> None:
+    def want(self, figure: Figure | None) -> None:
+        """Dim the plot until this figure has taken its place."""
         if self._job:
             self._job.cancel()
         self._wanted = figure
-        self.setAccessibleName(f"Plot: {figure.title}")
         self._veil.draw()
         self._veil.update()
 
@@ -94,13 +96,18 @@ class _Canvas(QWidget):
 
         view = PlotView(zoomable=self._zoomable)
         view.set_zoom(self._viewing.zoom)
+        view.set_decimal_mark(self._viewing.style.decimal_mark)
+        view.setAccessibleName(self.accessibleName())
         view.selected.connect(self._select)
         view.acted.connect(self._act)
         self._stack.addWidget(view)
         return view
 
     def _select(self, rows: Sequence[int]) -> None:
-        self._viewing.session.select(rows, self)
+        if len(rows) or self._viewing.session.selection.any():
+            self._viewing.session.select(rows, self)
+        else:
+            self.ground_clicked.emit()
 
     def _act(self, action: Action) -> None:
         self._viewing.perform(action, gesture=id(self))
@@ -117,8 +124,8 @@ class FigureView(QFrame):
         self._viewing = viewing
         self.figure = _first
         self.canvas = _Canvas(viewing, zoomable=height is None)
-        self._title = label(role="caption", wrap=True)
-        self._title.setMinimumWidth(40)
+        self.canvas.ground_clicked.connect(self._follow)
+        self._title = OneLine("caption")
         self._caption = Sentence()
         self._caption.setProperty("role", "muted")
         self._caption.setFont(viewing.font(0.93))
@@ -152,8 +159,9 @@ class FigureView(QFrame):
         self._title.setText(figure.title)
         self._caption.say(figure.caption, self._viewing.style)
         self._caption.setVisible(bool(figure.caption))
-        self._open.setText(figure.click.label.replace("&", "&&") if figure.click else "")
+        self._open.setText(literal(figure.click.label) if figure.click else "")
         self._open.setVisible(figure.click is not None)
+        self.canvas.setAccessibleName(f"Plot: {figure.title}")
         self.canvas.want(figure)
 
     def _follow(self) -> None:
@@ -178,10 +186,11 @@ class FigureView(QFrame):
         from regdesk.plots.image import save_plot
 
         figure, session = self.figure, self._viewing.session
+        mark = self._viewing.style.decimal_mark
         if path := ask_where_to_save(self, "Save the plot", "Plot", _PICTURES):
             self._viewing.worker.submit(
                 "Saving the plot",
-                lambda _checkpoint: save_plot(figure.build(), figure.title, path),
+                lambda _checkpoint: save_plot(figure.build(), figure.title, path, mark),
                 lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
                 session.refused.emit,
             )
@@ -234,30 +243,3 @@ class PanelView(QWidget):
                 self._grid.setColumnStretch(column, column < panel.across)
         for view, figure in zip(self.figures, panel.figures, strict=True):
             view.show_block(figure)
-
-
-class EnlargedFigure(QDialog):
-    """Not modal, so that a selection made here can be seen in the data beside it."""
-
-    def __init__(self, viewing: Viewing, figure: Figure, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(figure.title)
-        self.setProperty("role", "page")
-        self.view = FigureView(viewing, figure, height=None)
-        self.view.show_block(figure)
-        footer = QHBoxLayout()
-        footer.addWidget(
-            label("Turn the wheel to zoom. Click or drag to select cases.", "muted"), 1
-        )
-        footer.addWidget(button("Reset zoom", self._reset))
-        footer.addWidget(button("Close", self.close))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 8, 16, 12)
-        layout.addWidget(self.view, 1)
-        layout.addLayout(footer)
-        self.resize(parent.window().size() * 0.8)
-
-    def _reset(self) -> None:
-        if self.view.canvas.view:
-            self.view.canvas.view.reset_view()

@@ -126,7 +126,7 @@ class _Wrapping(QStyledItemDelegate):
     ) -> QSize:
         styled = QStyleOptionViewItem(option)
         self.initStyleOption(styled, index)
-        room = QRect(0, 0, styled.widget.width() - 44, 1000)
+        room = QRect(0, 0, styled.widget.width() - (26 if index.parent().isValid() else 32), 1000)
         text = styled.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, styled.text)
         return QSize(room.width(), min(text.height(), 3 * styled.fontMetrics.lineSpacing()) + 8)
 

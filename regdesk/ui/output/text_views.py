@@ -59,9 +59,10 @@ class TextView(_Copyable):
         super().__init__(viewing)
         self._title = label(role="caption")
         self.sentence = Sentence()
-        self._offers = OfferRow("link" if first.role is Role.ASIDE else "offer")
+        self._offers = OfferRow()
         for widget in (self._title, self.sentence, self._offers):
             self.body.addWidget(widget)
+        self.sentence.linkActivated.connect(self._follow)
         if first.role is Role.HEADING:
             self.sentence.setFont(viewing.font(1.2, bold=True))
             self.row.setContentsMargins(0, 8, 0, 0)
@@ -77,9 +78,15 @@ class TextView(_Copyable):
         self.block = text
         self._title.setText(text.title)
         self._title.setVisible(bool(text.title))
-        self.sentence.say(text.words, self.viewing.style)
+        # An aside is one quiet line, so what it offers stands in that line.
+        links = text.actions if text.role is Role.ASIDE else ()
+        self.sentence.say(text.words, self.viewing.style, [action.label for action in links])
         self.sentence.setVisible(bool(text.words))
-        self._offers.offer(offers_of(text.actions, self.viewing.perform))
+        self._offers.offer(offers_of(text.actions[len(links) :], self.viewing.perform))
+
+    def _follow(self, link: str) -> None:
+        if self.block:
+            self.viewing.perform(self.block.actions[int(link)])
 
 
 class NoticeView(NoticeCard):
