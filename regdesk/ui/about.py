@@ -1,9 +1,83 @@
-"""The About box."""
+"""The About box: the version, and the licences of what RegDesk is built on."""
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+import platform
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QListWidget,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from regdesk import __version__
+from regdesk.ui.controls import label
+from regdesk.ui.icons import icon
 
 
 def show_about(parent: QWidget) -> None:
-    QMessageBox.about(parent, "About RegDesk", f"RegDesk {__version__}")
+    dialog = About(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+class About(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        # importlib.metadata is slow to load, and the window should not wait for it.
+        from regdesk.licences import licences
+
+        self._licences = licences()
+        self.setWindowTitle("About RegDesk")
+        self.components = QListWidget()
+        self.components.setAccessibleName("Libraries")
+        self.components.addItems([licence.component for licence in self._licences])
+        self.components.setFixedWidth(self.components.sizeHintForColumn(0) + 32)
+        self.terms = QPlainTextEdit(readOnly=True)
+        self.terms.setAccessibleName("Licence")
+        self.terms.setTabChangesFocus(True)
+        self.components.currentRowChanged.connect(self._show_terms)
+        self.components.setCurrentRow(0)
+        self._lay_out()
+
+    def _show_terms(self, row: int) -> None:
+        self.terms.setPlainText(self._licences[row].text)
+
+    def _lay_out(self) -> None:
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        reading = QHBoxLayout()
+        reading.addWidget(self.components)
+        reading.addWidget(self.terms, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(18, 18, 18, 14)
+        layout.setSpacing(10)
+        layout.addLayout(_heading())
+        layout.addWidget(label("RegDesk is built on this work by others, under these licences:"))
+        layout.addLayout(reading, 1)
+        layout.addWidget(buttons)
+        self.resize(900, 560)
+
+
+def _heading() -> QGridLayout:
+    picture = label()
+    picture.setPixmap(icon("regdesk").pixmap(56))
+    name = label(f"RegDesk {__version__}")
+    name.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    font = name.font()
+    font.setPointSizeF(font.pointSizeF() * 1.6)
+    font.setBold(True)
+    name.setFont(font)
+    about = f"Linear regression on the desktop. Running on Python {platform.python_version()}."
+    heading = QGridLayout()
+    heading.setHorizontalSpacing(14)
+    heading.setVerticalSpacing(0)
+    heading.addWidget(picture, 0, 0, 2, 1)
+    heading.addWidget(name, 0, 1)
+    heading.addWidget(label(about, "muted"), 1, 1)
+    heading.setColumnStretch(1, 1)
+    return heading
