@@ -138,7 +138,11 @@ class Fit:
 
     def centred(self, predictors: Floats) -> Floats:
         """Rows of predictors' values, as Design.block would give them without the outcome."""
-        return np.c_[np.ones((len(predictors), self.first)), predictors - self.centres[:-1]]
+        return np.hstack([np.ones((len(predictors), self.first)), predictors - self.centres[:-1]])
+
+    def remoteness(self, predictors: Floats) -> Floats:
+        """The leverage that a case of weight 1 has, by the formula, at each row of values."""
+        return np.asarray(np.square(self.centred(predictors) @ self.centred_root).sum(axis=1))
 
     def predict(self, predictors: Floats) -> Floats:
         return np.asarray(self.centres[-1] + self.centred(predictors) @ self.centred_coefficients)

@@ -11,7 +11,7 @@ from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
 from regdesk.stats.design import Floats, Progress, unwatched
 from regdesk.stats.distributions import f_upper, t_critical, t_two_sided
 from regdesk.stats.fit import Fit
-from regdesk.stats.triangle import upper
+from regdesk.stats.triangle import inverse_of, upper
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,17 @@ class Inference:
     @cached_property
     def coefficients(self) -> Estimates:
         return Estimates(self.fit.coefficients, self._errors(self.fit.root), self.fit.df)
+
+    def beta_interval(self, level: float) -> tuple[Floats, Floats]:
+        """Each predictor's interval for B, in standard scores."""
+        fit, (low, high) = self.fit, self.coefficients.interval(level)
+        units = fit.spreads[:-1] / fit.spreads[-1]
+        return low[fit.first :] * units, high[fit.first :] * units
+
+    def individuals(self, predictors: Floats, weights: Floats | float = 1.0) -> Estimates:
+        """The outcome of one new case at each row of predictors' values."""
+        means = self.means(predictors)
+        return Estimates(means.values, np.hypot(means.errors, self.fit.s / weights**0.5), means.df)
 
     def means(self, predictors: Floats) -> Estimates:
         """The expected outcome at each row of predictors' values."""
@@ -106,12 +117,10 @@ def hc3(cases: CaseStatistics, progress: Progress = unwatched) -> Inference:
     return Inference(fit, directions * np.sqrt(variances))
 
 
-def change_test(smaller: Fit | None, larger: Fit) -> FTest:
-    """The classical F for what the larger of two nested models adds. None has no predictors."""
-    if smaller is None:
-        return FTest(larger.f, larger.k, larger.df)
+def change_test(smaller: Fit, larger: Fit) -> FTest:
+    """The classical F for what the larger of two nested models adds."""
     added = larger.k - smaller.k
-    f = nan if larger.perfect else gain(smaller, larger) / added / larger.s**2
+    f = nan if larger.perfect or not added else gain(smaller, larger) / added / larger.s**2
     return FTest(f, added, larger.df)
 
 
@@ -120,6 +129,12 @@ def gain(smaller: Fit, larger: Fit) -> float:
     if larger.r_squared < 0.5:
         return max(larger.regression_ss - smaller.regression_ss, 0.0)
     return max(smaller.residual_ss - larger.residual_ss, 0.0)
+
+
+def own_share(fit: Fit, predictors: Sequence[int]) -> float:
+    """What R² would lose without these predictors: their squared semipartial correlation."""
+    r = upper(fit.standardized_root[list(predictors)].T)
+    return float(np.square(fit.betas[list(predictors)] @ inverse_of(r)).sum())
 
 
 def part_correlations(fit: Fit) -> Floats:

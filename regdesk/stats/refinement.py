@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from scipy.linalg import cholesky
 
 from regdesk.stats.design import Design, Floats, Progress
 from regdesk.stats.triangle import inverse_of
@@ -55,7 +56,7 @@ def refined(
         gram += basis.T @ weighted
         slope = slope.plus(residuals.dot(turned))
 
-    mend = inverse_of(np.linalg.cholesky(gram).T)
+    mend = inverse_of(cholesky(gram))
     missed = slope.head[0, :-1] @ mend
     root = rough.root @ mend
     origin = Twofold.of(_origin(centres, scales)[None]).dot(Twofold.of(turn)).head[0]

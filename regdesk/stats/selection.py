@@ -57,7 +57,7 @@ def steps(
     rules: Rules,
     progress: Progress = unwatched,
 ) -> Iterator[Move]:
-    """Remove the weakest of the block if it is too weak, or else enter the strongest; and repeat."""
+    """Remove the block's weakest if it is too weak, or else enter its strongest; and repeat."""
     seen = {frozenset(model)}
     while True:
         progress(min(len(seen) / (len(block) + 1), 1))

@@ -62,6 +62,14 @@ class Triangle:
         """The columns of `r` for the constant, these predictors and the outcome."""
         return [*range(self.first), *(self.first + j for j in columns), len(self.r) - 1]
 
+    def recipe(self, column: int, others: Sequence[int]) -> tuple[float, Floats]:
+        """The constant and the slopes that make a redundant predictor from the others."""
+        places = [*self.places(others)[:-1], self.first + column]
+        r = upper(self.r[:, places])
+        shares = inverse_of(r[:-1, :-1]) @ r[:-1, -1]
+        slopes = (shares * self.scales[places[-1]] / self.scales[places[:-1]])[self.first :]
+        return float(self.centres[column] - self.centres[list(others)] @ slopes), slopes
+
     def redundant(self, columns: Sequence[int]) -> dict[int, tuple[int, ...]]:
         """Those of these predictors that earlier ones add up to, each with the ones that do."""
         kept, found = list(columns), {}
@@ -104,7 +112,7 @@ def triangulate(design: Design, progress: Progress = unwatched) -> Triangle:
 def upper(matrix: Floats) -> Floats:
     """R of the QR decomposition of a matrix that is at least as tall as it is wide."""
     width = matrix.shape[1]
-    return np.triu(lapack.dgeqrt(min(width, 16), matrix)[0][:width])
+    return np.asarray(np.triu(lapack.dgeqrt(min(width, 16), matrix)[0][:width]))
 
 
 def inverse_of(triangle: Floats) -> Floats:

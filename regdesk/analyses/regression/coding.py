@@ -1,13 +1,11 @@
-"""Turns the picker's terms into the columns of a design, for the data or for imagined cases."""
+"""Turns the picker's terms into the columns of a design."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import product
 from math import prod
-
-import numpy as np
 
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression.variables import Variable, category, numbers_of
@@ -21,7 +19,6 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Factor = tuple[Variable, int | None]
 """A number, or the dummy of one level of a category."""
-Values = Mapping[Variable, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +86,6 @@ class Predictor:
         alone = len(self.factors[0][0].levels) == 1
         return self.name if alone else self.name + self.term.versus
 
-    def at(self, values: Values) -> Floats:
-        parts = (variable.coded(values[variable], level) for variable, level in self.factors)
-        return reduce(np.multiply, parts)
-
 
 def product_name(names: Iterable[str]) -> str:
     return " × ".join(
@@ -101,13 +94,12 @@ def product_name(names: Iterable[str]) -> str:
     )
 
 
-def matrix(predictors: Sequence[Predictor], values: Values) -> Floats:
-    """A row of the design for each imagined case."""
-    return np.column_stack([predictor.at(values) for predictor in predictors])
-
-
 def read_variables(
-    terms: Sequence[Term], data: Dataset, rows: Rows, checkpoint: Checkpoint
+    terms: Sequence[Term],
+    data: Dataset,
+    rows: Rows,
+    frequencies: Floats | None,
+    checkpoint: Checkpoint,
 ) -> dict[ColumnId, Variable]:
     references = {t.columns[0]: t.reference for t in terms if len(t.columns) == 1 and t.reference}
     variables = {}
@@ -115,9 +107,9 @@ def read_variables(
         checkpoint(0)
         column = data[column_id]
         if column.is_category:
-            variables[column_id] = category(column, rows, references.get(column_id))
+            variables[column_id] = category(column, rows, frequencies, references.get(column_id))
         else:
-            variables[column_id] = Variable(column, numbers_of(column, rows))
+            variables[column_id] = Variable(column, numbers_of(column, rows), frequencies)
     return variables
 
 

@@ -27,7 +27,7 @@ from regdesk.data.work import Checkpoint
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.collinearity import dimensions, generalized_vif
-from regdesk.stats.inference import Inference, part_correlations, partial_correlations
+from regdesk.stats.inference import own_share, part_correlations, partial_correlations
 from regdesk.stats.selection import Candidate, candidates
 
 B = Heading("B", "Unstandardized Coefficients", Form.ESTIMATE)
@@ -54,6 +54,8 @@ def coefficients(options: Regression, model: Model) -> Table:
     )
     headings = used((B, B_ERROR, BETA, T, SIG, *intervals, *CORRELATIONS, TOLERANCE, VIF), rows)
     notes = (*_coding_notes(model), *shortened)
+    if options.beta_intervals:
+        notes += ("Beta's interval is B's in standard scores: it takes the SDs as known.",)
     stubs = ("Model", "")
     return Table(
         "coefficients", "Coefficients", stubs, headings, tuple(rows), model_notes(model), notes
@@ -65,7 +67,7 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
     low, high = estimates.interval(options.level)
     main = (B, B_ERROR, T, SIG, *bounds(options.confidence, "B"))
     beta_bounds = bounds(options.confidence, "Beta", Form.BOUNDED)
-    standardizing = fit.spreads[:-1] / fit.spreads[-1]
+    beta_low, beta_high = step.inference.beta_interval(options.level)
     zero_order = model.triangle.core[:, -1] @ model.triangle.core[:, list(fit.columns)]
     partial, part = partial_correlations(fit), part_correlations(fit)
     columns = (estimates.values, estimates.errors, estimates.t, estimates.p, low, high)
@@ -73,8 +75,8 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
         row = cells(main, *(column[i] for column in columns))
         if (j := i - fit.first) >= 0:
             row[BETA] = float(fit.betas[j])
-            if options.standardized:
-                row |= cells(beta_bounds, low[i] * standardizing[j], high[i] * standardizing[j])
+            if options.beta_intervals:
+                row |= cells(beta_bounds, beta_low[j], beta_high[j])
             if options.partial:
                 row |= cells(CORRELATIONS, zero_order[j], partial[j], part[j], part[j] ** 2)
             if options.collinearity:
@@ -85,6 +87,8 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
 def _coding_notes(model: Model) -> Iterator[Words]:
     if model.inference.robust:
         yield ROBUST_NOTE
+    if model.selected:
+        yield "The data chose the predictors, so the p-values and intervals are optimistic."
     kinds = {
         "a category": any(term.is_category for term in model.last.terms),
         "a product": any(term.is_product for term in model.last.terms),
@@ -109,8 +113,7 @@ def joint_tests(options: Regression, model: Model) -> Table | None:
         for term, places in step.terms.items():
             if len(places) < 2:
                 continue
-            test, classical = step.inference.joint(places), Inference(fit).joint(places)
-            share = classical.f * test.df1 * fit.unexplained / fit.df
+            test, share = step.inference.joint(places), own_share(fit, places)
             row = cells((F, DF1, DF2, SIG, OWN_SHARE), test.f, test.df1, test.df2, test.p, share)
             if options.collinearity:
                 inflation = generalized_vif(model.triangle, fit, places)

@@ -75,17 +75,17 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
         triangle,
         redundant,
         fitted,
-        any(block.method is not Method.ENTER for block in blocks),
+        {number: block.method for number, block in enumerate(blocks, 1)},
         cases,
     )
 
 
 def with_robust_errors(model: Model, checkpoint: Checkpoint = unwatched) -> Model:
     """The model with HC3 errors at every step; unchanged if a leverage of 1 rules them out."""
-    robust = []
+    robust: list[Step] = []
     for step in model.steps:
         share = part(checkpoint, len(robust) / len(model.steps), step.number / len(model.steps))
-        cases = model.cases if step is model.last else case_statistics(step.fit, share)
+        cases = model.cases_at(step, share)
         if (cases.leverage >= 1).any():
             return model
         robust.append(replace(step, inference=hc3(cases, share)))
@@ -159,11 +159,11 @@ def _predictors(
     checkpoint: Checkpoint,
 ) -> tuple[Predictor, ...]:
     terms = [term for block in blocks for term in block.terms]
-    variables = read_variables(terms, data, sample.rows, checkpoint)
+    variables = read_variables(terms, data, sample.rows, bare.frequencies, checkpoint)
     if options.centre:
         for column in {c for term in terms if len(term.columns) > 1 for c in term.columns}:
             if not (variable := variables[column]).is_category:
-                variables[column] = replace(variable, centre=bare.mean(variable.values))
+                variables[column] = replace(variable, centre=variable.mean)
     return predictors_of(code_terms(blocks, variables, options.intercept))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from regdesk.analyses.regression.model import Model, Step
 from regdesk.results.table import Heading, Row
-from regdesk.results.wording import Form, Number
+from regdesk.results.wording import Form
 
 SIG = Heading("Sig.", form=Form.P)
 T = Heading("t")
@@ -55,11 +55,6 @@ def detailed_steps(
     """The steps for a table that gives each so many lines, and a note if some are left out."""
     if sum(lines.values()) <= _MOST_LINES:
         return model.steps, ()
-    ends = list({step.block: step for step in model.steps}.values())
+    ends = model.block_ends
     note = f"Of {len(model.steps):,} models, only the last of each block is shown."
     return ends, (note,) if len(ends) < len(model.steps) else ()
-
-
-def in_units(value: float, model: Model, more: int) -> Number:
-    """In the outcome's units, with so many more decimals than the outcome itself."""
-    return Number(float(value), Form.ESTIMATE, min(model.outcome.display_decimals + more, 8))

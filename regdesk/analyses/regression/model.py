@@ -13,7 +13,8 @@ from regdesk.analyses.regression.variables import Variable
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.stats.case_statistics import CaseStatistics
+from regdesk.data.work import Checkpoint
+from regdesk.stats.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.fit import Fit
 from regdesk.stats.inference import Inference
 from regdesk.stats.triangle import Triangle
@@ -67,8 +68,8 @@ class Model:
     redundant: Mapping[int, tuple[int, ...]]
     """Candidates that were left out, each with those that it is a combination of."""
     steps: tuple[Step, ...]
-    selected: bool
-    """Whether the data had a say in which predictors are in it."""
+    methods: Mapping[int, Method]
+    """Of each block, by its number."""
     cases: CaseStatistics
 
     @property
@@ -79,6 +80,11 @@ class Model:
     @property
     def last(self) -> Step:
         return self.steps[-1]
+
+    @property
+    def block_ends(self) -> tuple[Step, ...]:
+        """The last step of each block that changed the model."""
+        return tuple({step.block: step for step in self.steps}.values())
 
     @property
     def fit(self) -> Fit:
@@ -95,6 +101,53 @@ class Model:
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
         return tuple(dict.fromkeys(v for term in self.last.terms for v in term.variables))
+
+    @property
+    def selected(self) -> bool:
+        """Whether the data had a say in which predictors are in it."""
+        return any(method is not Method.ENTER for method in self.methods.values())
+
+    @cached_property
+    def fractional_frequencies(self) -> bool:
+        frequencies = self.fit.design.frequencies
+        return frequencies is not None and bool((frequencies != frequencies.round()).any())
+
+    @cached_property
+    def implied(self) -> dict[Predictor, tuple[float, Floats]]:
+        """Columns of categories that were left out as redundant, with how the others make them.
+
+        They mark combinations that no case has, about which the model knows nothing.
+        """
+        return {
+            predictor: self.triangle.recipe(j, self.fit.columns)
+            for j in self.redundant
+            if {*(predictor := self.candidates[j]).term.variables} <= {*self.variables}
+            and any(variable.is_category for variable in predictor.term.variables)
+        }
+
+    @cached_property
+    def remotest(self) -> float:
+        """The remoteness that hardly any case passes. One wild case does not stretch it."""
+        weights, leverage = self.fit.design.weights, self.cases.leverage
+        remoteness = leverage if weights is None else leverage / weights
+        place = max(len(remoteness) - 2 - len(remoteness) // 1000, 0)
+        return float(np.partition(remoteness, place)[place])
+
+    @cached_property
+    def weight_variable(self) -> Variable | None:
+        """The precision weight, which a new case needs too."""
+        design = self.fit.design
+        if self.weights is None or design.weights is None:
+            return None
+        also_predicts = (v for v in self.variables if v.column is self.weights)
+        return next(also_predicts, Variable(self.weights, design.weights, design.frequencies))
+
+    @cached_property
+    def outcome_limits(self) -> tuple[float, float]:
+        return float(self.fit.design.outcome.min()), float(self.fit.design.outcome.max())
+
+    def cases_at(self, step: Step, checkpoint: Checkpoint) -> CaseStatistics:
+        return self.cases if step is self.last else case_statistics(step.fit, checkpoint)
 
     def by_row(self, values: Floats) -> Floats:
         """Values of the cases, spread over all rows of the data with NaN in the others."""

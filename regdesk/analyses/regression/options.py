@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
+from regdesk.analyses.analysis import options_of
 from regdesk.analyses.option import Accepts, Case, TermBlock
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
@@ -117,11 +118,11 @@ class Regression:
         group=STATISTICS,
         tip="Each predictor's zero-order, partial and part correlation, and sr².",
     )
-    standardized: bool = option.flag(
-        "Beta: intervals and equation",
+    beta_intervals: bool = option.flag(
+        "Intervals for Beta",
         in_all=True,
         group=STATISTICS,
-        tip="Confidence intervals for Beta, and the equation in standard scores.",
+        tip="Confidence intervals for the standardized coefficients.",
     )
     collinearity: bool = option.flag(
         "Collinearity diagnostics",
@@ -206,6 +207,7 @@ class Regression:
     )
     textbook: bool = option.flag(
         "Textbook figures",
+        default=True,
         in_all=True,
         group=CHECKS,
         tip="The counts that course notes ask for, beside what chance alone would give.",
@@ -252,8 +254,12 @@ class Regression:
         group=PREDICTION,
         tip="A form among the results, with a field for each predictor.",
     )
-    new_case: tuple[Case, ...] = option.cases("Case to predict", group=PREDICTION)
-    kept_cases: tuple[Case, ...] = option.cases("Kept predictions", group=PREDICTION)
+    new_case: tuple[Case, ...] = option.cases(
+        "Case in the form", group=PREDICTION, tip="Shown with --predict."
+    )
+    kept_cases: tuple[Case, ...] = option.cases(
+        "Kept predictions", group=PREDICTION, switch="predict-at", tip="Repeat for more cases."
+    )
 
     plain_words: bool = option.flag(
         "In plain words",
@@ -276,6 +282,11 @@ class Regression:
     @property
     def level(self) -> float:
         return self.confidence / 100
+
+    def only(self, *wanted: str) -> "Regression":
+        """With these fields and groups of fields as they are, and all others at their defaults."""
+        chosen = (n for n, declared in options_of(self).items() if {n, declared.group} & {*wanted})
+        return Regression(**{name: getattr(self, name) for name in chosen})
 
     def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
         # Imported here so that the window can list the analyses before scipy has loaded.

@@ -73,7 +73,7 @@ def check_numbers(triangle: Triangle, outcome: Column, predictors: Sequence[Pred
     design = triangle.design
     names = [*(predictor.name for predictor in predictors), outcome.name]
     sizes = np.maximum(triangle.scales[triangle.first :], np.abs(triangle.centres))
-    usable = np.isfinite(triangle.r).all(axis=0)[triangle.first :]
+    usable = np.isfinite(triangle.r[:, triangle.first :]).all(axis=0)
     for j in np.flatnonzero(~(usable & (sizes < _LARGEST) & (sizes > 1 / _LARGEST)))[:1]:
         raise Refusal(
             f"{names[j]} has values too {'small' if sizes[j] < 1 else 'large'} to calculate with. "

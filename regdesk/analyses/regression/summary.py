@@ -1,13 +1,16 @@
 """The tables about each model as a whole: Variables Entered/Removed, Model Summary and ANOVA."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import sqrt
+from typing import NamedTuple
 
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.coding import Predictor
-from regdesk.analyses.regression.headings import DF, SIG, F, cells, in_units, model_notes, used
+from regdesk.analyses.regression.headings import DF, SIG, F, cells, model_notes, used
 from regdesk.analyses.regression.model import CONSTANT, Model, Step
 from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.units import size_cell
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form
 from regdesk.stats.inference import FTest, change_test, gain
@@ -37,18 +40,36 @@ _UNCENTRED = (
 _MOST_NAMED = 40
 
 
-def change(model: Model, step: Step) -> tuple[float, FTest]:
-    """What a step does to R², and its test: robust, if the model's errors are."""
-    if step.number == 1:
-        return step.fit.r_squared, step.inference.joint(range(step.fit.k))
-    before = model.steps[step.number - 2]
-    smaller, larger = (step, before) if step.removed else (before, step)
-    share = gain(smaller.fit, larger.fit) / step.fit.total_ss
-    test = change_test(smaller.fit, larger.fit)
-    if larger.inference.robust:
-        moved = step.removed or step.entered
-        test = larger.inference.joint([larger.predictors.index(p) for p in moved])
-    return -share if step.removed else share, test
+class Change(NamedTuple):
+    added: tuple[Predictor, ...]
+    share: float
+    """Of R²; negative for a removal."""
+    test: FTest
+    """Robust, if the model's errors are."""
+
+
+def change(before: Step | None, after: Step) -> Change:
+    """Between two models, of which one holds all of the other. None has no predictors."""
+    if before is None:
+        return Change(
+            after.predictors, after.fit.r_squared, after.inference.joint(range(after.fit.k))
+        )
+    smaller, larger = sorted((before, after), key=lambda step: step.fit.k)
+    shared = set(smaller.predictors)
+    moved = {j: p for j, p in enumerate(larger.predictors) if p not in shared}
+    share = gain(smaller.fit, larger.fit) / after.fit.total_ss
+    robust = larger.inference.robust
+    test = larger.inference.joint([*moved]) if robust else change_test(smaller.fit, larger.fit)
+    return (
+        Change(tuple(moved.values()), share, test) if larger is after else Change((), -share, test)
+    )
+
+
+def block_changes(model: Model) -> dict[Step, Change]:
+    """What each block adds to those before it, by its last step."""
+    ends = model.block_ends
+    changes = {after: change(before, after) for before, after in pairwise((None, *ends)) if after}
+    return {step: found for step, found in changes.items() if found.added}
 
 
 def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
@@ -98,10 +119,10 @@ def model_summary(options: Regression, model: Model) -> Table:
             R: Noted(sqrt(fit.r_squared), f"Predictors: {predictors}"),
             R_SQUARE: fit.r_squared if fit.first else Noted(fit.r_squared, _UNCENTRED),
             ADJUSTED: fit.adjusted_r_squared,
-            ESTIMATE_ERROR: in_units(fit.s, model, 3),
+            ESTIMATE_ERROR: size_cell(fit.s, model.outcome, 3),
         }
         if changes:
-            share, test = change(model, step)
+            _, share, test = change((None, *model.steps)[step.number - 1], step)
             row |= cells(CHANGE, share, test.f, test.df1, test.df2, test.p)
         if options.durbin_watson and step is model.last:
             row[DURBIN_WATSON] = model.cases.durbin_watson

@@ -19,6 +19,7 @@ class Variable:
     column: Column
     values: Floats
     """For a category, each case's place in `levels`."""
+    frequencies: Floats | None = None
     levels: tuple[str, ...] = ()
     """The categories that have cases. Empty for a number."""
     reference: int = 0
@@ -38,13 +39,28 @@ class Variable:
         return float(self.values.min()), float(self.values.max())
 
     @cached_property
+    def mean(self) -> float:
+        return float(np.average(self.values, weights=self.frequencies))
+
+    @cached_property
+    def sd(self) -> float:
+        n = len(self.values) if self.frequencies is None else self.frequencies.sum()
+        squares = np.average((self.values - self.mean) ** 2, weights=self.frequencies)
+        return float(np.sqrt(squares * n / (n - 1)))
+
+    @cached_property
+    def counts(self) -> Floats:
+        """How many cases each level has."""
+        return np.bincount(self.values.astype(np.intp), self.frequencies).astype(np.float64)
+
+    @cached_property
     def is_two_valued(self) -> bool:
         return two_valued(self.values)
 
     def coded(self, values: Floats, level: int | None) -> Floats:
         """Values of this variable as one of its columns: the dummy of a level, or the number."""
         if level is not None:
-            return (values == level).astype(np.float64)
+            return np.asarray(values == level, dtype=np.float64)
         return values - self.centre if self.centre else values
 
 
@@ -61,27 +77,30 @@ def two_valued(values: Floats) -> bool:
     return bool(low < high and ((values == low) | (values == high)).all())
 
 
-def category(column: Column, rows: Rows, reference: str | None) -> Variable:
+def category(
+    column: Column, rows: Rows, frequencies: Floats | None, reference: str | None
+) -> Variable:
     """A column as groups. A reference that has no cases gives way to the most frequent."""
-    if objection := _too_many_categories(column, rows):
+    if objection := _too_many_categories(column, rows, frequencies):
         raise Refusal(objection)
     names, codes = column.categories.names, column.categories.codes[rows]
-    counts = np.bincount(codes, minlength=len(names))
+    counts = np.bincount(codes, frequencies, minlength=len(names))
     levels = tuple(names[code] for code in np.flatnonzero(counts))
-    places = np.cumsum(counts > 0) - 1.0
+    places = np.cumsum(counts > 0, dtype=np.float64) - 1
     chosen = levels.index(reference) if reference in levels else int(places[counts.argmax()])
-    return Variable(column, places[codes], levels, chosen)
+    return Variable(column, places[codes], frequencies, levels, chosen)
 
 
-def _too_many_categories(column: Column, rows: Rows) -> str:
+def _too_many_categories(column: Column, rows: Rows, frequencies: Floats | None) -> str:
     # Counted from the cells, because sorting a million names into categories takes seconds.
     codes = column.cells.codes[rows]
     count = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
     count += len(np.unique(column.cells.numbers[rows[codes < 0]]))
     advice = "If its values are amounts, set its type to Scale in the Variables view."
-    if count > max(0.9 * len(rows), 4):
+    n = len(rows) if frequencies is None else max(len(rows), round(frequencies.sum()))
+    if count > max(0.9 * n, 4):
         return (
-            f"{column.name} has {count:,} different values in {len(rows):,} cases, so it looks "
+            f"{column.name} has {count:,} different values in {n:,} cases, so it looks "
             "like an ID. It names the cases and cannot predict anything: take it out of the "
             f"predictors. {advice}"
         )

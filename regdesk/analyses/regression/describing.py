@@ -1,0 +1,134 @@
+"""The variables and the residuals, described: SPSS's three tables of plain statistics."""
+
+from collections.abc import Iterator
+from math import nan, sqrt
+
+import numpy as np
+
+from regdesk.analyses.regression.headings import N, model_notes
+from regdesk.analyses.regression.model import Model
+from regdesk.analyses.units import size_cell
+from regdesk.data.cells import Floats
+from regdesk.data.work import Checkpoint
+from regdesk.results.blocks import Level, Notice
+from regdesk.results.table import Heading, Row, Table, Value
+from regdesk.results.wording import Form, Number
+from regdesk.stats.distributions import t_two_sided
+
+MINIMUM, MAXIMUM = Heading("Minimum"), Heading("Maximum")
+MEAN, SD = Heading("Mean"), Heading("Std. Deviation")
+_MOST_CORRELATED = 50
+
+
+def descriptive_statistics(model: Model, checkpoint: Checkpoint) -> Table:
+    design = model.triangle.design
+    variables = [
+        (model.outcome.name, model.outcome, design.outcome),
+        *(
+            (predictor.name, predictor.term.variables[0].column, values)
+            for predictor, values in zip(model.candidates, design.columns, strict=True)
+        ),
+    ]
+    rows = []
+    for name, column, values in variables:
+        checkpoint(1)
+        mean = design.mean(values)
+        sd = sqrt(design.mean((values - mean) ** 2) * design.total_mass / (design.n - 1))
+        mean = _without_noise(mean, sd)
+        sd = sd if values.min() < values.max() else 0.0
+        row: dict[Heading, Value] = {MEAN: size_cell(mean, column, 2), SD: size_cell(sd, column, 3)}
+        rows.append(Row((name,), row | {N: float(design.n)}))
+    title, notes = "Descriptive Statistics", _weight_notes(model)
+    return Table("descriptives", title, ("",), (MEAN, SD, N), tuple(rows), notes)
+
+
+def correlations(model: Model) -> Table | Notice:
+    triangle, count = model.triangle, len(model.candidates)
+    if count > _MOST_CORRELATED:
+        words = f"The table of correlations is shown for up to {_MOST_CORRELATED} predictors."
+        return Notice("correlations", words, Level.INFO)
+    order = [count, *range(count)]
+    names = [model.outcome.name, *(predictor.name for predictor in model.candidates)]
+    columns = triangle.core[:, order] * [1 if triangle.varies(j) else nan for j in order]
+    r = np.clip(columns.T @ columns, -1, 1)
+    np.fill_diagonal(r, r.diagonal().round())
+    df = model.fit.n - 1 - model.fit.first
+    p = t_two_sided(r * np.sqrt(df / np.maximum(1 - r**2, 1e-300)), df) / 2
+    np.fill_diagonal(p, nan)
+    parts = (
+        ("Pearson Correlation", r, Form.BOUNDED),
+        ("Sig. (1-tailed)", p, Form.P),
+        ("N", np.full_like(r, model.fit.n), Form.COUNT),
+    )
+    headings = tuple(Heading(name, named=True) for name in names)
+    rows = tuple(
+        Row((part, name), {h: Number(x, form) for h, x in zip(headings, line, strict=True)})
+        for part, matrix, form in parts
+        for name, line in zip(names, matrix.tolist(), strict=True)
+    )
+    notes = _weight_notes(model)
+    if not model.fit.first:
+        notes += ("Measured about zero, because there is no constant.",)
+    return Table("correlations", "Correlations", ("", ""), headings, rows, notes)
+
+
+def residuals_statistics(model: Model, checkpoint: Checkpoint) -> Table:
+    headings = (MINIMUM, MAXIMUM, MEAN, SD)
+    rows = []
+    for label, values, more in _case_rows(model):
+        checkpoint(1)
+        *figures, n = _summary(values, model.fit.design.frequencies)
+        row: dict[Heading, Value] = {N: n}
+        for heading, figure in zip(headings, figures, strict=True):
+            decimals = 3 if heading is SD else more
+            row[heading] = size_cell(figure, model.outcome, decimals) if more else figure
+        rows.append(Row((label,), row))
+    notes = ("Std. Predicted Value and Std. Residual are not computed under precision weights.",)
+    return Table(
+        "residuals statistics",
+        "Residuals Statistics",
+        ("",),
+        (*headings, N),
+        tuple(rows),
+        model_notes(model),
+        notes if model.weights else (),
+    )
+
+
+def _case_rows(model: Model) -> Iterator[tuple[str, Floats, int]]:
+    """Each with its decimals beyond the outcome's, or 0 if it is not in the outcome's units."""
+    cases = model.cases
+    yield "Predicted Value", cases.predicted, 2
+    if not model.weights:
+        yield "Std. Predicted Value", cases.standardized_predicted, 0
+    yield "Standard Error of Predicted Value", cases.predicted_error, 3
+    yield "Adjusted Predicted Value", cases.adjusted_predicted, 2
+    yield "Residual", cases.residuals, 3
+    if not model.weights:
+        yield "Std. Residual", cases.standardized, 0
+    yield "Stud. Residual", cases.studentized, 0
+    yield "Deleted Residual", cases.deleted, 3
+    yield "Stud. Deleted Residual", cases.studentized_deleted, 0
+    yield "Mahal. Distance", cases.mahalanobis, 0
+    yield "Cook's Distance", cases.cooks, 0
+    yield "Centered Leverage Value", cases.centred_leverage, 0
+
+
+def _summary(values: Floats, frequencies: Floats | None) -> tuple[float, ...]:
+    """The least, the greatest, the mean, the SD and the count of the values that are defined."""
+    known = ~np.isnan(values)
+    values, counts = values[known], None if frequencies is None else frequencies[known]
+    if not len(values):
+        return nan, nan, nan, nan, 0.0
+    n = float(len(values) if counts is None else counts.sum())
+    mean = float(np.average(values, weights=counts))
+    sd = sqrt(np.average((values - mean) ** 2, weights=counts) * n / (n - 1)) if n > 1 else nan
+    return float(values.min()), float(values.max()), _without_noise(mean, sd), sd, n
+
+
+def _without_noise(mean: float, sd: float) -> float:
+    return 0.0 if abs(mean) < 1e-12 * sd else mean
+
+
+def _weight_notes(model: Model) -> tuple[str, ...]:
+    return model_notes(model)[-1:] if model.weights else ()

@@ -1,0 +1,69 @@
+"""The phrases that the regression's sentences share."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from regdesk.analyses.association import p_words
+from regdesk.analyses.regression.coding import Predictor
+from regdesk.analyses.regression.model import Model
+from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.strength import Population
+from regdesk.analyses.regression.variables import Variable
+from regdesk.data.column import Kind
+from regdesk.data.phrases import listed
+from regdesk.results.wording import Form, Number, Words, say
+from regdesk.stats.bootstrap import Bootstrap
+from regdesk.stats.inference import FTest
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """All that the sentences draw on, so that they and the tables give the same numbers."""
+
+    options: Regression
+    model: Model
+    population: Population | None
+    bootstrap: Bootstrap | None
+    caveats: Sequence[Words]
+
+    @property
+    def confidence(self) -> float:
+        return self.options.confidence
+
+
+def estimate(value: float, digits: int = 2) -> Number:
+    """A number in the data's units, with at least so many significant digits."""
+    size = abs(float(value))
+    needed = digits - 1 - math.floor(math.log10(size)) if 1e-4 <= size < 1 else 0
+    return Number(
+        float(value), Form.ESTIMATE, max(needed, digits) if needed > 2 or digits > 2 else None
+    )
+
+
+def value_text(variable: Variable, value: float) -> str:
+    """A value of a predictor, for a label: to four digits of its range, or by its name."""
+    if variable.is_category:
+        return variable.levels[int(value)]
+    if variable.column.kind is Kind.DATE and not variable.column.display_decimals:
+        return variable.column.spelled(round(value))
+    if value in variable.column.value_labels:
+        return variable.column.name_of(value)
+    low, high = variable.limits
+    return variable.column.spelled(round(value, 3 - math.floor(math.log10(high - low))) + 0.0)
+
+
+def term_names(predictors: Iterable[Predictor], most: int = 8) -> str:
+    return listed(dict.fromkeys(predictor.term.name for predictor in predictors), most)
+
+
+def f_words(test: FTest, prefix: str = "") -> Words:
+    """As in "F(2, 114) = 5.66, p = .005"."""
+    return say(
+        "{prefix}*F*({df1}, {df2}) = {f}, {p}",
+        prefix=prefix,
+        df1=Number(test.df1, Form.COUNT),
+        df2=Number(test.df2, Form.COUNT),
+        f=Number(test.f),
+        p=p_words(test.p),
+    )

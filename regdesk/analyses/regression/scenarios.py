@@ -1,0 +1,63 @@
+"""Rows of the design for imagined cases, with whatever is not set held at its average.
+
+A row is NaN if the data say nothing of such a case, as with a pair of categories that no case has.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+
+import numpy as np
+
+from regdesk.analyses.regression.coding import Factor
+from regdesk.analyses.regression.model import Model
+from regdesk.analyses.regression.variables import Variable
+from regdesk.data.cells import Floats
+
+Setting = Mapping[Variable, Floats | float]
+"""One value, or one for each of several cases. For a category it is a place in its levels."""
+
+
+def rows_at(model: Model, setting: Setting) -> Floats:
+    """Other numbers are at their means, and other categories in their shares of the cases."""
+    return _rows(model, lambda factors: _product(factors, setting), constant=1)
+
+
+def slopes_at(model: Model, number: Variable, setting: Setting) -> Floats:
+    """How fast those rows change with one of their numbers."""
+
+    def slope(factors: Sequence[Factor]) -> Floats:
+        places = [i for i, (variable, _) in enumerate(factors) if variable is number]
+        others = [factor for i, factor in enumerate(factors) if i not in places[:1]]
+        return len(places) * _product(others, setting)
+
+    return _rows(model, slope, constant=0)
+
+
+def sweep(variable: Variable, through: float | None = None) -> Floats:
+    """The places along a variable at which to draw it: its levels, or its range and one more."""
+    if variable.is_category:
+        return np.arange(float(len(variable.levels)))
+    ends = [*variable.limits, *([] if through is None else [through])]
+    return np.linspace(min(ends), max(ends), 61)
+
+
+def _rows(model: Model, value: Callable[[Sequence[Factor]], Floats], constant: int) -> Floats:
+    rows = np.column_stack(np.broadcast_arrays(*(value(p.factors) for p in model.predictors)))
+    for predictor, (start, slopes) in model.implied.items():
+        actual, parts = value(predictor.factors), rows * slopes
+        size = np.abs(parts).sum(axis=1) + np.abs(actual) + abs(start) + 1
+        rows[np.abs(constant * start + parts.sum(axis=1) - actual) > 1e-7 * size] = np.nan
+    return rows
+
+
+def _product(factors: Sequence[Factor], setting: Setting) -> Floats:
+    return reduce(np.multiply, (_value(factor, setting) for factor in factors), np.ones(1))
+
+
+def _value(factor: Factor, setting: Setting) -> Floats | float:
+    variable, level = factor
+    if variable in setting:
+        return variable.coded(np.atleast_1d(setting[variable]), level)
+    if level is None:
+        return variable.mean - variable.centre
+    return float(variable.counts[level] / variable.counts.sum())

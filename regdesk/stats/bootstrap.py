@@ -1,0 +1,124 @@
+"""The case bootstrap of a fit's coefficients.
+
+A resample is the same cases with other frequencies. In the fit's orthonormal basis its normal
+equations are perfectly conditioned, so each refit is a weighted sum and a small solve.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
+from regdesk.stats.design import Design, Floats, Progress, unwatched
+from regdesk.stats.distributions import normal_below, normal_quantile
+from regdesk.stats.fit import Fit
+
+_COUNTS_PER_BATCH = 8_000_000
+_FEW_PARAMETERS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    shifts: Floats
+    """A row for each resample that could be fitted: its coefficients less the fit's."""
+    coefficients: Floats
+    acceleration: Floats
+    failed: int
+    """Resamples in which some coefficient did not exist, as when a category had no case."""
+
+    @property
+    def bias(self) -> Floats:
+        return np.asarray(self.shifts.mean(axis=0))
+
+    @property
+    def errors(self) -> Floats:
+        return np.asarray(self.shifts.std(axis=0, ddof=1))
+
+    def percentile(self, level: float) -> tuple[Floats, Floats]:
+        low, high = self.coefficients + np.quantile(self.shifts, _tails(level), axis=0)
+        return low, high
+
+    def bca(self, level: float) -> tuple[Floats, Floats]:
+        """Efron's bias-corrected and accelerated interval; NaN where it does not exist."""
+        below = (self.shifts < 0).mean(axis=0) + (self.shifts == 0).mean(axis=0) / 2
+        bias = normal_quantile(np.where((below > 0) & (below < 1), below, np.nan))
+        reach = bias + normal_quantile(_tails(level))[:, None]
+        stretch = 1 - self.acceleration * reach
+        shares = normal_below(bias + reach / np.where(stretch > 0, stretch, np.nan))
+        ends = np.full_like(shares, np.nan)
+        for j in np.flatnonzero(np.isfinite(shares).all(axis=0)):
+            ends[:, j] = self.coefficients[j] + np.quantile(self.shifts[:, j], shares[:, j])
+        return ends[0], ends[1]
+
+
+def bootstrap(
+    cases: CaseStatistics, resamples: int, seed: int, progress: Progress = unwatched
+) -> Bootstrap:
+    fit, random = cases.fit, np.random.default_rng(seed)
+    room = _COUNTS_PER_BATCH // max(len(cases.residuals), 40 * fit.parameters**2)
+    batch, shifts = max(min(room, 50), 1), []
+    for done in range(0, resamples, batch):
+
+        def stay(_share: float, share: float = done / resamples) -> None:
+            progress(share)
+
+        counts = np.empty((min(batch, resamples - done), len(cases.residuals)), dtype=np.float32)
+        for resample in counts:
+            stay(0)
+            resample[:] = draw_counts(fit.design, random)
+        shifts.append(_shifts(fit, _moments(cases, counts, stay)))
+    found = np.concatenate(shifts)
+    acceleration = [_acceleration(cases, j, lambda _: progress(1)) for j in range(fit.parameters)]
+    return Bootstrap(found, fit.coefficients, np.array(acceleration), resamples - len(found))
+
+
+def draw_counts(design: Design, random: np.random.Generator) -> NDArray[np.int64]:
+    """How often each row is in one resample."""
+    rows = len(design.outcome)
+    if design.frequencies is None:
+        return np.bincount(random.integers(rows, size=rows), minlength=rows)
+    return random.multinomial(round(design.n), design.frequencies / design.n)
+
+
+def _moments(cases: CaseStatistics, counts: NDArray[np.float32], progress: Progress) -> Floats:
+    """For each resample, the weighted cross-products of the basis and the residuals."""
+    fit, size = cases.fit, cases.fit.parameters + 1
+    i, j = np.triu_indices(size)
+    moments = np.zeros((len(counts), size, size))
+    for span, basis, _ in orthonormal_blocks(fit, progress):
+        sides = np.vstack([basis.T, cases.residuals[span]])
+        if fit.design.weights is not None:
+            sides *= np.sqrt(fit.design.weights[span])
+        times = counts[:, span].astype(np.float64)
+        if fit.parameters <= _FEW_PARAMETERS:
+            moments[:, i, j] += times @ (sides[i] * sides[j]).T
+        else:
+            for moment, roots in zip(moments, np.sqrt(times), strict=True):
+                drawn = sides * roots
+                moment += drawn @ drawn.T
+    moments[:, j, i] = moments[:, i, j]
+    return moments
+
+
+def _shifts(fit: Fit, moments: Floats) -> Floats:
+    solvable = np.linalg.eigvalsh(moments[:, :-1, :-1])[:, 0] > 1e-12
+    moments = moments[solvable]
+    return np.asarray(
+        np.linalg.solve(moments[:, :-1, :-1], moments[:, :-1, -1:])[..., 0] @ fit.root.T
+    )
+
+
+def _acceleration(cases: CaseStatistics, coefficient: int, progress: Progress) -> float:
+    """From the jackknife, which has a closed form."""
+    pulls, frequencies = cases.dfbeta(coefficient, progress), cases.fit.design.frequencies
+    known = ~np.isnan(pulls)
+    counts = known * 1.0 if frequencies is None else known * frequencies
+    pulls = np.nan_to_num(pulls / np.linalg.norm(cases.fit.root[coefficient]) / (cases.fit.s or 1))
+    pulls -= pulls @ counts / max(counts.sum(), 1e-300)
+    squares = pulls**2 * counts
+    return float(squares @ pulls / (6 * squares.sum() ** 1.5)) if squares.any() else 0.0
+
+
+def _tails(level: float) -> Floats:
+    return np.array([(1 - level) / 2, (1 + level) / 2])
