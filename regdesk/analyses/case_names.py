@@ -29,3 +29,9 @@ def case_namer(data: Dataset, column_id: ColumnId | None = None) -> Callable[[in
     if column is None:
         return row_number
     return lambda row: column.text(row) or row_number(row)
+
+
+def full_name(case_name: Callable[[int], str], row: int) -> str:
+    """As in “P042 (row 42)”, or just “Row 42”."""
+    name, number = case_name(row), row_number(row)
+    return name if name == number else f"{name} ({number.lower()})"

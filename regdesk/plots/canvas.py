@@ -5,9 +5,12 @@ of the data's numbers never reaches Qt's transforms.
 """
 
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
+import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
@@ -15,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 from regdesk.plots.frame import Frame, Scale, lay_out, paint_frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import paint_layers
+from regdesk.plots.points import paint_selected
 from regdesk.plots.prepared import prepare
 from regdesk.results.figure import Plot
 
@@ -27,14 +31,18 @@ _QUICK = 0.008
 class Sheet(pg.GraphicsObject):  # type: ignore[misc]
     """Part of the drawing, kept as an image so that a hover or a pan need not draw it again."""
 
-    def __init__(self) -> None:
+    def __init__(self, painting: Painting | None = None) -> None:
         super().__init__()
+        self.painting = painting
         self.image = QImage()
         self.covers = QRectF(_WHOLE)
         self.seconds = 0.0
         self.stale = True
 
-    def draw(self, painting: Painting, frame: Frame, covers: QRectF, ratio: float) -> None:
+    def draw(self, frame: Frame, covers: QRectF, ratio: float) -> None:
+        if self.painting is None:
+            self.image, self.seconds, self.stale = QImage(), 0.0, False
+            return
         started = perf_counter()
         size = (frame.area.size() * ratio).toSize()
         self.image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
@@ -43,7 +51,7 @@ class Sheet(pg.GraphicsObject):  # type: ignore[misc]
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(ratio, ratio)
             painter.translate(-frame.area.topLeft())
-            painting(painter, frame)
+            self.painting(painter, frame)
         self.covers, self.seconds, self.stale = covers, perf_counter() - started, False
 
     def boundingRect(self) -> QRectF:
@@ -54,27 +62,27 @@ class Sheet(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """Shows a plot. Its parent takes the mouse, and paints the selection and what follows it."""
+    """Shows a plot. Its parent takes the mouse, and paints what follows the pointer."""
 
-    def __init__(self, parent: QWidget, ink: Ink, selected: Painting, live: Painting) -> None:
+    def __init__(self, parent: QWidget, ink: Ink, live: Painting) -> None:
         super().__init__(parent, background=None)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setCacheMode(self.CacheModeFlag.CacheBackground)
         self.plot: Plot | None = None
         self.ink = ink
         self.held: Frame | None = None
         """While the user drags, the frame that must not shift under the pointer."""
         self._frame: Frame | None = None
         self._live = live
-        self._layers, self._selected = Sheet(), Sheet()
-        self._sheets = ((self._layers, paint_layers), (self._selected, selected))
+        self._layers, self._selected = Sheet(paint_layers), Sheet()
+        self._sheets = (self._layers, self._selected)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True, defaultPadding=0)
         self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=1e-4, minYRange=1e-4)
         self.box.setRange(_WHOLE)
         self.addItem(self.box)
-        for sheet, _ in self._sheets:
+        for sheet in self._sheets:
             self.box.addItem(sheet, ignoreBounds=True)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self.redraw)
@@ -83,6 +91,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def frame(self) -> Frame | None:
         if self._frame is None and self.plot is not None:
             self._frame = self._laid_out(self.plot)
+            self.resetCachedContent()
         return self._frame
 
     @property
@@ -91,10 +100,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def redraw(self) -> None:
         self._frame = None
-        self._layers.stale = True
-        self.redraw_selection()
+        self._layers.stale = self._selected.stale = True
+        self.viewport().update()
 
-    def redraw_selection(self) -> None:
+    def highlight(self, rows: NDArray[np.bool_]) -> None:
+        self._selected.painting = partial(paint_selected, selection=rows) if rows.any() else None
         self._selected.stale = True
         self.viewport().update()
 
@@ -142,9 +152,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def paintEvent(self, event: object) -> None:
         if frame := self.frame:
-            for sheet, painting in self._sheets:
+            for sheet in self._sheets:
                 if sheet.stale:
-                    sheet.draw(painting, frame, self.box.viewRect(), self.devicePixelRatioF())
+                    sheet.draw(frame, self.box.viewRect(), self.devicePixelRatioF())
         super().paintEvent(event)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:

@@ -173,13 +173,13 @@ def _paint_tick_labels(painter: QPainter, frame: Frame) -> None:
 
 def _paint_titles(painter: QPainter, frame: Frame) -> None:
     area, bounds = frame.area, frame.bounds
-    font = frame.ink.font(_TITLE_PIXELS)
-    metrics, edge = QFontMetricsF(font), 3 * frame.ink.scale
-    line = metrics.height()
-    painter.setFont(font)
+    line, edge = QFontMetricsF(frame.ink.font(_TITLE_PIXELS)).height(), 3 * frame.ink.scale
     painter.setPen(frame.ink.faint(0.9))
 
     def centred(title: str, middle: float, start: float, end: float, top: float) -> None:
+        font = frame.ink.font_to_fit(title, end - start - 2 * edge, _TITLE_PIXELS)
+        metrics = QFontMetricsF(font)
+        painter.setFont(font)
         text = fitted_text(title, metrics, end - start - 2 * edge)
         width = metrics.horizontalAdvance(text)
         left = max(start + edge, min(middle - width / 2, end - edge - width))

@@ -37,7 +37,7 @@ def paint_plot(
     painter.save()
     painter.fillRect(bounds, ink.paper)
     if title:
-        font = ink.font(13, bold=True)
+        font = ink.font_to_fit(title, bounds.width() - 8, 13, bold=True)
         metrics = QFontMetricsF(font)
         line = QRectF(bounds.left(), bounds.top() + 3, bounds.width(), metrics.height() + 4)
         painter.setFont(font)

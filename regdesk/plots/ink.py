@@ -83,6 +83,14 @@ class Ink:
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         return font
 
+    def font_to_fit(self, text: str, width: float, pixels: float, bold: bool = False) -> QFont:
+        """Up to two pixels smaller than asked for, if that lets the text fit."""
+        for less in range(3):
+            font = self.font(pixels - less, bold)
+            if QFontMetricsF(font).horizontalAdvance(text[:400]) <= width:
+                break
+        return font
+
     @cached_property
     def small(self) -> QFont:
         return self.font(11)

@@ -42,10 +42,8 @@ def case_at(frame: Frame, at: QPointF) -> Spot | None:
     down = frame.y.between(at.y() - reach, at.y() + reach)
     near: list[tuple[float, Spot]] = []
     for cloud, rows in cases_of(frame.plot):
-        if strips := prepared.strips.get(cloud):
-            close = strips.around(across).astype(np.intp)
-            heights = cloud.y[close]
-            close = close[(heights >= down[0]) & (heights <= down[1])]
+        if cells := prepared.cells.get(cloud):
+            close = cells.around(across, down)
         else:
             close = np.flatnonzero(inside(cloud.x, cloud.y, across, down))
         head_start = reach / 2 if len(close) > 10 else 1

@@ -34,16 +34,20 @@ class Spot:
 
 
 @dataclass(frozen=True, eq=False)
-class Strips:
-    """A vast layer's points, sorted into upright strips so that a hover need look at only a few."""
+class Cells:
+    """A vast layer's points sorted into 256 × 256 cells, so that a hover looks at only a few."""
 
-    span: Span
+    x: Span
+    y: Span
     order: NDArray[np.int32]
     starts: NDArray[np.intp]
 
-    def around(self, across: Span) -> NDArray[np.int32]:
-        first, last = _strip_of(np.array(across), self.span).tolist()
-        return self.order[self.starts[first] : self.starts[last + 1]]
+    def around(self, across: Span, down: Span) -> NDArray[np.intp]:
+        left, right = _band_of(np.array(across), self.x).tolist()
+        low, high = _band_of(np.array(down), self.y).tolist()
+        columns = range(256 * left, 256 * right + 1, 256)
+        runs = [self.order[self.starts[c + low] : self.starts[c + high + 1]] for c in columns]
+        return np.concatenate(runs, dtype=np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class Prepared:
     flagged: dict[Points, NDArray[np.intp]]
     """Where in each layer its flagged points are."""
     labelled: tuple[Spot, ...]
-    strips: dict[Points, Strips]
+    cells: dict[Points, Cells]
 
 
 _VAST = 100_000
@@ -68,14 +72,14 @@ def prepare(plot: Plot) -> Prepared:
         grounded = any(isinstance(layer, Bars) and layer.bottom is None for layer in plot.layers)
         clouds = [layer for layer in plot.layers if isinstance(layer, Points)]
         x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0 if tiled else 0.04)
+        heights = (part for _, ys in reaches for part in ys)
+        y = _span(plot.y, heights, 0 if tiled else 0.07, grounded)
         known = _KEPT[plot] = Prepared(
             x,
-            _span(
-                plot.y, (part for _, ys in reaches for part in ys), 0 if tiled else 0.07, grounded
-            ),
+            y,
             {c: np.flatnonzero(() if c.flagged is None else c.flagged) for c in clouds},
             tuple(spot for cloud in clouds for spot in _labelled(cloud)),
-            {c: _strips(c.x, x) for c in clouds if c.rows is not None and len(c.x) > _VAST},
+            {c: _cells(c, x, y) for c in clouds if c.rows is not None and len(c.x) > _VAST},
         )
     return known
 
@@ -136,12 +140,12 @@ def _labelled(cloud: Points) -> list[Spot]:
     return [Spot(int(cloud.rows[i]), float(cloud.x[i]), float(cloud.y[i])) for i in places]
 
 
-def _strip_of(x: Floats, span: Span) -> NDArray[np.uint8]:
-    strips = (x - span[0]) * (255 / (span[1] - span[0]))
-    return np.fmin(np.fmax(strips, 0, out=strips), 255, out=strips).astype(np.uint8)
+def _band_of(values: Floats, span: Span) -> NDArray[np.uint16]:
+    bands = (values - span[0]) * (255 / (span[1] - span[0]))
+    return np.fmin(np.fmax(bands, 0, out=bands), 255, out=bands).astype(np.uint16)
 
 
-def _strips(x: Floats, span: Span) -> Strips:
-    strips = _strip_of(x, span)
-    starts = np.r_[0, np.bincount(strips, minlength=256).cumsum()]
-    return Strips(span, np.argsort(strips, kind="stable").astype(np.int32), starts)
+def _cells(cloud: Points, x: Span, y: Span) -> Cells:
+    cells = 256 * _band_of(cloud.x, x) + _band_of(cloud.y, y)
+    starts = np.r_[0, np.bincount(cells, minlength=256**2).cumsum()]
+    return Cells(x, y, np.argsort(cells, kind="stable").astype(np.int32), starts)

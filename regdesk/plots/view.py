@@ -15,7 +15,6 @@ from regdesk.plots.ink import Ink
 from regdesk.plots.labels import paint_tag
 from regdesk.plots.layers import paint_handle, tile_text
 from regdesk.plots.picking import case_at, cases_of, handle_at, handles_of, rows_within, tile_at
-from regdesk.plots.points import paint_selected
 from regdesk.plots.prepared import Spot, prepare
 from regdesk.results.figure import Plot, Tone, row_number
 
@@ -62,7 +61,7 @@ class PlotView(QWidget):
         self._drag: _Drag | None = None
         self._selection: NDArray[np.bool_] = np.zeros(0, dtype=bool)
         ink = Ink.of(self.palette(), self.font().family(), 1.0, ".")
-        self._canvas = Canvas(self, ink, self._paint_selected, self._paint_live)
+        self._canvas = Canvas(self, ink, self._paint_live)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(160, 120)
@@ -89,7 +88,7 @@ class PlotView(QWidget):
 
     def set_selection(self, mask: NDArray[np.bool_]) -> None:
         self._selection = mask
-        self._canvas.redraw_selection()
+        self._canvas.highlight(mask)
 
     def set_zoom(self, factor: float) -> None:
         """The size of type, lines and markers."""
@@ -204,8 +203,9 @@ class PlotView(QWidget):
         elif key in _ARROWS and self._canvas.zoomed:
             self._canvas.pan(QPointF(*_ARROWS[Key(key)]) * 40)
         elif key in (Key.Key_Left, Key.Key_Right) and (handles := handles_of(frame.plot)):
-            step = frame.area.width() / 50 * _ARROWS[Key(key)][0]
-            self._move_handle(frame, 0, frame.x.page(handles[0].at) - step)
+            step = max(handles[0].step, (frame.x.span[1] - frame.x.span[0]) / 50)
+            to = handles[0].at - step * _ARROWS[Key(key)][0]
+            self._move_handle(frame, 0, frame.x.page(to))
         elif key in _ZOOM_KEYS and self.zoomable:
             self.magnify(_ZOOM_KEYS[Key(key)])
         elif key == Key.Key_Home and self.zoomable:
@@ -269,10 +269,6 @@ class PlotView(QWidget):
     def _tag(self, text: str, at: QPointF, ringed: bool = False) -> None:
         self.hovered, self._hover_at, self._ringed = text, at, ringed
         self._canvas.viewport().update()
-
-    def _paint_selected(self, painter: QPainter, frame: Frame) -> None:
-        if self._selection.any():
-            paint_selected(painter, frame, self._selection)
 
     def _paint_live(self, painter: QPainter, frame: Frame) -> None:
         ink, drag = frame.ink, self._drag if self._drag and self._drag.begun else None

@@ -104,6 +104,8 @@ class Handle(_Layer):
     at: float
     moved: Callable[[float], Action]
     width: float = 0.0
+    step: float = 0.0
+    """An arrow key moves it at least this far, for a handle that snaps to values."""
 
 
 Layer = Points | Line | Band | Segments | Bars | Rule | Tiles | Handle

@@ -126,6 +126,12 @@ def test_a_handles_drag_survives_new_plots_whose_axes_differ(qtbot, shown):
     assert view.frame.x.span[1] > 29
 
 
+def test_an_arrow_key_moves_a_handle_by_its_step(qtbot, shown):
+    view = shown(plot_of(FIVE, Handle(2, lambda to: SetOptions("Move", {"at": to}), step=1)))
+    qtbot.keyClick(view, Qt.Key.Key_Left)
+    assert view.actions_seen[0].changes["at"] == pytest.approx(1)
+
+
 def test_a_tile_acts_when_clicked(qtbot, shown):
     action = SetOptions("Open", {})
     names = ("a", "b")

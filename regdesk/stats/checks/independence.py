@@ -10,6 +10,7 @@ from regdesk.stats.distributions import t_two_sided
 
 NOTABLE, SEVERE = 0.2, 0.4
 """Correlations between neighbouring residuals."""
+_CHEAP_CELLS = 500_000
 
 
 def independence(subject: Subject) -> Finding:
@@ -20,9 +21,11 @@ def independence(subject: Subject) -> Finding:
     residuals = cases.standardized
     correlation = float(residuals[1:] @ residuals[:-1]) / fit.df
     durbin_watson = 2 * (1 - correlation) - float(residuals[0] ** 2 + residuals[-1] ** 2) / fit.df
-    excess = correlation - _expected_correlation(subject)
-    r = min(abs(excess), 1 - 1e-12)
-    p = float(t_two_sided(r * ((fit.df + 1) / (1 - r**2)) ** 0.5, fit.df + 1))
+    mean, variance = _by_chance(subject)
+    excess = correlation - mean
+    # Taken as an ordinary correlation with that variance, which has a t test.
+    r, df = min(abs(excess), 1 - 1e-12), 1 / variance - 1
+    p = float(t_two_sided(r * (df / (1 - r**2)) ** 0.5, df))
     direction = Pattern.RUNS if excess > 0 else Pattern.ZIGZAG
     verdict, pattern = judged(p, r >= NOTABLE, r >= SEVERE, direction)
     if pattern is Pattern.RUNS and _is_sorted(fit.design.outcome):
@@ -30,18 +33,25 @@ def independence(subject: Subject) -> Finding:
     return Finding(verdict, pattern, correlation, p, durbin_watson)
 
 
-def _expected_correlation(subject: Subject) -> float:
-    """Fitting alone makes neighbours unlike, and the more so in rows sorted by a predictor."""
-    fit, weights = subject.fit, subject.fit.design.weights
-    # It is at most parameters / df. Past this that is a tenth of a standard error, or less.
-    if fit.df > 100 * fit.parameters**2:
-        return -fit.first / fit.df
-    shared, previous = 0.0, np.zeros(fit.parameters)
-    for span, basis, _ in orthonormal_blocks(fit, subject.progress):
-        basis = basis if weights is None else basis * np.sqrt(weights[span, None])
-        shared += float((basis[1:] * basis[:-1]).sum() + previous @ basis[0])
-        previous = basis[-1]
-    return -shared / fit.df
+def _by_chance(subject: Subject) -> tuple[float, float]:
+    """The correlation's mean and variance under independence, by Durbin and Watson's formulas.
+
+    Fitting alone makes neighbours unlike, and the more so in rows sorted by a predictor.
+    """
+    fit, weights, df = subject.fit, subject.fit.design.weights, subject.fit.df
+    if fit.n * fit.parameters > _CHEAP_CELLS and df > 20 * fit.parameters:
+        # The design then moves the mean by at most parameters / df, far less than is notable.
+        return -fit.first / df, 1 / (df + 2)
+    basis = np.vstack([part for _, part, _ in orthonormal_blocks(fit, subject.progress)])
+    if weights is not None:
+        basis *= np.sqrt(weights[:, None])
+    neighbours = np.zeros_like(basis)
+    neighbours[1:] += basis[:-1] / 2
+    neighbours[:-1] += basis[1:] / 2
+    shared = basis.T @ neighbours
+    trace = -float(shared.trace())
+    square = (fit.n - 1) / 2 - 2 * np.square(neighbours).sum() + np.square(shared).sum()
+    return trace / df, max(1e-12, float(2 * (df * square - trace**2) / (df**2 * (df + 2))))
 
 
 def _is_sorted(values: Floats) -> bool:

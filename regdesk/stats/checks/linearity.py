@@ -69,7 +69,9 @@ def _additions(subject: Subject) -> list[_Addition]:
         block = design.block(span, fit.centres)
         block[:, -1] = subject.cases.residuals[span]
         added = np.empty((len(wanted), len(block)))
-        squares, cubes = added[:count], subject.scores(span, added[count : 2 * count])
+        squares, cubes = added[:count], added[count : 2 * count]
+        for number, line in zip(numbers, cubes, strict=True):
+            number.scores(span, out=line)
         np.square(cubes, out=squares)
         cubes *= squares
         added[2 * count :] = 1

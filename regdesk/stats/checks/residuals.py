@@ -40,8 +40,9 @@ _MOST_BLAMED = 3
 def check_residuals(subject: Subject) -> dict[Check, Finding]:
     found = {check: _run(check, subject) for check in _TESTS}
     lone = found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE
-    if lone and found[Check.LINEARITY].pattern is Pattern.CANNOT_FAIL:
-        found[Check.LINEARITY] = Finding(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
+    for check in _SHAPES:
+        if lone and found[check].pattern is Pattern.CANNOT_FAIL:
+            found[check] = Finding(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
     for suspects in _suspects(subject, found):
         if failing := [c for c in _SHAPES if found[c].fails and not found[c].blamed]:
             rest = subject.without(suspects)

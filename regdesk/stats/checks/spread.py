@@ -31,10 +31,11 @@ def constant_variance(subject: Subject) -> Finding:
     """Glejser's test along numbers and Levene's across groups; its size is a variance ratio."""
     sizes = np.abs(subject.residuals)
     sizes -= subject.mean(sizes)
-    total = subject.mean(sizes**2) * subject.n
+    total = float(np.einsum("i,i,i", sizes, sizes, subject.counts))
     trends = []
     if total > 1e-12 * subject.n:
-        sizes *= subject.counts / total**0.5
+        sizes *= subject.counts
+        sizes /= total**0.5
         trends = [*_along_numbers(subject, sizes), *_across_groups(subject, sizes)]
     if not trends:
         return Finding(Verdict.OK, Pattern.CANNOT_FAIL)
@@ -45,7 +46,7 @@ def constant_variance(subject: Subject) -> Finding:
     ps = f_upper(shares / (1 - shares) * df2 / df1, df1, df2)
     best = trends[np.lexsort((-shares, ps))[0]]
     grouped = best.source is not None and subject.sources[best.source].is_category
-    groups = best.values.astype(np.intp) if grouped else strips_of(best.values, subject)
+    groups = best.values if grouped else strips_of(best.values, subject)
     ratio, _ = variance_ratio(subject.residuals, groups, subject.counts, about_zero=True)
     p = corrected(ps.min(), len(trends))
     verdict, pattern = judged(p, ratio >= NOTABLE, ratio >= SEVERE, best.pattern)
@@ -53,7 +54,7 @@ def constant_variance(subject: Subject) -> Finding:
     return Finding(verdict, pattern, ratio, p, sources=sources)
 
 
-def strips_of(values: Floats, subject: Subject) -> NDArray[np.intp]:
+def strips_of(values: Floats, subject: Subject) -> NDArray[np.int8]:
     """Each row's strip: fifths of the cases, as nearly as ties allow."""
     shares = np.arange(1, STRIPS) / STRIPS
     if subject.n == len(values) and subject.fit.design.frequencies is None:
@@ -68,24 +69,22 @@ def strips_of(values: Floats, subject: Subject) -> NDArray[np.intp]:
         strips += values > edge + slack
     if not strips.any():
         strips += values >= edges[0] - slack
-    return strips.astype(np.intp)
+    return strips
 
 
 def variance_ratio(
-    residuals: Floats, groups: NDArray[np.intp], counts: Floats, about_zero: bool = False
+    residuals: Floats, groups: Floats | NDArray[np.int8], counts: Floats, about_zero: bool = False
 ) -> tuple[float, Floats]:
     """The largest variance over the smallest, and the sizes of the groups that were compared."""
-    sizes = np.bincount(groups, counts).astype(np.float64)
+    moments = np.zeros((3, int(groups.max()) + 1))
+    for run in _runs(len(groups)):
+        codes, weighted = groups[run].astype(np.intp), residuals[run] * counts[run]
+        summed = (counts[run], weighted, weighted * residuals[run])
+        moments += [np.bincount(codes, values, moments.shape[1]) for values in summed]
     # A variance from a handful of cases is noise, where other groups have hundreds.
-    kept = sizes >= max(2, min(10, sizes.sum() / np.count_nonzero(sizes) / 3))
-    if np.count_nonzero(kept) < 2:
-        kept = sizes >= 2
-    sizes, weighted = sizes[kept], residuals * counts
-    squares = np.bincount(groups, weighted * residuals)[kept]
-    if about_zero:
-        variances = squares / sizes
-    else:
-        variances = (squares - np.bincount(groups, weighted)[kept] ** 2 / sizes) / (sizes - 1)
+    kept = moments[0] >= max(2, min(10, moments[0].sum() / np.count_nonzero(moments[0]) / 3))
+    sizes, sums, squares = moments[:, kept if kept.sum() > 1 else moments[0] >= 2]
+    variances = squares / sizes if about_zero else (squares - sums**2 / sizes) / (sizes - 1)
     if len(variances) < 2 or not variances.max() > 0:
         return np.nan, sizes
     least = variances.min()
@@ -94,26 +93,30 @@ def variance_ratio(
 
 def _along_numbers(subject: Subject, sizes: Floats) -> Iterator[_Trend]:
     """The sizes of the residuals against each number (a funnel) and its square (a bow tie)."""
-    numbers, counts = subject.numbers, subject.counts
-    count, plain = len(numbers), bool((counts == 1).all())
-    sums, pulls, squares = np.zeros((3, 2 * count))
-    for span in subject.fit.design.spans(subject.progress) if numbers else ():
-        shapes = np.empty((2 * count, span.stop - span.start))
-        scores = subject.scores(span, shapes[:count])
-        np.square(scores.clip(-_REACH, _REACH, out=scores), out=shapes[count:])
-        sums += shapes @ counts[span]
-        pulls += shapes @ sizes[span]
-        squares += np.vecdot(shapes, shapes if plain else shapes * counts[span])
-    spreads = squares - sums**2 / subject.n
-    varies = spreads > 1e-9 * squares
-    shares = np.divide(pulls**2, spreads, out=np.zeros(2 * count), where=varies)
-    for j, number in enumerate(numbers):
-        if varies[j]:
-            pattern = Pattern.WIDENS if pulls[j] > 0 else Pattern.NARROWS
-            yield _Trend(number.source, number.values, pattern, shares[j])
+    counts, plain = subject.counts, bool((subject.counts == 1).all())
+    for number in subject.numbers:
+        subject.progress(0)
+        moments, pulls = np.zeros(3), np.zeros(2)
+        for run in _runs(len(sizes)):
+            scores = number.scores(run)
+            squares = np.square(scores.clip(-_REACH, _REACH, out=scores))
+            weighted = squares if plain else squares * counts[run]
+            moments += scores @ counts[run], squares @ counts[run], squares @ weighted
+            pulls += scores @ sizes[run], squares @ sizes[run]
+        spreads = moments[1:] - moments[:2] ** 2 / subject.n
+        varies = spreads > 1e-9 * moments[1:]
+        funnel, bow_tie = np.divide(pulls**2, spreads, out=np.zeros(2), where=varies)
+        if varies[0]:
+            pattern = Pattern.WIDENS if pulls[0] > 0 else Pattern.NARROWS
+            yield _Trend(number.source, number.values, pattern, funnel)
         # With two values, the square says just what the number does.
-        if varies[count + j] and not np.isclose(shares[count + j], shares[j], rtol=1e-7, atol=0):
-            yield _Trend(number.source, number.values, Pattern.UNEVEN, shares[count + j])
+        if varies[1] and not np.isclose(bow_tie, funnel, rtol=1e-7, atol=0):
+            yield _Trend(number.source, number.values, Pattern.UNEVEN, bow_tie)
+
+
+def _runs(rows: int) -> Iterator[slice]:
+    """Few enough rows of a few arrays to stay in the processor's cache."""
+    return (slice(start, start + 16_000) for start in range(0, rows, 16_000))
 
 
 def _across_groups(subject: Subject, sizes: Floats) -> Iterator[_Trend]:

@@ -29,8 +29,10 @@ class Scaled:
     mean: float
     deviation: float
 
-    def scores(self, span: slice = slice(None)) -> Floats:
-        return (self.values[span] - self.mean) / self.deviation
+    def scores(self, span: slice, out: Floats | None = None) -> Floats:
+        scores: Floats = np.subtract(self.values[span], self.mean, out=out)
+        scores *= 1 / self.deviation
+        return scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,28 +58,23 @@ class Subject:
     @cached_property
     def residuals(self) -> Floats:
         """Studentized, so of equal variance if the model is right; 0 in rows that do not count."""
-        return np.where(self.counts > 0, self.cases.studentized, 0)
+        studentized = self.cases.studentized
+        return studentized if self.counts.all() else np.where(self.counts > 0, studentized, 0)
 
     @cached_property
     def numbers(self) -> tuple[Scaled, ...]:
         """The numeric sources and, unless they only repeat the one source, the predicted values."""
-        chosen: list[tuple[int | None, Floats]] = [
-            (j, source.values) for j, source in enumerate(self.sources) if not source.is_category
+        scaled = [
+            self._scaled(j, source.values)
+            for j, source in enumerate(self.sources)
+            if not source.is_category
         ]
         if len(self.sources) > 1 and np.isfinite(self.cases.standardized_predicted[0]):
-            chosen.append((None, self.cases.standardized_predicted))
-        scaled = (self._scaled(source, values) for source, values in chosen)
+            scaled.append(Scaled(None, self.cases.standardized_predicted, 0.0, 1.0))
         return tuple(number for number in scaled if number.deviation > 0)
 
     def mean(self, values: Floats) -> float:
         return float(values @ self.counts) / self.n
-
-    def scores(self, span: slice, out: Floats) -> Floats:
-        """A line of standard scores for each of `numbers`, in these rows, written into `out`."""
-        for line, number in zip(out, self.numbers, strict=True):
-            np.subtract(number.values[span], number.mean, out=line)
-            line *= 1 / number.deviation
-        return out
 
     def without(self, rows: Sequence[int]) -> "Subject":
         """Refitted with these rows counting for nothing, which needs no copy of the columns."""
@@ -88,7 +85,7 @@ class Subject:
         fit = least_squares(replace(design, frequencies=counts), self.progress)
         return replace(self, cases=case_statistics(fit, self.progress))
 
-    def _scaled(self, source: int | None, values: Floats) -> Scaled:
+    def _scaled(self, source: int, values: Floats) -> Scaled:
         fit = self.fit
         if fit.design.intercept and fit.design.weights is None:
             for j, column in enumerate(fit.design.columns):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from regdesk.stats.checks.spread import strips_of, variance_ratio
@@ -26,23 +27,25 @@ def standardized_residuals(subject: Subject, cutoff: float) -> Excess:
     fit = subject.fit
     # e/s is the studentized residual times √(1 − h), and 1 − h averages df / n.
     chance = float(studentized_tail(cutoff * (subject.n / fit.df) ** 0.5, fit.df))
-    return _beyond(subject.cases.standardized, cutoff, subject.counts, chance * subject.n)
+    return _excess(subject.cases.standardized, cutoff, subject.counts, chance * subject.n)
 
 
 def endless_deleted(subject: Subject) -> Floats:
     """Studentized deleted residuals, infinite for a case without which the fit is perfect."""
     deleted = subject.cases.studentized_deleted
     endless = np.isnan(deleted) & (subject.counts > 0)
+    if not endless.any():
+        return deleted
     return np.where(endless, np.copysign(np.inf, subject.residuals), deleted)
 
 
 def deleted_residuals(subject: Subject, deleted: Floats, cutoff: float) -> Excess:
     chance = float(t_two_sided(cutoff, subject.fit.df - 1))
-    return _beyond(deleted, cutoff, subject.counts, chance * subject.n)
+    return _excess(deleted, cutoff, subject.counts, chance * subject.n)
 
 
 def cooks_distances(subject: Subject, cutoff: float) -> Excess:
-    return _beyond(subject.cases.cooks, cutoff, subject.counts, expected_cooks(subject, cutoff))
+    return _excess(subject.cases.cooks, cutoff, subject.counts, expected_cooks(subject, cutoff))
 
 
 def strip_variances(subject: Subject, cutoff: float) -> tuple[float, float]:
@@ -70,14 +73,18 @@ def correlations(columns: Floats, owners: Floats, df: float, cutoff: float) -> E
     """Among columns of length 1, leaving out pairs with one owner, such as a category's dummies."""
     values = (columns.T @ columns)[owners[:, None] < owners]
     chance = float(special.betainc(df / 2, 0.5, 1 - cutoff**2))
-    return _beyond(values, cutoff, np.ones(len(values)), chance * len(values))
+    return _excess(values, cutoff, np.ones(len(values)), chance * len(values))
 
 
 def inflation_factors(fit: Fit, cutoff: float) -> Excess:
     chance = float(f_upper((cutoff - 1) * (fit.df + 1) / (fit.k - 1), fit.k - 1, fit.df + 1))
-    return _beyond(fit.vif, cutoff, np.ones(fit.k), chance * fit.k)
+    return _excess(fit.vif, cutoff, np.ones(fit.k), chance * fit.k)
 
 
-def _beyond(values: Floats, cutoff: float, counts: Floats, expected: float) -> Excess:
+def beyond(values: Floats, cutoff: float) -> NDArray[np.intp]:
+    return np.flatnonzero((values > cutoff) | (values < -cutoff))
+
+
+def _excess(values: Floats, cutoff: float, counts: Floats, expected: float) -> Excess:
     ends = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    return Excess(max(ends, key=abs), float(counts[np.abs(values) > cutoff].sum()), expected)
+    return Excess(max(ends, key=abs), float(counts[beyond(values, cutoff)].sum()), expected)

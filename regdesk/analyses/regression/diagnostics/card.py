@@ -118,14 +118,16 @@ def _effect_of_case(check: Check, exam: Examination) -> Words:
     finding, model = exam.found[check], exam.model
     if finding.pattern not in (Pattern.PULLS, Pattern.FAR) or len(finding.cases) > 1:
         return ""
+    pull = say("Its Cook's *D* is {d}.", d=Number(finding.size)) if check is Check.INFLUENCE else ""
     without = r_squared_without(model.cases, finding.cases[0])
     if not abs(without - model.fit.r_squared) >= 0.01:
-        return ""
-    return say(
+        return pull
+    change = say(
         "Without it, *R*² would be {without} instead of {now}.",
         without=Number(without, Form.BOUNDED),
         now=Number(model.fit.r_squared, Form.BOUNDED),
     )
+    return joined(pull, change)
 
 
 def _actions(check: Check, exam: Examination) -> tuple[Action, ...]:

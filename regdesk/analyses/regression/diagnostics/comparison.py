@@ -34,15 +34,21 @@ class _Result:
 
 def comparison(exam: Examination, checkpoint: Checkpoint) -> Iterator[Block]:
     model, asked = exam.model, exam.options.without
-    rows = tuple(model.rows[np.isin(model.rows, asked)].tolist()) if asked else ()
+    if not asked:
+        return
+    places = np.flatnonzero(np.isin(model.rows, asked))
+    rows = tuple(model.rows[places].tolist())
     if not rows:
         # Once they have been excluded, the comparison has done its work.
         if not set(asked) <= set(model.data.excluded):
             words = "The cases chosen for comparison are not among those that this model uses."
             yield Notice(_KEY, words, Level.INFO, (_CLOSE,))
         return
-    which = listed(map(exam.name, rows)) if len(rows) <= 3 else f"these {len(rows):,} cases"
-    which = which.replace("Row ", "row ")
+    which = (
+        exam.names.cases(tuple(places.tolist()))
+        if len(rows) <= 3
+        else f"the {len(rows):,} chosen cases"
+    )
     try:
         other = refit_without(model, rows, checkpoint)
     except Refusal as refusal:

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from regdesk.analyses.case_names import full_name
 from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, likely_cause
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.work import Checkpoint
-from regdesk.results.figure import row_number
 from regdesk.stats.checks.finding import Verdict
 from regdesk.stats.checks.predictors import enough_cases, multicollinearity
 from regdesk.stats.checks.residuals import Check, check_residuals
@@ -32,9 +32,7 @@ class Examination:
         return Names(model.outcome.name, sources, lambda place: self.name(int(model.rows[place])))
 
     def name(self, row: int) -> str:
-        """As in "P042 (row 42)"."""
-        name, number = self.model.case_name(row), row_number(row)
-        return name if name == number else f"{name} ({number.lower()})"
+        return full_name(self.model.case_name, row)
 
     @cached_property
     def accused(self) -> tuple[int, ...]:

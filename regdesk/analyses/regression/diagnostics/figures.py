@@ -41,7 +41,7 @@ _SINGLE = {
         "Good: one roughly symmetric hump, like the curve.",
     ),
     "pp": (
-        "Normal P-P Plot of Regression Standardized Residual",
+        "Normal P-P",
         normal_plots.normal_pp,
         "Good: the points follow the diagonal.",
     ),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression.diagnostics.examination import Examination
-from regdesk.analyses.regression.diagnostics.sentences import likely_cause
+from regdesk.analyses.regression.diagnostics.sentences import in_sentence, likely_cause
 from regdesk.analyses.regression.variables import Variable, two_valued
 from regdesk.data.column import Kind
 from regdesk.results.actions import Action, SetOptions, ShowRows, UseComputed
@@ -32,7 +32,7 @@ def _for_cases(finding: Finding, exam: Examination) -> Iterator[Action]:
     rows = tuple(int(exam.model.rows[place]) for place in finding.cases)
     one = len(rows) == 1
     if set(rows) != set(exam.options.without):
-        which = exam.model.case_name(rows[0]).replace("Row ", "row ") if one else "these cases"
+        which = in_sentence(exam.model.case_name(rows[0])) if one else "these cases"
         yield SetOptions(f"Compare without {which}", {"without": tuple(sorted(rows))})
     yield ShowRows("Show its row" if one else "Show their rows", rows)
 
@@ -46,8 +46,18 @@ def _for_model(check: Check, finding: Finding, exam: Examination) -> Iterator[Ac
         yield SetOptions("Use robust errors", {"robust": True})
     elif check is Check.NORMALITY:
         yield SetOptions("Bootstrap", {"bootstrap": True})
-    elif check is Check.MULTICOLLINEARITY and not exam.options.collinearity:
-        yield SetOptions("Show each VIF", {"collinearity": True})
+    elif check is Check.MULTICOLLINEARITY:
+        yield _removal(exam, exam.model.variables[finding.sources[0]])
+
+
+def _removal(exam: Examination, variable: Variable) -> Action:
+    """Its powers and interactions go with it."""
+    blocks = tuple(
+        replace(block, terms=terms)
+        for block in exam.options.blocks
+        if (terms := tuple(term for term in block.terms if variable.column.id not in term.columns))
+    )
+    return SetOptions(f"Take out {variable.name}", {"blocks": blocks})
 
 
 def _powers(exam: Examination, variable: Variable, highest: int) -> Iterator[Action]:

@@ -1,12 +1,13 @@
 """What each finding means, in words for a first-year student."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from regdesk.data.phrases import listed
+from regdesk.stats.checks import predictors, spread
 from regdesk.stats.checks.finding import Finding, Pattern, Verdict
 from regdesk.stats.checks.normality import tests_hold
-from regdesk.stats.checks.predictors import AMPLE
 from regdesk.stats.checks.residuals import Check
 
 SMALL_SAMPLE = 50
@@ -23,7 +24,13 @@ class Names:
     def cases(self, places: tuple[int, ...], count: float = 0) -> str:
         """Up to three by name, and more by their number."""
         count = max(count, len(places))
-        return listed(map(self.case, places)) if count <= 3 else f"{count:,.0f} cases"
+        names = (in_sentence(self.case(place)) for place in places)
+        return listed(names) if count <= 3 else f"{count:,.0f} cases"
+
+
+def in_sentence(name: str) -> str:
+    """“Row 3” loses its capital; a name of the user's stays as it is."""
+    return name.lower() if re.fullmatch(r"Row \d+", name) else name
 
 
 _ALL_CLEAR = {
@@ -52,7 +59,7 @@ _NOT_CHECKED = {
     Pattern.TOO_FEW: "There are too few cases to tell.",
     Pattern.NO_ORDER: "With frequency weights, the rows are not single cases in an order.",
     Pattern.SORTED: "The rows are sorted by {outcome}, which makes neighbours alike in any data.",
-    Pattern.FIXES_SLOPE: "The slope rests on one case, so its shape cannot be seen.",
+    Pattern.FIXES_SLOPE: "The slope rests on one case, which leaves nothing to compare it with.",
 }
 _TROUBLE = {
     Pattern.BEND: "The relation between {outcome} and {source} bends, and the model misses it.",
@@ -78,7 +85,7 @@ _TROUBLE = {
     "allow: check for a typing mistake or a special circumstance.",
     Pattern.PULLS: "{cases} {changes} the results far more than the other cases do.",
     Pattern.FIXES_SLOPE: "{cases} alone {decides} a slope: no other case can confirm it, and "
-    "the model fits there whatever the {outcome}.",
+    "the model fits there whatever the outcome.",
     Pattern.ALONE_IN_GROUP: "{cases} {has} a category to {itself}, so that category's "
     "coefficient rests on a single case.",
 }
@@ -107,6 +114,10 @@ CAVEATS = {
 
 
 def explain(check: Check, found: Findings, names: Names, n: float) -> str:
+    return re.sub(r"^row(?= \d)", "Row", _explanation(check, found, names, n))
+
+
+def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
     finding = found[check]
     if check is Check.CASES:
         return _on_cases(finding)
@@ -151,6 +162,10 @@ def _all_clear(check: Check, finding: Finding, n: float) -> str:
         return _SLIGHT[check]
     if finding.pattern is Pattern.CANNOT_FAIL:
         return _CANNOT_FAIL[check]
+    if check is Check.VARIANCE and finding.size >= spread.NOTABLE:
+        return "The spread varies, but no more than chance or a stray case could explain."
+    if check is Check.MULTICOLLINEARITY and finding.size >= predictors.NOTABLE:
+        return "The predictors overlap, as any would by chance among so few cases."
     if check is Check.INDEPENDENCE:
         return f"{_ALL_CLEAR[check]}; the rest depends on how the data were collected."
     hidden = n < SMALL_SAMPLE and check in _APPEARANCE
@@ -173,7 +188,7 @@ def _trouble(check: Check, finding: Finding, names: Names, n: float) -> str:
 def _on_overlap(finding: Finding, names: Names, n: float) -> str:
     worst, *others = (names.sources[source] for source in finding.sources)
     overlap = f"{worst} largely repeats {listed(others, most=4)}"
-    if n / finding.size > AMPLE:
+    if n / finding.size > predictors.AMPLE:
         return f"{overlap}, though this many cases can still tell their slopes apart."
     return f"{overlap}, so their separate slopes are imprecise: drop one, or combine them."
 

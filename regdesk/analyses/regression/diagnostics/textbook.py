@@ -38,7 +38,7 @@ def _residual_rows(exam: Examination) -> Iterator[Row]:
         return
 
     def row(label: str, cutoff: float, excess: Excess, values: Floats, sign: str = "±") -> Row:
-        beyond = exam.model.rows[np.abs(values) > cutoff] if excess.count else ()
+        beyond = exam.model.rows[textbook.beyond(values, cutoff)]
         actions = (ShowRows("Show", beyond),) if len(beyond) else ()
         return Row((label,), _cells(sign, cutoff, excess), actions=actions)
 

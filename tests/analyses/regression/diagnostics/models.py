@@ -1,0 +1,57 @@
+"""Runs the diagnostics of a small model, and reads them back."""
+
+from regdesk.analyses.option import Term, TermBlock
+from regdesk.analyses.regression import Regression
+from regdesk.analyses.regression.diagnostics.report import diagnose
+from regdesk.analyses.regression.fitting import fit_model, with_robust_errors
+from regdesk.bundled import resource
+from regdesk.files.reading import read_file
+from regdesk.render.style import Style
+from regdesk.render.words import plain
+from regdesk.results.blocks import Panel
+from regdesk.results.figure import Points
+
+KINDS = ("predictors", "order", "scale", "histogram", "pp", "observed", "partial", "dfbetas")
+ALL_PLOTS = {f"plot_{kind}": True for kind in KINDS}
+
+
+class Diagnosed:
+    def __init__(self, data, options):
+        self.data, self.options = data, options
+        model = fit_model(options, data)
+        self.found = diagnose(options, with_robust_errors(model) if options.robust else model)
+        self.blocks = {block.key: block for block in (*self.found.top, *self.found.blocks)}
+        panels = (block for block in self.found.blocks if isinstance(block, Panel))
+        self.figures = {figure.title: figure for panel in panels for figure in panel.figures}
+
+    def row(self, table, label):
+        return next(row for row in self.blocks[table].rows if row.labels[-1] == label)
+
+    def cells(self, table, label):
+        cells = self.row(table, label).cells
+        return {heading.key: getattr(cell, "value", cell) for heading, cell in cells.items()}
+
+    def flags(self):
+        """The verdicts that are not OK."""
+        labels = (row.labels[0] for row in self.blocks["checks"].rows)
+        verdicts = {label: self.cells("checks", label)["Verdict"] for label in labels}
+        return {label: verdict for label, verdict in verdicts.items() if verdict != "OK"}
+
+    def offers(self, check):
+        return {action.label: action for action in self.row("checks", check).actions}
+
+    def said(self, key):
+        return plain(self.blocks[key].words, Style())
+
+    def points(self, title):
+        return next(la for la in self.figures[title].build().layers if isinstance(la, Points))
+
+
+def diagnosed(data, outcome="y", predictors=("x",), **options):
+    terms = tuple(Term((data.named(name).id,)) for name in predictors)
+    return Diagnosed(data, Regression(data.named(outcome).id, (TermBlock(terms),), **options))
+
+
+def study(data=None, **options):
+    data = data or read_file(resource("samples", "study.xlsx")).data
+    return diagnosed(data, "Wellbeing", ("Age", "Sleep (hours)", "Stress", "Therapy"), **options)
