@@ -44,7 +44,7 @@ def launch(file: str | None) -> int:
     window.show()
     if file:
         window.opening.open(Path(file))
-    QTimer.singleShot(50, window, lambda: _warm_up(window))
+    QTimer.singleShot(50, window, lambda: warm_up(window))
     return app.exec()
 
 
@@ -98,7 +98,7 @@ def _report_errors_in(window: "Window") -> None:
     sys.excepthook = report
 
 
-def _warm_up(window: "Window") -> None:
+def warm_up(window: "Window") -> None:
     def loaded(_modules: object) -> None:
         # pyqtgraph makes Qt objects as it loads, so it loads on this thread.
         importlib.import_module("regdesk.plots.view")

@@ -79,7 +79,7 @@ class TextView(_Copyable):
         self._title.setText(text.title)
         self._title.setVisible(bool(text.title))
         # An aside is one quiet line, so what it offers stands in that line.
-        links = text.actions if text.role is Role.ASIDE else ()
+        links = text.actions if text.role is Role.ASIDE and text.words else ()
         self.sentence.say(text.words, self.viewing.style, [action.label for action in links])
         self.sentence.setVisible(bool(text.words))
         self._offers.offer(offers_of(text.actions[len(links) :], self.viewing.perform))

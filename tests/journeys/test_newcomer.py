@@ -1,0 +1,44 @@
+"""The whole job of a first assignment, counted in steps: a click, a drag or a typed entry."""
+
+import docx
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QComboBox
+
+from regdesk.bundled import resource
+
+MOST_STEPS = 20
+
+
+def choose_from(user, name, text):
+    box = user.reveal(user.find(name, QComboBox))
+    user.click_at(box, QPoint(10, 10))
+    user.qtbot.wait(500)  # a list ignores a click that comes as fast as a double-click
+    choices = box.view()
+    line = choices.visualRect(box.model().index(box.findText(text), 0))
+    user.click_at(choices.viewport(), line.center())
+
+
+def test_from_a_spreadsheet_to_a_word_report_in_twenty_steps(user, tmp_path):
+    user.open(resource("samples", "study.xlsx"))
+    user.pick("Wellbeing", "Age", "Sleep (hours)")
+    user.click("Block")
+    user.pick("Stress", "Therapy")
+    assert user.box("Predictors, block 2") == ["Stress", "Therapy (vs Control)"]
+    assert user.cell("Model Summary", "2", "R Square") == pytest.approx(0.2814, abs=5e-5)
+    assert user.cell("Assumption Checks", "Influence", "Verdict") == "Problem"
+
+    user.click("Compare without P042")
+    assert ".475" in user.text
+
+    user.click("Predict a new case")
+    for name, value in (("Age", "30"), ("Sleep (hours)", "7"), ("Stress", "20")):
+        user.type_into(name, value, within=user.desk.page)
+    choose_from(user, "Therapy", "CBT")
+
+    with user.answering(tmp_path / "report.docx"):
+        user.click("Export")
+    tables = docx.Document(tmp_path / "report.docx").tables
+    cells = {cell.text for table in tables for row in table.rows for cell in row.cells}
+    assert {"57.137", "43.086", "71.188", ".281", ".475"} <= cells
+    assert user.steps <= MOST_STEPS
