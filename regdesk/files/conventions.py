@@ -19,22 +19,19 @@ Columns = Mapping[str, tuple[Entries, TwoWays]]
 
 def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
     """For each column of numbers, whether its decimal mark is the point."""
-    chosen = minutes.requested.decimal_mark
-    separator = minutes.resolved.separator
+    chosen, separator = minutes.requested.decimal_mark, minutes.resolved.separator
+    shown = _shown(columns)
+    if not chosen and minutes.resolved.decimal_mark:
+        shown.add(minutes.resolved.decimal_mark == ".")
+    # Between commas, "1,5" may be a list of ticked boxes, and says nothing of other columns.
+    trusted = {True, False} if separator == "," and False in shown else shown
 
     def guess(name: str) -> bool:
         return _guess_point(*columns[name], separator)
 
-    points, open_ones = _settle(columns, None if chosen is None else chosen == ".", guess)
-    # Between commas, 1.234 is what it seems, and so is "1,234" beside 987.
-    open_ones = [
-        name
-        for name in open_ones
-        if separator not in (",", None)
-        or not points[name]
-        or ("," in _example(*columns[name]) and not _has_hundreds(*columns[name]))
-        or all(columns[name][1].votes)
-    ]
+    points, open_ones = _settle(columns, chosen == "." if chosen else None, trusted, guess)
+    if separator in (",", None) and False not in shown:
+        open_ones = [name for name in open_ones if not _is_as_it_seems(*columns[name])]
     if open_ones:
         entries, ways = columns[open_ones[0]]
         example, (by_point, by_comma) = _example(entries, ways), _meanings(ways, number_text)
@@ -46,18 +43,21 @@ def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
             {f"It means {by_point}": ".", f"It means {by_comma}": ","},
         )
     commas = [name for name, point in points.items() if not point and _matters(columns[name][1])]
-    mixed = any(ways.votes[0] for _, ways in columns.values())
-    if commas:
-        where = f" in {listed(commas, 4)}" if mixed else ""
-        minutes.assume(f"decimal commas{where}", serious=mixed)
-    minutes.resolve(decimal_mark=chosen or ("," if commas and not mixed else "."))
+    if commas and True in shown:
+        minutes.assume(f"decimal commas in {listed(commas, 4)} only", serious=True)
+    elif commas or False in shown:
+        minutes.assume("decimal commas", serious=separator == "," and not chosen)
+    by_comma_alone = (commas or False in shown) and True not in shown
+    minutes.resolve(decimal_mark=chosen or ("," if by_comma_alone else "."))
     return points
 
 
 def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
     """For each column of dates, whether the day comes first."""
     chosen = minutes.requested.day_first
-    orders, open_ones = _settle(columns, chosen, lambda name: _guess_day_first(*columns[name]))
+    orders, open_ones = _settle(
+        columns, chosen, _shown(columns), lambda name: _guess_day_first(*columns[name])
+    )
     if open_ones:
         entries, ways = columns[open_ones[0]]
         by_day, by_month = _meanings(ways, _spoken)
@@ -76,15 +76,20 @@ def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
     return orders
 
 
+def _shown(columns: Columns) -> set[bool]:
+    """Which ways the columns go, of those whose own entries leave no doubt."""
+    votes = (ways.votes for _, ways in columns.values())
+    return {first >= second for first, second in votes if first or second}
+
+
 def _settle(
-    columns: Columns, chosen: bool | None, guess: Callable[[str], bool]
+    columns: Columns, chosen: bool | None, shown: set[bool], guess: Callable[[str], bool]
 ) -> tuple[dict[str, bool], list[str]]:
     """Whether each column goes the first way, and the names of those that were guessed.
 
     A column's own entries speak first, then the user, then the other columns if they agree.
     """
     votes = {name: ways.votes for name, (_, ways) in columns.items()}
-    shown = {first > second for first, second in votes.values() if first or second}
     by_others = next(iter(shown)) if len(shown) == 1 else None
     settled, guessed = {}, []
     for name, (first, second) in votes.items():
@@ -105,9 +110,14 @@ def _settle(
 
 
 def _guess_point(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
-    if _has_hundreds(entries, ways):
+    if _has_hundreds(entries, ways) and separator not in (",", None):
         return "," in _example(entries, ways)
     return separator != ";"
+
+
+def _is_as_it_seems(entries: Entries, ways: TwoWays) -> bool:
+    """Between commas, 1.234 needs no question, and nor does "1,234" beside 987."""
+    return not all(ways.votes) and ("." in _example(entries, ways) or _has_hundreds(entries, ways))
 
 
 def _has_hundreds(entries: Entries, ways: TwoWays) -> bool:

@@ -52,7 +52,7 @@ class Entries:
     def __init__(self, cells: Cells, chosen: Kind | None, pause: Callable[[], None]) -> None:
         self.cells, self._pause = cells, pause
         self.words = cells.words
-        self._word_rows = np.flatnonzero(cells.codes >= 0)
+        self._word_rows = np.flatnonzero(cells.codes >= 0 if len(self.words) else [])
         self.counts = np.bincount(cells.codes[self._word_rows], minlength=len(self.words))
         self.stored_numbers = len(cells) - int(np.count_nonzero(np.isnan(cells.numbers)))
         self.ways: TwoWays | None = None

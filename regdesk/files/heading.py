@@ -223,6 +223,8 @@ class _Head:
         return None if self._recurs(first) else first
 
     def _describes_columns(self, row: int) -> bool:
+        if all(set(text) <= set("-:=") for text in _texts(self.rows[row])):
+            return True  # A rule under the names, or a row of units where none has any.
         fitting, foreign = self._count(row)
         if fitting or not foreign or self._recurs(row) or row == max(self.shapes):
             return False
@@ -263,7 +265,7 @@ def _names_and_labels(
     labels, group = [], ""
     for column, name in enumerate(names):
         group = groups[column] or group
-        details = [row[column] for row in below if row[column] and row[column] != name]
+        details = [row[column] for row in below if row[column].strip("-:=") not in ("", name)]
         if not name:
             # A heading merged over both rows is stored in the upper one.
             names[column], group = groups[column], ""

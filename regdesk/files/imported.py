@@ -91,9 +91,9 @@ class Minutes:
     def close(self, data: Dataset) -> Imported:
         # The line may be cut short on screen, so what matters most comes first.
         assumptions = tuple(sorted(self._assumptions, key=lambda a: not a.serious))
-        return Imported(
-            data, self.resolved, self.requested, assumptions, tuple(self._questions), self.sheets
-        )
+        # Which sheet, asked first, is the one question that a user may safely pass over.
+        questions = tuple(reversed(self._questions))
+        return Imported(data, self.resolved, self.requested, assumptions, questions, self.sheets)
 
 
 def _line(assumptions: tuple[Assumption, ...]) -> str:

@@ -27,6 +27,7 @@ _READERS: dict[Format, Any] = {
     Format.STATA: pyreadstat.read_dta,
     Format.SAS: pyreadstat.read_sas7bdat,
 }
+_ICONV_NAMES = {"mac_roman": "macintosh", "utf_16_le": "utf-16le"}
 _CELLS_AT_A_TIME = 30_000_000
 """The library makes an object of each cell, four times the size of its number."""
 
@@ -124,7 +125,7 @@ def _read(kind: Format, file: _Watched, encoding: str | None, options: dict[str,
             user_missing=True,
             disable_datetime_conversion=True,
             output_format="dict",
-            encoding=encoding and encoding.replace("_", "-"),
+            encoding=encoding and _ICONV_NAMES.get(encoding, encoding.replace("_", "-")),
             **options,
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:

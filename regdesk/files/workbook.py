@@ -1,11 +1,13 @@
 """Reads Excel and OpenDocument workbooks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 from python_calamine import (
@@ -32,6 +34,7 @@ from regdesk.files.numerals import is_error
 from regdesk.files.recognition import DAMAGED, PROTECTED
 from regdesk.files.table import EMPTY, build_table
 
+T = TypeVar("T")
 SMALL_WORKBOOK = 2_000_000
 """Up to this many bytes, every sheet is looked at. A larger one is read until a table is found."""
 _CELLS_AT_A_TIME = 40_000
@@ -71,15 +74,7 @@ def read_workbook(
     file: BinaryIO, size: int, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
 ) -> Dataset:
     try:
-        with CalamineWorkbook.from_filelike(file) as book:
-            sheet = _choose_sheet(book, size <= SMALL_WORKBOOK, minutes, stage(checkpoint, 0, 0.6))
-            heading = sheet.heading
-            if (header_row := minutes.requested.header_row) is not None:
-                heading = find_heading(_head(sheet.cells, header_row + HEAD_ROWS), header_row)
-            columns = _columns(sheet.cells, heading, stage(checkpoint, 0.6, 0.9), glimpse)
-            # Finding merged cells takes as long again, and they leave a column half empty.
-            if size <= SMALL_WORKBOOK or any(0.4 < c.empty.mean() < 1 for c in columns):
-                _fill_merged(columns, _merged_ranges(book, sheet.cells.name), heading, minutes)
+        columns, heading = _read_sheet(file, size <= SMALL_WORKBOOK, minutes, checkpoint, glimpse)
     except PasswordError:
         raise Refusal(PROTECTED) from None
     except CalamineError as error:
@@ -89,8 +84,23 @@ def read_workbook(
                 f"a workbook. There may be a stray entry far from the table. {SMALLER}"
             ) from None
         raise Refusal(DAMAGED) from None
-    del sheet
     return build_table(columns, heading, minutes, stage(checkpoint, 0.9, 1))
+
+
+def _read_sheet(
+    file: BinaryIO, is_small: bool, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+) -> tuple[list[Cells], Heading]:
+    book = _patiently(partial(CalamineWorkbook.from_filelike, file), checkpoint)
+    sheet = _choose_sheet(book, is_small, minutes, stage(checkpoint, 0, 0.6))
+    heading = sheet.heading
+    if (header_row := minutes.requested.header_row) is not None:
+        heading = find_heading(_head(sheet.cells, header_row + HEAD_ROWS), header_row)
+    columns = _columns(sheet.cells, heading, stage(checkpoint, 0.6, 0.9), glimpse)
+    # Finding merged cells takes as long again, and they leave a column half empty.
+    if is_small or any(len(cells) > cells.empty.sum() > 0.4 * len(cells) for cells in columns):
+        ranges = _merged_ranges(book, sheet.cells.name, stage(checkpoint, 0.9, 0.9))
+        _fill_merged(columns, ranges, heading, minutes)
+    return columns, heading
 
 
 def _choose_sheet(
@@ -106,8 +116,7 @@ def _choose_sheet(
         names = [wanted]
     best, others = None, list(names)
     for done, name in enumerate(names):
-        checkpoint(done / len(names))
-        sheet = _load(book, name)
+        sheet = _load(book, name, stage(checkpoint, done / len(names), 1))
         if sheet is None or not sheet.is_table or name == VARIABLES_SHEET:
             others.remove(name)
         if sheet and (best is None or sheet.merit > best.merit):
@@ -133,14 +142,28 @@ def _note_sheet(name: str, others: list[str], minutes: Minutes) -> None:
         minutes.assume(f"the data are on the sheet {quoted(name)}")
 
 
-def _load(book: CalamineWorkbook, name: str) -> _Sheet | None:
-    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+def _load(book: CalamineWorkbook, name: str, checkpoint: Checkpoint) -> _Sheet | None:
+    cells = _patiently(partial(book.get_sheet_by_name, name, load_merged_cells=False), checkpoint)
     if cells.start is None:
         return None
     check_size(cells.height, cells.width)
     head = _head(cells, cells.start[0] + min(HEAD_ROWS, 30 + 200_000 // cells.width))
     is_pivot = any(row[0] == "Row Labels" for row in head)
     return _Sheet(cells, find_heading(head), is_pivot)
+
+
+def _patiently(parse: Callable[[], T], checkpoint: Checkpoint) -> T:
+    """The library cannot be stopped part-way, so a cancelled call is left to run out unheeded."""
+    thread = ThreadPoolExecutor(1, "workbook")
+    parsing = thread.submit(parse)
+    thread.shutdown(wait=False)
+    checkpoint(0)
+    while not wait([parsing], timeout=0.05).done:
+        checkpoint(0)
+    # A panic in its Rust code is no Exception.
+    if (failure := parsing.exception()) and not isinstance(failure, Exception):
+        raise Refusal(DAMAGED)
+    return parsing.result()
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
@@ -196,10 +219,12 @@ def _cell(value: Any) -> Cell:
 _Range = tuple[tuple[int, int], tuple[int, int]]
 
 
-def _merged_ranges(book: CalamineWorkbook, name: str) -> list[_Range]:
+def _merged_ranges(book: CalamineWorkbook, name: str, checkpoint: Checkpoint) -> list[_Range]:
     """With columns counted as `_rows` gives them."""
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = _patiently(
+            partial(book.get_sheet_by_name, name, load_merged_cells=True), checkpoint
+        )
     except MergedCellsNotSupported:
         return []
     _, left = sheet.start or (0, 0)

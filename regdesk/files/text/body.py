@@ -6,6 +6,7 @@ Everything else stays text, and is judged later together with the rest of its co
 
 import csv
 import io
+import math
 import re
 from collections import deque
 from collections.abc import Callable, Generator
@@ -31,6 +32,7 @@ _NO_MARK = "\x01"
 class Plan:
     widths: Widths
     decimal_mark: str
+    mark_is_evident: bool
     gaps: dict[int, list[str]]
     """The columns to read as numbers, each with the marks that it has for a missing one."""
     whole: frozenset[int]
@@ -41,10 +43,14 @@ Parsed = tuple[list[Cells], dict[int, int]]
 """The columns of a block, and the length of each row that had an odd one."""
 
 
-def plan_from(head: list[list[str]], widths: Widths) -> Plan:
+def plan_from(head: list[list[str]], widths: Widths, chosen_mark: str | None) -> Plan:
     """From the first cases, which have all been made equally long."""
     columns = [{cell.strip() for cell in column} for column in zip(*head[:400], strict=True)]
-    mark = _evident_mark(columns, widths.separator)
+    shown = _marks_shown(columns)
+    possible = {*shown, chosen_mark} - {None} or {"." if widths.separator == "," else _NO_MARK}
+    mark = (possible.pop() if len(possible) == 1 else None) or _NO_MARK
+    if mark == widths.separator:
+        mark = _NO_MARK
     plain = re.compile(rf"[+-]?(?!0\d)(?:\d{{1,17}}|\d*{re.escape(mark)}\d+)(?:[eE][+-]?\d+)?")
     gaps, whole = {}, set()
     for place, entries in enumerate(columns):
@@ -54,7 +60,7 @@ def plan_from(head: list[list[str]], widths: Widths) -> Plan:
             gaps[place] = sorted(marks | {""})
             if not any(mark in entry for entry in entries - others):
                 whole.add(place)
-    return Plan(widths, mark, gaps, frozenset(whole))
+    return Plan(widths, mark, mark in shown, gaps, frozenset(whole))
 
 
 def parsed_blocks(read: Callable[[], str], plan: Plan) -> Generator[Parsed]:
@@ -72,13 +78,22 @@ def parsed_blocks(read: Callable[[], str], plan: Plan) -> Generator[Parsed]:
         threads.shutdown(cancel_futures=True)
 
 
-def _evident_mark(columns: list[set[str]], separator: str) -> str:
-    if separator == ",":
-        return "."
-    numerals = [n for entries in columns[:100] for n in map(read_numeral, entries) if n]
-    point = any(np.isnan(numeral.comma) for numeral in numerals)
-    comma = any(np.isnan(numeral.point) for numeral in numerals)
-    return _NO_MARK if point == comma else "." if point else ","
+def plain_columns(head: list[list[str]], plan: Plan) -> dict[int, Cells]:
+    """The first rows of the columns that are numbers and nothing else, by their places."""
+    columns = _parse_rows(head, plan) if head else []
+    plain = [place for place, marks in plan.gaps.items() if marks == [""]]
+    return {place: columns[place] for place in plain if not columns[place].has_words}
+
+
+def _marks_shown(columns: list[set[str]]) -> set[str]:
+    """The decimal marks of the columns that are mostly numbers and leave no doubt of theirs."""
+    shown = set()
+    for entries in columns[:100]:
+        numerals = list(filter(None, map(read_numeral, sorted(entries)[:: len(entries) // 60 + 1])))
+        if 2 * len(numerals) >= min(len(entries), 30):
+            shown |= {"." for numeral in numerals if math.isnan(numeral.comma)}
+            shown |= {"," for numeral in numerals if math.isnan(numeral.point)}
+    return shown
 
 
 def _parse(block: str, plan: Plan) -> Parsed:
@@ -86,9 +101,13 @@ def _parse(block: str, plan: Plan) -> Parsed:
         return columns, {}
     rows = split_rows(block, plan.widths.separator)
     odd = plan.widths.even_out(rows)
+    return _parse_rows(rows, plan), odd
+
+
+def _parse_rows(rows: list[list[str]], plan: Plan) -> list[Cells]:
     evened = io.StringIO()
     csv.writer(evened, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(rows)
-    return _columns(evened.getvalue().encode(), "\t", plan), odd
+    return _columns(evened.getvalue().encode(), "\t", plan)
 
 
 def _parse_regular(block: str, plan: Plan) -> list[Cells] | None:

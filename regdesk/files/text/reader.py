@@ -1,6 +1,7 @@
 """Reads a table from text: its first rows in Python, and the rest of a large one with pandas."""
 
 import io
+from collections.abc import Callable
 from contextlib import closing
 from typing import BinaryIO
 
@@ -65,11 +66,13 @@ def read_text(
     rows = rows[heading.first_case_row :]
     odd = widths.even_out(rows)
     gatherers = [Gatherer(lines) for _ in range(widths.named)]
-    for gatherer, column in zip(gatherers, zip(*rows, strict=True), strict=False):
-        checkpoint(0)
-        gatherer.add_cells(Cells.of(cell or None for cell in column))
-    if not glimpse and blocks.peek(BLOCK, 0):
-        odd |= _read_the_rest(blocks, rows, widths, gatherers, size, stage(checkpoint, 0, 0.8))
+    if glimpse or not blocks.peek(BLOCK, 0):
+        _gather_head(rows, gatherers, {}, stage(checkpoint, 0, 0.8))
+    else:
+        watch = stage(checkpoint, 0, 0.8)
+        odd |= _gather_all(
+            blocks, rows, widths, gatherers, minutes, lambda: watch(blocks.characters / size)
+        )
     columns = gathered(gatherers, stage(checkpoint, 0.8, 0.85))
 
     if blocks.stray_quotes:
@@ -90,23 +93,38 @@ def _separator(first_lines: str, blocks: Blocks, minutes: Minutes) -> str:
     return separator
 
 
-def _read_the_rest(
+def _gather_head(
+    head: list[list[str]],
+    gatherers: list[Gatherer],
+    ready: dict[int, Cells],
+    checkpoint: Checkpoint,
+) -> None:
+    for place, gatherer in enumerate(gatherers):
+        checkpoint(place / len(gatherers))
+        gatherer.add_cells(ready.get(place) or Cells.of(row[place] or None for row in head))
+
+
+def _gather_all(
     blocks: Blocks,
     head: list[list[str]],
     widths: Widths,
     gatherers: list[Gatherer],
-    size: int,
-    checkpoint: Checkpoint,
+    minutes: Minutes,
+    pause: Callable[[], None],
 ) -> dict[int, int]:
-    """Returns the length of each odd row."""
-    from regdesk.files.text.body import parsed_blocks, plan_from
+    """Returns the length of each odd row past the head."""
+    from regdesk.files.text.body import parsed_blocks, plain_columns, plan_from
 
-    plan = plan_from(head, widths)
+    plan = plan_from(head, widths, minutes.requested.decimal_mark)
+    if plan.mark_is_evident:
+        # Once read as numbers, the cells that showed it can no longer speak for the others.
+        minutes.resolve(decimal_mark=plan.decimal_mark)
+    _gather_head(head, gatherers, plain_columns(head, plan), lambda _: pause())
     odd: dict[int, int] = {}
     count = len(head)
     with closing(parsed_blocks(lambda: blocks.read(BLOCK, widths.separator), plan)) as parsed:
         for columns, odd_in_block in parsed:
-            checkpoint(blocks.characters / size)
+            pause()
             odd |= {count + row: length for row, length in odd_in_block.items()}
             count += len(columns[0])
             for gatherer, cells in zip(gatherers, columns, strict=False):

@@ -44,10 +44,13 @@ def survey(file: BinaryIO, size: int, checkpoint: Checkpoint) -> Survey:
 
 def encoding_of(sample: bytes) -> str:
     code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
-    # A table is not prose, so the library is not to turn it down for being full of symbols.
+    # A table is not prose. Left to judge how natural it looks, the library turns down one full
+    # of symbols, and prefers âˆ’1.5 to −1.5; shown one character, it goes by what decodes.
     match = charset_normalizer.from_bytes(
         sample,
         cp_isolation=["utf_8", "utf_16", code_page],
+        steps=1,
+        chunk_size=1,
         threshold=100,
         preemptive_behaviour=False,
     ).best()
@@ -105,7 +108,10 @@ class Blocks:
             self.ends_mid_line = True
             text += "\n"
         # Padding from fixed-width exports, and the mark with which DOS ended a file.
-        return text.replace("\0", "").replace("\x1a", "")
+        for padding in "\0\x1a":
+            if padding in text:
+                text = text.replace(padding, "")
+        return text
 
 
 _OPEN_TO_THE_END = re.compile(r'"(?:[^"]++|"")*+')
