@@ -18,7 +18,7 @@ from regdesk.render.fitting import column_needs
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.style import Style
-from regdesk.render.words import Spans, text_of
+from regdesk.render.words import Spans, plain, text_of
 from regdesk.results.blocks import Report, Section
 
 # Tables of every shape stand one above another, so all columns are alike and words cover several.
@@ -31,7 +31,9 @@ _Look = dict[str, Any]
 
 def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
     content = BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True})
+    # Column widths count digits of this font. Where Calibri is missing, pictures would stretch.
+    font = {"font_name": "Arial", "font_size": _POINTS}
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "default_format_properties": font})
     book.set_properties({"title": report_title(report)})
     sections = report.sections or (Section("", ()),)
     names: list[str] = []
@@ -40,7 +42,7 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
         def progress(share: float, before: int = place) -> None:
             checkpoint((before + share) / len(sections))
 
-        names.append(sheet_name(section.title, names))
+        names.append(sheet_name(plain(section.title, style), names))
         sheet = _Sheet(book, names[-1], style)
         for item in items(replace(report, sections=(section,)), style, progress):
             sheet.add(item)
@@ -187,6 +189,7 @@ class _Sheet:
 def _look_of(layout: Layout, cell: Cell) -> _Look:
     worn = dress(layout, cell)
     look: _Look = {"font_color": worn.ink, "align": worn.align}
+    look["indent"] = int(worn.align == "left" and cell.column > layout.stub_count)
     look["valign"] = "bottom" if worn.at_foot else "top"
     if worn.fill:
         look["bg_color"] = worn.fill

@@ -1,6 +1,6 @@
 """A report as the flat run of things that every format writes, with its figures built."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -83,9 +83,7 @@ def items(report: Report, style: Style, checkpoint: Checkpoint) -> Iterator[Item
             elif isinstance(block, Text | Notice):
                 yield from _prose(block, style)
             else:
-                for item in _galleries(block, figures, style):
-                    yield item
-                    checkpoint(share)
+                yield from _galleries(block, figures, style, partial(checkpoint, share))
     if report.provenance:
         yield Title((Span("About this report"),), 3)
         yield Paragraph(spans_of("\n".join(report.provenance), style), small=True)
@@ -101,9 +99,8 @@ def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
 
     def built(figure: Figure, share: float) -> Figure:
         checkpoint(share)
-        plot = figure.build()
-        prepare(plot)
-        return replace(figure, build=partial(_itself, plot))
+        plot = _built(figure)
+        return replace(figure, build=lambda: plot)
 
     def ready(block: Block, share: float) -> Block:
         if isinstance(block, Panel):
@@ -119,7 +116,9 @@ def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
     return replace(report, sections=tuple(sections))
 
 
-def _itself(plot: Plot) -> Plot:
+def _built(figure: Figure) -> Plot:
+    plot = figure.build()
+    prepare(plot)
     return plot
 
 
@@ -139,14 +138,20 @@ def _prose(block: Text | Notice, style: Style) -> Iterator[Item]:
         yield Paragraph(spans, block.role is Role.ASIDE, block.role is Role.EQUATION)
 
 
-def _galleries(block: Figure | Panel, numbers: Iterator[int], style: Style) -> Iterator[Item]:
+def _galleries(
+    block: Figure | Panel, numbers: Iterator[int], style: Style, may_cancel: Callable[[], None]
+) -> Iterator[Item]:
     figures = block.figures if isinstance(block, Panel) else (block,)
     across = min(block.across, len(figures)) if isinstance(block, Panel) else 1
     if isinstance(block, Panel) and block.title and figures:
         yield Title(spans_of(block.title, style), 3)
     for first in range(0, len(figures), max(1, across)):
-        row = figures[first : first + across]
-        yield Gallery(tuple(_picture(figure, across, numbers, style) for figure in row), across)
+        row = []
+        for figure in figures[first : first + across]:
+            may_cancel()
+            row.append(_picture(figure, across, numbers, style))
+            may_cancel()
+        yield Gallery(tuple(row), across)
 
 
 def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) -> Picture:
@@ -156,4 +161,4 @@ def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) 
     else:
         title = tuple(span._replace(bold=True) for span in title)
     caption = spans_of(figure.caption, style)
-    return Picture(title, caption, figure.build(), across, style.decimal_mark)
+    return Picture(title, caption, _built(figure), across, style.decimal_mark)

@@ -10,18 +10,21 @@ from PySide6.QtGui import QPainter
 
 from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
-from regdesk.export.paper import SMALL_POINTS, TEXT_WIDTH, body_points, picture_size
+from regdesk.export.paper import DPI, SMALL_POINTS, TEXT_WIDTH, body_points, picture_size
 from regdesk.export.table_drawing import TableDrawing
 from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
-from regdesk.plots.image import paint_plot
+from regdesk.plots.image import paint_plot, plot_image
 from regdesk.render.dress import LIGHT, TITLE_POINTS, Align, Tint, title_ink
 from regdesk.render.layout import Kind
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
 from regdesk.results.blocks import Report
+from regdesk.results.figure import Points
 
 INCH = 72 * POINT
+_MOST_SHAPES = 2000
+"""A plot with more points goes in as an image: as shapes it is slow to write and to open."""
 Paint = Callable[[QPainter], None]
 
 
@@ -190,6 +193,11 @@ def _draw_lines(
 
 
 def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
+    clouds = (layer for layer in picture.plot.layers if isinstance(layer, Points))
+    if sum(len(cloud.x) for cloud in clouds) > _MOST_SHAPES:
+        size = picture_size(picture.across)
+        painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.decimal_mark))
+        return
     width, height = (inches * 96 for inches in picture_size(picture.across))
     painter.save()
     painter.translate(box.topLeft())

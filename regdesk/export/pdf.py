@@ -54,7 +54,6 @@ def paint_pages(
     width, height = _room(device)
     face = page_typeface(style, SMALL_POINTS)
     with QPainter(device) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for place, number in enumerate(wanted):
             if place:
                 device.newPage()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from regdesk.export.typeface import Typeface
+from regdesk.export.typeface import Typeface, colour
 from regdesk.render.dress import LIGHT, Border, Dress, Inks, dress
 from regdesk.render.fitting import Needs, column_needs
 from regdesk.render.layout import Cell, Kind, Layout
@@ -61,7 +61,7 @@ class TableDrawing:
         self._note_face = face.scaled(NOTE_SCALE)
         self.title_room = room if layout.apa else min(self.width, room)
         self._title = self._title_face.lines(layout.title, self.title_room) if layout.title else []
-        note_room = min(room, max(self.width, 34 * face.size))
+        note_room = min(room, max(self.width, 52 * face.size))
         self.notes = [n for note in layout.notes for n in self._note_face.lines(note, note_room)]
         lines = [self._lines(cell) for cell in layout.cells]
         top = len(self._title) * self._title_face.line + self.leading
@@ -110,7 +110,7 @@ class TableDrawing:
         ]
         for (cell, box, _), worn in shown:
             if worn.fill:
-                painter.fillRect(box, QColor(worn.fill))
+                painter.fillRect(box, colour(worn.fill))
             if tints and cell.rows == 1 and cell.row in tints:
                 painter.fillRect(box, tints[cell.row])
         for placed, worn in shown:
@@ -143,15 +143,17 @@ class TableDrawing:
     def _paint_borders(self, painter: QPainter, box: QRectF, worn: Dress) -> None:
         x, y, width, height = box.x(), box.y(), box.width(), box.height()
         if worn.left:
-            painter.fillRect(QRectF(x, y, self._weight(worn.left), height), worn.left.colour)
+            painter.fillRect(
+                QRectF(x, y, self._weight(worn.left), height), colour(worn.left.colour)
+            )
         if worn.top:
-            painter.fillRect(QRectF(x, y, width, self._weight(worn.top)), worn.top.colour)
+            painter.fillRect(QRectF(x, y, width, self._weight(worn.top)), colour(worn.top.colour))
         if worn.bottom:
             weight = self._weight(worn.bottom)
             # A spanner's rule stops short, to show which columns are its own.
             gap = self.padding // 2 if box.bottom() < self.body_top else 0
             rule = QRectF(x + gap, y + height - weight, width - 2 * gap, weight)
-            painter.fillRect(rule, worn.bottom.colour)
+            painter.fillRect(rule, colour(worn.bottom.colour))
 
     def _weight(self, border: Border) -> int:
         return max(1, round(self.face.size / (10 if border.strong else 20)))

@@ -22,13 +22,16 @@ class Typeface:
         self._font = QFont(font)
         self._font.setPixelSize(self.size)
         self._cuts: dict[tuple[bool, ...], tuple[QFont, QFontMetricsF]] = {}
+        self._others: dict[float, Typeface] = {}
         self._widths = _known_widths(self._font.key())
         metrics = self._cut(Span(""))[1]
         self.line = round(self.size * 1.36)
         self._baseline = round((self.line + metrics.capHeight()) / 2)
 
     def scaled(self, factor: float) -> "Typeface":
-        return Typeface(self._font, self.size * factor)
+        if factor not in self._others:
+            self._others[factor] = Typeface(self._font, self.size * factor)
+        return self._others[factor]
 
     def measure(self, span: Span) -> float:
         width = self._widths.get(span)
@@ -50,12 +53,12 @@ class Typeface:
         return (room - self.width(line)) / (2 if align == "center" else 1)
 
     def draw(self, painter: QPainter, line: Spans, left: float, top: float, ink: str) -> None:
-        painter.setPen(QColor(ink))
-        for span in line:
+        painter.setPen(colour(ink))
+        for place, span in enumerate(line):
+            left += self.measure(line[place - 1]) if place else 0
             painter.setFont(self._cut(span)[0])
             rise = round(self.size * 0.36) if span.raised else 0
             painter.drawText(QPointF(left, top + self._baseline - rise), span.text)
-            left += self.measure(span)
 
     def _cut(self, span: Span) -> tuple[QFont, QFontMetricsF]:
         key = span[1:]
@@ -78,6 +81,11 @@ def page_typeface(style: Style, points: float) -> Typeface:
     # A ligature would turn "fi" into one character for whoever searches or copies from a PDF.
     font.setFeature(QFont.Tag("liga"), 0)
     return Typeface(font, points * POINT)
+
+
+@lru_cache(maxsize=64)
+def colour(name: str) -> QColor:
+    return QColor(name)
 
 
 @lru_cache(maxsize=16)

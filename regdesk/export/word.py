@@ -50,6 +50,7 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
                 _add_exhibit(document, item, style, room)
             case Gallery():
                 _add_gallery(document, item, style)
+    _close_table(document)
     content = BytesIO()
     document.save(content)
     return content.getvalue()
@@ -139,12 +140,19 @@ def _add_gallery(document: Document, gallery: Gallery, style: Style) -> None:
         _add_picture([document.add_paragraph() for _ in range(3)], gallery.pictures[0], style)
         return
     # Word sets things side by side only in a table.
+    _close_table(document)
     grid = document.add_table(rows=1, cols=gallery.across)
     grid.autofit = False
     grid.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
     for cell, picture in zip(grid.rows[0].cells, gallery.pictures, strict=False):
         paragraphs = [cell.paragraphs[0], cell.add_paragraph(), cell.add_paragraph()]
         _add_picture(paragraphs, picture, style)
+
+
+def _close_table(document: Document) -> None:
+    """Word joins two tables that touch, and wants a paragraph at the end of a document."""
+    if document.element.body.xpath("w:sectPr/preceding-sibling::*[1][self::w:tbl]"):
+        document.add_paragraph(style=CELL_STYLE).paragraph_format.line_spacing = Pt(1)
 
 
 def _add_picture(paragraphs: list[WordParagraph], picture: Picture, style: Style) -> None:

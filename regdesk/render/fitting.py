@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.words import Span, Spans, text_of
@@ -11,36 +14,43 @@ Measure = Callable[[Span], float]
 
 # A sign of relation stays with both of its sides, as in "p < .001".
 _BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
+_JOINT = re.compile(r"(?<=[_/-])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
 _NARROWEST = {Kind.NUMBER: 5.5, Kind.LABEL: 15, Kind.TEXT: 18}
 _WIDEST = {Kind.LABEL: 44, Kind.TEXT: 84}
-_LONGEST_WORD, _WIDEST_HEADING = 24, 14
+_LONGEST_WORD, _WIDEST_HEADING = 22, 14
 
 
 @dataclass(frozen=True)
 class Needs:
-    """Each column's width, padding included, when squeezed and when there is room."""
+    """Each column's width, padding included, from squeezed to roomy."""
 
     least: list[float]
+    modest: list[float]
+    """Labels and sentences have their room, which saves lines in every row; headings still wrap."""
     wished: list[float]
 
     def within(self, room: float) -> list[float]:
         """The widths to use. They pass `room` only if the least of them do."""
-        least, wished = sum(self.least), sum(self.wished)
-        if wished <= room or wished <= least:
-            return self.wished
-        share = max(0.0, (room - least) / (wished - least))
-        return [a + share * (b - a) for a, b in zip(self.least, self.wished, strict=True)]
+        if room <= sum(self.least):
+            return self.least
+        for low, high in ((self.least, self.modest), (self.modest, self.wished)):
+            if room < sum(high):
+                share = (room - sum(low)) / (sum(high) - sum(low))
+                return [a + share * (b - a) for a, b in zip(low, high, strict=True)]
+        return self.wished
 
 
 def column_needs(layout: Layout, measure: Measure, padding: float) -> Needs:
     digit = measure(Span("0"))
-    needs = Needs([padding] * layout.column_count, [padding] * layout.column_count)
+    least, modest, wished = ([padding] * layout.column_count for _ in range(3))
     for cell in sorted(layout.cells, key=lambda cell: cell.columns):
-        least, wished = _cell_needs(cell, measure, digit)
-        _widen(needs.least, cell, least + padding)
-        _widen(needs.wished, cell, wished + padding)
-    return Needs(needs.least, list(map(max, needs.least, needs.wished)))
+        narrow, wide = _cell_needs(cell, measure, digit)
+        _widen(least, cell, narrow + padding)
+        _widen(modest, cell, (wide if cell.kind in _WIDEST else narrow) + padding)
+        _widen(wished, cell, wide + padding)
+    modest = list(map(max, least, modest))
+    return Needs(least, modest, list(map(max, modest, wished)))
 
 
 def width_of(spans: Spans, measure: Measure) -> float:
@@ -60,23 +70,22 @@ def wrapped(spans: Spans, room: float, measure: Measure) -> list[Spans]:
             lines.append([])
             used = 0.0
         elif lines[-1]:
-            _append(lines[-1], gap)
+            lines[-1].append(gap)
             used += measure(gap)
-        for piece in word if width <= room else _letters(word):
+        for piece in word if width <= room else _broken(word, room, measure):
             if width > room and lines[-1] and used + measure(piece) > room:
                 lines.append([])
                 used = 0.0
-            _append(lines[-1], piece)
+            lines[-1].append(piece)
             used += measure(piece)
-    return [tuple(line) for line in lines]
+    return [_joined(line) for line in lines]
 
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:
     whole = width_of(cell.spans, measure)
     if cell.kind in (Kind.NUMBER, Kind.VERDICT) or not cell.spans:
         return whole, max(whole, _NARROWEST[Kind.NUMBER] * digit) if cell.number else whole
-    longest = max(width_of(word, measure) for _, word in _words(cell.spans))
-    longest = min(longest, _LONGEST_WORD * digit)
+    longest = max(_unbroken(word, _LONGEST_WORD * digit, measure) for _, word in _words(cell.spans))
     if cell.kind in _WIDEST:
         least = max(longest, min(whole, _NARROWEST[cell.kind] * digit))
         lines = wrapped(cell.spans, _WIDEST[cell.kind] * digit, measure)
@@ -91,7 +100,16 @@ def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, floa
     return max(longest, min(wished, whole / 4)), wished
 
 
+def _unbroken(word: Spans, most: float, measure: Measure) -> float:
+    """The width that a word asks for. One of more than `most` will be broken."""
+    width = width_of(word, measure)
+    return width if width <= most else max(most / 2, *map(measure, _broken(word, most, measure)))
+
+
 def _widen(widths: list[float], cell: Cell, width: float) -> None:
+    if cell.columns == 1:
+        widths[cell.column] = max(widths[cell.column], width)
+        return
     covered = range(cell.column, cell.column + cell.columns)
     lack = width - sum(widths[covered.start : covered.stop])
     if lack > 0:
@@ -99,13 +117,15 @@ def _widen(widths: list[float], cell: Cell, width: float) -> None:
             widths[column] += lack / cell.columns
 
 
-def _words(spans: Spans) -> Iterator[tuple[Span, Spans]]:
+@lru_cache(maxsize=2048)
+def _words(spans: Spans) -> tuple[tuple[Span, Spans], ...]:
     """Each word with the gap before it. A word may change style part-way, as R² does."""
     text, gap, start = text_of(spans), Span(""), 0
+    words = []
     for found in _BREAK.finditer(text):
-        yield gap, _between(spans, start, found.start())
+        words.append((gap, _between(spans, start, found.start())))
         gap, start = _between(spans, *found.span())[0]._replace(text=found[0]), found.end()
-    yield gap, _between(spans, start, len(text))
+    return (*words, (gap, _between(spans, start, len(text))))
 
 
 def _between(spans: Spans, start: int, stop: int) -> Spans:
@@ -117,12 +137,14 @@ def _between(spans: Spans, start: int, stop: int) -> Spans:
     return tuple(pieces)
 
 
-def _letters(word: Spans) -> Spans:
-    return tuple(span._replace(text=letter) for span in word for letter in span.text)
+def _broken(word: Spans, room: float, measure: Measure) -> Iterator[Span]:
+    """A long word at its joints, as in Hours_per_week, and failing that at any letter."""
+    for span in word:
+        for text in filter(None, _JOINT.split(span.text)):
+            piece = span._replace(text=text)
+            yield from [piece] if measure(piece) <= room else (Span(c, *span[1:]) for c in text)
 
 
-def _append(line: list[Span], span: Span) -> None:
-    if line and line[-1][1:] == span[1:]:
-        line[-1] = span._replace(text=line[-1].text + span.text)
-    else:
-        line.append(span)
+def _joined(pieces: list[Span]) -> Spans:
+    runs = groupby(pieces, itemgetter(1, 2, 3))
+    return tuple(Span("".join([piece.text for piece in run]), *cut) for cut, run in runs)

@@ -21,19 +21,22 @@ def page_html(body: str, head: str = "") -> str:
     )
 
 
-def table_html(layout: Layout) -> str:
+def table_html(layout: Layout, to_paste: bool = False) -> str:
+    """For pasting the title is a paragraph, since Calc runs a caption into the first cell."""
     font = f"font-family:'{report_font(layout.style)}',{'serif' if layout.apa else 'sans-serif'}"
     size = 11 if layout.apa else 9
     rows = [
         f"<tr>{''.join(_cell(layout, cell, f'{font};font-size:{size}pt') for cell in cells)}</tr>"
         for cells in layout.by_row()
     ]
-    title = f"{font};font-size:11pt;text-align:{'left' if layout.apa else 'center'};padding:4pt 0"
+    align = "left" if layout.apa or to_paste else "center"
+    title = f"{font};font-size:11pt;text-align:{align};padding:4pt 0"
     note = f"{font};font-size:{size}pt;color:{LIGHT.text};margin:3pt 0 0"
     return "\n".join(
         [
+            f'<p style="{title};margin:0">{html_of(layout.title)}</p>' if to_paste else "",
             '<table cellspacing="0" style="border-collapse:collapse">',
-            f'<caption style="{title}">{html_of(layout.title)}</caption>',
+            "" if to_paste else f'<caption style="{title}">{html_of(layout.title)}</caption>',
             *("<thead>", *rows[: layout.head_rows], "</thead>"),
             *("<tbody>", *rows[layout.head_rows :], "</tbody>"),
             "</table>",

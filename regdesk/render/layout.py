@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from regdesk.render import apa
 from regdesk.render.numbers import in_table
@@ -27,8 +28,7 @@ class Kind(Enum):
     VERDICT = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     row: int
     column: int
     kind: Kind
@@ -42,11 +42,11 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return text_of(tuple(span for span in self.spans if not span.raised))
+        return "".join([span.text for span in self.spans if not span.raised])
 
     @property
     def letter(self) -> str:
-        return text_of(tuple(span for span in self.spans if span.raised))
+        return "".join([span.text for span in self.spans if span.raised])
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def html(words: Words, style: Style) -> str:
 
 
 def text_of(spans: Spans) -> str:
-    return "".join(span.text for span in spans)
+    return "".join([span.text for span in spans])
 
 
 def html_of(spans: Spans) -> str:

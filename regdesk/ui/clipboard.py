@@ -21,7 +21,7 @@ def copy_block(
     content = QMimeData()
     if isinstance(block, Table):
         layout = lay_out(block, style)
-        content.setHtml(page_html(table_html(layout)))
+        content.setHtml(page_html(table_html(layout, to_paste=True)))
         content.setText(tabbed(layout))
     elif isinstance(block, Figure):
         png = plot_png(plot or block.build(), block.title, *picture_size(), DPI, style.decimal_mark)

@@ -108,7 +108,7 @@ class HelpWindow(QWidget):
         query = self.search.text().strip()
         found = self.manual.search(query)
         results = [
-            (p.heading if p.heading == p.page_title else f"{p.heading}  ·  {p.page_title}", p.place)
+            (p.heading if p.heading == p.within else f"{p.heading}  ·  {p.within}", p.place)
             for p in found[:_MOST_RESULTS]
         ]
         self._count.setText("Nothing found. Try fewer words, or other ones.")

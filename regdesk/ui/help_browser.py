@@ -161,6 +161,8 @@ class HelpBrowser(QTextBrowser):
         cursor.mergeCharFormat(anchor)
         self.setTextCursor(self._selecting(found.position(), 0))
         self.scrollToAnchor(_HERE)
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() - max(0, (90 if place.term else 10) - self.cursorRect().top()))
         yield _tinted(cursor, self.palette().highlight().color(), 50)
 
     def _marks(self, sought: list[re.Pattern[str]]) -> Iterator[QTextEdit.ExtraSelection]:

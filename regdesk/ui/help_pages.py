@@ -21,7 +21,8 @@ class Place:
 @dataclass(frozen=True)
 class Passage:
     place: Place
-    page_title: str
+    within: str
+    """The title of its page, or for a term of the glossary the name of its table."""
     heading: str
     text: str
 
@@ -66,7 +67,7 @@ class Manual:
             return (
                 50 * (_folded(passage.heading) == _folded(query).strip())
                 + sum(10 for pattern in patterns if pattern.search(_folded(passage.heading)))
-                + sum(2 for pattern in patterns if pattern.search(_folded(passage.page_title)))
+                + sum(2 for pattern in patterns if pattern.search(_folded(passage.within)))
                 + min(5, sum(len(pattern.findall(_folded(passage.text))) for pattern in patterns))
             )
 
@@ -79,18 +80,19 @@ class Manual:
     def _split(self, page: str) -> Iterator[Passage]:
         """One passage for each heading, and in the glossary one for each term."""
         title = self.title(page)
-        parts = [(Place(page), title, list[str]())]
-        in_code = False
+        parts = [(Place(page), title, title, list[str]())]
+        in_code, section = False, title
         for line in self.pages[page].splitlines()[1:]:
             in_code ^= line.startswith("```")
             if (found := _HEADING.fullmatch(line)) and not in_code:
-                parts.append((Place(page, slug(_bare(found[2]))), _bare(found[2]), []))
+                section = _bare(found[2])
+                parts.append((Place(page, slug(section)), title, section, []))
             elif page == "glossary" and (found := _TERM.match(line)):
-                parts.append((Place(page, parts[-1][0].anchor, found[1]), found[1], [line]))
+                parts.append((Place(page, slug(section), found[1]), section, found[1], [line]))
             else:
-                parts[-1][2].append(line)
-        for place, heading, lines in parts:
-            yield Passage(place, title, heading, _bare(" ".join(lines)))
+                parts[-1][3].append(line)
+        for place, within, heading, lines in parts:
+            yield Passage(place, within, heading, _bare(" ".join(lines)))
 
 
 def word_patterns(query: str) -> list[re.Pattern[str]]:

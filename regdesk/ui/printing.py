@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from regdesk.data.work import unwatched
 from regdesk.export.items import report_title
@@ -22,6 +22,10 @@ def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPrevie
     # The dialog does not own its printer, so this function keeps it alive.
     dialog.paintRequested.connect(lambda _: print_report(report, style, printer))
     dialog.resize(parent.window().size() * 0.9)
+    # Qt's own Print button is a small icon, and the last of many.
+    for button in dialog.findChildren(QToolButton):
+        if button.defaultAction() and button.defaultAction().text() == "Print":
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     dialog.open()
     return dialog
 

@@ -1,13 +1,15 @@
 import re
 
+import numpy as np
 import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase
 
 from regdesk.export.table_parts import table_parts
 from regdesk.render.style import Look, Style
+from regdesk.results.figure import Axis, Figure, Plot, Points
 from regdesk.results.table import Heading, Row, Table
-from tests.sample_results import report, wide_table
+from tests.sample_results import FIGURE, report, wide_table
 
 
 @pytest.fixture(autouse=True)
@@ -45,6 +47,13 @@ def test_a_cell_taller_than_a_page_loses_no_line(saved):
     names = [f"v{number}x" for number in range(200)]
     table = Table("t", "T", ("Model",), (entered,), (Row(("1",), {entered: "\n".join(names)}),))
     assert re.findall(r"v\d+x", " ".join(pages_of(saved(report(table), ".pdf")))) == names
+
+
+def test_a_plot_is_shapes_unless_its_points_are_a_crowd(saved):
+    x = np.linspace(0, 1, 3000)
+    crowd = Figure("crowd", "Crowd", lambda: Plot(Axis("Age"), Axis("Pay"), (Points(x, x),)))
+    assert b"/Subtype /Image" not in saved(report(FIGURE), ".pdf").read_bytes()
+    assert b"/Width 1800" in saved(report(crowd), ".pdf").read_bytes()
 
 
 @pytest.mark.parametrize("look", Look)

@@ -25,6 +25,11 @@ def test_a_statistic_stays_with_its_value():
     assert list(map(text_of, wrapped(spans, 18, letters))) == ["It was large,", "p < .001"]
 
 
+def test_a_long_name_breaks_at_its_joints():
+    lines = wrapped((Span("Hours_of_sleep_per_night"),), 12, letters)
+    assert list(map(text_of, lines)) == ["Hours_of_", "sleep_per_", "night"]
+
+
 def test_sentences_give_way_when_there_is_little_room():
     needs = column_needs(lay_out(CHECKS, Style()), letters, 2)
     roomy, tight = needs.within(500), needs.within(70)

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QToolTip
 
@@ -34,7 +34,7 @@ def topics(window):
 
 
 def top_line(window):
-    return window.browser.cursorForPosition(window.browser.rect().topLeft()).block().text()
+    return window.browser.cursorForPosition(QPoint(40, 18)).block().text()
 
 
 def click_link(qtbot, window, text):

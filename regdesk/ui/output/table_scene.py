@@ -43,7 +43,12 @@ class TableScene:
         widths = column_widths(layout, face, needs, room - beside)
         if sum(widths) > room:
             widths[: layout.stub_count] = self._roomy_labels(needs, room)
-        link_room = widths[-1] - 2 * side_padding(face) if self._inside else math.inf
+        link_room = math.inf
+        if self._inside:
+            labels = (Span(action.label) for row in table.rows for action in row.actions)
+            longest = math.ceil(max(map(face.measure, labels), default=0))
+            link_room = max(widths[-1] - 2 * side_padding(face), longest)
+            widths[-1] = link_room + 2 * side_padding(face)
         self._places = {
             layout.head_rows + place: self._flow(row.actions, link_room)
             for place, row in enumerate(table.rows)
@@ -124,7 +129,7 @@ class TableScene:
     def _roomy_labels(self, needs: Needs, room: int) -> list[int]:
         """A table that has to scroll anyway need not squeeze its labels as well."""
         stubs = self.layout.stub_count
-        labels = Needs(needs.least[:stubs], needs.wished[:stubs])
+        labels = Needs(needs.least[:stubs], needs.modest[:stubs], needs.wished[:stubs])
         return [math.ceil(width) for width in labels.within(room * 0.36)]
 
     def _widest_links(self) -> float:

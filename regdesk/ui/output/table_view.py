@@ -68,7 +68,7 @@ class TableView(QWidget):
         self.setSizePolicy(policy)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self._lay_out()
+        self._set_type()
 
     def show_table(self, table: Table, style: Style) -> None:
         if table is self._given and style == self._style:
@@ -90,7 +90,7 @@ class TableView(QWidget):
     def set_zoom(self, factor: float) -> None:
         if factor != self._zoom:
             self._zoom = factor
-            self._lay_out()
+            self._set_type()
 
     def natural_width(self) -> int:
         """How much of the widget's width the table takes."""
@@ -116,8 +116,8 @@ class TableView(QWidget):
         return self.table.title
 
     def sizeHint(self) -> QSize:
-        scene = self._scene(round(_USUAL_WIDTH * self._zoom))
-        return QSize(min(scene.width, _USUAL_WIDTH), scene.drawing.height)
+        width = self.width() if self.isVisible() else _USUAL_WIDTH
+        return QSize(min(round(sum(self._needs.wished)), _USUAL_WIDTH), self.heightForWidth(width))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 0)
@@ -137,7 +137,7 @@ class TableView(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._lay_out()
+            self._set_type()
         super().changeEvent(event)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
@@ -212,11 +212,14 @@ class TableView(QWidget):
                     painter.restore()
             self._paint_focus(painter)
 
+    def _set_type(self) -> None:
+        self._face = Typeface(self.font(), self.fontInfo().pixelSize() * self._zoom)
+        self._lay_out()
+
     def _lay_out(self) -> None:
         self.table = sorted_by(self._given, *self._order) if self._order else self._given
         """As it is shown, which is sorted if a heading has been clicked."""
         self._layout = lay_out(self.table, self._style)
-        self._face = Typeface(self.font(), self.fontInfo().pixelSize() * self._zoom)
         self._needs = needs_of(self._layout, self._face)
         self._scenes: dict[int, TableScene] = {}
         self._hovered = None
