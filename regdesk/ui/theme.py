@@ -18,6 +18,7 @@ class _Colours:
     text: str
     muted: str
     line: str
+    thumb: str
     accent: str
     link: str
     tint: str
@@ -33,6 +34,7 @@ _LIGHT = _Colours(
     text="#1b2430",
     muted="#5c6877",
     line="#ccd3dc",
+    thumb="#aab4c1",
     accent="#2267b1",
     link="#1a5da6",
     tint="#e6f0fa",
@@ -47,6 +49,7 @@ _DARK = _Colours(
     text="#e3e8ef",
     muted="#9ba7b6",
     line="#424b58",
+    thumb="#5b6675",
     accent="#3273ba",
     link="#85b9f2",
     tint="#20334a",

@@ -13,7 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -22,7 +22,7 @@ from regdesk.analyses.regression import Regression
 from regdesk.ui.app import open_window, warm_up
 from regdesk.ui.desk import DATA, OUTPUT
 from tests.benchmarks.big_files import big_file, names
-from tests.journeys.driver import Driver
+from tests.journeys.driver import Clock, Driver
 
 FIRST_PAINT = """
 import os, sys
@@ -31,19 +31,6 @@ QMainWindow.paintEvent = lambda *_: os._exit(0)
 from regdesk.cli import main
 main([])
 """
-
-
-class Clock:
-    """What the journeys' driver needs of pytest-qt."""
-
-    def wait(self, milliseconds):
-        loop = QEventLoop()
-        QTimer.singleShot(milliseconds, loop.quit)
-        loop.exec()
-
-    def waitUntil(self, holds, timeout=None):
-        while not holds():
-            self.wait(4)
 
 
 @contextmanager

@@ -2,11 +2,12 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
     QFileDialog,
     QLabel,
     QLineEdit,
@@ -26,6 +27,19 @@ LEFT = Qt.MouseButton.LeftButton
 
 def unmarked(text):
     return text.replace("&&", "\0").replace("&", "").replace("\0", "&").strip()
+
+
+class Clock:
+    """Stands in for qtbot in scripts that run without pytest."""
+
+    def wait(self, milliseconds):
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def waitUntil(self, holds, timeout=None):
+        while not holds():
+            self.wait(4)
 
 
 class Driver:
@@ -64,9 +78,13 @@ class Driver:
         self.settle()
         return widget
 
+    @property
+    def views(self):
+        return self.desk.page.sections[self.session.current].views
+
     def view(self, key):
         """The widget of the current analysis's block with this key, scrolled into view."""
-        return self.reveal(self.desk.page.sections[self.session.current].views[key])
+        return self.reveal(self.views[key])
 
     def plot(self, title):
         """The PlotView of the current analysis's figure whose title starts so."""
@@ -94,6 +112,13 @@ class Driver:
         QTest.keyClicks(entry, text)
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.settle()
+
+    def choose_from(self, name, text):
+        box = self.reveal(self.find(name, QComboBox))
+        self.click_at(box, QPoint(10, 10))
+        self.qtbot.wait(500)  # a list ignores a click that comes as fast as a double-click
+        line = box.view().visualRect(box.model().index(box.findText(text), 0))
+        self.click_at(box.view().viewport(), line.center())
 
     def press(self, keys):
         self.steps += 1

@@ -2,21 +2,10 @@
 
 import docx
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QComboBox
 
 from regdesk.bundled import resource
 
 MOST_STEPS = 20
-
-
-def choose_from(user, name, text):
-    box = user.reveal(user.find(name, QComboBox))
-    user.click_at(box, QPoint(10, 10))
-    user.qtbot.wait(500)  # a list ignores a click that comes as fast as a double-click
-    choices = box.view()
-    line = choices.visualRect(box.model().index(box.findText(text), 0))
-    user.click_at(choices.viewport(), line.center())
 
 
 def test_from_a_spreadsheet_to_a_word_report_in_twenty_steps(user, tmp_path):
@@ -34,7 +23,7 @@ def test_from_a_spreadsheet_to_a_word_report_in_twenty_steps(user, tmp_path):
     user.click("Predict a new case")
     for name, value in (("Age", "30"), ("Sleep (hours)", "7"), ("Stress", "20")):
         user.type_into(name, value, within=user.desk.page)
-    choose_from(user, "Therapy", "CBT")
+    user.choose_from("Therapy", "CBT")
 
     with user.answering(tmp_path / "report.docx"):
         user.click("Export")

@@ -1,5 +1,7 @@
 """The list of analyses beside the page, with the current one's tables and plots beneath it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
@@ -20,6 +22,8 @@ from PySide6.QtWidgets import (
 
 from regdesk.project.project import Item, ItemId
 from regdesk.project.report import title_of
+from regdesk.render.style import Style
+from regdesk.render.words import plain
 from regdesk.results.blocks import Block, Role, Text
 from regdesk.ui.controls import tooltip
 from regdesk.ui.icons import icon
@@ -89,8 +93,7 @@ class Outline(QTreeWidget):
         return [top for i in range(self.topLevelItemCount()) if (top := self.topLevelItem(i))]
 
     def _line(self, item: Item) -> _Line:
-        titled = ((b.key, _title_of(b)) for b in self._results.blocks_of(item.id))
-        parts = [(key, title) for key, title in titled if title]
+        parts = _parts_of(self._results.blocks_of(item.id))
         return item.id, title_of(item, self._results.data), item.analysis.name, parts
 
     def _add(self, item: ItemId, title: str, picture: str, parts: list[tuple[str, str]]) -> None:
@@ -121,12 +124,18 @@ class Outline(QTreeWidget):
 class _Wrapping(QStyledItemDelegate):
     """A tree wraps its text only into the height that it is told a line needs."""
 
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:
         styled = QStyleOptionViewItem(option)
         self.initStyleOption(styled, index)
-        room = QRect(0, 0, styled.widget.width() - (26 if index.parent().isValid() else 32), 1000)
+        room = QRect(
+            0, 0, self._tree.viewport().width() - (26 if index.parent().isValid() else 32), 1000
+        )
         text = styled.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, styled.text)
         return QSize(room.width(), min(text.height(), 3 * styled.fontMetrics.lineSpacing()) + 8)
 
@@ -140,7 +149,8 @@ def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeW
     return entry
 
 
-def _title_of(block: Block) -> str:
-    if isinstance(block, Text) and block.role is Role.HEADING and isinstance(block.words, str):
-        return block.words
-    return getattr(block, "title", "")
+def _parts_of(blocks: Sequence[Block]) -> list[tuple[str, str]]:
+    """Keys and titles: of its headings if an analysis has any, or else of all that is titled."""
+    texts = (block for block in blocks if isinstance(block, Text))
+    headings = [(t.key, plain(t.words, Style())) for t in texts if t.role is Role.HEADING]
+    return headings or [(b.key, title) for b in blocks if (title := getattr(b, "title", ""))]
