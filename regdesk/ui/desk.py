@@ -111,6 +111,7 @@ class Desk(QSplitter):
         session.selection_changed.connect(self._show_selection)
         session.current_changed.connect(self._show_selection)
         self.picker.editor.edited.connect(self._show_edited)
+        self.picker.editor.switched_on.connect(lambda: self.page.follow(session.current))
         self.items.added.connect(self._show_added)
         self.outline.chosen.connect(self._go_to)
         self.outline.moved.connect(self.items.move_to, Qt.ConnectionType.QueuedConnection)

@@ -57,7 +57,7 @@ class Page(QScrollArea):
         self._arrange()
         self._once_laid_out(lambda: bar.setValue(round(share * self._sheet.height())))
 
-    def follow(self, item: ItemId) -> None:
+    def follow(self, item: ItemId | None) -> None:
         """Scroll to whatever this analysis's next results add."""
         self._following = item
 

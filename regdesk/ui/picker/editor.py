@@ -22,6 +22,8 @@ class Editor(QObject):
     aimed = Signal()
     """`next_slot` may have changed."""
     edited = Signal()
+    switched_on = Signal()
+    """An option that may add a table or a plot has been ticked."""
 
     def __init__(
         self, session: Session, chosen: Callable[[], Sequence[Term]], parent: QObject
@@ -72,6 +74,8 @@ class Editor(QObject):
     def set(self, name: str, value: object, gesture: object = None) -> None:
         step = f"Change {options_of(self.analysis)[name].label}"
         self.change(step, replace(self.analysis, **{name: value}), gesture)
+        if value is True:
+            self.switched_on.emit()
 
     def put(
         self,
