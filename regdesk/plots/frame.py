@@ -68,7 +68,7 @@ def lay_out(
     """Fit the axes into `bounds`. Give an `area` to hold it still, as during a drag."""
     line, gap = ink.metrics.height(), 5 * ink.scale
     title = QFontMetricsF(ink.font(_TITLE_PIXELS)).height() + gap
-    legend = legend_entries(plot, ink, bounds.adjusted(2 * gap, gap / 2, -2 * gap, 0))
+    legend = legend_entries(plot, ink, bounds.adjusted(title + gap, gap / 2, -gap, 0))
     top = max((entry.box.bottom() + gap for entry in legend), default=bounds.top() + 1.5 * gap)
     below = line + 1.5 * gap + (title if plot.x.title else 0)
 

@@ -48,6 +48,8 @@ def constant_variance(subject: Subject) -> Finding:
     grouped = best.source is not None and subject.sources[best.source].is_category
     groups = best.values if grouped else strips_of(best.values, subject)
     ratio, _ = variance_ratio(subject.residuals, groups, subject.counts, about_zero=True)
+    if np.isnan(ratio):
+        return Finding(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
     p = corrected(ps.min(), len(trends))
     verdict, pattern = judged(p, ratio >= NOTABLE, ratio >= SEVERE, best.pattern)
     sources = () if best.source is None else (best.source,)

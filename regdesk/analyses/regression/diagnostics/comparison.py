@@ -57,8 +57,10 @@ def comparison(exam: Examination, checkpoint: Checkpoint) -> Iterator[Block]:
         return
     before, after = _results(model), _results(other)
     alpha = 1 - exam.options.level
-    changes = {label: _change(before[label], after.get(label), alpha) for label in before}
-    yield Text(f"{_KEY} words", _summary(which, model, other, changes), title="With and without")
+    changes = {
+        label: _change(before.get(label), after.get(label), alpha) for label in before | after
+    }
+    yield Text(f"{_KEY} words", _summary(which, model, other, changes))
     exclude = ExcludeRows("Exclude this case" if len(rows) == 1 else "Exclude these cases", rows)
     notes = [f"Without: {which}.", *([ROBUST_NOTE] if other.inference.robust else [])]
     if len(model.steps) > 1:
@@ -74,7 +76,7 @@ def comparison(exam: Examination, checkpoint: Checkpoint) -> Iterator[Block]:
         (*_SIDES[0], *_SIDES[1], CHANGE),
         (
             Row(("Model", "N"), counts),
-            *(_row(k, before[k], after.get(k), changes[k]) for k in before),
+            *(_row(key, before.get(key), after.get(key), said) for key, said in changes.items()),
         ),
         model_notes(model),
         tuple(notes),
@@ -96,7 +98,7 @@ def _results(model: Model) -> dict[_Label, _Result]:
     }
 
 
-def _row(label: _Label, before: _Result, after: _Result | None, change: str) -> Row:
+def _row(label: _Label, before: _Result | None, after: _Result | None, change: str) -> Row:
     cells: dict[Heading, Value] = {}
     for (estimate, p), result in zip(_SIDES, (before, after), strict=True):
         if result:
@@ -105,10 +107,12 @@ def _row(label: _Label, before: _Result, after: _Result | None, change: str) -> 
     return Row(label, cells | ({CHANGE: change.capitalize()} if change else {}))
 
 
-_SHIFTS = "shifts by more than its standard error"
+_SHIFTS = "shifts by over 1 Std. Error"
 
 
-def _change(before: _Result, after: _Result | None, alpha: float) -> str:
+def _change(before: _Result | None, after: _Result | None, alpha: float) -> str:
+    if before is None:
+        return "is new, as the old reference category has no cases left"
     if after is None:
         return "can no longer be estimated"
     if np.isnan(before.p) != np.isnan(after.p):

@@ -13,6 +13,8 @@ from regdesk.stats.checks.finding import Finding, Pattern
 from regdesk.stats.checks.residuals import Check
 
 _HELPED_BY_A_LOG = (Pattern.WIDENS, Pattern.RIGHT_SKEW, Pattern.BEND)
+_WORTH_A_BOOTSTRAP = 20_000
+"""With more cases it takes long, and gives the intervals that are already shown."""
 _WORTH_A_LOG = 3
 """Unless the largest outcome is this many times the smallest, a logarithm is nearly a line."""
 
@@ -44,7 +46,7 @@ def _for_model(check: Check, finding: Finding, exam: Examination) -> Iterator[Ac
         yield from _powers(exam, exam.model.variables[finding.sources[0]], int(finding.second))
     elif check is Check.VARIANCE and not exam.options.robust:
         yield SetOptions("Use robust errors", {"robust": True})
-    elif check is Check.NORMALITY:
+    elif check is Check.NORMALITY and exam.model.fit.n <= _WORTH_A_BOOTSTRAP:
         yield SetOptions("Bootstrap", {"bootstrap": True})
     elif check is Check.MULTICOLLINEARITY:
         yield _removal(exam, exam.model.variables[finding.sources[0]])

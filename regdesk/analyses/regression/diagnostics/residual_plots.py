@@ -19,6 +19,8 @@ from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Layer, Line, Plot, Rule, Segments, Tone
 
 _PREDICTED = Axis("Standardized predicted value")
+_JOINED = 300
+"""Up to this many cases, a line from each to the next shows runs better than a trend does."""
 
 
 def against_predicted(exam: Examination) -> Plot:
@@ -26,7 +28,14 @@ def against_predicted(exam: Examination) -> Plot:
 
 
 def against_order(exam: Examination) -> Plot:
-    return _residuals_against(exam, *by_row(exam))
+    axis, x = by_row(exam)
+    if len(x) > _JOINED:
+        return _residuals_against(exam, axis, x)
+    title, residuals, rules = _chosen_residuals(exam)
+    points = case_points(exam, x, residuals, np.abs(residuals))
+    return plot_of(
+        exam, axis, Axis(title), ZERO, Line(x, residuals, colour=Tone.GUIDE), points, *rules
+    )
 
 
 def against_variable(exam: Examination, variable: Variable) -> Plot:

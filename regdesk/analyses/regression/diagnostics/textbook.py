@@ -26,7 +26,7 @@ def textbook_figures(exam: Examination) -> Iterator[Table]:
     if rows := (*_residual_rows(exam), *_predictor_rows(exam)):
         note = (
             "Data that meet every assumption often pass these cut-offs, so compare what was found "
-            "with what chance gives. The cut-offs can be changed under Cut-offs."
+            "with what chance gives. They can be changed under Textbook cut-offs."
         )
         headings = (CUT_OFF, EXTREME, FOUND, EXPECTED)
         yield Table("textbook", "Textbook Figures", ("",), headings, rows, notes=(note,))

@@ -93,6 +93,16 @@ def test_a_category_that_loses_all_its_cases_is_said_to():
     assert cells["What changes"] == "Can no longer be estimated"
 
 
+def test_when_the_reference_category_goes_the_new_comparison_is_shown():
+    y = np.random.default_rng(1).normal(size=24)
+    result = diagnosed(
+        dataset(y=y, g=list("abc") * 8), predictors="g", without=tuple(range(0, 24, 3))
+    )
+    cells = result.cells("comparison", "g: c (vs b)")
+    assert cells["Without|Estimate"] == pytest.approx(y[2::3].mean() - y[1::3].mean())
+    assert "All Cases|Estimate" not in cells
+
+
 @pytest.mark.parametrize(
     ("rows", "reason"), [(tuple(range(9)), "cannot be fitted"), ((500,), "not among")]
 )
