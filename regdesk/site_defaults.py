@@ -1,8 +1,10 @@
 """An administrator's defaults for all users, from regdesk.ini beside the program."""
 
 import configparser
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -29,43 +31,72 @@ class SiteDefaults:
 
 def read_site_defaults(path: Path | None = None) -> SiteDefaults:
     path = path or Path(sys.executable).with_name("regdesk.ini")
-    file = configparser.ConfigParser(interpolation=None)
+    # No section is special, so a [DEFAULT] is reported like any other unknown one.
+    file = configparser.ConfigParser(interpolation=None, default_section="")
     try:
-        file.read(path, encoding="utf-8-sig")
-        return _defaults(file, path.parent)
+        file.read_string(path.read_text(encoding="utf-8-sig"), path.name)
+        return _defaults({name.lower(): file[name] for name in file.sections()}, path.parent)
+    except FileNotFoundError:
+        return SiteDefaults()
+    except OSError as error:
+        fault = f"it cannot be read ({error.strerror})."
+    except UnicodeError:
+        fault = "it must be saved as UTF-8."
+    except configparser.MissingSectionHeaderError:
+        fault = "its settings must stand under a heading, such as [general]."
     except (configparser.Error, ValueError) as error:
-        raise Refusal(f"The administrator's file {path} has a fault: {error}") from error
+        fault = " ".join(str(error).split())
+    raise Refusal(f"The administrator's file {path} has a fault: {fault}")
 
 
-def _defaults(file: configparser.ConfigParser, home: Path) -> SiteDefaults:
-    general = file["general"] if "general" in file else file[file.default_section]
-    unknown = [f"[{name}]" for name in file.sections() if name not in ("general", *BY_NAME)]
+def _defaults(sections: Mapping[str, Mapping[str, str]], home: Path) -> SiteDefaults:
+    general = sections.get("general", {})
+    unknown = [f"[{name}]" for name in sections if name not in ("general", *BY_NAME)]
     if unknown := unknown + [key for key in general if key not in _GENERAL]:
         raise ValueError(f"{unknown[0]} is not a setting.")
-    look = general.get("table_style", "spss").lower()
-    if look not in ("spss", "apa"):
-        raise ValueError("table_style must be spss or apa.")
-    folder = general.get("course_folder")
+    # Explorer's "Copy as path" adds the quotation marks.
+    folder = os.path.expandvars(general.get("course_folder", "").strip('"'))
     return SiteDefaults(
-        look=look,
-        readings=general.getboolean("interpretations", True),
-        recent_files=general.getboolean("recent_files", True),
+        look=_choice("table_style", general.get("table_style", "spss"), ("spss", "apa")),
+        readings=_flag("interpretations", general.get("interpretations", "yes")),
+        recent_files=_flag("recent_files", general.get("recent_files", "yes")),
         course_folder=home / folder if folder else None,
         options={
-            name: {key: _option(kind, key, file[name]) for key in file[name]}
+            name: {key: _option(kind, key, text) for key, text in sections[name].items()}
             for name, kind in BY_NAME.items()
-            if name in file
+            if name in sections
         },
     )
 
 
-def _option(kind: type[Analysis], key: str, section: configparser.SectionProxy) -> object:
-    text = section[key]
+def _option(kind: type[Analysis], key: str, text: str) -> object:
     match declared := options_of(kind).get(key):
         case option.Flag():
-            return section.getboolean(key)
-        case option.Amount() if declared.least <= float(text) <= declared.most:
-            return float(text) if declared.decimals else int(text)
-        case option.Choice() if text in declared.choices:
-            return text
-    raise ValueError(f"[{kind.name}] cannot have {key} = {text}.")
+            return _flag(key, text)
+        case option.Amount():
+            return _amount(key, text, declared)
+        case option.Choice():
+            return _choice(key, text, declared.choices)
+    raise ValueError(f"{key} is not a setting of [{kind.name}].")
+
+
+def _flag(key: str, text: str) -> bool:
+    if (flag := configparser.ConfigParser.BOOLEAN_STATES.get(text.lower())) is None:
+        raise ValueError(f"{key} must be yes or no.")
+    return flag
+
+
+def _choice(key: str, text: str, choices: Collection[str]) -> str:
+    for choice in choices:
+        if choice.lower() == text.lower():
+            return choice
+    raise ValueError(f"{key} must be {' or '.join(choices)}.")
+
+
+def _amount(key: str, text: str, declared: option.Amount) -> float:
+    with suppress(ValueError):
+        amount = float(text) if declared.decimals else int(text)
+        if declared.least <= amount <= declared.most:
+            return amount
+    what = "a number, with a point for decimals," if declared.decimals else "a whole number"
+    raise ValueError(f"{key} must be {what} from {declared.least:g} to {declared.most:g}.")

@@ -1,0 +1,1 @@
+"""The MSI and the portable zip, built on Linux."""
