@@ -111,6 +111,7 @@ def report(*blocks):
         COEFFICIENTS,
         CHECKS,
         Controls("try", "Try a value", ()),
+        Text("next", "", actions=(SHOW,)),
         CaseValues("saved", list),
         Panel("plots", "Plots", (FIGURE, FIGURE)),
         PARAGRAPH,

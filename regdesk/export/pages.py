@@ -131,8 +131,8 @@ class _Setter:
             words = partial(face.draw, line=line, left=left, top=above, ink=ink)
             box = QRectF(0, 0, self._width, height)
             paint = partial(_tinted, box, paragraph.tint, words) if paragraph.tint else words
-            # No first or last line is left alone on a page.
-            joined = place < len(lines) - 1 and place in (0, len(lines) - 2)
+            # No first or last line is left alone, and small print stays with what it leads into.
+            joined = paragraph.small if place == len(lines) - 1 else place in (0, len(lines) - 2)
             yield Strip(height, paint, 0 if place else self._gap(7), joined)
 
     def exhibit(self, exhibit: Exhibit) -> Iterator[Strip]:

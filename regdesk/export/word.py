@@ -121,6 +121,7 @@ def _add_paragraph(document: Document, item: Paragraph) -> None:
                 parse_xml(f'<w:shd {nsdecls("w")} w:val="clear" w:color="auto" w:fill="{fill}"/>'),
             ]
         )
+    paragraph.paragraph_format.keep_with_next = item.small or None
     if item.tint or item.indented:
         paragraph.paragraph_format.left_indent = Pt(20 if item.indented else 8)
     _write(paragraph, item.spans)

@@ -12,12 +12,13 @@ LEVEL_NAMES = {Level.INFO: "Note", Level.WARNING: "Warning", Level.PROBLEM: "Pro
 
 
 def printable(section: Section, style: Style) -> list[Printable]:
-    return [
-        block
-        for block in section.blocks
-        if isinstance(block, Printable)
-        and not (isinstance(block, Text) and block.role is Role.READING and not style.readings)
-    ]
+    blocks = (block for block in section.blocks if isinstance(block, Printable))
+    return [block for block in blocks if not isinstance(block, Text) or _is_said(block, style)]
+
+
+def _is_said(text: Text, style: Style) -> bool:
+    """A Text without words is there only for its buttons."""
+    return bool(text.words) and (style.readings or text.role is not Role.READING)
 
 
 def notice_spans(notice: Notice, style: Style) -> Spans:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtCore import QEvent, QSize, Qt, QUrl
 from PySide6.QtGui import QCursor, QKeySequence
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -122,6 +122,8 @@ class HelpWindow(QWidget):
                 font = item.font()
                 font.setBold(True)
                 item.setFont(font)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+                item.setSizeHint(QSize(0, round(self.fontMetrics().height() * 1.7)))
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         self.topics.blockSignals(False)
         self._mark_topic()

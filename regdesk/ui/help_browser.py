@@ -180,7 +180,9 @@ def _space(block: QTextBlock) -> None:
         shape.setBottomMargin(6)
     elif shape.hasProperty(QTextFormat.Property.BlockCodeLanguage):
         shape.setNonBreakableLines(False)
-        shape.setLeftMargin(16)
+        shape.setLeftMargin(32)
+        shape.setTextIndent(-16)
+        shape.setBottomMargin(3)
     elif not cursor.currentTable():
         shape.setTopMargin(2 if block.textList() else 8)
         shape.setBottomMargin(4 if block.textList() else 8)

@@ -10,8 +10,13 @@ from regdesk.data.work import Refusal
 from regdesk.export.saving import FORMATS, save_report
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
-from regdesk.results.table import Table
-from tests.sample_results import report
+from regdesk.results.table import Row, Table
+from tests.sample_results import N, report
+
+BARE_TABLES = (
+    Table("no rows", "No rows", ("",), (), ()),
+    Table("no labels", "", (), (N,), (Row((), {N: 3.0}), Row((), {}))),
+)
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -51,7 +56,7 @@ def test_each_format_is_written_on_another_thread_with_rising_progress(tmp_path,
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
-@pytest.mark.parametrize("made", [Report(()), report(Table("bare", "Bare", ("",), (), ()))])
+@pytest.mark.parametrize("made", [Report(()), report(*BARE_TABLES)])
 def test_a_report_with_nothing_in_it_still_makes_a_file(tmp_path, suffix, made):
     save_report(made, tmp_path / f"empty{suffix}", Style())
     assert (tmp_path / f"empty{suffix}").stat().st_size > 0

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QScrollArea, QScrollBar, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QScrollArea, QScrollBar, QSizePolicy, QToolTip, QWidget
 
 from regdesk.data.cells import Mask
 from regdesk.export.table_drawing import needs_of
@@ -108,10 +108,10 @@ class TableView(QWidget):
 
     def help_topic(self) -> str:
         """What F1 should explain: the heading under the pointer, or else the keyboard's."""
-        scene = self._scene()
         pointed = self._spot_at(QPointF(self.mapFromGlobal(QCursor.pos())))
-        for spot in (None if self._by_keyboard else pointed, self._current_spot()):
-            if spot and (entry := scene.explanation(spot)):
+        steered = self._by_keyboard and self.hasFocus()
+        for spot in (None if steered else pointed, self._current_spot()):
+            if spot and (entry := self._scene().explanation(spot)):
                 return entry.topic
         return self.table.title
 
@@ -296,7 +296,9 @@ class TableView(QWidget):
 
     def _command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if event.key() == Qt.Key.Key_F1:
-            return lambda: self.help_wanted.emit(self.help_topic())
+            pointed = None if self._by_keyboard else QApplication.widgetAt(QCursor.pos())
+            view = pointed if isinstance(pointed, TableView) else self
+            return lambda: self.help_wanted.emit(view.help_topic())
         if event.matches(QKeySequence.StandardKey.Copy):
             return lambda: copy_block(self.table, self._style)
         return None
