@@ -40,12 +40,16 @@ def significance(p: float, confidence: float) -> Words:
     words = ("" if is_significant(p, confidence) else "not ") + "statistically significant"
     if confidence == 95:
         return words
-    level = Number(1 - confidence / 100, Form.BOUNDED, 2 if confidence % 1 == 0 else 3)
+    level = Number(1 - confidence / 100, Form.BOUNDED, 2 + _decimals(confidence))
     return say("{words} at the {level} level", words=words, level=level)
 
 
+def _decimals(confidence: float) -> int:
+    return len(f"{confidence:g}".partition(".")[2])
+
+
 def level_words(confidence: float) -> Number:
-    return Number(confidence, Form.PERCENT, 0 if confidence % 1 == 0 else 1)
+    return Number(confidence, Form.PERCENT, _decimals(confidence))
 
 
 def interval_words(low: float, high: float, confidence: float, form: Form = Form.BOUNDED) -> Words:

@@ -9,9 +9,14 @@ from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
 from regdesk.results.figure import Axis, Bars, Layer, Line, Plot, Tone
 
+MOST_SERIES = 7
+"""Bars are told apart by colour, and there are no more colours than this."""
+
 
 def axis_of(column: Column) -> Axis:
-    return Axis(column.name, dates=column.kind is Kind.DATE)
+    if column.kind is Kind.DATE:
+        return Axis(column.name, dates=True)
+    return Axis(column.name, whole=column.decimals is None and column.display_decimals == 0)
 
 
 def histogram_bars(edges: Floats, heights: Floats, name: str = "") -> Bars:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 
 from regdesk.analyses.association import bounded
+from regdesk.analyses.case_names import full_name
 from regdesk.data.cells import Rows
 from regdesk.results.actions import ExcludeRows, ShowRows
 from regdesk.results.blocks import Notice
-from regdesk.results.figure import row_number
 from regdesk.results.wording import joined, say
 from regdesk.stats.cloud import Cloud, DecisiveCase
 
@@ -17,19 +17,19 @@ def decisive_case_notice(
 ) -> Notice:
     """`both` names the pair, as in “Age and Income”."""
     row, without = int(rows[case.place]), case.r_without
-    name = case_name(row)
     if without * cloud.r < 0 and min(abs(without), abs(cloud.r)) >= 0.1:
         effect = "reverses"
     else:
         effect = "weakens" if abs(without) > abs(cloud.r) else "inflates"
     found = say(
-        "One outlier, {case}, {effect} the correlation of {both}: *r* is {r} with it and "
-        "{without} without it.",
-        case=f"row {row + 1}" if name == row_number(row) else f"{name} (row {row + 1})",
+        "{case} is an outlier that {effect} the correlation of {both}: *r* is {r} with it{rest}.",
+        case=full_name(case_name, row),
         effect="makes" if math.isnan(without) else effect,
         both=both,
         r=bounded(cloud.r),
-        without=bounded(without),
+        rest=", and without it one of the two would not vary at all"
+        if math.isnan(without)
+        else say(" and {without} without it", without=bounded(without)),
     )
     words = joined(found, "Check it for a slip. If it is genuine, report both figures.")
     actions = (ShowRows("Show", (row,)), ExcludeRows(f"Exclude row {row + 1}", (row,)))

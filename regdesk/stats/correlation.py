@@ -6,6 +6,7 @@ A missing value is NaN, and each pair of variables uses the cases that have both
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -81,10 +82,16 @@ SPEARMAN_Z_VARIANCE = 1.06
 
 
 def spearman(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coefficient]:
-    found = {}
-    for pair, x, y in _ordered_pairs(columns, progress):
+    @cache
+    def whole(column: int) -> Floats:
+        return _centred_ranks(places[column])
+
+    found, places = {}, _places(columns, progress)
+    for pair, x, y in _complete_pairs(columns, places, progress):
         n = len(x)
-        r = cosine(ranks_of(x) - (n + 1) / 2, ranks_of(y) - (n + 1) / 2)
+        # A pair that has lost cases must be ranked afresh.
+        ranks = map(whole, pair) if n == len(columns[0]) else map(_centred_ranks, (x, y))
+        r = cosine(*ranks)
         found[pair] = tested(r, n, z_variance=SPEARMAN_Z_VARIANCE)
         if abs(r) == 1 and n > 2:
             # The t test would give 0, though three cases fall in order one time in three.
@@ -94,7 +101,8 @@ def spearman(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coeffi
 
 
 def kendall(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coefficient]:
-    return {pair: _tau_b(x, y) for pair, x, y in _ordered_pairs(columns, progress)}
+    pairs = _complete_pairs(columns, _places(columns, progress), progress)
+    return {pair: _tau_b(x, y) for pair, x, y in pairs}
 
 
 def _bounded(r: float) -> float:
@@ -122,14 +130,22 @@ def _pairwise_sums(columns: Sequence[Floats], progress: Progress) -> Floats:
     return totals
 
 
-def _ordered_pairs(
-    columns: Sequence[Floats], progress: Progress
-) -> Iterator[tuple[Pair, Places, Places]]:
-    """Each pair's complete cases as places in order. A column is sorted only once."""
+def _centred_ranks(places: Places) -> Floats:
+    return ranks_of(places) - (len(places) + 1) / 2
+
+
+def _places(columns: Sequence[Floats], progress: Progress) -> list[Places]:
+    """Each column is sorted once, however many pairs it is in."""
     places = []
     for column in columns:
         progress(0.0)
         places.append(places_of(column))
+    return places
+
+
+def _complete_pairs(
+    columns: Sequence[Floats], places: Sequence[Places], progress: Progress
+) -> Iterator[tuple[Pair, Places, Places]]:
     present = [~np.isnan(column) for column in columns]
     pairs = list(combinations(range(len(columns)), 2))
     for done, (i, j) in enumerate(pairs):

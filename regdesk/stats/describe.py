@@ -92,7 +92,7 @@ class Tally:
         commonest: Floats = self.values[self.counts == self.counts.max()]
         return commonest
 
-    @property
+    @cached_property
     def skewness(self) -> float:
         n, z = self.n, self._scores.z
         if n <= 2 or not self.sd:
@@ -140,12 +140,13 @@ class Tally:
         whiskers = min(float(self.values[first]), low), max(float(self.values[last]), high)
         return Box(whiskers[0], low, median, high, whiskers[1])
 
-    def bin_edges(self) -> Floats:
-        """Equal bins with round limits, for a histogram."""
+    def bin_edges(self, groups: int = 1) -> Floats:
+        """Equal bins with round limits, for a histogram of the cases or of each of some groups."""
         span = self.maximum - self.minimum
         if not self.sd > 0:
-            return self.minimum + max(0.5, abs(self.minimum) * 1e-9) * np.array([-1.0, 1.0])
-        width = round_step(span / min(max(2 * self.n ** (1 / 3), 5), _MOST_BINS))
+            reach = max(0.5, abs(self.minimum) * 1e-9)
+            return np.array([self.minimum - reach, self.minimum + reach])
+        width = round_step(span / min(max(2 * (self.n / groups) ** (1 / 3), 5), _MOST_BINS))
         start = math.floor(self.minimum / width) * width
         if (span <= 20 or width <= 1) and (self.values == self.values.round()).all():
             # Each bar stands over its own whole number.

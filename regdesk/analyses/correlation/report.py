@@ -56,9 +56,7 @@ def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Itera
     yield from (scoring_notice(scored) for scored in measures if scored.categories)
     yield from _undefined(made, measures, controls)
     if options.pearson:
-        for i, j in first.strongest()[: sentences.MOST_READ]:
-            checkpoint(1.0)
-            yield from _decisive_case(measures[i], measures[j], sample.rows, case_name)
+        yield from _decisive_cases(first, measures, sample.rows, case_name, checkpoint)
     yield from _cautions(first, options)
     if options.descriptives:
         yield tables.descriptive_statistics(measures)
@@ -171,11 +169,21 @@ def _cautions(first: Matrix, options: Correlation) -> Iterator[Notice]:
         yield Notice("no controls", words, Level.INFO)
 
 
-def _decisive_case(
-    x: Measure, y: Measure, rows: Rows, case_name: figures.CaseName
+def _decisive_cases(
+    matrix: Matrix,
+    measures: Sequence[Measure],
+    rows: Rows,
+    case_name: figures.CaseName,
+    checkpoint: Checkpoint,
 ) -> Iterator[Notice]:
-    both = both_present(x, y)
-    if np.count_nonzero(both) > 2:
-        cloud = Cloud.of(x.values[both], y.values[both])
-        if case := cloud.decisive_case():
-            yield decisive_case_notice(cloud, case, rows[both], f"{x.name} and {y.name}", case_name)
+    """In the pairs that the reading names."""
+    for pair in matrix.strongest()[: sentences.MOST_READ]:
+        checkpoint(1.0)
+        x, y = (measures[i] for i in pair)
+        both = both_present(x, y)
+        if matrix.pairs[pair].n > 2:
+            cloud = Cloud.of(x.values[both], y.values[both])
+            if case := cloud.decisive_case():
+                yield decisive_case_notice(
+                    cloud, case, rows[both], f"{x.name} and {y.name}", case_name
+                )

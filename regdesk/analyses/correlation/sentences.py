@@ -103,7 +103,7 @@ def write_up(
     if len({found.n for found in made[0].pairs.values()}) > 1:
         said.append("Missing values were deleted pairwise.")
     words = joined(*said, association.left_out_sentence(left_out))
-    return Text("apa", words, title=association.WRITE_UP)
+    return Text("apa", words, Role.READING, association.WRITE_UP)
 
 
 def _sentence(

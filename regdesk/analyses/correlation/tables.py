@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -104,7 +105,7 @@ def interval_table(made: Sequence[Matrix], measures: Sequence[Measure], confiden
                 yield Row(
                     (matrix.method.name, f"{measures[i].name} - {measures[j].name}"),
                     {r: found.r, lower: low, upper: high, p: found.p, n: found.n},
-                    actions=(opening(measures[i], measures[j]),),
+                    actions=(replace(opening(measures[i], measures[j]), label="Open"),),
                 )
 
     note = "By Fisher's r-to-z transformation"

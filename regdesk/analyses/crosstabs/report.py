@@ -1,10 +1,11 @@
 """The results of Crosstabs, in reading order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.charts import clustered_bars, stacked_percentages
+from regdesk.analyses.charts import MOST_SERIES, clustered_bars, stacked_percentages
 from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
 from regdesk.analyses.crosstabs.crossing import Crossing, cross
 from regdesk.analyses.grouping import counted_cases, require_cases
@@ -15,8 +16,6 @@ from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Level, Notice
 from regdesk.results.figure import Axis, Figure
 from regdesk.results.wording import Form, Number, joined, say
-
-_MOST_COLOURS = 12
 
 
 def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
@@ -33,7 +32,8 @@ def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterato
     crossing = cross(data[options.rows], data[options.columns], cases)
     checkpoint(0.9)
 
-    yield cases.sample.count
+    # Rounding the cells can change the total.
+    yield replace(cases.sample.count, n=crossing.n)
     if crossing.is_testable:
         yield sentences.reading(crossing, options.confidence)
     yield from cases.notices
@@ -114,10 +114,12 @@ def _empty_cells(crossing: Crossing, risk: bool) -> Notice:
 
 
 def _chart(crossing: Crossing, kind: str) -> Block:
-    down, across = crossing.down, crossing.across
-    if len(across.names) > _MOST_COLOURS:
+    down, across, counts = crossing.down, crossing.across, crossing.counts
+    if len(across.names) > MOST_SERIES:
+        down, across, counts = across, down, counts.T
+    if len(across.names) > MOST_SERIES:
         words = (
-            f"There is no bar chart, because {across.title} has more than {_MOST_COLOURS} "
+            f"There is no bar chart, because both variables have more than {MOST_SERIES} "
             "categories and their colours could not be told apart."
         )
         return Notice("chart", words, Level.INFO)
@@ -126,6 +128,6 @@ def _chart(crossing: Crossing, kind: str) -> Block:
     return Figure(
         "chart",
         f"{across.title} by {down.title}",
-        lambda: draw(crossing.counts, Axis(down.title, down.names), series),
+        lambda: draw(counts, Axis(down.title, down.names), series),
         caption="If the two were unrelated, every group would show the same proportions.",
     )

@@ -129,7 +129,7 @@ def write_up(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
         "Some expected counts were small, so the test is approximate." if unreliable else "",
         association.left_out_sentence(left_out),
     )
-    return Text("apa", words, title=association.WRITE_UP)
+    return Text("apa", words, Role.READING, association.WRITE_UP)
 
 
 def _odds_sentence(crossing: Crossing, confidence: float) -> Words:

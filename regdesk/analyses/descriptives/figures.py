@@ -6,7 +6,13 @@ from functools import cache, partial
 
 import numpy as np
 
-from regdesk.analyses.charts import axis_of, clustered_bars, histogram_bars, normal_curve
+from regdesk.analyses.charts import (
+    MOST_SERIES,
+    axis_of,
+    clustered_bars,
+    histogram_bars,
+    normal_curve,
+)
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Part, Split
 from regdesk.data.cells import Floats
@@ -25,7 +31,7 @@ def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator
         key = f"histogram {column.id} {title}"
         return Figure(key, title, lambda: _histogram(column, part, edges(), curve))
 
-    edges = {column: cache(partial(_edges, column, parts.whole)) for column in columns}
+    edges = {column: cache(partial(_edges, column, parts)) for column in columns}
     if 0 < len(parts.groups) <= MOST_GROUPS_DRAWN:
         for column in columns:
             apart = tuple(
@@ -35,25 +41,25 @@ def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator
             across = 2 if len(apart) in (1, 2, 4) else 3
             yield Panel(f"histograms {column.id}", f"Histograms of {column.name}", apart, across)
     elif columns:
-        yield from _unsplit("histograms", parts)
+        yield from _unsplit("histograms", parts, MOST_GROUPS_DRAWN)
         together = (figure(column, parts.whole, column.name, edges[column]) for column in columns)
         yield Panel("histograms", "Histograms", tuple(together))
 
 
-def _unsplit(plots: str, parts: Split) -> Iterator[Notice]:
-    if len(parts.groups) > MOST_GROUPS_DRAWN:
+def _unsplit(plots: str, parts: Split, most: int) -> Iterator[Notice]:
+    if len(parts.groups) > most:
         words = (
             f"The {plots} show all cases together, because {parts.title} has more than "
-            f"{MOST_GROUPS_DRAWN} groups."
+            f"{most} groups."
         )
         yield Notice(f"unsplit {plots}", words, Level.INFO)
 
 
-def _edges(column: Column, whole: Part) -> Floats:
+def _edges(column: Column, parts: Split) -> Floats:
     """Every group takes the bins of all cases together, so that they can be compared."""
-    tally = whole.tally(column)
+    tally = parts.whole.tally(column)
     assert tally is not None
-    return tally.bin_edges()
+    return tally.bin_edges(len(parts.apart) if len(parts.apart) <= MOST_GROUPS_DRAWN else 1)
 
 
 def _histogram(column: Column, part: Part, edges: Floats, curve: bool) -> Plot:
@@ -120,7 +126,7 @@ def bar_charts(tallied: Sequence[Frequencies], parts: Split) -> Iterator[Block]:
         for found in tallied
     )
     if figures:
-        yield from _unsplit("bar charts", parts)
+        yield from _unsplit("bar charts", parts, MOST_SERIES)
         crowded = any(len(found.names) > 6 for found in tallied)
         yield Panel("bar charts", "Bar Charts", figures, across=1 if crowded else 2)
 
@@ -129,7 +135,7 @@ def _bar_chart(found: Frequencies, parts: Split) -> Plot:
     totals = found.counts.sum(axis=1)
     shown = np.sort(np.argsort(-totals, kind="stable")[:MOST_BARS])
     across = Axis(found.column.name, tuple(found.names[place] for place in shown))
-    if 0 < len(parts.groups) <= MOST_GROUPS_DRAWN:
+    if 0 < len(parts.groups) <= MOST_SERIES:
         series = [f"{parts.title} = {part.name}" for part in parts.groups]
         return clustered_bars(found.counts[shown], across, series)
     return clustered_bars(totals[shown, None], across, [""])

@@ -52,7 +52,7 @@ def report(options: Descriptives, data: Dataset, checkpoint: Checkpoint) -> Iter
     yield from (frequency_table(found, parts) for found in tallied)
     yield from _plots(options, data, numeric, tallied, parts)
     if options.apa:
-        yield from sentences.write_up(numeric, tallied, parts)
+        yield from sentences.write_up(numeric, tallied, parts, cases.sample.left_out)
 
 
 def _case_count(options: Descriptives, data: Dataset, columns: list[Column]) -> CaseCount:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from regdesk.analyses.association import WRITE_UP, percent
+from regdesk.analyses.association import WRITE_UP, left_out_sentence, percent
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Split
 from regdesk.analyses.descriptives.statistics import Summary
@@ -14,7 +14,7 @@ from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Form, Number, Words, joined, say
 
-_MOST_READ = 6
+_MOST_READ = 4
 _MOST_LISTED = 12
 
 Numeric = Mapping[Column, Sequence[Summary]]
@@ -29,17 +29,21 @@ def readings(numeric: Numeric, tallied: Sequence[Frequencies], parts: Split) -> 
     said += [joined(_commonest(found)) for found in tallied if found.column.is_category]
     if len(said) > _MOST_READ:
         said[_MOST_READ:] = [joined("The tables describe the other variables.")]
-    if said:
-        yield Text("reading", joined(*said), Role.READING)
+    for place, words in enumerate(said):
+        yield Text(f"reading {place}", words, Role.READING)
 
 
 def _centre(column: Column, whole: Summary) -> Words:
     low, median, high = (amount(value, column, whole.sd) for value in whole.quartiles)
-    if not whole.sd > 0:
+    if whole.distinct == 1:
         return say("{name} has only one value, {median}.", name=column.name, median=median)
+    middle = (
+        "at least half of the cases have the value {low}"
+        if whole.quartiles[0] == whole.quartiles[2]
+        else "the middle half of the cases lie between {low} and {high}"
+    )
     usual = say(
-        "{name} averages {mean} (*SD* {sd}), and the middle half of the cases lie between {low} "
-        "and {high}.",
+        "{name} averages {mean}" + " (*SD* {sd})" * (whole.sd >= 0) + ", and " + middle + ".",
         name=column.name,
         mean=amount(whole.mean, column, whole.sd),
         sd=extent(whole.sd, column),
@@ -85,7 +89,9 @@ def _commonest(found: Frequencies) -> Words:
     return say(sentence, name=found.column.name, commonest=listed(commonest, most=4), share=share)
 
 
-def write_up(numeric: Numeric, tallied: Sequence[Frequencies], parts: Split) -> Iterator[Text]:
+def write_up(
+    numeric: Numeric, tallied: Sequence[Frequencies], parts: Split, left_out: str
+) -> Iterator[Text]:
     said = [_means(column, found, parts) for column, found in numeric.items() if found[-1].sd >= 0]
     said += [
         _shares(found)
@@ -93,7 +99,7 @@ def write_up(numeric: Numeric, tallied: Sequence[Frequencies], parts: Split) -> 
         if found.column.is_category and len(found.names) <= _MOST_LISTED
     ]
     if said:
-        yield Text("apa", joined(*said), title=WRITE_UP)
+        yield Text("apa", joined(*said, left_out_sentence(left_out)), Role.READING, WRITE_UP)
 
 
 def _means(column: Column, found: Sequence[Summary], parts: Split) -> Words:
@@ -108,7 +114,10 @@ def _means(column: Column, found: Sequence[Summary], parts: Split) -> Words:
 
     whole = say("The mean of {name} was {mean} (*SD* = {sd}, *N* = {n}).", **figures(found[-1]))
     each = [
-        say("{mean} for {group} (*SD* = {sd}, *n* = {n})", **figures(group))
+        say(
+            "{mean} for {group} (" + "*SD* = {sd}, " * (group.n > 1) + "*n* = {n})",
+            **figures(group),
+        )
         for group in found[:-1]
         if group.n
     ]

@@ -35,6 +35,7 @@ class Summary:
     mean: float = math.nan
     sd: float = math.nan
     quartiles: tuple[float, ...] = ()
+    distinct: int = 0
     skew: int = 0
     """1 or −1 where the values are clearly and markedly lopsided."""
 
@@ -99,7 +100,7 @@ def _summary(column: Column, part: Part, options: Descriptives) -> Summary:
     if tally is None:
         return Summary(part, {_N: 0, _MISSING: missing})
     cells = {_N: tally.n, _MISSING: missing, **_cells(tally, column, options)}
-    lopsided = abs(tally.skewness) > max(1, 2 * tally.skewness_error)
+    lopsided = len(tally.values) > 2 and abs(tally.skewness) > max(1, 2 * tally.skewness_error)
     return Summary(
         part,
         cells,
@@ -107,6 +108,7 @@ def _summary(column: Column, part: Part, options: Descriptives) -> Summary:
         tally.mean,
         tally.sd,
         tuple(map(tally.percentile, _QUARTILES)),
+        len(tally.values),
         int(math.copysign(lopsided, tally.skewness)),
     )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.analyses.association import bounded, percent
+from regdesk.analyses.case_names import full_name
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression.diagnostics.card import EVIDENCE, MEANING, VERDICT
 from regdesk.analyses.regression.diagnostics.figures_behind import figure_behind
@@ -72,7 +73,9 @@ def checks_step(checks: Checked) -> Iterator[Block]:
 
 def _card(checks: Checked) -> Table:
     pair, rows = checks.pair, checks.pair.sample.rows
-    names = Names(pair.y.name, (pair.x.name,), lambda place: pair.case_name(int(rows[place])))
+    names = Names(
+        pair.y.name, (pair.x.name,), lambda place: full_name(pair.case_name, int(rows[place]))
+    )
     lines = tuple(
         Row(
             (check.value,),
@@ -95,7 +98,7 @@ def _strips(checks: Checked) -> Table:
     if pair.levels is None:
         strips = strips_of(cloud.across.z, checks.subject)
     else:
-        strips = np.searchsorted(pair.levels, cloud.x)
+        strips = np.searchsorted(pair.levels, cloud.x).astype(np.int8)
     start, end = (Heading(text, "Predictor") for text in ("From", "To"))
     n, mean = Heading("N", form=Form.COUNT), Heading("Mean", "Outcome")
     sd, variance = (Heading(text, "Residuals") for text in ("Std. Deviation", "Variance"))

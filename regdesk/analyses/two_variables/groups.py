@@ -70,8 +70,7 @@ def group_notices(groups: Groups, pair: Pair) -> Iterator[Notice]:
             "colours cannot be told apart. The plot marks each group's means instead."
         )
         yield Notice("no colours", words, Level.INFO)
-    misleads = abs(means.r) > abs(individuals.r) or means.r * individuals.r < 0
-    if means.n > 2 and misleads and abs(means.r - individuals.r) >= 0.1:
+    if means.n > 2 and abs(means.r) >= abs(individuals.r) + 0.1:
         found = say(
             "The means of the {count} groups of {title} correlate at *r* = {means}, but the "
             "individuals at *r* = {individuals}.",

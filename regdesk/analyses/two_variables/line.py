@@ -258,5 +258,8 @@ def write_up(pair: Pair, caveats: str) -> Text:
     )
     left_out = association.left_out_sentence(pair.sample.left_out)
     return Text(
-        "apa", joined(correlation, regression, left_out, caveats), title=association.WRITE_UP
+        "apa",
+        joined(correlation, regression, left_out, caveats),
+        Role.READING,
+        association.WRITE_UP,
     )

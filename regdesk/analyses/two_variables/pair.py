@@ -1,7 +1,7 @@
 """The two variables and their cloud, as every step needs them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -85,13 +85,20 @@ class Pair:
         return SetOptions("Swap x and y", {"x": self.y.id, "y": self.x.id, **cleared})
 
     def x_amount(self, value: float) -> Number | str:
-        return amount(value, self.x, self.sd_x)
+        return _briefly(amount(value, self.x, self.sd_x))
 
     def y_amount(self, value: float) -> Number | str:
-        return amount(value, self.y, self.sd_y)
+        return _briefly(amount(value, self.y, self.sd_y))
 
     def plot(self, *layers: Layer) -> Plot:
         return Plot(axis_of(self.x), axis_of(self.y), layers, self.case_name)
+
+
+def _briefly(value: Number | str) -> Number | str:
+    """As in “at Age = 30”, not “30.00”."""
+    if isinstance(value, Number) and value.value % 1 == 0:
+        return replace(value, decimals=0)
+    return value
 
 
 def pair_of(options: TwoVariables, data: Dataset) -> Pair:

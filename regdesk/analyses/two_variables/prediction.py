@@ -36,10 +36,11 @@ _PREDICTED = Heading("Predicted Value")
 def prediction_step(pair: Pair, doubts: tuple[Notice, ...]) -> Iterator[Block]:
     """`doubts` say which checks cast doubt on these predictions."""
     strip = strip_of(pair)
-    caption = "The shaded strip holds the cases near the chosen x. Drag it sideways."
+    caption = "The strip holds the cases at or near the chosen x. Drag it sideways."
     yield Figure("strip plot", "Prediction in a Strip", partial(_strip_plot, strip), caption)
-    yield strip_controls(strip)
+    # Each table comes straight after its plot, so that both are in view during a drag.
     yield _four_predictions(strip)
+    yield strip_controls(strip)
     if strip.is_outside:
         yield _extrapolation(strip)
     yield Text("prediction reading", _reading(strip), Role.READING)
@@ -50,8 +51,8 @@ def prediction_step(pair: Pair, doubts: tuple[Notice, ...]) -> Iterator[Block]:
     yield _spread(strip)
     caption = "The curve is centred on the regression line, and its SD is the RMS error."
     yield Figure("strip curve", f"{pair.y.name} in the Strip", partial(_curve_plot, strip), caption)
-    yield limit_controls(strip)
     yield _shares(strip)
+    yield limit_controls(strip)
     yield Text("shares reading", _shares_reading(strip), Role.READING)
     yield from doubts
 
@@ -73,7 +74,7 @@ def _strip_plot(strip: Strip) -> Plot:
     layers += [
         Points(at, np.array([strip.predicted]), colour=Tone.FIT, name="Line's prediction"),
         Points(at, np.array([_strip_mean(strip)]), colour=1, name="Mean of the strip"),
-        Handle(strip.at, strip.dragged_to, strip.width, colour=2),
+        Handle(strip.at, strip.dragged_to, strip.width, step=strip.key_step, colour=2),
     ]
     return pair.plot(*layers)
 
@@ -112,8 +113,8 @@ def _four_predictions(strip: Strip) -> Table:
         Row(("Cases used",), {h: Number(n, Form.COUNT) for h, (_, n) in ways.items()}),
     )
     note = say(
-        "At {place}. The strip holds the cases with {reach}. Percentiles assume a normal cloud, in "
-        "which the percentile rank leads to the same value as the line.",
+        "At {place}; the strip holds cases with {reach}. Percentiles assume a normal cloud, so "
+        "the last two agree.",
         place=_place(strip),
         reach=_reach(strip),
     )
@@ -246,7 +247,10 @@ def _curve_plot(strip: Strip) -> Plot:
     def dragged(which: int, to: float) -> SetOptions:
         return strip.limit_moved(which, round(to, decimals))
 
-    layers += (Handle(at, partial(dragged, i), colour=2) for i, at in enumerate(strip.limits))
+    layers += (
+        Handle(at, partial(dragged, i), step=10.0**-decimals, colour=2)
+        for i, at in enumerate(strip.limits)
+    )
     return Plot(axis_of(pair.y), upright, tuple(layers))
 
 
@@ -290,14 +294,14 @@ def _shares_reading(strip: Strip) -> Words:
     pair, shares = strip.pair, _normal_shares(strip)
     return say(
         "Among cases with {place}, {y} is taken as normal with mean {mean} and SD {sd}. Then about "
-        "{below} lie below {low}, {between}and {above} above {high}.",
+        "{below} lie below {low}{between} and {above} above {high}.",
         place=_place(strip),
         y=pair.y.name,
         mean=pair.y_amount(strip.predicted),
         sd=extent(pair.rms_error, pair.y),
         below=percent(shares[0]),
         low=pair.y_amount(strip.limits[0]),
-        between=say("{share} in between, ", share=percent(shares[1])) if len(shares) == 3 else "",
+        between=say(", {share} in between,", share=percent(shares[1])) if len(shares) == 3 else "",
         above=percent(shares[-1]),
         high=pair.y_amount(strip.limits[-1]),
     )

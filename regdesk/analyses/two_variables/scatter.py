@@ -11,6 +11,7 @@ from regdesk.analyses.charts import axis_of
 from regdesk.analyses.two_variables.groups import Groups
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.cells import Floats, Rows
+from regdesk.data.notation import read_number
 from regdesk.results.blocks import Block, Role, Text
 from regdesk.results.figure import (
     Axis,
@@ -76,7 +77,8 @@ def cases(pair: Pair, groups: Groups | None, heights: Floats) -> Iterator[Points
         yield Points(x, heights, rows, flagged, named)
         return
     lacking, *members = members_of(groups.codes + 1, len(groups.names) + 1)
-    styles: list[tuple[Colour, str]] = [*enumerate(groups.names), (Tone.GUIDE, "Missing")]
+    names = (n if read_number(n) is None else f"{groups.title} = {n}" for n in groups.names)
+    styles: list[tuple[Colour, str]] = [*enumerate(names), (Tone.GUIDE, f"No {groups.title}")]
     for (colour, name), own in zip(styles, [*members, lacking], strict=True):
         if len(own):
             yield Points(
@@ -192,7 +194,7 @@ def _quadrants(pair: Pair) -> Table:
 def group_means_figure(pair: Pair, groups: Groups) -> Figure:
     def build() -> Plot:
         found = groups.relations
-        x = np.array(pair.cloud.x_range)
+        x = np.array([found.x_means.min(), found.x_means.max()])
         y = found.y_means.mean() + found.means.slope * (x - found.x_means.mean())
         return pair.plot(
             Points(pair.cloud.x, pair.cloud.y, pair.sample.rows, name="Individuals"),
@@ -202,7 +204,7 @@ def group_means_figure(pair: Pair, groups: Groups) -> Figure:
         )
 
     caption = "Means usually lie closer to a line than the individuals behind them."
-    return Figure("group means", f"Means of {groups.title} and Individuals", build, caption)
+    return Figure("means plot", f"Means of {groups.title} and Individuals", build, caption)
 
 
 def residual_figure(pair: Pair, groups: Groups | None) -> Figure:

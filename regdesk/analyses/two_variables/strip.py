@@ -10,10 +10,14 @@ import numpy as np
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.column import Column, Kind
+from regdesk.data.work import Refusal
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Controls, Slider
 from regdesk.stats.describe import round_step
 from regdesk.stats.distributions import normal_below, normal_quantile
+
+_FARTHEST = 1e12
+"""In SDs from the mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,15 @@ class Strip:
     def is_outside(self) -> bool:
         low, high = self.pair.cloud.x_range
         return not low <= self.at <= high
+
+    @property
+    def key_step(self) -> float:
+        """How far an arrow key must move a strip of no width for it to reach another value."""
+        levels = self.pair.levels
+        if self.width or levels is None:
+            return 10.0 ** -decimals_for(self.pair.x, self.pair.sd_x)
+        place = int(np.searchsorted(levels[1:-1], self.at))
+        return 0.51 * float(np.diff(levels[place : place + 3]).max())
 
     def moved_to(self, at: float) -> SetOptions:
         return SetOptions("Move the strip", {"at": at, "percentile": None})
@@ -88,6 +101,11 @@ def strip_of(pair: Pair) -> Strip:
             and cloud.x_range[0] <= rounded <= cloud.x_range[1]
         ):
             at = rounded
+    if abs(at - cloud.across.mean) > _FARTHEST * pair.sd_x:
+        raise Refusal(
+            f"The strip at {at:g} is too far from the values of {pair.x.name} to predict anything. "
+            "Clear “Strip at x”, under Prediction."
+        )
     width = options.width
     if width is None:
         share = float(np.clip(2.5 * cloud.n ** (-1 / 3), 0.1, 1))
