@@ -11,7 +11,7 @@ import xlsxwriter
 
 from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Item, Paragraph, Title, items, report_title
-from regdesk.export.paper import picture_size
+from regdesk.export.paper import drawn_size
 from regdesk.export.typeface import POINT, page_typeface
 from regdesk.render.dress import LIGHT, TITLE_POINTS, dress, report_font, title_ink
 from regdesk.render.fitting import column_needs
@@ -128,7 +128,7 @@ class _Sheet:
         return counts
 
     def _gallery(self, gallery: Gallery) -> None:
-        width, height = picture_size(gallery.across)
+        width, height = drawn_size(gallery.across)
         columns = math.ceil(width * 96 / _COLUMN_PIXELS)
         for place, picture in enumerate(gallery.pictures):
             left = place * columns

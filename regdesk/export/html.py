@@ -44,11 +44,12 @@ h1, h2, h3 {{ color: {title_ink(style)}; margin: 1.5em 0 0.4em; break-after: avo
 .small, figure p {{ font-size: 9pt; color: {LIGHT.muted} }}
 .indented {{ margin-left: 2em }}
 .exhibit {{ margin: 1.4em 0; overflow-x: auto }}
-.gallery {{ display: flex; flex-wrap: wrap; gap: 1em; margin: 1.4em 0 }}
-figure {{ margin: 0; max-width: 100% }}
+.gallery {{ display: flex; gap: 1em; margin: 1.4em 0 }}
+figure {{ margin: 0; min-width: 0 }}
 figcaption {{ text-align: {"left" if apa else "center"} }}
 img {{ width: 100% }}
-tr, figure {{ break-inside: avoid }}
+sup {{ line-height: 0 }}
+tr, figure, .exhibit {{ break-inside: avoid }}
 """
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from regdesk.data.work import Checkpoint
-from regdesk.export.paper import DPI, picture_size
+from regdesk.export.paper import DPI, drawn_size
 from regdesk.plots.image import plot_png
 from regdesk.plots.prepared import prepare
 from regdesk.render.contents import notice_spans, printable
@@ -53,7 +53,7 @@ class Picture:
         return " ".join(f"{text_of(self.title)}. {text_of(self.caption)}".split())
 
     def png(self) -> bytes:
-        return plot_png(self.plot, "", *picture_size(self.across), DPI, self.decimal_mark)
+        return plot_png(self.plot, "", *drawn_size(self.across), DPI, self.decimal_mark)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,15 @@ from PySide6.QtGui import QPainter
 
 from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
-from regdesk.export.paper import DPI, SMALL_POINTS, TEXT_WIDTH, body_points, picture_size
+from regdesk.export.paper import (
+    DPI,
+    SMALL_POINTS,
+    TEXT_WIDTH,
+    body_points,
+    drawn_size,
+    picture_size,
+    picture_title_points,
+)
 from regdesk.export.table_drawing import TableDrawing
 from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
@@ -150,7 +158,7 @@ class _Setter:
         room = self._width / gallery.across
         width, height = (inches * INCH for inches in picture_size(gallery.across))
         shrink = min(1.0, self._width / (TEXT_WIDTH * INCH), self._height * 0.7 / height)
-        title_face = self._body if gallery.across == 1 else self._small
+        title_face = page_typeface(self._style, picture_title_points(self._style, gallery.across))
         titles = [title_face.lines(p.title, width * shrink) for p in gallery.pictures]
         captions = [self._small.lines(p.caption, width * shrink) for p in gallery.pictures]
         top = max(map(len, titles)) * title_face.line
@@ -195,10 +203,10 @@ def _draw_lines(
 def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
     clouds = (layer for layer in picture.plot.layers if isinstance(layer, Points))
     if sum(len(cloud.x) for cloud in clouds) > _MOST_SHAPES:
-        size = picture_size(picture.across)
+        size = drawn_size(picture.across)
         painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.decimal_mark))
         return
-    width, height = (inches * 96 for inches in picture_size(picture.across))
+    width, height = (inches * 96 for inches in drawn_size(picture.across))
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(box.width() / width, box.height() / height)

@@ -27,3 +27,14 @@ def picture_size(across: int = 1) -> tuple[float, float]:
         return 6.0, 3.8
     width = TEXT_WIDTH / across - 0.1
     return width, width * 0.8
+
+
+def drawn_size(across: int) -> tuple[float, float]:
+    """A very small figure is drawn larger and then reduced, or its axes would fill it."""
+    width, height = picture_size(across)
+    factor = max(1.0, 1.8 / width)
+    return width * factor, height * factor
+
+
+def picture_title_points(style: Style, across: int) -> float:
+    return body_points(style) if across == 1 else SMALL_POINTS if across <= 3 else 7

@@ -24,6 +24,7 @@ from regdesk.export.paper import (
     body_points,
     local_paper,
     picture_size,
+    picture_title_points,
 )
 from regdesk.export.table_parts import table_parts
 from regdesk.export.word_tables import CELL_STYLE, NOTE_STYLE, runs, table_elements
@@ -159,7 +160,7 @@ def _close_table(document: Document) -> None:
 def _add_picture(paragraphs: list[WordParagraph], picture: Picture, style: Style) -> None:
     title, image, caption = paragraphs
     title.style, image.style, caption.style = "Caption", CELL_STYLE, _SMALL_STYLE
-    _write(title, picture.title, SMALL_POINTS + 0.5 if picture.across > 1 else 0)
+    _write(title, picture.title, picture_title_points(style, picture.across))
     _write(caption, picture.caption)
     # A cell's own margins take 0.15 inch.
     width = min(picture_size(picture.across)[0], TEXT_WIDTH / picture.across - 0.15)

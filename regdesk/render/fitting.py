@@ -87,7 +87,9 @@ def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, floa
         return whole, max(whole, _NARROWEST[Kind.NUMBER] * digit) if cell.number else whole
     longest = max(_unbroken(word, _LONGEST_WORD * digit, measure) for _, word in _words(cell.spans))
     if cell.kind in _WIDEST:
-        least = max(longest, min(whole, _NARROWEST[cell.kind] * digit))
+        narrowest = _NARROWEST[cell.kind] * digit
+        # A second line in every row costs more than a few digits of width.
+        least = whole if whole < 1.3 * narrowest else max(longest, narrowest)
         lines = wrapped(cell.spans, _WIDEST[cell.kind] * digit, measure)
         wished = max(width_of(line, measure) for line in lines)
         return min(least, wished), wished
