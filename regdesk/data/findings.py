@@ -155,6 +155,7 @@ def _marks_among_words(column: Column, cases: Mask) -> Iterator[Finding]:
 def _other_kind(column: Column, _cases: Mask) -> Iterator[Finding]:
     if "kind" in column.settled:
         return
+    serious = False
     if codes := in_numbers.group_codes(column):
         kind, message = (
             Kind.NOMINAL,
@@ -167,10 +168,17 @@ def _other_kind(column: Column, _cases: Mask) -> Iterator[Finding]:
             f"{column.name} is nominal, so each of its {counted(count, 'different number')} is a "
             "category. If they are amounts, treat it as a scale.",
         )
+    elif words := in_words.words_among_amounts(column):
+        serious = True
+        kind, message = (
+            Kind.SCALE,
+            f"{column.name} holds {listed(map(quoted, words), 3)} so often that each of its "
+            "numbers is a category too. If they are amounts, treat it as a scale.",
+        )
     else:
         return
     repairs = (_as_kind(column, kind), _leave(column, "kind"))
-    yield Finding(f"kind:{column.id}", message, np.empty(0, dtype=np.intp), False, repairs)
+    yield Finding(f"kind:{column.id}", message, np.empty(0, dtype=np.intp), serious, repairs)
 
 
 def _holding(column: Column, words: list[str], cases: Mask) -> tuple[Rows, list[str]]:

@@ -29,7 +29,7 @@ def likely_codes(column: Column) -> list[float]:
     above, rest = _peel(rest, high, lowest=False) if len(rest) else ([], rest)
     codes = _apart(below, values, rest, -1) + _apart(above, values, rest, 1)
     if not column.is_category:
-        codes += [code for code in _INNER_CODES if low < code < high and _is_spike(code, values)]
+        codes += [code for code in _INNER_CODES if low <= code <= high and _is_spike(code, values)]
         return sorted(set(codes))
     if not len(rest) and column.missing.sum() < np.isnan(values).sum():
         codes = [*below, *above]  # The only numbers among words.
@@ -101,22 +101,24 @@ def _apart(codes: list[float], values: Floats, rest: Floats, side: int) -> list[
 
 
 def _stands_apart(code: float, times: int, inner: Floats, side: int) -> bool:
-    low, high = float(inner.min()), float(inner.max())
+    distinct, counts = np.unique(inner, return_counts=True)
+    low, high = float(distinct[0]), float(distinct[-1])
     gap = code - high if side > 0 else low - code
     if _is_long(code):
-        plain = abs(code) >= 99 and not number_text(code).strip("-9.")
-        if (side < 0 and low >= 0) or gap > (high - low) * (0.5 if plain or times > 1 else 2):
-            return plain or times > 1 or gap > 2 * (high - low)
+        nines = abs(code) >= 99 and not number_text(code).strip("-9.")
+        if (side < 0 and low >= 0) or gap > (high - low) * (0.5 if nines or times > 1 else 2):
+            return nines or times > 1 or gap > 2 * (high - low)
         # Twelve people aged 99, and nobody else over 90.
-        nearest = np.sort(inner * side)[-times:]
-        return plain and times >= 3 and gap >= 5 and len(np.unique(nearest)) > times / 2
-    if side < 0:
-        wide = high - low >= 20 and times >= 2 and code in (-1, -9)
-        return low >= 0 and len(np.unique(inner)) > 1 and (wide or gap > (2 if low < 1 else 1.5))
-    answers = np.unique(inner)
-    is_scale = low in (0, 1) and len(answers) == high - low + 1 and not (answers % 1).any()
-    surely = gap >= 3 and (low == 1 or high == 1) and (code == 9 or times > 1)
-    return is_scale and len(inner) >= 12 and (surely or (code == 9 and gap >= 2 and times >= 3))
+        return nines and gap >= 5 and times > 2 * counts[::-side][:3].max()
+    is_scale = low in (0, 1) and len(distinct) == high - low + 1 <= 11 and not (distinct % 1).any()
+    if side > 0:
+        surely = gap >= 3 and (low == 1 or high == 1) and (code == 9 or times > 1)
+        return is_scale and len(inner) >= 12 and (surely or (code == 9 and gap >= 2 and times >= 3))
+    if low < 0 or len(distinct) < 2 or code not in (-1, -2, -7, -8, -9):
+        return False
+    # Real values thin out below zero. A code lies far off, or piles up.
+    far = gap > 5 * np.diff(distinct[:8]).mean() or (is_scale and gap >= 2)
+    return bool(far or (len(distinct) > 11 and times >= 3 * counts[distinct > 0][:4].max()))
 
 
 def _is_spike(code: float, values: Floats) -> bool:
@@ -128,4 +130,4 @@ def _is_spike(code: float, values: Floats) -> bool:
     counts = np.unique(others, return_counts=True)[1]
     # Prices end in 9 too.
     like_prices = code > 0 and np.mean(others % 10 == 9) > 0.3
-    return not like_prices and bool(times >= 2 * counts.max(initial=1))
+    return len(others) > 5 and not like_prices and bool(times >= 2 * counts.max(initial=1))

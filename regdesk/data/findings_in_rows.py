@@ -19,6 +19,7 @@ _STATISTIC = re.compile(
     r"|variance|min(imum)?|max(imum)?|count|n|all|overall|mittelwert|moyenne|media|promedio"
 )
 _PART_TOTAL = re.compile(r".+ (sub)?total|(sub)?total[ ,].+")
+_PLAINLY = re.compile(r"mean|av|median|st|overall|mittel|moy|prom|.*total")
 _FOOT = 10
 _MOST_COLUMNS = 8
 """How many columns of numbers are added up to test a row."""
@@ -77,14 +78,18 @@ def _suspects(column: Column) -> tuple[Rows, Mask]:
         holding = np.flatnonzero(cells.codes == code).tolist()
         if len(holding) == 1 or labels[code].startswith(("sub", "grand")):
             found |= dict.fromkeys(holding, True)
+    foot: list[int] = []
     for row in range(len(cells) - 1, max(len(cells) - _FOOT, 2), -1):
         label = labels.get(cells.codes[row], "")
         if not any(pattern.fullmatch(label) for pattern in (_TOTAL, _STATISTIC, _PART_TOTAL)):
             break
-        # A lone letter is a label only among numbers, and "Average" may be a rating.
+        # "Average" may be a rating, and Max may be a person unless a statistic stands beside him.
         alone = np.count_nonzero(cells.codes == cells.codes[row]) == 1
-        if alone and (len(label) > 1 or not column.is_category):
-            found[row] = True
+        if alone:
+            foot.append(row)
+    plain = any(_PLAINLY.match(labels[cells.codes[row]]) for row in foot)
+    if plain or len(foot) > 1 or not column.is_category:
+        found |= dict.fromkeys(foot, True)
     ordered = sorted(found)
     return np.array(ordered, dtype=np.intp), np.array([found[row] for row in ordered], dtype=bool)
 

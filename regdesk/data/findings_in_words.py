@@ -69,6 +69,17 @@ def missing_marks(column: Column) -> list[str]:
     return [word for word in _word_counts(column) if word.casefold() in _MARKS]
 
 
+@once_per_column
+def words_among_amounts(column: Column) -> list[str]:
+    """The words that have made categories of a column whose other entries are numbers."""
+    if not column.is_category or column.value_labels or len(column.cells.words) > _MOST_CATEGORIES:
+        return []
+    entries = _word_counts(column)
+    words = [word for word in entries if column.read(word) is None]
+    are_codes = any(re.fullmatch(r"0\d+", word) for word in entries)
+    return words if len(entries) - len(words) >= max(4, len(words)) and not are_codes else []
+
+
 def _word_counts(column: Column) -> dict[str, int]:
     """Of those that are in use and not declared missing."""
     cells = column.cells

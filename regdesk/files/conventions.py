@@ -31,7 +31,11 @@ def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
 
     points, open_ones = _settle(columns, chosen == "." if chosen else None, trusted, guess)
     if separator in (",", None) and False not in shown:
-        open_ones = [name for name in open_ones if not _is_as_it_seems(*columns[name])]
+        open_ones = [
+            name
+            for name in open_ones
+            if not _is_as_it_seems(*columns[name], separator) or all(columns[name][1].votes)
+        ]
     if open_ones:
         entries, ways = columns[open_ones[0]]
         example, (by_point, by_comma) = _example(entries, ways), _meanings(ways, number_text)
@@ -110,20 +114,25 @@ def _settle(
 
 
 def _guess_point(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
-    if _has_hundreds(entries, ways) and separator not in (",", None):
-        return "," in _example(entries, ways)
-    return separator != ";"
+    """Beside 987, the mark in 1,234 is for thousands; beside 2, it is for decimals."""
+    others = _plain_values(entries, ways)
+    if separator == "," or not len(others):
+        return separator != ";"
+    return bool((others >= 100).any()) == ("," in _example(entries, ways))
 
 
-def _is_as_it_seems(entries: Entries, ways: TwoWays) -> bool:
-    """Between commas, 1.234 needs no question, and nor does "1,234" beside 987."""
-    return not all(ways.votes) and ("." in _example(entries, ways) or _has_hundreds(entries, ways))
+def _is_as_it_seems(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
+    """In a file with no sign of decimal commas, 1.234 needs no question; nor "1,234" beside 987."""
+    has_hundreds = (_plain_values(entries, ways) >= 100).any()
+    if "," in _example(entries, ways):
+        return bool(has_hundreds)
+    return separator == "," or not has_hundreds
 
 
-def _has_hundreds(entries: Entries, ways: TwoWays) -> bool:
-    """Whether numbers such as 987 stand beside 1,234, which then has no decimals."""
+def _plain_values(entries: Entries, ways: TwoWays) -> Floats:
+    """The sizes of some of the numbers that are in no doubt."""
     plain = np.append(ways.first[ways.first == ways.second], entries.cells.numbers[:10_000])
-    return bool((np.abs(plain) >= 100).any())
+    return np.abs(plain[~np.isnan(plain)])
 
 
 def _guess_day_first(entries: Entries, ways: TwoWays) -> bool:

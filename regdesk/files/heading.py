@@ -1,5 +1,6 @@
 """Finds the names among the first rows, past titles, notes, group headings and units."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,10 @@ from regdesk.files.typed import tidy
 HEAD_ROWS = 400
 """How far down the names are looked for."""
 _MOST_COLUMNS = 60
+_DETAIL = re.compile(
+    r".*[:=]|(exported|generated|prepared|downloaded|printed)( .+)?", re.IGNORECASE
+)
+_SURVEY_MONKEY = {"Response", "Open-Ended Response"}
 
 Row = Sequence[Cell]
 EMPTY, GAP, WORD, NUMBER, DATE = "", "<gap>", "<word>", "<number>", "<date>"
@@ -62,7 +67,7 @@ def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
     below = [_texts(rows[row]) for row in label_rows if not _is_import_ids(rows[row])]
     names, labels = _names_and_labels(names, groups, below)
     first = max([names_row, *label_rows]) + 1
-    above = _texts_above(rows[: names_row - bool(groups)])
+    above = _texts_above(rows[:names_row])
     return Heading(names_row, first, tuple(names), tuple(labels), head.typed, above)
 
 
@@ -71,8 +76,9 @@ class _Head:
 
     def __init__(self, rows: Sequence[Row], skip: int) -> None:
         self.rows = rows
-        stop = min(len(rows), skip + HEAD_ROWS)
-        columns = _busiest_columns(rows[skip:stop])
+        start = next((r for r in range(skip, len(rows)) if any(rows[r])), skip)
+        stop = min(len(rows), start + HEAD_ROWS)
+        columns = _busiest_columns(rows[start:stop])
         shaped = {
             r: {c: s for c in columns if c < len(rows[r]) and (s := shape_of(rows[r][c]))}
             for r in range(max(skip - 1, 0), stop)
@@ -116,7 +122,9 @@ class _Head:
         above = self.shapes.get(names_row - 1, {})
         if len(above) < 2 or set(above.values()) != {WORD} or names_row - 2 in self.shapes:
             return False
-        return self.usual_fill > 2 and not self._is_remark(names_row - 1)
+        # A title with a comma in it stops short of the other separators.
+        as_long = len(self.rows[names_row - 1]) == len(self.rows[names_row])
+        return as_long and self.usual_fill > 2 and not self._is_remark(names_row - 1)
 
     def _is_full(self, row: int) -> bool:
         fill = len(self.shapes[row])
@@ -144,51 +152,66 @@ class _Head:
         for row in self.full:
             candidates, cases = sections[-1]
             fitting, foreign = self._count(row)
-            if self._could_be_names(row, opens=not cases, first=len(sections) == 1):
-                if cases:
-                    sections.append(([row], 0))
-                else:
-                    # Of two runs with a blank row between, the upper is a title.
-                    apart = candidates and row - 1 not in self.shapes
-                    sections[-1] = ([row] if apart else [*candidates, row], 0)
+            apart = row - 1 not in self.shapes
+            could_be = foreign > fitting or self._names_like_values(row)
+            if could_be and not cases:
+                # Of two runs with a blank row between, the upper is a title.
+                sections[-1] = ([row] if apart else [*candidates, row], 0)
+            elif could_be and (apart or self._outdoes(row, candidates)):
+                sections.append(([row], 0))
             elif fitting > foreign:
                 sections[-1] = (candidates, cases + 1)
         if len(sections) > 1 and not sections[0][0] and sections[0][1] < sections[1][1]:
             del sections[0]  # Details such as "Batch, 417" above the names.
         return sections
 
-    def _could_be_names(self, row: int, opens: bool, first: bool) -> bool:
-        fitting, foreign = self._count(row)
-        if foreign > fitting:
-            # Further down, "Bob, absent, absent" is a case.
-            texts = [text for text in _texts(self.rows[row]) if text]
-            apart = row - 1 not in self.shapes
-            return opens or apart or (foreign > 1 and len(set(texts)) == len(texts) and not fitting)
-        starts = (opens and first and row == self.full[0]) or row - 1 not in self.full
-        return starts and (self._has_numbered_names(row) or self._names_the_words_only(row))
+    def _outdoes(self, row: int, earlier: list[int]) -> bool:
+        """Below names that fill the width, "Bob, absent, ill" is a case."""
+        texts = [text for text in _texts(self.rows[row]) if text]
+        widest = max((len(self.shapes[r]) for r in earlier if not self._is_remark(r)), default=0)
+        distinct = len(set(texts)) == len(texts)
+        return (
+            distinct
+            and not self._count(row)[0]
+            and len(self.shapes[row]) > widest
+            and (self._count(row)[1] > 1)
+        )
 
-    def _has_numbered_names(self, row: int) -> bool:
-        """As in "Country, 2019, 2020", unless the rows below run the same way."""
+    def _names_like_values(self, row: int) -> bool:
+        """Names that are years or doses, or that leave the row numbers bare."""
+        if row - 1 in self.full:
+            return False
         below = [r for r in self.full if r > row][:3]
-        return self._runs_on(row) and not any(map(self._runs_on, below))
+        if self._runs_on(row) and not any(map(self._runs_on, below)):
+            return not self._is_like_the_rest(row)
+        fitting, foreign = self._count(row)
+        if row != self.full[0] or self._is_remark(row) or self._recurs(row):
+            return False
+        bare_corner = 0 in self.typed and 0 not in self.shapes[row]
+        return (fitting, foreign) == (1, 1) or (bare_corner and not fitting)
 
     def _runs_on(self, row: int) -> bool:
-        cells = [self.rows[row][c] for c, s in self.shapes[row].items() if s == NUMBER]
-        numbers = [_number(cell) for cell in cells]
+        numbers = [_number(self.rows[row][c]) for c, s in self.shapes[row].items() if s == NUMBER]
         steps = {later - earlier for earlier, later in pairwise(numbers)}
         one_way = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        if numbers and one_way and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
-            return len(numbers) > 1 or self._count(row) == (1, 0) or self._count(row)[1] > 0
-        if len(numbers) >= 3 and len(steps) == 1 and min(steps) > 0:
-            return True
-        return len(numbers) >= 2 and min(steps) > 0 and self._count(row)[1] > 0
-
-    def _names_the_words_only(self, row: int) -> bool:
-        """As in ", Sex, Group" over row numbers and words, or "Dose, 5" over numbers."""
         fitting, foreign = self._count(row)
-        if fitting or row != self.full[0]:
-            return fitting == foreign == 1 and row == self.full[0] and not self._is_remark(row)
-        return not self._recurs(row)
+        if numbers and one_way and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
+            return len(numbers) > 1 or fitting == 1
+        rising = len(numbers) > 1 and min(steps) > 0
+        return rising and (foreign > 0 or (len(numbers) > 2 and len(steps) == 1))
+
+    def _is_like_the_rest(self, row: int) -> bool:
+        """1, 2, 3 above more ratings is a case."""
+        columns = [c for c, shape in self.shapes[row].items() if shape == NUMBER]
+        own = [_number(self.rows[row][c]) for c in columns]
+        rest = [
+            _number(self.rows[r][c])
+            for r in self.full
+            for c in columns
+            if r > row and self.shapes[r].get(c) == NUMBER
+        ]
+        whole = bool(rest) and all(number.is_integer() for number in rest)
+        return whole and not self._count(row)[1] and set(own) <= set(rest) and max(rest) <= 10
 
     def _likeliest(self, candidates: list[int]) -> int | None:
         def merit(row: int) -> tuple[bool, bool, int]:
@@ -226,14 +249,24 @@ class _Head:
         if all(set(text) <= set("-:=") for text in _texts(self.rows[row])):
             return True  # A rule under the names, or a row of units where none has any.
         fitting, foreign = self._count(row)
+        if (
+            not fitting
+            and not _SURVEY_MONKEY.isdisjoint(self.rows[row])
+            and 0 not in self.shapes[row]
+        ):
+            return True
         if fitting or not foreign or self._recurs(row) or row == max(self.shapes):
             return False
-        words = [self.rows[row][c] for c in self.shapes[row] if c in self.typed]
-        text = _texts(words)[0]
-        if len(self.shapes[row]) == 1 and self.usual_fill > 2 and min(self.shapes[row]) == 0:
-            return False
-        # One word in the first case of a column of numbers is a stray word, not a label.
-        return foreign > 1 or text[0] in "([" or len(self.shapes[row]) == 1 or len(text) > 20
+        cells = self.rows[row]
+        words = _texts([cells[c] for c in self.shapes[row] if c in self.typed])
+        if any(word[0] in "([" or word[-1] == "?" or len(word) > 20 for word in words):
+            return True
+        if sum(
+            a == b != "" for a, b in zip(_texts(cells), _texts(self.rows[row - 1]), strict=False)
+        ):
+            return True  # Qualtrics repeats a name where there is no question.
+        # Units leave the other columns bare, and "Bob, absent, absent" does not.
+        return not any(s != GAP for c, s in self.shapes[row].items() if c not in self.typed)
 
     def _recurs(self, row: int) -> bool:
         """Whether most of the row's words are also entries further down their columns."""
@@ -246,7 +279,7 @@ class _Head:
     def _is_remark(self, row: int) -> bool:
         """As in "Exported by:, Jo" and "# made by…"."""
         texts = [text for text in _texts(self.rows[row]) if text]
-        return (len(texts) == 2 and texts[0].endswith((":", "="))) or (
+        return (len(texts) == 2 and bool(_DETAIL.fullmatch(texts[0]))) or (
             texts[0].startswith("# ") and row + 1 in self.shapes and not self._count(row + 1)[0]
         )
 
@@ -268,7 +301,7 @@ def _names_and_labels(
         details = [row[column] for row in below if row[column].strip("-:=") not in ("", name)]
         if not name:
             # A heading merged over both rows is stored in the upper one.
-            names[column], group = groups[column], ""
+            names[column], group = groups[column] or " ".join(details), ""
         labels.append(" ".join(filter(None, [group and f"{group}: {name}", *details])))
     return names, labels
 

@@ -44,7 +44,8 @@ def read_pasted(
         raise Refusal("There is no table to paste. Select its cells, names included, and copy.")
     minutes = Minutes(settings)
     try:
-        return minutes.close(_read_string(text, minutes, checkpoint, glimpse))
+        data = _read_string(text, minutes, checkpoint, glimpse)
+        return minutes.close(_unpacked(data, minutes, checkpoint))
     except Refusal as refusal:
         raise Refusal(f"What you copied could not be read as a table. {refusal}") from None
 

@@ -161,7 +161,7 @@ def _note_entries(columns: dict[str, Entries], minutes: Minutes) -> None:
         if entries.kind is Kind.DATE:
             _note_dates(name, entries, minutes)
     for unit, names in by_unit.items():
-        meaning = {PERCENT: "12% is 0.12", CLOCK: "1:30 is 1.5"}.get(unit, f"numbers of {unit}")
+        meaning = {PERCENT: "12% is 0.12", CLOCK: "1:30 is 1.5"}.get(unit, f"amounts of {unit}")
         minutes.assume(f"{meaning} in {listed(names, 4)}")
     if codes := [name for name, entries in columns.items() if entries.is_code]:
         minutes.assume(f"codes, not numbers, in {listed(codes, 4)}")

@@ -84,13 +84,19 @@ def read_workbook(
                 f"a workbook. There may be a stray entry far from the table. {SMALLER}"
             ) from None
         raise Refusal(DAMAGED) from None
-    return build_table(columns, heading, minutes, stage(checkpoint, 0.9, 1))
+    data = build_table(columns, heading, minutes, stage(checkpoint, 0.9, 1))
+    if empty := [column.name for column in data.columns if column.cells.empty.all()]:
+        minutes.assume(
+            f"no values in {listed(empty, 3)} (formulas have none until a spreadsheet program "
+            "has saved the file)"
+        )
+    return data
 
 
 def _read_sheet(
     file: BinaryIO, is_small: bool, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
 ) -> tuple[list[Cells], Heading]:
-    book = _patiently(partial(CalamineWorkbook.from_filelike, file), checkpoint)
+    book = _patiently(partial(_open, file), checkpoint)
     sheet = _choose_sheet(book, is_small, minutes, stage(checkpoint, 0, 0.6))
     heading = sheet.heading
     if (header_row := minutes.requested.header_row) is not None:
@@ -101,6 +107,17 @@ def _read_sheet(
         ranges = _merged_ranges(book, sheet.cells.name, stage(checkpoint, 0.9, 0.9))
         _fill_merged(columns, ranges, heading, minutes)
     return columns, heading
+
+
+def _open(file: BinaryIO) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(file)
+    except CalamineError:
+        file.seek(0)
+        if "EncryptedPackage".encode("utf-16-le") in file.read():
+            raise Refusal(PROTECTED) from None
+        # Going by content it opens a misnamed file; only going by name does it say what is wrong.
+        return CalamineWorkbook.from_path(file.name)
 
 
 def _choose_sheet(

@@ -25,6 +25,13 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 _EXCEL_DAYS = (61, 2_958_466)
 
 
+class _InFull(float):
+    """XlsxWriter formats a number to 16 digits, and some need 17."""
+
+    def __format__(self, _specification: str) -> str:
+        return number_text(self).upper()
+
+
 def write_file(data: Dataset, path: Path, checkpoint: Checkpoint = unwatched) -> None:
     """The suffix picks the format. A failure or a cancellation leaves any older file whole."""
     suffix = path.suffix.lower()
@@ -122,7 +129,7 @@ def _write_cases(book: Any, sheet: Any, data: Dataset, checkpoint: Checkpoint) -
             elif entry is None:
                 continue
             elif place not in dates:
-                sheet.write_number(row, place, entry)
+                sheet.write_number(row, place, _InFull(entry))
             elif _EXCEL_DAYS[0] <= entry + EXCEL_DAY_OF_1970 < _EXCEL_DAYS[1]:
                 sheet.write_number(row, place, entry + EXCEL_DAY_OF_1970, dates[place])
             else:

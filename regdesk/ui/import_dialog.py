@@ -175,7 +175,7 @@ class ImportDialog(QDialog):
         for setting, choice in self._choices.items():
             choice.activated.connect(partial(self._choose, setting))
         self.names = Choice(
-            {True: "In row", False: "None"},
+            {True: "Row", False: "None"},
             None if settings.header_row is None else settings.header_row > 0,
         )
         self.names.setMinimumContentsLength(8)
@@ -199,7 +199,7 @@ class ImportDialog(QDialog):
         self.table.setWordWrap(False)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().height() * 8)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().height() * 10)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
@@ -309,7 +309,7 @@ class ImportDialog(QDialog):
         self.sheet.offer({name: name for name in imported.sheets}, self.settings.sheet)
         for setting, choice in self._choices.items():
             choice.show_found(getattr(found, setting))
-        self.names.show_found(False if found.header_row == 0 else None)
+        self.names.show_found(bool(found.header_row))
         with QSignalBlocker(self.header_row):
             self.header_row.setValue(found.header_row or 1)
         for field, applies in (

@@ -54,7 +54,9 @@ def _merit(sample: str, separator: str) -> float:
         return 0
     if share < 0.3 and not (values and agreeing > 1):
         return 0
-    return round(share * (1 - 0.9 * broken) * (1 + values), 1) * (0.8 if separator == " " else 1)
+    merit = share * (1 - 0.9 * broken) * (1 + values) * (0.8 if separator == " " else 1)
+    # Rounded, so that a near tie goes to the rarer separator.
+    return float(f"{merit:.2g}")
 
 
 def _is_one_column(rows: list[list[str]], separator: str, width: int) -> bool:

@@ -58,7 +58,7 @@ def read_text(
     head = blocks.read(0, separator)
     check_size(1, head[: head.find("\n")].count(separator))
     rows = split_rows(head, separator)
-    if not any(cell.strip() for row in rows for cell in row):
+    if not head.strip("".join(SEPARATORS) + "\n"):
         raise Refusal(EMPTY)
     heading, widths = fit_names(rows, find_heading(rows, header_row), separator, minutes)
     check_size(lines - heading.first_case_row - 1, widths.named)

@@ -1,0 +1,175 @@
+"""What a column is taken to hold, and what is asked when that cannot be told."""
+
+import pytest
+
+from regdesk.data.column import Kind
+from regdesk.data.findings import findings_for
+from regdesk.files.reading import read_file
+from tests.files.opening import entries, said, table
+
+
+@pytest.fixture
+def column_of(read):
+    def column_of(*texts, **settings):
+        rows = "".join(f"{row}\t{text}\n" for row, text in enumerate(texts))
+        imported = read("Row\tx\n" + rows, **settings)
+        return imported.data.named("x"), imported
+
+    return column_of
+
+
+@pytest.mark.parametrize(
+    ("texts", "numbers"),
+    [
+        (["1,299", "0,435"], [1.299, 0.435]),
+        (["1.002", "767,14"], [1002, 767.14]),
+        (["1,002", "767.14"], [1002, 767.14]),
+        (["1.234.567", "1.234"], [1234567, 1234]),
+        (["12%", "0", "7.5%"], [0.12, 0, 0.075]),
+        (["$5", "(7)", "$-"], [5, -7, 0]),
+        (["70 kg", "81.5kg", "66"], [70, 81.5, 66]),
+        (["1 year", "2 years"], [1, 2]),
+        (["1", "NA", ".", "#REF!", "n/a", "-"], [1, None, None, None, None, None]),
+        (["NA", "NA", "NA", "4"], [None, None, None, 4]),
+        (["007.5", "012.0"], [7.5, 12]),
+        (["9", "07", "112"], [9, 7, 112]),
+        (
+            ["0.1234567890123456789", "12345678901234567"],
+            [0.1234567890123456789, 12345678901234567.0],
+        ),
+    ],
+)
+def test_numbers(column_of, texts, numbers):
+    column, imported = column_of(*texts)
+    assert (column.kind, entries(column), imported.questions) == (Kind.SCALE, numbers, ())
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["NA", "EU", "NA", "None"],
+        ["00712", "10115", "00712"],
+        ["1st", "2nd", "4th", "4th"],
+        ["18-25", "26-35", "18-25"],
+        ["1", "2", "3+"] * 4,
+        ["10 mg", "20 mg", "Placebo"] * 4,
+        ["1 Low", "2 Medium", "3 High"] * 2,
+        ["123456789012345678", "123456789012345679"],
+        ["TRUE", "FALSE"],
+        ["1.2.10", "1.3.10"],
+    ],
+)
+def test_categories(column_of, texts):
+    column, _ = column_of(*texts)
+    assert (column.kind, entries(column)) == (Kind.NOMINAL, texts)
+
+
+def test_words_that_hardly_repeat_are_text(column_of):
+    assert column_of(*(f"P{n}" for n in range(30)))[0].kind is Kind.TEXT
+
+
+def test_errors_among_words_are_missing_and_excels_guards_come_off(column_of):
+    column, _ = column_of("a", "#N/A", '="007"', "'=1+1", "'tis", "#1")
+    assert entries(column) == ["a", None, "007", "=1+1", "'tis", "#1"]
+
+
+def test_differences_that_nobody_can_see_make_no_categories(column_of):
+    column, imported = column_of("Café", "Cafe\u0301", "Café ", "\u200bCafé", "Café\xa0", "Tea")
+    assert column.categories.names == ("Café", "Tea")
+    assert "“Café ” in x is “Café”" in said(imported)
+
+
+@pytest.mark.parametrize(
+    ("texts", "stray"),
+    [
+        (["1.5", "2", "forty", "4"], "forty"),
+        (["1.5", "2.5", "3,5", "4"], "3,5"),
+        (["70 kg", "80 kg", "150 lb", "90 kg"], "150 lb"),
+        (["$5", "$6", "€7", "$8"], "€7"),
+        (["5", "6", "7%", "8"], "7%"),
+        (["1.5", "2.5", "2024-05-03", "4"], "2024-05-03"),
+        (["1", "2", "inf", "4"], "inf"),
+        ([f"{n}.5" for n in range(12)] + ["<0.5"] * 20, "<0.5"),
+        (["13/01/2024", "14/01/2024", "01/15/2024"], "01/15/2024"),
+        (["2024-01-05", "2024-01-06", "soon"], "soon"),
+    ],
+)
+def test_a_stray_is_kept_and_pointed_out(column_of, texts, stray):
+    column, imported = column_of(*texts)
+    assert not column.is_category
+    assert stray in entries(column)
+    assert column.missing.tolist() == [text == stray for text in texts]
+    assert stray in findings_for(imported.data)[0].message
+
+
+def test_a_bare_number_among_percentages_is_reported(column_of):
+    assert "“15”" in said(column_of("12%", "14%", "15")[1])
+
+
+@pytest.mark.parametrize(
+    ("text", "by_point", "by_comma"),
+    [
+        ("a\tx\n1\t1.234\n2\t5.678\n", [1.234, 5.678], [1234, 5678]),
+        ("a;x\n1;1.234\n2;987\n", [1.234, 987], [1234, 987]),
+        ('a,x\n1,"1,234"\n2,"5,678"\n', [1234, 5678], [1.234, 5.678]),
+        ('a,x\n"1,5",1.234\n"2,3",5.678\n', [1.234, 5.678], [1234, 5678]),
+    ],
+)
+def test_a_mark_that_could_be_either_is_asked_about(read, tmp_path, text, by_point, by_comma):
+    (question,) = read(text).questions
+    assert "In x" in question.message
+    answered = [read_file(tmp_path / "data.csv", settings) for _, settings in question.answers]
+    assert [table(imported)["x"] for imported in answered] == [by_point, by_comma]
+    assert not any(imported.questions for imported in answered)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("a;x\n1,5;1.234\n2;5.678\n", [1234, 5678]),
+        ("a;x\n1.5;1.234\n2;5.678\n", [1.234, 5.678]),
+        ("a,x\n1,1.234\n2,987\n", [1.234, 987]),
+        ('a,x\n1,"1,234"\n2,987\n', [1234, 987]),
+    ],
+)
+def test_the_rest_of_the_file_may_settle_the_mark(read, text, numbers):
+    imported = read(text)
+    assert (table(imported)["x"], imported.questions) == (numbers, ())
+
+
+def test_each_column_has_its_own_mark_and_order(read):
+    found = read("a;b;c;d\n1,5;1.5;13/01/1970;01/13/1970\n2;2;02/01/1970;02/01/1970\n")
+    assert table(found) == {"a": [1.5, 2], "b": [1.5, 2], "c": [12, 1], "d": [12, 31]}
+
+
+def test_dates_that_could_be_either_are_asked_about(column_of, tmp_path):
+    _, imported = column_of("02/01/1970", "03/01/1970")
+    (question,) = imported.questions
+    assert "“02/01/1970” could be 2 January 1970 or 1 February 1970" in question.message
+    answered = [read_file(tmp_path / "data.csv", settings) for _, settings in question.answers]
+    assert [table(imported)["x"] for imported in answered] == [[1, 2], [31, 59]]
+
+
+def test_day_numbers_among_dates_are_excels(column_of):
+    column, _ = column_of("2024-01-15", "45307", "45308")
+    assert [column.text(row) for row in range(3)] == ["2024-01-15", "2024-01-16", "2024-01-17"]
+
+
+def test_dates_that_excel_half_converted_are_reported(column_of):
+    _, imported = column_of("2024-01-03", "2024-02-03", "2024-09-03", "13/03/2024", "25/03/2024")
+    assert "swapped" in said(imported)
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind", "expected"),
+    [
+        (["007", "012"], Kind.SCALE, [7, 12]),
+        (["1", "2"], Kind.NOMINAL, [1, 2]),
+        (["1.50", "NA"], Kind.TEXT, ["1.50", "NA"]),
+        (["19700102", "25571"], Kind.DATE, [1, 2]),
+        (["a", "b", "1,5"], Kind.SCALE, ["a", "b", 1.5]),
+    ],
+)
+def test_the_type_can_be_chosen(column_of, texts, kind, expected):
+    column, _ = column_of(*texts, kinds={"x": kind})
+    assert (column.kind, entries(column)) == (kind, expected)

@@ -1,0 +1,73 @@
+from datetime import date, datetime
+from pathlib import Path
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from regdesk.data.column import Kind, MissingCodes
+from regdesk.files import labelled
+from regdesk.files.reading import read_file
+from tests.files.opening import entries, table
+
+FOLDER = Path(__file__).parent / "cases"
+
+
+@pytest.mark.parametrize("suffix", ["sav", "zsav"])
+def test_spss_labels_levels_and_missing_values(tmp_path, suffix):
+    path = tmp_path / f"survey.{suffix}"
+    frame = pd.DataFrame(
+        {
+            "age": [30, 999, -5],
+            "mood": [1, 2, 1],
+            "town": ["NA", "", "?"],
+            "born": [date(1970, 1, 2)] * 3,
+        }
+    )
+    pyreadstat.write_sav(
+        frame,
+        path,
+        compress=suffix == "zsav",
+        column_labels={"age": "Age in years"},
+        variable_value_labels={"age": {999: "Declined"}, "mood": {1: "Low", 2: "High"}},
+        missing_ranges={"age": [{"lo": -9, "hi": -1}, 999], "town": ["?"]},
+        variable_measure={"mood": "ordinal"},
+    )
+    age, mood, town, born = read_file(path).data.columns
+    assert (age.kind, age.label, entries(age)) == (Kind.SCALE, "Age in years", [30, 999, -5])
+    assert age.missing_codes == MissingCodes((999,), ((-9, -1),))
+    assert (mood.kind, mood.categories.names) == (Kind.ORDINAL, ("Low", "High"))
+    assert town.missing.tolist() == [False, True, True]
+    assert (born.kind, born.text(0)) == (Kind.DATE, "1970-01-02")
+
+
+def test_statas_extended_missing_values_keep_their_letters():
+    schooling = read_file(FOLDER / "i19_extended_missing.dta").data.named("schooling")
+    assert schooling.missing_codes.words == (".a", ".b")
+    assert {schooling.text(row) for row in schooling.missing.nonzero()[0]} >= {".a", ".b"}
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_statas_kinds_of_date(tmp_path, version):
+    units = ["td", "tc", "tm", "tq", "th", "tw"]
+    frame = pd.DataFrame({unit: [datetime(2020, 7, 1), None] for unit in units})
+    path = tmp_path / "dates.dta"
+    frame.to_stata(path, convert_dates={u: u for u in units}, write_index=False, version=version)
+    columns = read_file(path).data.columns
+    assert [(c.text(0), c.text(1)) for c in columns] == [("2020-07-01", "")] * 6
+
+
+def test_a_large_file_is_read_some_columns_at_a_time(monkeypatch):
+    whole = table(read_file(FOLDER / "i18_user_missing.sav"))
+    monkeypatch.setattr(labelled, "_CELLS_AT_A_TIME", 70)
+    imported = read_file(FOLDER / "i18_user_missing.sav")
+    assert table(imported) == whole
+    assert imported.data.named("wellbeing").missing_codes.ranges == ((-9, -1),)
+
+
+def test_cancelling_is_not_mistaken_for_damage():
+    def stop(_share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        read_file(FOLDER / "i18_user_missing.sav", checkpoint=stop)
