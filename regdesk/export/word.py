@@ -6,6 +6,7 @@ from io import BytesIO
 import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
@@ -141,13 +142,16 @@ def _add_gallery(document: Document, gallery: Gallery, style: Style) -> None:
     if gallery.across == 1:
         _add_picture([document.add_paragraph() for _ in range(3)], gallery.pictures[0], style)
         return
-    # Word sets things side by side only in a table.
+    # Only a table sets pictures side by side. They line up if titles have a row of their own.
     _close_table(document)
-    grid = document.add_table(rows=1, cols=gallery.across)
+    grid = document.add_table(rows=2, cols=gallery.across)
     grid.autofit = False
-    grid.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
-    for cell, picture in zip(grid.rows[0].cells, gallery.pictures, strict=False):
-        paragraphs = [cell.paragraphs[0], cell.add_paragraph(), cell.add_paragraph()]
+    for row in grid.rows:
+        row._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
+    for column, picture in enumerate(gallery.pictures):
+        above, below = grid.cell(0, column), grid.cell(1, column)
+        above.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+        paragraphs = [above.paragraphs[0], below.paragraphs[0], below.add_paragraph()]
         _add_picture(paragraphs, picture, style)
 
 
@@ -167,6 +171,6 @@ def _add_picture(paragraphs: list[WordParagraph], picture: Picture, style: Style
     shape = image.add_run().add_picture(BytesIO(picture.png()), width=Inches(width))
     shape._inline.docPr.set("descr", picture.description)
     for paragraph in (title, image):
-        paragraph.paragraph_format.keep_with_next = picture.across == 1
+        paragraph.paragraph_format.keep_with_next = paragraph is title or picture.across == 1
         if style.look is not Look.APA:
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER

@@ -38,9 +38,7 @@ def main():
         app.processEvents()
         page.grab()
         times.append((time.process_time() - start) * 1000)
-    print(
-        f"{len(views)} tables: first {times[0]:.0f} ms, median {statistics.median(times):.0f} ms CPU"
-    )
+    print(f"First {times[0]:.0f} ms, median {statistics.median(times):.0f} ms CPU")
 
 
 if __name__ == "__main__":
