@@ -12,7 +12,7 @@ import numpy as np
 from regdesk.stats.design import Floats, Progress, unwatched
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.fit import Fit, fit_columns
-from regdesk.stats.inference import FTest, Inference
+from regdesk.stats.inference import Inference
 from regdesk.stats.triangle import Triangle, inverse_of, upper
 
 LEAST_TOLERANCE = 1e-4
@@ -28,17 +28,19 @@ class Move:
     removed: tuple[Group, ...] = ()
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """What some columns would do if they alone were added to a model."""
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """What each group would do if it alone were added to a model. NaN is undefined."""
 
-    test: FTest
-    tolerance: float
-    least_tolerance: float
+    f: Floats
+    """Infinite for one that would make the fit perfect."""
+    p: Floats
+    tolerance: Floats
+    least_tolerance: Floats
     """The smallest in the enlarged model."""
-    beta: float = nan
-    partial: float = nan
-    """These two are for a single column."""
+    beta: Floats
+    partial: Floats
+    """These two are for groups of one column."""
 
 
 @dataclass(frozen=True)
@@ -76,14 +78,42 @@ def steps(
         yield move
 
 
-def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> list[Candidate]:
-    inside = triangle.core[:, list(fit.columns)]
-    root = fit.standardized_root
-    basis = inside @ root
-    along = basis.T @ triangle.core
-    left = triangle.core - basis @ along
-    shares = root @ along
-    return [_candidate(fit, left[:, group], shares[:, group], left[:, -1]) for group in groups]
+def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candidates:
+    outside = triangle.core[:, [*flat(groups), -1]]
+    basis = triangle.core[:, list(fit.columns)] @ fit.standardized_root
+    along = basis.T @ outside
+    # What the model leaves of each column and of the outcome, and its slopes for the columns.
+    left, slopes = outside - basis @ along, fit.standardized_root @ along[:, :-1]
+    own, outcome = left[:, :-1], left[:, -1:]
+    sizes = np.array([len(group) for group in groups], dtype=np.intp)
+    starts = np.cumsum(sizes) - sizes
+
+    # Each column is scaled to length 1, and made orthogonal to the others in its group.
+    lengths = np.linalg.norm(own, axis=0)
+    least = 1e-12 * fit.magnification
+    scaling = 1 / np.where(lengths > least, lengths, nan)
+    units, inflation, slopes = own * scaling, scaling**2, slopes * scaling
+    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
+        span = slice(start, start + size)
+        r = upper(np.nan_to_num(units[:, span]))
+        root = inverse_of(r) if np.abs(r.diagonal() * lengths[span]).min() > least else r * nan
+        units[:, span], slopes[:, span] = units[:, span] @ root, slopes[:, span] @ root
+        inflation[span] *= np.square(root).sum(axis=1)
+
+    effects = outcome[:, 0] @ units
+    gained = np.add.reduceat(effects**2, starts)
+    unexplained = np.square(outcome - np.add.reduceat(units * effects, starts, axis=1)).sum(axis=0)
+    own_vif = np.maximum.reduceat(inflation, starts)
+    vif = fit.vif[:, None] + np.add.reduceat(slopes**2, starts, axis=1)
+    worst_vif = np.maximum(own_vif, vif.max(axis=0, initial=1))
+
+    df = np.where((fit.df >= sizes + 1) & (not fit.perfect), fit.df - sizes, nan)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        f = gained / sizes * df / np.where(unexplained < 1e-25, 0, unexplained)
+        single = np.where((sizes == 1) & (df > 0), effects[starts], nan)
+        partial = single / np.sqrt(gained + unexplained)
+    tolerances = np.nan_to_num(1 / own_vif), np.nan_to_num(1 / worst_vif)
+    return Candidates(f, f_upper(f, sizes, df), *tolerances, single * scaling[starts], partial)
 
 
 def entry_order(triangle: Triangle, inside: Sequence[int], entering: Sequence[int]) -> list[int]:
@@ -102,31 +132,6 @@ def entry_order(triangle: Triangle, inside: Sequence[int], entering: Sequence[in
 
 def flat(groups: Sequence[Group]) -> list[int]:
     return [column for group in groups for column in group]
-
-
-def _candidate(fit: Fit, own: Floats, shares: Floats, outcome: Floats) -> Candidate:
-    """From what the model leaves of the columns and of the outcome, and its slopes for them."""
-    count = own.shape[1]
-    df = fit.df - count
-    undefined = Candidate(FTest(nan, count, df), 0.0, 0.0)
-    if count + fit.k >= len(own):
-        return undefined
-    r = upper(np.column_stack([own, outcome]))
-    if np.abs(r.diagonal()[:-1]).min() < 1e-12 * fit.magnification:
-        return undefined
-    root = inverse_of(r[:-1, :-1])
-    own_vif = float(np.square(root).sum(axis=1).max())
-    other_vif = float((fit.vif + np.square(shares @ root).sum(axis=1)).max(initial=1))
-    tolerances = 1 / own_vif, 1 / max(own_vif, other_vif)
-    if fit.perfect or df <= 0:
-        return Candidate(undefined.test, *tolerances)
-    gained, unexplained = float(r[:-1, -1] @ r[:-1, -1]), float(r[-1, -1] ** 2)
-    f = gained / count / (unexplained / df) if unexplained > 1e-25 else np.inf
-    if count > 1:
-        return Candidate(FTest(f, count, df), *tolerances)
-    beta = float(r[0, 1] / r[0, 0])
-    partial = np.copysign(np.sqrt(gained / (gained + unexplained)), beta)
-    return Candidate(FTest(f, 1, df), *tolerances, beta, partial)
 
 
 def _weakest(
@@ -160,11 +165,10 @@ def _strongest(
         return None
     inside = set(model)
     groups = [g for g in block if g not in inside and inside.issuperset(rules.needs.get(g, ()))]
+    if not groups:
+        return None
+    found = candidates(triangle, fit, groups)
+    able = (found.least_tolerance >= LEAST_TOLERANCE) & (found.p <= rules.enter_below)
     # Among many cases several p-values are 0 to the last digit, and then the larger F wins.
-    ranked = [
-        (p, -candidate.test.f, place)
-        for place, candidate in enumerate(candidates(triangle, fit, groups))
-        if candidate.least_tolerance >= LEAST_TOLERANCE
-        and (p := candidate.test.p) <= rules.enter_below
-    ]
-    return groups[min(ranked)[-1]] if ranked else None
+    ranking = np.lexsort((-found.f, found.p))
+    return next((groups[place] for place in ranking if able[place]), None)

@@ -104,7 +104,7 @@ def triangulate(design: Design, progress: Progress = unwatched) -> Triangle:
         block = design.block(span, centres)
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])
-        r = lapack.dtpqrt(0, min(width, 4 + width // 16), r, block, 1, 1)[0]
+        r = lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, block, 1, 1)[0]
     scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
     return Triangle(design, centres, scales, r / scales)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import copysign, sqrt
+from math import copysign, isfinite, nan, sqrt
 
 from regdesk.analyses.regression.coding import CodedTerm
 from regdesk.analyses.regression.headings import (
@@ -28,7 +28,7 @@ from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.collinearity import dimensions, generalized_vif
 from regdesk.stats.inference import own_share, part_correlations, partial_correlations
-from regdesk.stats.selection import Candidate, candidates
+from regdesk.stats.selection import Candidates, candidates
 
 B = Heading("B", "Unstandardized Coefficients", Form.ESTIMATE)
 B_ERROR = Heading("Std. Error", "Unstandardized Coefficients", Form.ESTIMATE)
@@ -138,10 +138,12 @@ def excluded_variables(model: Model, checkpoint: Checkpoint) -> Table | None:
     for step in steps:
         checkpoint(1)
         outside = _outside(model, step)
+        if not outside:
+            continue
         found = candidates(model.triangle, step.fit, [group for _, group in outside])
         note = f"Predictors in the Model: {inside[step]}"
-        for (name, _), candidate in zip(outside, found, strict=True):
-            rows.append(Row((str(step.number), name), _candidate_cells(candidate, note)))
+        for i, (name, group) in enumerate(outside):
+            rows.append(Row((str(step.number), name), _candidate_cells(found, i, len(group), note)))
     if not rows:
         return None
     headings = used((BETA_IN, T, F, DF1, SIG, PARTIAL, TOLERANCE, VIF, LEAST_TOLERANCE), rows)
@@ -166,19 +168,16 @@ def _group_name(model: Model, term: CodedTerm, columns: Sequence[int]) -> str:
     return term.name if len(columns) > 1 else model.candidates[columns[0]].label
 
 
-def _candidate_cells(candidate: Candidate, note: str) -> dict[Heading, Value]:
-    test, tolerance = candidate.test, candidate.tolerance
-    vif = 1 / tolerance if tolerance else float("nan")
-    row: dict[Heading, Value] = {
-        **cells((SIG, TOLERANCE, VIF), test.p, tolerance, vif),
-        LEAST_TOLERANCE: candidate.least_tolerance,
-    }
-    # A candidate that would make the fit perfect has no finite test.
-    f = test.f if test.f != float("inf") else float("nan")
-    if test.df1 > 1:
-        return row | {F: Noted(f, note), DF1: float(test.df1)}
-    t = copysign(sqrt(f), candidate.beta)
-    return row | {BETA_IN: Noted(candidate.beta, note), T: t, PARTIAL: float(candidate.partial)}
+def _candidate_cells(found: Candidates, i: int, size: int, note: str) -> dict[Heading, Value]:
+    tolerance, beta = found.tolerance[i], float(found.beta[i])
+    vif = 1 / tolerance if tolerance else nan
+    # A candidate that would make the fit perfect has no test.
+    f, p = (float(found.f[i]), found.p[i]) if isfinite(found.f[i]) else (nan, nan)
+    row = cells((SIG, TOLERANCE, VIF, LEAST_TOLERANCE), p, tolerance, vif, found.least_tolerance[i])
+    if size > 1:
+        return {**row, F: Noted(f, note), DF1: float(size)}
+    t = copysign(sqrt(f), beta)
+    return {**row, BETA_IN: Noted(beta, note), T: t, PARTIAL: float(found.partial[i])}
 
 
 def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:

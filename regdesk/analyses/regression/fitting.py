@@ -62,6 +62,7 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
     }
     moves = list(_moves(options, blocks, triangle, candidates, redundant, checkpoint))
     refusals.check_something_entered(options, moves, candidates, redundant, sample)
+    refusals.check_enough_cases(sample, design, max(len(flat(m.model)) for *_, m in moves))
     fitted = _steps(moves, triangle, candidates, part(checkpoint, 0.5, 0.7))
     cases = case_statistics(fitted[-1].fit, part(checkpoint, 0.7, 1))
     return Model(

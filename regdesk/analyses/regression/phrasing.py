@@ -49,8 +49,7 @@ def value_text(variable: Variable, value: float) -> str:
         return variable.column.spelled(round(value))
     if value in variable.column.value_labels:
         return variable.column.name_of(value)
-    low, high = variable.limits
-    return variable.column.spelled(round(value, 3 - math.floor(math.log10(high - low))) + 0.0)
+    return variable.column.spelled(round(value, 3 - math.floor(math.log10(variable.span))) + 0.0)
 
 
 def term_names(predictors: Iterable[Predictor], most: int = 8) -> str:

@@ -82,7 +82,9 @@ def prediction(options: Regression, model: Model) -> Iterator[Block]:
         found = case.forecast()
         yield _form(options, case)
         yield Text("prediction words", _answer(options, case, found))
-        if doubts := [*_unknown(model, asked), *_doubts(case, found)]:
+        if unknown := _unknown(model, asked):
+            unknown.append("The form shows the most frequent category instead.")
+        if doubts := [*unknown, *_doubts(case, found)]:
             yield Notice("extrapolation", " ".join(doubts))
         yield _profiles(options, case)
         yield _table(options, model, "Prediction", [("New case", case.stored, ())])
@@ -110,10 +112,9 @@ def _value(variable: Variable, given: float | str | None) -> float:
 
 def _decimals(variable: Variable) -> int:
     """Those that the data have, but no more than a slider can reach."""
-    low, high = variable.limits
-    reachable = max(math.ceil(-math.log10((high - low or high) / 200)), 0)
+    reachable = max(math.ceil(-math.log10(variable.span / 200)), 0)
     shown = variable.column.display_decimals
-    return min(shown, reachable) if shown < 6 and high - low >= 10.0**-shown else reachable
+    return min(shown, reachable) if shown < 6 and variable.span >= 10.0**-shown else reachable
 
 
 def _form(options: Regression, case: NewCase) -> Controls:
@@ -165,7 +166,7 @@ def _answer(options: Regression, case: NewCase, found: Forecast) -> Words:
 def _unknown(model: Model, case: Case) -> list[str]:
     given = dict(case)
     return [
-        f"No fitted case has {v.name} = {given[v.column.id]}, so nothing can be predicted for it."
+        f"No fitted case has {v.name} = {given[v.column.id]}."
         for v, value in NewCase.of(model, case).values.items()
         if math.isnan(value)
     ]

@@ -51,22 +51,29 @@ def check_size(
     whole = (Method.ENTER, Method.BACKWARD)
     forced = {term for block in blocks if block.method in whole for term in block.terms}
     count = max(sum(predictor.term.term in forced for predictor in predictors), 1)
-    needed = count + design.intercept + 1
-    if design.n < needed:
-        why = f" ({sample.left_out})" if sample.left_out else ""
-        dummies = ", counting each category but the reference," if count > len(forced) > 0 else ""
-        have = f"only {counted(len(sample.rows), 'case')} can be used{why}"
-        if design.frequencies is not None:
-            have = f"the frequency weights add up to only {design.n:g}{why}"
-        raise Refusal(
-            f"Too few cases: {have}, and a model with {counted(count, 'predictor')}{dummies} "
-            f"needs at least {needed:,}. Use fewer predictors, or more cases."
-        )
+    check_enough_cases(sample, design, count, has_dummies=count > len(forced) > 0)
     if len(sample.rows) * len(predictors) > _MOST_CELLS:
         raise Refusal(
             f"{len(predictors):,} coefficients for {len(sample.rows):,} cases would need more "
             "than 3 GB of memory. Use fewer predictors, categories or interactions."
         )
+
+
+def check_enough_cases(
+    sample: Sample, design: Design, count: int, has_dummies: bool = False
+) -> None:
+    needed = count + design.intercept + 1
+    if design.n >= needed:
+        return
+    why = f" ({sample.left_out})" if sample.left_out else ""
+    have = f"only {counted(len(sample.rows), 'case')} can be used{why}"
+    if design.frequencies is not None:
+        have = f"the frequency weights add up to only {design.n:g}{why}"
+    dummies = ", counting each category but the reference," * has_dummies
+    raise Refusal(
+        f"Too few cases: {have}, and a model with {counted(count, 'predictor')}{dummies} "
+        f"needs at least {needed:,}. Use fewer predictors, or more cases."
+    )
 
 
 def check_numbers(triangle: Triangle, outcome: Column, predictors: Sequence[Predictor]) -> None:

@@ -57,7 +57,8 @@ def _product(factors: Sequence[Factor], setting: Setting) -> Floats:
 def _value(factor: Factor, setting: Setting) -> Floats | float:
     variable, level = factor
     if variable in setting:
-        return variable.coded(np.atleast_1d(setting[variable]), level)
+        values = np.atleast_1d(setting[variable])
+        return np.where(np.isnan(values), np.nan, variable.coded(values, level))
     if level is None:
         return variable.mean - variable.centre
     return float(variable.counts[level] / variable.counts.sum())

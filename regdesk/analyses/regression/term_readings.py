@@ -105,7 +105,11 @@ def _contrast(factor: Factor) -> tuple[str, float]:
         days, span = (365.25, "year") if high - low > 1000 else (1, "day")
         return f"For each {span} later in {variable.name}", days
     # One unit means nothing on a scale that is narrower than 1, or that runs to thousands.
-    unit = 1.0 if 1 <= high - low < 2000 else 10.0 ** math.floor(math.log10(variable.sd))
+    unit = (
+        1.0
+        if 1 <= variable.span < 2000 or low == high
+        else 10.0 ** math.floor(math.log10(variable.sd))
+    )
     step = f"{unit:,.0f}" if unit >= 1 else f"{unit:.{round(-math.log10(unit))}f}"
     return f"For each {'unit' if unit == 1 else step} more of {variable.name}", unit
 
@@ -147,7 +151,9 @@ def _power(account: Account, term: CodedTerm, larger: Sequence[CodedTerm]) -> It
         yield f"It shapes the curve only together with {listed((o.name for o in larger), 4)}."
         return
     evidence = "" if math.isnan(p) else say(" ({p})", p=p_words(p))
-    if p >= 1 - account.options.level:
+    if not b:
+        yield "The curve does not need this power."
+    elif p >= 1 - account.options.level:
         yield say("It is not clear that the curve needs this power{p}.", p=evidence)
     elif len(term.variables) > 2:
         yield say("The relation with {x} has a further bend{p}.", x=variable.name, p=evidence)

@@ -38,6 +38,12 @@ class Variable:
     def limits(self) -> tuple[float, float]:
         return float(self.values.min()), float(self.values.max())
 
+    @property
+    def span(self) -> float:
+        """The size of its range. A constant, which can stand in for the intercept, has its own."""
+        low, high = self.limits
+        return high - low or abs(high) or 1.0
+
     @cached_property
     def mean(self) -> float:
         return float(np.average(self.values, weights=self.frequencies))
