@@ -24,8 +24,8 @@ def p_words(p: float) -> Words:
 
 
 def strength(r: float) -> str:
-    """Cohen's labels, whose steps are .1, .3 and .5."""
-    size = round(abs(r), 12)
+    """Cohen's labels, whose steps are .1, .3 and .5, for r as a sentence rounds it."""
+    size = 1 if abs(r) > 1 - 1e-12 else min(round(abs(r), 2), 0.99)
     steps = ((1, "perfect"), (0.5, "strong"), (0.3, "moderate"), (0.1, "weak"))
     return next((word for least, word in steps if size >= least), "very weak")
 

@@ -1,7 +1,7 @@
 """Plots of counts and of cases that several analyses share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from regdesk.results.figure import Axis, Bars, Layer, Line, Plot, Tone
 
 MOST_SERIES = 7
 """Bars are told apart by colour, and there are no more colours than this."""
+_MOST_RATINGS = 11
 
 
 def axis_of(column: Column) -> Axis:
@@ -32,6 +33,22 @@ def normal_heights(x: Floats, mean: float, sd: float, area: float) -> Floats:
 def normal_curve(mean: float, sd: float, area: float, name: str = "") -> Line:
     x = mean + sd * np.linspace(-3.5, 3.5, 141)
     return Line(x, normal_heights(x, mean, sd, area), colour=Tone.FIT, name=name)
+
+
+def pile_sizes(x: Floats, y: Floats, name: str = "") -> Iterator[Bars]:
+    """Between two ratings most points hide each other, so a bar shows how many lie at each."""
+    # A glance at the first cases spares sorting a million different values.
+    if max(len(np.unique(values[:200])) for values in (x, y)) > _MOST_RATINGS:
+        return
+    across, up = np.unique(x), np.unique(y)
+    if min(len(across), len(up)) < 2 or max(len(across), len(up)) > _MOST_RATINGS:
+        return
+    piles = np.bincount(np.searchsorted(across, x) * len(up) + np.searchsorted(up, y))
+    if piles.max() > 2:
+        i, j = np.divmod(np.flatnonzero(piles), len(up))
+        half = 0.45 * np.diff(up).min() * piles[piles > 0] / piles.max()
+        width = 0.5 * float(np.diff(across).min())
+        yield Bars(across[i], up[j] + half, width, up[j] - half, name=name)
 
 
 def clustered_bars(counts: Floats, across: Axis, series: Sequence[str]) -> Plot:

@@ -5,7 +5,7 @@ from scipy import stats
 
 from regdesk.analyses.correlation import Correlation
 from regdesk.data.column import Kind
-from regdesk.results.figure import Points, Tiles
+from regdesk.results.figure import Bars, Points, Tiles
 from tests.analyses.shown import Shown, changed
 from tests.tables import dataset
 
@@ -80,6 +80,14 @@ def test_tiles_and_scatter_plots_open_their_own_pair(data):
     assert tiles.actions[2, 0].options == {"x": 0, "y": 2}
     (points,) = shown.layers("scatter 2 0", Points)
     assert points.rows.tolist() == list(range(5, 60))
+
+
+def test_points_that_hide_each_other_get_a_bar_of_their_number(data):
+    assert not Shown(Correlation((0, 1)), data).layers("scatter 1 0", Bars)
+    ratings = dataset(X=[1, 1, 1, 1, 2, 2, 3], Y=[1, 1, 1, 1, 2, 2, 1])
+    (bars,) = Shown(Correlation((0, 1)), ratings).layers("scatter 1 0", Bars)
+    heights = bars.top - bars.bottom
+    assert heights / heights[-1] == pytest.approx([4, 2, 1])
 
 
 def test_ordered_words_and_two_categories_are_scored():

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from regdesk.analyses.charts import axis_of, histogram_bars
+from regdesk.analyses.charts import axis_of, histogram_bars, pile_sizes
 from regdesk.analyses.correlation.matrices import Matrix
 from regdesk.analyses.correlation.measures import Measure, both_present, opening
 from regdesk.data.cells import Rows
@@ -74,7 +74,7 @@ def _scatter(x: Measure, y: Measure, rows: Rows, case_name: CaseName) -> Plot:
     both = both_present(x, y)
     kept = slice(None) if both.all() else both
     across, up = x.values[kept], y.values[kept]
-    layers: list[Layer] = [Points(across, up, rows[kept])]
+    layers: list[Layer] = [*pile_sizes(across, up), Points(across, up, rows[kept])]
     if len(across) > 2 and varies(across) and varies(up):
         cloud = Cloud.of(across, up)
         ends = np.array(cloud.x_range)

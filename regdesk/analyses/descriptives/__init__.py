@@ -22,7 +22,10 @@ class Descriptives:
         "Variables", Accepts.ANYTHING, tip="Numbers get statistics; categories get frequencies."
     )
     group: ColumnId | None = option.variable(
-        "Split by", Accepts.ANYTHING, required=False, tip="Describe each of its groups separately."
+        "Split by (optional)",
+        Accepts.ANYTHING,
+        required=False,
+        tip="Describe each of its groups separately.",
     )
     frequency: ColumnId | None = option.variable(
         "Counts (optional)",

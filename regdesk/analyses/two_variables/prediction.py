@@ -36,7 +36,7 @@ _PREDICTED = Heading("Predicted Value")
 def prediction_step(pair: Pair, doubts: tuple[Notice, ...]) -> Iterator[Block]:
     """`doubts` say which checks cast doubt on these predictions."""
     strip = strip_of(pair)
-    caption = "The strip holds the cases at or near the chosen x. Drag it sideways."
+    caption = "The strip holds the cases at or near the chosen x."
     yield Figure("strip plot", "Prediction in a Strip", partial(_strip_plot, strip), caption)
     # Each table comes straight after its plot, so that both are in view during a drag.
     yield _four_predictions(strip)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.association import level_words
-from regdesk.analyses.charts import axis_of
+from regdesk.analyses.charts import axis_of, pile_sizes
 from regdesk.analyses.two_variables.groups import Groups
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.cells import Floats, Rows
@@ -60,6 +60,7 @@ def scatter_step(pair: Pair, groups: Groups | None) -> Iterator[Block]:
 def _scatter(pair: Pair, groups: Groups | None) -> Plot:
     return pair.plot(
         *_behind(pair),
+        *pile_sizes(pair.cloud.x, pair.cloud.y, "Number of cases"),
         *cases(pair, groups, pair.cloud.y),
         *_lines(pair),
         *(_group_summaries(pair, groups) if groups else ()),

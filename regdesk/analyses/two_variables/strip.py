@@ -131,7 +131,12 @@ def strip_controls(strip: Strip) -> Controls:
     )
     cleared = dict.fromkeys(("at", "percentile", "width", "low", "high"))
     is_moved = any(getattr(pair.options, name) is not None for name in cleared)
-    return Controls("strip", "Move the strip", sliders, (SetOptions("Reset", cleared),) * is_moved)
+    return Controls(
+        "strip",
+        "Drag the strip on its plot, or move it here",
+        sliders,
+        (SetOptions("Reset", cleared),) * is_moved,
+    )
 
 
 def _to_percentile(percentile: float) -> SetOptions:
