@@ -1,5 +1,6 @@
 """Edits to variables, the filter and exclusions. After each, all that is computed is up to date."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -10,6 +11,7 @@ from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.formula import names
+from regdesk.data.formula.conditions import described
 from regdesk.data.formula.evaluation import Outcome, evaluate
 from regdesk.data.formula.value import Sort, Value
 from regdesk.data.work import Checkpoint, Refusal, unwatched
@@ -54,8 +56,10 @@ def dependants(data: Dataset, columns: Collection[ColumnId]) -> list[Column]:
 def unused_name(taken: Iterable[str], wanted: str) -> str:
     folded = {name.casefold() for name in taken}
     wanted = " ".join(wanted.split()) or "Variable"
-    numbered = (f"{wanted} ({n})" if n > 1 else wanted for n in range(1, len(folded) + 2))
-    return next(name for name in numbered if name.casefold() not in folded)
+    # Saved statistics count up as they do in SPSS: PRE_1, PRE_2.
+    saved = re.fullmatch(r"([A-Z][A-Z0-9_]*_)1", wanted)
+    others = (f"{saved[1]}{n}" if saved else f"{wanted} ({n})" for n in range(2, len(folded) + 2))
+    return next(name for name in (wanted, *others) if name.casefold() not in folded)
 
 
 def checked_name(data: Dataset, name: str, owner: ColumnId | None = None) -> str:
@@ -182,4 +186,4 @@ def _kind_of(value: Value) -> Kind:
 
 
 def _filter(formula: str, condition: Value, data: Dataset) -> Filter:
-    return Filter(formula, names.described(formula, data), np.abs(condition.numbers) > 0)
+    return Filter(formula, described(formula, data), np.abs(condition.numbers) > 0)

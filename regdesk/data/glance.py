@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.notation import date_text
 from regdesk.data.phrases import counted
@@ -34,13 +35,18 @@ def glance_at(column: Column) -> Glance:
         return Glance(missing, tuple(counts[:MOST_BARS].tolist()), True, caption)
     values = column.values[~column.missing]
     low, high = float(values.min()), float(values.max())
-    whole = high - low < MOST_BARS and bool((values % 1 == 0).all())
-    bars = int(high - low) + 1 if whole or low == high else MOST_BARS
-    # Halved, so that the range of the largest numbers does not overflow.
-    shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)
-    counts = np.bincount(np.minimum(shares * bars, bars - 1).astype(int), minlength=bars)
+    counts = _histogram(values, low, high)
     ends = (date_text(end)[:10] if column.kind is Kind.DATE else _short(end) for end in (low, high))
     return Glance(missing, tuple(counts.tolist()), caption=" to ".join(ends))
+
+
+def _histogram(values: Floats, low: float, high: float) -> Rows:
+    if high - low < 1e6 and not (values % 1).any():
+        # Each bar takes the same number of whole values, or the picture would have false teeth.
+        return np.bincount(((values - low) // ((high - low) // MOST_BARS + 1)).astype(int))
+    # Halved, so that the range of the largest numbers does not overflow.
+    shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)
+    return np.bincount(np.minimum(shares * MOST_BARS, MOST_BARS - 1).astype(int))
 
 
 def _short(number: float) -> str:

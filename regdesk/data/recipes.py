@@ -1,15 +1,13 @@
-"""New variables and filters made by clicking. Each is a formula, so it follows its sources."""
+"""New variables made by clicking. Each is a formula, so it follows its sources."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from regdesk.data import edits
 from regdesk.data.cells import Cell
-from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.formula import names, syntax
 from regdesk.data.formula.names import by_id, constant
-from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import listed
 from regdesk.data.work import Refusal
@@ -109,60 +107,3 @@ def cut_at(column: Column, points: Sequence[float]) -> Recipe:
 def equal_groups(column: Column, count: int) -> Recipe:
     label = f"{column.name}, in {count} groups of about equal size"
     return Recipe(f"{column.name} (groups)", f"NTILE({by_id(column.id)}, {count})", label)
-
-
-TESTS = {
-    "=": "is",
-    "<>": "is not",
-    ">=": "is at least",
-    "<=": "is at most",
-    ">": "is above",
-    "<": "is below",
-    "ONEOF": "is one of",
-    "CONTAINS": "contains",
-    "NOT ISMISSING": "is not missing",
-    "ISMISSING": "is missing",
-}
-
-
-@dataclass(frozen=True)
-class Condition:
-    column: ColumnId
-    test: str
-    """A key of TESTS."""
-    values: tuple[float | str, ...] = ()
-
-    @property
-    def formula(self) -> str:
-        parts = [by_id(self.column), *map(constant, self.values)]
-        if self.test in syntax.COMPARISONS:
-            return f" {self.test} ".join(parts)
-        return f"{self.test}({', '.join(parts)})"
-
-
-def filter_formula(conditions: Sequence[Condition], need_all: bool) -> str:
-    return (" AND " if need_all else " OR ").join(condition.formula for condition in conditions)
-
-
-def conditions_in(formula: str, data: Dataset) -> tuple[list[Condition], bool] | None:
-    """The reverse of `filter_formula`; None for a formula that clicking could not have made."""
-    node = syntax.parse(formula)
-    parts, need_all = [node], True
-    if isinstance(node, Chain) and node.signs[0] in ("AND", "OR"):
-        parts, need_all = list(node.operands), node.signs[0] == "AND"
-    conditions = [condition for part in parts if (condition := _condition(part, data))]
-    return (conditions, need_all) if len(conditions) == len(parts) else None
-
-
-def _condition(node: Node, data: Dataset) -> Condition | None:
-    match node:
-        case Call(name="NOT", arguments=(Call(name="ISMISSING", arguments=(Reference() as it,)),)):
-            return Condition(names.find(it, data).id, "NOT ISMISSING")
-        case (
-            Chain(signs=(test,), operands=(Reference() as it, *rest))
-            | Call(name=test, arguments=(Reference() as it, *rest))
-        ) if test in TESTS:
-            values = [each.value for each in rest if isinstance(each, Literal) and each.value != ""]
-            if len(values) == len(rest):
-                return Condition(names.find(it, data).id, test, tuple(values))
-    return None

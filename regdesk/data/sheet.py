@@ -107,25 +107,16 @@ def places_without(row_count: int, deleted: Rows) -> Rows:
 
 
 def named_by_first_row(data: Dataset) -> Dataset:
-    """With each column named after its first cell, and typed by the cells below that."""
+    """With each column named after its first cell."""
     taken = [column.name for column in data.columns if column.formula or not column.text(0)]
     columns = []
     for column in data.columns:
         if column.formula or not column.text(0):
             continue
         taken.append(edits.unused_name(taken, column.text(0)))
-        columns.append(replace(column, name=taken[-1], kind=_kind_below_heading(column)))
+        former_name = column.former_name or column.name
+        columns.append(replace(column, name=taken[-1], former_name=former_name))
     return edits.replace_column(data, *columns)
-
-
-def _kind_below_heading(column: Column) -> Kind:
-    below = column.cells.take(np.arange(1, len(column.cells)))
-    if column.kind is not Kind.NOMINAL:
-        return column.kind
-    for kind in (Kind.SCALE, Kind.DATE):
-        if (np.isnan(replace(column, cells=below, kind=kind).values) == below.empty).all():
-            return kind
-    return Kind.NOMINAL
 
 
 def _reshaped(data: Dataset, change: Callable[[Cells], Cells], checkpoint: Checkpoint) -> Dataset:

@@ -16,14 +16,22 @@ from regdesk.project.project import Project
 from regdesk.project.rows import without_row_choices
 
 
-def with_other_data(project: Project, data: Dataset) -> tuple[Project, list[str]]:
-    """The project on the new data, and what could not be carried over."""
+def with_other_data(
+    project: Project, data: Dataset, keep_types: bool = True
+) -> tuple[Project, list[str]]:
+    """The project on the new data, and what could not be carried over.
+
+    Types are not to be kept when the same file is read again because it was misread.
+    """
     old = project.data
     matches, computed = _carried(old, data)
     present = {*matches, *(column.id for column in computed)}
     messages = _absences(project, present, data.source or "the new data")
 
     rebound = replace(_combined(old, data, matches, computed), source=data.source)
+    for id_, column in matches.items():
+        if keep_types and old[id_].kind is not column.kind and _suits(old[id_].kind, column):
+            rebound = rebound.with_column(replace(rebound[id_], kind=old[id_].kind))
     if old.filter and names.sources(old.filter.formula) <= present:
         rebound = replace(rebound, filter=old.filter)
     elif old.filter:
@@ -37,9 +45,11 @@ def with_other_data(project: Project, data: Dataset) -> tuple[Project, list[str]
         if rebound[id_].kind is not old[id_].kind
     ]
     if _same_rows(old, matches):
-        rebound = replace(rebound, excluded=old.excluded)
+        below = {row: why for row, why in data.excluded.items() if row >= old.row_count}
+        rebound = replace(rebound, excluded={**old.excluded, **below})
     else:
-        messages += _rows_forgotten(project)
+        rebound = replace(rebound, excluded=data.excluded)
+        messages += _rows_forgotten(project, data)
         project = without_row_choices(project)
     return project.with_data(edits.recomputed(rebound)), messages
 
@@ -99,7 +109,6 @@ def _with_settings(new: Column, old: Column) -> Column:
         id=old.id,
         name=old.name,
         former_name=old.former_name,
-        kind=old.kind if _suits(old.kind, new) else new.kind,
         label=old.label or new.label,
         # Only the file knows what its own codes mean.
         value_labels={**old.value_labels, **new.value_labels},
@@ -115,7 +124,7 @@ def _with_settings(new: Column, old: Column) -> Column:
 
 
 def _suits(kind: Kind, column: Column) -> bool:
-    if kind is column.kind or column.cells.empty.all():
+    if column.cells.empty.all():
         return True
     if Kind.DATE in (kind, column.kind):
         return False
@@ -146,11 +155,13 @@ def _absences(project: Project, present: set[ColumnId], where: str) -> list[str]
     ]
 
 
-def _rows_forgotten(project: Project) -> list[str]:
+def _rows_forgotten(project: Project, new: Dataset) -> list[str]:
     why = "because the rows of the new data may be other cases."
     messages = []
-    if project.data.excluded:
-        cases = counted(len(project.data.excluded), "case")
+    # What the reader of the file set aside, such as a row of totals, it has found again.
+    found_again = set(new.excluded.values())
+    if forgotten := sum(reason not in found_again for reason in project.data.excluded.values()):
+        cases = counted(forgotten, "case")
         messages.append(f"The exclusion of {cases} has not been carried over, {why}")
     if without_row_choices(project).items != project.items:
         messages.append(f"Cases picked out in analyses have not been carried over, {why}")

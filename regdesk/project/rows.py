@@ -7,7 +7,7 @@ import numpy as np
 from regdesk.analyses import option
 from regdesk.data import edits, sheet
 from regdesk.data.cells import Rows
-from regdesk.data.column import ColumnId
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.work import Checkpoint, unwatched
 from regdesk.project.project import Project
 from regdesk.project.rewriting import with_options
@@ -35,9 +35,17 @@ def delete_columns(project: Project, columns: Collection[ColumnId]) -> Project:
     return (project if data.columns else without_row_choices(project)).with_data(data)
 
 
-def use_first_row_as_names(project: Project, checkpoint: Checkpoint = unwatched) -> Project:
-    named = project.with_data(sheet.named_by_first_row(project.data))
-    return delete_rows(named, np.array([0]), checkpoint)
+def use_first_row_as_names(
+    project: Project, retyped: Callable[[Column], Column], checkpoint: Checkpoint = unwatched
+) -> Project:
+    """`retyped` judges afresh a column whose type was decided by the word at its top."""
+    headed = [
+        c.id for c in project.data.columns if isinstance(c.cells.at(0), str) and not c.formula
+    ]
+    project = project.with_data(sheet.named_by_first_row(project.data))
+    project = delete_rows(project, np.array([0]), checkpoint)
+    columns = (retyped(project.data[column]) for column in headed)
+    return project.with_data(edits.replace_column(project.data, *columns))
 
 
 def without_row_choices(project: Project) -> Project:

@@ -26,8 +26,10 @@ def textual(change: Callable[..., Cell]) -> Calculation:
     """From a function of one text and of constants."""
 
     def calculate(value: Value, *settings: Value) -> Value:
+        constants = [setting.constant for setting in settings]
+        change("", *constants)  # A bad constant is refused even while there are no rows.
         texts, places = value.texts
-        changed = (change(text, *(setting.constant for setting in settings)) for text in texts)
+        changed = (change(text, *constants) for text in texts)
         return Value(Cells.spread((None if entry == "" else entry for entry in changed), places))
 
     return calculate
@@ -41,11 +43,11 @@ def logarithm(numbers: Floats, base: Floats | None = None) -> Floats:
 
 def rounded(numbers: Floats, places: Floats | float = 0.0) -> Floats:
     """Halves go away from zero, and 1.005 counts as the half that was typed, as in Excel."""
-    scale = 10.0 ** np.abs(np.trunc(places))
+    scale = 10.0 ** np.minimum(np.abs(np.trunc(places)), 308)
     scaled = np.abs(np.where(places < 0, numbers / scale, numbers * scale))
-    whole = np.floor(scaled + 0.5 + 2 * np.spacing(scaled))
+    whole = np.floor(scaled + 0.5 + np.where(scaled < 1e14, 2 * np.spacing(scaled), 0))
     result = np.copysign(np.where(places < 0, whole * scale, whole / scale), numbers)
-    return np.where(scaled >= 1e14, np.where(scaled % 1 < 0.5, numbers, result), result)
+    return np.where(scaled >= 2.0**52, numbers, result)
 
 
 def mean(table: Floats) -> Floats:

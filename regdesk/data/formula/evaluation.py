@@ -5,16 +5,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from regdesk.data.cells import Cells, Mask
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.formula.functions import FUNCTIONS, OTHER_NAMES, Function
 from regdesk.data.formula.operators import OPERATORS
-from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference, Stretch, parse
-from regdesk.data.formula.value import Value
+from regdesk.data.formula.syntax import (
+    COMPARISONS,
+    Call,
+    Chain,
+    FormulaError,
+    Literal,
+    Node,
+    Reference,
+    Stretch,
+    parse,
+)
+from regdesk.data.formula.value import Sort, Value
+from regdesk.data.notation import read_date, read_number
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.work import Refusal
 
@@ -35,7 +48,7 @@ class Outcome:
 
 def evaluate(formula: str, data: Dataset) -> Outcome:
     """Raises FormulaError for a fault in the formula, never for what the cells hold."""
-    evaluation = _Evaluation(data, data.row_count)
+    evaluation = _Evaluation(data)
     value = evaluation.of(parse(formula))
     notes = list(evaluation.doubts)
     for reason, mask in evaluation.gaps.items():
@@ -48,19 +61,18 @@ def evaluate(formula: str, data: Dataset) -> Outcome:
 
 def kept_form(typed: str, data: Dataset) -> str:
     """What a user has typed, checked and ready to keep. Quick, for it looks at no rows."""
-    formula = names.stored(typed, data, typed=True)
-    no_rows = Cells.of([])
-    outline = tuple(
-        replace(column, cells=no_rows) if column.id in names.sources(formula) else column
-        for column in data.columns
-    )
-    _Evaluation(Dataset(outline), rows=0, typed=True).of(parse(typed))
-    return formula
+    try:
+        _Evaluation(data, trial=True).of(parse(typed))
+    except FormulaError as fault:
+        raise names.unbracketed(typed, fault, data) or fault from None
+    return names.stored(typed, data, typed=True)
 
 
 class _Evaluation:
-    def __init__(self, data: Dataset, rows: int, typed: bool = False) -> None:
-        self._data, self._rows, self._typed = data, rows, typed
+    def __init__(self, data: Dataset, trial: bool = False) -> None:
+        """A trial is of a formula as it was typed, on no rows."""
+        self._data, self._trial = data, trial
+        self._rows = 0 if trial else data.row_count
         self.gaps: dict[str, Mask] = {}
         self.doubts: dict[str, None] = {}
 
@@ -70,7 +82,7 @@ class _Evaluation:
             case Literal():
                 return Value.of_constant(node.value, self._rows)
             case Reference():
-                return Value.of_column(names.find(node, self._data, self._typed))
+                return self._arguments(node)[0]
             case Stretch():
                 raise node.fault("A range of variables belongs in a function, as in MEAN(Q1:Q5).")
             case Call():
@@ -78,12 +90,12 @@ class _Evaluation:
             case Chain():
                 return self._chain(node)
 
-    def _chain(self, chain: Chain) -> Value:
-        left = self.of(chain.operands[0])
-        for sign, node in zip(chain.signs, chain.operands[1:], strict=True):
+    def _chain(self, whole: Chain) -> Value:
+        left = self.of(whole.operands[0])
+        for sign, node in zip(whole.signs, whole.operands[1:], strict=True):
             right = self.of(node)
             result = OPERATORS[sign](left, right)
-            if sign in ("=", "<>"):
+            if sign in COMPARISONS:
                 self._doubt_spelling(left, [right])
             self._account(result, [left, right], _UNDEFINED.get(sign, ""), sign == "&")
             left = result
@@ -100,15 +112,20 @@ class _Evaluation:
             raise call.fault(str(refusal)) from None
         if function.name == "ONEOF":
             self._doubt_spelling(arguments[0], arguments[1:])
+        if function.takes_least:
+            self._doubt_skipped_text(arguments)
         if least:
             self._note(f"fewer than {least} of the items were answered", result.missing)
         self._account(result, arguments, function.undefined, function.reads_text)
         return result
 
     def _arguments(self, node: Node) -> list[Value]:
-        if isinstance(node, Stretch):
-            return [Value.of_column(c) for c in names.find_all(node, self._data, self._typed)]
-        return [self.of(node)]
+        if not isinstance(node, Reference | Stretch):
+            return [self.of(node)]
+        columns = names.find_all(node, self._data, typed=self._trial)
+        if self._trial:
+            columns = [replace(column, cells=Cells.of([])) for column in columns]
+        return [Value.of_column(column) for column in columns]
 
     def _row_numbers(self) -> Value:
         return Value.of_numbers(np.arange(1.0, self._rows + 1))
@@ -134,12 +151,28 @@ class _Evaluation:
 
     def _doubt_spelling(self, subject: Value, others: Sequence[Value]) -> None:
         words = [other.constant for other in others if isinstance(other.constant, str)]
-        if not (any(words) and subject.column and subject.column.is_category):
-            return
-        held = {text.casefold() for text in (*subject.texts[0], *subject.cells.words)}
-        for word in words:
-            if word and word.casefold() not in held:
+        for word in filter(None, words):
+            if subject.sort is Sort.DATE:
+                if read_date(word) is None:
+                    self.doubts[f"“{word}” is not a date written year first, as in 2024-03-31."] = (
+                        None
+                    )
+            elif subject.column and not _holds(subject.column, word):
                 self.doubts[f"No row of {subject.column.name} holds “{word}”."] = None
+
+    def _doubt_skipped_text(self, arguments: Sequence[Value]) -> None:
+        for value in arguments:
+            if (
+                value.column
+                and value.cells.has_words
+                and (np.isnan(value.numbers) > value.missing).any()
+            ):
+                self.doubts[f"{value.column.name} holds text, which has been skipped."] = None
+
+
+def _holds(column: Column, word: str) -> bool:
+    texts = chain(column.value_labels.values(), column.cells.words)
+    return read_number(word) is not None or word.casefold() in map(str.casefold, texts)
 
 
 def _function(call: Call) -> tuple[Function, int]:

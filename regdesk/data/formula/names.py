@@ -8,7 +8,12 @@ from functools import lru_cache
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import syntax
-from regdesk.data.formula.syntax import Call, Chain, Literal, Node, Reference, Span, Stretch
+from regdesk.data.formula.syntax import (
+    FormulaError,
+    Reference,
+    Span,
+    Stretch,
+)
 from regdesk.data.notation import number_text
 
 _ID = re.compile(r"#([0-9]{1,9})")
@@ -36,7 +41,8 @@ def find(reference: Reference, data: Dataset, typed: bool = False) -> Column:
     exact = [column for column in alike if column.name == reference.name]
     if exact or len(alike) == 1:
         return (exact or alike)[0]
-    names = {column.name.casefold(): column.name for column in data.columns}
+    names = {column.name.casefold().partition(" ")[0]: column.name for column in data.columns}
+    names |= {column.name.casefold(): column.name for column in data.columns}
     longer = [name for name in names if name.startswith(reference.name.casefold())]
     close = longer or get_close_matches(reference.name.casefold(), names, 1)
     hint = f"Did you mean {by_name(names[close[0]])}?" if close else 'Put text in "quotes".'
@@ -50,6 +56,17 @@ def find_all(node: Reference | Stretch, data: Dataset, typed: bool = False) -> l
     return list(data.columns[low : high + 1])
 
 
+def unbracketed(formula: str, fault: FormulaError, data: Dataset) -> FormulaError | None:
+    """A better account of a fault that lies in a name which needs its brackets."""
+    bare = syntax.unquoted(formula)
+    for name in sorted((column.name for column in data.columns), key=len, reverse=True):
+        start = bare.find(name, max(fault.start - len(name) + 1, 0), fault.start + len(name))
+        if start >= 0 and by_name(name) != name:
+            message = f"Write {by_name(name)}: a name with spaces or signs needs square brackets."
+            return FormulaError(message, start, start + len(name))
+    return None
+
+
 def stored(formula: str, data: Dataset, typed: bool = False) -> str:
     """The formula as it is kept: ids for names, and Q1:Q5 written out."""
     comma = "; " if syntax.uses_semicolons(formula) else ", "
@@ -57,20 +74,14 @@ def stored(formula: str, data: Dataset, typed: bool = False) -> str:
     def ids(node: Reference | Stretch) -> str:
         return comma.join(by_id(column.id) for column in find_all(node, data, typed))
 
-    kept = _rewritten(formula, _variables(formula, ids)).strip().removeprefix("=").strip()
+    kept = _rewritten(formula, _variables(formula, ids)).strip().lstrip("=").strip()
     syntax.parse(kept)  # Writing out a range may have made it too long.
     return kept
 
 
 def shown(formula: str, data: Dataset) -> str:
     """A kept formula in the columns' present names."""
-    return _rewritten(formula, _named(formula, data))
-
-
-def described(formula: str, data: Dataset) -> str:
-    """As `shown`, with value labels for the codes that a variable is compared with."""
-    labels = [pair for node in syntax.walk(syntax.parse(formula)) for pair in _labels(node, data)]
-    return _rewritten(formula, [*_named(formula, data), *labels])
+    return _rewritten(formula, _variables(formula, lambda n: by_name(find_all(n, data)[0].name)))
 
 
 @lru_cache(maxsize=4096)
@@ -79,22 +90,6 @@ def sources(formula: str) -> frozenset[ColumnId]:
     nodes = syntax.walk(syntax.parse(formula)) if formula else ()
     found = (_ID.fullmatch(node.name) for node in nodes if isinstance(node, Reference))
     return frozenset(int(match[1]) for match in found if match)
-
-
-def _named(formula: str, data: Dataset) -> list[tuple[Span, str]]:
-    return _variables(formula, lambda node: by_name(find_all(node, data)[0].name))
-
-
-def _labels(node: Node, data: Dataset) -> Iterable[tuple[Span, str]]:
-    match node:
-        case (
-            Chain(signs=("=" | "<>",), operands=(Reference() as subject, *others))
-            | Call(name="ONEOF", arguments=(Reference() as subject, *others))
-        ):
-            labels = find(subject, data).value_labels
-            for other in others:
-                if isinstance(other, Literal) and other.value in labels:
-                    yield other, constant(labels[other.value])
 
 
 def _variables(formula: str, spell: Callable[[Reference | Stretch], str]) -> list[tuple[Span, str]]:

@@ -105,9 +105,14 @@ def walk(node: Node) -> Iterator[Node]:
             yield from walk(child)
 
 
+def unquoted(formula: str) -> str:
+    """With spaces in place of its texts and bracketed names."""
+    return re.sub(f"{_TEXT}|{_BRACKETED}", lambda quoted: " " * len(quoted[0]), formula)
+
+
 def uses_semicolons(formula: str) -> bool:
     """Where Excel parts arguments with semicolons, it writes decimals with a comma."""
-    return ";" in re.sub(f"{_TEXT}|{_BRACKETED}", "", formula)
+    return ";" in unquoted(formula)
 
 
 def _tokens(formula: str) -> Iterator[_Token]:
@@ -183,7 +188,8 @@ class _Parser:
 
     def _operand(self) -> Node:
         if word := self._take("NOT"):
-            negated = self._group() if self._sign == "(" else self._expression(_LEVEL_OF["="])
+            as_function = self._sign == "(" and self._next.start == word.end
+            negated = self._group() if as_function else self._expression(_LEVEL_OF["="])
             return Call(word.start, word.end, "NOT", (negated,))
         if sign := self._take("-", "+"):
             return self._signed(sign)

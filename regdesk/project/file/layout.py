@@ -3,6 +3,7 @@
 FORMAT = 1
 CONTENTS = "project.json"
 NUMBER_TYPE, CODE_TYPE = "<f8", "<i4"
+NUMBERS, WORDS, BOTH = "numbers", "words", "both"
 MOST_DECIMALS = 16
 PIECE_BYTES = 1 << 22
 

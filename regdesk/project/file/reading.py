@@ -68,8 +68,9 @@ def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
         items = record.take("items", is_.each(_item))
         formula = record.take("filter", is_.text)
         excluded = record.take("excluded", is_.each(_exclusions))
+        described = record.take("columns", is_.each(_column))
         outline = Dataset(
-            record.take("columns", is_.each(_column)),
+            tuple(column for column, _ in described),
             record.take("source", is_.text),
             Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
             dict(sorted((row, why) for why, some_rows in excluded for row in some_rows)),
@@ -77,9 +78,9 @@ def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
         )
     _check_whole(outline, rows, items)
     columns: list[Column] = []
-    for column in outline.columns:
+    for column, holds in described:
         checkpoint(len(columns) / len(outline.columns))
-        columns.append(replace(column, cells=_cells(archive, column, rows)))
+        columns.append(replace(column, cells=_cells(archive, column, holds, rows)))
     return Project(edits.refiltered(replace(outline, columns=tuple(columns))), items)
 
 
@@ -106,7 +107,8 @@ def _exclusions(value: object) -> tuple[str, tuple[int, ...]]:
         return record.take("reason", is_.text), record.take("rows", is_.each(is_.whole))
 
 
-def _column(value: object) -> Column:
+def _column(value: object) -> tuple[Column, str]:
+    """Its settings, and which arrays hold its cells."""
     texts, end = is_.each(is_.text), is_.optional(is_.number)
     with Record(value) as record:
         ranges = record.take("missing_ranges", is_.each(is_.pair(end, end)))
@@ -127,14 +129,17 @@ def _column(value: object) -> Column:
                 ),
                 record.take("missing_words", texts),
             ),
-            decimals=record.take("decimals", is_.optional(is_.whole)),
+            decimals=record.take("decimals", is_.optional(_decimals)),
             formula=record.take("formula", is_.text),
             formula_notes=record.take("formula_notes", texts),
             settled=frozenset(record.take("settled", texts)),
         )
-    if (column.decimals or 0) > layout.MOST_DECIMALS:
-        return replace(column, decimals=layout.MOST_DECIMALS)
-    return column
+        ways = (layout.NUMBERS, layout.WORDS, layout.BOTH)
+        return column, record.take("holds", is_.one_of(ways, "a kind of content"))
+
+
+def _decimals(value: object) -> int:
+    return min(is_.whole(value), layout.MOST_DECIMALS)
 
 
 def _item(value: object) -> Item:
@@ -154,16 +159,14 @@ def _figure_titles(value: object) -> FigureTitles:
         return FigureTitles(*(record.take(name, is_.text) for name in ("title", "x", "y")))
 
 
-def _cells(archive: zipfile.ZipFile, column: Column, rows: int) -> Cells:
-    numbers_name, codes_name = layout.numbers_of(column.id), layout.codes_of(column.id)
-    has_words = codes_name in archive.NameToInfo
-    if has_words and numbers_name not in archive.NameToInfo:
+def _cells(archive: zipfile.ZipFile, column: Column, holds: str, rows: int) -> Cells:
+    if holds == layout.WORDS:
         numbers = np.broadcast_to(np.nan, rows)
     else:
-        numbers = _array(archive, numbers_name, layout.NUMBER_TYPE, rows)
-    if not has_words:
+        numbers = _array(archive, layout.numbers_of(column.id), layout.NUMBER_TYPE, rows)
+    if holds == layout.NUMBERS:
         return Cells.of_numbers(numbers)
-    codes = _array(archive, codes_name, layout.CODE_TYPE, rows)
+    codes = _array(archive, layout.codes_of(column.id), layout.CODE_TYPE, rows)
     lines = _unpacked(archive, layout.words_of(column.id)).splitlines()
     words = [word for line in lines for word in is_.each(is_.text)(json.loads(line))]
     if ((codes < -1) | (codes >= len(words)) | ((codes >= 0) & ~np.isnan(numbers))).any():

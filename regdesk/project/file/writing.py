@@ -88,6 +88,7 @@ def _column(column: Column) -> dict[str, Any]:
         "formula": column.formula,
         "formula_notes": column.formula_notes,
         "settled": sorted(column.settled),
+        "holds": _holds(column.cells),
     }
 
 
@@ -101,9 +102,15 @@ def _item(item: Item) -> dict[str, Any]:
     }
 
 
+def _holds(cells: Cells) -> str:
+    if not cells.has_words:
+        return layout.NUMBERS
+    return layout.WORDS if np.isnan(cells.numbers).all() else layout.BOTH
+
+
 def _members(column: Column) -> Iterator[tuple[str, Iterable[bytes]]]:
     cells = column.cells
-    if not (cells.has_words and np.isnan(cells.numbers).all()):
+    if _holds(cells) != layout.WORDS:
         yield layout.numbers_of(column.id), _pieces(cells.numbers, layout.NUMBER_TYPE)
     if cells.has_words:
         cells = _without_unused_words(cells)

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QIcon, QMouseEvent
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
 from regdesk.data.column import Column, natural_order
+from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.icons import kind_icon
 
@@ -28,6 +31,43 @@ class VariableBox(QComboBox):
         if not self._columns:
             raise Unfinished("The data have no variable that suits this.")
         return self._columns[self.currentIndex()]
+
+
+class TickList(QListWidget):
+    """A click anywhere on a line ticks it, and with Shift every line since the last."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last = 0
+        self.setUniformItemSizes(True)
+        self.setIconSize(QSize(ICON, ICON))
+
+    def add(self, text: str, picture: QIcon | None = None) -> None:
+        QListWidgetItem(picture or QIcon(), text, self).setCheckState(Qt.CheckState.Unchecked)
+
+    def tick(self, place: int, on: bool = True) -> None:
+        self.item(place).setCheckState(Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
+
+    def ticked(self) -> list[int]:
+        states = (self.item(place).checkState() for place in range(self.count()))
+        return [place for place, state in enumerate(states) if state == Qt.CheckState.Checked]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.indexAt(event.position().toPoint()).row()
+        if place < 0 or event.button() != Qt.MouseButton.LeftButton:
+            return
+        on = place not in self.ticked()
+        stretches = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+        first, last = sorted((self._last if stretches else place, place))
+        with QSignalBlocker(self):
+            for each in range(first, min(last + 1, self.count())):
+                self.tick(each, on)
+        self._last = place
+        self.setCurrentRow(place)
+        self.itemChanged.emit(self.item(place))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
 
 
 def categories_of(column: Column) -> list[float | str] | None:

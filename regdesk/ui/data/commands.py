@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from regdesk.data import edits
 from regdesk.data.cells import Rows
-from regdesk.data.column import Column
+from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.sheet import why_not_typed_in
@@ -73,9 +73,9 @@ class DataCommands(QObject):
             command(self, "Select &all", self._view.selectAll, Keys.SelectAll),
         ]
         clear.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
-        self.insert_rows = command(self, "&Insert rows", self._insert_rows, "Ctrl+Shift+=")
+        self.insert_rows = command(self, "&Insert rows", self._insert_rows)
         self.delete_rows = command(self, "&Delete rows", self._delete_rows)
-        for action in (*self._cell_commands, self.insert_rows):
+        for action in self._cell_commands:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self._view.addAction(action)
         self.find = command(self, "&Find and replace…", self._find, picture="search")
@@ -157,8 +157,9 @@ class DataCommands(QObject):
             )
 
     def edit_filter(self) -> None:
-        if columns := self._chosen_columns() or self._session.data.columns:
-            FilterDialog(self._errands, columns[0], self._window).open()
+        if columns := [*self._chosen_columns(), *self._session.data.columns]:
+            first = next((column for column in columns if column.kind is not Kind.TEXT), columns[0])
+            FilterDialog(self._errands, first, self._window).open()
 
     def _remove_filter(self) -> None:
         self._errands.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))

@@ -1,7 +1,7 @@
 """Between the cells of a column and the text that is shown, typed and pasted."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLocale
@@ -12,7 +12,6 @@ from regdesk.data.sheet import Entries, is_unused
 from regdesk.files.typed import ZERO_PADDED, typed_cell
 
 
-@cache
 def decimal_mark() -> str:
     """The computer's own, which is the one that Excel uses."""
     return "," if QLocale().decimalPoint() == "," else "."
@@ -37,6 +36,17 @@ def read_entries(texts: Sequence[str], column: Column | None) -> Entries:
     kind = _kind_for(texts[:1000])
     entries = (typed_cell(text, decimal_mark(), kind) for text in distinct)
     return Entries(Cells.spread(entries, places), kind)
+
+
+def retyped(column: Column) -> Column:
+    """As it would be had its cells been pasted into a new column."""
+    first = range(min(len(column.cells), 1000))
+    kind = _kind_for([as_typed(column.cells.at(row), column) for row in first])
+    if column.kind not in (Kind.NOMINAL, Kind.TEXT) or kind is Kind.NOMINAL:
+        return column
+    entries, places = column.cells.distinct()
+    read = (typed_cell(e, decimal_mark(), kind) if isinstance(e, str) else e for e in entries)
+    return replace(column, kind=kind, cells=Cells.spread(read, places))
 
 
 def _kind_for(texts: Sequence[str]) -> Kind:

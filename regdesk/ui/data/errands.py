@@ -48,12 +48,13 @@ def effort_to_reshape(data: Dataset) -> int:
     return copying + effort_to_follow(data, (column.id for column in data.columns))
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Edit:
     name: str
     effort: int
     change: Callable[[Project, Checkpoint], Project]
     then: Callable[[], object]
+    only_adds: bool
     asked_of: Dataset
 
 
@@ -95,9 +96,13 @@ class Errands(QObject):
         effort: int,
         change: Callable[[Project, Checkpoint], Project],
         then: Callable[[], object] = lambda: None,
+        only_adds: bool = False,
     ) -> None:
-        """Make one undoable step, after any that are still waiting."""
-        self._waiting.append(_Edit(name, effort, change, then, self.session.data))
+        """Make one undoable step, after any that are still waiting.
+
+        If it `only_adds` rows at the end, the row numbers in steps asked for meanwhile hold good.
+        """
+        self._waiting.append(_Edit(name, effort, change, then, only_adds, self.session.data))
         if not self._job:
             self._start_next()
 
@@ -107,8 +112,12 @@ class Errands(QObject):
         effort: int,
         change: Callable[[Dataset, Checkpoint], Dataset],
         then: Callable[[], object] = lambda: None,
+        only_adds: bool = False,
     ) -> None:
-        self.edit(name, effort, lambda old, check: old.with_data(change(old.data, check)), then)
+        def change_project(old: Project, checkpoint: Checkpoint) -> Project:
+            return old.with_data(change(old.data, checkpoint))
+
+        self.edit(name, effort, change_project, then, only_adds)
 
     def _start_next(self) -> None:
         while self._waiting and not self._job:
@@ -124,6 +133,9 @@ class Errands(QObject):
     def _finish(self, edit: _Edit, before: Project, after: Project) -> None:
         self._job = None
         if self.session.project is before:
+            for later in self._waiting:
+                if edit.only_adds and _same_layout(later.asked_of, before.data):
+                    later.asked_of = after.data
             self.session.edit(edit.name, lambda _: after)
             edit.then()
         else:

@@ -10,32 +10,28 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QScrollArea,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from regdesk.data import edits, recipes
+from regdesk.data import edits
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
+from regdesk.data.formula.conditions import TESTS, Condition, conditions_in, filter_formula
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.phrases import counted
-from regdesk.data.recipes import TESTS, Condition
 from regdesk.data.work import Refusal
 from regdesk.ui.controls import button, icon_button, label
-from regdesk.ui.data.choosers import VariableBox, categories_of
+from regdesk.ui.data.choosers import TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
-
-Check = Qt.CheckState
 
 _ORDERED = (">=", "<=", ">", "<")
 _GAPS = ("NOT ISMISSING", "ISMISSING")
@@ -48,12 +44,8 @@ class ConditionRow(QWidget):
         super().__init__()
         self._entries: list[float | str] = []
         self.variable = VariableBox(data.columns, [column])
-        self.test, self.typed, self.one, self.several = (
-            QComboBox(),
-            QLineEdit(),
-            QComboBox(),
-            QListWidget(),
-        )
+        self.test, self.typed = QComboBox(), QLineEdit()
+        self.one, self.several = QComboBox(), TickList()
         self.test.setAccessibleName("Test")
         self.test.setMinimumWidth(self.fontMetrics().horizontalAdvance("is not missing") + 40)
         self.one.setSizeAdjustPolicy(
@@ -82,8 +74,7 @@ class ConditionRow(QWidget):
         column, test = self.variable.column(), self.test.currentData()
         values: list[float | str] = []
         if not self.several.isHidden():
-            states = (self.several.item(n).checkState() for n in range(self.several.count()))
-            values = [e for e, s in zip(self._entries, states, strict=True) if s == Check.Checked]
+            values = [self._entries[place] for place in self.several.ticked()]
         elif not self.one.isHidden():
             entry = self._entries[self.one.currentIndex()]
             values = [
@@ -102,7 +93,7 @@ class ConditionRow(QWidget):
         for place, entry in enumerate(self._entries):
             if entry in condition.values or column.name_of(entry) in condition.values:
                 self.one.setCurrentIndex(place)
-                self.several.item(place).setCheckState(Check.Checked)
+                self.several.tick(place)
 
     def _offer_tests(self) -> None:
         column = self.variable.column()
@@ -122,7 +113,7 @@ class ConditionRow(QWidget):
                 field.clear()
             for name in map(column.name_of, self._entries):
                 self.one.addItem(name)
-                QListWidgetItem(name, self.several).setCheckState(Check.Unchecked)
+                self.several.add(name)
             for test in tests:
                 self.test.addItem(TESTS[test], test)
         self.typed.setPlaceholderText("2024-03-31" if column.kind is Kind.DATE else "")
@@ -179,11 +170,12 @@ class FilterDialog(PreviewDialog):
         top.addWidget(label("Keep the rows that meet"))
         top.addWidget(self.need)
         top.addStretch()
-        self._list = QVBoxLayout()
+        self._list = QVBoxLayout(conditions := QWidget())
+        self._list.setContentsMargins(0, 0, 0, 0)
         self._more = button("Add a condition", lambda: self.add_row().variable.setFocus(), "link")
         layout = QVBoxLayout(page)
         layout.addLayout(top)
-        layout.addLayout(self._list)
+        layout.addWidget(conditions)
         layout.addWidget(self._more, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
         scroller = QScrollArea(widgetResizable=True)
@@ -215,7 +207,7 @@ class FilterDialog(PreviewDialog):
 
     def _restore(self, formula: str) -> None:
         """By clicking if that says exactly the same, and otherwise as a formula."""
-        conditions, need_all = (formula and recipes.conditions_in(formula, self.dataset)) or (
+        conditions, need_all = (formula and conditions_in(formula, self.dataset)) or (
             [],
             True,
         )
@@ -242,7 +234,7 @@ class FilterDialog(PreviewDialog):
         if not self.rows:
             raise Unfinished("Add a condition.")
         conditions = [row.condition() for row in self.rows]
-        return recipes.filter_formula(conditions, need_all=self.need.currentIndex() == 0)
+        return filter_formula(conditions, need_all=self.need.currentIndex() == 0)
 
     def _remove_filter(self) -> None:
         self.reject()

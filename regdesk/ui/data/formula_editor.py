@@ -1,6 +1,6 @@
 """A box for a formula, with the variables and functions to pick from. It underlines a fault."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -19,6 +19,7 @@ from regdesk.data.formula.functions import FUNCTIONS, GROUPS
 from regdesk.data.formula.syntax import FormulaError
 from regdesk.ui.controls import label
 from regdesk.ui.data.cell_editor import is_enter
+from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.painting import faint
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.icons import kind_icon
@@ -52,6 +53,8 @@ class FormulaEditor(QWidget):
         layout.addWidget(self.search, 1, 0, 1, 2)
         layout.addWidget(self.variables, 2, 0)
         layout.addWidget(self.functions, 2, 1)
+        layout.setColumnStretch(0, 2)
+        layout.setColumnStretch(1, 3)
         layout.addWidget(self.meaning, 3, 0, 1, 2)
         self.setFocusProxy(self.box)
         self.box.installEventFilter(self)
@@ -89,6 +92,7 @@ class FormulaEditor(QWidget):
     def _list(self, name: str) -> QListWidget:
         made = QListWidget()
         made.setAccessibleName(name)
+        made.setIconSize(QSize(ICON, ICON))
         made.setUniformItemSizes(True)
         made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         made.itemDoubleClicked.connect(self._insert)

@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -14,7 +14,7 @@ from regdesk.data.formula import names
 from regdesk.data.search import sorted_rows
 from regdesk.project.rows import use_first_row_as_names
 from regdesk.ui.controls import button, label
-from regdesk.ui.data.entering import as_typed, why_missing
+from regdesk.ui.data.entering import as_typed, retyped, why_missing
 from regdesk.ui.data.errands import Errands, effort_to_read, effort_to_reshape
 from regdesk.ui.data.find_bar import FindBar
 from regdesk.ui.data.sheet_model import about_row
@@ -97,9 +97,12 @@ class DataGrid(QWidget):
             self.transfer.paste(text)
 
     def use_first_row_as_names(self) -> None:
-        if self._session.data.row_count:
-            effort = effort_to_reshape(self._session.data)
-            self._errands.edit("Use row 1 as names", effort, use_first_row_as_names)
+        if (data := self._session.data).row_count:
+            self._errands.edit(
+                "Use row 1 as names",
+                effort_to_reshape(data) + effort_to_read(data, (c.id for c in data.columns)),
+                lambda project, checkpoint: use_first_row_as_names(project, retyped, checkpoint),
+            )
 
     def sort(self, column: ColumnId, descending: bool) -> None:
         data = self._session.data
@@ -158,7 +161,14 @@ class DataGrid(QWidget):
             self.view.sheet.show(self._session.data, None)
         self.view.move_cursor_to(0, 0)
         self.view.refit(afresh=True)
+        if not self._session.data.columns:
+            # A blank sheet is for typing into, once the window has put it on show.
+            QTimer.singleShot(0, self, self._take_focus)
         self._describe_cursor()
+
+    def _take_focus(self) -> None:
+        if self.isVisible():
+            self.view.setFocus()
 
     def _follow_data(self) -> None:
         view, old, new = self.view, self.view.sheet.dataset, self._session.data

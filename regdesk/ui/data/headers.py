@@ -79,6 +79,9 @@ class Headings(_Header):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         self._paint_ground(painter, rect, section)
+        if section == len(self._sheet.dataset.columns):
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawText(rect.adjusted(MARGIN, 0, 0, 0), LEFT, "+ variable")
         if not (column := self._sheet.column_at(section)):
             return
         kind_icon(column.kind).paint(painter, rect.left() + MARGIN, rect.top(), ICON, rect.height())

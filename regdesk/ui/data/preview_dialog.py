@@ -65,7 +65,7 @@ class PreviewDialog(QDialog):
         self.remarks, self.fault = label(wrap=True), label(role="error", wrap=True)
         for message in (self.remarks, self.fault):
             message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-            message.setAlignment(Qt.AlignmentFlag.AlignTop)
+            message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.fault.hide()
         self.buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
         self.ok = self.buttons.button(Buttons.Ok)
@@ -75,7 +75,7 @@ class PreviewDialog(QDialog):
         self.finished.connect(self._stop_trial)
         layout = QVBoxLayout(self)
         layout.addWidget(self._fields, 1)
-        for widget in (self.table, self.remarks, self.fault, self.buttons):
+        for widget in (self.remarks, self.fault, self.table, self.buttons):
             layout.addWidget(widget)
 
     def propose(self) -> Proposal:

@@ -9,8 +9,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QHeaderView,
     QLineEdit,
-    QListWidget,
-    QListWidgetItem,
     QRadioButton,
     QSpinBox,
     QTableWidget,
@@ -27,15 +25,13 @@ from regdesk.data.recipes import Recipe
 from regdesk.data.work import Refusal
 from regdesk.files.typed import typed_cell
 from regdesk.ui.controls import label
-from regdesk.ui.data.choosers import MOST_CATEGORIES, VariableBox, categories_of
+from regdesk.ui.data.choosers import MOST_CATEGORIES, TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed, decimal_mark
 from regdesk.ui.data.formula_dialog import EXAMPLE
 from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.data.typed_lists import read_amount, read_amounts
 from regdesk.ui.icons import kind_icon
-
-Check = Qt.CheckState
 
 
 class Page(QWidget):
@@ -81,7 +77,7 @@ class TransformPage(Page):
         self.ways = [QRadioButton(transform.title) for transform in recipes.TRANSFORMS]
         self.ways[0].setChecked(True)
         for way in self.ways:
-            self.form.addRow("Take its" if way is self.ways[0] else "", way)
+            self.form.addRow("Make" if way is self.ways[0] else "", way)
             way.toggled.connect(self.changed)
         self.explain("The mean and standard deviation are those of all rows, filtered or not.")
         self.variable.currentIndexChanged.connect(self.changed)
@@ -134,12 +130,11 @@ class ScorePage(Page):
 
     def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
         self._columns = _amounts(data)
-        self.items = QListWidget()
-        self.items.setUniformItemSizes(True)
-        for column in self._columns:
-            item = QListWidgetItem(kind_icon(column.kind), column.name, self.items)
-            ticked = len(chosen) > 1 and column in chosen
-            item.setCheckState(Check.Checked if ticked else Check.Unchecked)
+        self.items = TickList()
+        several = set(chosen) if len(chosen) > 1 else set()
+        for place, column in enumerate(self._columns):
+            self.items.add(column.name, kind_icon(column.kind))
+            self.items.tick(place, column in several)
         self.function = QComboBox()
         self.function.addItems(["Mean", "Sum"])
         self.least = QSpinBox(minimum=1, maximum=1)
@@ -153,8 +148,7 @@ class ScorePage(Page):
         self._count_items()
 
     def _ticked(self) -> list[Column]:
-        states = (self.items.item(row).checkState() for row in range(self.items.count()))
-        return [c for c, state in zip(self._columns, states, strict=True) if state == Check.Checked]
+        return [self._columns[place] for place in self.items.ticked()]
 
     def _count_items(self) -> None:
         """It asks for every item until the user lowers it."""
@@ -168,7 +162,9 @@ class ScorePage(Page):
 
     def recipe(self) -> Recipe:
         if len(items := self._ticked()) < 2:
-            raise Unfinished("Tick at least two items.")
+            raise Unfinished(
+                "Tick at least two items. Shift and a click ticks a whole run of them."
+            )
         return recipes.scale_score(items, self.function.currentText().upper(), self.least.value())
 
 

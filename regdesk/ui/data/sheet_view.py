@@ -192,7 +192,9 @@ class SheetView(QTableView):
         row_start = place if self._tabbed_from is None else self._tabbed_from
         if key in (Key.Key_Return, Key.Key_Enter):
             self.go_to(line - 1 if Modifier.ShiftModifier in keys else line + 1, row_start)
-        elif key in (Key.Key_Tab, Key.Key_Backtab) and Modifier.ControlModifier not in keys:
+        elif key in (Key.Key_Tab, Key.Key_Backtab) and Modifier.ControlModifier in keys:
+            self.window().focusNextPrevChild(key == Key.Key_Tab)
+        elif key in (Key.Key_Tab, Key.Key_Backtab):
             self.go_to(line, place + (1 if key == Key.Key_Tab else -1))
             self._tabbed_from = row_start
         elif key == Key.Key_Space and keys == Modifier.ControlModifier:

@@ -8,15 +8,15 @@ from PySide6.QtGui import QGuiApplication
 
 from regdesk.data import edits, sheet
 from regdesk.data.cells import Cells, Rows
-from regdesk.data.column import Column, Kind
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted
 from regdesk.data.sheet import Entries
 from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
-from regdesk.files.typed import FORMULA_STARTS, pasted_rows
+from regdesk.files.typed import FORMULA_STARTS, pasted_rows, tidy
 from regdesk.ui.data import errands as effort
-from regdesk.ui.data.entering import as_typed, read_entries, read_entry, why_missing
+from regdesk.ui.data.entering import as_typed, read_entries, read_entry
 from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
@@ -53,16 +53,8 @@ class Transfer:
             entries = read_entries([text], _column_at(data, place))
             return sheet.write(data, target.rows, [place], [entries], checkpoint)
 
-        def remark() -> None:
-            column = self._session.data.columns[place]
-            if (why := why_missing(column.cells.at(row), column)).startswith("is not"):
-                hint = " Write dates as 2024-03-31." if column.kind is Kind.DATE else ""
-                self._session.informed.emit(
-                    f"“{text.strip()}” {why}, so it counts as missing in {column.name}.{hint}"
-                )
-
         name = f"Type in {column.name}" if column else "Type in a new variable"
-        self._errands.edit_data(name, self._effort([target]), write, remark)
+        self._errands.edit_data(name, self._effort([target]), write, only_adds=True)
 
     def clear(self, name: str = "Clear") -> None:
         targets = self._targets()
@@ -157,7 +149,7 @@ class Transfer:
         if text.strip("\r\n") or own:
             cells = text.count("\t") + text.count("\n")
             cost = cells * effort.PER_TEXT + effort.effort_to_reshape(data)
-            self._errands.edit_data("Paste", cost, paste, select)
+            self._errands.edit_data("Paste", cost, paste, select, only_adds=True)
 
     def _targets(self) -> list[_Target]:
         """The selected cells that lie within the data."""
@@ -199,7 +191,7 @@ class _Block:
         return len(self._columns[0].cells) if self._columns else len(self._texts)
 
     def take_names(self) -> list[str]:
-        return self._texts.pop(0) if self._texts else []
+        return [tidy(name) for name in self._texts.pop(0)] if self._texts else []
 
     def areas_for(self, selected: list[Area]) -> list[Area]:
         """As in Excel, it is repeated over a selection that it fits a whole number of times."""

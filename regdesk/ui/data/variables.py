@@ -41,7 +41,7 @@ from regdesk.ui.worker import Worker
 
 Trigger = QAbstractItemView.EditTrigger
 
-_WIDTHS = (20, 12, 24, 8, 22, 20, 14, 9, 20)
+_WIDTHS = (16, 11, 21, 7, 14, 14, 12, 8, 10)
 """Of each setting's column, in digits."""
 _PICTURE = 64
 

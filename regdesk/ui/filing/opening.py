@@ -161,10 +161,13 @@ class Opening(QObject):
         from regdesk.project.rebinding import with_other_data
 
         session, before = self._session, self._session.project
+        # New settings for the same file mean that it was misread, and its types with it.
+        origin = self._origin
+        keep_types = not (origin and origin.source == source and origin.settings != settings)
 
         def work(checkpoint: Checkpoint) -> tuple[Imported, Project, list[str]]:
             imported = _read(source, settings, checkpoint)
-            project, absent = with_other_data(before, imported.data)
+            project, absent = with_other_data(before, imported.data, keep_types)
             return imported, project, list(absent)
 
         def done(outcome: tuple[Imported, Project, list[str]]) -> None:

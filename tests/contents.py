@@ -1,0 +1,22 @@
+"""Everything that a project holds, as plain values that can be compared bit for bit."""
+
+from dataclasses import fields
+
+
+def entries(column):
+    return [column.cells.at(row) for row in range(len(column.cells))]
+
+
+def table(data):
+    return {column.name: entries(column) for column in data.columns}
+
+
+def contents(project):
+    data = project.data
+    columns = [
+        {field.name: getattr(column, field.name) for field in fields(column)}
+        | {"cells": [e.hex() if isinstance(e, float) else (e,) for e in entries(column)]}
+        for column in data.columns
+    ]
+    kept = data.filter and (data.filter.formula, data.filter.description, list(data.filter.keeps))
+    return columns, kept, dict(data.excluded), data.source, data.new_id(), project.items
