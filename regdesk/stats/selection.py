@@ -3,11 +3,12 @@
 Everything is done on the triangle, so the number of cases costs nothing.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from math import nan
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regdesk.stats.design import Floats, Progress, unwatched
 from regdesk.stats.distributions import f_upper
@@ -38,6 +39,8 @@ class Candidates:
     tolerance: Floats
     least_tolerance: Floats
     """The smallest in the enlarged model."""
+    admissible: NDArray[np.bool_]
+    """Whether it puts no tolerance below the limit that was not there already."""
     beta: Floats
     partial: Floats
     """These two are for groups of one column."""
@@ -48,8 +51,6 @@ class Rules:
     enter_below: float | None
     """None if nothing may enter; likewise for removal."""
     remove_above: float | None
-    needs: Mapping[Group, Sequence[Group]] = field(default_factory=dict)
-    """A product is in the model only with its parts, or its meaning would hang on their zeros."""
 
 
 def steps(
@@ -106,6 +107,7 @@ def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candida
     own_vif = np.maximum.reduceat(inflation, starts)
     vif = fit.vif[:, None] + np.add.reduceat(slopes**2, starts, axis=1)
     worst_vif = np.maximum(own_vif, vif.max(axis=0, initial=1))
+    new_vif = np.maximum(own_vif, vif[fit.vif <= 1 / LEAST_TOLERANCE].max(axis=0, initial=1))
 
     df = np.where((fit.df >= sizes + 1) & (not fit.perfect), fit.df - sizes, nan)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -113,7 +115,33 @@ def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candida
         single = np.where((sizes == 1) & (df > 0), effects[starts], nan)
         partial = single / np.sqrt(gained + unexplained)
     tolerances = np.nan_to_num(1 / own_vif), np.nan_to_num(1 / worst_vif)
-    return Candidates(f, f_upper(f, sizes, df), *tolerances, single * scaling[starts], partial)
+    return Candidates(
+        f,
+        f_upper(f, sizes, df),
+        *tolerances,
+        new_vif <= 1 / LEAST_TOLERANCE,
+        single * scaling[starts],
+        partial,
+    )
+
+
+def admitted(
+    triangle: Triangle,
+    model: Sequence[Group],
+    block: Sequence[Group],
+    progress: Progress = unwatched,
+) -> tuple[Group, ...]:
+    """Those of a block that can all be in the model at once, within the limit on tolerance."""
+    whole = fit_columns(triangle, flat([*model, *block]), refine=False)
+    if whole.vif.max(initial=1) <= 1 / LEAST_TOLERANCE:
+        return tuple(block)
+    taken: list[Group] = []
+    for group in block:
+        progress(0)
+        fit = fit_columns(triangle, flat([*model, *taken]), refine=False)
+        if candidates(triangle, fit, [group]).admissible[0]:
+            taken.append(group)
+    return tuple(taken)
 
 
 def entry_order(triangle: Triangle, inside: Sequence[int], entering: Sequence[int]) -> list[int]:
@@ -137,8 +165,7 @@ def flat(groups: Sequence[Group]) -> list[int]:
 def _weakest(
     fit: Fit, model: tuple[Group, ...], block: Sequence[Group], rules: Rules
 ) -> Group | None:
-    held = {part for group in model for part in rules.needs.get(group, ())}
-    free = set(block) - held
+    free = set(block)
     groups = [group for group in model if group in free]
     if rules.remove_above is None or not groups:
         return None
@@ -164,11 +191,11 @@ def _strongest(
     if rules.enter_below is None:
         return None
     inside = set(model)
-    groups = [g for g in block if g not in inside and inside.issuperset(rules.needs.get(g, ()))]
+    groups = [g for g in block if g not in inside]
     if not groups:
         return None
     found = candidates(triangle, fit, groups)
-    able = (found.least_tolerance >= LEAST_TOLERANCE) & (found.p <= rules.enter_below)
+    able = found.admissible & (found.p <= rules.enter_below)
     # Among many cases several p-values are 0 to the last digit, and then the larger F wins.
     ranking = np.lexsort((-found.f, found.p))
     return next((groups[place] for place in ranking if able[place]), None)

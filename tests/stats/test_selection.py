@@ -5,7 +5,7 @@ from scipy import stats
 
 from regdesk.stats.design import Design
 from regdesk.stats.fit import fit_columns
-from regdesk.stats.selection import Rules, candidates, entry_order, flat, steps
+from regdesk.stats.selection import Rules, admitted, candidates, entry_order, flat, steps
 from regdesk.stats.triangle import triangulate
 
 GROUPS = ((0,), (1,), (2,), (3, 4), (5,), (6,))
@@ -77,12 +77,11 @@ def test_stepwise_refuses_a_tolerance_below_one_in_ten_thousand():
     assert len(list(steps(triangle, (), [(0,), (1,)], Rules(0.05, 0.1)))) == 1
 
 
-def test_a_product_waits_for_its_parts_and_keeps_them():
-    a, b, e = np.random.default_rng(1).normal(size=(3, 200))
-    triangle = triangulate(Design((a, b, a * b), a + 3 * a * b + e))
-    groups, needs = ((0,), (1,), (2,)), {(2,): [(0,), (1,)]}
-    assert next(steps(triangle, (), groups, Rules(0.05, 0.1, needs))).entered == ((0,),)
-    assert not list(steps(triangle, groups, groups, Rules(None, 0.1, needs)))
+def test_backward_starts_without_what_stepwise_would_refuse():
+    a, b, c, y = np.random.default_rng(0).normal(size=(4, 200))
+    triangle = triangulate(Design((a, a + 0.005 * b, c), y))
+    assert admitted(triangle, (), [(0,), (1,), (2,)]) == ((0,), (2,))
+    assert admitted(triangle, [(0,), (1,)], [(2,)]) == ((2,),)
 
 
 def test_selection_stops_at_a_perfect_fit():

@@ -17,6 +17,7 @@ from regdesk.analyses.association import (
 )
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.coding import CodedTerm
+from regdesk.analyses.regression.effects import moderations, slopes_of
 from regdesk.analyses.regression.headings import cells, used
 from regdesk.analyses.regression.model import Model, Step
 from regdesk.analyses.regression.phrasing import Account, f_words, term_names
@@ -44,6 +45,7 @@ def apa_paragraph(account: Account) -> Text:
         *_steps(account.model),
         _final(account),
         *_coefficients(account),
+        *_simple_slopes(account),
         *account.caveats,
     )
     return Text("apa", words, Role.READING, WRITE_UP)
@@ -250,6 +252,34 @@ def _term(account: Account, term: CodedTerm) -> Iterator[Words]:
     each = (say("for {label}, {figures}", label=label, figures=figures) for label, figures in lines)
     joint = say(", {f}", f=f_words(test)) if len(places) > 1 else ""
     yield say("{claim}{joint}; {each}.", claim=claim, joint=joint, each=joined(*each, between="; "))
+
+
+def _simple_slopes(account: Account) -> Iterator[Words]:
+    model = account.model
+    if model.fit.perfect or not account.options.simple_slopes:
+        return
+    for moderation in moderations(model):
+        labels, found = slopes_of(model, moderation)
+        if len(labels) > _MOST_REPORTED:
+            continue
+        low, high = found.interval(account.options.level)
+        each = (
+            say(
+                "{what} at {where}, *B* = {b}{interval}, {p}",
+                what=what,
+                where=where,
+                b=Number(float(found.values[i]), Form.ESTIMATE),
+                interval=interval_words(
+                    float(low[i]), float(high[i]), account.confidence, Form.ESTIMATE
+                ),
+                p=p_words(float(found.p[i])),
+            )
+            for i, (what, where) in enumerate(labels)
+            if not isnan(found.p[i])
+        )
+        if lines := joined(*each, between="; "):
+            kind = "effects" if moderation.focal.is_category else "slopes"
+            yield say("The simple {kind} were: {lines}.", kind=kind, lines=lines)
 
 
 def _statistics(account: Account, place: int) -> Words:

@@ -40,6 +40,7 @@ from regdesk.results.figure import (
 )
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, say
+from regdesk.stats.inference import Estimates
 
 SLOPE = Heading("B", form=Form.ESTIMATE)
 ADJUSTED_MEAN = Heading("Adjusted Mean", form=Form.ESTIMATE)
@@ -73,6 +74,12 @@ def moderations(model: Model) -> list[Moderation]:
     return found
 
 
+def slopes_of(model: Model, moderation: Moderation) -> tuple[Sequence[tuple[str, str]], Estimates]:
+    """Each slope or difference, labelled with what it is of and where it is taken."""
+    labels, changes = zip(*islice(_contrasts(model, moderation), _MOST_SETTINGS), strict=True)
+    return labels, model.inference.differences(np.array(changes))
+
+
 def simple_slopes(model: Model, confidence: float) -> Iterator[Block]:
     found = moderations(model)
     if not found:
@@ -80,11 +87,9 @@ def simple_slopes(model: Model, confidence: float) -> Iterator[Block]:
     headings = (SLOPE, ERROR, T, SIG, *bounds(confidence, "B"))
     rows, notes = [], [_HELD, *[ROBUST_NOTE] * model.inference.robust]
     for moderation in found:
-        lines = list(islice(_contrasts(model, moderation), _MOST_SETTINGS + 1))
-        if len(lines) > _MOST_SETTINGS:
-            notes.append(f"Only the first {_MOST_SETTINGS} lines of an interaction are shown.")
-        labels, changes = zip(*lines[:_MOST_SETTINGS], strict=True)
-        slopes = model.inference.differences(np.array(changes))
+        labels, slopes = slopes_of(model, moderation)
+        if len(labels) == _MOST_SETTINGS:
+            notes.append(f"At most {_MOST_SETTINGS} lines of an interaction are shown.")
         columns = (slopes.values, slopes.errors, slopes.t, slopes.p)
         figures = zip(*columns, *slopes.interval(confidence / 100), strict=True)
         rows += [Row(at, cells(headings, *line)) for at, line in zip(labels, figures, strict=True)]
@@ -157,7 +162,7 @@ def _slopes_plot(model: Model, moderation: Moderation, level: float) -> Plot:
             at = at + 0.3 * ((number + 0.5) / len(settings) - 0.5)
             layers += dots_with_intervals(at, means.values, low, high, number)
         else:
-            layers.append(Band(at, low, high, colour=number))
+            layers.insert(0, Band(at, low, high, colour=number))
         layers.append(Line(at, means.values, colour=number, name=name))
     return Plot(variable_axis(focal), Axis(f"Predicted {model.outcome.name}"), tuple(layers))
 

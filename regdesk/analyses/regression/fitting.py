@@ -28,7 +28,7 @@ from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
 from regdesk.stats.fit import fit_columns
 from regdesk.stats.inference import Inference, hc3
-from regdesk.stats.selection import Group, Move, Rules, flat, steps
+from regdesk.stats.selection import Group, Move, Rules, admitted, flat, steps
 from regdesk.stats.triangle import Triangle, triangulate
 
 
@@ -60,7 +60,9 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
     redundant: dict[int, tuple[int, ...]] = {
         j: () for j in range(len(candidates)) if not triangle.varies(j)
     }
-    moves = list(_moves(options, blocks, triangle, candidates, redundant, checkpoint))
+    moves = list(
+        _moves(options, blocks, triangle, candidates, redundant, part(checkpoint, 0.5, 0.5))
+    )
     refusals.check_something_entered(options, moves, candidates, redundant, sample)
     refusals.check_enough_cases(sample, design, max(len(flat(m.model)) for *_, m in moves))
     fitted = _steps(moves, triangle, candidates, part(checkpoint, 0.5, 0.7))
@@ -189,32 +191,24 @@ def _moves(
     checkpoint: Checkpoint,
 ) -> Iterator[tuple[int, Method, Move]]:
     """Each step with its block and method. Columns found to be redundant join `redundant`."""
-    places = places_by_term(candidates)
     model: tuple[Group, ...] = ()
     for number, block in enumerate(blocks, 1):
-        if block.method in (Method.ENTER, Method.BACKWARD):
-            own = [j for j, predictor in enumerate(candidates) if predictor.term.block == number]
-            redundant |= triangle.redundant([*flat(model), *own])
-        usable = {term: tuple(j for j in js if j not in redundant) for term, js in places.items()}
-        groups = tuple(group for term, group in usable.items() if group and term.block == number)
-        if groups and block.method in (Method.ENTER, Method.BACKWARD):
+        own = [js for term, js in places_by_term(candidates).items() if term.block == number]
+        goes_in_whole = block.method in (Method.ENTER, Method.BACKWARD)
+        if goes_in_whole:
+            redundant |= triangle.redundant([*flat(model), *(j for js in own for j in js)])
+        groups = tuple(filter(None, (tuple(j for j in js if j not in redundant) for js in own)))
+        if block.method is Method.BACKWARD:
+            groups = admitted(triangle, model, groups, checkpoint)
+        if groups and goes_in_whole:
             model += groups
             yield number, Method.ENTER, Move(model, entered=groups)
         if block.method is not Method.ENTER:
-            in_play = {*model, *groups}
-            needs = {
-                usable[whole]: [
-                    g for t, g in usable.items() if g in in_play and t.is_part_of(whole)
-                ]
-                for whole in usable
-                if whole.is_product
-            }
             rules = Rules(
                 None if block.method is Method.BACKWARD else options.entry,
                 None if block.method is Method.FORWARD else options.removal,
-                needs,
             )
-            for move in steps(triangle, model, groups, rules, part(checkpoint, 0.5, 0.5)):
+            for move in steps(triangle, model, groups, rules, checkpoint):
                 model = move.model
                 yield number, block.method, move
 

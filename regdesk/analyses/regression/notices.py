@@ -164,24 +164,33 @@ def _two_valued_outcome(options: Regression, model: Model) -> Iterator[Notice]:
 
 
 def _missing_parts(options: Regression, model: Model) -> Iterator[Notice]:
-    asked = {tuple(sorted(term.term.columns)) for term in places_by_term(model.candidates)}
-    absent = {}
+    present = {*model.last.terms, *(model.candidates[j].term for j in model.redundant)}
+    known = {tuple(sorted(term.term.columns)) for term in present}
+    absent: dict[Term, str] = {}
     for term in model.last.terms:
         for size in range(1, min(len(term.variables), 4)):
             for parts in combinations(term.variables, size):
-                key = tuple(sorted(part.column.id for part in parts))
-                if key not in asked:
-                    absent[key] = product_name(part.name for part in parts)
-    if absent:
-        first, *others = options.blocks
-        terms = (*map(Term, absent), *first.terms)
-        blocks = (TermBlock(terms, first.method), *others)
-        yield Notice(
-            "missing parts",
-            f"The model has a power or an interaction without {listed(absent.values())}. Its "
-            "results then depend on where each scale has its zero, and on the reference category.",
-            actions=(SetOptions("Add what is missing", {"blocks": blocks}),),
+                if (key := tuple(sorted(part.column.id for part in parts))) not in known:
+                    lone = parts[0] if size == 1 and parts[0].is_category else None
+                    reference = lone.levels[lone.reference] if lone else None
+                    absent[Term(key, reference)] = product_name(part.name for part in parts)
+    if not absent:
+        return
+    rest = [
+        replace(
+            b, terms=tuple(t for t in b.terms if not any(t.columns == a.columns for a in absent))
         )
+        for b in options.blocks
+    ]
+    first = rest.pop(0).terms if rest[0].method == Method.ENTER else ()
+    yield Notice(
+        "missing parts",
+        f"The model has a power or an interaction without {listed(absent.values())}. Its "
+        "results then depend on where each scale has its zero, and on the reference category.",
+        actions=(
+            SetOptions("Add what is missing", {"blocks": (TermBlock((*absent, *first)), *rest)}),
+        ),
+    )
 
 
 def _selection(_: Regression, model: Model) -> Iterator[Notice]:
@@ -193,8 +202,18 @@ def _selection(_: Regression, model: Model) -> Iterator[Notice]:
     )
     changed = {step.block for step in model.steps}
     for block, method in model.methods.items():
-        if method is not Method.ENTER and block not in changed:
+        if method in (Method.STEPWISE, Method.FORWARD) and block not in changed:
             words += f" Nothing in block {block} met the criterion to enter."
+    seen = {predictor for step in model.steps for predictor in step.entered}
+    barred = [
+        predictor.name
+        for j, predictor in enumerate(model.candidates)
+        if model.methods[predictor.term.block] is Method.BACKWARD
+        and predictor not in seen
+        and j not in model.redundant
+    ]
+    if barred:
+        words += f" {listed(barred)} could not enter, being nearly a combination of the others."
     yield Notice("selection", words)
 
 

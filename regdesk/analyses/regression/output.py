@@ -92,7 +92,7 @@ def results(options: Regression, data: Dataset, checkpoint: Checkpoint) -> Itera
         def make(seen: Regression) -> Made:
             return write(Account(seen, model, population, bootstrap, caveats))
 
-        return parts.blocks(name, make, also=(bootstrap, caveats))
+        return parts.blocks(name, make, "simple_slopes", also=(bootstrap, caveats))
 
     yield from parts.blocks("count", lambda _: _count(model))
     yield from said("headline", readings.headline)

@@ -234,7 +234,8 @@ def _profiles(options: Regression, case: NewCase) -> Panel:
     curves = {variable: case.forecast(variable) for variable in variables}
     # One scale for all, so that a steeper line means a larger difference.
     outcomes = case.model.outcome_limits
-    ends = np.concatenate([outcomes, *(c.means.values for c in curves.values())])
+    reach = (end for curve in curves.values() for end in curve.individuals.interval(options.level))
+    ends = np.concatenate([outcomes, *reach])
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
     y = Axis(case.model.outcome.name, limits=(low - (high - low) / 20, high + (high - low) / 20))
     figures = tuple(
@@ -243,15 +244,18 @@ def _profiles(options: Regression, case: NewCase) -> Panel:
         )
         for v, found in curves.items()
     )
-    title = "Each predictor in turn (shaded: the mean; dashed: an individual)"
-    return Panel("profiles", title, figures, across=2 if len(figures) in (1, 2, 4) else 3)
+    title = "Profiles (shaded: the mean; dashed: one case)"
+    across = 3 if len(figures) in (3, 5, 6, 9) else min(max(len(figures), 2), 4)
+    return Panel("profiles", title, figures, across)
 
 
 def _profile(case: NewCase, variable: Variable, found: Forecast, y: Axis, level: float) -> Plot:
     at = case.values[variable]
     x, means = sweep(variable, at), found.means
+    # Each category has dashes of its own, since there is nothing between categories.
+    marks = (x[:, None] + [-0.25, 0.25, np.nan]).ravel() if variable.is_category else x
     layers: list[Layer] = [
-        Line(x, end, dashed=True, sets_range=False, colour=Tone.GUIDE)
+        Line(marks, np.repeat(end, len(marks) // len(x)), dashed=True, colour=Tone.GUIDE)
         for end in found.individuals.interval(level)
     ]
     changed = case.changing(variable)

@@ -1,6 +1,6 @@
 """The model in plain words: the answer first, and later what each part of it means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isnan
 
 from regdesk.analyses.association import (
@@ -84,25 +84,39 @@ def _variance(model: Model) -> str:
 
 
 def _by_what(account: Account) -> str:
-    step = account.model.last
-    products = [term for term in step.terms if term.is_product]
-    # A main effect beside its own interaction or power is not a test of that variable.
-    tested = [term for term in step.terms if not any(map(term.is_part_of, products))]
-    p = {term: step.inference.joint(step.terms[term]).p for term in tested}
-    clear = [term for term in tested if is_significant(p[term], account.confidence)]
-    if len(step.terms) == 1:
-        if step.fit.k > 1 or not clear or tested[0].is_category or tested[0].is_product:
+    model = account.model
+    terms = model.last.terms
+
+    def is_clear(places: Sequence[int]) -> bool:
+        return is_significant(model.inference.joint(places).p, account.confidence)
+
+    if model.fit.k == 1:
+        (term,) = terms
+        if term.is_category or term.is_product or not is_clear([0]):
             return ""
-        way = "higher" if step.fit.betas[0] > 0 else "lower"
-        return f"Higher {tested[0].name} goes with {way} {account.model.outcome.name}."
+        way = "higher" if model.fit.betas[0] > 0 else "lower"
+        return f"Higher {term.name} goes with {way} {model.outcome.name}."
+    if len(model.variables) == 1:
+        return ""
+    # A variable is tested with its powers and interactions: its main effect is no test of it.
+    clear = [
+        variable.name
+        for variable in model.variables
+        if is_clear([j for term in terms if variable in term.variables for j in terms[term]])
+    ]
     if not clear:
-        if products:
-            return f"There is no clear sign that {listed(t.name for t in tested)} adds to the rest."
         return "No single predictor clearly adds to the others."
-    if len(clear) == len(step.terms):
-        return "Each adds clearly to the others."
-    names = listed((term.name for term in clear), most=6)
-    return f"{names} {'adds' if len(clear) == 1 else 'each add'} clearly to the rest of the model."
+    who = "Each" if len(clear) == len(model.variables) else listed(clear, 6)
+    verb = "adds" if who == "Each" or len(clear) == 1 else "each add"
+    interactions = [
+        term.name
+        for term in terms
+        if len(set(term.variables)) > 1
+        and not any(map(term.is_part_of, terms))
+        and is_clear(terms[term])
+    ]
+    also = f", and there is a clear interaction ({listed(interactions, 3)})" if interactions else ""
+    return f"{who} {verb} clearly to the other predictors{also}."
 
 
 def _whole_model(account: Account) -> Iterator[Words]:

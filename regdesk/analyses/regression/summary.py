@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import sqrt
+from math import nan, sqrt
 from typing import NamedTuple
 
 from regdesk.analyses.option import Method
@@ -126,6 +126,8 @@ def model_summary(options: Regression, model: Model) -> Table:
             row |= cells(CHANGE, share, test.f, test.df1, test.df2, test.p)
         if options.durbin_watson and step is model.last:
             row[DURBIN_WATSON] = model.cases.durbin_watson
+            if model.frequency:
+                row[DURBIN_WATSON] = Noted(nan, "Under frequency weights, cases have no order.")
         rows.append(Row((str(step.number),), row))
     headings = used((R, R_SQUARE, ADJUSTED, ESTIMATE_ERROR, *CHANGE, DURBIN_WATSON), rows)
     robust = changes and model.inference.robust
@@ -172,7 +174,7 @@ def _names(predictors: Sequence[Predictor]) -> str:
 
 
 def _entry_note(model: Model, step: Step) -> str:
-    if any(model.candidates[j].term.block == step.block for j in model.redundant):
+    if sum(p.term.block == step.block for p in model.candidates) > len(step.entered):
         return "Variables that are constant, or a combination of others, were left out."
     return "All requested variables entered."
 

@@ -42,10 +42,11 @@ def at_zero(variables: Iterable[Variable]) -> str:
         else:
             place = variable.column.name_of(0.0)
         groups.setdefault(place, []).append(variable.name)
-    return ", and ".join(
+    *first, last = (
         f"{listed(names, 6)} {'is' if len(names) == 1 else 'are'} {place}"
         for place, names in groups.items()
     )
+    return ", and ".join(filter(None, [", ".join(first), last]))
 
 
 def zero_is_outside(variable: Variable) -> bool:

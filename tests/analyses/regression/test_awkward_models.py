@@ -149,3 +149,12 @@ def test_any_model_gives_whole_results_or_a_reason(seed):
     assert all(figure.build().layers for figure in figures_in(output.blocks))
     assert len({block.key for block in output.blocks}) == len(output.blocks)
     assert not any(np.isinf(column.values).any() for column in output["case values"].make())
+
+
+def test_a_power_that_stepwise_took_alone_is_offered_its_variable():
+    output = run(
+        FRAME.assign(y=FRAME.b**2 + FRAME.w / 9), "y", ["b", "b*b", Method.STEPWISE], entry=0.001
+    )
+    assert [*output.table("Coefficients")] == ["1|(Constant)", "1|b²"]
+    mended = output.after(output["missing parts"].actions[0])
+    assert {"2|b", "2|b²"} <= {*mended.table("Coefficients")}

@@ -98,3 +98,13 @@ def test_names_are_never_read_as_markup():
     output = run(FRAME.rename(columns={"y": name}), name, ["a"], predict=True)
     for key in ("headline", "equation", "reading", "reading 0", "apa", "prediction words"):
         assert name in output.said(key)
+
+
+def test_a_variable_is_credited_with_its_interaction_and_its_simple_slopes_are_reported():
+    output = run(
+        FRAME.assign(y=FRAME.w + 4 * FRAME.b * (FRAME.a - 10)), "y", ["a", "b", "a*b"], centre=True
+    )
+    assert "Each adds clearly" in output.said("headline")
+    assert "a clear interaction (a × b)" in output.said("headline")
+    slope = output.column("Simple Slopes", "B")[2]
+    assert f"(mean + 1 SD), B = {slope:.2f}" in output.said("apa")
