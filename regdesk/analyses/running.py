@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from regdesk.analyses.analysis import Analysis, columns_used
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, columns_used, options_of
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import Finding, findings_for
@@ -14,6 +15,7 @@ from regdesk.results.blocks import Block, CaseCount, Level, Notice, Role, Text
 from regdesk.results.table import Table
 
 _REFUSED = "refused"
+_MOST_HINTS_ON_TOP = 1
 
 
 def run_analysis(
@@ -22,24 +24,42 @@ def run_analysis(
     """The results. If there can be none, the first block is a notice that says why."""
     if prompt := still_needed(analysis):
         return (Notice(_REFUSED, prompt, Level.INFO),)
-    used = [column for column in columns_used(analysis) if column in data]
-    findings = [notice_of(finding) for finding in findings_for(data, used)] if used else []
-    findings += [
-        Notice(f"formula {column} {i}", f"{data[column].name}: {note}")
-        for column in used
-        for i, note in enumerate(data[column].formula_notes)
-    ]
+    warnings, hints = _about_the_data(analysis, data)
     try:
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
         blocks = list(analysis.run(data, checkpoint))
     except Refusal as refusal:
-        return (refusal_notice(str(refusal)), *findings)
-    if not used:
+        return (refusal_notice(str(refusal)), *warnings, *hints)
+    if not columns_used(analysis):
         return tuple(blocks)
     asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
     top = next((i + 1 for i, block in enumerate(blocks) if isinstance(block, CaseCount)), 0)
-    return tuple(_footnoted([*blocks[:top], *asides, *findings, *blocks[top:]], data))
+    # A survey gives a hint for every item, and those must not push the answer off the screen.
+    early, late = (hints, []) if len(hints) <= _MOST_HINTS_ON_TOP else ([], hints)
+    ordered = [*blocks[:top], *asides, *warnings, *early, *blocks[top:], *late]
+    return tuple(_footnoted(ordered, data))
+
+
+def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], list[Notice]]:
+    """Warnings, and mere hints, about the columns that the analysis uses."""
+    used = [column for column in columns_used(analysis) if column in data]
+    # These boxes take a column as groups whatever its type, so a hint on its type is idle.
+    idle = {
+        f"kind:{getattr(analysis, name)}"
+        for name, declared in options_of(analysis).items()
+        if isinstance(declared, option.Variable) and declared.accepts is option.Accepts.ANYTHING
+    }
+    findings = findings_for(data, used) if used else []
+    gaps = [
+        Notice(f"formula {column} {i}", f"{data[column].name}: {note}")
+        for column in used
+        for i, note in enumerate(data[column].formula_notes)
+    ]
+    return (
+        [*(notice_of(finding) for finding in findings if finding.serious), *gaps],
+        [notice_of(f) for f in findings if not f.serious and f.key not in idle],
+    )
 
 
 def refusal_notice(message: str) -> Notice:

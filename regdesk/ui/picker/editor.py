@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, options_of
 from regdesk.analyses.option import Term
+from regdesk.analyses.validation import least_variables
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
@@ -56,14 +57,10 @@ class Editor(QObject):
         if self._aim in slots:
             return self._aim
         main = [(s, s.declared(analysis)) for s in slots if not s.declared(analysis).group]
-        lacking = [
-            slot
-            for slot, declared in main
-            if isinstance(declared, option.Variable)
-            and declared.required
-            and not slot.terms(analysis)
-        ]
-        roomy = [slot for slot, declared in main if not isinstance(declared, option.Variable)]
+        needed = [(slot, declared) for slot, declared in main if least_variables(declared)]
+        single = [slot for slot, declared in needed if isinstance(declared, option.Variable)]
+        roomy = [slot for slot, _ in needed if slot not in single]
+        lacking = [slot for slot in single if not slot.terms(analysis)]
         return next(iter(lacking + roomy[-1:] + [slot for slot, _ in main[-1:]]), None)
 
     def change(self, name: str, analysis: Analysis, gesture: object = None) -> None:
