@@ -9,7 +9,6 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.names import by_id, constant
 from regdesk.data.notation import number_text
-from regdesk.data.phrases import listed
 from regdesk.data.work import Refusal
 
 
@@ -17,7 +16,6 @@ from regdesk.data.work import Refusal
 class Recipe:
     name: str
     formula: str
-    label: str = ""
     kind: Kind | None = None
     """None leaves it to what the formula gives."""
     value_labels: Mapping[float | str, str] = field(default_factory=dict)
@@ -27,32 +25,29 @@ class Recipe:
         data = edits.add_computed(data, self.name, self.formula)
         made = data.columns[-1]
         made = replace(made, kind=self.kind or made.kind, order=self.order or made.order)
-        return data.with_column(replace(made, label=self.label, value_labels=self.value_labels))
+        return data.with_column(replace(made, value_labels=self.value_labels))
 
 
 @dataclass(frozen=True)
 class Transform:
-    """Patterns in which {} stands for the variable."""
-
     title: str
-    name: str
+    suffix: str
     formula: str
-    label: str
+    """With {} for the variable."""
 
     def of(self, column: Column) -> Recipe:
-        formula = self.formula.format(by_id(column.id))
-        return Recipe(self.name.format(column.name), formula, self.label.format(column.name))
+        return Recipe(f"{column.name} ({self.suffix})", self.formula.format(by_id(column.id)))
 
 
 TRANSFORMS = (
-    Transform("Natural log", "{} (log)", "LN({})", "Natural log of {}"),
-    Transform("Log to base 10", "{} (log10)", "LOG10({})", "Log to base 10 of {}"),
-    Transform("Natural log of value + 1", "{} (log+1)", "LN({} + 1)", "Natural log of {} + 1"),
-    Transform("Square root", "{} (sqrt)", "SQRT({})", "Square root of {}"),
-    Transform("Z-score", "{} (z)", "Z({})", "Z-score of {}"),
-    Transform("Centre on the mean", "{} (centred)", "CENTRE({})", "{} minus its mean"),
-    Transform("Square", "{} (squared)", "{}^2", "Square of {}"),
-    Transform("Reciprocal (1 ÷ value)", "{} (reciprocal)", "1 / {}", "Reciprocal of {}"),
+    Transform("Natural log", "log", "LN({})"),
+    Transform("Log to base 10", "log10", "LOG10({})"),
+    Transform("Natural log of value + 1", "log+1", "LN({} + 1)"),
+    Transform("Square root", "sqrt", "SQRT({})"),
+    Transform("Z-score", "z", "Z({})"),
+    Transform("Centre on the mean", "centred", "CENTRE({})"),
+    Transform("Square", "squared", "{}^2"),
+    Transform("Reciprocal (1 ÷ value)", "reciprocal", "1 / {}"),
 )
 
 
@@ -65,16 +60,15 @@ def reversed_scale(column: Column, low: float, high: float) -> Recipe:
         if not isinstance(code, str) and low <= code <= high
     }
     ends = f"{number_text(low)}, {number_text(high)}"
-    formula, label = f"REVERSE({by_id(column.id)}, {ends})", f"{column.name}, reversed"
+    formula = f"REVERSE({by_id(column.id)}, {ends})"
     kind = Kind.ORDINAL if column.kind is Kind.ORDINAL else Kind.SCALE
-    return Recipe(f"{column.name} (reversed)", formula, label, kind, labels)
+    return Recipe(f"{column.name} (reversed)", formula, kind, labels)
 
 
 def scale_score(items: Sequence[Column], function: str, least: int) -> Recipe:
     """The MEAN or SUM of the items, for the rows that answered at least `least` of them."""
     formula = f"{function}.{least}({', '.join(by_id(item.id) for item in items)})"
-    label = f"{function.capitalize()} of {listed((item.name for item in items), most=6)}"
-    return Recipe(f"Scale {function.lower()}", formula, label)
+    return Recipe(f"Scale {function.lower()}", formula)
 
 
 def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
@@ -84,7 +78,7 @@ def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
         f"{constant(old)}, {constant('' if to is None else to)}" for old, to in changed.items()
     )
     formula = f"RECODE({by_id(column.id)}, {', '.join(pairs)})"
-    recipe = Recipe(f"{column.name} (recoded)", formula, f"{column.name}, recoded")
+    recipe = Recipe(f"{column.name} (recoded)", formula)
     if any(isinstance(to, str) for to in changed.values()):
         order = (
             to if isinstance(to, str) else number_text(to) for to in new.values() if to is not None
@@ -101,9 +95,8 @@ def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
 def cut_at(column: Column, points: Sequence[float]) -> Recipe:
     limits = ", ".join(map(number_text, sorted(set(points))))
     formula = f"CUT({by_id(column.id)}, {limits})"
-    return Recipe(f"{column.name} (groups)", formula, f"{column.name}, in groups")
+    return Recipe(f"{column.name} (groups)", formula)
 
 
 def equal_groups(column: Column, count: int) -> Recipe:
-    label = f"{column.name}, in {count} groups of about equal size"
-    return Recipe(f"{column.name} (groups)", f"NTILE({by_id(column.id)}, {count})", label)
+    return Recipe(f"{column.name} (groups)", f"NTILE({by_id(column.id)}, {count})")

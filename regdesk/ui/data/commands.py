@@ -197,7 +197,7 @@ class DataCommands(QObject):
     def _go_to(self) -> None:
         rows = self._session.data.row_count
         answers = ask_for_texts(self._window, "Go to row", {"Row": ("", f"1 to {rows:,}")})
-        if not answers or not (digits := re.sub(r"[\s,.']", "", answers[0])):
+        if not answers or not (digits := re.sub(r"[\s,.'](?=\d{3}\b)", "", answers[0])):
             return
         if not (re.fullmatch(r"[0-9]{1,9}", digits) and 1 <= int(digits) <= rows):
             self._session.refused.emit(f"There is no row {answers[0]}. The rows are 1 to {rows:,}.")

@@ -146,7 +146,7 @@ class Transfer:
                 lines, places = filled[0].lines, filled[0].places
                 view.go_to(lines.start, places.start, len(lines), len(places))
 
-        if text.strip("\r\n") or own:
+        if text:
             cells = text.count("\t") + text.count("\n")
             cost = cells * effort.PER_TEXT + effort.effort_to_reshape(data)
             self._errands.edit_data("Paste", cost, paste, select, only_adds=True)

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regdesk.data.column import Column, Kind
+from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.glance import Glance
 from regdesk.ui.controls import fill_menu, label
 from regdesk.ui.data.cell_editor import is_enter
@@ -76,6 +76,10 @@ class VariablesView(QWidget):
         table.doubleClicked.connect(self._open)
         table.customContextMenuRequested.connect(self._show_menu)
         self.model.typed.connect(self._change)
+        self.model.modelAboutToBeReset.connect(self._note_cursor)
+        self.model.modelReset.connect(self._restore_cursor)
+        session.typing_must_end.connect(self._finish_editing)
+        self._cursor: tuple[ColumnId | None, int] = (None, 0)
         self.setFocusProxy(table)
         self._lay_out()
 
@@ -108,6 +112,21 @@ class VariablesView(QWidget):
             self._open(self.table.currentIndex())
             return True
         return False
+
+    def _finish_editing(self) -> None:
+        if editor := self.table.indexWidget(self.table.currentIndex()):
+            self.table.itemDelegate().commitData.emit(editor)
+            self.table.itemDelegate().closeEditor.emit(editor)
+
+    def _note_cursor(self) -> None:
+        chosen = self.chosen_columns()
+        self._cursor = (chosen[0].id if chosen else None, self.table.currentIndex().column())
+
+    def _restore_cursor(self) -> None:
+        """It stays with its variable, so that one can be moved several places."""
+        for row, column in enumerate(self.model.dataset.columns):
+            if column.id == self._cursor[0]:
+                self.table.setCurrentIndex(self.model.index(row, self._cursor[1]))
 
     def _open_types(self, index: QModelIndex) -> None:
         if index.column() == Setting.TYPE and len(self.chosen_columns()) == 1:

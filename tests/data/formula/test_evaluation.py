@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from regdesk.bundled import resource
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.formula.functions import FUNCTIONS, OTHER_NAMES
@@ -202,3 +203,9 @@ def test_no_function_fails_on_what_the_cells_hold(name, rows):
             assert all(math.isfinite(v) for v in values if isinstance(v, float))
             worked += 1
     assert worked
+
+
+def test_the_manual_lists_every_function():
+    page = resource("manual", "formulas.md").read_text(encoding="utf-8")
+    usages = [function.usage for function in FUNCTIONS.values()]
+    assert [text for text in (*usages, *OTHER_NAMES) if text not in page] == []

@@ -53,6 +53,20 @@ def test_names_labels_and_decimals_are_typed_in_place(sheet):
     assert sheet.messages == ["There is already a variable called “calm”."]
 
 
+def test_a_half_typed_setting_is_entered_before_a_save(sheet):
+    click(sheet, 0, Setting.LABEL)
+    sheet.type("Calm")
+    sheet.session.typing_must_end.emit()
+    assert sheet.session.data[0].label == "Calm"
+
+
+def test_a_variable_can_be_moved_several_places(sheet):
+    click(sheet, 0, Setting.NAME)
+    for _ in range(3):
+        sheet.variables.commands.later.trigger()
+    assert list(sheet.table) == ["Q2", "Size", "Q1"]
+
+
 def test_missing_codes_go_to_every_selected_variable(sheet):
     click(sheet, 0, Setting.CODES)
     click(sheet, 1, Setting.CODES, Qt.KeyboardModifier.ShiftModifier)
