@@ -13,6 +13,8 @@ Counts = NDArray[np.int32]
 _BLOCK = 1 << 15
 """Points binned at a time, so that the arithmetic stays in the processor's cache."""
 _MOST_CELLS = 2_000_000
+_FEW_PILES = 200
+"""Ratings pile up on so few places that each can have a larger dot."""
 
 
 def paint_density(
@@ -24,9 +26,10 @@ def paint_density(
     *,
     radius: float,
     faintest: float,
+    strongest: float = 1.0,
     stems: bool = False,
 ) -> None:
-    """Each point covers a disc of `radius`, with opacity `faintest` where it is alone."""
+    """Each point covers a disc of `radius`, with an opacity from `faintest` where it is alone."""
     area = frame.area
     fineness = max(1.0, painter.deviceTransform().m11()) * (1 if _is_raster(painter) else 2)
     fineness = min(fineness, (_MOST_CELLS / (area.width() * area.height())) ** 0.5)
@@ -36,14 +39,17 @@ def paint_density(
     counts = _count(x, y, across, down, width, height)
     if stems:
         under = _stems(counts, int(np.clip(down.page(0.0), 0, height + 1)))
-        _paint(painter, area, under[1:-1, 1:-1].astype(np.uint8), _shades(colour, colour, 0.35))
-    counts = _spread(counts[1:-1, 1:-1], radius * fineness)
+        _paint(painter, area, under[1:-1, 1:-1].astype(np.uint8), _shades(colour, colour, 0.35, 1))
+    counts = counts[1:-1, 1:-1]
+    if np.count_nonzero(counts) < _FEW_PILES:
+        radius *= 2
+    counts = _spread(counts, radius * fineness)
     # On a log scale, since the middle of a cloud is thousands of times as dense as its edge.
     levels = np.log2(np.maximum(counts, 1, dtype=np.float32))
     levels *= 254 / max(float(levels.max()), 4.0)
     levels += counts > 0
     deepest = blend(colour, frame.ink.text, 0.3 if faintest < 0.9 else 0)
-    _paint(painter, area, levels.astype(np.uint8), _shades(colour, deepest, faintest))
+    _paint(painter, area, levels.astype(np.uint8), _shades(colour, deepest, faintest, strongest))
 
 
 def _is_raster(painter: QPainter) -> bool:
@@ -92,11 +98,11 @@ def _spread(counts: Counts, radius: float) -> Counts:
     return total
 
 
-def _shades(colour: QColor, deepest: QColor, faintest: float) -> list[int]:
+def _shades(colour: QColor, deepest: QColor, faintest: float, strongest: float) -> list[int]:
     shares = np.linspace(0, 1, 255)[:, None]
     first, last = (np.array([c.red(), c.green(), c.blue()]) for c in (colour, deepest))
     red, green, blue = (first + (last - first) * shares**2).astype(np.int64).T
-    alpha = (255 * np.minimum(1, faintest + shares[:, 0] * 0.8)).astype(np.int64)
+    alpha = (255 * (faintest + shares[:, 0] * (strongest - faintest))).astype(np.int64)
     return [0, *(alpha << 24 | red << 16 | green << 8 | blue).tolist()]
 
 

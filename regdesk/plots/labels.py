@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QPainter
 from regdesk.plots.frame import Frame
 from regdesk.plots.ink import fitted_text
 from regdesk.plots.prepared import prepare
-from regdesk.results.figure import Points, Rule
+from regdesk.results.figure import Rule
 
 Label = tuple[str, QRectF]
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _AVOIDED = 2000
-"""A label tries to cover no point, in layers with up to this many."""
+"""A label tries to cover no point; in a layer with more than this, no flagged point."""
 
 
 def rule_label(frame: Frame, rule: Rule) -> Label:
@@ -71,11 +71,11 @@ def paint_case_labels(painter: QPainter, frame: Frame) -> None:
 
 def _covered(frame: Frame, box: QRectF) -> int:
     count, middle = 0, box.center()
-    for cloud in frame.plot.layers:
-        if isinstance(cloud, Points) and len(cloud.x) <= _AVOIDED:
-            across = abs(frame.x.page(cloud.x) - middle.x()) < box.width() / 2 + 2
-            down = abs(frame.y.page(cloud.y) - middle.y()) < box.height() / 2 + 2
-            count += int(np.count_nonzero(across & down))
+    for cloud, flagged in prepare(frame.plot).flagged.items():
+        avoided = slice(None) if len(cloud.x) <= _AVOIDED else flagged[:_AVOIDED]
+        across = abs(frame.x.page(cloud.x[avoided]) - middle.x()) < box.width() / 2 + 2
+        down = abs(frame.y.page(cloud.y[avoided]) - middle.y()) < box.height() / 2 + 2
+        count += int(np.count_nonzero(across & down))
     return count
 
 

@@ -31,6 +31,8 @@ def paint_points(painter: QPainter, frame: Frame, cloud: Points) -> None:
             colour,
             radius=1.6 * ink.scale,
             faintest=0.4,
+            # One group must show through another.
+            strongest=1.0 if isinstance(cloud.colour, Tone) else 0.55,
             stems=cloud.stems,
         )
         return

@@ -120,6 +120,7 @@ class PlotView(QWidget):
         return QSize(640, 400)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
+        self.hovered = ""
         self._canvas.fit(QRectF(self.rect()))
 
     def event(self, event: QEvent) -> bool:

@@ -6,6 +6,7 @@ from time import process_time
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from regdesk.plots.prepared import prepare
@@ -40,6 +41,7 @@ def main():
     prepare(plot)
     view = PlotView(zoomable=True)
     view.show()
+    QTest.qWaitForWindowExposed(view)
     report("draw", 100, lambda _: view.show_plot(plot))
     report("hover", 5, lambda turn: mouse(view, QEvent.Type.MouseMove, 200 + 8 * turn, 180))
     half = x > 0

@@ -15,6 +15,10 @@ from regdesk.stats.checks.finding import Verdict
 from regdesk.stats.checks.predictors import enough_cases, multicollinearity
 from regdesk.stats.checks.residuals import Check, check_residuals
 from regdesk.stats.checks.subject import Source, Subject
+from regdesk.stats.distributions import t_critical
+
+_FLAGGED_BY_CHANCE = 30
+"""Among a million cases, chance puts 2,700 beyond ±3. Marking them all would hide the real ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,8 @@ class Examination:
     def flagged(self) -> Mask:
         """The cases that stand out in every plot."""
         cases, options = self.model.cases, self.options
-        flagged = np.abs(cases.studentized_deleted) > options.outlier_cutoff
+        rare = t_critical(max(0.0, 1 - _FLAGGED_BY_CHANCE / cases.fit.n), cases.fit.df)
+        flagged = np.abs(cases.studentized_deleted) > max(options.outlier_cutoff, float(rare))
         flagged |= (cases.cooks > options.cook_cutoff) | (cases.leverage >= 1)
         flagged[list(self.accused)] = True
         return flagged

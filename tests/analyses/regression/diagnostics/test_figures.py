@@ -45,6 +45,14 @@ def test_points_keep_their_rows_past_missing_cases_and_name_the_worst():
         assert (points.labelled[0], points.rows[points.flagged].tolist()) == (41, [41])
 
 
+def test_among_very_many_cases_chance_flags_only_a_few_dozen():
+    x, y = np.random.default_rng(0).normal(size=(2, 200_000))
+    y[7] = 8
+    flagged = diagnosed(dataset(y=y, x=x)).points("Cook's distance by case").flagged
+    assert flagged[7]
+    assert 15 < flagged.sum() < 50
+
+
 @pytest.mark.parametrize(
     ("kind", "expected"),
     [
