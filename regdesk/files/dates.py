@@ -2,15 +2,19 @@
 
 import math
 import re
-from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from regdesk.data.cells import Floats
 from regdesk.data.notation import days_since_epoch
 
 FIRST_SHORT_YEAR = 1940
 """A year of two digits falls in the hundred years that start here."""
 EXCEL_DAY_OF_1970 = 25_569
+SECONDS_IN_A_DAY = 86_400
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = (
@@ -36,10 +40,11 @@ _MONTHS = {
 }
 
 _NAME, _DAY, _YEAR = r"([^\W\d]{3,10})\.?", r"(\d\d?)(?:st|nd|rd|th|\.)?", r"(\d{4}|\d\d)"
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?", re.ASCII)
+_ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\n)++", re.ASCII)
+_TIME_START = re.compile(r"(?:T|,? +(?:at )?)(?=\d\d?:)")
 _TIME = re.compile(
-    r"(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$",
+    r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
+    r" ?(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?",
     re.IGNORECASE,
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
@@ -67,19 +72,31 @@ class WrittenDate(NamedTuple):
 
 
 def read_written_date(text: str) -> WrittenDate | None:
-    if _ISO.fullmatch(text):
-        with suppress(ValueError):
-            days = days_since_epoch(datetime.fromisoformat(text))
-            return WrittenDate(days, days)
     if not 6 <= len(text) <= 60:
         return None
-    clock = timedelta()
-    if time := _TIME.search(text):
-        text, clock = text[: time.start()], _time_of_day(time)
-    found = _date_alone(_WEEKDAY.sub("", text), clock)
-    if found is None or (math.isnan(found.day_first) and math.isnan(found.month_first)):
+    seconds: float | None = 0.0
+    if ":" in text and (start := _TIME_START.search(text)):
+        text, seconds = text[: start.start()], _time_of_day(text[start.end() :])
+    if seconds is None or (found := _date_alone(text)) is None:
         return None
-    return found
+    day_first, month_first, short_year = found
+    if math.isnan(day_first) and math.isnan(month_first):
+        return None
+    day = SECONDS_IN_A_DAY
+    return WrittenDate(
+        (day_first * day + seconds) / day, (month_first * day + seconds) / day, short_year
+    )
+
+
+def read_iso_dates(texts: list[str]) -> Floats | None:
+    """Many at once, if all are written as programs write them: 2024-03-25 14:30:00."""
+    if not _ISO_LINES.fullmatch("\n".join(texts) + "\n"):
+        return None
+    try:
+        seconds = np.array(texts, dtype="datetime64[s]").astype(np.float64)
+    except ValueError:
+        return None
+    return seconds / SECONDS_IN_A_DAY
 
 
 def date_of_number(number: float) -> float:
@@ -88,7 +105,7 @@ def date_of_number(number: float) -> float:
         return number - EXCEL_DAY_OF_1970
     if 1e7 <= number < 1e8 and number.is_integer():
         digits = str(int(number))
-        return _days(digits[:4], digits[4:6], digits[6:], timedelta())
+        return _days(digits[:4], digits[4:6], digits[6:])
     return math.nan
 
 
@@ -96,12 +113,15 @@ def month_name(month: int) -> str:
     return _MONTH_NAMES[month - 1].split()[0].title()
 
 
-def _date_alone(text: str, clock: timedelta) -> WrittenDate | None:
+# A million times of measurement fall on a few thousand days.
+@lru_cache(maxsize=50_000)
+def _date_alone(text: str) -> WrittenDate | None:
+    text = _WEEKDAY.sub("", text)
     if found := _EITHER_WAY.fullmatch(text):
         first, mark, second, year = found.groups()
         day_first, month_first = (
-            _days(year, second, first, clock),
-            _days(year, first, second, clock),
+            _days(year, second, first),
+            _days(year, first, second),
         )
         if "." in mark and len(text) < 8:
             return None  # 1.2.10 numbers a section or a version.
@@ -111,27 +131,29 @@ def _date_alone(text: str, clock: timedelta) -> WrittenDate | None:
     for pattern, order in _ONE_WAY:
         if found := pattern.fullmatch(text):
             parts = dict(zip(order, found.groups(), strict=True))
-            days = _days(parts["y"], parts["m"], parts.get("d", "1"), clock)
+            days = _days(parts["y"], parts["m"], parts.get("d", "1"))
             return WrittenDate(days, days, len(parts["y"]) == 2)
     return None
 
 
-def _days(year: str, month: str, day: str, clock: timedelta) -> float:
+def _days(year: str, month: str, day: str) -> float:
     full_year = int(year)
     if len(year) == 2:
         full_year = FIRST_SHORT_YEAR + (full_year - FIRST_SHORT_YEAR) % 100
     month_number = int(month) if month.isdecimal() else _MONTHS.get(month.lower(), 0)
     try:
-        return days_since_epoch(datetime(full_year, month_number, int(day)) + clock)
-    except (ValueError, OverflowError):
+        return days_since_epoch(datetime(full_year, month_number, int(day)))
+    except ValueError:
         return math.nan
 
 
-def _time_of_day(time: re.Match[str]) -> timedelta:
-    """In UTC if it names an offset, so that the time between two dates is right."""
+@lru_cache(maxsize=100_000)
+def _time_of_day(text: str) -> float | None:
+    """In seconds; in UTC if it names an offset, so that the time between two dates is right."""
+    if not (time := _TIME.fullmatch(text)):
+        return None
     hour, minute, second, half, sign, offset_hours, offset_minutes = time.groups()
     hours = int(hour) % 12 + (12 if half in "Pp" else 0) if half else int(hour)
-    seconds = float((second or "0").replace(",", "."))
-    offset = timedelta(hours=int(offset_hours or 0), minutes=int(offset_minutes or 0))
-    local = timedelta(hours=hours, minutes=int(minute), seconds=seconds)
+    local = hours * 3600 + int(minute) * 60 + float((second or "0").replace(",", "."))
+    offset = int(offset_hours or 0) * 3600 + int(offset_minutes or 0) * 60
     return local + offset if sign == "-" else local - offset

@@ -4,19 +4,21 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
 from regdesk.data.cells import Cells, Floats, Mask, Rows
 from regdesk.data.column import Kind
 from regdesk.data.notation import number_text
-from regdesk.files.dates import EXCEL_DAY_OF_1970, date_of_number, read_written_date
-from regdesk.files.gathering import Gatherer, reworded, stretches
+from regdesk.files.dates import EXCEL_DAY_OF_1970, date_of_number, read_iso_dates, read_written_date
+from regdesk.files.gathering import Gatherer, distinct_words, reworded, stretches
 from regdesk.files.numerals import is_error, is_gap, is_money, read_numeral
 from regdesk.files.typed import ZERO_PADDED
 
-T = TypeVar("T")
+Readings = tuple[Floats, Floats, list[Any]]
+_UNREAD = (math.nan, math.nan, "")
+_MANY_WORDS = 5000
 _LONGEST_NUMBER = 17
 """Whole numbers of more digits, all of one length, are IDs that a float would round."""
 
@@ -90,10 +92,13 @@ class Entries:
     def _decide(self, chosen: Kind | None) -> Kind:
         if chosen is Kind.TEXT or (chosen not in (Kind.SCALE, Kind.DATE) and self._plainly_words()):
             return chosen or self._kind_of_words()
+        if chosen in (None, Kind.DATE) and (days := self._iso_dates()) is not None:
+            self.ways = TwoWays(days, days, self.counts)
+            return Kind.DATE
         numbers = self._read_numbers()
         unread = ~numbers.readable & (self.counts > 0)
         self.gaps = np.zeros(len(self.words), dtype=bool)
-        self.gaps[unread] = self._each(is_gap, unread)
+        self.gaps[unread] = [is_gap(word) for word in self.words[unread]]
         unread &= ~self.gaps
         if chosen is Kind.DATE or (chosen is None and unread.any()):
             dates = self._read_dates(unread, numbers)
@@ -107,49 +112,63 @@ class Entries:
             return chosen or Kind.SCALE
         return chosen or self._kind_of_words()
 
-    def _each(self, read: Callable[[str], T], which: Mask | None = None) -> list[T]:
-        found: list[T] = []
-        for part in stretches(self.words if which is None else self.words[which], 10_000):
+    def _each(self, read: Callable[[str], tuple[Any, ...] | None], which: Mask) -> Readings:
+        """A stretch at a time, so that a million readings are never objects all at once."""
+        both: list[Floats] = [np.empty((0, 2))]
+        details: list[Any] = []
+        for part in stretches(self.words[which], 5000):
             self._pause()
-            found += map(read, part)
-        return found
+            first, second, detail = zip(*(read(word) or _UNREAD for word in part), strict=True)
+            both.append(np.array([first, second]).T)
+            details += detail
+        values = np.full((len(self.words), 2), np.nan)
+        values[which] = np.concatenate(both)
+        return values[:, 0], values[:, 1], details
 
     def _filled(self) -> float:
         return self.stored_numbers + float(self.counts[~self.gaps].sum())
 
     def _plainly_words(self) -> bool:
         """Spares a million names from being tried as numbers and dates one by one."""
-        if len(self.words) < 5000 or self.stored_numbers:
+        if len(self.words) < _MANY_WORDS or self.stored_numbers:
             return False
         tried = self.words[:: len(self.words) // 500]
         return sum(bool(read_numeral(w) or read_written_date(w)) for w in tried) < len(tried) / 10
 
+    def _iso_dates(self) -> Floats | None:
+        """A short cut for the timestamps of a large file."""
+        if self.stored_numbers or len(self.words) < _MANY_WORDS:
+            return None
+        found = []
+        for part in stretches(self.words, 20_000):
+            self._pause()
+            if (days := read_iso_dates(part)) is None:
+                return None
+            found.append(days)
+        return np.concatenate(found)
+
     def _read_numbers(self) -> TwoWays:
-        numerals = self._each(read_numeral)
+        point, comma, units = self._each(read_numeral, np.ones(len(self.words), dtype=bool))
+        places, distinct = distinct_words(units)
+        self.bare = ~np.isnan(np.fmin(point, comma)) & (distinct == "")[places]
         by_unit: Counter[str] = Counter()
-        for numeral, count in zip(numerals, self.counts.tolist(), strict=True):
-            if numeral and numeral.unit:
-                by_unit[_singular(numeral.unit)] += int(count)
-        self.bare = np.array([n is not None and not n.unit for n in numerals], dtype=bool)
+        for unit, count in zip(distinct, np.bincount(places, self.counts), strict=True):
+            if unit:
+                by_unit[_singular(unit)] += int(count)
         # One unit is the column's. Pounds among kilograms are stray words, and so is one 5%.
-        for unit, count in by_unit.most_common(1):
-            if is_money(unit) or count >= self.stored_numbers + self.counts[self.bare].sum():
-                self.unit = next(n.unit for n in numerals if n and _singular(n.unit) == unit)
-        allowed = ("", _singular(self.unit))
-        kept = [n if n and _singular(n.unit) in allowed else None for n in numerals]
-        point = np.array([n.point if n else math.nan for n in kept])
-        comma = np.array([n.comma if n else math.nan for n in kept])
+        for stem, count in by_unit.most_common(1):
+            if is_money(stem) or count >= self.stored_numbers + self.counts[self.bare].sum():
+                self.unit = next(unit for unit in distinct if _singular(unit) == stem)
+        foreign = [_singular(unit) not in ("", _singular(self.unit)) for unit in distinct]
+        stray = np.array(foreign, dtype=bool)[places]
+        point[stray] = comma[stray] = np.nan
         return TwoWays(point, comma, self.counts)
 
     def _read_dates(self, which: Mask, numbers: TwoWays) -> TwoWays:
-        dates = self._each(read_written_date, which)
-        self.short_years = any(date and date.short_year for date in dates)
-        day_first = np.full(len(self.words), np.nan)
+        day_first, month_first, short_years = self._each(read_written_date, which)
+        self.short_years = any(short_years)
         serials = np.fmin(numbers.first, numbers.second)[self.bare].tolist()
-        day_first[self.bare] = list(map(date_of_number, serials))
-        month_first = day_first.copy()
-        day_first[which] = [date.day_first if date else math.nan for date in dates]
-        month_first[which] = [date.month_first if date else math.nan for date in dates]
+        day_first[self.bare] = month_first[self.bare] = list(map(date_of_number, serials))
         return TwoWays(day_first, month_first, self.counts)
 
     def _dates_and_serials(self, dates: TwoWays, dated: float) -> bool:

@@ -13,6 +13,7 @@ from regdesk.data.cells import Cells, Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.data.work import Checkpoint, Refusal
+from regdesk.files.dates import SECONDS_IN_A_DAY
 from regdesk.files.entries import kind_of_words
 from regdesk.files.gathering import Gatherer, reworded, stage, stretches
 from regdesk.files.imported import Minutes
@@ -20,7 +21,6 @@ from regdesk.files.limits import check_size
 from regdesk.files.recognition import DAMAGED, Format
 
 SPSS_DAY_OF_1970 = 141_428
-SECONDS_IN_A_DAY = 86_400
 _SAS_DAY_OF_1970 = 3653
 _READERS: dict[Format, Any] = {
     Format.SPSS: pyreadstat.read_sav,

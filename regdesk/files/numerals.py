@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 PERCENT = "%"
@@ -25,12 +26,13 @@ _MONEY = (
 # Only these may touch their number, so that 4th and 2B stay words.
 _MEASURES = (
     r"[kmµμnc]?[gm]|[mµμdc]?[lL]|[mµμ]?s|secs?|mins?|h|hrs?|y|yrs?|years?|days?|lbs?|oz|ft|in|mi"
-    r"|°[CF]?|k?Hz|k?W|kWh|k?cal|mmHg|bpm|ppm|mph|km/h|m/s|c?m[23]"
+    r"|°[CF]?|k?Hz|k?W|kWh|k?cal|mmHg|bpm|ppm|mph|km/h|m/s|c?m\d"
 )
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
+# Matched against text whose digits have all been made 1.
 _DRESSED = re.compile(
     rf"""(?P<before>[-+( ]*) (?P<money>{_MONEY})? (?P<between>[-+( ]*)
-    (?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?) (?:[eE](?P<power>[+-]?\d{{1,3}}))? (?P<after>[-) ]*?)
+    (?P<digits>[.,]?1(?:[1.,' ]*1)?\.?) (?:[eE](?P<power>[+-]?1{{1,3}}))? (?P<after>[-) ]*?)
     (?:(?P<coin>{_MONEY})|(?P<unit>%|{_MEASURES}|(?<=\ )[^\W\d][\w/]{{0,11}}))?
     (?P<last>[-) ]*)""",
     re.VERBOSE,
@@ -38,6 +40,7 @@ _DRESSED = re.compile(
 _ACCOUNTING_ZERO = re.compile(rf"({_MONEY}) *-|- +({_MONEY})")
 _CLOCK = re.compile(r"(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
+_ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'"})
 
 
@@ -68,6 +71,8 @@ def is_error(text: str) -> bool:
 
 def is_gap(text: str) -> bool:
     """Whether it is one of the usual ways to write that a number is missing."""
+    if text[:1].isdigit():
+        return False
     return text.lower() in _GAPS or bool(_DOTS_OR_DASHES.fullmatch(text)) or is_error(text)
 
 
@@ -80,13 +85,14 @@ def read_numeral(text: str) -> Numeral | None:
         return _plain(text)
     if len(text) > 60:
         return None
-    if not text.isascii():
+    if not text.isascii() and not text.strip("€£").isascii():
         if re.search(r"\d[¹²³⁰-⁹]|[¼-¾⅐-⅞]", text):
             return None  # Folding would make 12² into 122.
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
-    if found := _DRESSED.fullmatch(text.removeprefix("'")):
-        return _dressed(found)
-    if found := _ACCOUNTING_ZERO.fullmatch(text):
+    text = text.removeprefix("'")
+    if dress := _dress(text.encode().translate(_ALL_ONES)):
+        return _undressed(text, dress)
+    if "-" in text and (found := _ACCOUNTING_ZERO.fullmatch(text)):
         return Numeral(0.0, 0.0, found[1] or found[2])
     if found := _CLOCK.fullmatch(text):
         return _clock(found)
@@ -103,28 +109,50 @@ def _plain(text: str) -> Numeral | None:
     return Numeral(number, float(text.replace(".", "")) if could_be_thousands else math.nan)
 
 
-def _dressed(found: re.Match[str]) -> Numeral | None:
+class _Dress(NamedTuple):
+    """Where the parts of a number stand in its text, and which decimal marks can explain it."""
+
+    sign: str
+    digits: slice
+    power: slice
+    unit: slice
+    point: bool
+    comma: bool
+
+
+@lru_cache(maxsize=4096)
+def _dress(pattern: bytes) -> _Dress | None:
+    """With every digit a 1, a million prices come in a dozen patterns."""
+    if not (found := _DRESSED.fullmatch(pattern.decode())):
+        return None
     signs = "".join(found.group("before", "between", "after", "last")).replace(" ", "")
-    sign = _SIGNS.get(signs)
-    units = [unit for unit in found.group("money", "coin", "unit") if unit]
+    units = [name for name in ("money", "coin", "unit") if found[name]] or ["unit"]
     # The hyphen of "5-year" or "3 - Agree" is no minus.
     hyphenated = "-" in found["after"] and found["unit"] not in (None, PERCENT)
-    if sign is None or len(units) > 1 or hyphenated:
+    if signs not in _SIGNS or len(units) > 1 or hyphenated:
         return None
-    unit = "".join(units)
+    point, comma = (
+        bool(grouping.fullmatch(found["digits"])) and found["digits"].count(mark) <= 1
+        for grouping, mark in ((_WITH_POINT, "."), (_WITH_COMMA, ","))
+    )
+    spans = (slice(*found.span(name)) for name in ("digits", "power", units[0]))
+    return _Dress(_SIGNS[signs], next(spans), next(spans), next(spans), point, comma)
+
+
+def _undressed(text: str, dress: _Dress) -> Numeral | None:
+    digits, unit = text[dress.digits].replace(" ", ",").replace("'", ","), text[dress.unit]
     # Moving the exponent, unlike dividing by 100, rounds once.
-    power = int(found["power"] or 0) - (2 if unit == PERCENT else 0)
-    digits = found["digits"]
-
-    def value(pattern: re.Pattern[str], mark: str) -> float:
-        if not pattern.fullmatch(digits) or digits.count(mark) > 1:
-            return math.nan
-        bare = re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".")
-        number = float(f"{sign}{bare}e{power}")
-        return math.nan if math.isinf(number) else number
-
-    point, comma = value(_WITH_POINT, "."), value(_WITH_COMMA, ",")
-    return None if math.isnan(point) and math.isnan(comma) else Numeral(point, comma, unit)
+    power = int(text[dress.power] or 0) - (2 if unit == PERCENT else 0)
+    point = comma = math.nan
+    # No group of thousands starts with a zero: 0,435 is not 435.
+    may_be_grouped = digits[0] != "0"
+    if dress.point and (may_be_grouped or "," not in digits):
+        point = float(f"{dress.sign}{digits.replace(',', '')}e{power}")
+    if dress.comma and (may_be_grouped or "." not in digits):
+        bare = text[dress.digits].replace(" ", "").replace("'", "").replace(".", "")
+        comma = float(f"{dress.sign}{bare.replace(',', '.')}e{power}")
+    unreadable = math.isinf(point) or math.isinf(comma) or (math.isnan(point) and math.isnan(comma))
+    return None if unreadable else Numeral(point, comma, unit)
 
 
 def _clock(found: re.Match[str]) -> Numeral:

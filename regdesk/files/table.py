@@ -1,5 +1,6 @@
 """Makes a Dataset of the cells of a text file or a sheet, and records what that assumed."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -88,7 +89,8 @@ def _tidied(cells: Cells) -> tuple[Cells, str]:
 def _are_tidy(words: list[str]) -> bool:
     joined = f"|{'|'.join(words)}|"
     suspects = (" |", "| ", "||", "|'", "|=")
-    return joined.isascii() and joined.isprintable() and not any(s in joined for s in suspects)
+    composed = joined.isprintable() and unicodedata.is_normalized("NFC", joined)
+    return composed and not any(suspect in joined for suspect in suspects)
 
 
 def _no_cases(heading: Heading) -> str:

@@ -1,5 +1,7 @@
 """What a column is taken to hold, and what is asked when that cannot be told."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 from regdesk.data.column import Kind
@@ -173,3 +175,19 @@ def test_dates_that_excel_half_converted_are_reported(column_of):
 def test_the_type_can_be_chosen(column_of, texts, kind, expected):
     column, _ = column_of(*texts, kinds={"x": kind})
     assert (column.kind, entries(column)) == (kind, expected)
+
+
+@pytest.mark.parametrize("last", ["1970-01-05 12:00:00", "5 Jan 1970 12:00"])
+def test_thousands_of_timestamps(column_of, last):
+    times = [str(datetime(1970, 1, 1) + timedelta(minutes=n)) for n in range(5100)]
+    column, _ = column_of(*times, last)
+    assert (column.kind, entries(column)) == (Kind.DATE, [n / 1440 for n in range(5100)] + [4.5])
+
+
+def test_thousands_of_ids_stay_distinct(column_of):
+    column, _ = column_of(*(f"P{n}" for n in range(51_000)))
+    assert (column.kind, column.text(50_999), len(column.cells.words)) == (
+        Kind.TEXT,
+        "P50999",
+        51_000,
+    )

@@ -177,9 +177,16 @@ def _cells(values: NDArray[Any]) -> Cells:
 
 
 def _has_zero_padding(data: bytes, separator: str) -> bool:
-    """Whether any cell starts like 007."""
+    """Whether any cell is like 007."""
     codes = np.frombuffer(b"\n" + data, dtype=np.uint8)
     before, zero, after = codes[:-2], codes[1:-1] == ord("0"), codes[2:]
     # Line ends, tabs, spaces and the quotation mark are all below the digits.
     starts = (before == ord(separator)) | (before <= ord('"'))
-    return bool((starts & zero & (after - np.uint8(ord("0")) < 10)).any())
+    after_digits = np.flatnonzero(starts & zero & (after - np.uint8(ord("0")) < 10)) + 3
+    # The 01 of 01/02/2024 is not the whole of its cell.
+    while len(after_digits):
+        found = codes[after_digits]
+        if ((found == ord(separator)) | (found <= ord('"'))).any():
+            return True
+        after_digits = after_digits[found - np.uint8(ord("0")) < 10] + 1
+    return False
