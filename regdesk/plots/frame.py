@@ -73,7 +73,7 @@ def lay_out(
     below = line + 1.5 * gap + (title if plot.x.title else 0)
 
     def y_ticks(height: float) -> list[Tick]:
-        most = max(3, int(height / (line * (1 if plot.y.categories else 1.9))))
+        most = max(3, int(height / (line * (1 if plot.y.categories else 1.5))))
         ticks = ticks_for(plot.y, y, most if plot.y.categories else min(most, 9), ink.decimal_mark)
         return _shortened(ticks, ink, bounds.width() * 0.33) if plot.y.categories else ticks
 
