@@ -35,8 +35,9 @@ def main():
         start = time.process_time()
         for view, table in zip(views, tables, strict=True):
             view.show_table(table, Style())
+        # The first round lays the page out, and the second paints it.
         app.processEvents()
-        page.grab()
+        app.processEvents()
         times.append((time.process_time() - start) * 1000)
     print(f"First {times[0]:.0f} ms, median {statistics.median(times):.0f} ms CPU")
 
