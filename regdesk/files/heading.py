@@ -57,8 +57,8 @@ def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
     if header_row and header_row > len(rows):
         raise Refusal(f"The names cannot be in row {header_row}: the last row is {len(rows)}.")
     head = _Head(rows, skip=header_row - 1 if header_row else 0)
-    names_row = head.names_row() if header_row is None else header_row - 1 if header_row else None
-    if names_row is None:
+    names_row = head.names_row() if header_row is None else header_row - 1
+    if names_row is None or names_row < 0:
         first = head.first_full_row() if header_row is None else 0
         return Heading(None, first, (), (), head.typed, _texts_above(rows[:first]))
     label_rows = head.label_rows(names_row)
@@ -153,11 +153,14 @@ class _Head:
             candidates, cases = sections[-1]
             fitting, foreign = self._count(row)
             apart = row - 1 not in self.shapes
-            could_be = foreign > fitting or self._names_like_values(row)
+            wider = self._is_wider(row, candidates)
+            could_be = foreign > fitting or (wider and self._names_like_values(row))
+            # Below names that fill the width, "Bob, absent, ill" is a case.
+            outdoes = self._is_varied(row) and (apart or (wider and not fitting and foreign > 1))
             if could_be and not cases:
                 # Of two runs with a blank row between, the upper is a title.
-                sections[-1] = ([row] if apart else [*candidates, row], 0)
-            elif could_be and (apart or self._outdoes(row, candidates)):
+                sections[-1] = ([row] if apart and (wider or outdoes) else [*candidates, row], 0)
+            elif could_be and outdoes:
                 sections.append(([row], 0))
             elif fitting > foreign:
                 sections[-1] = (candidates, cases + 1)
@@ -165,17 +168,17 @@ class _Head:
             del sections[0]  # Details such as "Batch, 417" above the names.
         return sections
 
-    def _outdoes(self, row: int, earlier: list[int]) -> bool:
-        """Below names that fill the width, "Bob, absent, ill" is a case."""
-        texts = [text for text in _texts(self.rows[row]) if text]
-        widest = max((len(self.shapes[r]) for r in earlier if not self._is_remark(r)), default=0)
-        distinct = len(set(texts)) == len(texts)
-        return (
-            distinct
-            and not self._count(row)[0]
-            and len(self.shapes[row]) > widest
-            and (self._count(row)[1] > 1)
-        )
+    def _filled(self, row: int) -> list[str]:
+        return list(filter(None, _texts(self.rows[row])))
+
+    def _is_wider(self, row: int, earlier: list[int]) -> bool:
+        fill = len(self.shapes[row])
+        return all(fill > len(self.shapes[r]) or self._is_remark(r) for r in earlier)
+
+    def _is_varied(self, row: int) -> bool:
+        """Names may repeat, but not as "absent" does across a case."""
+        words = [self.rows[row][column] for column in self.shapes[row] if column in self.typed]
+        return len(words) == 1 or len(set(words)) > 1
 
     def _names_like_values(self, row: int) -> bool:
         """Names that are years or doses, or that leave the row numbers bare."""
@@ -215,7 +218,7 @@ class _Head:
 
     def _likeliest(self, candidates: list[int]) -> int | None:
         def merit(row: int) -> tuple[bool, bool, int]:
-            texts = [text for text in _texts(self.rows[row]) if text]
+            texts = self._filled(row)
             # Names fill more of a row than units do, and group headings repeat side by side.
             spread = len(texts) + len(list(groupby(texts)))
             units = sum(text[0] in "([" for text in texts) * 2 > len(texts)
@@ -230,7 +233,7 @@ class _Head:
         return next(close, best)
 
     def _is_whole(self, row: int, lower: int) -> bool:
-        texts = [text for text in _texts(self.rows[row]) if text]
+        texts = self._filled(row)
         lower_is_case = self._recurs(lower)
         return len(set(texts)) == len(texts) and (lower_is_case or len(texts) >= self.usual_fill)
 
@@ -246,27 +249,21 @@ class _Head:
         return None if self._recurs(first) else first
 
     def _describes_columns(self, row: int) -> bool:
-        if all(set(text) <= set("-:=") for text in _texts(self.rows[row])):
+        texts, shapes = _texts(self.rows[row]), self.shapes[row]
+        if all(set(text) <= set("-:=") for text in texts):
             return True  # A rule under the names, or a row of units where none has any.
         fitting, foreign = self._count(row)
-        if (
-            not fitting
-            and not _SURVEY_MONKEY.isdisjoint(self.rows[row])
-            and 0 not in self.shapes[row]
-        ):
+        if not fitting and 0 not in shapes and _SURVEY_MONKEY.intersection(texts):
             return True
         if fitting or not foreign or self._recurs(row) or row == max(self.shapes):
             return False
-        cells = self.rows[row]
-        words = _texts([cells[c] for c in self.shapes[row] if c in self.typed])
+        words = [texts[column] for column in shapes if column in self.typed]
         if any(word[0] in "([" or word[-1] == "?" or len(word) > 20 for word in words):
             return True
-        if sum(
-            a == b != "" for a, b in zip(_texts(cells), _texts(self.rows[row - 1]), strict=False)
-        ):
+        if any(a == b != "" for a, b in zip(texts, _texts(self.rows[row - 1]), strict=False)):
             return True  # Qualtrics repeats a name where there is no question.
         # Units leave the other columns bare, and "Bob, absent, absent" does not.
-        return not any(s != GAP for c, s in self.shapes[row].items() if c not in self.typed)
+        return all(shape == GAP for column, shape in shapes.items() if column not in self.typed)
 
     def _recurs(self, row: int) -> bool:
         """Whether most of the row's words are also entries further down their columns."""
@@ -278,7 +275,7 @@ class _Head:
 
     def _is_remark(self, row: int) -> bool:
         """As in "Exported by:, Jo" and "# made by…"."""
-        texts = [text for text in _texts(self.rows[row]) if text]
+        texts = self._filled(row)
         return (len(texts) == 2 and bool(_DETAIL.fullmatch(texts[0]))) or (
             texts[0].startswith("# ") and row + 1 in self.shapes and not self._count(row + 1)[0]
         )

@@ -23,7 +23,9 @@ def case_rows(columns: list[Cells], heading: Heading, minutes: Minutes) -> Mask:
     repeats = _repeated_names(columns, heading)
     if repeats.any():
         minutes.assume(f"{counted(repeats.sum(), 'repeat')} of the names left out", serious=True)
-    body = _Body(columns, heading, blank, ~blank & ~repeats)
+    # Where every other line is blank, a blank line sets nothing apart.
+    double_spaced = len(blank) > 6 and blank[::2].all() and not blank[1:-1:2].any()
+    body = _Body(columns, heading, blank & (not double_spaced), ~blank & ~repeats)
     if (start := body.next_table()) is not None:
         row = heading.first_case_row + start + 1
         minutes.assume(f"another table, from row {row:,} down, left out", serious=True)
@@ -89,7 +91,18 @@ class _Body:
             if apart or (self.shapes and self._is_plain_note(entries)):
                 found += unsure
                 unsure = []
-        return found
+        return [] if len(found) == 1 and self._is_like_an_entry(found[0]) else found
+
+    def _is_like_an_entry(self, row: int) -> bool:
+        """A lone name straight below the other names is someone who gave no answers."""
+        if self.blank[row - 1]:
+            return False
+        for column, text in self.entries(row).items():
+            others = (len(word) for word in self.columns[column].words[:200] if word != text)
+            short = len(text) <= max(others, default=0) + 3
+            if column in self.shapes or not short or not text[0].isalnum() or ":" in text:
+                return False
+        return True
 
     def _are_names(self, row: int) -> bool:
         entries = self.entries(row)

@@ -1,6 +1,8 @@
 """Saves the data as CSV, as an Excel workbook or for SPSS. Every row is saved, filtered or not."""
 
 import csv
+import io
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +18,7 @@ from regdesk.data.phrases import listed
 from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.files.dates import EXCEL_DAY_OF_1970
 from regdesk.files.formats import VARIABLES_SHEET, WRITABLE
+from regdesk.files.gathering import stage
 from regdesk.files.typed import FORMULA_STARTS
 from regdesk.safe_write import replacing, why_not_written
 
@@ -30,6 +33,18 @@ class _InFull(float):
 
     def __format__(self, _specification: str) -> str:
         return number_text(self).upper()
+
+
+class _Watched(io.BufferedWriter):
+    """XlsxWriter has no checkpoints while it packs a large sheet, but it does keep writing."""
+
+    def __init__(self, path: Path, checkpoint: Checkpoint) -> None:
+        super().__init__(io.FileIO(path, "wb"))
+        self.checkpoint = checkpoint
+
+    def write(self, content: Any) -> int:
+        self.checkpoint(0)
+        return super().write(content)
 
 
 def write_file(data: Dataset, path: Path, checkpoint: Checkpoint = unwatched) -> None:
@@ -81,23 +96,39 @@ def _write_xlsx(data: Dataset, path: Path, checkpoint: Checkpoint) -> None:
             f"An Excel sheet holds {_EXCEL_ROWS:,} rows of {_EXCEL_COLUMNS:,} variables at most. "
             "Save these data as CSV or for SPSS instead."
         )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as file:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        _Watched(path, stage(checkpoint, 0.8, 1)) as file,
+    ):
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(file, options)
-        bold = book.add_format({"bold": True})
-        _write_cases(
-            book, _sheet(book, "Data", [c.name for c in data.columns], bold), data, checkpoint
-        )
-        if any(map(any, (_description(column)[1:] for column in data.columns))):
-            headings = ["Name", "Label", "Value labels", "Missing codes"]
-            sheet = _sheet(book, VARIABLES_SHEET, headings, bold)
-            for row, column in enumerate(data.columns, 1):
-                for place, text in enumerate(_description(column)):
-                    sheet.write_string(row, place, text)
         try:
+            _write_sheets(book, data, stage(checkpoint, 0, 0.8))
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+        except BaseException as stop:
+            # Let go of the half-written archive now, while it can still close its file.
+            file.checkpoint = unwatched
+            traceback.clear_frames(stop.__traceback__)
+            raise
+        finally:
+            # Windows cannot remove the scratch files, which hold the data, while they are open.
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
+
+
+def _write_sheets(book: Any, data: Dataset, checkpoint: Checkpoint) -> None:
+    bold = book.add_format({"bold": True})
+    names = [column.name for column in data.columns]
+    _write_cases(book, _sheet(book, "Data", names, bold), data, checkpoint)
+    descriptions = list(map(_description, data.columns))
+    if any(any(description[1:]) for description in descriptions):
+        headings = ["Name", "Label", "Value labels", "Missing codes"]
+        sheet = _sheet(book, VARIABLES_SHEET, headings, bold)
+        for row, description in enumerate(descriptions, 1):
+            for place, text in enumerate(description):
+                sheet.write_string(row, place, text)
 
 
 def _sheet(book: Any, name: str, headings: list[str], bold: Any) -> Any:

@@ -203,3 +203,20 @@ def test_a_statistical_offices_table_of_years(read):
 
 def test_details_straight_above_two_columns(read):
     assert table(read("Exported by,Jo\nx,y\n1,2\n3,5\n")) == {"x": [1, 3], "y": [2, 5]}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\r\n"])
+def test_a_blank_line_does_not_make_names_of_a_case(read, end):
+    lines = ["Who,a,b,c", "", "Al,10,20,30", "Bo,5,9,2", "Cy,4,4,1", "Di,7,1,3", "Ed,2,2,8"]
+    assert table(read(end.join(lines)))["a"] == [10, 5, 4, 7, 2]
+
+
+def test_double_spacing_does_not_start_another_table(read):
+    lines = ["Who,a,b", "Al,1,5", "Bo,5,9", "Cy,4,4", "Zed,absent,ill", "Di,7,1", "Ed,2,2"]
+    assert read("\r\r\n".join(lines)).data.row_count == 6
+
+
+def test_a_last_name_alone_is_a_case_and_a_sentence_is_not(read):
+    cases = "Name,a,b\nAnna,1,2\nBoris,3,5\n"
+    assert read(cases + "Carmen,,\n").data.row_count == 3
+    assert read(cases + "Collected in May,,\n").data.row_count == 2

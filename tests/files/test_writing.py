@@ -1,3 +1,4 @@
+import gc
 from dataclasses import replace
 
 import numpy as np
@@ -136,3 +137,14 @@ def test_refusals(survey, tmp_path):
         write_file(survey, tmp_path / "a.doc")
     with pytest.raises(Refusal, match="as CSV"):
         write_file(dataset(x=np.zeros(1_048_576)), tmp_path / "a.xlsx")
+
+
+def test_a_workbook_can_be_cancelled_while_it_is_packed(survey, tmp_path):
+    def stop(share):
+        if share >= 0.8:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_file(survey, tmp_path / "a.xlsx", stop)
+    gc.collect()
+    assert not list(tmp_path.iterdir())

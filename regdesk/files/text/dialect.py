@@ -50,7 +50,11 @@ def _merit(sample: str, separator: str) -> float:
     share = (agreeing + lengths.total()) / (2 * len(rows))
     if separator in ", " and _is_one_column(rows, separator, width):
         return 0
-    if separator == " " and (values < 0.3 or agreeing < 0.6 * lengths.total()):
+    if separator == " " and (values < 0.3 or agreeing < max(2, 0.6 * lengths.total())):
+        return 0
+    # Words under one name, some of which happen to hold the separator.
+    first_split = next(place for place, row in enumerate(rows) if len(row) > 1)
+    if first_split and not values and lengths.total() < 0.8 * (len(rows) - first_split):
         return 0
     if share < 0.3 and not (values and agreeing > 1):
         return 0
