@@ -13,7 +13,7 @@ from regdesk.stats.triangle import Triangle, triangulate, upper
 
 _CHEAP_CELLS = 20_000
 _SAFE_MAGNIFICATION = 2_000
-"""Rounding errors that are magnified no more than this still leave about 13 digits."""
+"""Rounding errors that are magnified no more than this still leave 12 digits or more."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -147,14 +147,17 @@ def admitted(
 def entry_order(triangle: Triangle, inside: Sequence[int], entering: Sequence[int]) -> list[int]:
     """The order in which SPSS's Enter takes columns: highest tolerance first, ties to the later."""
     r = upper(triangle.core[:, [*inside, *entering]])[len(inside) :, len(inside) :]
-    left, waiting, order = r.T @ r, np.ones(len(entering), dtype=bool), []
-    for _ in entering:
-        tolerances = np.where(waiting, left.diagonal(), -np.inf)
+    # Cholesky's method with pivots: each row of `taken` is what one entry takes from the rest.
+    products, taken, order = r.T @ r, np.zeros_like(r), []
+    tolerances = products.diagonal().copy()
+    for done in range(len(entering)):
         chosen = int(np.flatnonzero(tolerances >= tolerances.max() - 1e-13)[-1])
         order.append(entering[chosen])
-        waiting[chosen] = False
         if tolerances[chosen] > 1e-13:
-            left -= np.outer(left[chosen], left[chosen] / tolerances[chosen])
+            left = products[chosen] - taken[:done, chosen] @ taken[:done]
+            taken[done] = left / np.sqrt(tolerances[chosen])
+            tolerances -= taken[done] ** 2
+        tolerances[chosen] = -np.inf
     return order
 
 

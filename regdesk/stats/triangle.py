@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lapack, qr_delete, solve_triangular
 
 from regdesk.stats.design import Design, Floats, Progress, unwatched
 
@@ -70,26 +70,27 @@ class Triangle:
         slopes = (shares * self.scales[places[-1]] / self.scales[places[:-1]])[self.first :]
         return float(self.centres[column] - self.centres[list(others)] @ slopes), slopes
 
-    def redundant(self, columns: Sequence[int]) -> dict[int, tuple[int, ...]]:
+    def redundant(
+        self, columns: Sequence[int], progress: Progress = unwatched
+    ) -> dict[int, tuple[int, ...]]:
         """Those of these predictors that earlier ones add up to, each with the ones that do."""
-        kept, found = list(columns), {}
-        r = upper(self.r[:, self.places(kept)])
+        found: dict[int, tuple[int, ...]] = {j: () for j in columns if not self.varies(j)}
+        kept = [j for j in columns if j not in found]
+        r, noise = upper(self.r[:, self.places(kept)]), self.noise[self.places(kept)]
         done = 0
         while done < len(kept):
-            at, noise = self.first + done, self.noise[self.places(kept)]
+            progress(done / len(kept))
+            at = self.first + done
             shares = np.abs(solve_triangular(r[:at, :at], r[:at, at], check_finite=False))
             if abs(r[at, at]) > noise[at] + shares @ noise[:at]:
                 done += 1
                 continue
-            involved = (
-                np.flatnonzero(shares[self.first :] > 1e-7) if self.varies(kept[done]) else ()
-            )
+            involved = np.flatnonzero(shares[self.first :] > 1e-7)
             found[kept[done]] = tuple(kept[j] for j in involved)
             del kept[done]
-            r = np.delete(r, at, axis=1)
-            r[at:-1, at:] = upper(r[at:, at:])
-            r = r[:-1]
-        return found
+            r = np.asarray(qr_delete(np.eye(len(r)), r, at, which="col")[1][:-1], dtype=np.float64)
+            noise = np.delete(noise, at)
+        return dict(sorted(found.items()))
 
 
 def triangulate(design: Design, progress: Progress = unwatched) -> Triangle:

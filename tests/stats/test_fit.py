@@ -151,3 +151,12 @@ def test_progress_can_cancel_a_fit():
     x = np.random.default_rng(0).normal(size=(2, 100_000))
     with pytest.raises(InterruptedError):
         least_squares(Design((x[0],), x[1]), cancel)
+
+
+def test_a_large_fit_just_short_of_needing_refinement_keeps_12_digits():
+    a, b, e = np.random.default_rng(0).normal(size=(3, 30_000))
+    triangle = triangulate(Design((a + 5, a + b / 1000), 3 * a + b / 1000 + e / 100))
+    plain, careful = fit_columns(triangle, [0, 1]), fit_columns(triangle, [0, 1], refine=True)
+    assert 500 < plain.magnification < 2000 and not plain.solution.coefficients.tail.any()
+    assert_allclose(plain.coefficients, careful.coefficients, rtol=1e-12)
+    assert_allclose(plain.standard_errors, careful.standard_errors, rtol=1e-12)

@@ -76,8 +76,14 @@ def moderations(model: Model) -> list[Moderation]:
 
 def slopes_of(model: Model, moderation: Moderation) -> tuple[Sequence[tuple[str, str]], Estimates]:
     """Each slope or difference, labelled with what it is of and where it is taken."""
-    labels, changes = zip(*islice(_contrasts(model, moderation), _MOST_SETTINGS), strict=True)
-    return labels, model.inference.differences(np.array(changes))
+    focal = moderation.focal
+    lines = list(islice(_lines(moderation), _MOST_SETTINGS))
+    setting = {v: np.array([values[v] for _, values in lines]) for v in lines[0][1]}
+    if focal.is_category:
+        changes = rows_at(model, setting) - rows_at(model, {**setting, focal: focal.reference})
+    else:
+        changes = slopes_at(model, focal, setting)
+    return [labels for labels, _ in lines], model.inference.differences(changes)
 
 
 def simple_slopes(model: Model, confidence: float) -> Iterator[Block]:
@@ -133,19 +139,16 @@ def _probes(variable: Variable) -> list[tuple[str, float]]:
     return [(f"{variable.name} = {value_text(variable, v)} ({what})", v) for v, what in places]
 
 
-def _contrasts(model: Model, moderation: Moderation) -> Iterator[tuple[tuple[str, str], Floats]]:
+def _lines(moderation: Moderation) -> Iterator[tuple[tuple[str, str], Setting]]:
+    """The labels and the values of each line: a slope, or one category against the reference."""
     focal = moderation.focal
     if not focal.is_category:
-        for where, setting in moderation.settings():
-            yield (focal.name, where), slopes_at(model, focal, setting)[0]
-        return
+        yield from (((focal.name, where), setting) for where, setting in moderation.settings())
     for level, name in enumerate(focal.levels):
-        if level == focal.reference:
-            continue
-        label = f"{focal.name}: {name} (vs {focal.levels[focal.reference]})"
-        for where, setting in moderation.settings():
-            ends = rows_at(model, {**setting, focal: np.array([level, focal.reference], float)})
-            yield (label, where), ends[0] - ends[1]
+        if level != focal.reference:
+            label = f"{focal.name}: {name} (vs {focal.levels[focal.reference]})"
+            for where, setting in moderation.settings():
+                yield (label, where), {**setting, focal: float(level)}
 
 
 def _slopes_plot(model: Model, moderation: Moderation, level: float) -> Plot:

@@ -196,7 +196,9 @@ def _moves(
         own = [js for term, js in places_by_term(candidates).items() if term.block == number]
         goes_in_whole = block.method in (Method.ENTER, Method.BACKWARD)
         if goes_in_whole:
-            redundant |= triangle.redundant([*flat(model), *(j for js in own for j in js)])
+            redundant |= triangle.redundant(
+                [*flat(model), *(j for js in own for j in js)], checkpoint
+            )
         groups = tuple(filter(None, (tuple(j for j in js if j not in redundant) for js in own)))
         if block.method is Method.BACKWARD:
             groups = admitted(triangle, model, groups, checkpoint)

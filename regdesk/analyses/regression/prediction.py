@@ -20,16 +20,17 @@ from regdesk.analyses.regression.forecasts import (
 from regdesk.analyses.regression.headings import ERROR, bounds, cells, model_notes
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
-from regdesk.analyses.regression.phrasing import estimate, value_text
+from regdesk.analyses.regression.phrasing import value_text
 from regdesk.analyses.regression.scenarios import sweep
 from regdesk.analyses.regression.variables import Variable
+from regdesk.analyses.units import amount
 from regdesk.data.column import Kind
 from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import Action, ExtendFile, SaveColumns, SetOptions
 from regdesk.results.blocks import Block, Chooser, Controls, Notice, Panel, Slider, Text
 from regdesk.results.figure import Axis, Band, Figure, Handle, Layer, Line, Plot, Points, Tone
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Words, say
+from regdesk.results.wording import Emphasis, Form, Words, say
 
 PREDICTED = Heading("Predicted Value", form=Form.ESTIMATE)
 
@@ -148,18 +149,23 @@ def _answer(options: Regression, case: NewCase, found: Forecast) -> Words:
     outcome = case.model.outcome.name
     if math.isnan(found.means.values[0]):
         return f"{outcome} cannot be predicted for this case."
-    mean, one = found.means.interval(options.level), found.individuals.interval(options.level)
+    mean_low, mean_high = found.means.interval(options.level)
+    low, high = found.individuals.interval(options.level)
+    figures = {
+        "value": found.means.values,
+        "mean_low": mean_low,
+        "mean_high": mean_high,
+        "low": low,
+        "high": high,
+    }
+    spread = float(found.means.errors[0])
     return say(
-        "**Predicted** {y}: {value}. With {level} confidence, the mean of all such cases lies "
+        "{y} {value}. With {level} confidence, the mean of all such cases lies "
         "between {mean_low} and {mean_high}, and one such case between {low} and {high}. The "
         "second interval is wider because individuals scatter about their mean.",
-        y=outcome,
-        value=estimate(found.means.values[0]),
+        y=Emphasis(f"Predicted {outcome}:", bold=True),
         level=level_words(options.confidence),
-        mean_low=estimate(mean[0][0]),
-        mean_high=estimate(mean[1][0]),
-        low=estimate(one[0][0]),
-        high=estimate(one[1][0]),
+        **{name: amount(float(v[0]), case.model.outcome, spread) for name, v in figures.items()},
     )
 
 

@@ -17,6 +17,7 @@ from regdesk.stats.selection import Move
 from regdesk.stats.triangle import Triangle
 
 _MOST_CELLS = 400_000_000
+_MOST_CANDIDATES = 500
 _LARGEST = 1e100
 
 
@@ -52,6 +53,11 @@ def check_size(
     forced = {term for block in blocks if block.method in whole for term in block.terms}
     count = max(sum(predictor.term.term in forced for predictor in predictors), 1)
     check_enough_cases(sample, design, count, has_dummies=count > len(forced) > 0)
+    if len(predictors) > _MOST_CANDIDATES and any(b.method is not Method.ENTER for b in blocks):
+        raise Refusal(
+            f"Stepwise, forward and backward take at most {_MOST_CANDIDATES} coefficients, and "
+            f"this model has {len(predictors):,}. Use fewer predictors, or the method Enter."
+        )
     if len(sample.rows) * len(predictors) > _MOST_CELLS:
         raise Refusal(
             f"{len(predictors):,} coefficients for {len(sample.rows):,} cases would need more "
