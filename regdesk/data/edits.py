@@ -154,7 +154,7 @@ def exclude_rows(data: Dataset, rows: Sequence[int] | Rows, reason: str = "") ->
     if new and not 0 <= min(new) <= max(new) < data.row_count:
         raise Refusal("Those rows are no longer in the data.")
     excluded = {**data.excluded, **new} if reason.strip() else {**new, **data.excluded}
-    return replace(data, excluded=dict(sorted(excluded.items())))
+    return replace(data, excluded={row: excluded[row] for row in sorted(excluded)})
 
 
 def include_rows(data: Dataset, rows: Sequence[int] | Rows) -> Dataset:

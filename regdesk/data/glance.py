@@ -36,8 +36,8 @@ def glance_at(column: Column) -> Glance:
     values = column.values[~column.missing]
     low, high = float(values.min()), float(values.max())
     counts = _histogram(values, low, high)
-    ends = (date_text(end)[:10] if column.kind is Kind.DATE else _short(end) for end in (low, high))
-    return Glance(missing, tuple(counts.tolist()), caption=" to ".join(ends))
+    ends = (date_text(end)[:4] if column.kind is Kind.DATE else _short(end) for end in (low, high))
+    return Glance(missing, tuple(counts.tolist()), caption=" to ".join(dict.fromkeys(ends)))
 
 
 def _histogram(values: Floats, low: float, high: float) -> Rows:

@@ -19,6 +19,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.project.file import open_project, save_project
 from regdesk.project.project import Project
+from regdesk.ui.collector import Collector
 from regdesk.ui.data.errands import Errands
 from tests.tables import dataset
 from tests.ui.data.sheet import Sheet
@@ -114,6 +115,13 @@ def long_actions(sheet, path):
     def type_at(place, text):
         return lambda: (view.setFocus(), view.go_to(3, place), sheet.type(text))
 
+    numbers = "".join(f"{n}.5\n" for n in range(1_000_000))
+
+    def paste_numbers():
+        QApplication.clipboard().setText(numbers)
+        view.go_to(0, 3)
+        sheet.press("Ctrl+V")
+
     def copy_column():
         sheet.click_header(view.headings, view.columnAt(10))
         sheet.press("Ctrl+C")
@@ -122,6 +130,10 @@ def long_actions(sheet, path):
         ("edit one of a million names", type_at(22, "z\n")),
         ("sort by a million names", lambda: sheet.grid.sort(22, False)),
         ("sort by a category", lambda: sheet.grid.sort(21, False)),
+        (
+            "open the Filter dialog on a category",
+            lambda: (view.go_to(0, 21), sheet.commands.edit_filter()),
+        ),
         ("compute a z-score", edit(lambda data: edits.add_computed(data, "Z", "Z(X0)"))),
         ("filter", edit(lambda data: edits.set_filter(data, 'Z < 3 AND Group <> "red"'))),
         ("edit a cell that both follow", type_at(0, "5\n")),
@@ -131,6 +143,7 @@ def long_actions(sheet, path):
             "exclude half the rows",
             edit(lambda d: edits.exclude_rows(d, np.arange(0, d.row_count, 2))),
         ),
+        ("paste a million numbers from Excel", paste_numbers),
         ("save", off_thread(lambda check: save_project(session.project, path, check))),
         ("open", off_thread(lambda check: open_project(path, check))),
     ]
@@ -144,6 +157,7 @@ def main():
     sheet.activateWindow()
     app.processEvents()
     gc.freeze()
+    Collector(sheet)
     wide = dataset({f"X{n}": np.arange(1000.0) / (n + 1) for n in range(2000)})
     with tempfile.TemporaryDirectory() as folder:
         more = long_actions(sheet, Path(folder, "long.regdesk"))

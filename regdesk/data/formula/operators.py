@@ -98,6 +98,9 @@ def _amounts(value: Value, other: Value) -> Floats:
     if other.sort is Sort.DATE and isinstance(value.constant, str):
         day = read_date(value.constant)
         return np.broadcast_to(np.nan if day is None else day, len(value.cells))
+    if value.sort is Sort.DATE and isinstance(other.constant, str) and ":" not in other.constant:
+        # Up to the 31st includes its afternoon.
+        return np.floor(value.numbers)
     return value.numbers
 
 

@@ -68,12 +68,13 @@ def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
         items = record.take("items", is_.each(_item))
         formula = record.take("filter", is_.text)
         excluded = record.take("excluded", is_.each(_exclusions))
+        reasons = {row: why for why, some_rows in excluded for row in some_rows}
         described = record.take("columns", is_.each(_column))
         outline = Dataset(
             tuple(column for column, _ in described),
             record.take("source", is_.text),
             Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
-            dict(sorted((row, why) for why, some_rows in excluded for row in some_rows)),
+            {row: reasons[row] for row in sorted(reasons)},
             record.take("next_id", is_.whole),
         )
     _check_whole(outline, rows, items)

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QLocale
 
 from regdesk.data.cells import Cell, Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.sheet import Entries, is_unused
-from regdesk.files.typed import ZERO_PADDED, typed_cell
+from regdesk.data.work import Checkpoint, unwatched
+from regdesk.files.typed import ZERO_PADDED, pasted_rows, typed_cell
+
+_LETTERS_AT_ONCE = 100_000
 
 
 def decimal_mark() -> str:
@@ -27,15 +30,38 @@ def read_entry(text: str, column: Column) -> Cell:
     return next(codes, entry) if wanted else None
 
 
-def read_entries(texts: Sequence[str], column: Column | None) -> Entries:
+def read_entries(
+    texts: Sequence[str], column: Column | None, checkpoint: Checkpoint = unwatched
+) -> Entries:
     """For a column that is new or has held nothing, the texts also decide its type."""
-    distinct: dict[str, int] = {}
-    places = np.array([distinct.setdefault(text, len(distinct)) for text in texts])
-    if column and not is_unused(column):
-        return Entries(Cells.spread((read_entry(text, column) for text in distinct), places))
-    kind = _kind_for(texts[:1000])
-    entries = (typed_cell(text, decimal_mark(), kind) for text in distinct)
-    return Entries(Cells.spread(entries, places), kind)
+    in_use = column if column and not is_unused(column) else None
+    kind = in_use.kind if in_use else _kind_for(texts[:1000])
+
+    @lru_cache(maxsize=10_000)
+    def read(text: str) -> Cell:
+        checkpoint(0.5)
+        return read_entry(text, in_use) if in_use else typed_cell(text, decimal_mark(), kind)
+
+    return Entries(Cells.of(map(read, texts)), kind)
+
+
+def pasted_columns(text: str, checkpoint: Checkpoint = unwatched) -> list[list[str]]:
+    """Split in pieces, so that a million lines do not hold up the window."""
+    # A quoted cell may have line breaks of its own, and must not be cut in two.
+    has_quoted = text.startswith('"') or '\t"' in text or '\n"' in text
+    columns: list[list[str]] = []
+    start = height = 0
+    while start < len(text):
+        checkpoint(start / len(text) / 2)
+        end = (
+            len(text) if has_quoted else text.find("\n", start + _LETTERS_AT_ONCE) + 1 or len(text)
+        )
+        rows = pasted_rows(text[start:end])
+        columns += [[""] * height for _ in range(max(map(len, rows)) - len(columns))]
+        for place, column in enumerate(columns):
+            column.extend(row[place] if place < len(row) else "" for row in rows)
+        start, height = end, height + len(rows)
+    return columns
 
 
 def retyped(column: Column) -> Column:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QGridLayout, QHBoxLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QLineEdit
 
 from regdesk.data import edits, search, sheet
 from regdesk.data.column import Column
@@ -17,6 +17,7 @@ from regdesk.ui.controls import button, icon_button, label
 from regdesk.ui.data.entering import read_entry
 from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
 from regdesk.ui.data.sheet_view import SheetView
+from regdesk.ui.flow import FlowLayout
 
 
 class FindBar(QFrame):
@@ -24,38 +25,32 @@ class FindBar(QFrame):
         super().__init__()
         self._errands, self._view = errands, view
         self.setProperty("role", "strip")
-        self.sought = QLineEdit(placeholderText="Find (leave empty for empty cells)")
+        self.sought = QLineEdit(placeholderText="Find")
         self.replacement = QLineEdit(placeholderText="Replace with")
-        self.scope = QComboBox()
-        self.scope.addItems(["in all variables", "in the cursor's variable"])
         self.whole_cell, self.match_case = QCheckBox("Whole cell"), QCheckBox("Match capitals")
-        self.outcome = label(role="muted")
-        for field, name in (
-            (self.sought, "Find"),
-            (self.replacement, "Replace with"),
-            (self.scope, "Where"),
-        ):
-            field.setAccessibleName(name)
-        layout = QGridLayout(self)
+        self.one_variable = QCheckBox("Only this variable")
+        self.outcome = label(role="caption")
+        self.sought.setAccessibleName("Find")
+        self.replacement.setAccessibleName("Replace with")
+        layout, options = QGridLayout(self), FlowLayout()
         layout.setContentsMargins(8, 6, 8, 6)
         layout.addWidget(self.sought, 0, 0)
         layout.addWidget(self.replacement, 1, 0)
         layout.addWidget(button("Find next", self.find_next), 0, 1)
-        layout.addWidget(self.scope, 0, 2)
         layout.addWidget(button("Replace", self.replace_one), 1, 1)
         layout.addWidget(button("Replace all", self.replace_all), 1, 2)
-        options = QHBoxLayout()
-        for widget in (self.whole_cell, self.match_case, self.outcome):
-            options.addWidget(widget, widget is self.outcome)
-        layout.addLayout(options, 2, 0, 1, 4)
-        layout.addWidget(icon_button("close", "Close (Esc)", self.dismiss), 0, 3)
+        layout.addLayout(options, 2, 0, 1, 3)
+        for widget in (self.whole_cell, self.match_case, self.one_variable, self.outcome):
+            options.addWidget(widget)
+        close = icon_button("close", "Close (Esc)", self.dismiss)
+        layout.addWidget(close, 0, 2, Qt.AlignmentFlag.AlignRight)
         self.sought.returnPressed.connect(self.find_next)
         self.replacement.returnPressed.connect(self.replace_one)
         self.sought.textChanged.connect(self.outcome.clear)
         self.hide()
 
     def open(self) -> None:
-        self.scope.setCurrentIndex(
+        self.one_variable.setChecked(
             self._view.whole_columns() and len(self._view.chosen_columns()) == 1
         )
         self.outcome.clear()
@@ -76,7 +71,7 @@ class FindBar(QFrame):
     def find_next(self) -> None:
         model, (line, place) = self._view.sheet, self._view.cursor_place()
         data, order, columns, query = model.dataset, model.order, self._columns(), self._query()
-        first = place if self.scope.currentIndex() else 0
+        first = place if self.one_variable.isChecked() else 0
 
         def show(found: search.Found | None) -> None:
             self.outcome.setText(counted(found.count, "match", "matches") if found else "Not found")
@@ -128,4 +123,4 @@ class FindBar(QFrame):
 
     def _columns(self) -> Sequence[Column]:
         columns, place = self._view.sheet.dataset.columns, self._view.cursor_place()[1]
-        return columns[place : place + 1] if self.scope.currentIndex() else columns
+        return columns[place : place + 1] if self.one_variable.isChecked() else columns

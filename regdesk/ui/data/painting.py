@@ -62,6 +62,8 @@ class SheetPainter:
     ) -> None:
         painter, labels = self._painter, self._model.labels
         excluded, room = self._model.dataset.excluded, band.size - 2 * MARGIN
+        amounts = column.kind in (Kind.SCALE, Kind.DATE)
+        wordy = not amounts and bool(len(column.cells.words) or (labels and column.value_labels))
         for line, row in cases:
             entry = column.cells.at(row)
             missing = entry is None or bool(why_missing(entry, column))
@@ -74,9 +76,13 @@ class SheetPainter:
             if is_word or len(text) * self._widest_digit > room:
                 text = self._metrics.elidedText(text[:200], Qt.TextElideMode.ElideRight, room)
             self._restyle(missing or row in left_out, missing, row in excluded)
-            at_left = is_word or (entry is None and column.kind in (Kind.NOMINAL, Kind.TEXT))
             painter.drawText(
-                band.start + MARGIN, line.start, room, line.size, LEFT if at_left else RIGHT, text
+                band.start + MARGIN,
+                line.start,
+                room,
+                line.size,
+                LEFT if is_word or wordy else RIGHT,
+                text,
             )
 
     def _restyle(self, muted: bool, italic: bool, struck: bool) -> None:

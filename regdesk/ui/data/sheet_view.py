@@ -1,6 +1,7 @@
 """The sheet itself: its cursor, its selection, and the widths of its columns."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import (
@@ -259,8 +260,10 @@ class SheetView(QTableView):
         if not (column := self.sheet.column_at(place)):
             return self.headings.defaultSectionSize()
         measure, rows = self.fontMetrics().horizontalAdvance, self.sheet.dataset.row_count
-        entries = (column.cells.at(row) for row in range(0, rows, rows // 40 + 1))
-        widest = max((measure(as_shown(entry, column)[:60]) for entry in entries), default=0)
+        sample = (*range(min(rows, 20)), *range(0, rows, rows // 10 + 1))
+        texts = [as_shown(column.cells.at(row), column) for row in sample]
+        texts += [*column.cells.words[:30], *islice(column.value_labels.values(), 30)]
+        widest = max((measure(text[:60]) for text in sorted(texts, key=len)[-3:]), default=0)
         heading = measure(f"{column.name} ƒ↓") + ICON + 4
         return min(max(widest + 6, heading, measure("0" * 9)) + 2 * MARGIN, measure("0" * 32))
 

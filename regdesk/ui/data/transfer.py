@@ -14,9 +14,9 @@ from regdesk.data.phrases import counted
 from regdesk.data.sheet import Entries
 from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
-from regdesk.files.typed import FORMULA_STARTS, pasted_rows, tidy
+from regdesk.files.typed import FORMULA_STARTS, tidy
 from regdesk.ui.data import errands as effort
-from regdesk.ui.data.entering import as_typed, read_entries, read_entry
+from regdesk.ui.data.entering import as_typed, pasted_columns, read_entries, read_entry
 from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
@@ -125,7 +125,7 @@ class Transfer:
         filled: list[Area] = []
 
         def paste(data: Dataset, checkpoint: Checkpoint) -> Dataset:
-            block = _Block(own, [] if own else pasted_rows(text))
+            block = _Block(own, [] if own else pasted_columns(text, checkpoint))
             names = block.take_names() if _beside(areas[0], data, block) else []
             filled[:] = block.areas_for(areas)
             for area in filled:
@@ -184,14 +184,21 @@ class _Block:
 
     def __init__(self, columns: list[Column], texts: list[list[str]]) -> None:
         self._columns, self._texts = columns, texts
-        self.width = len(columns) or max(map(len, texts))
+        self.width = len(columns) or len(texts)
 
     @property
     def height(self) -> int:
-        return len(self._columns[0].cells) if self._columns else len(self._texts)
+        return len(self._columns[0].cells) if self._columns else len(self._texts[0])
 
     def take_names(self) -> list[str]:
-        return [tidy(name) for name in self._texts.pop(0)] if self._texts else []
+        """Its first row, if that is all words and none of them comes again below."""
+        for texts in self._texts:
+            if (
+                not isinstance(read_entries(texts[:1], None).cells.at(0), str)
+                or texts.count(texts[0]) > 1
+            ):
+                return []
+        return [tidy(texts.pop(0)) for texts in self._texts]
 
     def areas_for(self, selected: list[Area]) -> list[Area]:
         """As in Excel, it is repeated over a selection that it fits a whole number of times."""
@@ -205,15 +212,13 @@ class _Block:
         entries: list[Entries] = []
         for place in area.places:
             checkpoint(len(entries) / len(area.places))
-            read = self._read(len(entries) % self.width, _column_at(data, place))
+            read = self._read(len(entries) % self.width, _column_at(data, place), checkpoint)
             entries.append(replace(read, cells=read.cells.take(repeated)))
         return entries
 
-    def _read(self, place: int, into: Column | None) -> Entries:
+    def _read(self, place: int, into: Column | None, checkpoint: Checkpoint) -> Entries:
         if not self._columns:
-            return read_entries(
-                [row[place] if place < len(row) else "" for row in self._texts], into
-            )
+            return read_entries(self._texts[place], into, checkpoint)
         source = self._columns[place]
         if into and not sheet.is_unused(into):
             if source.value_labels == into.value_labels or not into.is_category:
@@ -227,7 +232,7 @@ class _Block:
 
 
 def _beside(area: Area, data: Dataset, block: _Block) -> bool:
-    """Whether it is new variables with their names on top: at the side, and one row too long."""
+    """Whether it may be new variables under their names: at the side, and one row too long."""
     at_side = area.lines.start == 0 and area.places.start >= len(data.columns)
     return at_side and data.row_count > 0 and block.height == data.row_count + 1
 

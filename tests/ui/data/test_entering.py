@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QLocale
 
 from regdesk.data.column import MissingCodes
-from regdesk.ui.data.entering import as_shown, as_typed, read_entry
+from regdesk.ui.data.entering import as_shown, as_typed, pasted_columns, read_entry
 from regdesk.ui.data.typed_lists import missing_codes_text, read_amounts, read_missing_codes
 from tests.tables import dataset
 
@@ -50,3 +50,9 @@ def test_a_decimal_comma_is_shown_and_read(in_germany):
     assert (as_shown(2.5, COLUMN), as_typed(1.234, COLUMN)) == ("2,5", "1,234")
     assert read_entry("1,234", COLUMN) == 1.234
     assert read_amounts("1,5; 2") == read_amounts("1,5, 2") == read_amounts("1,5 2") == [1.5, 2]
+
+
+def test_a_long_ragged_paste_keeps_its_rows():
+    lines = [str(n) for n in range(30_000)]
+    first, second = pasted_columns("\r\n".join(lines) + "\tlast\r\n")
+    assert (first, second) == (lines, [""] * 29_999 + ["last"])

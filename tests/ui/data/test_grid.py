@@ -141,6 +141,17 @@ def test_copied_text_stays_text_in_a_spreadsheet(sheet):
     assert sheet.table["=N (2)"] == sheet.table["=N"]
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "entries"),
+    [("Age\n7\n", "Age", [7]), ("6\n7\n", "Var2", [6, 7]), ("no\nno\n", "Var2", ["no", "no"])],
+)
+def test_only_a_heading_is_taken_as_the_name_of_a_pasted_variable(sheet, text, name, entries):
+    sheet.start(dataset(A=[1]))
+    sheet.click(0, 1)
+    paste(sheet, text)
+    assert sheet.table[name] == entries
+
+
 def test_one_pasted_value_fills_every_selected_cell(sheet):
     sheet.start(DATA)
     sheet.click_header(sheet.view.headings, 0)
