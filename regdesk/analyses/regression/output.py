@@ -10,22 +10,11 @@ from typing import TypeVar
 
 from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.case_names import naming_column
-from regdesk.analyses.regression import (
-    apa,
-    coefficients,
-    describing,
-    effects,
-    equation,
-    readings,
-    saving,
-    strength,
-    summary,
-)
+from regdesk.analyses.regression import saving
 from regdesk.analyses.regression.diagnostics.report import diagnose
 from regdesk.analyses.regression.fitting import fit_model, part, with_robust_errors
 from regdesk.analyses.regression.memory import Memory, memory_of
 from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.notices import notices
 from regdesk.analyses.regression.options import (
     CHECKS,
     CUT_OFFS,
@@ -35,9 +24,12 @@ from regdesk.analyses.regression.options import (
     ROBUST,
     Regression,
 )
-from regdesk.analyses.regression.phrasing import Account
-from regdesk.analyses.regression.prediction import OPEN_FORM, prediction
-from regdesk.analyses.regression.resampling import bootstrap_table, resample
+from regdesk.analyses.regression.prediction.form import OPEN_FORM, prediction
+from regdesk.analyses.regression.tables import coefficients, describing, effects, strength, summary
+from regdesk.analyses.regression.tables.resampling import bootstrap_table, resample
+from regdesk.analyses.regression.words import apa, equation, readings
+from regdesk.analyses.regression.words.notices import notices
+from regdesk.analyses.regression.words.phrasing import Account
 from regdesk.data.dataset import Dataset
 from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block, Notice, Role, Text

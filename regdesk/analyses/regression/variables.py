@@ -1,12 +1,13 @@
 """How a column of the data becomes numbers in a model: as it is, centred, or as dummies."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from regdesk.data.cells import Floats, Rows
-from regdesk.data.column import Column
+from regdesk.data.column import Column, Kind
 from regdesk.data.work import Refusal
 
 MOST_CATEGORIES = 200
@@ -68,6 +69,17 @@ class Variable:
         if level is not None:
             return np.asarray(values == level, dtype=np.float64)
         return values - self.centre if self.centre else values
+
+
+def value_text(variable: Variable, value: float) -> str:
+    """A value of a predictor, for a label: to four digits of its range, or by its name."""
+    if variable.is_category:
+        return variable.levels[int(value)]
+    if variable.column.kind is Kind.DATE and not variable.column.display_decimals:
+        return variable.column.spelled(round(value))
+    if value in variable.column.value_labels:
+        return variable.column.name_of(value)
+    return variable.column.spelled(round(value, 3 - math.floor(math.log10(variable.span))) + 0.0)
 
 
 def numbers_of(column: Column, rows: Rows) -> Floats:

@@ -17,12 +17,12 @@ from regdesk.analyses.association import (
 )
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.coding import CodedTerm
-from regdesk.analyses.regression.effects import moderations, slopes_of
 from regdesk.analyses.regression.headings import cells, used
 from regdesk.analyses.regression.model import Model, Step
-from regdesk.analyses.regression.phrasing import Account, f_words, term_names
-from regdesk.analyses.regression.summary import block_changes
-from regdesk.analyses.regression.term_readings import at_zero, conditions_of
+from regdesk.analyses.regression.tables.effects import moderations, slopes_of
+from regdesk.analyses.regression.tables.summary import block_changes
+from regdesk.analyses.regression.words.phrasing import Account, f_words, term_names
+from regdesk.analyses.regression.words.term_readings import at_zero, conditions_of
 from regdesk.data.phrases import counted, listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.table import Heading, Row, Table, Value

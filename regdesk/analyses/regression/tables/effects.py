@@ -20,9 +20,8 @@ from regdesk.analyses.regression.headings import (
     model_notes,
 )
 from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.phrasing import value_text
 from regdesk.analyses.regression.scenarios import Setting, rows_at, slopes_at, sweep
-from regdesk.analyses.regression.variables import Variable
+from regdesk.analyses.regression.variables import Variable, value_text
 from regdesk.data.cells import Floats
 from regdesk.results.blocks import Block
 from regdesk.results.figure import (

@@ -22,7 +22,7 @@ from regdesk.analyses.regression.headings import (
 )
 from regdesk.analyses.regression.model import CONSTANT, Model, Step, places_by_term
 from regdesk.analyses.regression.options import Regression
-from regdesk.analyses.regression.summary import predictor_lists
+from regdesk.analyses.regression.tables.summary import predictor_lists
 from regdesk.data.work import Checkpoint
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say

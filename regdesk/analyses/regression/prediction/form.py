@@ -9,20 +9,19 @@ import numpy as np
 
 from regdesk.analyses.association import level_words
 from regdesk.analyses.option import Case
-from regdesk.analyses.regression.effects import dots_with_intervals, variable_axis
-from regdesk.analyses.regression.forecasts import (
+from regdesk.analyses.regression.headings import ERROR, bounds, cells, model_notes
+from regdesk.analyses.regression.model import Model
+from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.prediction.forecasts import (
     Forecast,
     filled_in,
     for_other_data,
     forecast,
     rows_without_outcome,
 )
-from regdesk.analyses.regression.headings import ERROR, bounds, cells, model_notes
-from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.options import Regression
-from regdesk.analyses.regression.phrasing import value_text
 from regdesk.analyses.regression.scenarios import sweep
-from regdesk.analyses.regression.variables import Variable
+from regdesk.analyses.regression.tables.effects import dots_with_intervals, variable_axis
+from regdesk.analyses.regression.variables import Variable, value_text
 from regdesk.analyses.units import amount
 from regdesk.data.column import Kind
 from regdesk.data.phrases import counted, listed

@@ -8,9 +8,7 @@ from regdesk.analyses.association import p_words
 from regdesk.analyses.regression.coding import Predictor
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
-from regdesk.analyses.regression.strength import Population
-from regdesk.analyses.regression.variables import Variable
-from regdesk.data.column import Kind
+from regdesk.analyses.regression.tables.strength import Population
 from regdesk.data.phrases import listed
 from regdesk.results.wording import Form, Number, Words, say
 from regdesk.stats.bootstrap import Bootstrap
@@ -39,17 +37,6 @@ def estimate(value: float, digits: int = 2) -> Number:
     return Number(
         float(value), Form.ESTIMATE, max(needed, digits) if needed > 2 or digits > 2 else None
     )
-
-
-def value_text(variable: Variable, value: float) -> str:
-    """A value of a predictor, for a label: to four digits of its range, or by its name."""
-    if variable.is_category:
-        return variable.levels[int(value)]
-    if variable.column.kind is Kind.DATE and not variable.column.display_decimals:
-        return variable.column.spelled(round(value))
-    if value in variable.column.value_labels:
-        return variable.column.name_of(value)
-    return variable.column.spelled(round(value, 3 - math.floor(math.log10(variable.span))) + 0.0)
 
 
 def term_names(predictors: Iterable[Predictor], most: int = 8) -> str:

@@ -11,9 +11,9 @@ from regdesk.analyses.association import (
     percent,
 )
 from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.phrasing import Account, estimate, term_names
-from regdesk.analyses.regression.summary import block_changes
-from regdesk.analyses.regression.term_readings import at_zero, term_reading, zero_is_outside
+from regdesk.analyses.regression.tables.summary import block_changes
+from regdesk.analyses.regression.words.phrasing import Account, estimate, term_names
+from regdesk.analyses.regression.words.term_readings import at_zero, term_reading, zero_is_outside
 from regdesk.data.phrases import counted, listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Words, joined, say

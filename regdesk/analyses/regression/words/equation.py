@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from regdesk.analyses.regression.coding import Factor, Predictor, product_name
 from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.phrasing import estimate
+from regdesk.analyses.regression.words.phrasing import estimate
 from regdesk.data.phrases import counted
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Form, Number, Part, Words, joined, say

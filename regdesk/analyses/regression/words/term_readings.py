@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from regdesk.analyses.association import is_significant, level_words, p_words, percent
 from regdesk.analyses.regression.coding import CodedTerm, Factor
-from regdesk.analyses.regression.phrasing import Account, estimate, value_text
-from regdesk.analyses.regression.variables import Variable
+from regdesk.analyses.regression.variables import Variable, value_text
+from regdesk.analyses.regression.words.phrasing import Account, estimate
 from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
 from regdesk.results.wording import Emphasis, Words, joined, say

@@ -1,0 +1,1 @@
+"""Predicting cases that the model was not fitted to."""

@@ -1,0 +1,1 @@
+"""The regression's tables, and the plots that go with them."""

@@ -1,0 +1,1 @@
+"""What the regression says in sentences: readings, the APA write-up and notices."""
