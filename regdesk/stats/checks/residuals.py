@@ -10,7 +10,7 @@ from regdesk.stats.checks.independence import independence
 from regdesk.stats.checks.linearity import linearity
 from regdesk.stats.checks.spread import constant_variance
 from regdesk.stats.checks.subject import Subject
-from regdesk.stats.checks.unusual import influence, outliers
+from regdesk.stats.checks.unusual import STRAYS, influence, outliers
 
 
 class Check(StrEnum):
@@ -73,6 +73,7 @@ def _suspects(subject: Subject, found: dict[Check, Finding]) -> list[tuple[int, 
         case
         for check in (Check.INFLUENCE, Check.OUTLIERS)
         if found[check].pattern in (Pattern.PULLS, Pattern.FAR)
+        and len(found[check].cases) <= STRAYS
         for case in found[check].cases
     ]
     cases = tuple(dict.fromkeys(flagged))

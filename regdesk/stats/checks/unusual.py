@@ -11,6 +11,8 @@ from regdesk.stats.distributions import t_critical, t_two_sided
 
 NOTABLE_SHARE, SEVERE_SHARE = 0.01, 0.10
 """Shares of the residual sum of squares that one outlier makes."""
+STRAYS = 20
+"""More outliers than this are the shape of the data, not stray cases."""
 GROSS = 6.5
 """A residual that is worth a look among any number of cases."""
 NOTABLE_PULL, SEVERE_PULL, DECISIVE_PULL = 0.5, 1.0, 2.0
@@ -42,7 +44,7 @@ def outliers(subject: Subject) -> Finding:
     verdict, pattern = judged(p, sizes[worst] > notable, severe, Pattern.FAR)
     limit = float(t_critical(1 - max(LOOK / subject.n, 1e-15), df - 1))
     limit = max(notable, limit * (df / (df - 1 + limit**2)) ** 0.5)
-    cases = tuple(largest(sizes, 1000, limit).tolist()) or (worst,)
+    cases = tuple(largest(sizes, len(sizes), limit).tolist()) or (worst,)
     count = int(np.count_nonzero(sizes > limit))
     deleted = float(subject.cases.studentized_deleted[worst])
     return Finding(verdict, pattern, deleted, p, count, cases=cases)
@@ -54,7 +56,7 @@ def influence(subject: Subject) -> Finding:
     if decisive := [row for row in lone[:50].tolist() if not _alone_in_group(subject, row)]:
         return Finding(Verdict.PROBLEM, Pattern.FIXES_SLOPE, cases=tuple(decisive))
     cooks = np.where(subject.counts > 0, subject.cases.cooks, 0)
-    cases = tuple(largest(cooks, 1000, NOTABLE_PULL).tolist()) or (int(cooks.argmax()),)
+    cases = tuple(largest(cooks, len(cooks), NOTABLE_PULL).tolist()) or (int(cooks.argmax()),)
     size = float(cooks[cases[0]])
     if size > NOTABLE_PULL:
         p = min(1.0, expected_cooks(subject, size))

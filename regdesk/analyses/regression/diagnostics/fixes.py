@@ -11,6 +11,7 @@ from regdesk.data.column import Kind
 from regdesk.results.actions import Action, SetOptions, ShowRows, UseComputed
 from regdesk.stats.checks.finding import Finding, Pattern
 from regdesk.stats.checks.residuals import Check
+from regdesk.stats.checks.unusual import STRAYS
 
 _HELPED_BY_A_LOG = (Pattern.WIDENS, Pattern.RIGHT_SKEW, Pattern.BEND)
 _WORTH_A_BOOTSTRAP = 20_000
@@ -33,7 +34,7 @@ def fixes_for(check: Check, exam: Examination) -> tuple[Action, ...]:
 def _for_cases(finding: Finding, exam: Examination) -> Iterator[Action]:
     rows = tuple(int(exam.model.rows[place]) for place in finding.cases)
     one = len(rows) == 1
-    if set(rows) != set(exam.options.without):
+    if len(rows) <= STRAYS and set(rows) != set(exam.options.without):
         which = in_sentence(exam.model.case_name(rows[0])) if one else "these cases"
         yield SetOptions(f"Compare without {which}", {"without": tuple(sorted(rows))})
     yield ShowRows("Show its row" if one else "Show their rows", rows)

@@ -103,6 +103,13 @@ def test_skewed_errors_are_offered_the_bootstrap_rather_than_blamed_on_their_tai
     assert skewed.offers("Normality")["Bootstrap"].changes == {"bootstrap": True}
 
 
+def test_a_long_tail_of_many_cases_is_not_offered_for_removal(rng):
+    x = rng.normal(size=50_000)
+    result = diagnosed(dataset(y=x + rng.lognormal(size=50_000), x=x))
+    assert list(result.offers("Outliers")) == ["Show their rows", "See the plot"]
+    assert "lopsided" in result.said("worst check")
+
+
 def test_overlapping_predictors_are_named_and_one_can_be_taken_out(rng):
     a, b, noise, y = rng.normal(size=(4, 100))
     result = diagnosed(dataset(y=y, a=a, b=b, c=a + noise / 6), predictors="abc")
