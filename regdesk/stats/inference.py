@@ -113,7 +113,7 @@ def hc3(cases: CaseStatistics, progress: Progress = unwatched) -> Inference:
         scores = basis * pulls[span, None]
         meat += scores.T @ scores
     variances, directions = np.linalg.eigh(meat)
-    variances[variances < 1e-15 * variances[-1]] = 0
+    variances[variances < 1e-15 * variances.max(initial=0)] = 0
     return Inference(fit, directions * np.sqrt(variances))
 
 

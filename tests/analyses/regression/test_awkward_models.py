@@ -134,7 +134,7 @@ def awkward(seed):
     return table, blocks, options
 
 
-@pytest.mark.parametrize("seed", [*range(24), 58, 391, 433])
+@pytest.mark.parametrize("seed", [*range(24), 58, 391, 433, 4728])
 def test_any_model_gives_whole_results_or_a_reason(seed):
     table, blocks, options = awkward(seed)
     try:
@@ -158,3 +158,15 @@ def test_a_power_that_stepwise_took_alone_is_offered_its_variable():
     assert [*output.table("Coefficients")] == ["1|(Constant)", "1|b²"]
     mended = output.after(output["missing parts"].actions[0])
     assert {"2|b", "2|b²"} <= {*mended.table("Coefficients")}
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_block_that_is_removed_whole_leaves_an_empty_model_for_the_next(intercept):
+    table = FRAME.assign(f=FRAME.f - FRAME.f.mean())
+    blocks = ["f", Method.BACKWARD], ["a"]
+    output = run(table, "y", *blocks, removal=0.01, intercept=intercept, robust=True, **ALL)
+    summary = output.table("Model Summary")
+    assert summary["2"]["R Square"] == 0
+    assert summary["3"]["Change Statistics|R Square Change"] == pytest.approx(
+        summary["3"]["R Square"]
+    )

@@ -196,7 +196,7 @@ def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
     if wide:
         notes += (f"Variance proportions are given for up to {_MOST_PROPORTIONS} coefficients.",)
     rows = []
-    for step in steps:
+    for step in (step for step in steps if step.fit.parameters):
         checkpoint(1)
         found = dimensions(model.triangle, step.fit)
         for i, proportions in enumerate(found.proportions):

@@ -64,7 +64,12 @@ class Moderation:
 
 def moderations(model: Model) -> list[Moderation]:
     """One for each interaction that is not part of a larger one."""
-    sets = {frozenset(term.variables): term.variables for term in model.last.terms}
+    varying = (
+        [v for v in term.variables if v.limits[0] < v.limits[1]]
+        for term in model.last.terms
+        if term.is_product
+    )
+    sets = {frozenset(variables): variables for variables in varying}
     found = []
     for members, ordered in sets.items():
         if len(members) > 1 and not any(members < others for others in sets):

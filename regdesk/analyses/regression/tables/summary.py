@@ -90,7 +90,7 @@ def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
 def predictor_lists(model: Model) -> dict[Step, str]:
     constant = [CONSTANT] * model.fit.first
     return {
-        step: ", ".join([*constant, _names(predictors)])
+        step: ", ".join(filter(None, [*constant, _names(predictors)])) or "none"
         for step, predictors in in_order_of_entry(model).items()
     }
 
