@@ -71,7 +71,7 @@ class Variable:
         return values - self.centre if self.centre else values
 
 
-def value_text(variable: Variable, value: float) -> str:
+def value_text(variable: Variable, value: float, padded: bool = False) -> str:
     """A value of a predictor, for a label: to four digits of its range, or by its name."""
     if variable.is_category:
         return variable.levels[int(value)]
@@ -79,7 +79,11 @@ def value_text(variable: Variable, value: float) -> str:
         return variable.column.spelled(round(value))
     if value in variable.column.value_labels:
         return variable.column.name_of(value)
-    return variable.column.spelled(round(value, 3 - math.floor(math.log10(variable.span))) + 0.0)
+    decimals = 3 - math.floor(math.log10(variable.span))
+    rounded = round(value, decimals) + 0.0
+    if padded and 0 < decimals < 9 and variable.column.kind is not Kind.DATE:
+        return f"{rounded:.{decimals}f}"
+    return variable.column.spelled(rounded)
 
 
 def numbers_of(column: Column, rows: Rows) -> Floats:

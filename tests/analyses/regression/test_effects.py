@@ -66,3 +66,10 @@ def test_betas_and_their_intervals_are_those_of_standard_scores():
     assert_allclose(low, oracle.conf_int()[0][1:])
     (points,) = (p for p in output["coefficient plot"].build().layers if isinstance(p, Points))
     assert_allclose(points.x, oracle.params[1:])
+
+
+def test_a_moderators_values_are_written_with_the_same_decimals():
+    rows = run(FRAME.assign(b=FRAME.b - FRAME.b.mean() + 5), "y", ["a", "b", "a*b"]).table(
+        "Simple Slopes"
+    )
+    assert "a|b = 5.000 (mean)" in rows

@@ -161,7 +161,8 @@ def _answer(options: Regression, case: NewCase, found: Forecast) -> Words:
     return say(
         "{y} {value}. With {level} confidence, the mean of all such cases lies "
         "between {mean_low} and {mean_high}, and one such case between {low} and {high}. The "
-        "second interval is wider because individuals scatter about their mean.",
+        "second interval is wider because individuals scatter about their mean. In the plots, the "
+        "first is shaded and the second dashed.",
         y=Emphasis(f"Predicted {outcome}:", bold=True),
         level=level_words(options.confidence),
         **{name: amount(float(v[0]), case.model.outcome, spread) for name, v in figures.items()},
@@ -249,9 +250,8 @@ def _profiles(options: Regression, case: NewCase) -> Panel:
         )
         for v, found in curves.items()
     )
-    title = "Profiles (shaded: the mean; dashed: one case)"
     across = 3 if len(figures) in (3, 5, 6, 9) else min(max(len(figures), 2), 4)
-    return Panel("profiles", title, figures, across)
+    return Panel("profiles", "Profiles", figures, across)
 
 
 def _profile(case: NewCase, variable: Variable, found: Forecast, y: Axis, level: float) -> Plot:

@@ -140,7 +140,10 @@ def _probes(variable: Variable) -> list[tuple[str, float]]:
         (variable.mean, "mean"),
         (above, "mean + 1 SD") if above <= high else (high, "highest"),
     )
-    return [(f"{variable.name} = {value_text(variable, v)} ({what})", v) for v, what in places]
+    return [
+        (f"{variable.name} = {value_text(variable, v, padded=True)} ({what})", v)
+        for v, what in places
+    ]
 
 
 def _lines(moderation: Moderation) -> Iterator[tuple[tuple[str, str], Setting]]:
