@@ -6,7 +6,6 @@ from dataclasses import replace
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 
-# Beyond this a label is a survey's whole question, and would swamp every table and sentence.
 LONGEST_LABEL = 50
 
 
@@ -22,8 +21,13 @@ class LabelledColumns:
         self._renamed = {
             column: self._renamed.get(column) or replace(column, name=column.label)
             for column in data.columns
-            if 0 < len(column.label) <= LONGEST_LABEL and uses[column.label] == 1
+            if _is_a_name(column.label) and uses[column.label] == 1
         }
         if not self._renamed:
             return data
         return replace(data, columns=tuple(self._renamed.get(c, c) for c in data.columns))
+
+
+def _is_a_name(label: str) -> bool:
+    """A survey's whole question would swamp every table and sentence."""
+    return 0 < len(label) <= LONGEST_LABEL and "?" not in label

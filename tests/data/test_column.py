@@ -33,9 +33,9 @@ def test_categories_run_by_number_then_naturally_unless_the_user_orders_them():
 
 
 def test_a_label_stands_for_a_name_only_where_it_is_short_and_unique():
-    data = dataset(a=[1], b=[1], c=[1], d=[1], e=[1])
-    labels = ["Age in years", "Score", "Score", "a", "How much " * 9]
+    data = dataset({name: [1] for name in "abcdef"})
+    labels = ["Age in years", "Score", "Score", "a", "How much " * 9, "Why?"]
     data = replace(data, columns=tuple(replace(c, label=labels[c.id]) for c in data.columns))
     labelled = LabelledColumns()
-    assert [c.name for c in labelled.of(data).columns] == ["Age in years", "b", "c", "d", "e"]
+    assert [c.name for c in labelled.of(data).columns] == ["Age in years", *"bcdef"]
     assert labelled.of(data)[0] is labelled.of(data)[0]
