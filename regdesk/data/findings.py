@@ -67,7 +67,7 @@ def _totals(data: Dataset) -> Iterator[Finding]:
     if summary.labels:
         sign = f"{listed(map(quoted, summary.labels), 4)} in {column.name}"
     else:
-        sign = f"{column.name} is the total or the mean of the rows above"
+        sign = f"{column.name} is the total or the mean of the other rows"
     message = (
         f"{row_list(rows).capitalize()} {'looks like a summary' if one else 'look like summaries'} "
         f"of other rows ({sign}), but {'is' if one else 'are'} being analysed as "
@@ -110,7 +110,8 @@ def _codes(column: Column, cases: Mask) -> Iterator[Finding]:
     if not codes or not len(rows := np.flatnonzero(np.isin(column.values, codes) & cases)):
         return
     codes = np.unique(column.values[rows]).tolist()
-    names = [number_text(code) for code in codes]
+    labels = column.value_labels
+    names = [column.spelled(c) + (f" ({labels[c]})" if c in labels else "") for c in codes]
     where = f"{len(rows):,} rows ({row_list(rows)[5:]})" if len(rows) > 1 else row_list(rows)
     looks = "It looks like a code" if len(codes) == 1 else "They look like codes"
     taken = "a category" if column.is_category else "a real value"
@@ -149,14 +150,19 @@ def _marks_among_words(column: Column, cases: Mask) -> Iterator[Finding]:
             "stands for no answer, treat it as missing."
         )
         repairs = (_as_missing(column, words=words), _leave(column, "mark"))
-        yield Finding(f"mark:{column.id}", message, rows, False, repairs)
+        # A region called NA, or a sign beside +, is about as common as the other categories.
+        rare = 1.5 * len(rows) * len(column.categories.names) < cases.sum()
+        serious = bool(rare) or not {word.casefold() for word in words} <= {"na", "-"}
+        yield Finding(f"mark:{column.id}", message, rows, serious, repairs)
 
 
 def _other_kind(column: Column, _cases: Mask) -> Iterator[Finding]:
     if "kind" in column.settled:
         return
-    serious = False
+    serious = True
     if codes := in_numbers.group_codes(column):
+        # Under any other name they are as likely to be a rating.
+        serious = in_numbers.names_groups(column.name)
         kind, message = (
             Kind.NOMINAL,
             f"{column.name} holds only {listed(map(number_text, codes))}, and is used as an "
@@ -165,11 +171,10 @@ def _other_kind(column: Column, _cases: Mask) -> Iterator[Finding]:
     elif count := in_numbers.amounts_as_groups(column):
         kind, message = (
             Kind.SCALE,
-            f"{column.name} is nominal, so each of its {counted(count, 'different number')} is a "
+            f"Each of the {counted(count, 'different number')} in {column.name} counts as a "
             "category. If they are amounts, treat it as a scale.",
         )
     elif words := in_words.words_among_amounts(column):
-        serious = True
         kind, message = (
             Kind.SCALE,
             f"{column.name} holds {listed(map(quoted, words), 3)} so often that each of its "

@@ -1,39 +1,66 @@
 """Numbers that may not be amounts: codes for a missing value, and codes for groups."""
 
 import re
+from typing import cast
 
 import numpy as np
 
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
+from regdesk.data.findings_in_words import says_no_answer
 from regdesk.data.findings_memory import once_per_column
 from regdesk.data.notation import number_text
 
 _LONG_CODE = re.compile(r"-?(9+[5-9](\.9+)?|9\.9+|6{3,}|7{2,}|8{2,})|-66")
+_ODD_CODE = re.compile(r"0|55|66|-?(1000+|999\.25|3276[78]|1e\+\d+)")
+"""These are more often real, so they must lie further off."""
+_DATE_CODES = (-719_162.0, -25_569.0, -25_567.0, 2_932_896.0)
+"""The first and last days that databases and spreadsheets know, such as 9999-12-31."""
 _SHORT_CODES = (-9, -8, -7, -6, -5, -4, -3, -2, -1, 8, 9)
 _INNER_CODES = (-99999.0, -9999.0, -999.0, -99.0, 999.0, 9999.0, 99999.0)
 _COUNTS = re.compile(
     r"(^|[^a-z])(n|no|num|number|count|children|kids|siblings|(bed|bath)?rooms|visits|times|age"
     r"|years?|months|weeks|days|hours|size|score|rating|cups|cars|doses?)($|[^a-z])"
 )
-_GROUPS = re.compile(r"group|cond|categ|type|code|region|treat|class|site|race|ethn|status|arm\b")
+_GROUPS = re.compile(
+    r"(^|[^a-z])(group|cond(ition)?|category|type|code|region|treatment|site|race|ethnicity|arm)"
+    r"($|[^a-z])"
+)
+_POSTCODE = re.compile(r"zip|(zip|post|postal)[ _.-]?code|plz|postleitzahl|fips", re.IGNORECASE)
 
 
 @once_per_column
 def likely_codes(column: Column) -> list[float]:
     """Values such as -999, or 9 on a scale of 1 to 5, that stand apart from the rest."""
-    if column.kind in (Kind.DATE, Kind.TEXT) or not len(values := column.values):
+    if column.kind is Kind.TEXT or not len(values := column.values):
         return []
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if column.kind is Kind.DATE:
+        ends = [end for end in (low, high) if end in _DATE_CODES]
+        return [end for end in ends if not (np.abs(values[values != end] - end) < 3660).any()]
     below, rest = _peel(values, low, lowest=True)
     above, rest = _peel(rest, high, lowest=False) if len(rest) else ([], rest)
     codes = _apart(below, values, rest, -1) + _apart(above, values, rest, 1)
     if not column.is_category:
+        if len(rest) and (least := float(np.fmin.reduce(rest))) >= 0 and _is_like_a_code(least):
+            codes += _apart([least], values, rest[rest > least], -1)  # 0 or 99 among years.
         codes += [code for code in _INNER_CODES if low <= code <= high and _is_spike(code, values)]
+        labels = column.value_labels.items()
+        codes += [c for c, label in labels if isinstance(c, float) and says_no_answer(label)]
         return sorted(set(codes))
     if not len(rest) and column.missing.sum() < np.isnan(values).sum():
         codes = [*below, *above]  # The only numbers among words.
-    return [c for c in codes if _is_long(c) and c not in column.value_labels]
+    return [
+        c for c in codes if c not in column.value_labels and (_is_long(c) or column.value_labels)
+    ]
+
+
+def names_a_postcode(name: str) -> bool:
+    return _POSTCODE.fullmatch(name) is not None
+
+
+def names_groups(name: str) -> bool:
+    return bool(_GROUPS.search(_words_of(name))) and not _COUNTS.search(_words_of(name))
 
 
 @once_per_column
@@ -41,27 +68,29 @@ def group_codes(column: Column) -> list[float]:
     """The values of a scale variable, if they are a few small whole numbers and no count."""
     if column.kind is not Kind.SCALE or not few_values(column):
         return []
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).casefold()
     values = column.values[~np.isnan(column.values)]
     distinct = np.unique(values)
     # With two values, an amount and a pair of groups give the same fit.
     if not 3 <= len(distinct) <= 9 or len(values) < 2 * len(distinct) or (distinct % 1).any():
         return []
-    if distinct[0] < 0 or distinct[-1] > 9:
+    if names_groups(column.name):
+        return cast(list[float], distinct.tolist())
+    if distinct[0] < 0 or distinct[-1] > 6 or _COUNTS.search(_words_of(column.name)):
         return []
-    named_as_groups = _GROUPS.search(name) and not _COUNTS.search(name)
     consecutive = distinct[-1] - distinct[0] == len(distinct) - 1
     # Counts start at 0 and thin out; groups numbered from 0 are of about one size.
     sizes = np.bincount(values.astype(np.intp))
     from_the_start = distinct[0] == 1 or (len(sizes) <= 4 and 2 * sizes.min() > sizes.max())
-    looks_so = consecutive and from_the_start and len(distinct) <= 6 and not _COUNTS.search(name)
-    return distinct.tolist() if named_as_groups or looks_so else []
+    return distinct.tolist() if consecutive and from_the_start else []
 
 
 @once_per_column
 def amounts_as_groups(column: Column) -> int:
     """How many numbers a nominal variable has, if they are too many to be likely groups."""
-    if column.kind is not Kind.NOMINAL or column.cells.has_words:
+    if column.kind not in (Kind.NOMINAL, Kind.TEXT) or names_a_postcode(column.name):
+        return 0
+    # 01 to 24 may be hours or weeks. Longer codes are seldom amounts.
+    if column.cells.has_words and not all(len(w) < 3 and w.isdecimal() for w in column.cells.words):
         return 0
     distinct = np.unique(column.values[~np.isnan(column.values)])
     labelled = sum(value in column.value_labels for value in distinct[:100].tolist())
@@ -74,14 +103,22 @@ def few_values(column: Column) -> bool:
     return len(np.unique(first[~np.isnan(first)])) <= 12
 
 
+def _words_of(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+
+
 def _is_long(value: float) -> bool:
     return _LONG_CODE.fullmatch(number_text(value)) is not None
+
+
+def _is_like_a_code(value: float) -> bool:
+    return _is_long(value) or value in _SHORT_CODES or bool(_ODD_CODE.fullmatch(number_text(value)))
 
 
 def _peel(values: Floats, extreme: float, lowest: bool) -> tuple[list[float], Floats]:
     """The values at one end that are written like codes, outermost first, and all the others."""
     codes: list[float] = []
-    while (_is_long(extreme) or extreme in _SHORT_CODES) and (extreme < 0) == lowest:
+    while _is_like_a_code(extreme) and (extreme < 0 if lowest else extreme > 0):
         codes.append(extreme)
         values = values[values > extreme if lowest else values < extreme]
         if not len(values):
@@ -104,20 +141,30 @@ def _stands_apart(code: float, times: int, inner: Floats, side: int) -> bool:
     distinct, counts = np.unique(inner, return_counts=True)
     low, high = float(distinct[0]), float(distinct[-1])
     gap = code - high if side > 0 else low - code
+    if code > 0 and np.mean([number_text(v)[-1] == "9" for v in distinct[-20:]]) > 0.5:
+        return False  # Prices.
+    is_scale = low in (0, 1) and len(distinct) == high - low + 1 <= 11 and not (distinct % 1).any()
+    # Measurements do not leave a hole wider than their whole range, unless they are skewed.
+    compact = len(distinct) > 9 and high - np.median(inner) < 3 * (np.median(inner) - low)
+    if compact and gap > high - low and 2 * times < len(inner):
+        return True
+    if (code < 0) != (side < 0) or not (_is_long(code) or code in _SHORT_CODES):
+        return is_scale and gap > 40 and 2 * times < len(inner)
     if _is_long(code):
         nines = abs(code) >= 99 and not number_text(code).strip("-9.")
         if (side < 0 and low >= 0) or gap > (high - low) * (0.5 if nines or times > 1 else 2):
             return nines or times > 1 or gap > 2 * (high - low)
         # Twelve people aged 99, and nobody else over 90.
         return nines and gap >= 5 and times > 2 * counts[::-side][:3].max()
-    is_scale = low in (0, 1) and len(distinct) == high - low + 1 <= 11 and not (distinct % 1).any()
     if side > 0:
         surely = gap >= 3 and (low == 1 or high == 1) and (code == 9 or times > 1)
         return is_scale and len(inner) >= 12 and (surely or (code == 9 and gap >= 2 and times >= 3))
     if low < 0 or len(distinct) < 2 or code not in (-1, -2, -7, -8, -9):
         return False
     # Real values thin out below zero. A code lies far off, or piles up.
-    far = gap > 5 * np.diff(distinct[:8]).mean() or (is_scale and gap >= 2)
+    wide = min(5 * np.diff(distinct[:8]).mean(), max(10, (high - low) / 6))
+    at_a_floor = counts[0] >= max(4 * times, counts.max() / 2)
+    far = gap > wide or (is_scale and (gap >= 2 or at_a_floor))
     return bool(far or (len(distinct) > 11 and times >= 3 * counts[distinct > 0][:4].max()))
 
 

@@ -15,11 +15,12 @@ _TOTAL = re.compile(
     r"|gesamt(summe|ergebnis)?|insgesamt|итого|合計|合计|总计"
 )
 _STATISTIC = re.compile(
-    r"mean|average|avg|median|m|sd|se|s\.d|std?\.? ?dev(iation)?|standard (deviation|error)"
-    r"|variance|min(imum)?|max(imum)?|count|n|all|overall|mittelwert|moyenne|media|promedio"
+    r"(\w+ )?(mean|average)s?|avg|median|m|sd|se|s\.d|std?\.? ?dev(iation)?|variance|count|n"
+    r"|standard (deviation|error)|min(imum)?|max(imum)?|all|overall|mittelwert|moyenne|media"
+    r"|promedio"
 )
 _PART_TOTAL = re.compile(r".+ (sub)?total|(sub)?total[ ,].+")
-_PLAINLY = re.compile(r"mean|av|median|st|overall|mittel|moy|prom|.*total")
+_PLAINLY = re.compile(r"av|median|st|overall|mittel|moy|prom|.*(total|mean|average)")
 _FOOT = 10
 _MOST_COLUMNS = 8
 """How many columns of numbers are added up to test a row."""
@@ -43,17 +44,24 @@ def summary_rows(data: Dataset) -> Summary | None:
         rows = _labelled_rows(column, amounts[:_MOST_COLUMNS])
         if len(rows := rows[data.included[rows]]):
             return Summary(rows, column, tuple(dict.fromkeys(map(column.text, rows[:20]))))
-    last = data.row_count - 1
-    if last < 5 or not data.included[last]:
-        return None
-    filled = [column for column in amounts if not np.isnan(column.values[last])][:_MOST_COLUMNS]
-    totals = [column for column in filled if _last_sums_up(column) == "total"]
-    means = [column for column in filled if _last_sums_up(column) == "mean"]
-    if totals and 2 * (len(totals) + len(means)) >= len(filled):
-        return Summary(np.array([last]), totals[0], ())
-    if len(means) == len(filled) > 1:
-        return Summary(np.array([last]), means[0], ())
+    for row in _ends(data.row_count):
+        filled = [column for column in amounts if not np.isnan(column.values[row])][:_MOST_COLUMNS]
+        totals = [column for column in filled if _sums_up(column).get(row) == "total"]
+        means = [column for column in filled if _sums_up(column).get(row) == "mean"]
+        found = totals + means
+        # Each row that is tried is another chance of a coincidence.
+        enough = len(found) > 1 or row == data.row_count - 1
+        most = 2 * len(found) >= len(filled) if totals else len(means) == len(filled) > 1
+        if enough and most:
+            rows = np.arange(row, data.row_count if row else 1)
+            if len(rows := rows[data.included[rows]]):
+                return Summary(rows, found[0], ())
     return None
+
+
+def _ends(count: int) -> list[int]:
+    """The rows where a summary may start: the first, and the last few."""
+    return [*range(max(count - 4, 5), count), 0] if count > 5 else []
 
 
 def _labelled_rows(column: Column, amounts: list[Column]) -> Rows:
@@ -122,17 +130,26 @@ def _adds_up(rows: Rows, values: Floats) -> bool:
 
 
 @once_per_column
-def _last_sums_up(column: Column) -> str:
-    """Whether the last value is the "total" or the "mean" of those above; or else empty."""
-    last, above = float(column.values[-1]), column.values[:-1]
-    known = ~np.isnan(above)
+def _sums_up(column: Column) -> dict[int, str]:
+    """Which rows hold the "total" or the "mean" of those above; or for the first, of the rest."""
+    values = column.values
+    if np.count_nonzero(values[:1000] > 0) < 5:
+        return {}
+    known = ~np.isnan(values)
+    found = {}
     with np.errstate(over="ignore", invalid="ignore"):
-        total, count = float(above.sum(where=known)), int(np.count_nonzero(known))
-    if count < 5 or last == 0 or np.count_nonzero(above[:1000] > 0) < 4:
-        return ""
-    if abs(last - total) <= 1e-6 * abs(total):
-        return "total"
-    places = len(repr(last).partition(".")[2].rstrip("0"))
-    # A mean is written to more places than chance would match.
-    near = abs(last - total / count) <= max(0.51 * 10.0**-places, 1e-12 * abs(last))
-    return "mean" if near and places >= 2 and not (above == last).any() else ""
+        whole, filled = float(values.sum(where=known)), int(np.count_nonzero(known))
+        for row in _ends(len(values)):
+            own = slice(row, None if row else 1)
+            total, count = whole - np.nansum(values[own]), filled - int(known[own].sum())
+            value = float(values[row])
+            if count < 5 or not abs(value) > 0:
+                continue
+            places = len(repr(value).partition(".")[2].rstrip("0"))
+            near = abs(value - total / count) <= max(0.51 * 10.0**-places, 1e-12 * abs(value))
+            if abs(value - total) <= 1e-6 * abs(total):
+                found[row] = "total"
+            # A mean is written to more places than chance would match.
+            elif near and places >= 2 and np.count_nonzero(values == value) == 1:
+                found[row] = "mean"
+    return found

@@ -10,6 +10,12 @@ from regdesk.data.findings_memory import once_per_column
 
 _MOST_CATEGORIES = 5000
 _MARKS = frozenset({"na", "n/a", "nan", "null", "<na>", "missing", ".", "-", "--", "?"})
+_NO_ANSWER = re.compile(
+    r"unknown|missing.*|refus(ed|al).*|declined.*|skipped|absent|dk|n/?a|inapplicable"
+    r"|(don['’]?t|do not|does not) (know|apply).*|no (answer|response|data)|prefer not.*"
+    r"|not (applicable|available|asked|answered|known|recorded|reported|stated|measured)"
+    r"|keine angabe|wei(ß|ss) nicht|ne sait pas|no sabe.*"
+)
 _ONE_NUMBER = re.compile(
     r"(?:[^\W\d]+\.? +|[~≈<>≤≥] *)?(-?\d+(?:\.\d+|,\d\d?)?)(?: +[^\W\d]+\.?|[a-z]{2,}|[*?+])?"
 )
@@ -24,6 +30,10 @@ _SPELLED = {word: number for number, word in enumerate(_SMALL.split())} | {
     for ten, tens in enumerate(_TENS.split(), 2)
     for unit, units in enumerate(_SMALL.split()[:10])
 }
+
+
+def says_no_answer(text: str) -> bool:
+    return _NO_ANSWER.fullmatch(text.lower().strip(" .()[]")) is not None
 
 
 @once_per_column

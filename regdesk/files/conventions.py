@@ -27,7 +27,7 @@ def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
     trusted = {True, False} if separator == "," and False in shown else shown
 
     def guess(name: str) -> bool:
-        return _guess_point(*columns[name], separator)
+        return shown != {False} and _guess_point(*columns[name], separator)
 
     points, open_ones = _settle(columns, chosen == "." if chosen else None, trusted, guess)
     if separator in (",", None) and False not in shown:
@@ -136,7 +136,11 @@ def _plain_values(entries: Entries, ways: TwoWays) -> Floats:
 
 
 def _guess_day_first(entries: Entries, ways: TwoWays) -> bool:
-    """Rows are often in order of date, and AM and PM are American."""
+    """Months are dated on the 1st, rows are often in order of date, and AM and PM are American."""
+    for day_first, days in ((True, ways.first), (False, ways.second)):
+        known = days[~np.isnan(days)].astype("datetime64[D]")
+        if (known == known.astype("datetime64[M]")).all() and np.ptp(known).astype(int) > 365:
+            return day_first
     codes = entries.cells.codes[entries.cells.codes >= 0]
 
     def reversals(days: Floats) -> int:

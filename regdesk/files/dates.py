@@ -41,20 +41,21 @@ _MONTHS = {
 
 _NAME, _DAY, _YEAR = r"([^\W\d]{3,10})\.?", r"(\d\d?)(?:st|nd|rd|th|\.)?", r"(\d{4}|\d\d)"
 _ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\n)++", re.ASCII)
-_TIME_START = re.compile(r"(?:T|,? +(?:at )?)(?=\d\d?:)")
+_TIME_START = re.compile(r"(?:T|,? +(?:at )?|(?<=[A-Za-z]{3}\d{4}):)(?=\d\d?:)")
 _TIME = re.compile(
     r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?",
+    r" ?(?:Z|UTC|[A-Z]{2,3}T)?(?:([+-])(\d\d?):?(\d\d)?)?",
     re.IGNORECASE,
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
-_EITHER_WAY = re.compile(rf"(\d\d?)([-/]|\. ?)(\d\d?)\2{_YEAR}")
+_EITHER_WAY = re.compile(rf"(\d\d?)([-/]|\. ?)(\d\d?)\2{_YEAR}\.?")
 _ONE_WAY = (
     (re.compile(r"(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?"), "ymd"),
     (re.compile(rf"{_DAY}(?: de | of |[-/ ])?{_NAME}(?: de |,? |[-/])?{_YEAR}"), "dmy"),
     (re.compile(rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}"), "mdy"),
     (re.compile(rf"(\d{{4}})[-/ ]{_NAME}[-/ ](\d\d?)"), "ymd"),
     (re.compile(rf"{_NAME}(?:-|,? (?=\d{{4}})){_YEAR}"), "my"),
+    (re.compile(rf"(\d{{4}})[-/ ]{_NAME}"), "ym"),
     (re.compile(r"((?:19|20)\d\d)[-/M](\d\d)"), "ym"),
     (re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)"), "my"),
 )
@@ -97,6 +98,20 @@ def read_iso_dates(texts: list[str]) -> Floats | None:
     except ValueError:
         return None
     return seconds / SECONDS_IN_A_DAY
+
+
+def is_season(text: str) -> bool:
+    """Whether it can be a school or tax year, as 2010-11 can."""
+    found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
+    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+
+
+def are_packed_dates(numbers: Floats) -> bool:
+    """Whether they are dates such as 20240131, which amounts or IDs would not all be by chance."""
+    if not len(numbers) or not 1900_00_00 < numbers.min() <= numbers.max() < 2100_00_00:
+        return False
+    distinct = np.unique(numbers).tolist()
+    return len(distinct) > 3 and not any(math.isnan(date_of_number(n)) for n in distinct)
 
 
 def date_of_number(number: float) -> float:

@@ -10,15 +10,25 @@ import numpy as np
 
 from regdesk.data.cells import Cells, Floats, Mask, Rows
 from regdesk.data.column import Kind
+from regdesk.data.findings_in_words import says_no_answer
 from regdesk.data.notation import number_text
-from regdesk.files.dates import EXCEL_DAY_OF_1970, date_of_number, read_iso_dates, read_written_date
+from regdesk.files.dates import (
+    EXCEL_DAY_OF_1970,
+    are_packed_dates,
+    date_of_number,
+    is_season,
+    read_iso_dates,
+    read_written_date,
+)
 from regdesk.files.gathering import Gatherer, distinct_words, reworded, stretches
-from regdesk.files.numerals import is_error, is_gap, is_money, read_numeral
+from regdesk.files.numerals import PERCENT, is_error, is_gap, is_money, read_numeral
 from regdesk.files.typed import ZERO_PADDED
 
 Readings = tuple[Floats, Floats, list[Any]]
 _UNREAD = (math.nan, math.nan, "")
 _MANY_WORDS = 5000
+_NEVER_CATEGORIES = frozenset({".", "NaN", "<NA>", "\\N"})
+"""Programs write these for a gap. NA and None may be a region and a discount."""
 _LONGEST_NUMBER = 17
 """Whole numbers of more digits, all of one length, are IDs that a float would round."""
 
@@ -63,7 +73,7 @@ class Entries:
         self.unit = ""
         self.bare = self.gaps
         """The words that are numbers without a unit."""
-        self.is_code = self.short_years = False
+        self.is_code = self.short_years = self.percent_implied = False
         self.kind = self._decide(chosen)
 
     def as_values(self, first_way: bool) -> Cells:
@@ -76,6 +86,9 @@ class Entries:
         cells = self.cells
         # In place, since the raw cells are ours alone and may fill half the memory.
         numbers = cells.numbers
+        if self.percent_implied:
+            numbers /= 100
+            values = np.where(self.bare, values / 100, values)
         numbers[self._word_rows] = values[cells.codes[self._word_rows]]
         if not strays.any():
             return Cells.of_numbers(numbers)
@@ -84,9 +97,9 @@ class Entries:
 
     def as_words(self) -> Cells:
         cells = self._numbers_spelled() if self.stored_numbers else self.cells
-        suspect = (word for part in stretches(cells.words) for word in part if word[0] in "#E")
-        if errors := set(filter(is_error, suspect)):
-            cells = reworded(cells, ["" if word in errors else word for word in cells.words])
+        suspect = (word for part in stretches(cells.words) for word in part if word[0] in "#E.N<\\")
+        if gaps := {word for word in suspect if word in _NEVER_CATEGORIES or is_error(word)}:
+            cells = reworded(cells, ["" if word in gaps else word for word in cells.words])
         return Cells(np.broadcast_to(np.nan, len(cells)), cells.codes, cells.words)
 
     def _decide(self, chosen: Kind | None) -> Kind:
@@ -100,9 +113,13 @@ class Entries:
         self.gaps = np.zeros(len(self.words), dtype=bool)
         self.gaps[unread] = [is_gap(word) for word in self.words[unread]]
         unread &= ~self.gaps
-        if chosen is Kind.DATE or (chosen is None and unread.any()):
-            dates = self._read_dates(unread, numbers)
-            dated = self.counts[dates.readable & unread].sum()
+        if chosen is None and not unread.any() and are_packed_dates(self._some_values(numbers)):
+            chosen = Kind.DATE
+        if chosen is Kind.DATE or (chosen is None and not all(map(is_season, self.words[unread]))):
+            # "2024 Jan" has passed for a number with a unit.
+            written = unread | (numbers.readable & ~self.bare)
+            dates = self._read_dates(written, numbers)
+            dated = self.counts[dates.readable & written].sum()
             if chosen or 2 * dated > self._filled() or self._dates_and_serials(dates, dated):
                 self.ways, self.unit = dates, ""
                 return Kind.DATE
@@ -162,6 +179,11 @@ class Entries:
         foreign = [_singular(unit) not in ("", _singular(self.unit)) for unit in distinct]
         stray = np.array(foreign, dtype=bool)[places]
         point[stray] = comma[stray] = np.nan
+        if self.unit == PERCENT:
+            # Among 12% and 14%, a bare 15 lacks its sign and a bare 0.15 does not.
+            values = np.fmin(point, comma)
+            bare = _usual_size(np.append(values[self.bare], self.cells.numbers))
+            self.percent_implied = bare > 10 * _usual_size(values[~self.bare])
         return TwoWays(point, comma, self.counts)
 
     def _read_dates(self, which: Mask, numbers: TwoWays) -> TwoWays:
@@ -178,15 +200,20 @@ class Entries:
         known = self.counts[dates.readable].sum() + len(stored)
         return bool(dated > 0 and known == self._filled() and np.ptp(days) < 3660)
 
+    def _some_values(self, numbers: TwoWays) -> Floats:
+        stored = self.cells.numbers[:100_000]
+        written = np.fmin(numbers.first, numbers.second)[numbers.readable]
+        return np.append(written, stored[~np.isnan(stored)][:10_000])
+
     def _are_numbers(self, numbers: TwoWays, unread: Mask) -> bool:
         words = self.counts[unread].sum()
         if words == 0:
             return True
         count = self._filled() - words
-        values = np.fmin(numbers.first, numbers.second)
-        stored = self.cells.numbers[~np.isnan(self.cells.numbers)][:10_000]
-        distinct = len(np.unique(np.append(values[numbers.readable], stored)))
-        if distinct > 10 and distinct > 2 * unread.sum():
+        distinct = len(np.unique(self._some_values(numbers)))
+        if distinct > 1 and all(map(says_no_answer, self.words[unread])):
+            return True
+        if distinct > min(10, max(4, 0.8 * count)) and distinct > 2 * unread.sum():
             return True  # Measurements, however many are "<0.5".
         # 1, 2, 3 and "4 or more" are groups.
         grouped = distinct <= 10 and words >= 3 and 4 * words >= self._filled()
@@ -225,6 +252,11 @@ def kind_of_words(distinct: int, filled: int) -> Kind:
     """Names and comments are text; words that repeat are categories."""
     all_differ = distinct == filled > 4
     return Kind.TEXT if all_differ or distinct > max(12, filled / 2) else Kind.NOMINAL
+
+
+def _usual_size(values: Floats) -> float:
+    sizes = np.abs(values[np.abs(values) > 0])
+    return float(np.median(sizes)) if len(sizes) else math.nan
 
 
 def _singular(unit: str) -> str:

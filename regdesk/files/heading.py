@@ -196,9 +196,9 @@ class _Head:
     def _runs_on(self, row: int) -> bool:
         numbers = [_number(self.rows[row][c]) for c, s in self.shapes[row].items() if s == NUMBER]
         steps = {later - earlier for earlier, later in pairwise(numbers)}
-        one_way = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        distinct = len(set(numbers)) == len(numbers)
         fitting, foreign = self._count(row)
-        if numbers and one_way and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
+        if numbers and distinct and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
             return len(numbers) > 1 or fitting == 1
         rising = len(numbers) > 1 and min(steps) > 0
         return rising and (foreign > 0 or (len(numbers) > 2 and len(steps) == 1))
@@ -252,6 +252,8 @@ class _Head:
         texts, shapes = _texts(self.rows[row]), self.shapes[row]
         if all(set(text) <= set("-:=") for text in texts):
             return True  # A rule under the names, or a row of units where none has any.
+        if {"(1)", "(2)"} <= set(texts) and all(text[0] == "(" for text in texts if text):
+            return True  # Official tables number their columns so.
         fitting, foreign = self._count(row)
         if not fitting and 0 not in shapes and _SURVEY_MONKEY.intersection(texts):
             return True

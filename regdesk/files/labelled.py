@@ -12,9 +12,10 @@ import pyreadstat
 from regdesk.data.cells import Cells, Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings_in_words import says_no_answer
 from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.dates import SECONDS_IN_A_DAY
-from regdesk.files.entries import kind_of_words
+from regdesk.files.entries import Entries, kind_of_words
 from regdesk.files.gathering import Gatherer, reworded, stage, stretches
 from regdesk.files.imported import Minutes
 from regdesk.files.limits import check_size
@@ -161,6 +162,8 @@ def _column(place: int, name: str, values: list[Any], about: Any, source: Format
     column = Column(place, name, Kind.SCALE, cells, label, labels, missing_codes=missing)
     shown_as = about.original_variable_types.get(name) or ""
     level = about.variable_measure.get(name)
+    if is_text and not labels and not missing.words and (amounts := _amounts_in(cells)):
+        return replace(column, cells=amounts)
     if is_text:
         words = kind_of_words(len(cells.words), int(np.count_nonzero(cells.codes >= 0)))
         return replace(column, kind=Kind.ORDINAL if level == "ordinal" else words)
@@ -173,6 +176,18 @@ def _column(place: int, name: str, values: list[Any], about: Any, source: Format
         kind=_level(column, level),
         decimals=int(decimals[1]) if decimals and decimals[1] else None,
     )
+
+
+def _amounts_in(text: Cells) -> Cells | None:
+    """One stray word makes SPSS or Stata import a whole column of measurements as text."""
+    if len(text.words) <= 12:
+        return None
+    entries = Entries(replace(text, numbers=np.full(len(text), np.nan)), None, lambda: None)
+    if entries.kind is not Kind.SCALE or entries.ways is None:
+        return None
+    points, commas = entries.ways.votes
+    settled = points or commas or not entries.ways.doubtful.any()
+    return entries.as_values(points >= commas) if settled else None
 
 
 def _cells(values: list[Any]) -> Cells:
@@ -212,12 +227,18 @@ def _as_dates(column: Column, to_days: Callable[[Floats], Floats]) -> Column:
 
 
 def _level(column: Column, declared: str | None) -> Kind:
-    """The file's own word for it; failing that, a variable is a category if it is all labelled."""
+    """The file's own word for it; failing that, a variable is a category if so labelled."""
     if declared == "ordinal":
         return Kind.ORDINAL
     if declared == "scale" or (declared != "nominal" and not column.value_labels):
         return Kind.SCALE
     values = np.unique(column.values[~np.isnan(column.values)])
-    if len(values) and all(value in column.value_labels for value in values.tolist()):
+    labels = [column.value_labels.get(value) for value in values.tolist()]
+    if labels and all(labels):
         return Kind.NOMINAL
-    return Kind.NOMINAL if declared == "nominal" else Kind.SCALE
+    if declared == "nominal":
+        # SPSS calls a new variable nominal unless told otherwise, and its regression pays no heed.
+        return Kind.SCALE if (values % 1).any() else Kind.NOMINAL
+    # One code without a label makes no scale of the rest, but a rating has labels at its ends.
+    named = sum(not says_no_answer(label) for label in labels if label)
+    return Kind.NOMINAL if named >= 3 * labels.count(None) > 0 else Kind.SCALE

@@ -16,13 +16,17 @@ _GAPS = frozenset(
 )
 _DOTS_OR_DASHES = re.compile(r"[.…]+|[-–—−]+|\.[a-z]")
 _ERROR = re.compile(
-    r"#(?:N/A|NV|N/D|N/B|NAME\?|NOM\?|¿NOMBRE\?|GETTING_DATA|¡?[A-Z]{3,}(?:/0)?!)|#{3,}|Err:\d{3}"
+    r"#(?:N/A|NV|N/D|N/B|Н/Д|NAME\?|NOM\?|¿NOMBRE\?|GETTING_DATA|DIV/0|¡?[A-ZÀ-ÞА-Я]{3,}(?:/0)?!)"
+    r"|#{3,}|Err:\d{3}"
 )
 
 _MONEY = (
-    r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫₱฿₦]|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN"
-    r"|CZK|HUF|BRL|ZAR|MXN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
+    r"(?:[A-Z]{1,2})?\$|[£¥¢฿₠-₿円元원]|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN"
+    r"|CZK|HUF|BRL|ZAR|MXN|HKD|SGD|KRW|TWD|RUB|UAH|TRY|RON|ILS|AED|SAR|EGP|KES|NGN|GHS|PKR|BDT|IDR"
+    r"|MYR|THB|PHP|VND|ARS|CLP|COP|kr\.?|zł|Kč|R[sp]\.?|RM|R(?=\ )|Fr\.|руб\.?)"
 )
+_POWERS = {"k": 3, "K": 3, "m": 6, "M": 6, "bn": 9, "B": 9}
+"""After money alone, as in $50k: 5m is five metres."""
 # Only these may touch their number, so that 4th and 2B stay words.
 _MEASURES = (
     r"[kmµμnc]?[gm]|[mµμdc]?[lL]|[mµμ]?s|secs?|mins?|h|hrs?|y|yrs?|years?|days?|lbs?|oz|ft|in|mi"
@@ -31,13 +35,16 @@ _MEASURES = (
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 # Matched against text whose digits have all been made 1.
 _DRESSED = re.compile(
-    rf"""(?P<before>[-+( ]*) (?P<money>{_MONEY})? (?P<between>[-+( ]*)
+    rf"""(?P<before>[-+( ]*) (?P<money>{_MONEY}|%)? (?P<between>[-+( ]*)
     (?P<digits>[.,]?1(?:[1.,' ]*1)?\.?) (?:[eE](?P<power>[+-]?1{{1,3}}))? (?P<after>[-) ]*?)
-    (?:(?P<coin>{_MONEY})|(?P<unit>%|{_MEASURES}|(?<=\ )[^\W\d][\w/]{{0,11}}))?
+    (?(money)(?P<scale>{"|".join(_POWERS)})?)
+    (?:(?P<coin>{_MONEY})|(?P<unit>[%‰]|{_MEASURES}|(?<=\ )[^\W\d][\w/]{{0,11}}))?
     (?P<last>[-) ]*)""",
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_MONEY}) *-|- +({_MONEY})")
+_NO_CENTS = re.compile(r"(?<=\d[.,])-+(?!\d)")
+"""As in the price 12,-."""
 _CLOCK = re.compile(r"(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
@@ -90,6 +97,8 @@ def read_numeral(text: str) -> Numeral | None:
             return None  # Folding would make 12² into 122.
         text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     text = text.removeprefix("'")
+    if ",-" in text or ".-" in text:
+        text = _NO_CENTS.sub("00", text)
     if dress := _dress(text.encode().translate(_ALL_ONES)):
         return _undressed(text, dress)
     if "-" in text and (found := _ACCOUNTING_ZERO.fullmatch(text)):
@@ -116,6 +125,8 @@ class _Dress(NamedTuple):
     digits: slice
     power: slice
     unit: slice
+    shift: int
+    """The power of ten that a percent sign or a k stands for."""
     point: bool
     comma: bool
 
@@ -136,13 +147,14 @@ def _dress(pattern: bytes) -> _Dress | None:
         for grouping, mark in ((_WITH_POINT, "."), (_WITH_COMMA, ","))
     )
     spans = (slice(*found.span(name)) for name in ("digits", "power", units[0]))
-    return _Dress(_SIGNS[signs], next(spans), next(spans), next(spans), point, comma)
+    shift = _POWERS.get(found["scale"], 0) - 2 * (found[units[0]] == PERCENT)
+    return _Dress(_SIGNS[signs], next(spans), next(spans), next(spans), shift, point, comma)
 
 
 def _undressed(text: str, dress: _Dress) -> Numeral | None:
     digits, unit = text[dress.digits].replace(" ", ",").replace("'", ","), text[dress.unit]
     # Moving the exponent, unlike dividing by 100, rounds once.
-    power = int(text[dress.power] or 0) - (2 if unit == PERCENT else 0)
+    power = int(text[dress.power] or 0) + dress.shift
     point = comma = math.nan
     # No group of thousands starts with a zero: 0,435 is not 435.
     may_be_grouped = digits[0] != "0"

@@ -11,6 +11,7 @@ import numpy as np
 from regdesk.data.cells import Cells, Mask
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings_in_numbers import names_a_postcode
 from regdesk.data.phrases import counted, listed, quoted, row_list
 from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.conventions import days_first, decimal_points
@@ -56,7 +57,10 @@ def build_table(
         share = 0.3 + 0.6 * done / len(names)
         checkpoint(share)
         chosen = minutes.requested.kinds.get(name)
-        looked_over[name] = Entries(columns[place], chosen, partial(checkpoint, share))
+        looked_over[name] = entries = Entries(columns[place], chosen, partial(checkpoint, share))
+        if chosen is None and entries.kind is Kind.SCALE and names_a_postcode(name):
+            # A workbook keeps 02134 as a number, and many postcodes have no zero to show it.
+            entries.kind, entries.is_code = Kind.NOMINAL, True
     columns.clear()
     first_way = _conventions(looked_over, minutes)
     _note_entries(looked_over, minutes)
@@ -170,20 +174,24 @@ def _note_entries(columns: dict[str, Entries], minutes: Minutes) -> None:
 
 
 def _note_bare_numbers(name: str, entries: Entries, minutes: Minutes) -> None:
-    """Among percentages, 15 may be meant as 15%."""
     assert entries.ways is not None
     bare = entries.bare & (entries.counts > 0) & (entries.ways.first != 0)
     stored = np.nan_to_num(entries.cells.numbers).any()
     if not is_money(entries.unit) and (bare.any() or stored):
         example = f" ({quoted(entries.words[bare.argmax()])})" if bare.any() else ""
         lack = f"numbers without {quoted(entries.unit)} in {name}{example}"
-        minutes.assume(f"{lack} taken as they stand", serious=True)
+        taken = "as percentages too" if entries.percent_implied else "as they stand"
+        minutes.assume(f"{lack} taken {taken}", serious=True)
 
 
 def _note_dates(name: str, entries: Entries, minutes: Minutes) -> None:
     assert entries.ways is not None
     if entries.short_years:
-        minutes.assume(f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99} in {name}")
+        days = np.fmin(entries.ways.first, entries.ways.second)
+        # Dates at both ends of the hundred years: someone born in '38 has become the youngest.
+        wrapped = np.nanmax(days) - np.nanmin(days) > 85 * 365
+        years = f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99} in {name}"
+        minutes.assume(f"{years}, where they have two digits", serious=bool(wrapped))
     if not any(entries.ways.votes) or entries.ways.doubtful.any():
         return
     # An Excel set to another country converts 03/04 the wrong way round and leaves 13/04 as text.

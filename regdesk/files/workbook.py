@@ -43,6 +43,7 @@ _ASIDE = re.compile(
     r"|(data )?dictionary|variables|metadata|legend|summary|pivot.*",
     re.IGNORECASE,
 )
+_DATA = re.compile(r"(raw ?)?(data(set)?|daten|datos|dados|dati|données)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,10 @@ class _Sheet:
 
     @property
     def is_aside(self) -> bool:
-        return self.is_pivot or bool(_ASIDE.fullmatch(self.cells.name.strip()))
+        name = self.cells.name.strip()
+        return self.is_pivot or bool(
+            _ASIDE.fullmatch(name) or _ASIDE.fullmatch(name.partition(" ")[0])
+        )
 
     @property
     def merit(self) -> tuple[bool, bool, bool, bool]:
@@ -126,6 +130,7 @@ def _choose_sheet(
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     minutes.sheets = tuple(sheet.name for sheet in sheets)
     names = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or [*minutes.sheets]
+    names.sort(key=lambda name: not _DATA.fullmatch(name.strip()))
     if (wanted := minutes.requested.sheet) is not None:
         if wanted not in minutes.sheets:
             there = listed(map(quoted, minutes.sheets))

@@ -72,6 +72,14 @@ def test_no_number_is_guessed_where_there_is_doubt(word):
         ([a * 1000 for a in AGES], [999] * 3),
         ([(a - 40) * 310 for a in AGES], [-999] * 2),
         ([a / 7 - 6 for a in AGES], [-999]),
+        ([a / 14 - 3 for a in AGES], [-9]),
+        ([a / 14 - 3 for a in AGES], [9.99]),
+        ([a / 7 - 6 for a in AGES], [-32768, -32768]),
+        ([a + 1930 for a in AGES], [99]),
+        ([a + 100 for a in AGES], [0, 0]),
+        ([1, 2, 3, 4, 5] * 4, [66]),
+        ([0, 1] * 10, [-1]),
+        (AGES, [1000]),
     ],
 )
 def test_codes_for_a_missing_value(values, codes):
@@ -93,6 +101,9 @@ def test_codes_for_a_missing_value(values, codes):
         list(range(1, 10)) * 3,
         [0, 0, 0, 1, 1, 2, 3, 0, 1, 4, 0, 2, 1, 9],
         [199, 499, 999, 999, 999, 1499, 299, 799],
+        [4.99, 9.99, 19.99, 29.99] * 3 + [99.99],
+        [0, 10, 100, 1000] * 5,
+        [0] * 9 + [a + 400 for a in AGES],
         [99] * 9,
         [None] * 9,
         [1e308, -1e308] * 4,
@@ -141,6 +152,7 @@ def test_twins_merge_into_the_usual_spelling():
         ),
         (["Total", "Men", "Women"] * 2, [5, 2, 3, 9, 5, 4], [0, 3]),
         (["a", "b", "c", "d", "e", None], [1, 2, 4, 5, 8.5, 20.5], [5]),
+        (["a", "b", "c", "Class average"], [1, 2, 4, 2.3], [3]),
     ],
 )
 def test_totals_are_excluded_and_follow_any_analysis(labels, values, rows):
@@ -181,7 +193,7 @@ def test_a_category_may_be_called_total_or_average(labels):
 )
 def test_a_few_small_whole_numbers_may_be_groups(name, values, expected):
     data = scale(**{name: values * 5})
-    assert [finding.serious for finding in findings_for(data)] == [False] * expected
+    assert [f.serious for f in findings_for(data)] == [name in ("Arm", "Region")] * expected
     if expected:
         assert repaired(data, "Treat as categories")[0].is_category
 
@@ -217,3 +229,41 @@ def test_amounts_that_became_categories_are_pointed_out():
     data = dataset(x=["1", "2", "3", "5", *["not asked"] * 5])
     assert "“not asked”" in serious(data)[0].message
     assert np.nansum(repaired(data, "Treat as a scale")[0].values) == 11
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "rows"),
+    [
+        ([1, 2, 4, 5, 8, 3, 3.83, 2.48], [9, 7, 4, 6, 1, 2, 4.83, 3.06], [6, 7]),
+        ([23, 1, 2, 4, 5, 8, 3], [29, 9, 7, 4, 6, 1, 2], [0]),
+    ],
+)
+def test_summaries_without_a_label_are_known_by_their_numbers(x, y, rows):
+    (finding,) = serious(scale(x=x, y=y))
+    assert finding.rows.tolist() == rows
+
+
+def test_a_value_labelled_as_no_answer_is_a_code_however_near():
+    data = scale(x=[1.0, 2, 3, 4, 5, 6])
+    labelled = replace(data[0], value_labels={1.0: "Never", 6.0: "Not applicable"})
+    (finding,) = serious(replace(data, columns=(labelled,)))
+    assert "x holds 6 (Not applicable) in row 6" in finding.message
+
+
+def test_the_last_day_of_a_database_is_a_code():
+    data = scale(Left=[19_000, 19_400, 19_900, 2_932_896])
+    data = replace(data, columns=(replace(data[0], kind=Kind.DATE),))
+    assert "9999-12-31" in serious(data)[0].message
+
+
+@pytest.mark.parametrize(
+    ("words", "warned"),
+    [(["EU", "NA"] * 6, False), (["F", "M"] * 6 + ["NA"], True), (["Yes", "No", "n/a"] * 4, True)],
+)
+def test_a_mark_among_categories_is_a_warning_unless_it_is_likely_real(words, warned):
+    assert [finding.serious for finding in findings_for(dataset(g=words))] == [warned]
+
+
+def test_many_short_codes_may_be_amounts():
+    data = dataset(Week=[f"{week:02}" for week in range(1, 21)] * 2)
+    assert "20 different numbers in Week" in serious(data)[0].message

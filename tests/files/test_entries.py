@@ -29,6 +29,14 @@ def column_of(read):
         (["1.234.567", "1.234"], [1234567, 1234]),
         (["12%", "0", "7.5%"], [0.12, 0, 0.075]),
         (["$5", "(7)", "$-"], [5, -7, 0]),
+        (["12%", "14%", "15"], [0.12, 0.14, 0.15]),
+        (["12%", "14%", "0.15"], [0.12, 0.14, 0.15]),
+        (["%12", "%7,5"], [0.12, 0.075]),
+        (["$50k", "$1.2M", "$900"], [50_000, 1_200_000, 900]),
+        (["R 1,200.50", "R 7"], [1200.5, 7]),
+        (["1.250,-", "12,50"], [1250, 12.5]),
+        (["1200円", "80円"], [1200, 80]),
+        (["20240131", "20240132", "20240133", "20240134"], [20240131 + n for n in range(4)]),
         (["70 kg", "81.5kg", "66"], [70, 81.5, 66]),
         (["1 year", "2 years"], [1, 2]),
         (["1", "NA", ".", "#REF!", "n/a", "-"], [1, None, None, None, None, None]),
@@ -58,6 +66,8 @@ def test_numbers(column_of, texts, numbers):
         ["1 Low", "2 Medium", "3 High"] * 2,
         ["123456789012345678", "123456789012345679"],
         ["TRUE", "FALSE"],
+        ["2009-10", "2010-11", "2011-12"],
+        ["R1", "R2"],
         ["1.2.10", "1.3.10"],
     ],
 )
@@ -91,6 +101,8 @@ def test_differences_that_nobody_can_see_make_no_categories(column_of):
         (["5", "6", "7%", "8"], "7%"),
         (["1.5", "2.5", "2024-05-03", "4"], "2024-05-03"),
         (["1", "2", "inf", "4"], "inf"),
+        (["1", "2", "3", "Refused"] * 4, "Refused"),
+        ([f"{n}.5" for n in range(6)] + ["None"] * 9, "None"),
         ([f"{n}.5" for n in range(12)] + ["<0.5"] * 20, "<0.5"),
         (["13/01/2024", "14/01/2024", "01/15/2024"], "01/15/2024"),
         (["2024-01-05", "2024-01-06", "soon"], "soon"),
@@ -191,3 +203,44 @@ def test_thousands_of_ids_stay_distinct(column_of):
         "P50999",
         51_000,
     )
+
+
+@pytest.mark.parametrize(
+    ("texts", "days"),
+    [
+        (["19700102", "19700131", "19700201", "19710101"], [1, 30, 31, 365]),
+        (["1970 JAN", "1970 FEB", "1970 MAR"], [0, 31, 59]),
+        (["02JAN1970:12:00:00", "03JAN1970:00:00:00"], [1.5, 2]),
+        (["1970/01/02 12:00:00 PM EST", "1970/01/03 6:00:00 AM EST"], [1.5, 2.25]),
+        (["02/01/1970", "03/01/1970", "02/01/1971", "03/01/1971"], [31, 59, 396, 424]),
+    ],
+)
+def test_dates_as_other_programs_write_them(column_of, texts, days):
+    column, _ = column_of(*texts)
+    assert (column.kind, entries(column)) == (Kind.DATE, days)
+
+
+def test_short_years_at_both_ends_of_the_century_are_reported(column_of):
+    assert "1940 to 2039" in said(column_of("13/01/38", "14/01/41", "15/01/62")[1])
+
+
+def test_a_dot_among_words_is_missing(column_of):
+    assert entries(column_of("a", ".", "NaN", "b", "Nan")[0]) == ["a", None, None, "b", "Nan"]
+
+
+def test_postcodes_are_categories_without_any_zero(read):
+    columns = read("Zip code,Income by zip\n10001,5\n94105,7\n").data.columns
+    assert [column.kind for column in columns] == [Kind.NOMINAL, Kind.SCALE]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a,b;;\n1,2.5;;\n3,4;;\n", {"a": [1, 3], "b": [2.5, 4]}),
+        ("a,b\n(1),(2)\n5,6\n7,9\n", {"a": [5, 7], "b": [6, 9]}),
+        ("2021,2019,2020\n5,6,1\n7,9,2\n", {"2021": [5, 7], "2019": [6, 9], "2020": [1, 2]}),
+        ('a,b\n"1,5","5,415"\n"2,5","1,002"\n', {"a": [1.5, 2.5], "b": [5.415, 1.002]}),
+    ],
+)
+def test_odd_tables(read, text, expected):
+    assert table(read(text)) == expected

@@ -71,3 +71,19 @@ def test_cancelling_is_not_mistaken_for_damage():
 
     with pytest.raises(KeyboardInterrupt):
         read_file(FOLDER / "i18_user_missing.sav", checkpoint=stop)
+
+
+def test_amounts_stored_as_text_or_left_nominal_are_scales(tmp_path):
+    amounts = [n + 0.5 for n in range(15)]
+    frame = pd.DataFrame({"text": [*map(str, amounts[:-1]), "NA"], "left": amounts})
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_measure={"left": "nominal"})
+    text, left = read_file(tmp_path / "a.sav").data.columns
+    assert (text.kind, entries(text), left.kind) == (Kind.SCALE, [*amounts[:-1], None], Kind.SCALE)
+
+
+def test_one_code_without_a_label_makes_no_scale(tmp_path):
+    frame = pd.DataFrame({"sector": [1, 2, 3, 4], "mood": [1, 2, 3, 4]})
+    labels = {"sector": {1: "Farm", 2: "Shop", 3: "Bank"}, "mood": {1: "Low", 4: "High"}}
+    pyreadstat.write_dta(frame, tmp_path / "a.dta", variable_value_labels=labels)
+    sector, mood = read_file(tmp_path / "a.dta").data.columns
+    assert (sector.kind, mood.kind) == (Kind.NOMINAL, Kind.SCALE)

@@ -110,3 +110,9 @@ def test_a_far_off_cell_is_refused_before_memory_runs_out(tmp_path):
     made.save(tmp_path / "far.xlsx")
     with pytest.raises(Refusal, match="100,000,000 cells"):
         read_file(tmp_path / "far.xlsx")
+
+
+@pytest.mark.parametrize("names", [("Variables used", "Wave 1"), ("Targets", "Data")])
+def test_the_names_of_sheets_decide_between_tables(book, names):
+    other = [["a", "b"], *([n, 2 * n] for n in range(10))]
+    assert table(read_file(book(dict(zip(names, (other, ROWS), strict=True))))) == TABLE

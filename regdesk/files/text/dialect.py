@@ -30,6 +30,8 @@ def split_rows(text: str, separator: str) -> list[list[str]]:
 def find_separator(text: str) -> str:
     lines = text[:200_000].split("\n")[:300]
     sample = "\n".join(lines[:-1] or lines)
+    if "," in lines[0] and not any(";" in line.rstrip(";") for line in lines):
+        sample = sample.replace(";", "")  # They only trail.
     merits = {s: _merit(sample, s) for s in SEPARATORS if s in sample}
     best = max(merits, key=merits.__getitem__, default=NO_SEPARATOR)
     return best if merits.get(best) else NO_SEPARATOR

@@ -3,13 +3,14 @@
 import io
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from typing import BinaryIO
 
 from regdesk.data.cells import Cells
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import quoted
 from regdesk.data.work import Checkpoint, Refusal
-from regdesk.files.gathering import Gatherer, gathered, stage
+from regdesk.files.gathering import Gatherer, gathered, reworded, stage
 from regdesk.files.heading import find_heading
 from regdesk.files.imported import Minutes
 from regdesk.files.limits import check_size
@@ -74,6 +75,10 @@ def read_text(
             blocks, rows, widths, gatherers, minutes, lambda: watch(blocks.characters / size)
         )
     columns = gathered(gatherers, stage(checkpoint, 0.8, 0.85))
+    if separator == "," and heading.names and heading.names[-1].endswith(";"):
+        # An Excel that expects semicolons has saved its own empty columns after each line.
+        heading = replace(heading, names=(*heading.names[:-1], heading.names[-1].rstrip(";")))
+        columns[-1] = reworded(columns[-1], [word.rstrip(";") for word in columns[-1].words])
 
     if blocks.stray_quotes:
         before = quoted(blocks.stray_quotes[0], 25)

@@ -48,7 +48,7 @@ def encoding_of(sample: bytes) -> str:
     # of symbols, and prefers âˆ’1.5 to −1.5; shown one character, it goes by what decodes.
     match = charset_normalizer.from_bytes(
         sample,
-        cp_isolation=["utf_8", "utf_16", code_page],
+        cp_isolation=["utf_8", "utf_16", "utf_32", code_page],
         steps=1,
         chunk_size=1,
         threshold=100,
