@@ -22,9 +22,12 @@ def start() -> int:
     if watched and sys.stderr:
         faulthandler.enable()
 
-    from regdesk.cli import main
+    try:
+        from regdesk.cli import main
 
-    status = main()
+        status = main()
+    except ImportError as error:
+        sys.exit(f"FAILED: a part of RegDesk cannot be loaded. Install it again. ({error})")
     return _TOLD if watched and status else status
 
 

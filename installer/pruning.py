@@ -18,7 +18,7 @@ _QT_PLUGINS = re.compile(
 )
 UNUSED_PACKAGES = (
     *(f"scipy/{name}" for name in ("cluster", "datasets", "io", "odr", "signal", "stats")),
-    *("numpy/distutils", "numpy/f2py", "pyqtgraph/examples", "pyqtgraph/opengl", "bin"),
+    *("numpy/distutils", "pyqtgraph/examples", "pyqtgraph/opengl", "bin"),
 )
 UNUSED_STANDARD = (
     *("curses", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "site-packages"),

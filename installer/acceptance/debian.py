@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from installer.acceptance import story
 from installer.acceptance.screen import Screen, virtual_screen
@@ -93,11 +94,14 @@ def accept() -> None:
     need(_TOOLS)
     work = emptied(WORK / "accept-linux")
     run("cp", "-a", _bare_root(), root := work / "root")
+    if (root / "proc").is_symlink():  # debootstrap leaves it so when it runs in a container
+        (root / "proc").unlink()
+        (root / "proc").mkdir()
     stick = emptied(root / "media" / story.ODD_NAME)
     run("tar", "--extract", "--file", ARCHIVE, "-C", stick)
     step("Packing an older version")
     old = work / "old.deb"
-    write_deb(story.older_copy(stick / "RegDesk", work), story.OLD_VERSION, old, compression=0)
+    write_deb(story.older_copy(stick / "RegDesk", work), story.OLD_VERSION, old, compression=1)
     with virtual_screen() as screen:
         machine = Debian(root, screen)
         machine.as_root("useradd", "--create-home", "--user-group", "student")
@@ -125,7 +129,7 @@ def _try_portable(machine: Debian, home: Path, calls: Path) -> None:
 
 def _bare_root() -> Path:
     """Made once, from the release and the mirror that this machine's apt uses."""
-    root, draft = WORK / "bare-debian", WORK / "bare-debian-draft"
+    root = WORK / "bare-debian"
     if not root.exists():
         step("Making a bare Debian root")
         run("apt-get", "update")
@@ -135,6 +139,8 @@ def _bare_root() -> Path:
         if not listed.strip():
             sys.exit("This machine's apt has no Debian source to make a root from.")
         release, mirror = min(listed.strip().splitlines(), key=len).split()
-        run("debootstrap", "--variant=minbase", release, emptied(draft), mirror)
-        draft.rename(root)
+        # debootstrap fails in a path that has a space in it, as a checkout's may.
+        with TemporaryDirectory() as folder:
+            run("debootstrap", "--variant=minbase", release, draft := Path(folder, "root"), mirror)
+            run("mv", draft, root)
     return root

@@ -33,9 +33,9 @@ class Screen:
         run(*self._here("xdotool", "windowactivate", "--sync", window, "sleep", "1", "key", keys))
 
     def photograph(self, path: Path) -> None:
-        """Once the picture has stood still for a few seconds."""
+        """Once the same picture keeps coming up. A text cursor never stops blinking."""
         seen: list[str] = []
-        while len(seen) < 30 and (len(seen) < 4 or len(set(seen[-4:])) > 1):
+        while len(seen) < 30 and not (seen and seen.count(seen[-1]) >= 4):
             time.sleep(1.5)
             run(*self._here("import", "-window", "root", str(path)))
             seen.append(run("identify", "-format", "%#", path))
@@ -52,7 +52,8 @@ def virtual_screen() -> Iterator[Screen]:
         assert server.stdout
         display = f":{int(server.stdout.readline())}"
         variables = {**os.environ, "DISPLAY": display}
-        manager = subprocess.Popen("openbox", env=variables, stderr=subprocess.DEVNULL)
+        quiet = subprocess.DEVNULL
+        manager = subprocess.Popen("openbox", env=variables, stdout=quiet, stderr=quiet)
         try:
             yield Screen(display)
         finally:

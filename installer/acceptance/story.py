@@ -135,12 +135,12 @@ def _use_console(machine: Machine, project: Path) -> None:
 
 
 def _use_window(machine: Machine, project: Path) -> None:
-    status = _watch(machine, machine.double_click(project), "R&D.*RegDesk$", "window")
+    status = watch(machine, machine.double_click(project), "R&D.*RegDesk$", "window")
     require(status == 0, "a double click opens the project, and the window closes", status)
     require((machine.settings / "settings.ini").exists(), "settings go to the user's own folder")
     with _set_aside(machine.settings):
         machine.settings.touch()
-        status = _watch(machine, machine.windowed(project), "R&D.*RegDesk$", "no-settings")
+        status = watch(machine, machine.windowed(project), "R&D.*RegDesk$", "no-settings")
     require(status == 0, "it runs when the settings folder cannot be written", status)
 
 
@@ -148,7 +148,7 @@ def _damage(machine: Machine, project: Path) -> None:
     for name in machine.vital:
         file = machine.program / name
         with _set_aside(file):
-            status = _watch(machine, machine.windowed(project), "could not run", "failure")
+            status = watch(machine, machine.windowed(project), "could not run", "failure")
             done = outcome(machine.console(machine.program, "self-test"))
         log = (machine.settings / "start.log").read_text(errors="replace").splitlines()
         require(status and len(log) > 1, f"without {file.name}: a dialog and a log", log)
@@ -156,9 +156,10 @@ def _damage(machine: Machine, project: Path) -> None:
         require(failed, f"without {file.name}: the self-test fails", done)
 
 
-def _watch(machine: Machine, command: list[str], title: str, picture: str) -> int:
+def watch(machine: Machine, command: list[str], title: str, picture: str) -> int:
     """Waits for the command's window, photographs it and closes it. Returns the exit status."""
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    pipe = subprocess.PIPE  # under wine, Python cannot start with a file for a standard stream
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         try:
             window = machine.screen.window(title)
             machine.screen.photograph(DIST / f"{machine.name}-{picture}.png")

@@ -26,19 +26,16 @@ class Wine:
     )
 
     def __init__(self, work: Path, screen: Screen) -> None:
-        self.work, self.screen = work, screen
+        self.home, self.screen = emptied(work / "home"), screen
         self.drive = work / "prefix/drive_c"
         self.program = self.drive / "Program Files/RegDesk"
         self.documents = self.drive / "users/student/Documents"
         self.settings = self.drive / "users/student/AppData/Local/RegDesk"
-        self._shortcut = (
-            self.drive / "ProgramData/Microsoft/Windows/Start Menu/Programs/RegDesk.lnk"
-        )
 
     def _beside(self, *command: str) -> list[str]:
         variables = {
             "PATH": "/usr/bin:/bin",
-            "HOME": emptied(self.work / "home"),
+            "HOME": self.home,
             "USER": "student",
             "LC_ALL": "C.UTF-8",
             "DISPLAY": self.screen.display,
@@ -79,6 +76,13 @@ class Wine:
     def _registry(self, key: str) -> str:
         return outcome(self.wine("reg", "query", key, "/s")).stdout
 
+    def _is_in_start_menu(self) -> bool:
+        # Windows heeds ALLUSERS and uses everyone's menu. Wine uses the installing user's.
+        menus = (self.drive / "ProgramData", self.drive / "users/student/AppData/Roaming")
+        return any(
+            (m / "Microsoft/Windows/Start Menu/Programs/RegDesk.lnk").exists() for m in menus
+        )
+
     def install(self, msi: Path) -> None:
         copy = shutil.copyfile(msi, self.drive / "regdesk.msi")
         self._quietly(self.wine("msiexec", "/i", copy, "/qn"))
@@ -91,7 +95,7 @@ class Wine:
         return re.findall(r"DisplayVersion\s+REG_SZ\s+(\S+)", listed)
 
     def check_desktop(self, project: Path) -> None:
-        require(self._shortcut.exists(), "the Start menu has RegDesk, for all users")
+        require(self._is_in_start_menu(), "the Start menu has RegDesk")
         csv = self._registry(rf"{_CLASSES}\.csv")
         offered = "RegDesk.Data" in csv and "Excel.CSV" in csv
         require(offered, "RegDesk is under Open with for .csv, and Excel keeps the file", csv)
@@ -99,7 +103,7 @@ class Wine:
     def check_desktop_is_clean(self) -> None:
         keys = (".csv", ".regdesk", "RegDesk.Project", "RegDesk.Data")
         left = "".join(self._registry(rf"{_CLASSES}\{key}") for key in keys)
-        clean = "RegDesk" not in left and "Excel.CSV" in left and not self._shortcut.exists()
+        clean = "RegDesk" not in left and "Excel.CSV" in left and not self._is_in_start_menu()
         require(clean, "the Start menu entry and the file types are gone, but for Excel's", left)
 
     def console(self, program: Path, *arguments: str | Path) -> list[str]:
@@ -147,4 +151,7 @@ def _try_portable(machine: Wine, home: Path) -> None:
     windowed = "(Windows GUI)" in run("objdump", "-p", home / "RegDesk.exe")
     require(windowed, "RegDesk.exe has no console window")
     story.require_self_test(machine.console(home, "self-test"), "from the portable copy")
+    no_console = machine.wine("start", "/wait", home / "RegDesk.exe", "self-test")
+    status = story.watch(machine, no_console, "RegDesk self-test", "verdict")
+    require(status == 0, "with no console, its verdict is a dialog", status)
     require(contents(home) == before, "nothing is written beside the portable copy")

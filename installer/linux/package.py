@@ -11,9 +11,9 @@ from installer.tools import DIST, HERE, WORK, conda_packages, draw_icon, emptied
 from regdesk import __version__
 
 DEB = DIST / f"regdesk_{__version__}_amd64.deb"
-ARCHIVE = DIST / f"RegDesk-{__version__}-linux-x64-portable.tar.xz"
+ARCHIVE = DIST / f"RegDesk-{__version__}-linux-x64-portable.tar.gz"
 SOURCES = HERE / "linux"
-TOOLS = {**bundle.TOOLS, "dpkg-deb": "dpkg", "xz": "xz-utils"}
+TOOLS = {**bundle.TOOLS, "dpkg-deb": "dpkg"}
 
 # Qt needs these small helpers, many desktops lack some, and a portable copy cannot install them.
 _CARRIED = (
@@ -55,7 +55,7 @@ def build() -> list[Path]:
     run("chmod", "-R", "u=rwX,go=rX", home)
     step("Packing the archive")
     owner = ["--owner=0", "--group=0", "--numeric-owner"]
-    run("tar", "--create", "-I", "xz -T0 -3", *owner, "--file", ARCHIVE, "-C", work, home.name)
+    run("tar", "--create", "--gzip", *owner, "--file", ARCHIVE, "-C", work, home.name)
     step("Packing the .deb")
     write_deb(home, __version__, DEB)
     return [DEB, ARCHIVE]
@@ -76,7 +76,7 @@ def _add_python(conda: Path, runtime: Path) -> Path:
     return library
 
 
-def write_deb(home: Path, version: str, path: Path, compression: int = 3) -> None:
+def write_deb(home: Path, version: str, path: Path, compression: int = 9) -> None:
     """It has no scripts: dpkg's own triggers refresh the menu, the icons and the file types."""
     root = emptied(home.with_name("deb"))
     shutil.copytree(home, root / "opt/regdesk", copy_function=os.link)
@@ -98,4 +98,4 @@ def write_deb(home: Path, version: str, path: Path, compression: int = 3) -> Non
         version=version, kibibytes=kibibytes, packages=", ".join(SYSTEM_PACKAGES)
     )
     (emptied(root / "DEBIAN") / "control").write_text(control)
-    run("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{compression}", "--build", root, path)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{compression}", "--build", root, path)

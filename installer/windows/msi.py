@@ -22,8 +22,10 @@ def write_msi(home: Path, icon: Path, version: str, path: Path) -> None:
     source = home.with_suffix(".wxs")
     ElementTree.register_namespace("", _WIX.strip("{}"))
     source.write_bytes(ElementTree.tostring(described(home, version), "utf-8"))
+    release, _, patch = version.rpartition(".")
+    variables = ["-D", f"Version={version}", "-D", f"Next={release}.{int(patch) + 1}"]
     # wixl fails on letters beyond ASCII in its arguments, so it is given only plain names.
-    variables = ["-D", f"Version={version}", "-D", f"Icon={icon.relative_to(home.parent)}"]
+    variables += ["-D", f"Icon={icon.relative_to(home.parent)}"]
     run("wixl", "--arch", "x64", *variables, "--output", "made.msi", source.name, cwd=home.parent)
     shutil.move(home.parent / "made.msi", path)
 
@@ -31,6 +33,7 @@ def write_msi(home: Path, icon: Path, version: str, path: Path) -> None:
 def described(home: Path, version: str) -> Element:
     wix = ElementTree.parse(HERE / "windows" / "regdesk.wxs").getroot()
     parts = {element.get("Id"): element for element in wix.iter()}
+    _add(parts["Everything"], "ComponentRef", Id="Desktop")
     for key, name, value in _registry():
         entry = _add(parts["Desktop"], "RegistryValue", Root="HKLM", Key=key, Type="string")
         entry.attrib.update({"Value": value, **({"Name": name} if name else {})})

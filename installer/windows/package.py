@@ -1,5 +1,6 @@
 """Puts the Windows program together, and packs it twice."""
 
+import os
 import shutil
 import struct
 import sys
@@ -39,11 +40,13 @@ def build() -> list[Path]:
     step("Building the launchers")
     icon = write_icon(work)
     _add_launchers(home, icon)
+    _sign(home / "RegDesk.exe", home / "regdesk.com")
     _require_all_libraries(home)
     step("Packing the zip")
     shutil.make_archive(str(ZIP.with_suffix("")), "zip", work, home.name)
     step("Packing the MSI")
     write_msi(home, icon, __version__, MSI)
+    _sign(MSI)
     return [MSI, ZIP]
 
 
@@ -80,6 +83,13 @@ def _add_launchers(home: Path, icon: Path) -> None:
     common += ["-Wl,--stack,4194304", str(SOURCES / "launcher.c"), "resources.o"]
     run(*common, "-o", home / "regdesk.com", cwd=work)
     run(*common, "-DWINDOWED", "-mwindows", "-o", home / "RegDesk.exe", cwd=work)
+
+
+def _sign(*files: Path) -> None:
+    """REGDESK_SIGN may name a program that signs, in place, the one file that it is given."""
+    if signer := os.environ.get("REGDESK_SIGN"):
+        for file in files:
+            run(signer, file)
 
 
 def _require_all_libraries(home: Path) -> None:

@@ -134,7 +134,7 @@ def _show(words: str) -> None:
     _application()
     box = QMessageBox(QMessageBox.Icon.NoIcon, "RegDesk self-test", words)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    QTimer.singleShot(15_000, box, box.accept)
+    QTimer.singleShot(30_000, box, box.accept)
     box.exec()
 
 

@@ -34,3 +34,9 @@ def test_each_fault_is_named_and_the_other_trials_still_run(tmp_path):
     assert "ok      Export a report as .pdf" in done.stdout
     assert done.stdout.splitlines()[-1].startswith("FAILED: 4 of")
     assert "Traceback" not in done.stderr
+
+
+def test_there_is_a_verdict_even_if_the_self_test_itself_cannot_load(tmp_path):
+    done = self_test(tmp_path, "sys.modules['numpy'] = None")
+    assert done.returncode == 1
+    assert done.stderr.startswith("FAILED") and "numpy" in done.stderr
