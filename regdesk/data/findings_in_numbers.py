@@ -22,6 +22,7 @@ _COUNTS = re.compile(
     r"(^|[^a-z])(n|no|num|number|count|children|kids|siblings|(bed|bath)?rooms|visits|times|age"
     r"|years?|months|weeks|days|hours|size|score|rating|cups|cars|doses?)($|[^a-z])"
 )
+_SIGNED = re.compile(r"change|diff|gain|delta|net|score|rating|cent[er]|since|from|until|late")
 _GROUPS = re.compile(
     r"(^|[^a-z])(group|cond(ition)?|category|type|code|region|treatment|site|race|ethnicity|arm)"
     r"($|[^a-z])"
@@ -45,6 +46,9 @@ def likely_codes(column: Column) -> list[float]:
         if len(rest) and (least := float(np.fmin.reduce(rest))) >= 0 and _is_like_a_code(least):
             codes += _apart([least], values, rest[rest > least], -1)  # 0 or 99 among years.
         codes += [code for code in _INNER_CODES if low <= code <= high and _is_spike(code, values)]
+        name = _words_of(column.name)
+        if len(below) == 1 and _COUNTS.search(name) and not _SIGNED.search(name):
+            codes += below * int(not (rest < 0).any())  # Nobody has -1 children.
         labels = column.value_labels.items()
         codes += [c for c, label in labels if isinstance(c, float) and says_no_answer(label)]
         return sorted(set(codes))
@@ -163,8 +167,7 @@ def _stands_apart(code: float, times: int, inner: Floats, side: int) -> bool:
         return False
     # Real values thin out below zero. A code lies far off, or piles up.
     wide = min(5 * np.diff(distinct[:8]).mean(), max(10, (high - low) / 6))
-    at_a_floor = counts[0] >= max(4 * times, counts.max() / 2)
-    far = gap > wide or (is_scale and (gap >= 2 or at_a_floor))
+    far = gap > wide or (is_scale and gap >= 2)
     return bool(far or (len(distinct) > 11 and times >= 3 * counts[distinct > 0][:4].max()))
 
 

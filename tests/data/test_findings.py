@@ -78,7 +78,6 @@ def test_no_number_is_guessed_where_there_is_doubt(word):
         ([a + 1930 for a in AGES], [99]),
         ([a + 100 for a in AGES], [0, 0]),
         ([1, 2, 3, 4, 5] * 4, [66]),
-        ([0, 1] * 10, [-1]),
         (AGES, [1000]),
     ],
 )
@@ -125,6 +124,12 @@ def test_false_alarms_are_rare_in_ordinary_data():
     )
     tables = [scale(x=make(n), y=make(n)) for make in makers for n in (15, 60, 400) * 20]
     assert sum(bool(serious(data)) for data in tables) <= 0.01 * len(tables)
+
+
+def test_minus_one_is_a_code_in_a_count_but_not_in_a_change():
+    values = [0, 1, 2, 0, 1, 3, 0, 1, -1]
+    (finding,) = serious(scale(Children=values, Change=values[::-1]))
+    assert "Children holds -1" in finding.message
 
 
 def test_a_code_among_words():
