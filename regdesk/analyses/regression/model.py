@@ -125,6 +125,14 @@ class Model:
             and any(variable.is_category for variable in predictor.term.variables)
         }
 
+    def borne_by(self, place: int) -> list[Predictor]:
+        """The left-out categories whose part a coefficient carries, so that its label misleads."""
+        return [
+            self.candidates[j]
+            for j, others in self.redundant.items()
+            if self.fit.columns[place] in others and self.candidates[j] in self.implied
+        ]
+
     @cached_property
     def remotest(self) -> float:
         """The remoteness that hardly any case passes. One wild case does not stretch it."""

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from regdesk.analyses.option import Method
+from regdesk.data.column import Kind
 from regdesk.data.edits import exclude_rows, set_filter
 from regdesk.results.blocks import Role
 from regdesk.results.wording import Emphasis
@@ -108,3 +111,33 @@ def test_a_variable_is_credited_with_its_interaction_and_its_simple_slopes_are_r
     assert "a clear interaction (a × b)" in output.said("headline")
     slope = output.column("Simple Slopes", "B")[2]
     assert f"(mean + 1 SD), B = {slope:.2f}" in output.said("apa")
+
+
+def test_a_coefficient_that_stands_in_for_an_empty_cell_is_not_read_by_its_label():
+    table = FRAME.assign(h=FRAME.h.where(FRAME.g != "mid", "no"))
+    output = run(table, "y", ["g", "h", "g*h"], apa=True)
+    assert "The coefficient of h: yes" in output.said("reading 1")
+    assert "also stands in for g: top × h: yes" in output.said("reading 1")
+    assert "where g is mid" not in output.said("reading 1") + output.said("apa")
+
+
+def test_a_slope_through_the_origin_is_not_called_an_association():
+    output = run(FRAME.assign(y=100 - FRAME.a + FRAME.b), "y", ["a"], intercept=False, apa=True)
+    assert output.column("Coefficients", B)[0] > 0
+    assert "goes with" not in output.said("headline")
+    assert "positively" not in output.said("apa")
+    assert "do not head for the origin" in output.said("apa")
+
+
+def test_a_product_without_its_main_effect_is_not_called_a_clear_interaction():
+    table = FRAME.assign(y=5 * FRAME.a + FRAME.b)
+    assert "interaction" not in run(table, "y", ["w", "a*w"]).said("headline")
+
+
+def test_a_date_as_outcome_is_read_in_days():
+    data = data_of(FRAME.assign(y=19_000 - 30 * FRAME.a + FRAME.b))
+    dated = replace(data, columns=(replace(data[0], kind=Kind.DATE), *data.columns[1:]))
+    output = run(dated, "y", ["a"])
+    assert "Higher a goes with earlier y" in output.said("headline")
+    assert "days earlier" in output.reading
+    assert "(2022-01-0" in output.said("reading constant")

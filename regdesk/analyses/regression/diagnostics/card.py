@@ -7,12 +7,7 @@ from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.figures import figure_for
 from regdesk.analyses.regression.diagnostics.figures_behind import figure_behind
 from regdesk.analyses.regression.diagnostics.fixes import fixes_for
-from regdesk.analyses.regression.diagnostics.sentences import (
-    CAVEATS,
-    culprits_of,
-    explain,
-    likely_cause,
-)
+from regdesk.analyses.regression.diagnostics.sentences import caveat, explain, likely_cause
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
@@ -80,7 +75,7 @@ def worst_finding(exam: Examination) -> Iterator[Notice]:
 def caveats(exam: Examination) -> Iterator[Caveat]:
     for check in _open_failures(exam):
         finding = exam.found[check]
-        words = CAVEATS[check].format(cases=culprits_of(check, finding, exam.names))
+        words = caveat(check, finding, exam.names)
         yield Caveat(check.value, finding.verdict is Verdict.PROBLEM, words)
 
 

@@ -8,7 +8,7 @@ from regdesk.stats.checks.residuals import Check
 
 _TEMPLATES = {
     Check.LINEARITY: "Curve explains {percent} of the error",
-    Check.VARIANCE: "Variance ratio {size}",
+    Check.VARIANCE: "Widest spread {root} times the narrowest",
     Check.NORMALITY: "Skewness {size}, kurtosis {second}",
     Check.INDEPENDENCE: "Durbin-Watson {second}",
     Check.OUTLIERS: "Largest deleted residual {size}",
@@ -33,6 +33,7 @@ def figure_behind(check: Check, finding: Finding) -> Words:
     figure = say(
         template,
         size=Number(size),
+        root=Number(abs(size) ** 0.5, decimals=1),
         second=Number(float(finding.second)),
         estimate=Number(size, Form.ESTIMATE),
         percent=Number(100 * size, Form.PERCENT),

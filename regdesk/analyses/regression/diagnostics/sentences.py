@@ -42,6 +42,7 @@ _ALL_CLEAR = {
     Check.INFLUENCE: "No single case has too large a say in the results",
     Check.MULTICOLLINEARITY: "Each predictor brings information of its own",
 }
+_HINT = "Only a hint of trouble, such as chance often gives among so many checks"
 _SLIGHT = {
     Check.LINEARITY: "There is a trace of a curve, too slight to matter.",
     Check.VARIANCE: "The spread differs a little, but not enough to matter.",
@@ -101,7 +102,7 @@ _APPEARANCE = {
     Check.VARIANCE: "The seeming change in spread",
     Check.NORMALITY: "The departure from a bell curve",
 }
-CAVEATS = {
+_CAVEATS = {
     Check.LINEARITY: "The relation is not a straight line, so the slopes may mislead.",
     Check.VARIANCE: "The residuals' spread is unequal, so p-values and intervals may be off.",
     Check.NORMALITY: "The residuals are not normally distributed.",
@@ -138,7 +139,19 @@ def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
         return _on_overlap(finding, names, n)
     cause = likely_cause(check, found)
     sequel = f" This may only follow from the finding under {cause}: see to that first."
-    return _trouble(check, finding, names, n) + (sequel if cause else "")
+    if cause:
+        return _trouble(check, finding, names, n) + sequel
+    # No one predictor's curve explains it, and a missed product bends the predictions too.
+    joint = finding.pattern is Pattern.BEND and not finding.sources and len(names.sources) > 1
+    hint = " One predictor's slope may depend on another: try adding their interaction."
+    return _trouble(check, finding, names, n) + (hint if joint else "")
+
+
+def caveat(check: Check, finding: Finding, names: Names) -> str:
+    """A failed check in one sentence, for the write-up."""
+    if finding.pattern is Pattern.OFF_ORIGIN:
+        return "The data do not head for the origin, so the slopes may mislead."
+    return _CAVEATS[check].format(cases=culprits_of(check, finding, names))
 
 
 def likely_cause(check: Check, found: Findings) -> Check | None:
@@ -166,10 +179,11 @@ def _all_clear(check: Check, finding: Finding, n: float) -> str:
         return "The spread varies, but no more than chance or a stray case could explain."
     if check is Check.MULTICOLLINEARITY and finding.size >= predictors.NOTABLE:
         return "The predictors overlap, as any would by chance among so few cases."
+    clear = _HINT if finding.p < 0.05 and check in _SLIGHT else _ALL_CLEAR[check]
     if check is Check.INDEPENDENCE:
-        return f"{_ALL_CLEAR[check]}; the rest depends on how the data were collected."
+        return f"{clear}; the rest depends on how the data were collected."
     hidden = n < SMALL_SAMPLE and check in _APPEARANCE
-    return _ALL_CLEAR[check] + (", though so few cases could show little." if hidden else ".")
+    return clear + (", though so few cases could show little." if hidden else ".")
 
 
 def _trouble(check: Check, finding: Finding, names: Names, n: float) -> str:

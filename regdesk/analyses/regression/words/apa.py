@@ -146,6 +146,8 @@ def _methods(account: Account) -> Iterator[Words]:
         yield f"{listed(centred)} {'was' if len(centred) == 1 else 'were'} mean-centred."
     if dropped := [model.candidates[j].name for j in model.redundant]:
         yield f"{listed(dropped)} could not be estimated, being constant or redundant."
+    if bearers := [p.name for j, p in enumerate(model.predictors) if model.borne_by(j)]:
+        yield f"That part is included in {listed(bearers, 6)}."
     if model.selected:
         methods = dict.fromkeys(m.value for m in model.methods.values() if m is not Method.ENTER)
         limits = (
@@ -226,10 +228,12 @@ def _term(account: Account, term: CodedTerm) -> Iterator[Words]:
     model = account.model
     places, outcome = model.last.terms[term], model.outcome.name
     others = conditions_of(term, [other for other in model.last.terms if term.is_part_of(other)])
-    where = f" where {at_zero(others)}" if others else ""
+    mixed = any(map(model.borne_by, places))
+    where = f" where {at_zero(others)}" if others and not mixed else ""
     test = model.inference.joint(places)
     clear = is_significant(test.p, account.confidence)
-    if term.is_product or term.every_level:
+    # Without a constant, a slope's sign is not that of the association.
+    if term.is_product or mixed or not model.fit.first:
         kind = "interaction" if len(set(term.variables)) > 1 else "term"
         claim = say(
             "The {name} {kind} was {significant}{where}",

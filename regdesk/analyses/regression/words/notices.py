@@ -64,7 +64,10 @@ def _redundant(options: Regression, model: Model) -> Iterator[Notice]:
         )
         if number == _MOST_SAID - 1 and (rest := found[_MOST_SAID:]):
             words += f" The same goes for {listed((p.name for p, _ in rest), most=100)}."
-        centre = _centring(options) if predictor.term.is_product else ()
+        amounts = (v for v in predictor.term.variables if not v.is_category and not v.is_two_valued)
+        centre = _centring(options) if predictor.term.is_product and any(amounts) else ()
+        if centre:
+            words += " Where values lie far from zero, centring may let it in."
         yield Notice(f"redundant {number}", words, actions=centre)
 
 

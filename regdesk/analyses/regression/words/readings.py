@@ -10,10 +10,12 @@ from regdesk.analyses.association import (
     p_words,
     percent,
 )
+from regdesk.analyses.regression.coding import CodedTerm
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.tables.summary import block_changes
 from regdesk.analyses.regression.words.phrasing import Account, estimate, term_names
 from regdesk.analyses.regression.words.term_readings import at_zero, term_reading, zero_is_outside
+from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import counted, listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Words, joined, say
@@ -90,12 +92,15 @@ def _by_what(account: Account) -> str:
     def is_clear(places: Sequence[int]) -> bool:
         return is_significant(model.inference.joint(places).p, account.confidence)
 
+    if not model.fit.first:
+        return ""  # Through the origin, a slope is positive even where the relation is negative.
     if model.fit.k == 1:
         (term,) = terms
         if term.is_category or term.is_product or not is_clear([0]):
             return ""
-        way = "higher" if model.fit.betas[0] > 0 else "lower"
-        return f"Higher {term.name} goes with {way} {model.outcome.name}."
+        more = _way(term.variables[0].column, rising=True).capitalize()
+        way = _way(model.outcome, rising=model.fit.betas[0] > 0)
+        return f"{more} {term.name} goes with {way} {model.outcome.name}."
     if len(model.variables) == 1:
         return ""
     # A variable is tested with its powers and interactions: its main effect is no test of it.
@@ -113,10 +118,22 @@ def _by_what(account: Account) -> str:
         for term in terms
         if len(set(term.variables)) > 1
         and not any(map(term.is_part_of, terms))
+        and _has_main_effects(model, term)
         and is_clear(terms[term])
     ]
     also = f", and there is a clear interaction ({listed(interactions, 3)})" if interactions else ""
     return f"{who} {verb} clearly to the other predictors{also}."
+
+
+def _way(column: Column, rising: bool) -> str:
+    falls, rises = ("earlier", "later") if column.kind is Kind.DATE else ("lower", "higher")
+    return rises if rising else falls
+
+
+def _has_main_effects(model: Model, product: CodedTerm) -> bool:
+    """Without them, a product is significant whenever one of its variables matters."""
+    alone = {term.variables for term in model.last.terms}
+    return all((variable,) in alone for variable in product.variables)
 
 
 def _whole_model(account: Account) -> Iterator[Words]:
@@ -175,9 +192,12 @@ def _constant(model: Model) -> Words:
     anchor = (
         f" Zero lies outside the data for {listed(outside, 6)}, so it only anchors the equation."
     )
+    constant = model.fit.coefficients[0]
+    date = f" ({model.outcome.spelled(round(constant))})" if model.outcome.kind is Kind.DATE else ""
     return say(
-        "**The constant**, {b}, is the expected {y} where {where}.{anchor}",
-        b=estimate(model.fit.coefficients[0]),
+        "**The constant**, {b}{date}, is the expected {y} where {where}.{anchor}",
+        b=estimate(constant),
+        date=date,
         y=model.outcome.name,
         where=at_zero(model.variables),
         anchor=anchor if outside else "",

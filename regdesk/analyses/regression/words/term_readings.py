@@ -28,7 +28,8 @@ def term_reading(account: Account, term: CodedTerm) -> Words:
         sentences = (_coefficient(account, place, larger) for place in places[:_MOST_LEVELS])
     rest = "The table has the rest." if len(places) > _MOST_LEVELS else ""
     name = (Emphasis(f"{term.name}.", bold=True),)
-    return joined(name, _condition(term, larger), *sentences, rest, _overall(account, term, larger))
+    condition = "" if all(map(account.model.borne_by, places)) else _condition(term, larger)
+    return joined(name, condition, *sentences, rest, _overall(account, term, larger))
 
 
 def at_zero(variables: Iterable[Variable]) -> str:
@@ -76,6 +77,14 @@ def _coefficient(account: Account, place: int, larger: Sequence[CodedTerm]) -> W
     model = account.model
     predictor, outcome = model.predictors[place], model.outcome.name
     (variable, level), *other = sorted(predictor.factors, key=lambda f: f[1] is not None)
+    if borne := model.borne_by(place):
+        return say(
+            "The coefficient of {name}, {b}, is not its effect alone: it also stands in for "
+            "{others}, which could not be estimated.",
+            name=predictor.name,
+            b=estimate(model.fit.coefficients[model.fit.first + place]),
+            others=listed((other.name for other in borne), 4),
+        )
     if predictor.term.every_level:
         b = estimate(model.fit.coefficients[place])
         return say("{level} starts from {b}.", level=variable.levels[level or 0], b=b)
@@ -119,7 +128,16 @@ def _difference(account: Account, i: int, who: str, what: str, unit: float) -> W
     estimates = account.model.inference.coefficients
     b, p = unit * estimates.values[i], estimates.p[i]
     low, high = (unit * end[i] for end in estimates.interval(account.options.level))
-    fields = {"who": who, "what": what, "b": _higher(b), "p": p_words(p)}
+    outcome = account.model.outcome
+    dated = outcome.kind is Kind.DATE and what == outcome.name
+    ways = ("days earlier", "days later") if dated else ("lower", "higher")
+
+    def moved(value: float) -> Words:
+        return say("{size} {way}", size=estimate(abs(value)), way=ways[bool(value >= 0)])
+
+    fields = {"who": who, "what": what, "b": moved(b), "p": p_words(p)}
+    if account.model.fit.perfect and not b:
+        return say("{who}, {what} is the same.", who=who, what=what)
     if math.isnan(p):
         return say("{who}, {what} is {b}.", **fields)
     if is_significant(p, account.confidence):
@@ -134,14 +152,10 @@ def _difference(account: Account, i: int, who: str, what: str, unit: float) -> W
     return say(
         "{who}, {what} is on average {b} among these cases, but the direction is not clear: "
         "anything from {low} to {high} fits the data ({p}).",
-        low=_higher(low),
-        high=_higher(high),
+        low=moved(low),
+        high=moved(high),
         **fields,
     )
-
-
-def _higher(value: float) -> Words:
-    return say("{size} {way}", size=estimate(abs(value)), way="lower" if value < 0 else "higher")
 
 
 def _power(account: Account, term: CodedTerm, larger: Sequence[CodedTerm]) -> Iterator[Words]:

@@ -139,3 +139,16 @@ def test_four_cases_are_too_few():
 
 def test_switched_off_there_is_no_card_and_no_notice():
     assert list(study(checks=False, textbook=False, casewise=False).blocks) == ["plots"]
+
+
+def test_a_missed_interaction_is_suggested(rng):
+    a, b, noise = rng.normal(size=(3, 300))
+    assert "interaction" in diagnosed(
+        dataset(a=a, b=b, y=a + b + a * b + noise), predictors="ab"
+    ).said("worst check")
+
+
+def test_an_ok_beside_a_small_p_does_not_say_that_there_is_no_sign():
+    x, y = ANSCOMBE[0]
+    cells = diagnosed(dataset(x=np.array(x), y=np.array(y))).cells("checks", "Independence")
+    assert (cells["Verdict"], cells["What it means"][:11]) == ("OK", "Only a hint")
