@@ -50,6 +50,8 @@ def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], li
         for name, declared in options_of(analysis).items()
         if isinstance(declared, option.Variable) and declared.accepts is option.Accepts.ANYTHING
     }
+    # Nor is it of use for the items behind a computed variable: the formula needs them as amounts.
+    idle |= {f"kind:{column.id}" for column in data.columns if column.id not in used}
     findings = findings_for(data, used) if used else []
     gaps = [
         Notice(f"formula {column} {i}", f"{data[column].name}: {note}")

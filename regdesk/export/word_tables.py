@@ -17,7 +17,7 @@ from regdesk.render.words import Span, Spans, text_of
 
 _TWIPS = 20 // POINT
 """Word's twentieths of a point in each of a drawing's units."""
-_KEPT_WHOLE, _TALL_ROW = 290 * POINT, 250 * POINT
+_KEPT_WHOLE, _TALL_ROW = 400 * POINT, 250 * POINT
 CELL_STYLE, NOTE_STYLE = "Table Text", "Table Note"
 
 

@@ -82,7 +82,9 @@ def _file_dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDi
     while outer := window.parentWidget():
         window = outer.window()
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog = QFileDialog(parent.window(), title, window.property("folder") or documents)
+    folders = (window.property("folder"), documents, str(Path.home()))
+    start = next((folder for folder in folders if folder and Path(folder).is_dir()), "")
+    dialog = QFileDialog(parent.window(), title, start)
     dialog.setNameFilters(filters)
     return dialog
 

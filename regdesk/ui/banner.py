@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from regdesk.render.style import Style
@@ -18,7 +17,7 @@ class Banner(QWidget):
         super().__init__()
         self.cards: dict[str, NoticeCard] = {}
         self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(8, 6, 8, 6)
+        self._layout.setContentsMargins(8, 4, 8, 2)
         self._layout.setSpacing(4)
         self.hide()
         session.refused.connect(lambda why: self.tell("last step", why, Level.PROBLEM))
@@ -32,8 +31,8 @@ class Banner(QWidget):
         closing = [(text, partial(self._take_up, subject, do)) for text, do in offers]
         card.tell(message, level, closing, Style())
         close = icon_button("close", "Dismiss", partial(self.dismiss, subject))
-        card.row.addWidget(close, 0, Qt.AlignmentFlag.AlignTop)
-        card.row.setContentsMargins(10, 6, 4, 5)
+        card.row.addWidget(close)
+        card.row.setContentsMargins(10, 3, 4, 3)
         self._layout.addWidget(card)
         self.show()
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -40,6 +41,7 @@ from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
 
 DATA, VARIABLES, OUTPUT = range(3)
+_WIDE_ENOUGH_FOR_OUTLINE = 1150
 
 
 class Desk(QSplitter):
@@ -65,10 +67,15 @@ class Desk(QSplitter):
         self.findings = FindingsStrip(session, worker, partial(self._offers.perform, None))
         self.page = Page(session, self.results, self._viewing)
         self.outline = Outline(session, self.results)
-        self.selection_bar = SelectionBar(session, self._perform_on_selection)
+        self.selection_bar = SelectionBar(
+            session, self._perform_on_selection, self.data_commands.include
+        )
         self.side_by_side = command(self, "Side by side", self._arrange, "Ctrl+4", "side-by-side")
         self.side_by_side.setCheckable(True)
         self.side_by_side.setToolTip("Show the data beside the output")
+        self.results_only = command(self, "Results only", self._give_room, "Ctrl+5", "enlarge")
+        self.results_only.setCheckable(True)
+        self.results_only.setToolTip("Hide the picker and the outline, as for a projector")
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self._lay_out()
         self._connect()
@@ -78,21 +85,35 @@ class Desk(QSplitter):
         if not (tab == OUTPUT and self.side_by_side.isChecked()):
             self.tabs.setCurrentIndex(tab)
 
+    def enter(self, tab: int) -> None:
+        """Turn to a view, and give it the keyboard."""
+        self.turn_to(tab)
+        (self.grid, self.variables, self.page)[tab].setFocus()
+
+    def find_variable(self) -> None:
+        self._show_picker()
+        self.picker.search.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_outline()
+
     def _lay_out(self) -> None:
         self.tabs.setProperty("role", "views")
         self.tabs.setAccessibleName("Views")
         for title in ("Data", "Variables", "Output"):
             self.tabs.addTab(title)
-        beside = QToolButton(autoRaise=True)
-        beside.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        beside.setDefaultAction(self.side_by_side)
         strip = QFrame()
         strip.setProperty("role", "strip")
         row = QHBoxLayout(strip)
         row.setContentsMargins(6, 0, 6, 0)
         row.addWidget(self.tabs)
         row.addStretch()
-        row.addWidget(beside)
+        for arrangement in (self.side_by_side, self.results_only):
+            switch = QToolButton(autoRaise=True)
+            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            switch.setDefaultAction(arrangement)
+            row.addWidget(switch)
 
         self._sheets = QStackedWidget()
         self._sheets.addWidget(_stacked(self.findings, self.grid))
@@ -110,9 +131,11 @@ class Desk(QSplitter):
         self.grid.wanted.connect(lambda: self.turn_to(DATA))
         session.selection_changed.connect(self._show_selection)
         session.current_changed.connect(self._show_selection)
+        session.changed.connect(self._show_selection)
         self.picker.editor.edited.connect(self._show_edited)
         self.picker.editor.switched_on.connect(lambda: self.page.follow(session.current))
         self.items.added.connect(self._show_added)
+        self.items.moved.connect(self.page.scroll_to)
         self.outline.chosen.connect(self._go_to)
         self.outline.moved.connect(self.items.move_to, Qt.ConnectionType.QueuedConnection)
         self.outline.menu_wanted.connect(self._show_item_menu)
@@ -133,8 +156,23 @@ class Desk(QSplitter):
         self._sheets.setCurrentIndex(VARIABLES if tab == VARIABLES else DATA)
         self._sheets.setVisible(both or tab != OUTPUT)
         self._output.setVisible(both or tab == OUTPUT)
-        self.outline.setVisible(not both)
+        self.picker.setVisible(not self.results_only.isChecked())
+        self._fit_outline()
         self._show_selection()
+
+    def _fit_outline(self) -> None:
+        """It gives way wherever the tables need its room."""
+        crowded = self.side_by_side.isChecked() or self.width() < _WIDE_ENOUGH_FOR_OUTLINE
+        self.outline.setVisible(not (crowded or self.results_only.isChecked()))
+
+    def _give_room(self) -> None:
+        self._arrange()
+        if self.results_only.isChecked():
+            self.enter(OUTPUT)
+
+    def _show_picker(self) -> None:
+        self.results_only.setChecked(False)
+        self._arrange()
 
     def _restyle(self, preference: str) -> None:
         if preference not in ("recent", "theme"):
@@ -146,6 +184,7 @@ class Desk(QSplitter):
 
     def _show_first_view(self) -> None:
         has_results = any(not still_needed(item.analysis) for item in self._session.project.items)
+        self._show_picker()
         self.turn_to(OUTPUT if has_results else DATA)
 
     def _show_edited(self) -> None:
@@ -157,7 +196,8 @@ class Desk(QSplitter):
     def _show_added(self) -> None:
         self.turn_to(OUTPUT)
         self.page.scroll_to(self._session.current)
-        self.picker.variables.setFocus()
+        self._show_picker()
+        self.picker.take_keyboard()
 
     def _show_rows(self) -> None:
         self.turn_to(DATA)

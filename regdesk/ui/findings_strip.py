@@ -25,7 +25,7 @@ class FindingsStrip(QFrame):
         self._session, self._worker, self._perform = session, worker, perform
         self._searched: Dataset | None = None
         self._job: Job | None = None
-        self._is_new = True
+        self._is_new, self._was_serious = True, False
         self.setProperty("role", "strip")
         self._heading = QPushButton()
         self._heading.setCheckable(True)
@@ -71,9 +71,10 @@ class FindingsStrip(QFrame):
         serious = any(finding.serious for finding in findings)
         self._heading.setText(f"{counted(len(findings), 'thing')} to check in these data")
         self._heading.setIcon(icon("warning" if serious else "info"))
-        if self._is_new:
+        # It folds itself once only hints are left: a survey has one for every item.
+        if self._is_new or (self._was_serious and not serious):
             self._heading.setChecked(serious)
-        self._is_new = False
+        self._is_new, self._was_serious = False, serious
         empty(self._cards)
         for finding in sorted(findings, key=lambda each: not each.serious)[:_MOST_SHOWN]:
             notice, card = notice_of(finding), NoticeCard()
@@ -81,6 +82,7 @@ class FindingsStrip(QFrame):
             self._cards.addWidget(card)
         if len(findings) > _MOST_SHOWN:
             self._cards.addWidget(label("More will show as you settle these.", "muted"))
-        self._list.setFixedHeight(self.fontMetrics().height() * (5 if len(findings) < 2 else 10))
+        self._cards.addStretch()
+        self._list.setFixedHeight(self.fontMetrics().height() * min(4 * len(findings), 10))
         self._list.setEnabled(True)
         self.setVisible(bool(findings))

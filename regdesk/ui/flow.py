@@ -29,13 +29,17 @@ class FlowLayout(QLayout):
     def heightForWidth(self, width: int) -> int:
         return max((place.bottom() + 1 for place in self._places(width)), default=0)
 
+    def width_in_one_line(self) -> int:
+        return max((place.right() + 1 for place in self._places(1 << 20)), default=0)
+
     def sizeHint(self) -> QSize:
         return QSize(0, self.heightForWidth(1 << 20))
 
     def setGeometry(self, rect: QRect) -> None:
         super().setGeometry(rect)
+        spare = max(rect.height() - self.heightForWidth(rect.width()), 0)
         for item, place in zip(self._items, self._places(rect.width()), strict=True):
-            item.setGeometry(place.translated(rect.topLeft()))
+            item.setGeometry(place.translated(rect.left(), rect.top() + spare // 2))
 
     def _places(self, width: int) -> list[QRect]:
         places: list[QRect] = []

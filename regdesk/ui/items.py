@@ -17,6 +17,7 @@ from regdesk.ui.session import Session
 
 class ItemCommands(QObject):
     added = Signal()
+    moved = Signal(int)
 
     def __init__(self, session: Session, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
@@ -53,6 +54,7 @@ class ItemCommands(QObject):
         item = self._session.current_item
         if item and place != self._place and 0 <= place < len(self._session.project.items):
             self._session.edit(f"Move {self._title(item)}", lambda p: p.with_item_at(item, place))
+            self.moved.emit(item.id)
 
     @property
     def _place(self) -> int:

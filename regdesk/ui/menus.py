@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
@@ -18,6 +18,7 @@ from regdesk.ui.log import LOG_NAME
 from regdesk.ui.manual import Manual
 from regdesk.ui.preferences import CHOICES, Preferences
 from regdesk.ui.session import Session
+from regdesk.ui.toolbar import Toolbar
 
 Key = QKeySequence.StandardKey
 
@@ -39,9 +40,7 @@ class Menus(QObject):
         self._undo = command(self, "&Undo", session.undo, Key.Undo, "undo")
         self._redo = command(self, "&Redo", session.redo, Key.Redo, "redo")
         self._redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
-        self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
-        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.toggleViewAction().setVisible(False)
+        self.toolbar = Toolbar()
         window.addToolBar(self.toolbar)
         session.opened.connect(lambda: self._enable(True))
         session.changed.connect(self._name_steps)
@@ -56,7 +55,7 @@ class Menus(QObject):
         saving = [
             save,
             command(self, "Save &as…", document.save_as, "Ctrl+Shift+S"),
-            command(self, "Save the &data as a spreadsheet…", document.save_data),
+            command(self, "Save the &data for Excel or SPSS…", document.save_data),
         ]
         reporting = [self._export, part, command(self, "&Print…", exporting.print, Key.Print)]
         other_data = command(self, "&Use other data…", opening.use_other_data)
@@ -74,14 +73,14 @@ class Menus(QObject):
             command(self, "&Quit", self._window.close, "Ctrl+Q"),
         )
         fill_menu(self._desk.item_menu, [None, part])
-        self.toolbar.addActions([choose, save])
+        self._filing = [choose, save]
 
     def add_the_rest(self) -> None:
         data = self._desk.data_commands
         starts = []
         for kind in ANALYSES:
             start = command(self, kind.title, partial(self._desk.items.start, kind), "", kind.name)
-            start.setToolTip(tooltip(kind.summary))
+            start.setToolTip(tooltip(f"{kind.title}\n{kind.summary}"))
             starts.append(start)
         menus = [
             self._add("&Edit", self._undo, self._redo, None, *data.edit_actions),
@@ -92,33 +91,25 @@ class Menus(QObject):
         self._add_view_menu()
         self._add_help_menu()
 
-        self.toolbar.addActions([self._undo, self._redo])
-        self.toolbar.addSeparator()
-        self.toolbar.addActions(starts)
-        gap = QWidget()
-        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.toolbar.addWidget(gap)
-        self.toolbar.addAction(self._export)
+        self.toolbar.fill([*self._filing, self._undo, self._redo], starts, self._export)
         self._enable(False)
         self._name_steps()
 
     def _add_view_menu(self) -> None:
         desk, preferences = self._desk, self._preferences
         views = [
-            command(
-                self, f"&{desk.tabs.tabText(tab)}", partial(desk.turn_to, tab), f"Ctrl+{tab + 1}"
-            )
+            command(self, f"&{desk.tabs.tabText(tab)}", partial(desk.enter, tab), f"Ctrl+{tab + 1}")
             for tab in range(desk.tabs.count())
         ]
-        find = command(self, "&Find a variable", desk.picker.search.setFocus, "Ctrl+K")
-        self._need_work += [*views, desk.side_by_side, find]
+        find = command(self, "&Find a variable", desk.find_variable, "Ctrl+K")
+        self._need_work += [*views, desk.side_by_side, desk.results_only, find]
         larger = command(self, "Zoom &in", partial(preferences.step_zoom, 1))
         larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
         readings = self._switch("Interpretations in plain &words", "readings")
         readings.setVisible(preferences.site.readings)
         self._add(
             "&View",
-            *(*views, desk.side_by_side, find, None),
+            *(*views, desk.side_by_side, desk.results_only, find, None),
             larger,
             command(self, "Zoom o&ut", partial(preferences.step_zoom, -1), "Ctrl+-"),
             command(self, "&Actual size", partial(preferences.set, "zoom", 1.0), "Ctrl+0"),

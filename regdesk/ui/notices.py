@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QWidget
 
 from regdesk.render import words
 from regdesk.render.style import Style
@@ -16,6 +17,7 @@ from regdesk.ui.flow import FlowLayout
 from regdesk.ui.icons import icon
 
 Offer = tuple[str, Callable[[], object]]
+_SIGN_AND_MARGINS = 80
 
 
 def offers_of(actions: Iterable[Action], perform: Callable[[Action], None]) -> list[Offer]:
@@ -56,25 +58,31 @@ class OfferRow(QWidget):
                 self._flow.addWidget(button(text, partial(self._take_up, place), "offer"))
         self.setVisible(bool(self._offers))
 
+    def width_in_one_line(self) -> int:
+        return self._flow.width_in_one_line()
+
     def _take_up(self, place: int) -> None:
         self._offers[place][1]()
 
 
 class NoticeCard(QFrame):
+    """Its buttons stand beside the words where there is room, and otherwise beneath them."""
+
     def __init__(self) -> None:
         super().__init__()
         self._sign = QLabel()
         self.sentence = Sentence()
+        self._plain = ""
         self._offers = OfferRow()
-        body = QVBoxLayout()
-        body.setSpacing(6)
-        body.addWidget(self.sentence)
-        body.addWidget(self._offers)
+        self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._body.setSpacing(6)
+        self._body.addWidget(self.sentence, 1)
+        self._body.addWidget(self._offers)
         self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(10, 8, 10, 8)
+        self.row.setContentsMargins(10, 6, 8, 6)
         self.row.setSpacing(9)
-        self.row.addWidget(self._sign, 0, Qt.AlignmentFlag.AlignTop)
-        self.row.addLayout(body, 1)
+        self.row.addWidget(self._sign)
+        self.row.addLayout(self._body, 1)
 
     def tell(self, message: Words, level: Level, offers: Iterable[Offer], style: Style) -> None:
         if self.property("role") != level.name:
@@ -83,4 +91,20 @@ class NoticeCard(QFrame):
             self._sign.setPixmap(icon(level.name.lower()).pixmap(18, 18))
             self._sign.setAccessibleName(level.name.title())
         self.sentence.say(message, style)
+        self._plain = words.plain(message, style)
         self._offers.offer(offers)
+        if self.isVisible():
+            self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        buttons = self._offers.width_in_one_line()
+        room = self.width() - buttons - _SIGN_AND_MARGINS
+        in_two_lines = self.sentence.fontMetrics().horizontalAdvance(self._plain) < 1.8 * room
+        beside = in_two_lines and buttons < room
+        ways = QBoxLayout.Direction
+        self._body.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
+        self._offers.setMinimumWidth(buttons if beside else 0)

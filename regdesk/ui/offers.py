@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from regdesk.analyses.analysis import options_of
 from regdesk.analyses.catalogue import BY_NAME
+from regdesk.analyses.option import RowSet
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_computed, add_numbers
 from regdesk.data.phrases import counted, listed
@@ -29,7 +31,8 @@ class Offers(QObject):
     exclusion_wanted = Signal(object)
     figure_wanted = Signal(int, object)
     analysis_wanted = Signal(object)
-    results_coming = Signal(int)
+    results_coming = Signal(int, str)
+    """An analysis, and the option for a set of cases that the button has set, if any."""
 
     def __init__(self, session: Session, worker: Worker, results: Results, window: QWidget) -> None:
         super().__init__(window)
@@ -62,9 +65,11 @@ class Offers(QObject):
                 self._results.run_again(item.id)
             case actions.SetOptions():
                 changed = replace(item.analysis, **action.changes)
-                if gesture is None:
-                    self.results_coming.emit(item.id)
                 self._session.edit_analysis(action.label, changed, gesture)
+                if gesture is None:
+                    declared = options_of(changed)
+                    sets = (n for n in action.changes if isinstance(declared.get(n), RowSet))
+                    self.results_coming.emit(item.id, next(sets, ""))
             case actions.ShowFigure():
                 self.figure_wanted.emit(item.id, action.figure)
             case actions.UseComputed():

@@ -1,6 +1,7 @@
 """Says which cases are selected, and offers what can be done with them."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
@@ -10,16 +11,18 @@ from regdesk.data.cells import Rows
 from regdesk.data.phrases import counted, row_list
 from regdesk.results.actions import Action, ExcludeRows, SetOptions, ShowRows
 from regdesk.ui.controls import icon_button, label
-from regdesk.ui.notices import OfferRow, offers_of
+from regdesk.ui.notices import Offer, OfferRow, offers_of
 from regdesk.ui.session import Session
 
 _MOST_IN_AN_OPTION = 100_000
 
 
 class SelectionBar(QFrame):
-    def __init__(self, session: Session, perform: Callable[[Action], None]) -> None:
+    def __init__(
+        self, session: Session, perform: Callable[[Action], None], include: Callable[[Rows], None]
+    ) -> None:
         super().__init__()
-        self._session, self._perform = session, perform
+        self._session, self._perform, self._include = session, perform, include
         self.setProperty("role", "selection")
         self._said = label(role="caption")
         self._offers = OfferRow()
@@ -36,13 +39,19 @@ class SelectionBar(QFrame):
         self.setVisible(rows is not None and len(rows) > 0)
         if rows is not None and len(rows):
             self._said.setText(f"{counted(len(rows), 'case')} selected: {row_list(rows, most=4)}")
-            self._offers.offer(offers_of(self._actions(rows), self._perform))
+            self._offers.offer(self._offers_for(rows))
 
-    def _actions(self, rows: Rows) -> Iterator[Action]:
-        yield ShowRows("Show in the data", rows)
+    def _offers_for(self, rows: Rows) -> list[Offer]:
+        offers = offers_of([ShowRows("Show in the data", rows)], self._perform)
         if len(rows) > _MOST_IN_AN_OPTION:
-            return
-        picked, item = tuple(rows.tolist()), self._session.current_item
+            return offers
+        picked = tuple(rows.tolist())
+        if all(row in self._session.data.excluded for row in picked):
+            return [*offers, ("Include again", partial(self._include, rows))]
+        return offers + offers_of(self._ways_to_leave_out(picked), self._perform)
+
+    def _ways_to_leave_out(self, picked: tuple[int, ...]) -> Iterator[Action]:
+        item = self._session.current_item
         for name, declared in options_of(item.analysis).items() if item else ():
             if isinstance(declared, option.RowSet):
                 yield SetOptions(declared.label, {name: picked})

@@ -74,7 +74,7 @@ class Session(QObject):
 
     def edit_analysis(self, name: str, analysis: Analysis, gesture: object = None) -> None:
         """Give the current analysis these options."""
-        if item := self.current_item:
+        if (item := self.current_item) and item.analysis != analysis:
             self.edit(name, lambda p: p.with_item(replace(item, analysis=analysis)), gesture)
 
     def make_current(self, item: ItemId | None) -> None:

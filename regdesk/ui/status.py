@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regdesk.data.phrases import counted
-from regdesk.ui.controls import button, label, literal, tooltip
+from regdesk.ui.controls import OneLine, button, label, literal, tooltip
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
 
 _TICK_MS = 150
+_REMARK_MS = 5000
 
 
 class StatusBar(QStatusBar):
@@ -19,7 +20,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._session, self._worker = session, worker
         self.facts = label(role="muted")
-        self.facts.setContentsMargins(8, 2, 0, 3)
+        self.facts.setContentsMargins(8, 2, 8, 3)
         self._task = label(role="muted")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Progress")
@@ -29,6 +30,10 @@ class StatusBar(QStatusBar):
         self.filter.hide()
         self.addWidget(self.facts)
         self.addWidget(self.filter)
+        self._remark = OneLine("caption")
+        self._remark_ends = QTimer(self, interval=_REMARK_MS, singleShot=True)
+        self._remark_ends.timeout.connect(self._remark.clear)
+        self.addWidget(self._remark, 1)
         for widget in (self._task, self._progress, self.cancel):
             self.addPermanentWidget(widget)
             widget.hide()
@@ -38,7 +43,12 @@ class StatusBar(QStatusBar):
         worker.busy_changed.connect(self._watch)
         session.changed.connect(self._show_facts)
         session.selection_changed.connect(self._show_facts)
-        session.remarked.connect(lambda remark: self.showMessage(remark, 5000))
+        session.remarked.connect(self._show_remark)
+
+    def _show_remark(self, remark: str) -> None:
+        # Qt's own message would hide the filter and the exclusions while it shows.
+        self._remark.setText(remark)
+        self._remark_ends.start()
 
     def _show_facts(self) -> None:
         data = self._session.data

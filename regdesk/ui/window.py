@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from regdesk.project.recovery import Recovery
 from regdesk.ui.banner import Banner
@@ -20,6 +20,7 @@ from regdesk.ui.preferences import Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.start_screen import StartScreen
 from regdesk.ui.status import StatusBar
+from regdesk.ui.tab_order import pass_focus
 from regdesk.ui.worker import Worker
 
 
@@ -48,7 +49,7 @@ class Window(QMainWindow):
         self.menus.add_file_menu(self.opening, self.exporting)
         self.menus.add_the_rest()
 
-        session.opened.connect(lambda: self._screens.setCurrentWidget(self.desk))
+        session.opened.connect(self._show_desk)
         document.changed.connect(self._show_title)
         self.desk.grid.table_pasted.connect(self.opening.open_text)
 
@@ -68,17 +69,27 @@ class Window(QMainWindow):
         layout.addWidget(self._screens, 1)
         self.resize(1366, 740)
 
+    def _show_desk(self) -> None:
+        self._screens.setCurrentWidget(self.desk)
+        self.desk.picker.search.setFocus()
+
     def _show_title(self) -> None:
         # Qt puts the unsaved mark where [*] stands, and reads [*][*] as the text itself.
         name = self.document.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – RegDesk")
         self.setWindowModified(self.document.is_unsaved)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return pass_focus(self, forward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.matches(QKeySequence.StandardKey.Paste) and self.start_screen.isVisible():
             self.opening.paste()
         elif event.matches(QKeySequence.StandardKey.Cancel):
             self.session.select([])
+        elif is_enter and isinstance(button := self.focusWidget(), QAbstractButton):
+            button.click()
         else:
             super().keyPressEvent(event)
 

@@ -80,5 +80,4 @@ class NewVariableDialog(PreviewDialog):
         return after.columns[-1], account_of(after.columns[-1])
 
     def remark_on(self, after: Dataset) -> str:
-        made = after.columns[-1]
-        return notes_on(made) or f"{made.name} has been added as the last variable."
+        return notes_on(after.columns[-1])

@@ -127,6 +127,8 @@ class PreviewDialog(QDialog):
         def remark() -> None:
             if message := remark_on(session.data):
                 session.informed.emit(message)
+            else:
+                session.remarked.emit(f"Done: {proposal.name}.")
 
         super().accept()
         self.errands.edit_data(

@@ -41,7 +41,7 @@ from regdesk.ui.worker import Worker
 
 Trigger = QAbstractItemView.EditTrigger
 
-_WIDTHS = (16, 11, 21, 7, 14, 14, 12, 8, 10)
+_WIDTHS = (15, 11, 21, 7, 21, 14, 12, 8, 10)
 """Of each setting's column, in digits."""
 _PICTURE = 64
 
@@ -169,6 +169,12 @@ class _SettingEditor(QStyledItemDelegate):
     def __init__(self, model: VariableModel, parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if index.column() == Setting.LABEL:
+            # The items of a survey begin alike and differ at the end.
+            option.textElideMode = Qt.TextElideMode.ElideMiddle
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if index.column() != Setting.TYPE:

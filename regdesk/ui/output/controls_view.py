@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -22,9 +22,18 @@ from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.value_fields import SteadyComboBox
 
 _STEPS = 200
+_HANDLE = 16
+"""Its width, as window.qss draws it."""
 
 
 class _Groove(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press anywhere along it brings the handle there, ready to be dragged."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            along = (event.position().x() - _HANDLE / 2) / max(self.width() - _HANDLE, 1)
+            self.setValue(round(along * _STEPS))
+        super().mousePressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -37,6 +46,8 @@ class _SliderInput(QWidget):
         self._groove.setMaximum(_STEPS)
         self._groove.setAccessibleName(f"{slider.label} slider")
         self._groove.valueChanged.connect(self._slid)
+        self._groove.sliderReleased.connect(self._let_go)
+        self._is_answered = True
         self._entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self._entry.setAccessibleName(slider.label)
         self._entry.setFixedWidth(round(104 * viewing.zoom))
@@ -47,7 +58,7 @@ class _SliderInput(QWidget):
         row.addWidget(self._groove, 1)
 
     def show_input(self, slider: Slider) -> None:
-        self._slider = slider
+        self._slider, self._is_answered = slider, True
         if not (self._entry.hasFocus() and self._entry.isModified()):
             self._write(slider.value)
         if not self._groove.isSliderDown() and slider.high > slider.low:
@@ -66,7 +77,13 @@ class _SliderInput(QWidget):
         slider = self._slider
         value = round(slider.low + (slider.high - slider.low) * step / _STEPS, slider.decimals)
         self._write(value)
+        self._is_answered = False
         self._viewing.perform(slider.changed(value), gesture=id(self))
+
+    def _let_go(self) -> None:
+        """The results may have settled on another value while the handle was held."""
+        if self._is_answered:
+            self.show_input(self._slider)
 
     def _typed(self) -> None:
         if not self._entry.isModified():
@@ -126,10 +143,7 @@ class ControlsView(QFrame):
             empty(self._grid)
             self._inputs = [self._add(row, each) for row, each in enumerate(controls.inputs)]
         for field, each in zip(self._inputs, controls.inputs, strict=True):
-            if (isinstance(field, _SliderInput) and isinstance(each, Slider)) or (
-                isinstance(field, _ChooserInput) and isinstance(each, Chooser)
-            ):
-                field.show_input(each)
+            field.show_input(each)
         self._offers.offer(offers_of(controls.actions, self._viewing.perform))
 
     def _add(self, row: int, each: Slider | Chooser) -> _SliderInput | _ChooserInput:

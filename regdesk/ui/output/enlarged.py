@@ -23,6 +23,7 @@ class EnlargedFigure(QDialog):
         self.setWindowTitle(figure.title)
         self.setProperty("role", "page")
         self.view = FigureView(viewing, figure, height=None)
+        self.view.setStyleSheet(viewing.text_sizes)
         self.view.show_block(figure)
         footer = QHBoxLayout()
         footer.addWidget(label(_HINT, "muted", wrap=True), 1)

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from regdesk.plots.view import PlotView
 
 _PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
+_SHARE_OF_SCREEN = 0.64
+_NARROWEST = 100
 
 
 def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
@@ -95,6 +97,7 @@ class _Canvas(QWidget):
         from regdesk.plots.view import PlotView
 
         view = PlotView(zoomable=self._zoomable)
+        view.setMinimumWidth(_NARROWEST)
         view.set_zoom(self._viewing.zoom)
         view.set_decimal_mark(self._viewing.style.decimal_mark)
         view.setAccessibleName(self.accessibleName())
@@ -127,8 +130,7 @@ class FigureView(QFrame):
         self.canvas.ground_clicked.connect(self._follow)
         self._title = OneLine("caption")
         self._caption = Sentence()
-        self._caption.setProperty("role", "muted")
-        self._caption.setFont(viewing.font(0.93))
+        self._caption.setProperty("role", "legend")
         self._open = button("", self._follow, "link")
         self.addAction(local(command(self, "Copy", self._copy, QKeySequence.StandardKey.Copy)))
         self.addAction(command(self, "Save as a picture…", self._save))
@@ -139,7 +141,9 @@ class FigureView(QFrame):
         header.setSpacing(0)
         header.addWidget(self._title, 1)
         if height is not None:
-            self.canvas.setFixedHeight(round(height * viewing.zoom))
+            # However far it is zoomed, a plot must fit on the screen whole.
+            tallest = max(height, _SHARE_OF_SCREEN * self.screen().availableSize().height())
+            self.canvas.setFixedHeight(round(min(height * viewing.zoom, tallest)))
             self.setMaximumWidth(round(760 * viewing.zoom))
             header.addWidget(icon_button("enlarge", "Enlarge", self._enlarge))
         self._more = icon_button("more", "Copy, save or retitle", self._show_menu)
@@ -218,8 +222,7 @@ class PanelView(QWidget):
         self._viewing = viewing
         self._shape: object = None
         self.figures: list[FigureView] = []
-        self._title = label()
-        self._title.setFont(viewing.font(1.1, bold=True))
+        self._title = label(role="subheading")
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(18)
         layout = QVBoxLayout(self)

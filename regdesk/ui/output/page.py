@@ -1,14 +1,19 @@
 """The scrolling page that holds every analysis's results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Block, Text
 from regdesk.ui.controls import label
+from regdesk.ui.output.bookmark import Bookmark
 from regdesk.ui.output.section import SectionView
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.results import Results
@@ -26,6 +31,8 @@ class Page(QScrollArea):
         self._session, self._results, self._viewing = session, results, viewing
         self.sections: dict[ItemId, SectionView] = {}
         self._following: ItemId | None = None
+        self._option = ""
+        self._bookmark = Bookmark(self, self.sections)
         self.setAccessibleName("Results")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -41,7 +48,7 @@ class Page(QScrollArea):
         self._layout.addStretch(1)
         self.setWidget(self._sheet)
 
-        session.opened.connect(self._clear)
+        session.opened.connect(self._start_afresh)
         session.changed.connect(self._arrange)
         session.current_changed.connect(self._mark_current)
         results.changed.connect(self._fill)
@@ -51,37 +58,37 @@ class Page(QScrollArea):
 
     def rebuild(self) -> None:
         """After a change of look or zoom."""
-        bar = self.verticalScrollBar()
-        share = bar.value() / max(self._sheet.height(), 1)
         self._clear()
         self._arrange()
-        self._once_laid_out(lambda: bar.setValue(round(share * self._sheet.height())))
 
-    def follow(self, item: ItemId | None) -> None:
-        """Scroll to whatever this analysis's next results add."""
-        self._following = item
+    def follow(self, item: ItemId | None, option: str = "") -> None:
+        """After an edit, scroll to where the results show this option, or to what they add."""
+        if item is not None:
+            self._following, self._option = item, option
+            self._fill(item)
 
     def keep_in_view(self, item: ItemId) -> None:
         if self.sections[item].visibleRegion().isEmpty():
             self.scroll_to(item)
 
     def scroll_to(self, item: ItemId | None, key: str = "") -> None:
-        def scroll() -> None:
-            if item in self.sections:
-                view = self.sections[item].views.get(key, self.sections[item])
-                top = view.mapTo(self._sheet, QPoint()).y()
-                self.verticalScrollBar().setValue(top - (8 if key else 0))
+        self._bookmark.put_at(item, key)
 
-        self._once_laid_out(scroll)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        bar = self.verticalScrollBar()
+        if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            bar.setValue(bar.maximum() if event.key() == Qt.Key.Key_End else 0)
+        else:
+            super().keyPressEvent(event)
 
-    def _once_laid_out(self, do: Callable[[], None]) -> None:
-        def settle() -> None:
-            # Each level of nesting asks its parent for room with an event of its own.
-            for _level in range(8):
-                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            do()
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._bookmark.return_soon()
 
-        QTimer.singleShot(0, self, settle)
+    def _start_afresh(self) -> None:
+        self._clear()
+        self._following = None
+        self.scroll_to(self._session.current)
 
     def _clear(self) -> None:
         for item in list(self.sections):
@@ -103,6 +110,7 @@ class Page(QScrollArea):
                 self._layout.insertWidget(place, section)
             section.title.setText(title_of(item, data))
         self._nothing.setVisible(not items)
+        self._bookmark.return_soon()
         self._mark_current()
 
     def _add(self, item: ItemId) -> SectionView:
@@ -115,15 +123,17 @@ class Page(QScrollArea):
     def _fill(self, item: ItemId) -> None:
         if (section := self.sections.get(item)) is None:
             return
-        added = section.show_blocks(self._results.blocks_of(item))
+        blocks = self._results.blocks_of(item)
+        added = section.show_blocks(blocks)
+        self._bookmark.return_soon()
         if self._results.is_stale(item):
             section.veil.draw()
             return
         section.veil.lift()
         if self._following == item:
             self._following = None
-            if added:
-                self.scroll_to(item, added[0])
+            if key := _showing(self._option, blocks) or next(iter(added), ""):
+                self.scroll_to(item, key)
 
     def _mark_current(self) -> None:
         for item, section in self.sections.items():
@@ -141,3 +151,12 @@ class Page(QScrollArea):
         for item, section in self.sections.items():
             if new is section or section.isAncestorOf(new):
                 self._session.make_current(item)
+
+
+def _showing(option: str, blocks: Sequence[Block]) -> str:
+    """The key of the block that offers to empty this option, or of the words that introduce it."""
+    for before, block in pairwise(blocks):
+        for action in getattr(block, "actions", ()):
+            if isinstance(action, SetOptions) and action.changes == {option: ()}:
+                return before.key if isinstance(before, Text) else block.key
+    return ""

@@ -35,11 +35,10 @@ class SectionView(QFrame):
         super().__init__()
         self.viewing = viewing
         self.setProperty("role", "section")
-        self.setFont(viewing.font())
+        self.setStyleSheet(viewing.text_sizes)
         self.views: dict[str, Any] = {}
         self._blocks: dict[str, Block] = {}
-        self.title = label(wrap=True)
-        self.title.setFont(viewing.font(1.5, bold=True))
+        self.title = label(role="title", wrap=True)
         self.title.setMinimumWidth(40)
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
         self.veil = Veil(self)

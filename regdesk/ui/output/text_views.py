@@ -64,7 +64,7 @@ class TextView(_Copyable):
             self.body.addWidget(widget)
         self.sentence.linkActivated.connect(self._follow)
         if first.role is Role.HEADING:
-            self.sentence.setFont(viewing.font(1.2, bold=True))
+            self.sentence.setProperty("role", "heading")
             self.row.setContentsMargins(0, 8, 0, 0)
         elif first.role is Role.ASIDE:
             self.sentence.setProperty("role", "muted")
@@ -72,6 +72,7 @@ class TextView(_Copyable):
             self.setProperty("role", "reading")
             self.row.setContentsMargins(12, 7, 4, 7)
         if first.role in (Role.READING, Role.BODY):
+            self.setProperty("role", "paragraph")
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_block(self, text: Text) -> None:

@@ -13,6 +13,14 @@ from regdesk.results.actions import Action
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
 
+_SCALES = {
+    "QLabel, QPushButton, QLineEdit, QComboBox": 1.0,
+    'QLabel[role="title"]': 1.5,
+    'QLabel[role="heading"]': 1.2,
+    'QLabel[role="subheading"]': 1.1,
+    'QLabel[role="legend"]': 0.93,
+}
+
 
 class Perform(Protocol):
     def __call__(self, action: Action, gesture: object = None) -> None:
@@ -30,8 +38,13 @@ class Viewing:
     explain: Callable[[str], None]
     """Opens the manual at a heading of a table."""
 
-    def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
-        return scaled_font(self.zoom * scale, bold)
+    @property
+    def text_sizes(self) -> str:
+        """As a style sheet, since under one a widget does not inherit its parent's font."""
+        points = QApplication.font().pointSizeF() * self.zoom
+        return "".join(
+            f"{which} {{ font-size: {points * scale:.2f}pt; }}" for which, scale in _SCALES.items()
+        )
 
 
 def scaled_font(scale: float, bold: bool = False) -> QFont:

@@ -1,5 +1,8 @@
 """The fields of one kind of analysis, in the order and the groups that it declares."""
 
+from functools import partial
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from regdesk.analyses import option
@@ -16,6 +19,7 @@ from regdesk.ui.picker.value_fields import (
     RowsField,
 )
 from regdesk.ui.picker.variable_fields import BlocksField, BoxField
+from regdesk.ui.scrolling import lay_out_now, reveal
 
 Field = BoxField | BlocksField | FlagField | ChoiceField | AmountField | ProseField | RowsField
 
@@ -74,9 +78,18 @@ def _add_fold(layout: QVBoxLayout, title: str) -> QVBoxLayout:
     body.hide()
     heading.toggled.connect(body.setVisible)
     heading.toggled.connect(lambda shown: heading.setIcon(icon("unfolded" if shown else "folded")))
+    heading.clicked.connect(lambda: QTimer.singleShot(0, body, partial(_bring_up, heading, body)))
     layout.addWidget(heading)
     layout.addWidget(body)
     inside = QVBoxLayout(body)
     inside.setContentsMargins(4, 0, 0, 10)
     inside.setSpacing(5)
     return inside
+
+
+def _bring_up(heading: QWidget, body: QWidget) -> None:
+    """Show as much of a group that has been unfolded as fits beneath its heading."""
+    if body.isVisible():
+        lay_out_now()
+        reveal(body)
+        reveal(heading)

@@ -2,8 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDrag,
@@ -19,6 +29,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
@@ -29,6 +40,7 @@ from regdesk.ui.icons import icon
 from regdesk.ui.picker.slots import Slot
 
 _MOST_ROWS_SHOWN = 8
+_STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,7 @@ class VariableList(TermList):
 
     def __init__(self) -> None:
         super().__init__("Variables")
+        self.setItemDelegate(_WithLabel(self))
 
     def narrow_to(self, words: str) -> None:
         shown = [words.casefold() in f"{e.text} {e.tip}".casefold() for e in self.entries]
@@ -101,7 +114,12 @@ class VariableList(TermList):
             self.setRowHidden(row, not matches)
         if words and any(shown):
             self.clearSelection()
-            self.setCurrentRow(shown.index(True))
+            self.setCurrentRow(min(range(len(shown)), key=partial(self._distance, words)))
+
+    def _distance(self, words: str, row: int) -> tuple[bool, ...]:
+        """Typing “age” means Age, before Average or a variable whose label has “wage”."""
+        name, words = self.entries[row].text.casefold(), words.casefold()
+        return self.isRowHidden(row), name != words, not name.startswith(words), words not in name
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if item := self.itemAt(event.position().toPoint()):
@@ -198,12 +216,22 @@ class Box(TermList):
             )
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentRow() >= 0:
             self._ask_for_menu(self.currentRow())
+        elif event.modifiers() & Qt.KeyboardModifier.AltModifier and event.key() in _STEPS:
+            self._shift(_STEPS[event.key()])
         else:
             super().keyPressEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        row = self.indexAt(event.position().toPoint()).row()
+        # The lower half of a line means after it.
+        row = self.indexAt(event.position().toPoint() + QPoint(0, self.row_height // 2)).row()
         self.dropped.emit(event.source(), row if row >= 0 else None)
+
+    def _shift(self, step: int) -> None:
+        row = self.currentRow()
+        if row >= 0 and 0 <= row + step < len(self.entries):
+            self.setCurrentRow(row, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            self.dropped.emit(self, row + step + (step > 0))
+            self.setCurrentRow(row + step, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _ask_for_menu(self, row: int) -> None:
         corner = self.viewport().mapToGlobal(self.visualItemRect(self.item(row)).bottomLeft())
@@ -212,6 +240,34 @@ class Box(TermList):
     def _fit_height(self) -> None:
         rows = 1 if self._single else min(max(len(self.entries), 2), _MOST_ROWS_SHOWN)
         self.setFixedHeight(rows * self.row_height + (4 if self._single else 10))
+
+
+class _WithLabel(QStyledItemDelegate):
+    """Draws a variable's label after its name, as far as there is room."""
+
+    def __init__(self, variables: VariableList) -> None:
+        super().__init__(variables)
+        self._variables = variables
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        super().paint(painter, option, index)
+        entry, metrics = self._variables.entries[index.row()], option.fontMetrics
+        room = option.rect.adjusted(metrics.horizontalAdvance(entry.text) + 36, 0, -3, 0)
+        if entry.tip not in ("", entry.text) and room.width() > 40:
+            # The items of a survey begin alike and differ at the end.
+            label = metrics.elidedText(
+                " ".join(entry.tip.split()), Qt.TextElideMode.ElideMiddle, room.width()
+            )
+            roles, chosen = QPalette.ColorRole, option.state & QStyle.StateFlag.State_Selected
+            painter.setPen(
+                option.palette.color(roles.HighlightedText if chosen else roles.PlaceholderText)
+            )
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
 
 
 class _WithCross(QStyledItemDelegate):

@@ -1,6 +1,7 @@
 """The panel itself: the variables above, the current analysis's form below."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from regdesk.analyses.option import Term
@@ -10,8 +11,11 @@ from regdesk.ui.icons import icon
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.form import Form
 from regdesk.ui.picker.lists import Entry, VariableList
+from regdesk.ui.picker.slots import slots_of
 from regdesk.ui.results import Results
 from regdesk.ui.session import Session
+
+_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
 class Picker(QSplitter):
@@ -24,6 +28,7 @@ class Picker(QSplitter):
         self.search.setAccessibleName("Find a variable")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._title = label(role="caption")
+        self._sizes = [232, 420]
         self._forms = QScrollArea(widgetResizable=True)
         self._forms.setFrameShape(QFrame.Shape.NoFrame)
         self._forms.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -31,11 +36,28 @@ class Picker(QSplitter):
         self._lay_out()
 
         self.search.textChanged.connect(self.variables.narrow_to)
+        self.search.installEventFilter(self)
         self.search.returnPressed.connect(self._send_found)
         self.variables.sent.connect(self._send)
+        session.opened.connect(self._start_afresh)
         session.changed.connect(self._refresh)
         session.current_changed.connect(self._turn_to_current)
         results.changed.connect(self._refresh_references)
+
+    def take_keyboard(self) -> None:
+        """Where the current analysis begins: with its variables, or else with its first field."""
+        self.search.setFocus()
+        if self.search.isHidden():
+            self._forms.setFocus()
+            self._forms.focusNextChild()
+
+    def eventFilter(self, _search: QObject, event: QEvent) -> bool:
+        """The arrows move among the variables found, while the typing goes on."""
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.key() in _ARROWS:
+            self.variables.keyPressEvent(event)
+            return True
+        return False
 
     def _lay_out(self) -> None:
         top = QWidget()
@@ -48,18 +70,27 @@ class Picker(QSplitter):
         self.addWidget(self._forms)
         self.setChildrenCollapsible(False)
         self.setHandleWidth(1)
-        self.setStretchFactor(0, 1)
-        self.setStretchFactor(1, 2)
-        self.setSizes([232, 420])
+        self.setStretchFactor(1, 1)
+        self.setSizes(self._sizes)
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 42)
+
+    def _start_afresh(self) -> None:
+        """With no search or unfolded group left from other work, and a list that suits the data."""
+        self.search.clear()
+        self._replace_form(QWidget())
+        wanted = 84 + (len(self._session.data.columns) + 1) * self.variables.row_height
+        top = min(max(wanted, 200), round(0.4 * self.window().height()))
+        self._sizes = [top, max(self.height() - top, 1)]
+        self.setSizes(self._sizes)
 
     def _send(self) -> None:
         if self._session.current_item and (slot := self.editor.next_slot()):
             self.editor.put(slot, self.variables.chosen())
 
     def _send_found(self) -> None:
-        self._send()
-        self.search.clear()
+        if self.variables.chosen():
+            self._send()
+            self.search.clear()
 
     def _turn_to_current(self) -> None:
         self._refresh()
@@ -75,6 +106,7 @@ class Picker(QSplitter):
             self.variables.narrow_to(self.search.text())
         item, form = self._session.current_item, self._forms.widget()
         self._title.setText(item.analysis.title if item else "Variables")
+        self._offer_variables(item is None or bool(slots_of(item.analysis)))
         if item is None:
             hint = label("Choose an analysis from the bar above.", "muted", wrap=True)
             hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -85,6 +117,13 @@ class Picker(QSplitter):
             self._replace_form(form)
         self.editor.references = self._references()
         form.refresh()
+
+    def _offer_variables(self, wanted: bool) -> None:
+        if wanted == self.search.isHidden():
+            self._sizes = self._sizes if wanted else self.sizes()
+            self.search.setVisible(wanted)
+            self.variables.setVisible(wanted)
+            self.setSizes(self._sizes if wanted else [1, self.height()])
 
     def _replace_form(self, form: QWidget) -> None:
         # The old form may be in the middle of the very signal that replaced it.

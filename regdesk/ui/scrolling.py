@@ -1,0 +1,24 @@
+"""Bringing a widget into view."""
+
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+
+_MARGIN = 8
+
+
+def lay_out_now() -> None:
+    """Each level of nesting asks its parent for room with an event of its own."""
+    for _level in range(8):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+def reveal(widget: QWidget) -> None:
+    """Scroll no further than it takes. Of a widget too tall to fit, show the top."""
+    area = widget.parentWidget()
+    while area and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if isinstance(area, QScrollArea):
+        top = widget.mapTo(area, QPoint()).y()
+        hidden_below = top + widget.height() + _MARGIN - area.viewport().height()
+        bar = area.verticalScrollBar()
+        bar.setValue(bar.value() + min(max(hidden_below, 0), top - _MARGIN))

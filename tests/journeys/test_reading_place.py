@@ -1,0 +1,155 @@
+"""The page shows what the user has just asked for, and keeps their place otherwise."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QToolButton
+
+from regdesk.data.edits import add_computed
+
+
+@pytest.fixture
+def reader(user):
+    user.click("Wellbeing study*")
+    return user
+
+
+def is_at_top(user, widget):
+    return 0 <= widget.mapTo(user.desk.page, QPoint()).y() <= 10
+
+
+def test_a_new_analysis_comes_to_the_top_once_it_has_results(reader):
+    reader.click("Correlation")
+    reader.pick("Age", "Stress")
+    assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
+
+
+def test_a_moved_analysis_stays_in_view(reader):
+    reader.menu("Analyse", "Duplicate")
+    reader.menu("Analyse", "Move up")
+    assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
+
+
+@pytest.mark.parametrize("rows", [[41], [3, 4]])
+def test_compare_without_shows_a_comparison_that_is_already_there(reader, rows):
+    reader.click("Compare without P042")
+    reader.view("casewise")
+    reader.session.select(rows)
+    reader.click("Compare without these cases")
+    assert is_at_top(reader, reader.views["comparison words"])
+
+
+@pytest.mark.parametrize("command", ["Side by side", "Results only", "Zoom in", "Interpretations"])
+def test_the_place_survives_a_change_of_view(reader, command):
+    page = reader.desk.page
+    page.verticalScrollBar().setValue(reader.views["checks"].mapTo(page, QPoint()).y())
+    reader.menu("View", command)
+    assert is_at_top(reader, reader.views["checks"])
+
+
+def test_side_by_side_needs_no_scrolling_sideways(reader):
+    reader.click("Predict a new case")
+    reader.click("Side by side")
+    assert reader.desk.page.horizontalScrollBar().maximum() == 0
+
+
+def test_zoom_enlarges_sentences_and_buttons_and_keeps_plots_on_the_screen(reader):
+    def sizes():
+        offer = reader.find("Compare without P042", QAbstractButton)
+        return [each.font().pointSizeF() for each in (reader.views["headline"].sentence, offer)]
+
+    before = sizes()
+    reader.click("Two variables")
+    reader.pick("Wellbeing", "Age")
+    for _step in range(5):
+        reader.press("Ctrl+=")
+    assert reader.plot("Wellbeing by Age").height() < reader.desk.page.height()
+    reader.session.make_current(reader.session.project.items[0].id)
+    assert sizes() == pytest.approx([2 * size for size in before])
+
+
+def test_results_only_gives_the_picker_back_when_it_is_needed(reader):
+    reader.click("Results only")
+    assert not reader.desk.picker.isVisible()
+    reader.click("Descriptives")
+    assert reader.desk.picker.isVisible()
+
+
+def test_an_unfolded_group_comes_into_view_and_is_folded_for_other_work(reader):
+    reader.click("Write-up")
+    assert not reader.find("APA 7 table", QCheckBox).visibleRegion().isEmpty()
+    reader.menu("File", "Open an example", "Anscombe")
+    assert not reader.find("Outcome").visibleRegion().isEmpty()
+    assert not reader.find("Write-up", QAbstractButton).isChecked()
+
+
+def test_a_small_window_keeps_the_whole_toolbar_and_gives_tables_room(reader):
+    reader.window.resize(1024, 640)
+    reader.settle()
+    toolbar = reader.window.menus.toolbar
+    assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions())
+    assert reader.find("Export", QToolButton).geometry().right() < 1024
+    assert reader.desk.page.width() > 700
+
+
+def test_a_notice_puts_its_buttons_beneath_only_when_narrow(reader):
+    def is_beside():
+        card = reader.views["worst check"]
+        offer = reader.find("Compare without P042", QAbstractButton, card)
+        return offer.mapTo(card, QPoint()).x() > card.sentence.geometry().right()
+
+    reader.click("Results only")
+    assert is_beside()
+    reader.window.resize(700, 640)
+    reader.settle()
+    assert not is_beside()
+
+
+def test_an_excluded_case_is_offered_its_way_back(reader):
+    reader.session.select([41])
+    with reader.answering("OK"):
+        reader.click("Exclude…")
+    reader.click("Include again")
+    assert not reader.session.data.excluded
+
+
+def test_a_slider_that_is_let_go_stands_at_the_value_used(reader):
+    reader.click("Two variables")
+    reader.pick("Wellbeing", "Age")
+    lower, upper = (reader.find(f"{end} value slider") for end in ("Lower", "Upper"))
+    was_upper = upper.value()
+    lower.setSliderDown(True)
+    lower.setValue(lower.maximum())
+    reader.settle()
+    lower.setSliderDown(False)
+    assert (lower.value(), upper.value()) == (was_upper, upper.maximum())
+
+
+def test_a_click_on_a_slider_moves_it_there_and_typing_leaves_the_page_still(reader):
+    reader.click("Predict a new case")
+    slider, bar = reader.find("Age slider"), reader.desk.page.verticalScrollBar()
+    place = bar.value()
+    reader.click_at(slider, QPoint(slider.width() - 2, 2))
+    assert slider.value() == slider.maximum()
+    reader.type_into("Age", "30")
+    assert bar.value() == place
+
+
+def test_a_passing_remark_does_not_hide_what_is_set_aside(reader):
+    reader.session.remarked.emit("Copied.")
+    said = reader.said(reader.window.statusBar())
+    assert "120 rows" in said
+    assert "Copied." in said
+
+
+def test_findings_fold_once_only_hints_are_left_and_a_scale_gets_none(user, tmp_path):
+    path = tmp_path / "survey.csv"
+    rows = (f"{-999 if i == 4 else 20 + i * 7 % 31},{i % 5 + 1},{i * 3 % 4 + 1}" for i in range(60))
+    path.write_text("\n".join(["Age,Q1,Q2", *rows]))
+    user.open(path)
+    assert "Q1 holds only" in user.said()
+    user.click("Treat as missing")
+    assert "Q1 holds only" not in user.said()
+    user.session.edit_data("Compute", lambda data: add_computed(data, "Scale", "MEAN(Q1, Q2)"))
+    user.pick("Age", "Scale")
+    assert "Model Summary" in user.text
+    assert "holds only" not in user.text
