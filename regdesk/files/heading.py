@@ -294,6 +294,11 @@ def _names_and_labels(
 ) -> tuple[list[str], list[str]]:
     width = max(map(len, [names, groups, *below]))
     names, groups, *below = (row + [""] * (width - len(row)) for row in [names, groups, *below])
+    two_tiers = bool(below) and not below[0][0]
+    for column, (name, following) in enumerate(pairwise(names.copy())):
+        # A heading merged over several columns names their group, and the row below names each.
+        if name and not following and two_tiers and all(below[0][column : column + 2]):
+            groups[column], names[column] = name, below[0][column]
     labels, group = [], ""
     for column, name in enumerate(names):
         group = groups[column] or group

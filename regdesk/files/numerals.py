@@ -46,6 +46,8 @@ _ACCOUNTING_ZERO = re.compile(rf"({_MONEY}) *-|- +({_MONEY})")
 _NO_CENTS = re.compile(r"(?<=\d[.,])-+(?!\d)")
 """As in the price 12,-."""
 _CLOCK = re.compile(r"(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
+_DURATION = re.compile(r"(-?)PT(\d+)H(\d\d)M([\d.]+)S")
+"""As an OpenDocument sheet holds a time of 24 hours or more."""
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'"})
@@ -103,7 +105,7 @@ def read_numeral(text: str) -> Numeral | None:
         return _undressed(text, dress)
     if "-" in text and (found := _ACCOUNTING_ZERO.fullmatch(text)):
         return Numeral(0.0, 0.0, found[1] or found[2])
-    if found := _CLOCK.fullmatch(text):
+    if found := _CLOCK.fullmatch(_DURATION.sub(r"\1\2:\3:\4", text) if "PT" in text else text):
         return _clock(found)
     return None
 
