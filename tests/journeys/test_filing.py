@@ -39,6 +39,15 @@ def test_other_data_are_matched_by_name_and_absences_are_named(marks, tmp_path):
     assert "Hours" in marks.said(marks.window.banner)
 
 
+def test_reload_reads_the_earlier_file_once_other_data_are_undone(marks, tmp_path):
+    (tmp_path / "other.csv").write_text(TABLE + "70,8\n")
+    with marks.answering(tmp_path / "other.csv"):
+        marks.menu("File", "Use other data")
+    marks.click("Undo*")
+    marks.menu("File", "Reload")
+    assert "12 cases used" in marks.text
+
+
 def test_a_missing_code_is_pointed_out_and_fixed_in_one_click(user, tmp_path):
     (tmp_path / "coded.csv").write_text(TABLE + "70,-999\n71,-999\n")
     user.open(tmp_path / "coded.csv")

@@ -53,10 +53,13 @@ class Opening(QObject):
         self._session, self._worker, self._preferences = session, worker, preferences
         self._document, self._banner, self._window = document, banner, window
         self._origin: _Origin | None = None
+        self._origins: dict[str, _Origin] = {}
+        """Of each file that this work has drawn on, by its name."""
         self._as_read: Project | None = None
         self.reload = command(self, "Re&load the data file", self._reload, "F5")
         self.settings = command(self, "&Import settings…", self._change_settings)
-        session.opened.connect(lambda: self._set_origin(None))
+        session.opened.connect(self._forget_files)
+        session.changed.connect(self._follow_data)
         self._set_origin(None)
 
     def choose(self) -> None:
@@ -184,7 +187,8 @@ class Opening(QObject):
         self._worker.submit("Reading", work, done, session.refused.emit, cancelled=lambda: None)
 
     def _report(self, source: Source, imported: Imported) -> None:
-        self._set_origin(_Origin(source, imported.requested))
+        origin = self._origins[self._session.data.source] = _Origin(source, imported.requested)
+        self._set_origin(origin)
         if isinstance(source, Path):
             self._document.note_place(source)
         if imported.assumed:
@@ -197,6 +201,14 @@ class Opening(QObject):
                 for text, settings in question.answers
             ]
             self._banner.tell("question", question.message, Level.WARNING, answers)
+
+    def _forget_files(self) -> None:
+        self._origins.clear()
+
+    def _follow_data(self) -> None:
+        """After Use other data has been undone, Reload must read the earlier file."""
+        if (origin := self._origins.get(self._session.data.source)) is not self._origin:
+            self._set_origin(origin)
 
     def _set_origin(self, origin: _Origin | None) -> None:
         self._origin = origin
