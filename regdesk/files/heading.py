@@ -235,7 +235,11 @@ class _Head:
     def _is_whole(self, row: int, lower: int) -> bool:
         texts = self._filled(row)
         lower_is_case = self._recurs(lower)
-        return len(set(texts)) == len(texts) and (lower_is_case or len(texts) >= self.usual_fill)
+        # Above a row of questions, one name may be lacking.
+        needed = self.usual_fill - any(text[-1] == "?" for text in self._filled(lower))
+        return len(set(texts)) == len(texts) and (
+            lower_is_case or len(texts) >= max(needed, min(2, self.usual_fill))
+        )
 
     def _names_among_words(self) -> int | None:
         """In a table of words alone, the names are the first row that is as full as the rest."""
