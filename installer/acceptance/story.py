@@ -20,7 +20,7 @@ ODD_NAME = "R&D + Ωμέγα 数据"
 
 _SAVE_SAMPLE = """
 import pathlib, sys
-from regdesk.data.work import unwatched
+from regdesk.work import unwatched
 from regdesk.files.reading import read_file
 from regdesk.project.file import save_project
 from regdesk.project.samples import SAMPLES

@@ -16,6 +16,13 @@ from regdesk import __version__
 _TOOLS = {**package.TOOLS, "wine": "wine", "wineserver": "wine64", "msiinfo": "msitools"}
 _OVERRIDES = "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;mscms=n,b"
 _CLASSES = r"HKLM\Software\Classes"
+_SETTINGS = (
+    (rf"{_CLASSES}\.csv", "/d", "Excel.CSV"),
+    # A crash should fail the trial, not wait for a click.
+    (r"HKCU\Software\Wine\WineDbg", "/v", "ShowCrashDialog", "/t", "REG_DWORD", "/d", "0"),
+    # Wine may lack its own font for windows, and Qt would then take any at all.
+    (r"HKCU\Software\Wine\Fonts\Replacements", "/v", "Tahoma", "/d", "DejaVu Sans"),
+)
 
 
 class Wine:
@@ -65,7 +72,8 @@ class Wine:
         # Started now, wine's services cannot inherit, and hold open, the pipe of a later command.
         self._quietly(self._beside("wineserver", "--persistent"))
         self._quietly(self.wine("wineboot"))
-        self._quietly(self.wine("reg", "add", rf"{_CLASSES}\.csv", "/d", "Excel.CSV", "/f"))
+        for entry in _SETTINGS:
+            self._quietly(self.wine("reg", "add", *entry, "/f"))
 
     def shut_down(self) -> None:
         subprocess.call(self._beside("wineserver", "--kill"))

@@ -27,6 +27,18 @@ FAILS(CloseColorProfile)
 FAILS(GetColorProfileFromHandle)
 FAILS(OpenColorProfileW)
 FAILS(WcsCreateIccProfile)
+
+/* Qt watches this key for a change of profile. Wine 8 may call the watcher back after Qt has
+   cancelled it and waited, which crashes some exits. With no key there is no watcher. */
+BOOL WINAPI DllMain(HINSTANCE library, DWORD reason, void *unused)
+{
+    if (reason == DLL_PROCESS_ATTACH) {
+        GetDesktopWindow(); /* wine makes the key anew as its desktop starts */
+        RegDeleteTreeA(HKEY_LOCAL_MACHINE, "SYSTEM\\CurrentControlSet\\Control\\Class\\"
+                                           "{4d36e96e-e325-11ce-bfc1-08002be10318}");
+    }
+    return TRUE;
+}
 #elif defined(bcryptprimitives) /* Random numbers, for Rust's hash tables in calamine. */
 __declspec(dllexport) BOOL ProcessPrng(void *bytes, SIZE_T count)
 {
