@@ -11,7 +11,7 @@ from pathlib import Path
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, options_of
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 _GENERAL = ("table_style", "interpretations", "recent_files", "course_folder")
 

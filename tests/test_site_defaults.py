@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from regdesk.analyses.regression import Regression
-from regdesk.data.work import Refusal
 from regdesk.site_defaults import SiteDefaults, read_site_defaults
+from regdesk.work import Refusal
 
 EXAMPLE = Path(__file__).parents[1] / "installer" / "regdesk.example.ini"
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Protocol
 from regdesk.analyses import option
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block
+from regdesk.work import Checkpoint
 
 
 class Analysis(Protocol):

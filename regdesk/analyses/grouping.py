@@ -10,10 +10,10 @@ from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Categories, Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
-from regdesk.data.work import Refusal
 from regdesk.results.actions import ShowRows
 from regdesk.results.blocks import Notice
 from regdesk.results.wording import joined
+from regdesk.work import Refusal
 
 MOST_CASES = 100_000_000_000
 

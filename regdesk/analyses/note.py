@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from regdesk.analyses import option
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block, Text
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True)

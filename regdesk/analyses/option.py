@@ -21,8 +21,9 @@ class Accepts(Enum):
         if self is Accepts.NUMBERS and column.is_category:
             held = "text" if column.cells.has_words else "categories"
             return (
-                f"{column.name} holds {held}, and a number is needed here. If its values are "
-                "amounts, set its type to Scale in the Variables view."
+                f"{column.name} holds {held}, and a number is needed here. Recode answers such as "
+                "No and Yes as 0 and 1 (Data menu); or, if it holds amounts, set its type to "
+                "Scale in the Variables view."
             )
         return ""
 

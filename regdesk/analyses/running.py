@@ -9,10 +9,10 @@ from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted, row_list
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.results.actions import Action, RepairData, ShowRows
 from regdesk.results.blocks import Block, CaseCount, Level, Notice, Role, Text
 from regdesk.results.table import Table
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 _REFUSED = "refused"
 _MOST_HINTS_ON_TOP = 1

@@ -19,7 +19,6 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_numbers
 from regdesk.data.findings import findings_for
 from regdesk.data.phrases import counted
-from regdesk.data.work import Refusal, unwatched
 from regdesk.files.imported import Imported, ImportSettings
 from regdesk.files.reading import read_file
 from regdesk.project.project import PROJECT_SUFFIX, Item, Project
@@ -29,6 +28,7 @@ from regdesk.render.style import Look, Style
 from regdesk.render.text import report_text
 from regdesk.results.blocks import CaseValues, Report
 from regdesk.site_defaults import SiteDefaults, read_site_defaults
+from regdesk.work import Refusal, unwatched
 
 REFUSED = 2
 

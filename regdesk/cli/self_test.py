@@ -22,7 +22,6 @@ from typing import TYPE_CHECKING
 import regdesk
 from regdesk.bundled import resource
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Refusal, unwatched
 from regdesk.export.saving import FORMATS, save_report
 from regdesk.files.formats import READABLE, TEXT, WRITABLE
 from regdesk.project.project import PROJECT_SUFFIX, Project
@@ -32,6 +31,7 @@ from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
 from regdesk.site_defaults import read_site_defaults
+from regdesk.work import Refusal, unwatched
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QImage

@@ -10,7 +10,7 @@ from regdesk.analyses.analysis import Analysis, options_of
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import read_number
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 MOST_POWER = 20
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.data.cells import Mask
 from regdesk.data.column import Column, ColumnId
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 
 @dataclass(frozen=True, eq=False)

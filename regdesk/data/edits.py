@@ -14,7 +14,7 @@ from regdesk.data.formula import names
 from regdesk.data.formula.conditions import described
 from regdesk.data.formula.evaluation import Outcome, evaluate
 from regdesk.data.formula.value import Sort, Value
-from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 
 def replace_column(data: Dataset, *columns: Column) -> Dataset:

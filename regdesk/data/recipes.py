@@ -9,7 +9,7 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.names import by_id, constant
 from regdesk.data.notation import number_text
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 
 @dataclass(frozen=True)

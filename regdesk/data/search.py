@@ -12,7 +12,7 @@ from regdesk.data import edits
 from regdesk.data.cells import Cell, Cells, Floats, Mask, Rows
 from regdesk.data.column import Column, Kind, natural_order
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, unwatched
 
 Reader = Callable[[str, Column], Cell]
 """What a text means when it is typed into a column."""

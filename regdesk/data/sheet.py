@@ -9,7 +9,7 @@ from regdesk.data import edits
 from regdesk.data.cells import Cells, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, Refusal, unwatched
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 
 @dataclass(frozen=True, eq=False)

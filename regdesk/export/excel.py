@@ -9,7 +9,6 @@ from typing import Any
 
 import xlsxwriter
 
-from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Item, Paragraph, Title, items, report_title
 from regdesk.export.paper import drawn_size
 from regdesk.export.typeface import POINT, page_typeface
@@ -20,6 +19,7 @@ from regdesk.render.spreadsheet import number_format
 from regdesk.render.style import Style
 from regdesk.render.words import Spans, plain, text_of
 from regdesk.results.blocks import Report, Section
+from regdesk.work import Checkpoint
 
 # Tables of every shape stand one above another, so all columns are alike and words cover several.
 _COLUMN_PIXELS, _PROSE_COLUMNS, _POINTS = 96, 9, 10

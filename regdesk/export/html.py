@@ -3,7 +3,6 @@
 from base64 import b64encode
 from html import escape
 
-from regdesk.data.work import Checkpoint
 from regdesk.export.items import (
     Exhibit,
     Gallery,
@@ -21,6 +20,7 @@ from regdesk.render.layout import lay_out
 from regdesk.render.style import Look, Style
 from regdesk.render.words import html_of
 from regdesk.results.blocks import Report
+from regdesk.work import Checkpoint
 
 
 def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
-from regdesk.data.work import Checkpoint
 from regdesk.export.paper import DPI, drawn_size
 from regdesk.plots.image import plot_png
 from regdesk.plots.prepared import prepare
@@ -16,6 +15,7 @@ from regdesk.render.words import Span, Spans, spans_of, text_of
 from regdesk.results.blocks import Block, Notice, Panel, Report, Role, Text
 from regdesk.results.figure import Figure, Plot
 from regdesk.results.table import Table
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from itertools import pairwise
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
 from regdesk.export.paper import (
     DPI,
@@ -29,6 +28,7 @@ from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
 from regdesk.results.blocks import Report
 from regdesk.results.figure import Points
+from regdesk.work import Checkpoint
 
 INCH = 72 * POINT
 _MOST_SHAPES = 2000

@@ -6,7 +6,6 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
 from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPainter, QPdfWriter
 
 from regdesk import __version__
-from regdesk.data.work import Checkpoint
 from regdesk.export.items import report_title
 from regdesk.export.pages import INCH, Page, paginate
 from regdesk.export.paper import MARGIN, SMALL_POINTS, local_paper
@@ -15,6 +14,7 @@ from regdesk.render.dress import LIGHT
 from regdesk.render.style import Style
 from regdesk.render.words import Span
 from regdesk.results.blocks import Report
+from regdesk.work import Checkpoint
 
 _FOOTER = 0.3 * INCH
 

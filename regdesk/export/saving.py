@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
 from regdesk.safe_write import replacing, why_not_written
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 FORMATS = {".docx": "Word document", ".pdf": "PDF", ".html": "Web page", ".xlsx": "Excel workbook"}
 FILTERS = tuple(f"{name} (*{suffix})" for suffix, name in FORMATS.items())

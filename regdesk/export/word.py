@@ -15,7 +15,6 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from PySide6.QtGui import QPageSize
 
 from regdesk import __version__
-from regdesk.data.work import Checkpoint
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items, report_title
 from regdesk.export.pages import INCH
 from regdesk.export.paper import (
@@ -33,6 +32,7 @@ from regdesk.render.dress import LIGHT, TITLE_POINTS, report_font, title_ink
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
 from regdesk.results.blocks import Report
+from regdesk.work import Checkpoint
 
 _SMALL_STYLE = "Small Print"
 

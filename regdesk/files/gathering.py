@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.data.cells import Cell, Cells, Codes
-from regdesk.data.work import Checkpoint
+from regdesk.work import Checkpoint
 
 # Small enough that no one call keeps the window waiting.
 _STRETCH = 50_000
@@ -84,8 +84,3 @@ def stretches(words: list[str] | NDArray[np.object_], size: int = _STRETCH) -> I
     for start in range(0, len(words), size):
         part = words[start : start + size]
         yield part if isinstance(part, list) else part.tolist()
-
-
-def stage(checkpoint: Checkpoint, start: float, end: float) -> Checkpoint:
-    """The checkpoint for one part of a job, which counts its own progress from 0 to 1."""
-    return lambda share: checkpoint(start + min(share, 1.0) * (end - start))

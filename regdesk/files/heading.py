@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 
 from regdesk.data.cells import Cell
 from regdesk.data.notation import number_text
-from regdesk.data.work import Refusal
 from regdesk.files.dates import read_written_date
 from regdesk.files.numerals import CLOCK, PERCENT, is_gap, is_money, read_numeral
 from regdesk.files.typed import tidy
+from regdesk.work import Refusal
 
 HEAD_ROWS = 400
 """How far down the names are looked for."""

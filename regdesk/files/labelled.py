@@ -13,13 +13,13 @@ from regdesk.data.cells import Cells, Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings_in_words import says_no_answer
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.dates import SECONDS_IN_A_DAY
 from regdesk.files.entries import Entries, kind_of_words
-from regdesk.files.gathering import Gatherer, reworded, stage, stretches
+from regdesk.files.gathering import Gatherer, reworded, stretches
 from regdesk.files.imported import Minutes
 from regdesk.files.limits import check_size
 from regdesk.files.recognition import DAMAGED, Format
+from regdesk.work import Checkpoint, Refusal, stage
 
 SPSS_DAY_OF_1970 = 141_428
 _SAS_DAY_OF_1970 = 3653

@@ -1,6 +1,6 @@
 """How much RegDesk opens. Each is checked before the memory is taken."""
 
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 20_000

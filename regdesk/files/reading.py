@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.files.formats import READABLE
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings, Minutes
 from regdesk.files.limits import MOST_FILE_BYTES, SMALLER
 from regdesk.files.recognition import Format, recognise
 from regdesk.files.table import EMPTY
 from regdesk.files.text.reader import read_text, read_text_file
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 
 def read_file(

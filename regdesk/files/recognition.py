@@ -5,9 +5,9 @@ import zipfile
 from enum import Enum
 from typing import BinaryIO
 
-from regdesk.data.work import Refusal
 from regdesk.files import formats
 from regdesk.files.limits import MOST_UNPACKED_BYTES, SMALLER
+from regdesk.work import Refusal
 
 DAMAGED = (
     "It is damaged or incomplete. Copy or download it again, or open it in the program that "

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.dates import SECONDS_IN_A_DAY
 from regdesk.files.labelled import SPSS_DAY_OF_1970
+from regdesk.work import Checkpoint, Refusal
 
 _RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 _NAME_BYTES, _LABEL_BYTES, _VALUE_LABEL_BYTES, _SHORT_TEXT_BYTES = 64, 255, 120, 8

@@ -13,7 +13,6 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings_in_numbers import names_a_postcode
 from regdesk.data.phrases import counted, listed, quoted, row_list
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.conventions import days_first, decimal_points
 from regdesk.files.dates import FIRST_SHORT_YEAR
 from regdesk.files.entries import Entries
@@ -23,6 +22,7 @@ from regdesk.files.imported import Minutes
 from regdesk.files.numerals import CLOCK, PERCENT, is_money
 from regdesk.files.trimming import case_rows
 from regdesk.files.typed import tidy
+from regdesk.work import Checkpoint, Refusal
 
 EMPTY = "It is empty. Check that it was saved or downloaded in full, and save it again."
 

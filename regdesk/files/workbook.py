@@ -24,15 +24,15 @@ from python_calamine import (
 from regdesk.data.cells import Cell, Cells, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed, quoted
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.formats import VARIABLES_SHEET
-from regdesk.files.gathering import Gatherer, gathered, stage
+from regdesk.files.gathering import Gatherer, gathered
 from regdesk.files.heading import HEAD_ROWS, Heading, find_heading
 from regdesk.files.imported import Minutes
 from regdesk.files.limits import SMALLER, check_size
 from regdesk.files.numerals import is_error
 from regdesk.files.recognition import DAMAGED, PROTECTED
 from regdesk.files.table import EMPTY, build_table
+from regdesk.work import Checkpoint, Refusal, stage
 
 T = TypeVar("T")
 SMALL_WORKBOOK = 2_000_000

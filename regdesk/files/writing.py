@@ -15,12 +15,11 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import date_text, number_text, read_number
 from regdesk.data.phrases import listed
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.files.dates import EXCEL_DAY_OF_1970
 from regdesk.files.formats import VARIABLES_SHEET, WRITABLE
-from regdesk.files.gathering import stage
 from regdesk.files.typed import FORMULA_STARTS
 from regdesk.safe_write import replacing, why_not_written
+from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
 _CELLS_AT_A_TIME = 20_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767

@@ -15,11 +15,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.project.file import open_project
 from regdesk.project.file.writing import write_archive
 from regdesk.project.project import Project
 from regdesk.safe_write import replacing
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 _PREFIX, _WORK, _LOCK = "work-", "work.regdesk", "lock"
 _SECONDS_TO_SETTLE = 60

@@ -12,10 +12,10 @@ from regdesk.analyses.running import run_analysis, set_aside
 from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
-from regdesk.data.work import Checkpoint, unwatched
 from regdesk.project.project import FigureTitles, Item
 from regdesk.results.blocks import Block, Panel, Report, Section
 from regdesk.results.figure import Figure, Plot
+from regdesk.work import Checkpoint, unwatched
 
 
 def title_of(item: Item, data: Dataset) -> str:

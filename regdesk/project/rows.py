@@ -8,9 +8,9 @@ from regdesk.analyses import option
 from regdesk.data import edits, sheet
 from regdesk.data.cells import Rows
 from regdesk.data.column import Column, ColumnId
-from regdesk.data.work import Checkpoint, unwatched
 from regdesk.project.project import Project
 from regdesk.project.rewriting import with_options
+from regdesk.work import Checkpoint, unwatched
 
 
 def insert_rows(

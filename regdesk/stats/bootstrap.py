@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
-from regdesk.stats.design import Design, Floats, Progress, unwatched
+from regdesk.stats.design import Design, Floats
 from regdesk.stats.distributions import normal_below, normal_quantile
 from regdesk.stats.fit import Fit
+from regdesk.work import Checkpoint, unwatched
 
 _COUNTS_PER_BATCH = 8_000_000
 _FEW_PARAMETERS = 12
@@ -53,7 +54,7 @@ class Bootstrap:
 
 
 def bootstrap(
-    cases: CaseStatistics, resamples: int, seed: int, progress: Progress = unwatched
+    cases: CaseStatistics, resamples: int, seed: int, checkpoint: Checkpoint = unwatched
 ) -> Bootstrap:
     fit, random = cases.fit, np.random.default_rng(seed)
     room = _COUNTS_PER_BATCH // max(len(cases.residuals), 40 * fit.parameters**2)
@@ -61,7 +62,7 @@ def bootstrap(
     for done in range(0, resamples, batch):
 
         def stay(_share: float, share: float = done / resamples) -> None:
-            progress(share)
+            checkpoint(share)
 
         counts = np.empty((min(batch, resamples - done), len(cases.residuals)), dtype=np.float32)
         for resample in counts:
@@ -69,7 +70,7 @@ def bootstrap(
             resample[:] = draw_counts(fit.design, random)
         shifts.append(_shifts(fit, _moments(cases, counts, stay)))
     found = np.concatenate(shifts)
-    acceleration = [_acceleration(cases, j, lambda _: progress(1)) for j in range(fit.parameters)]
+    acceleration = [_acceleration(cases, j, lambda _: checkpoint(1)) for j in range(fit.parameters)]
     return Bootstrap(found, fit.coefficients, np.array(acceleration), resamples - len(found))
 
 
@@ -81,12 +82,12 @@ def draw_counts(design: Design, random: np.random.Generator) -> NDArray[np.int64
     return random.multinomial(round(design.n), design.frequencies / design.n)
 
 
-def _moments(cases: CaseStatistics, counts: NDArray[np.float32], progress: Progress) -> Floats:
+def _moments(cases: CaseStatistics, counts: NDArray[np.float32], checkpoint: Checkpoint) -> Floats:
     """For each resample, the weighted cross-products of the basis and the residuals."""
     fit, size = cases.fit, cases.fit.parameters + 1
     i, j = np.triu_indices(size)
     moments = np.zeros((len(counts), size, size))
-    for span, basis, _ in orthonormal_blocks(fit, progress):
+    for span, basis, _ in orthonormal_blocks(fit, checkpoint):
         sides = np.vstack([basis.T, cases.residuals[span]])
         if fit.design.weights is not None:
             sides *= np.sqrt(fit.design.weights[span])
@@ -109,9 +110,9 @@ def _shifts(fit: Fit, moments: Floats) -> Floats:
     )
 
 
-def _acceleration(cases: CaseStatistics, coefficient: int, progress: Progress) -> float:
+def _acceleration(cases: CaseStatistics, coefficient: int, checkpoint: Checkpoint) -> float:
     """From the jackknife, which has a closed form."""
-    pulls, frequencies = cases.dfbeta(coefficient, progress), cases.fit.design.frequencies
+    pulls, frequencies = cases.dfbeta(coefficient, checkpoint), cases.fit.design.frequencies
     known = ~np.isnan(pulls)
     counts = known * 1.0 if frequencies is None else known * frequencies
     pulls = np.nan_to_num(pulls / np.linalg.norm(cases.fit.root[coefficient]) / (cases.fit.s or 1))

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.stats.design import Floats, Progress, unwatched
+from regdesk.stats.design import Floats
 from regdesk.stats.fit import Fit
 from regdesk.stats.refinement import precise_blocks
 from regdesk.stats.twofold import Twofold
+from regdesk.work import Checkpoint, unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,17 +109,17 @@ class CaseStatistics:
         steps = np.diff(self.weighted_residuals)
         return float(steps @ steps) / self.fit.residual_ss
 
-    def dfbeta(self, coefficient: int, progress: Progress = unwatched) -> Floats:
+    def dfbeta(self, coefficient: int, checkpoint: Checkpoint = unwatched) -> Floats:
         """A coefficient less what it would be without each case."""
         fit, pull = self.fit, np.empty(len(self.residuals))
         direction = fit.centred_root @ fit.root[coefficient]
-        for span in fit.design.spans(progress):
+        for span in fit.design.spans(checkpoint):
             pull[span] = fit.design.block(span, fit.centres)[:, :-1] @ direction
         return pull * self._weights * self.deleted
 
-    def standardized_dfbeta(self, coefficient: int, progress: Progress = unwatched) -> Floats:
+    def standardized_dfbeta(self, coefficient: int, checkpoint: Checkpoint = unwatched) -> Floats:
         error = self.fit.standard_errors[coefficient] * np.sqrt(self._variance_ratio)
-        return np.asarray(self.dfbeta(coefficient, progress) / error)
+        return np.asarray(self.dfbeta(coefficient, checkpoint) / error)
 
     @property
     def _weights(self) -> Floats | float:
@@ -138,16 +139,16 @@ class CaseStatistics:
         return np.where(left > noise, left, np.nan) / (df - 1 if df > 1 else np.nan)
 
 
-def case_statistics(fit: Fit, progress: Progress = unwatched) -> CaseStatistics:
+def case_statistics(fit: Fit, checkpoint: Checkpoint = unwatched) -> CaseStatistics:
     design = fit.design
     residuals, leverage = np.empty((2, len(design.outcome)))
-    for span, basis, rough in orthonormal_blocks(fit, progress):
+    for span, basis, rough in orthonormal_blocks(fit, checkpoint):
         residuals[span] = rough
         np.einsum("ij,ij->i", basis, basis, out=leverage[span])
     if fit.perfect:
         residuals[:] = 0
     elif fit.needs_precision:
-        _mend_residuals(fit, residuals, progress)
+        _mend_residuals(fit, residuals, checkpoint)
     if design.weights is not None:
         leverage *= design.weights
     alone = np.abs(leverage - 1) < _rounding(fit)
@@ -158,20 +159,20 @@ def case_statistics(fit: Fit, progress: Progress = unwatched) -> CaseStatistics:
 
 
 def orthonormal_blocks(
-    fit: Fit, progress: Progress = unwatched
+    fit: Fit, checkpoint: Checkpoint = unwatched
 ) -> Iterator[tuple[slice, Floats, Floats]]:
     """Runs of rows, each with those rows of a basis Q of the model (Q′WQ = I) and its residuals."""
     turn = np.eye(fit.parameters + 1)
     turn[:-1, :-1], turn[:-1, -1] = fit.centred_root, -fit.centred_coefficients
-    for span in fit.design.spans(progress):
+    for span in fit.design.spans(checkpoint):
         turned = (turn.T @ fit.design.block(span, fit.centres).T).T
         yield span, turned[:, :-1], turned[:, -1]
 
 
-def _mend_residuals(fit: Fit, residuals: Floats, progress: Progress) -> None:
+def _mend_residuals(fit: Fit, residuals: Floats, checkpoint: Checkpoint) -> None:
     head, tail = fit.solution.coefficients
     recipe = Twofold(np.r_[-head, 1][:, None], np.r_[-tail, 0][:, None])
-    for span, block in precise_blocks(fit.design, fit.centres, fit.scales, progress):
+    for span, block in precise_blocks(fit.design, fit.centres, fit.scales, checkpoint):
         residuals[span] = block.dot(recipe).head[:, 0] * fit.scales[-1]
 
 

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from regdesk.stats.design import Floats, Progress
+from regdesk.stats.design import Floats
 from regdesk.stats.distributions import normal_quantile, normal_two_sided, t_two_sided
 from regdesk.stats.scores import Places, places_of, ranks_of, standardize, varies
+from regdesk.work import Checkpoint
 
 Pair = tuple[int, int]
 
@@ -60,8 +61,8 @@ def pearson_r(x: Floats, y: Floats) -> float:
     return cosine(standardize(x).z, standardize(y).z) if len(x) else math.nan
 
 
-def pearson(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coefficient]:
-    n, sums, squares, products = _pairwise_sums(columns, progress)
+def pearson(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
+    n, sums, squares, products = _pairwise_sums(columns, checkpoint)
     spread = squares - sums**2 / np.maximum(n, 1)
     found = {}
     for i, j in combinations(range(len(columns)), 2):
@@ -70,7 +71,7 @@ def pearson(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coeffic
             r = _bounded(float(shared) / math.sqrt(spread[i, j] * spread[j, i]))
         else:
             # The pair's cases lie far from a column's own mean, so the sums have lost digits.
-            progress(1.0)
+            checkpoint(1.0)
             both = ~(np.isnan(columns[i]) | np.isnan(columns[j]))
             r = pearson_r(columns[i][both], columns[j][both])
         found[i, j] = tested(r, int(n[i, j]))
@@ -81,13 +82,13 @@ SPEARMAN_Z_VARIANCE = 1.06
 """Fieller, Hartley and Pearson's figure, as is Kendall's 0.437 below."""
 
 
-def spearman(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coefficient]:
+def spearman(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
     @cache
     def whole(column: int) -> Floats:
         return _centred_ranks(places[column])
 
-    found, places = {}, _places(columns, progress)
-    for pair, x, y in _complete_pairs(columns, places, progress):
+    found, places = {}, _places(columns, checkpoint)
+    for pair, x, y in _complete_pairs(columns, places, checkpoint):
         n = len(x)
         # A pair that has lost cases must be ranked afresh.
         ranks = map(whole, pair) if n == len(columns[0]) else map(_centred_ranks, (x, y))
@@ -100,8 +101,8 @@ def spearman(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coeffi
     return found
 
 
-def kendall(columns: Sequence[Floats], progress: Progress) -> dict[Pair, Coefficient]:
-    pairs = _complete_pairs(columns, _places(columns, progress), progress)
+def kendall(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
+    pairs = _complete_pairs(columns, _places(columns, checkpoint), checkpoint)
     return {pair: _tau_b(x, y) for pair, x, y in pairs}
 
 
@@ -110,18 +111,18 @@ def _bounded(r: float) -> float:
     return math.copysign(1.0, r) if abs(r) > 1 - 1e-15 else r
 
 
-def _pairwise_sums(columns: Sequence[Floats], progress: Progress) -> Floats:
+def _pairwise_sums(columns: Sequence[Floats], checkpoint: Checkpoint) -> Floats:
     """Counts, sums, sums of squares and of products: [i, j] is column i's where j has a value."""
     scales = []
     for column in columns:
-        progress(0.0)
+        checkpoint(0.0)
         present = column[~np.isnan(column)]
         scores = standardize(present) if varies(present) else None
         scales.append((scores.mean, scores.sd) if scores else (0.0, math.inf))
     means, sds = np.array(scales).T[:, :, None]
     totals = np.zeros((4, len(columns), len(columns)))
     for start in range(0, len(columns[0]), _BLOCK):
-        progress(start / len(columns[0]))
+        checkpoint(start / len(columns[0]))
         z = (np.stack([column[start : start + _BLOCK] for column in columns]) - means) / sds
         gaps = np.isnan(z)
         z[gaps] = 0
@@ -134,22 +135,22 @@ def _centred_ranks(places: Places) -> Floats:
     return ranks_of(places) - (len(places) + 1) / 2
 
 
-def _places(columns: Sequence[Floats], progress: Progress) -> list[Places]:
+def _places(columns: Sequence[Floats], checkpoint: Checkpoint) -> list[Places]:
     """Each column is sorted once, however many pairs it is in."""
     places = []
     for column in columns:
-        progress(0.0)
+        checkpoint(0.0)
         places.append(places_of(column))
     return places
 
 
 def _complete_pairs(
-    columns: Sequence[Floats], places: Sequence[Places], progress: Progress
+    columns: Sequence[Floats], places: Sequence[Places], checkpoint: Checkpoint
 ) -> Iterator[tuple[Pair, Places, Places]]:
     present = [~np.isnan(column) for column in columns]
     pairs = list(combinations(range(len(columns)), 2))
     for done, (i, j) in enumerate(pairs):
-        progress(done / len(pairs))
+        checkpoint(done / len(pairs))
         both = present[i] & present[j]
         kept = slice(None) if both.all() else both
         yield (i, j), places[i][kept], places[j][kept]

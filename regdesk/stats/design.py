@@ -1,21 +1,17 @@
 """The numbers that a regression is fitted to, read a block of rows at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.work import Checkpoint, unwatched
+
 Floats = NDArray[np.float64]
-Progress = Callable[[float], None]
-"""Called often with the share done. It raises to cancel the work."""
 
 _CELLS_PER_BLOCK = 48_000
-
-
-def unwatched(_share: float) -> None:
-    """The progress of work that nobody watches."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +52,12 @@ class Design:
         factors = tuple(self.factors[j] for j in chosen) if self.factors else ()
         return replace(self, columns=tuple(self.columns[j] for j in chosen), factors=factors)
 
-    def spans(self, progress: Progress = unwatched) -> Iterator[slice]:
+    def spans(self, checkpoint: Checkpoint = unwatched) -> Iterator[slice]:
         """Runs of rows that fit the processor's cache, and so never hold up another thread."""
         rows, width = len(self.outcome), len(self.columns) + 2
         step = max(_CELLS_PER_BLOCK // width, min(4 * width, 1024))
         for start in range(0, rows, step):
-            progress(start / rows)
+            checkpoint(start / rows)
             yield slice(start, min(start + step, rows))
 
     def block(self, span: slice, centres: Floats) -> Floats:

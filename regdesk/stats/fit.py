@@ -7,9 +7,10 @@ from math import nan, sqrt
 
 import numpy as np
 
-from regdesk.stats.design import Design, Floats, Progress, unwatched
+from regdesk.stats.design import Design, Floats
 from regdesk.stats.refinement import Solution, first_solution, refined
 from regdesk.stats.triangle import Triangle, triangulate, upper
+from regdesk.work import Checkpoint, unwatched
 
 _CHEAP_CELLS = 20_000
 _SAFE_MAGNIFICATION = 2_000
@@ -151,7 +152,7 @@ class Fit:
 def fit_columns(
     triangle: Triangle,
     columns: Sequence[int],
-    progress: Progress = unwatched,
+    checkpoint: Checkpoint = unwatched,
     refine: bool | None = None,
 ) -> Fit:
     """The fit on these predictors, none of which may be redundant.
@@ -171,7 +172,7 @@ def fit_columns(
         cheap = len(design.outcome) * len(places) <= _CHEAP_CELLS and len(places) <= 40
         refine = cheap or needed or magnification > _SAFE_MAGNIFICATION
     if refine:
-        solution = refined(solution, design, centres, scales, progress)
+        solution = refined(solution, design, centres, scales, checkpoint)
 
     total = float(np.square(r[triangle.first :, -1]).sum())
     residual = float(solution.residual_ss)
@@ -195,9 +196,9 @@ def fit_columns(
     )
 
 
-def least_squares(design: Design, progress: Progress = unwatched) -> Fit:
+def least_squares(design: Design, checkpoint: Checkpoint = unwatched) -> Fit:
     """The fit on every predictor that is not a combination of earlier ones."""
-    triangle = triangulate(design, progress)
+    triangle = triangulate(design, checkpoint)
     everything = range(len(design.columns))
     redundant = triangle.redundant(everything)
-    return fit_columns(triangle, [j for j in everything if j not in redundant], progress)
+    return fit_columns(triangle, [j for j in everything if j not in redundant], checkpoint)

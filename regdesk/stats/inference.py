@@ -8,10 +8,11 @@ from math import nan
 import numpy as np
 
 from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
-from regdesk.stats.design import Floats, Progress, unwatched
+from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper, t_critical, t_two_sided
 from regdesk.stats.fit import Fit
 from regdesk.stats.triangle import inverse_of, upper
+from regdesk.work import Checkpoint, unwatched
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,14 @@ class Inference:
         return np.asarray(np.linalg.norm(self._spread(roots), axis=1))
 
 
-def hc3(cases: CaseStatistics, progress: Progress = unwatched) -> Inference:
+def hc3(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> Inference:
     """Errors that hold under unequal variance. No case may have a leverage of 1."""
     fit, design = cases.fit, cases.fit.design
     pulls = cases.deleted if design.weights is None else cases.deleted * design.weights
     if design.frequencies is not None:
         pulls = pulls * np.sqrt(design.frequencies)
     meat = np.zeros((fit.parameters, fit.parameters))
-    for span, basis, _ in orthonormal_blocks(fit, progress):
+    for span, basis, _ in orthonormal_blocks(fit, checkpoint):
         scores = basis * pulls[span, None]
         meat += scores.T @ scores
     variances, directions = np.linalg.eigh(meat)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, Pair, cosine, tested
-from regdesk.stats.design import Design, Floats, Progress
+from regdesk.stats.design import Design, Floats
 from regdesk.stats.scores import places_of, ranks_of
 from regdesk.stats.triangle import triangulate, upper
+from regdesk.work import Checkpoint
 
 Control = NDArray[Any]
 """Numbers, or the marks of one category. It has no gaps."""
@@ -27,7 +28,10 @@ class Partial:
 
 
 def partials(
-    columns: Sequence[Floats], controls: Sequence[Control], progress: Progress, ranked: bool = False
+    columns: Sequence[Floats],
+    controls: Sequence[Control],
+    checkpoint: Checkpoint,
+    ranked: bool = False,
 ) -> dict[Pair, Partial]:
     """For each pair, on the cases that have both."""
     present = [~np.isnan(column) for column in columns]
@@ -39,7 +43,7 @@ def partials(
     for done, chosen in enumerate(sets):
 
         def report(share: float, done: int = done) -> None:
-            progress((done + share) / len(sets))
+            checkpoint((done + share) / len(sets))
 
         both = present[chosen[0]] & present[chosen[1]]
         rows, n = slice(None) if both.all() else both, int(np.count_nonzero(both))
@@ -59,7 +63,9 @@ def partials(
     return dict(sorted(found.items()))
 
 
-def _controlled(columns: Sequence[Floats], controls: int, progress: Progress) -> tuple[Floats, int]:
+def _controlled(
+    columns: Sequence[Floats], controls: int, checkpoint: Checkpoint
+) -> tuple[Floats, int]:
     """What the first `controls` columns leave of each of the others, which had a length of 1.
 
     Also how many controls count: one that repeats the earlier ones costs no degree of freedom.
@@ -68,7 +74,7 @@ def _controlled(columns: Sequence[Floats], controls: int, progress: Progress) ->
     if not len(columns[0]):
         return np.zeros((1, len(others))), 0
     # A triangle judges only its predictors, so the place of the outcome is merely filled.
-    triangle = triangulate(Design(tuple(columns), columns[-1]), progress)
+    triangle = triangulate(Design(tuple(columns), columns[-1]), checkpoint)
     repeats = triangle.redundant(range(controls))
     kept = [control for control in range(controls) if control not in repeats]
     left = upper(triangle.core[:, [*kept, *others]])[len(kept) :, len(kept) :]

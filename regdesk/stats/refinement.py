@@ -12,9 +12,10 @@ from functools import reduce
 import numpy as np
 from scipy.linalg import cholesky
 
-from regdesk.stats.design import Design, Floats, Progress
+from regdesk.stats.design import Design, Floats
 from regdesk.stats.triangle import inverse_of
 from regdesk.stats.twofold import Twofold, exact_sum
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +41,13 @@ def first_solution(r: Floats, centres: Floats, scales: Floats) -> Solution:
 
 
 def refined(
-    rough: Solution, design: Design, centres: Floats, scales: Floats, progress: Progress
+    rough: Solution, design: Design, centres: Floats, scales: Floats, checkpoint: Checkpoint
 ) -> Solution:
     size = len(rough.root)
     turn = np.eye(size + 1)
     turn[:-1, :-1], turn[:-1, -1] = rough.root, -rough.coefficients.head
     gram, slope = np.zeros((size, size)), Twofold.of(np.zeros((1, size + 1)))
-    for span, block in precise_blocks(design, centres, scales, progress):
+    for span, block in precise_blocks(design, centres, scales, checkpoint):
         turned = block.dot(Twofold.of(turn))
         basis = weighted = turned.head[:, :-1]
         residuals = Twofold(turned.head[None, :, -1], turned.tail[None, :, -1])
@@ -71,13 +72,13 @@ def refined(
 
 
 def precise_blocks(
-    design: Design, centres: Floats, scales: Floats, progress: Progress
+    design: Design, centres: Floats, scales: Floats, checkpoint: Checkpoint
 ) -> Iterator[tuple[slice, Twofold]]:
     """As Design.block and scaled, with decimals as typed and products formed in double-double."""
     factors = design.factors or tuple((column,) for column in design.columns)
     first = int(design.intercept)
     shift = Twofold.of(-np.r_[np.zeros(first), centres])
-    for span in design.spans(progress):
+    for span in design.spans(checkpoint):
         block = Twofold.as_typed(design.block(span, np.zeros_like(centres)))
         for j, parts in enumerate(factors, first):
             if len(parts) > 1:

@@ -10,11 +10,12 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.design import Floats, Progress, unwatched
+from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.fit import Fit, fit_columns
 from regdesk.stats.inference import Inference
 from regdesk.stats.triangle import Triangle, inverse_of, upper
+from regdesk.work import Checkpoint, unwatched
 
 LEAST_TOLERANCE = 1e-4
 Group = tuple[int, ...]
@@ -58,12 +59,12 @@ def steps(
     model: tuple[Group, ...],
     block: Sequence[Group],
     rules: Rules,
-    progress: Progress = unwatched,
+    checkpoint: Checkpoint = unwatched,
 ) -> Iterator[Move]:
     """Remove the block's weakest if it is too weak, or else enter its strongest; and repeat."""
     seen = {frozenset(model)}
     while True:
-        progress(min(len(seen) / (len(block) + 1), 1))
+        checkpoint(min(len(seen) / (len(block) + 1), 1))
         fit = fit_columns(triangle, flat(model), refine=False)
         if leaving := _weakest(fit, model, block, rules):
             move = Move(tuple(group for group in model if group != leaving), removed=(leaving,))
@@ -129,7 +130,7 @@ def admitted(
     triangle: Triangle,
     model: Sequence[Group],
     block: Sequence[Group],
-    progress: Progress = unwatched,
+    checkpoint: Checkpoint = unwatched,
 ) -> tuple[Group, ...]:
     """Those of a block that can all be in the model at once, within the limit on tolerance."""
     whole = fit_columns(triangle, flat([*model, *block]), refine=False)
@@ -137,7 +138,7 @@ def admitted(
         return tuple(block)
     taken: list[Group] = []
     for group in block:
-        progress(0)
+        checkpoint(0)
         fit = fit_columns(triangle, flat([*model, *taken]), refine=False)
         if candidates(triangle, fit, [group]).admissible[0]:
             taken.append(group)

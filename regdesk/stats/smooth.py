@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from regdesk.stats.design import Floats
+
 _BINS = 1024
 _PLACES = 80
 

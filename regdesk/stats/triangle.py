@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, qr_delete, solve_triangular
 
-from regdesk.stats.design import Design, Floats, Progress, unwatched
+from regdesk.stats.design import Design, Floats
+from regdesk.work import Checkpoint, unwatched
 
 _ARITHMETIC_NOISE = 1e-13
 _DATA_NOISE = 2e-15
@@ -71,7 +72,7 @@ class Triangle:
         return float(self.centres[column] - self.centres[list(others)] @ slopes), slopes
 
     def redundant(
-        self, columns: Sequence[int], progress: Progress = unwatched
+        self, columns: Sequence[int], checkpoint: Checkpoint = unwatched
     ) -> dict[int, tuple[int, ...]]:
         """Those of these predictors that earlier ones add up to, each with the ones that do."""
         found: dict[int, tuple[int, ...]] = {j: () for j in columns if not self.varies(j)}
@@ -79,7 +80,7 @@ class Triangle:
         r, noise = upper(self.r[:, self.places(kept)]), self.noise[self.places(kept)]
         done = 0
         while done < len(kept):
-            progress(done / len(kept))
+            checkpoint(done / len(kept))
             at = self.first + done
             shares = np.abs(solve_triangular(r[:at, :at], r[:at, at], check_finite=False))
             if abs(r[at, at]) > noise[at] + shares @ noise[:at]:
@@ -93,15 +94,15 @@ class Triangle:
         return dict(sorted(found.items()))
 
 
-def triangulate(design: Design, progress: Progress = unwatched) -> Triangle:
+def triangulate(design: Design, checkpoint: Checkpoint = unwatched) -> Triangle:
     centres = np.zeros(len(design.columns) + 1)
     if design.intercept:
         for j, column in enumerate((*design.columns, design.outcome)):
-            progress(0)
+            checkpoint(0)
             centres[j] = design.mean(column)
     width = len(centres) + design.intercept
     r = np.zeros((width, width), order="F")
-    for span in design.spans(progress):
+    for span in design.spans(checkpoint):
         block = design.block(span, centres)
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])

@@ -18,7 +18,8 @@ from regdesk.ui.theme import apply_theme
 if TYPE_CHECKING:
     from regdesk.ui.window import Window
 
-_NEEDED_SOON = ("regdesk.files.reading", "scipy.linalg", "scipy.special")
+_PAINT_MS = 60
+_NEEDED_SOON = ("regdesk.files.reading", "regdesk.analyses.regression.output")
 
 
 def launch(file: str | None) -> int:
@@ -30,7 +31,7 @@ def launch(file: str | None) -> int:
     )
     start_log(folder)
     try:
-        window = open_window(app, folder)
+        window = _bare_window(app, folder)
     except Exception as error:
         logging.exception("RegDesk could not start")
         told = f"RegDesk could not start: {error}\n\nThe details are in {folder / LOG_NAME}."
@@ -42,18 +43,29 @@ def launch(file: str | None) -> int:
     if app.primaryScreen().availableSize().width() <= 1500:
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
+    QTimer.singleShot(_PAINT_MS, window, lambda: _finish_starting(window, file))
+    return app.exec()
+
+
+def _finish_starting(window: "Window", file: str | None) -> None:
+    window.add_desk()
     if file:
         window.opening.open(Path(file))
-    QTimer.singleShot(50, window, lambda: warm_up(window))
-    return app.exec()
+    warm_up(window)
 
 
 def open_window(app: QApplication, folder: Path) -> "Window":
     """The main window, not yet shown. `folder` holds the user's settings and recovery files."""
-    from regdesk.data.work import Refusal
+    window = _bare_window(app, folder)
+    window.add_desk()
+    return window
+
+
+def _bare_window(app: QApplication, folder: Path) -> "Window":
     from regdesk.site_defaults import SiteDefaults, read_site_defaults
     from regdesk.ui.preferences import Preferences
     from regdesk.ui.window import Window
+    from regdesk.work import Refusal
 
     try:
         site, fault = read_site_defaults(), ""

@@ -50,14 +50,16 @@ class Desk(QSplitter):
         session: Session,
         worker: Worker,
         preferences: Preferences,
+        results: Results,
+        items: ItemCommands,
         explain: Callable[[str], None],
     ) -> None:
         super().__init__()
         self._session, self._worker = session, worker
         self._preferences, self._explain = preferences, explain
-        self.results = Results(session, worker, preferences)
+        self.results = results
         self._offers = Offers(session, worker, self.results, self)
-        self.items = ItemCommands(session, preferences, self)
+        self.items = items
         self.item_menu = QMenu(self)
         self.item_menu.addActions(self.items.actions)
         self.picker = Picker(session, self.results)

@@ -28,11 +28,11 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import counted
-from regdesk.data.work import Checkpoint
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
 from regdesk.ui.controls import label, tooltip
 from regdesk.ui.icons import kind_icon
 from regdesk.ui.worker import Job, Worker
+from regdesk.work import Checkpoint
 
 Index = QModelIndex | QPersistentModelIndex
 Buttons, Role = QDialogButtonBox.StandardButton, Qt.ItemDataRole

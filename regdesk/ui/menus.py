@@ -1,6 +1,7 @@
 """The menu bar and the toolbar."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -10,15 +11,18 @@ from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
 from regdesk.ui.about import show_about
 from regdesk.ui.controls import command, fill_menu, literal, tooltip
-from regdesk.ui.desk import Desk
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting, show_file
 from regdesk.ui.filing.opening import Opening
+from regdesk.ui.items import ItemCommands
 from regdesk.ui.log import LOG_NAME
 from regdesk.ui.manual import Manual
 from regdesk.ui.preferences import CHOICES, Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.toolbar import Toolbar
+
+if TYPE_CHECKING:
+    from regdesk.ui.desk import Desk
 
 Key = QKeySequence.StandardKey
 
@@ -29,13 +33,12 @@ class Menus(QObject):
         window: QMainWindow,
         session: Session,
         preferences: Preferences,
-        desk: Desk,
-        document: Document,
+        items: ItemCommands,
         manual: Manual,
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
-        self._desk, self._document, self._manual = desk, document, manual
+        self._items, self._manual = items, manual
         self._need_work: list[QAction] = []
         self._undo = command(self, "&Undo", session.undo, Key.Undo, "undo")
         self._redo = command(self, "&Redo", session.redo, Key.Redo, "redo")
@@ -45,19 +48,52 @@ class Menus(QObject):
         session.opened.connect(lambda: self._enable(True))
         session.changed.connect(self._name_steps)
 
-    def add_file_menu(self, opening: Opening, exporting: Exporting) -> None:
-        document = self._document
+    def fill(self, document: Document, opening: Opening, exporting: Exporting) -> None:
+        filing = self._add_file_menu(document, opening, exporting)
+        self._edit = self._add("&Edit", self._undo, self._redo, None)
+        self._data = self._add("&Data")
+        starts = self._add_analyse_menu()
+        self._view = self._add_view_menu()
+        self._add_help_menu()
+        self._need_work += [self._edit.menuAction(), self._data.menuAction()]
+        self.toolbar.fill([*filing, self._undo, self._redo], starts, self._export)
+        self._enable(False)
+        self._name_steps()
+
+    def add_desk(self, desk: "Desk") -> None:
+        fill_menu(self._edit, desk.data_commands.edit_actions)
+        fill_menu(self._data, desk.data_commands.data_actions)
+        fill_menu(desk.item_menu, [None, self._export_one])
+        views = [
+            command(self, f"&{desk.tabs.tabText(tab)}", partial(desk.enter, tab), f"Ctrl+{tab + 1}")
+            for tab in range(desk.tabs.count())
+        ]
+        find = command(self, "&Find a variable", desk.find_variable, "Ctrl+K")
+        views += [desk.side_by_side, desk.results_only, find]
+        self._view.insertActions(self._view.actions()[0], views)
+        self._need_work += views
+        self._enable(False)
+
+    def _add_file_menu(
+        self, document: Document, opening: Opening, exporting: Exporting
+    ) -> list[QAction]:
+        """Returns the commands that the toolbar repeats."""
         choose = command(self, "&Open…", opening.choose, Key.Open, "open")
         save = command(self, "&Save", document.save, Key.Save, "save")
         self._export = command(self, "&Export the report…", exporting.export, "Ctrl+E", "export")
         self._export.setIconText("Export")
-        part = command(self, "Export &this analysis…", partial(exporting.export, only_current=True))
+        export_one = partial(exporting.export, only_current=True)
+        self._export_one = command(self, "Export &this analysis…", export_one)
         saving = [
             save,
             command(self, "Save &as…", document.save_as, "Ctrl+Shift+S"),
             command(self, "Save the &data for Excel or SPSS…", document.save_data),
         ]
-        reporting = [self._export, part, command(self, "&Print…", exporting.print, Key.Print)]
+        reporting = [
+            self._export,
+            self._export_one,
+            command(self, "&Print…", exporting.print, Key.Print),
+        ]
         other_data = command(self, "&Use other data…", opening.use_other_data)
         self._need_work += [*saving, *reporting, other_data]
         samples = [command(self, s.title, partial(opening.open_sample, s)) for s in SAMPLES]
@@ -72,44 +108,28 @@ class Menus(QObject):
             *(None, *saving, None, *reporting, None),
             command(self, "&Quit", self._window.close, "Ctrl+Q"),
         )
-        fill_menu(self._desk.item_menu, [None, part])
-        self._filing = [choose, save]
+        return [choose, save]
 
-    def add_the_rest(self) -> None:
-        data = self._desk.data_commands
+    def _add_analyse_menu(self) -> list[QAction]:
+        """Returns the commands that start each kind of analysis."""
         starts = []
         for kind in ANALYSES:
-            start = command(self, kind.title, partial(self._desk.items.start, kind), "", kind.name)
+            start = command(self, kind.title, partial(self._items.start, kind), "", kind.name)
             start.setToolTip(tooltip(f"{kind.title}\n{kind.summary}"))
             starts.append(start)
-        menus = [
-            self._add("&Edit", self._undo, self._redo, None, *data.edit_actions),
-            self._add("&Data", *data.data_actions),
-            self._add("&Analyse", *starts, None, *self._desk.items.actions),
-        ]
-        self._need_work += [*starts, *(menu.menuAction() for menu in menus)]
-        self._add_view_menu()
-        self._add_help_menu()
+        menu = self._add("&Analyse", *starts, None, *self._items.actions)
+        self._need_work += [*starts, menu.menuAction()]
+        return starts
 
-        self.toolbar.fill([*self._filing, self._undo, self._redo], starts, self._export)
-        self._enable(False)
-        self._name_steps()
-
-    def _add_view_menu(self) -> None:
-        desk, preferences = self._desk, self._preferences
-        views = [
-            command(self, f"&{desk.tabs.tabText(tab)}", partial(desk.enter, tab), f"Ctrl+{tab + 1}")
-            for tab in range(desk.tabs.count())
-        ]
-        find = command(self, "&Find a variable", desk.find_variable, "Ctrl+K")
-        self._need_work += [*views, desk.side_by_side, desk.results_only, find]
+    def _add_view_menu(self) -> QMenu:
+        preferences = self._preferences
         larger = command(self, "Zoom &in", partial(preferences.step_zoom, 1))
         larger.setShortcuts([QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")])
         readings = self._switch("Interpretations in plain &words", "readings")
         readings.setVisible(preferences.site.readings)
-        self._add(
+        return self._add(
             "&View",
-            *(*views, desk.side_by_side, desk.results_only, find, None),
+            None,
             larger,
             command(self, "Zoom o&ut", partial(preferences.step_zoom, -1), "Ctrl+-"),
             command(self, "&Actual size", partial(preferences.set, "zoom", 1.0), "Ctrl+0"),

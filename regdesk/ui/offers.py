@@ -13,7 +13,6 @@ from regdesk.analyses.option import RowSet
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_computed, add_numbers
 from regdesk.data.phrases import counted, listed
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.formats import OPEN_FILTERS, SAVE_FILTERS
 from regdesk.project.project import Item, ItemId, Project
 from regdesk.results import actions
@@ -22,6 +21,7 @@ from regdesk.ui.asking import ask_for_file, ask_where_to_save
 from regdesk.ui.results import RUN_AGAIN, Results
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
+from regdesk.work import Checkpoint, Refusal
 
 
 class Offers(QObject):

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from regdesk.data.work import unwatched
 from regdesk.export.items import report_title
 from regdesk.export.pdf import pages_for, paint_pages, set_up_page
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
+from regdesk.work import unwatched
 
 
 def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPreviewDialog:

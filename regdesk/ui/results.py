@@ -9,7 +9,6 @@ from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.running import refusal_notice
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns
-from regdesk.data.work import Checkpoint
 from regdesk.project.project import Item, ItemId
 from regdesk.project.report import section_of, title_of
 from regdesk.results.actions import SetOptions
@@ -17,6 +16,7 @@ from regdesk.results.blocks import Block, Level, Notice, Role, Section, Text
 from regdesk.ui.preferences import Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Job, Worker
+from regdesk.work import Checkpoint
 
 RUN_AGAIN = SetOptions("Run again", {})
 

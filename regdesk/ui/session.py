@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from regdesk.analyses.analysis import Analysis
 from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Refusal
 from regdesk.project.history import History
 from regdesk.project.project import Item, ItemId, Project
+from regdesk.work import Refusal
 
 
 class Session(QObject):

@@ -1,9 +1,7 @@
 """The status bar: the size of the data, what is set aside, and the work in progress."""
 
-from collections.abc import Callable
-
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regdesk.data.phrases import counted
@@ -16,7 +14,9 @@ _REMARK_MS = 5000
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session, worker: Worker, edit_filter: Callable[[], object]) -> None:
+    filter_clicked = Signal()
+
+    def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__()
         self._session, self._worker = session, worker
         self.facts = label(role="muted")
@@ -26,7 +26,7 @@ class StatusBar(QStatusBar):
         self._progress.setAccessibleName("Progress")
         self._progress.setFixedSize(160, 12)
         self.cancel = button("Cancel", worker.cancel_all, "link")
-        self.filter = button("", edit_filter, "link")
+        self.filter = button("", self.filter_clicked.emit, "link")
         self.filter.hide()
         self.addWidget(self.facts)
         self.addWidget(self.filter)

@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QAbstractButton, QMainWindow, QStackedWidget, QVBo
 
 from regdesk.project.recovery import Recovery
 from regdesk.ui.banner import Banner
-from regdesk.ui.desk import Desk
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting
 from regdesk.ui.filing.opening import Opening
 from regdesk.ui.filing.recovering import Recovering
 from regdesk.ui.icons import icon
+from regdesk.ui.items import ItemCommands
 from regdesk.ui.manual import Manual
 from regdesk.ui.menus import Menus
 from regdesk.ui.preferences import Preferences
+from regdesk.ui.results import Results
 from regdesk.ui.session import Session
 from regdesk.ui.start_screen import StartScreen
 from regdesk.ui.status import StatusBar
@@ -36,31 +37,44 @@ class Window(QMainWindow):
         self.manual = Manual(session, self)
         self.document = document = Document(session, worker, preferences, self)
         self.opening = Opening(session, worker, preferences, document, banner, self)
-        self.desk = Desk(session, worker, preferences, self.manual.explain)
-        self.exporting = Exporting(
-            session, worker, preferences, self.desk.results, document, banner, self
-        )
+        self._results = results = Results(session, worker, preferences)
+        self._items = ItemCommands(session, preferences, self)
+        self.exporting = Exporting(session, worker, preferences, results, document, banner, self)
         recovery = Recovery(preferences.folder / "recovery")
         self.recovering = Recovering(recovery, session, document, self.opening, banner)
         self.start_screen = StartScreen(self.opening, preferences, self.manual.tutorial)
         self._may_close = False
         self._lay_out()
-        self.menus = Menus(self, session, preferences, self.desk, document, self.manual)
-        self.menus.add_file_menu(self.opening, self.exporting)
-        self.menus.add_the_rest()
-
-        session.opened.connect(self._show_desk)
+        self.menus = Menus(self, session, preferences, self._items, self.manual)
+        self.menus.fill(document, self.opening, self.exporting)
         document.changed.connect(self._show_title)
-        self.desk.grid.table_pasted.connect(self.opening.open_text)
+
+    def add_desk(self) -> None:
+        """Before any work is opened. The start screen paints sooner for not waiting for it."""
+        from regdesk.ui.desk import Desk
+
+        self.desk = desk = Desk(
+            self.session,
+            self.worker,
+            self.preferences,
+            self._results,
+            self._items,
+            self.manual.explain,
+        )
+        self._screens.addWidget(desk)
+        self.menus.add_desk(desk)
+        self._status.filter_clicked.connect(desk.data_commands.edit_filter)
+        self.session.opened.connect(self._show_desk)
+        desk.grid.table_pasted.connect(self.opening.open_text)
 
     def _lay_out(self) -> None:
         self.setWindowTitle("RegDesk")
         self.setWindowIcon(icon("regdesk"))
         self.setAcceptDrops(True)
-        self.setStatusBar(StatusBar(self.session, self.worker, self.desk.data_commands.edit_filter))
+        self._status = StatusBar(self.session, self.worker)
+        self.setStatusBar(self._status)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start_screen)
-        self._screens.addWidget(self.desk)
         self.setCentralWidget(middle := QWidget())
         layout = QVBoxLayout(middle)
         layout.setContentsMargins(0, 0, 0, 0)

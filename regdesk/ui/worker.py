@@ -1,6 +1,7 @@
 """Runs long work off the window's thread, one job at a time, with progress and Cancel."""
 
 import logging
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from regdesk.data.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal
 
 T = TypeVar("T")
 
@@ -48,6 +49,8 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        # Each call from Qt into Python waits this long for a busy worker; the default is 5 ms.
+        sys.setswitchinterval(0.0002)
         self.jobs: list[Job] = []
         self._thread = ThreadPoolExecutor(1, "worker")
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)

@@ -16,9 +16,9 @@ from regdesk.analyses.regression.fitting import fit_model
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import unwatched
 from regdesk.stats.checks.finding import Verdict
 from regdesk.stats.checks.residuals import Check
+from regdesk.work import unwatched
 
 
 def findings(y, *predictors, weights=None, intercept=True):

@@ -8,7 +8,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 from tests.contents import entries, table
 from tests.tables import dataset
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from regdesk.data.work import Refusal
 from regdesk.export.saving import FORMATS, save_report
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
 from regdesk.results.table import Row, Table
+from regdesk.work import Refusal
 from tests.sample_results import N, report
 
 BARE_TABLES = (

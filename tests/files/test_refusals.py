@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from regdesk.data.work import Refusal
 from regdesk.files import limits, recognition
 from regdesk.files.reading import read_file, read_pasted
+from regdesk.work import Refusal
 from tests.files.opening import said, table
 
 FOLDER = Path(__file__).parent / "cases"

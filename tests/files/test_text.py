@@ -8,8 +8,8 @@ from datetime import date, timedelta
 import pytest
 
 from regdesk.data.column import Kind
-from regdesk.data.work import Refusal
 from regdesk.files.reading import read_file, read_pasted
+from regdesk.work import Refusal
 from tests.files.opening import said, table
 
 XY = {"x": [1.5, 3, 4.25], "y": [2, 5.5, 9]}

@@ -3,9 +3,9 @@ from datetime import date, datetime, time
 import openpyxl
 import pytest
 
-from regdesk.data.work import Refusal
 from regdesk.files.imported import ImportSettings
 from regdesk.files.reading import read_file
+from regdesk.work import Refusal
 from tests.files.opening import said, table
 
 ROWS = [["x", "y"], *([n, n * n] for n in range(10))]

@@ -7,9 +7,9 @@ import pyreadstat
 import pytest
 
 from regdesk.data.column import Kind, MissingCodes
-from regdesk.data.work import Refusal
 from regdesk.files.reading import read_file
 from regdesk.files.writing import write_file
+from regdesk.work import Refusal
 from tests.files.opening import entries, table
 from tests.tables import dataset
 

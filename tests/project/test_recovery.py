@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from regdesk.data.work import Refusal
 from regdesk.project.file import open_project
 from regdesk.project.project import Project
 from regdesk.project.recovery import Recovery
+from regdesk.work import Refusal
 from tests.contents import contents, table
 from tests.project.killing import running
 from tests.tables import dataset

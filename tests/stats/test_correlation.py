@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from regdesk.stats import correlation
-from regdesk.stats.design import unwatched
+from regdesk.work import unwatched
 
 ORACLES = {
     correlation.pearson: stats.pearsonr,

@@ -5,8 +5,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from regdesk.stats.design import unwatched
 from regdesk.stats.partial import partials
+from regdesk.work import unwatched
 
 
 @pytest.fixture

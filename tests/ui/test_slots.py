@@ -2,8 +2,8 @@ import pytest
 
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
-from regdesk.data.work import Refusal
 from regdesk.ui.picker.slots import Slot, put, take_out, term_name
+from regdesk.work import Refusal
 from tests.tables import dataset
 
 DATA = dataset(y=[1], a=[1], b=[1], group=["x"])

@@ -8,8 +8,8 @@ from regdesk.analyses import option
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.correlation.measures import Measure
 from regdesk.data.cells import Floats, Mask
-from regdesk.data.work import Checkpoint
 from regdesk.stats import correlation
 from regdesk.stats.correlation import Coefficient, Pair
 from regdesk.stats.partial import Partial, partials
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True)

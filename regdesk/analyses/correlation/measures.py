@@ -9,10 +9,10 @@ from regdesk.analyses.grouping import distinct_entries, groups_of
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import listed
-from regdesk.data.work import Refusal
 from regdesk.results.actions import AddAnalysis
 from regdesk.results.blocks import Level, Notice
 from regdesk.stats import scores
+from regdesk.work import Refusal
 
 MOST_CATEGORIES = 60
 

@@ -29,12 +29,12 @@ from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, CaseCount, Level, Notice, Text
 from regdesk.results.wording import joined
 from regdesk.stats.cloud import Cloud
 from regdesk.stats.correlation import Pair
+from regdesk.work import Checkpoint, Refusal
 
 MOST_VARIABLES = 50
 _FEW_RANKS = 10

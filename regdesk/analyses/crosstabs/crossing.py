@@ -8,8 +8,8 @@ import numpy as np
 from regdesk.analyses.grouping import Counted, groups_of
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.column import Categories, Column, Kind
-from regdesk.data.work import Refusal
 from regdesk.stats import contingency
+from regdesk.work import Refusal
 
 MOST_CATEGORIES = 60
 

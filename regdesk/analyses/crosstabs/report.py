@@ -11,11 +11,11 @@ from regdesk.analyses.crosstabs.crossing import Crossing, cross
 from regdesk.analyses.grouping import counted_cases, require_cases
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Level, Notice
 from regdesk.results.figure import Axis, Figure
 from regdesk.results.wording import Form, Number, joined, say
+from regdesk.work import Checkpoint, Refusal
 
 
 def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:

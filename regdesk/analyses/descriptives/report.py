@@ -14,9 +14,9 @@ from regdesk.analyses.grouping import counted_cases, require_cases
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block, CaseCount, Level, Notice
 from regdesk.results.wording import joined
+from regdesk.work import Checkpoint
 
 MOST_PLOTTED = 24
 

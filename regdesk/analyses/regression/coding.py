@@ -12,7 +12,7 @@ from regdesk.analyses.regression.variables import Variable, category, numbers_of
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal
 
 MOST_COLUMNS = 1_000
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -23,13 +23,13 @@ from regdesk.analyses.regression.variables import numbers_of
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset, Filter
-from regdesk.data.work import Checkpoint, unwatched
 from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
 from regdesk.stats.fit import fit_columns
 from regdesk.stats.inference import Inference, hc3
 from regdesk.stats.selection import Group, Move, Rules, admitted, flat, steps
 from regdesk.stats.triangle import Triangle, triangulate
+from regdesk.work import Checkpoint, stage, unwatched
 
 
 def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwatched) -> Model:
@@ -54,19 +54,19 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
     # Numbers too large to multiply become infinite here, and are refused by name just below.
     with np.errstate(over="ignore", invalid="ignore"):
         design = _with_columns(bare, candidates, checkpoint)
-        triangle = triangulate(design, part(checkpoint, 0, 0.5))
+        triangle = triangulate(design, stage(checkpoint, 0, 0.5))
         refusals.check_numbers(triangle, outcome, candidates)
 
     redundant: dict[int, tuple[int, ...]] = {
         j: () for j in range(len(candidates)) if not triangle.varies(j)
     }
     moves = list(
-        _moves(options, blocks, triangle, candidates, redundant, part(checkpoint, 0.5, 0.5))
+        _moves(options, blocks, triangle, candidates, redundant, stage(checkpoint, 0.5, 0.5))
     )
     refusals.check_something_entered(options, moves, candidates, redundant, sample)
     refusals.check_enough_cases(sample, design, max(len(flat(m.model)) for *_, m in moves))
-    fitted = _steps(moves, triangle, candidates, part(checkpoint, 0.5, 0.7))
-    cases = case_statistics(fitted[-1].fit, part(checkpoint, 0.7, 1))
+    fitted = _steps(moves, triangle, candidates, stage(checkpoint, 0.5, 0.7))
+    cases = case_statistics(fitted[-1].fit, stage(checkpoint, 0.7, 1))
     return Model(
         data,
         sample,
@@ -87,7 +87,7 @@ def with_robust_errors(model: Model, checkpoint: Checkpoint = unwatched) -> Mode
     """The model with HC3 errors at every step; unchanged if a leverage of 1 rules them out."""
     robust: list[Step] = []
     for step in model.steps:
-        share = part(checkpoint, len(robust) / len(model.steps), step.number / len(model.steps))
+        share = stage(checkpoint, len(robust) / len(model.steps), step.number / len(model.steps))
         cases = model.cases_at(step, share)
         if (cases.leverage >= 1).any():
             return model
@@ -120,11 +120,6 @@ def refit_without(model: Model, rows: Iterable[int], checkpoint: Checkpoint = un
     data = replace(model.data, filter=Filter("", "", kept), excluded={})
     refitted = replace(fit_model(options, data, checkpoint), case_name=model.case_name)
     return with_robust_errors(refitted, checkpoint) if model.inference.robust else refitted
-
-
-def part(checkpoint: Checkpoint, start: float, end: float) -> Checkpoint:
-    """The checkpoint of work that is this stretch of the whole."""
-    return lambda share: checkpoint(start + share * (end - start))
 
 
 def _column(data: Dataset, column: ColumnId | None) -> Column | None:
@@ -226,7 +221,7 @@ def _steps(
 
     fitted = []
     for number, (block, method, move) in enumerate(moves, 1):
-        share = part(checkpoint, (number - 1) / len(moves), number / len(moves))
+        share = stage(checkpoint, (number - 1) / len(moves), number / len(moves))
         share(0)
         inference = Inference(fit_columns(triangle, flat(move.model), share))
         changed = named(move.entered), named(move.removed)

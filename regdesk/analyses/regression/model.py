@@ -13,11 +13,11 @@ from regdesk.analyses.regression.variables import Variable
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.stats.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.fit import Fit
 from regdesk.stats.inference import Inference
 from regdesk.stats.triangle import Triangle
+from regdesk.work import Checkpoint
 
 CONSTANT = "(Constant)"
 

@@ -9,8 +9,8 @@ from regdesk.analyses.analysis import options_of
 from regdesk.analyses.option import Accepts, Case, TermBlock
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block
+from regdesk.work import Checkpoint
 
 MODEL = "Model"
 STATISTICS = "Statistics"

@@ -12,7 +12,7 @@ from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.case_names import naming_column
 from regdesk.analyses.regression import saving
 from regdesk.analyses.regression.diagnostics.report import diagnose
-from regdesk.analyses.regression.fitting import fit_model, part, with_robust_errors
+from regdesk.analyses.regression.fitting import fit_model, with_robust_errors
 from regdesk.analyses.regression.memory import Memory, memory_of
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import (
@@ -31,8 +31,8 @@ from regdesk.analyses.regression.words import apa, equation, readings
 from regdesk.analyses.regression.words.notices import notices
 from regdesk.analyses.regression.words.phrasing import Account
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block, Notice, Role, Text
+from regdesk.work import Checkpoint, stage
 
 T = TypeVar("T")
 Made = Block | Iterable[Block] | None
@@ -62,14 +62,14 @@ class _Parts:
 
 def results(options: Regression, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
     quick = 0.1 if options.bootstrap else 1.0
-    parts = _fitted(options, data, part(checkpoint, 0, 0.4 * quick))
+    parts = _fitted(options, data, stage(checkpoint, 0, 0.4 * quick))
     model = parts.model
-    checking = part(checkpoint, 0.4 * quick, quick)
+    checking = stage(checkpoint, 0.4 * quick, quick)
     reads = (CHECKS, PLOTS, CUT_OFFS, "bootstrap")
     found = parts.value("diagnosis", lambda o: diagnose(o, model, checking), *reads)
     resampled = None
     if options.bootstrap:
-        resampling = part(checkpoint, quick, 1)
+        resampling = stage(checkpoint, quick, 1)
         key = options.resamples, options.seed
         resampled = parts.memory.recall(
             "resamples", key, lambda: resample(options, model, resampling)
@@ -91,12 +91,12 @@ def results(options: Regression, data: Dataset, checkpoint: Checkpoint) -> Itera
     yield from parts.blocks("notices", lambda o: notices(o, model))
     yield from found.top
     yield from parts.blocks("bias", lambda _: strength.bias_warning(model, population))
-    yield from _fit_tables(parts, part(checkpoint, 1, 1))
+    yield from _fit_tables(parts, stage(checkpoint, 1, 1))
     if isinstance(resampled, Notice):
         yield resampled
     elif bootstrap:
         yield from parts.blocks("bootstrap", lambda o: bootstrap_table(o, model, bootstrap), ROBUST)
-    yield from _further_tables(parts, part(checkpoint, 1, 1))
+    yield from _further_tables(parts, stage(checkpoint, 1, 1))
     yield from found.blocks
     if options.plain_words:
         yield from said("plain words", readings.plain_words)
@@ -114,7 +114,7 @@ def _fitted(options: Regression, data: Dataset, checkpoint: Checkpoint) -> _Part
     memory = memory_of((options.only(*_FIT), columns, rows, naming_column(data)))
     model = classical = memory.recall("model", (), lambda: fit_model(options, data, checkpoint))
     if options.robust:
-        still = part(checkpoint, 1, 1)
+        still = stage(checkpoint, 1, 1)
         model = memory.recall("robust", (), lambda: with_robust_errors(classical, still))
     return _Parts(options, model, memory)
 

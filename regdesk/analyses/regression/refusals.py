@@ -11,10 +11,10 @@ from regdesk.analyses.regression.options import Regression
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
-from regdesk.data.work import Refusal
 from regdesk.stats.design import Design
 from regdesk.stats.selection import Move
 from regdesk.stats.triangle import Triangle
+from regdesk.work import Refusal
 
 _MOST_CELLS = 400_000_000
 _MOST_CANDIDATES = 500

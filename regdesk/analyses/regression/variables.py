@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 MOST_CATEGORIES = 200
 

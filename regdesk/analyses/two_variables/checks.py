@@ -15,7 +15,6 @@ from regdesk.analyses.regression.diagnostics.sentences import Names, explain
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.units import place_cell, size_cell
 from regdesk.data.phrases import listed
-from regdesk.data.work import Checkpoint
 from regdesk.results.actions import Action, AddAnalysis, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Notice
 from regdesk.results.table import Heading, Row, Table
@@ -29,6 +28,7 @@ from regdesk.stats.checks.textbook import chance_of_ratio
 from regdesk.stats.design import Design
 from regdesk.stats.fit import least_squares
 from regdesk.stats.scores import members_of, standardize
+from regdesk.work import Checkpoint
 
 _CAVEATS = {
     Check.LINEARITY: "a curved relation",

@@ -15,12 +15,12 @@ from regdesk.analyses.units import amount
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Refusal
 from regdesk.results.actions import SetOptions
 from regdesk.results.figure import Layer, Plot
 from regdesk.results.wording import Number
 from regdesk.stats.cloud import Cloud, DecisiveCase
 from regdesk.stats.scores import varies
+from regdesk.work import Refusal
 
 MOST_LEVELS = 15
 

@@ -8,8 +8,8 @@ from regdesk.analyses.two_variables.groups import Groups, group_notices, group_t
 from regdesk.analyses.two_variables.pair import pair_of
 from regdesk.analyses.two_variables.prediction import prediction_step
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Block, Level, Notice, Role, Text
+from regdesk.work import Checkpoint
 
 STEPS = ("Scatter plot", "Regression line", "Correlation", "Residual plot", "Checks", "Prediction")
 

@@ -10,11 +10,11 @@ import numpy as np
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.column import Column, Kind
-from regdesk.data.work import Refusal
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Controls, Slider
 from regdesk.stats.describe import round_step
 from regdesk.stats.distributions import normal_below, normal_quantile
+from regdesk.work import Refusal
 
 _FARTHEST = 1e12
 """In SDs from the mean."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.data.cells import Cell, Cells, Floats
 from regdesk.data.formula.value import Sort, Value
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 Calculation = Callable[..., Value]
 Summary = Callable[[Floats], Floats]

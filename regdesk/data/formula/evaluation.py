@@ -29,7 +29,7 @@ from regdesk.data.formula.syntax import (
 from regdesk.data.formula.value import Sort, Value
 from regdesk.data.notation import read_date, read_number
 from regdesk.data.phrases import counted, row_list
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 _UNDEFINED = {
     "/": "nothing can be divided by 0",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 MOST_CHARACTERS = 100_000
 MOST_DEPTH = 64

@@ -9,8 +9,7 @@ from typing import BinaryIO
 from regdesk.data.cells import Cells
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import quoted
-from regdesk.data.work import Checkpoint, Refusal
-from regdesk.files.gathering import Gatherer, gathered, reworded, stage
+from regdesk.files.gathering import Gatherer, gathered, reworded
 from regdesk.files.heading import find_heading
 from regdesk.files.imported import Minutes
 from regdesk.files.limits import check_size
@@ -18,11 +17,12 @@ from regdesk.files.table import EMPTY, build_table
 from regdesk.files.text.dialect import SEPARATORS, declared_separator, find_separator, split_rows
 from regdesk.files.text.stream import UNREADABLE, Blocks, encoding_of, survey
 from regdesk.files.text.widths import Widths, faulty_rows, fit_names
+from regdesk.work import Checkpoint, Refusal, stage
 
 SMALL_FILE = 400_000
 """Up to this many characters, Python has read a file before pandas could have loaded."""
 HEAD = 50_000
-BLOCK = 4_000_000
+BLOCK = 2_000_000
 
 
 def read_text_file(

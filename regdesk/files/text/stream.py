@@ -10,8 +10,8 @@ from typing import BinaryIO
 import charset_normalizer
 import numpy as np
 
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.limits import MOST_LINE_CHARACTERS, check_size
+from regdesk.work import Checkpoint, Refusal
 
 UNREADABLE = (
     "Its characters are not in an encoding that RegDesk can tell. Choose the encoding in Import "

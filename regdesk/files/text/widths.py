@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from regdesk.data.phrases import counted, quoted
-from regdesk.data.work import Refusal
 from regdesk.files.heading import Heading
 from regdesk.files.imported import Minutes
 from regdesk.files.text.dialect import SEPARATORS
+from regdesk.work import Refusal
 
 TOO_LONG = "more entries than there are names, so they may be in the wrong columns"
 TOO_SHORT = "fewer entries than the other rows, so they may be in the wrong columns"

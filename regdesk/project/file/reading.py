@@ -18,12 +18,12 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.formula import names
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
 from regdesk.project.file.options import analysis_from
 from regdesk.project.project import FigureTitles, Item, Project
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 _NO_CELLS = Cells.of([])
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)

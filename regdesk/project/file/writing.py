@@ -16,11 +16,11 @@ from regdesk import __version__
 from regdesk.analyses.analysis import columns_used
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.project.file import layout
 from regdesk.project.file.options import saved_options
 from regdesk.project.project import Item, Project
 from regdesk.safe_write import replacing, why_not_written
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 _WORDS_A_LINE = 10_000
 

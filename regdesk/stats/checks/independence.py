@@ -42,7 +42,7 @@ def _by_chance(subject: Subject) -> tuple[float, float]:
     if fit.n * fit.parameters > _CHEAP_CELLS and df > 20 * fit.parameters:
         # The design then moves the mean by at most parameters / df, far less than is notable.
         return -fit.first / df, 1 / (df + 2)
-    basis = np.vstack([part for _, part, _ in orthonormal_blocks(fit, subject.progress)])
+    basis = np.vstack([part for _, part, _ in orthonormal_blocks(fit, subject.checkpoint)])
     if weights is not None:
         basis *= np.sqrt(weights[:, None])
     neighbours = np.zeros_like(basis)

@@ -65,7 +65,7 @@ def _additions(subject: Subject) -> list[_Addition]:
     wanted += [] if design.intercept else [(None, 0)]
     count = len(numbers)
     products, lengths = np.zeros((len(wanted), fit.parameters + 1)), np.zeros(len(wanted))
-    for span in design.spans(subject.progress) if wanted else ():
+    for span in design.spans(subject.checkpoint) if wanted else ():
         block = design.block(span, fit.centres)
         block[:, -1] = subject.cases.residuals[span]
         added = np.empty((len(wanted), len(block)))
@@ -91,7 +91,7 @@ def _robust_p(subject: Subject, addition: _Addition) -> float:
     """The same test with White's standard error, so that unequal spread is not taken for a bend."""
     fit, design = subject.fit, subject.fit.design
     added = np.ones(len(design.outcome))
-    for span in design.spans(subject.progress):
+    for span in design.spans(subject.checkpoint):
         if addition.number:
             added[span] = addition.number.scores(span) ** addition.power
         added[span] -= design.block(span, fit.centres)[:, :-1] @ addition.projection

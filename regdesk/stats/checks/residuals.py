@@ -58,7 +58,7 @@ def check_residuals(subject: Subject) -> dict[Check, Finding]:
 
 def _run(check: Check, subject: Subject) -> Finding:
     test, fewest = _TESTS[check]
-    subject.progress(0)
+    subject.checkpoint(0)
     if subject.fit.perfect:
         return Finding(Verdict.NOT_CHECKED, Pattern.PERFECT_FIT)
     least_n = normality.FEWEST if check is Check.NORMALITY else 2

@@ -97,7 +97,7 @@ def _along_numbers(subject: Subject, sizes: Floats) -> Iterator[_Trend]:
     """The sizes of the residuals against each number (a funnel) and its square (a bow tie)."""
     counts, plain = subject.counts, bool((subject.counts == 1).all())
     for number in subject.numbers:
-        subject.progress(0)
+        subject.checkpoint(0)
         moments, pulls = np.zeros(3), np.zeros(2)
         for run in _runs(len(sizes)):
             scores = number.scores(run)
@@ -125,7 +125,7 @@ def _across_groups(subject: Subject, sizes: Floats) -> Iterator[_Trend]:
     for j, source in enumerate(subject.sources):
         if not source.is_category:
             continue
-        subject.progress(0)
+        subject.checkpoint(0)
         codes = source.values.astype(np.intp)
         members, pulls = np.bincount(codes, subject.counts), np.bincount(codes, sizes)
         # Two cases lie equally far from their own mean, so their sizes are not two observations.

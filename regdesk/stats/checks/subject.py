@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from regdesk.stats.case_statistics import CaseStatistics, case_statistics
-from regdesk.stats.design import Floats, Progress, unwatched
+from regdesk.stats.design import Floats
 from regdesk.stats.fit import Fit, least_squares
+from regdesk.work import Checkpoint, unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Scaled:
 class Subject:
     cases: CaseStatistics
     sources: tuple[Source, ...]
-    progress: Progress = unwatched
+    checkpoint: Checkpoint = unwatched
 
     @property
     def fit(self) -> Fit:
@@ -82,8 +83,8 @@ class Subject:
         counts = np.ones(len(design.outcome)) if design.frequencies is None else design.frequencies
         counts = counts.copy()
         counts[list(rows)] = 0
-        fit = least_squares(replace(design, frequencies=counts), self.progress)
-        return replace(self, cases=case_statistics(fit, self.progress))
+        fit = least_squares(replace(design, frequencies=counts), self.checkpoint)
+        return replace(self, cases=case_statistics(fit, self.checkpoint))
 
     def _scaled(self, source: int, values: Floats) -> Scaled:
         fit = self.fit
@@ -91,7 +92,7 @@ class Subject:
             for j, column in enumerate(fit.design.columns):
                 if column is values:
                     return Scaled(source, values, fit.centres[j], fit.spreads[j] / fit.n**0.5)
-        self.progress(0)
+        self.checkpoint(0)
         deviations = values - (mean := self.mean(values))
         unit = float(np.abs(deviations).max()) or 1.0
         return Scaled(source, values, mean, unit * self.mean((deviations / unit) ** 2) ** 0.5)

@@ -15,7 +15,6 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.sheet import why_not_typed_in
-from regdesk.data.work import Checkpoint
 from regdesk.project import rows as project_rows
 from regdesk.ui.asking import ask_for_texts
 from regdesk.ui.controls import command, fill_menu
@@ -26,6 +25,7 @@ from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
+from regdesk.work import Checkpoint
 
 Keys = QKeySequence.StandardKey
 

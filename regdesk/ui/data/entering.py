@@ -9,8 +9,8 @@ from PySide6.QtCore import QLocale
 from regdesk.data.cells import Cell, Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.sheet import Entries, is_unused
-from regdesk.data.work import Checkpoint, unwatched
 from regdesk.files.typed import ZERO_PADDED, pasted_rows, typed_cell
+from regdesk.work import Checkpoint, unwatched
 
 _LETTERS_AT_ONCE = 100_000
 

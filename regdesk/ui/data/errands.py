@@ -12,10 +12,10 @@ from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import computing_order
 from regdesk.data.formula import names
-from regdesk.data.work import Checkpoint, Refusal, unwatched
 from regdesk.project.project import Project
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Job, Worker
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 T = TypeVar("T")
 

@@ -24,7 +24,6 @@ from regdesk.data.formula import names
 from regdesk.data.formula.conditions import TESTS, Condition, conditions_in, filter_formula
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.phrases import counted
-from regdesk.data.work import Refusal
 from regdesk.ui.controls import button, icon_button, label
 from regdesk.ui.data.choosers import TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
@@ -32,6 +31,7 @@ from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
+from regdesk.work import Refusal
 
 _ORDERED = (">=", "<=", ">", "<")
 _GAPS = ("NOT ISMISSING", "ISMISSING")

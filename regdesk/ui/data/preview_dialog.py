@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
-from regdesk.data.work import Refusal
 from regdesk.ui.controls import label
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
 from regdesk.ui.worker import Job
+from regdesk.work import Refusal
 
 Buttons = QDialogButtonBox.StandardButton
 

@@ -22,7 +22,6 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.calculations import MOST_GROUPS
 from regdesk.data.recipes import Recipe
-from regdesk.data.work import Refusal
 from regdesk.files.typed import typed_cell
 from regdesk.ui.controls import label
 from regdesk.ui.data.choosers import MOST_CATEGORIES, TickList, VariableBox, categories_of
@@ -32,6 +31,7 @@ from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.data.typed_lists import read_amount, read_amounts
 from regdesk.ui.icons import kind_icon
+from regdesk.work import Refusal
 
 
 class Page(QWidget):

@@ -12,7 +12,6 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted
 from regdesk.data.sheet import Entries
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from regdesk.files.typed import FORMULA_STARTS, tidy
 from regdesk.ui.data import errands as effort
@@ -20,6 +19,7 @@ from regdesk.ui.data.entering import as_typed, pasted_columns, read_entries, rea
 from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
+from regdesk.work import Checkpoint, Refusal
 
 MOST_COPIED = 2_000_000
 

@@ -4,9 +4,9 @@ import math
 import re
 
 from regdesk.data.column import Column, Kind, MissingCodes
-from regdesk.data.work import Refusal
 from regdesk.files.typed import typed_cell
 from regdesk.ui.data.entering import as_typed, decimal_mark
+from regdesk.work import Refusal
 
 _RANGE = re.compile(
     r"(.+?)\s+(?:to|thru|through)\s+(.+)|([\d.,]+)\s*[-–]\s*([\d.,]+)", re.IGNORECASE

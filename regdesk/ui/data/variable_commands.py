@@ -14,7 +14,6 @@ from regdesk.data import edits
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed, row_list
-from regdesk.data.work import Checkpoint
 from regdesk.project.file.layout import MOST_DECIMALS
 from regdesk.project.project import Project
 from regdesk.project.report import title_of
@@ -27,6 +26,7 @@ from regdesk.ui.data.labels_dialog import LabelsDialog
 from regdesk.ui.data.new_variable_dialog import NewVariableDialog
 from regdesk.ui.data.typed_lists import read_missing_codes
 from regdesk.ui.icons import kind_icon
+from regdesk.work import Checkpoint
 
 
 class VariableCommands(QObject):

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from regdesk.data.work import Checkpoint
 from regdesk.files.formats import SAVE_FILTERS, dialog_filter
 from regdesk.project.project import PROJECT_SUFFIX, Project
 from regdesk.ui.asking import ask, ask_where_to_save
 from regdesk.ui.preferences import Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
+from regdesk.work import Checkpoint
 
 PROJECT_FILTER = dialog_filter("RegDesk project", (PROJECT_SUFFIX,))
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.validation import still_needed
-from regdesk.data.work import Checkpoint
 from regdesk.export.saving import FILTERS, save_report
 from regdesk.project.project import Item
 from regdesk.project.report import report_of, section_of
@@ -21,6 +20,7 @@ from regdesk.ui.preferences import Preferences
 from regdesk.ui.results import Results
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
+from regdesk.work import Checkpoint
 
 
 class Exporting:

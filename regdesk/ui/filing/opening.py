@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Checkpoint
 from regdesk.files.formats import OPEN_FILTERS, READABLE, dialog_filter
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
 from regdesk.project.project import PROJECT_SUFFIX, Item, Project
@@ -24,6 +23,7 @@ from regdesk.ui.filing.document import PROJECT_FILTER, Document
 from regdesk.ui.preferences import Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.worker import Worker
+from regdesk.work import Checkpoint
 
 T = TypeVar("T")
 Source = Path | str

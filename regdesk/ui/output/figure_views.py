@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from regdesk.data.work import Checkpoint
 from regdesk.files.formats import dialog_filter
 from regdesk.project.project import FigureTitles
 from regdesk.results.actions import Action, ShowFigure
@@ -31,6 +30,7 @@ from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.worker import Job
+from regdesk.work import Checkpoint
 
 if TYPE_CHECKING:
     from regdesk.plots.view import PlotView

@@ -12,9 +12,9 @@ from regdesk.analyses.validation import least_variables
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
-from regdesk.data.work import Refusal
 from regdesk.ui.picker.slots import Slot, put, slots_of, take_out, term_name
 from regdesk.ui.session import Session
+from regdesk.work import Refusal
 
 
 class Editor(QObject):

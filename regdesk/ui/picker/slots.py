@@ -8,7 +8,7 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, columns_in, options_of
 from regdesk.analyses.option import Term
 from regdesk.data.dataset import Dataset
-from regdesk.data.work import Refusal
+from regdesk.work import Refusal
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 

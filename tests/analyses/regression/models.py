@@ -10,12 +10,12 @@ from regdesk.analyses.analysis import options_of
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.bundled import resource
-from regdesk.data.work import unwatched
 from regdesk.files.reading import read_file
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.blocks import Report, Section, Text
+from regdesk.work import unwatched
 from tests.tables import dataset
 
 B, ERROR = "Unstandardized Coefficients|B", "Unstandardized Coefficients|Std. Error"

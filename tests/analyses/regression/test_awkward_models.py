@@ -3,10 +3,10 @@ import pytest
 
 from regdesk.analyses.option import Method
 from regdesk.data.edits import exclude_rows
-from regdesk.data.work import Refusal
 from regdesk.render.style import Style
 from regdesk.render.text import report_text
 from regdesk.results.blocks import Report, Section, figures_in
+from regdesk.work import Refusal
 from tests.analyses.regression.models import ALL, ERROR, B, data_of, frame, run
 
 FRAME = frame()

@@ -10,7 +10,7 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.data.cells import Cells
 from regdesk.data.edits import exclude_rows
-from regdesk.data.work import unwatched
+from regdesk.work import unwatched
 from tests.analyses.regression.models import ALL, Output, data_of, frame, regression, run
 
 FRAME = frame(40)

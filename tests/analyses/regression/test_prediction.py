@@ -7,8 +7,8 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from regdesk.data.column import Kind, MissingCodes
-from regdesk.data.work import Refusal
 from regdesk.results.figure import Handle, Line
+from regdesk.work import Refusal
 from tests.analyses.regression.models import STUDY, data_of, frame, run, study
 from tests.tables import dataset
 

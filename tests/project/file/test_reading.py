@@ -9,9 +9,9 @@ from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.data import edits
-from regdesk.data.work import Refusal
 from regdesk.project.file import layout, open_project, save_project
 from regdesk.project.project import FigureTitles, Item, Project
+from regdesk.work import Refusal
 from tests.contents import contents
 from tests.tables import dataset
 

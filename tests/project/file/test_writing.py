@@ -9,9 +9,9 @@ import pytest
 
 from regdesk.data import sheet
 from regdesk.data.column import MissingCodes
-from regdesk.data.work import Refusal
 from regdesk.project.file import layout, open_project, save_project
 from regdesk.project.project import Project
+from regdesk.work import Refusal
 from tests.contents import contents
 from tests.project.killing import kill_during_saves, numbered
 from tests.tables import dataset

@@ -10,11 +10,11 @@ from regdesk.analyses.regression.fitting import refit_without
 from regdesk.analyses.regression.headings import ROBUST_NOTE, model_notes
 from regdesk.analyses.regression.model import CONSTANT, Model
 from regdesk.data.phrases import listed
-from regdesk.data.work import Checkpoint, Refusal
 from regdesk.results.actions import ExcludeRows, SetOptions
 from regdesk.results.blocks import Block, Level, Notice, Text
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.work import Checkpoint, Refusal
 
 _SIDES = tuple(
     (Heading("Estimate", side, Form.ESTIMATE), Heading("Sig.", side, Form.P))

@@ -10,12 +10,12 @@ from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, l
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
 from regdesk.data.cells import Floats, Mask
-from regdesk.data.work import Checkpoint
 from regdesk.stats.checks.finding import Verdict
 from regdesk.stats.checks.predictors import enough_cases, multicollinearity
 from regdesk.stats.checks.residuals import Check, check_residuals
 from regdesk.stats.checks.subject import Source, Subject
 from regdesk.stats.distributions import t_critical
+from regdesk.work import Checkpoint
 
 _FLAGGED_BY_CHANCE = 30
 """Among a million cases, chance puts 2,700 beyond ±3. Marking them all would hide the real ones."""

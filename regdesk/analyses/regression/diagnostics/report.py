@@ -11,8 +11,8 @@ from regdesk.analyses.regression.diagnostics.figures import panels
 from regdesk.analyses.regression.diagnostics.textbook import textbook_figures
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
-from regdesk.data.work import Checkpoint, unwatched
 from regdesk.results.blocks import Block
+from regdesk.work import Checkpoint, unwatched
 
 __all__ = ["Caveat", "Diagnosis", "diagnose"]
 

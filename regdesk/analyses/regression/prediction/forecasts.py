@@ -12,9 +12,9 @@ from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
-from regdesk.data.work import Refusal
 from regdesk.results.actions import NewColumn
 from regdesk.stats.inference import Estimates
+from regdesk.work import Refusal
 
 _ROWS_AT_ONCE = 5_000
 

@@ -23,12 +23,12 @@ from regdesk.analyses.regression.headings import (
 from regdesk.analyses.regression.model import CONSTANT, Model, Step, places_by_term
 from regdesk.analyses.regression.options import Regression
 from regdesk.analyses.regression.tables.summary import predictor_lists
-from regdesk.data.work import Checkpoint
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.collinearity import dimensions, generalized_vif
 from regdesk.stats.inference import own_share, part_correlations, partial_correlations
 from regdesk.stats.selection import Candidates, candidates
+from regdesk.work import Checkpoint
 
 B = Heading("B", "Unstandardized Coefficients", Form.ESTIMATE)
 B_ERROR = Heading("Std. Error", "Unstandardized Coefficients", Form.ESTIMATE)

@@ -9,11 +9,11 @@ from regdesk.analyses.regression.headings import N, model_notes
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.units import size_cell
 from regdesk.data.cells import Floats
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number
 from regdesk.stats.distributions import t_two_sided
+from regdesk.work import Checkpoint
 
 MINIMUM, MAXIMUM = Heading("Minimum"), Heading("Maximum")
 MEAN, SD = Heading("Mean"), Heading("Std. Deviation")

@@ -3,11 +3,11 @@
 from regdesk.analyses.regression.headings import bounds, cells, model_notes
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form
 from regdesk.stats.bootstrap import Bootstrap, bootstrap
+from regdesk.work import Checkpoint
 
 B = Heading("B", form=Form.ESTIMATE)
 BIAS = Heading("Bias", "Bootstrap", Form.ESTIMATE)

@@ -7,11 +7,11 @@ from regdesk.analyses.option import Method
 from regdesk.analyses.regression.headings import bounds, cells, model_notes, used
 from regdesk.analyses.regression.model import Model, Step
 from regdesk.data.phrases import counted
-from regdesk.data.work import Checkpoint
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, say
 from regdesk.stats.strength import r_squared_interval, stein_r_squared, unbiased_r_squared
+from regdesk.work import Checkpoint
 
 UNBIASED = Heading("Unbiased R Square", form=Form.BOUNDED)
 PREDICTED = Heading("Predicted R Square", "In New Cases", Form.BOUNDED)

@@ -5,13 +5,13 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from regdesk.data.work import Refusal
 from regdesk.plots.image import plot_image
 from regdesk.render.style import Style
 from regdesk.render.text import block_text
 from regdesk.results.actions import ShowFigure
 from regdesk.results.blocks import Panel
 from regdesk.results.figure import Bars, Line
+from regdesk.work import Refusal
 from tests.analyses.regression.diagnostics.models import ALL_PLOTS, diagnosed, study
 from tests.tables import dataset
 

@@ -10,5 +10,10 @@ def unwatched(_share: float) -> None:
     """The checkpoint of work that nobody watches or cancels."""
 
 
+def stage(checkpoint: Checkpoint, start: float, end: float) -> Checkpoint:
+    """The checkpoint for one part of a job, which counts its own progress from 0 to 1."""
+    return lambda share: checkpoint(start + min(share, 1.0) * (end - start))
+
+
 class Refusal(Exception):
     """Work that cannot be done. The message is for the user: the cause, and what to do."""
