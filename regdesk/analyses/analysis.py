@@ -1,7 +1,8 @@
 """What every analysis is, and what follows from its declared options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import Field, fields
+from functools import cache
 from typing import Any, ClassVar, Protocol
 
 from regdesk.analyses import option
@@ -25,8 +26,14 @@ class Analysis(Protocol):
         """The results, given valid options. Raises Refusal where the data allow none."""
 
 
-def options_of(analysis: Analysis | type[Analysis]) -> dict[str, option.Option]:
-    return {field.name: field.metadata["option"] for field in fields(analysis)}
+def options_of(analysis: Analysis | type[Analysis]) -> Mapping[str, option.Option]:
+    kind: Any = analysis if isinstance(analysis, type) else type(analysis)
+    return _declared_by(kind)
+
+
+@cache
+def _declared_by(kind: type[Analysis]) -> Mapping[str, option.Option]:
+    return {field.name: field.metadata["option"] for field in fields(kind)}
 
 
 def columns_in(declared: option.Option, value: Any) -> tuple[ColumnId, ...]:

@@ -47,13 +47,17 @@ class Driver:
         self.qtbot, self.window, self.steps = qtbot, window, 0
         self.desk, self.session = window.desk, window.session
 
+    @property
+    def is_busy(self):
+        return bool(self.window.worker.jobs or self.desk.page.unfinished)
+
     def settle(self):
         """Wait until nothing is being computed, built or laid out."""
         quiet = 0
         while quiet < 3:
-            self.qtbot.waitUntil(lambda: not self.window.worker.jobs, timeout=120_000)
+            self.qtbot.waitUntil(lambda: not self.is_busy, timeout=120_000)
             self.qtbot.wait(5)
-            quiet = 0 if self.window.worker.jobs else quiet + 1
+            quiet = 0 if self.is_busy else quiet + 1
 
     # Finding things
 

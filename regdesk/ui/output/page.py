@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from time import perf_counter
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -19,6 +20,8 @@ from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.results import Results
 from regdesk.ui.session import Session
 
+_TURN_SECONDS = 0.03
+
 
 class Page(QScrollArea):
     menu_wanted = Signal(QPoint)
@@ -32,6 +35,11 @@ class Page(QScrollArea):
         self.sections: dict[ItemId, SectionView] = {}
         self._following: ItemId | None = None
         self._option = ""
+        self.unfinished: set[ItemId] = set()
+        """Results are put on the page in short turns, so that the window goes on answering."""
+        self._deadline = 0.0
+        self._next_turn = QTimer(self, singleShot=True, interval=1)
+        self._next_turn.timeout.connect(self._go_on_filling)
         self._bookmark = Bookmark(self, self.sections)
         self.setAccessibleName("Results")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -123,17 +131,27 @@ class Page(QScrollArea):
     def _fill(self, item: ItemId) -> None:
         if (section := self.sections.get(item)) is None:
             return
+        if not self._next_turn.isActive():
+            self._deadline = perf_counter() + _TURN_SECONDS
+            self._next_turn.start()
         blocks = self._results.blocks_of(item)
-        added = section.show_blocks(blocks)
+        if not section.show_blocks(blocks, self._deadline):
+            self.unfinished.add(item)
         self._bookmark.return_soon()
-        if self._results.is_stale(item):
+        if item in self.unfinished or self._results.is_stale(item):
             section.veil.draw()
             return
         section.veil.lift()
+        added, section.added = section.added, []
         if self._following == item:
             self._following = None
             if key := _showing(self._option, blocks) or next(iter(added), ""):
                 self.scroll_to(item, key)
+
+    def _go_on_filling(self) -> None:
+        waiting, self.unfinished = self.unfinished, set()
+        for item in sorted(waiting, key=lambda item: item != self._session.current):
+            self._fill(item)
 
     def _mark_current(self) -> None:
         for item, section in self.sections.items():

@@ -1,6 +1,7 @@
 """One analysis on the page: its title, and a widget for each block, matched by key."""
 
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import QPoint, Signal
@@ -37,7 +38,9 @@ class SectionView(QFrame):
         self.setProperty("role", "section")
         self.setStyleSheet(viewing.text_sizes)
         self.views: dict[str, Any] = {}
-        self._blocks: dict[str, Block] = {}
+        self._shown: dict[str, Block] = {}
+        self.added: list[str] = []
+        """The keys of the blocks that the latest results have brought."""
         self.title = label(role="title", wrap=True)
         self.title.setMinimumWidth(40)
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
@@ -57,28 +60,30 @@ class SectionView(QFrame):
         row.addWidget(column, 1)
         row.addStretch()
 
-    def show_blocks(self, blocks: Sequence[Block]) -> list[str]:
-        """Show these, and return the keys of those that were not there before."""
-        shown = {block.key: block for block in blocks if type(block) in _VIEWS}
-        for key, old in self._blocks.items():
-            if type(shown.get(key)) is not type(old):
-                view = self.views.pop(key)
+    def show_blocks(self, blocks: Sequence[Block], deadline: float) -> bool:
+        """Show as many as there is time for. False if some are left for another call."""
+        wanted = {block.key: block for block in blocks if type(block) in _VIEWS}
+        for key, view in list(self.views.items()):
+            if type(wanted.get(key)) is not type(self._shown[key]):
+                del self.views[key], self._shown[key]
                 self._column.removeWidget(view)
                 view.hide()
                 view.deleteLater()
-        added = []
-        for place, (key, block) in enumerate(shown.items(), start=1):
-            is_new = key not in self.views
-            if is_new:
-                self.views[key] = _VIEWS[type(block)](self.viewing, block)
-                added.append(key)
-            view = self.views[key]
-            if self._column.indexOf(view) != place:
-                self._column.insertWidget(place, view)
-            if is_new or block != self._blocks[key]:
-                view.show_block(block)
-        self._blocks = shown
-        return added
+        for place, (key, block) in enumerate(wanted.items(), start=1):
+            if block != self._shown.get(key):
+                if perf_counter() > deadline:
+                    return False
+                self._show(block)
+            if self._column.indexOf(self.views[key]) != place:
+                self._column.insertWidget(place, self.views[key])
+        return True
+
+    def _show(self, block: Block) -> None:
+        if block.key not in self.views:
+            self.views[block.key] = _VIEWS[type(block)](self.viewing, block)
+            self.added.append(block.key)
+        self.views[block.key].show_block(block)
+        self._shown[block.key] = block
 
     def mark_current(self, is_current: bool) -> None:
         if self.property("current") != is_current:

@@ -116,8 +116,8 @@ class TableView(QWidget):
         return self.table.title
 
     def sizeHint(self) -> QSize:
-        width = self.width() if self.isVisible() else _USUAL_WIDTH
-        return QSize(min(round(sum(self._needs.wished)), _USUAL_WIDTH), self.heightForWidth(width))
+        # Only a guess: a layout asks heightForWidth, and each width that it tries costs a scene.
+        return QSize(_USUAL_WIDTH, 2 * len(self.table.rows) * self._face.size)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 0)
@@ -233,7 +233,7 @@ class TableView(QWidget):
     def _scene(self, width: int | None = None) -> TableScene:
         room = max(160, self.width() if width is None else width)
         if room not in self._scenes:
-            if len(self._scenes) > 3:
+            if len(self._scenes) > 6:
                 self._scenes.clear()
             self._scenes[room] = TableScene(self.table, self._layout, self._face, self._needs, room)
         return self._scenes[room]
