@@ -49,6 +49,7 @@ _TIME = re.compile(
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +", re.IGNORECASE)
 _EITHER_WAY = re.compile(rf"(\d\d?)([-/]|\. ?)(\d\d?)\2{_YEAR}\.?")
+_DOTTED_MONTH = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d", re.ASCII)
 _ONE_WAY = (
     (re.compile(r"(\d{4})(?:[-/]|\. ?|年)(\d\d?)(?:[-/]|\. ?|月)(\d\d?)[.日]?"), "ymd"),
     (re.compile(rf"{_DAY}(?: de | of |[-/ ])?{_NAME}(?: de |,? |[-/])?{_YEAR}"), "dmy"),
@@ -57,7 +58,7 @@ _ONE_WAY = (
     (re.compile(rf"{_NAME}(?:-|,? (?=\d{{4}})){_YEAR}"), "my"),
     (re.compile(rf"(\d{{4}})[-/ ]{_NAME}"), "ym"),
     (re.compile(r"((?:19|20)\d\d)[-/M](\d\d)"), "ym"),
-    (re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)"), "my"),
+    (re.compile(r"(\d\d?)[-/.]((?:19|20)\d\d)"), "my"),
 )
 
 
@@ -104,6 +105,21 @@ def is_season(text: str) -> bool:
     """Whether it can be a school or tax year, as 2010-11 can."""
     found = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text)
     return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+
+
+def is_dotted_month(text: str) -> bool:
+    """Whether it can be a month and a year, as the number 12.2023 can."""
+    return _DOTTED_MONTH.fullmatch(text) is not None
+
+
+def could_be_dotted_months(numbers: Floats) -> bool:
+    """Whether they are all like 12.2023. Rates that stay near 1.2 are not."""
+    if not len(numbers) or not 1 < numbers.min() <= numbers.max() < 13:
+        return False
+    years = numbers % 1 * 10_000
+    are_years = (abs(years - 2000) < 100) & (abs(years - years.round()) < 1e-6)
+    # Among 1.2, 2.2 and 3.2 nobody would think of the year 2000.
+    return bool(are_years.all() and (years.round() % 100).any() and np.ptp(numbers) > 0.5)
 
 
 def are_packed_dates(numbers: Floats) -> bool:

@@ -15,7 +15,9 @@ from regdesk.data.notation import number_text
 from regdesk.files.dates import (
     EXCEL_DAY_OF_1970,
     are_packed_dates,
+    could_be_dotted_months,
     date_of_number,
+    is_dotted_month,
     is_season,
     read_iso_dates,
     read_written_date,
@@ -73,7 +75,7 @@ class Entries:
         self.unit = ""
         self.bare = self.gaps
         """The words that are numbers without a unit."""
-        self.is_code = self.short_years = self.percent_implied = False
+        self.is_code = self.short_years = self.percent_implied = self.like_months = False
         self.kind = self._decide(chosen)
 
     def as_values(self, first_way: bool) -> Cells:
@@ -113,11 +115,16 @@ class Entries:
         self.gaps = np.zeros(len(self.words), dtype=bool)
         self.gaps[unread] = [is_gap(word) for word in self.words[unread]]
         unread &= ~self.gaps
-        if chosen is None and not unread.any() and are_packed_dates(self._some_values(numbers)):
-            chosen = Kind.DATE
+        if chosen is None:
+            values = self._some_values(numbers)
+            self.like_months = could_be_dotted_months(values)
+            if (not unread.any() and are_packed_dates(values)) or self._are_padded_months():
+                chosen = Kind.DATE
         if chosen is Kind.DATE or (chosen is None and not all(map(is_season, self.words[unread]))):
             # "2024 Jan" has passed for a number with a unit.
             written = unread | (numbers.readable & ~self.bare)
+            if chosen:
+                written[self.bare] = list(map(is_dotted_month, self.words[self.bare]))
             dates = self._read_dates(written, numbers)
             dated = self.counts[dates.readable & written].sum()
             if chosen or 2 * dated > self._filled() or self._dates_and_serials(dates, dated):
@@ -189,9 +196,17 @@ class Entries:
     def _read_dates(self, which: Mask, numbers: TwoWays) -> TwoWays:
         day_first, month_first, short_years = self._each(read_written_date, which)
         self.short_years = any(short_years)
-        serials = np.fmin(numbers.first, numbers.second)[self.bare].tolist()
-        day_first[self.bare] = month_first[self.bare] = list(map(date_of_number, serials))
+        unwritten = self.bare & ~which
+        serials = np.fmin(numbers.first, numbers.second)[unwritten].tolist()
+        day_first[unwritten] = month_first[unwritten] = list(map(date_of_number, serials))
         return TwoWays(day_first, month_first, self.counts)
+
+    def _are_padded_months(self) -> bool:
+        """Whether its numbers are all like 12.2023, and a 01.2023 shows that they are months."""
+        words = self.words[self.bare]
+        months = self.counts[self.bare].sum() + self.stored_numbers * self.like_months
+        padded = all(map(is_dotted_month, words)) and any(word[0] == "0" for word in words)
+        return padded and bool(2 * months > self._filled())
 
     def _dates_and_serials(self, dates: TwoWays, dated: float) -> bool:
         """Whether it is dates of which most have lost their format and show as day numbers."""

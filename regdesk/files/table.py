@@ -166,6 +166,9 @@ def _note_entries(columns: dict[str, Entries], minutes: Minutes) -> None:
             _note_bare_numbers(name, entries, minutes)
         if entries.kind is Kind.DATE:
             _note_dates(name, entries, minutes)
+        elif entries.like_months:
+            doubt = "if they are months and years, choose the type Date in Import settings"
+            minutes.assume(f"numbers in {name} ({doubt})", serious=True)
     for unit, names in by_unit.items():
         meaning = {PERCENT: "12% is 0.12", CLOCK: "1:30 is 1.5"}.get(unit, f"amounts of {unit}")
         minutes.assume(f"{meaning} in {listed(names, 4)}")

@@ -250,3 +250,38 @@ def test_postcodes_are_categories_without_any_zero(read):
 )
 def test_odd_tables(read, text, expected):
     assert table(read(text)) == expected
+
+
+MONTHS = [datetime(year, month, 1) for year in (2022, 2023) for month in range(1, 13)]
+MONTHS_IN_DAYS = [(month - datetime(1970, 1, 1)).days for month in MONTHS]
+
+
+def test_months_with_a_dot_and_a_leading_zero_are_dates(column_of):
+    column, _ = column_of(*(f"{month:%m.%Y}" for month in MONTHS), "NA")
+    assert (column.kind, entries(column)) == (Kind.DATE, [*MONTHS_IN_DAYS, None])
+
+
+def test_months_with_a_dot_are_dates_in_a_large_file_too(column_of, small_blocks):
+    column, _ = column_of(*(f"{month:%m.%Y}" for month in MONTHS * 5))
+    assert (column.kind, entries(column)) == (Kind.DATE, MONTHS_IN_DAYS * 5)
+
+
+def test_months_that_could_be_numbers_are_pointed_out_and_can_be_made_dates(column_of):
+    texts = [f"{month.month}.{month.year}" for month in MONTHS]
+    column, imported = column_of(*texts)
+    assert column.kind is Kind.SCALE
+    assert "if they are months and years" in said(imported)
+    column, imported = column_of(*texts, kinds={"x": Kind.DATE})
+    assert (entries(column), said(imported)) == (MONTHS_IN_DAYS, "")
+
+
+@pytest.mark.parametrize(
+    "texts", [("1.1987", "1.2003", "1.2021"), ("1.2", "2.2", "3.2"), ("01.2022", "02.5", "13.2022")]
+)
+def test_numbers_that_only_resemble_months_stay_numbers(column_of, texts):
+    column, imported = column_of(*texts)
+    assert (entries(column), said(imported)) == (list(map(float, texts)), "")
+
+
+def test_one_month_among_words_makes_no_dates(column_of):
+    assert column_of("spring", "01.2022", "autumn", "spring")[0].kind is Kind.NOMINAL
