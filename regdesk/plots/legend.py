@@ -1,5 +1,6 @@
 """The key to a plot. It runs along the top, where it can hide no data."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -10,6 +11,8 @@ from regdesk.results.figure import Band, Bars, Layer, Line, Plot, Points, Rule
 
 _MOST_LINES = 3
 _SAMPLE = 22
+_VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
+"""A number after a sign, or alone. One that follows a word, as in “Item 1.2”, is part of a name."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ def legend_entries(plot: Plot, ink: Ink, room: QRectF) -> list[Entry]:
     entries: list[Entry] = []
     left, line = room.left(), 0
     for name, layers in named.items():
-        text = fitted_text(name, ink.metrics, room.width() - sample)
+        marked = _VALUE.sub(lambda value: value[0].replace(".", ink.decimal_mark), name)
+        text = fitted_text(marked, ink.metrics, room.width() - sample)
         width = sample + ink.metrics.horizontalAdvance(text)
         if entries and left + width > room.right():
             left, line = room.left(), line + 1

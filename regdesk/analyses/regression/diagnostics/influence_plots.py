@@ -24,7 +24,7 @@ _IN_SIGHT = 0.25
 def cooks_by_case(exam: Examination) -> Plot:
     cooks, cutoff = exam.model.cases.cooks, exam.options.cook_cutoff
     axis, x = by_row(exam)
-    rule = Rule(cutoff, dashed=True, colour=Tone.ALERT, name=f"Cut-off {cutoff:g}")
+    rule = Rule(cutoff, dashed=True, colour=Tone.ALERT, name=f"Cut-off = {cutoff:g}")
     rules = [rule] if (cooks > _IN_SIGHT * cutoff).any() else []
     points = case_points(exam, x, cooks, cooks, stems=True)
     return plot_of(exam, axis, Axis("Cook's distance"), *rules, points)

@@ -1,0 +1,28 @@
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPalette
+
+from regdesk.plots.ink import Ink
+from regdesk.plots.legend import legend_entries
+from regdesk.results.figure import Axis, Plot, Rule
+
+
+@pytest.mark.parametrize(
+    ("name", "with_comma"),
+    [
+        ("±2.5", "±2,5"),
+        ("±2.5 standard errors", "±2,5 standard errors"),
+        ("Cook's D = 0.5", "Cook's D = 0,5"),
+        ("Q1.2 = -3.927 (mean)", "Q1.2 = -3,927 (mean)"),
+        ("97.5% band", "97,5% band"),
+        ("0.25", "0,25"),
+        ("Item 1.2", "Item 1.2"),
+        ("Version: 1.2.3", "Version: 1.2.3"),
+    ],
+)
+def test_values_take_the_decimal_mark_and_names_keep_their_points(qapp, name, with_comma):
+    plot = Plot(Axis("x"), Axis("y"), (Rule(1, name=name),))
+    for mark, expected in ((".", name), (",", with_comma)):
+        ink = Ink.of(QPalette(), qapp.font().family(), 1, mark)
+        [entry] = legend_entries(plot, ink, QRectF(0, 0, 900, 100))
+        assert entry.text == expected
