@@ -2,6 +2,7 @@
 
 import math
 
+from regdesk.analyses.units import decimals_of
 from regdesk.results.table import Heading
 from regdesk.results.wording import Form, Number, Words, say
 from regdesk.stats.correlation import Coefficient
@@ -40,16 +41,12 @@ def significance(p: float, confidence: float) -> Words:
     words = ("" if is_significant(p, confidence) else "not ") + "statistically significant"
     if confidence == 95:
         return words
-    level = Number(1 - confidence / 100, Form.BOUNDED, 2 + _decimals(confidence))
+    level = Number(1 - confidence / 100, Form.BOUNDED, 2 + decimals_of(confidence))
     return say("{words} at the {level} level", words=words, level=level)
 
 
-def _decimals(confidence: float) -> int:
-    return len(f"{confidence:g}".partition(".")[2])
-
-
 def level_words(confidence: float) -> Number:
-    return Number(confidence, Form.PERCENT, _decimals(confidence))
+    return Number(confidence, Form.PERCENT, decimals_of(confidence))
 
 
 def interval_words(low: float, high: float, confidence: float, form: Form = Form.BOUNDED) -> Words:

@@ -31,6 +31,11 @@ def _decimals(size: float) -> int | None:
     return 1 - math.floor(math.log10(size)) if 1e-6 <= size < 0.1 else None
 
 
+def decimals_of(value: float, most: int = 4) -> int:
+    """Just the decimals that a typed value has."""
+    return len(f"{value:.{most}f}".partition(".")[2].rstrip("0"))
+
+
 def size_cell(value: float, column: Column, more: int) -> Number:
     """A distance, with `more` decimals than the variable itself as in SPSS, up to six."""
     return Number(value, Form.ESTIMATE, min(column.display_decimals + more, 6))

@@ -237,3 +237,8 @@ def test_a_date_predicts_by_the_day():
 )
 def test_refusals_name_the_cause(x, reason):
     assert reason in shown_for(x, [1, 3, 2, 5]).refusal
+
+
+@pytest.mark.parametrize(("high", "ends"), [(224, "180 224"), (224.5, "180.0 224.5")])
+def test_the_ends_of_the_shares_have_only_the_decimals_that_they_need(heights, high, ends):
+    assert f"Between {ends} " in shown_for(*heights, low=180, high=high).says("shares")

@@ -18,7 +18,7 @@ from regdesk.analyses.two_variables.strip import (
     strip_controls,
     strip_of,
 )
-from regdesk.analyses.units import extent, place_cell, size_cell
+from regdesk.analyses.units import decimals_of, extent, place_cell, size_cell
 from regdesk.data.phrases import counted
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Notice, Role, Text
@@ -274,13 +274,14 @@ def _shares(strip: Strip) -> Table:
         bands = {"At or below": y <= limits[0]}
     bands["Above"] = y > limits[-1]
     edges = pairwise([None, *limits, None])
+    more = max(decimals_of(limit, most=6) for limit in limits) - strip.pair.y.display_decimals
     rows = []
     for (label, among), ends, share in zip(
         bands.items(), edges, _normal_shares(strip), strict=True
     ):
         count = int(np.count_nonzero(among))
         cells: dict[Heading, Value] = {
-            heading: place_cell(at, strip.pair.y, 2)
+            heading: place_cell(at, strip.pair.y, min(more, 2))
             for heading, at in zip((start, end), ends, strict=True)
             if at is not None
         }

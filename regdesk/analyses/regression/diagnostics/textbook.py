@@ -9,6 +9,7 @@ from regdesk.analyses.regression.diagnostics.examination import (
     plain_places,
     unit_columns,
 )
+from regdesk.analyses.units import decimals_of
 from regdesk.data.cells import Floats
 from regdesk.results.actions import ShowRows
 from regdesk.results.table import Heading, Row, Table, Value
@@ -85,4 +86,4 @@ def _cells(sign: str, cutoff: float, excess: Excess) -> dict[Heading, Value]:
 
 def as_typed(cutoff: float) -> Number:
     """With just the decimals that it has."""
-    return Number(cutoff, decimals=len(f"{cutoff:.4f}".rstrip("0").partition(".")[2]))
+    return Number(cutoff, decimals=decimals_of(cutoff))
