@@ -44,3 +44,12 @@ def test_case_statistics_are_saved_in_one_step_that_can_be_undone(fitted):
     assert np.nanargmax(fitted.session.data.named("COO_1").values) == 41
     fitted.press("Ctrl+Z")
     assert len(fitted.session.data.columns) == 6
+
+
+def test_case_statistics_saved_again_count_up_as_in_spss(fitted):
+    for _ in range(2):
+        fitted.click("Save predictions and residuals")
+    names = [column.name for column in fitted.session.data.columns]
+    first, second = names[6:14], names[14:]
+    assert second[0] == "PRE_2"
+    assert second == [name.replace("_1", "_2") for name in first]
