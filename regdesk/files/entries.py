@@ -10,7 +10,7 @@ import numpy as np
 
 from regdesk.data.cells import Cells, Floats, Mask, Rows
 from regdesk.data.column import Kind
-from regdesk.data.findings_in_words import says_no_answer
+from regdesk.data.findings.in_words import says_no_answer
 from regdesk.data.notation import number_text
 from regdesk.files.dates import (
     EXCEL_DAY_OF_1970,

@@ -12,7 +12,7 @@ import pyreadstat
 from regdesk.data.cells import Cells, Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
-from regdesk.data.findings_in_words import says_no_answer
+from regdesk.data.findings.in_words import says_no_answer
 from regdesk.files.dates import SECONDS_IN_A_DAY
 from regdesk.files.entries import Entries, kind_of_words
 from regdesk.files.gathering import Gatherer, reworded, stretches

@@ -11,7 +11,7 @@ import numpy as np
 from regdesk.data.cells import Cells, Mask
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.findings_in_numbers import names_a_postcode
+from regdesk.data.findings.in_numbers import names_a_postcode
 from regdesk.data.phrases import counted, listed, quoted, row_list
 from regdesk.files.conventions import days_first, decimal_points
 from regdesk.files.dates import FIRST_SHORT_YEAR

@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from regdesk.data.column import Column, Kind
-from regdesk.data.findings_memory import once_per_column
+from regdesk.data.findings.memory import once_per_column
 
 _MOST_CATEGORIES = 5000
 _MARKS = frozenset({"na", "n/a", "nan", "null", "<na>", "missing", ".", "-", "--", "?"})

@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.findings_memory import once_per_column
+from regdesk.data.findings.memory import once_per_column
 
 _TOTAL = re.compile(
     r"((grand|sub|overall)[- ]?)?tota(l|ls|le|al|ux)( g[eé]n[eé]ral| geral)?|sum|summe|suma|somme"

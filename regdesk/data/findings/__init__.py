@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.data import findings_in_numbers as in_numbers
-from regdesk.data import findings_in_words as in_words
 from regdesk.data.cells import Cell, Cells, Mask, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import exclude_rows, replace_column
-from regdesk.data.findings_in_rows import summary_rows
+from regdesk.data.findings import in_numbers, in_words
+from regdesk.data.findings.in_rows import summary_rows
 from regdesk.data.formula.names import sources
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import counted, listed, quoted, row_list

@@ -7,8 +7,8 @@ import numpy as np
 
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
-from regdesk.data.findings_in_words import says_no_answer
-from regdesk.data.findings_memory import once_per_column
+from regdesk.data.findings.in_words import says_no_answer
+from regdesk.data.findings.memory import once_per_column
 from regdesk.data.notation import number_text
 
 _LONG_CODE = re.compile(r"-?(9+[5-9](\.9+)?|9\.9+|6{3,}|7{2,}|8{2,})|-66")
