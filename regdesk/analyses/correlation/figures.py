@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from regdesk.analyses.charts import axis_of, histogram_bars, pile_sizes
+from regdesk.analyses.common.charts import axis_of, histogram_bars, pile_sizes
 from regdesk.analyses.correlation.matrices import Matrix
 from regdesk.analyses.correlation.measures import Measure, both_present, opening
 from regdesk.data.cells import Rows

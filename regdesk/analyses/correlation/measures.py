@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.grouping import distinct_entries, groups_of
+from regdesk.analyses.common.grouping import distinct_entries, groups_of
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import listed

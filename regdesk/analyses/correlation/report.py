@@ -6,8 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.case_names import case_namer
-from regdesk.analyses.cases import Sample, complete_cases
+from regdesk.analyses.common.case_names import case_namer
+from regdesk.analyses.common.cases import Sample, complete_cases
+from regdesk.analyses.common.decisive_case import decisive_case_notice
+from regdesk.analyses.common.grouping import require_cases
 from regdesk.analyses.correlation import Correlation, figures, sentences, tables
 from regdesk.analyses.correlation.matrices import (
     PARTIAL,
@@ -23,8 +25,6 @@ from regdesk.analyses.correlation.measures import (
     measure_of,
     scoring_notice,
 )
-from regdesk.analyses.decisive_case import decisive_case_notice
-from regdesk.analyses.grouping import require_cases
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from regdesk.analyses import association
-from regdesk.analyses.association import bounded, is_significant, p_words
+from regdesk.analyses.common import association
+from regdesk.analyses.common.association import bounded, is_significant, p_words
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.correlation.matrices import KENDALL, Matrix
 from regdesk.analyses.correlation.measures import Measure

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.association import interval_headings
+from regdesk.analyses.common.association import interval_headings
+from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.correlation.matrices import PARTIAL, PEARSON, Matrix
 from regdesk.analyses.correlation.measures import Measure, opening
-from regdesk.analyses.units import place_cell, size_cell
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number
 from regdesk.stats.scores import standardize

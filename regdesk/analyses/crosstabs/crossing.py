@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.grouping import Counted, groups_of
+from regdesk.analyses.common.grouping import Counted, groups_of
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.column import Categories, Column, Kind
 from regdesk.stats import contingency

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.charts import MOST_SERIES, clustered_bars, stacked_percentages
+from regdesk.analyses.common.charts import MOST_SERIES, clustered_bars, stacked_percentages
+from regdesk.analyses.common.grouping import counted_cases, require_cases
 from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
 from regdesk.analyses.crosstabs.crossing import Crossing, cross
-from regdesk.analyses.grouping import counted_cases, require_cases
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import SetOptions

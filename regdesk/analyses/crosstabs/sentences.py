@@ -2,8 +2,14 @@
 
 import numpy as np
 
-from regdesk.analyses import association
-from regdesk.analyses.association import bounded, interval_words, level_words, p_words, percent
+from regdesk.analyses.common import association
+from regdesk.analyses.common.association import (
+    bounded,
+    interval_words,
+    level_words,
+    p_words,
+    percent,
+)
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.crosstabs.crossing import Crossing
 from regdesk.results.blocks import Role, Text

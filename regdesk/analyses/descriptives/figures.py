@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from regdesk.analyses.charts import (
+from regdesk.analyses.common.charts import (
     MOST_SERIES,
     axis_of,
     clustered_bars,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regdesk.analyses.common.grouping import distinct_entries
 from regdesk.analyses.descriptives.parts import Split
-from regdesk.analyses.grouping import distinct_entries
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column
 from regdesk.results.blocks import Notice

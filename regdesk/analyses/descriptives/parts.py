@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.grouping import Counted, groups_of
+from regdesk.analyses.common.grouping import Counted, groups_of
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column
 from regdesk.stats.describe import Tally

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.case_names import case_namer
+from regdesk.analyses.common.case_names import case_namer
+from regdesk.analyses.common.grouping import counted_cases, require_cases
 from regdesk.analyses.descriptives import Descriptives, figures, sentences
 from regdesk.analyses.descriptives.frequencies import Frequencies, frequencies, frequency_table
 from regdesk.analyses.descriptives.parts import Split, split
 from regdesk.analyses.descriptives.statistics import Summary, summaries, tables
-from regdesk.analyses.grouping import counted_cases, require_cases
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed

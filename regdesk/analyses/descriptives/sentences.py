@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from regdesk.analyses.association import WRITE_UP, left_out_sentence, percent
+from regdesk.analyses.common.association import WRITE_UP, left_out_sentence, percent
+from regdesk.analyses.common.units import amount, extent
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Split
 from regdesk.analyses.descriptives.statistics import Summary
-from regdesk.analyses.units import amount, extent
 from regdesk.data.column import Column
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.descriptives.parts import Part, Split
-from regdesk.analyses.units import place_cell, size_cell
 from regdesk.data.column import Column, Kind
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number

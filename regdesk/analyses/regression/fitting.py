@@ -6,8 +6,8 @@ from functools import reduce
 
 import numpy as np
 
-from regdesk.analyses.case_names import case_namer
-from regdesk.analyses.cases import Sample, complete_cases
+from regdesk.analyses.common.case_names import case_namer
+from regdesk.analyses.common.cases import Sample, complete_cases
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression import refusals
 from regdesk.analyses.regression.coding import (

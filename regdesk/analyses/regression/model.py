@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.cases import Sample
+from regdesk.analyses.common.cases import Sample
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.coding import CodedTerm, Predictor
 from regdesk.analyses.regression.variables import Variable

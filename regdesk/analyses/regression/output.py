@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from regdesk.analyses.analysis import columns_used
-from regdesk.analyses.case_names import naming_column
+from regdesk.analyses.common.case_names import naming_column
 from regdesk.analyses.regression import saving
 from regdesk.analyses.regression.diagnostics.report import diagnose
 from regdesk.analyses.regression.fitting import fit_model, with_robust_errors

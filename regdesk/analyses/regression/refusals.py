@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from regdesk.analyses.cases import Sample
+from regdesk.analyses.common.cases import Sample
 from regdesk.analyses.option import Accepts, Method, Term, TermBlock
 from regdesk.analyses.regression.coding import Predictor
 from regdesk.analyses.regression.options import Regression

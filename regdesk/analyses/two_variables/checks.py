@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.association import bounded, percent
-from regdesk.analyses.case_names import full_name
+from regdesk.analyses.common.association import bounded, percent
+from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression.diagnostics.card import EVIDENCE, MEANING, VERDICT
 from regdesk.analyses.regression.diagnostics.figures_behind import figure_behind
 from regdesk.analyses.regression.diagnostics.sentences import Names, explain
 from regdesk.analyses.two_variables.pair import Pair
-from regdesk.analyses.units import place_cell, size_cell
 from regdesk.data.phrases import listed
 from regdesk.results.actions import Action, AddAnalysis, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Notice

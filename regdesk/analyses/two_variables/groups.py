@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.association import bounded
-from regdesk.analyses.grouping import distinct_entries, groups_of
+from regdesk.analyses.common.association import bounded
+from regdesk.analyses.common.grouping import distinct_entries, groups_of
+from regdesk.analyses.common.units import place_cell
 from regdesk.analyses.two_variables.pair import Pair
-from regdesk.analyses.units import place_cell
 from regdesk.data.cells import Codes
 from regdesk.data.column import Column
 from regdesk.data.phrases import counted

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from regdesk.analyses import association
-from regdesk.analyses.association import bounded, interval_headings, level_words, percent
+from regdesk.analyses.common import association
+from regdesk.analyses.common.association import bounded, interval_headings, level_words, percent
+from regdesk.analyses.common.units import estimate, extent, place_cell, size_cell
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import sd_line_slope
-from regdesk.analyses.units import estimate, extent, place_cell, size_cell
 from regdesk.data.column import Column, Kind
 from regdesk.results.blocks import Block, Level, Notice, Role, Text
 from regdesk.results.table import Heading, Row, Table

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.case_names import case_namer
-from regdesk.analyses.cases import Sample, complete_cases
-from regdesk.analyses.charts import axis_of
-from regdesk.analyses.grouping import require_cases
+from regdesk.analyses.common.case_names import case_namer
+from regdesk.analyses.common.cases import Sample, complete_cases
+from regdesk.analyses.common.charts import axis_of
+from regdesk.analyses.common.grouping import require_cases
+from regdesk.analyses.common.units import amount
 from regdesk.analyses.two_variables import TwoVariables
-from regdesk.analyses.units import amount
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from regdesk.analyses.association import interval_headings, percent
-from regdesk.analyses.charts import axis_of, histogram_bars, normal_heights
+from regdesk.analyses.common.association import interval_headings, percent
+from regdesk.analyses.common.charts import axis_of, histogram_bars, normal_heights
+from regdesk.analyses.common.units import decimals_of, extent, place_cell, size_cell
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import regression_line
 from regdesk.analyses.two_variables.strip import (
@@ -18,7 +19,6 @@ from regdesk.analyses.two_variables.strip import (
     strip_controls,
     strip_of,
 )
-from regdesk.analyses.units import decimals_of, extent, place_cell, size_cell
 from regdesk.data.phrases import counted
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Notice, Role, Text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from regdesk.analyses.decisive_case import decisive_case_notice
+from regdesk.analyses.common.decisive_case import decisive_case_notice
 from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
 from regdesk.analyses.two_variables.pair import pair_of

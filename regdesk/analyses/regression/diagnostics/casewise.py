@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regdesk.analyses.common.units import place_cell
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.textbook import as_typed
 from regdesk.analyses.regression.headings import model_notes
-from regdesk.analyses.units import place_cell
 from regdesk.data.cells import Mask
 from regdesk.results.actions import ShowRows
 from regdesk.results.blocks import Block, Role, Text

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.case_names import full_name
+from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, likely_cause
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression

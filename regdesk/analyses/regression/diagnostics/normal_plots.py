@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regdesk.analyses.charts import histogram_bars, normal_curve
+from regdesk.analyses.common.charts import histogram_bars, normal_curve
 from regdesk.analyses.regression.diagnostics.case_plots import (
     case_points,
     diagonal,

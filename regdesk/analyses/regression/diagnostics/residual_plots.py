@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regdesk.analyses.charts import axis_of
+from regdesk.analyses.common.charts import axis_of
 from regdesk.analyses.regression.diagnostics.case_plots import (
     ZERO,
     by_row,

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regdesk.analyses.common.units import decimals_of
 from regdesk.analyses.regression.diagnostics.examination import (
     Examination,
     plain_places,
     unit_columns,
 )
-from regdesk.analyses.units import decimals_of
 from regdesk.data.cells import Floats
 from regdesk.results.actions import ShowRows
 from regdesk.results.table import Heading, Row, Table, Value

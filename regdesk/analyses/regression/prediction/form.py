@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from regdesk.analyses.association import level_words
+from regdesk.analyses.common.association import level_words
+from regdesk.analyses.common.units import amount
 from regdesk.analyses.option import Case
 from regdesk.analyses.regression.headings import ERROR, bounds, cells, model_notes
 from regdesk.analyses.regression.model import Model
@@ -22,7 +23,6 @@ from regdesk.analyses.regression.prediction.forecasts import (
 from regdesk.analyses.regression.scenarios import sweep
 from regdesk.analyses.regression.tables.effects import dots_with_intervals, variable_axis
 from regdesk.analyses.regression.variables import Variable, value_text
-from regdesk.analyses.units import amount
 from regdesk.data.column import Kind
 from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import Action, ExtendFile, SaveColumns, SetOptions

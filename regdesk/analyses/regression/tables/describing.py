@@ -5,9 +5,9 @@ from math import nan, sqrt
 
 import numpy as np
 
+from regdesk.analyses.common.units import size_cell
 from regdesk.analyses.regression.headings import N, model_notes
 from regdesk.analyses.regression.model import Model
-from regdesk.analyses.units import size_cell
 from regdesk.data.cells import Floats
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value

@@ -5,12 +5,12 @@ from itertools import pairwise
 from math import nan, sqrt
 from typing import NamedTuple
 
+from regdesk.analyses.common.units import size_cell
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.coding import Predictor
 from regdesk.analyses.regression.headings import DF, SIG, F, cells, model_notes, used
 from regdesk.analyses.regression.model import CONSTANT, Model, Step
 from regdesk.analyses.regression.options import Regression
-from regdesk.analyses.units import size_cell
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form
 from regdesk.stats.inference import FTest, change_test, gain

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from regdesk.analyses.association import (
+from regdesk.analyses.common.association import (
     NO_CAUSE,
     is_significant,
     level_words,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regdesk.analyses.case_names import case_namer
+from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.regression.diagnostics.casewise import MOST_LISTED
 from regdesk.results.actions import ExcludeRows
 from tests.analyses.regression.diagnostics.models import diagnosed, study

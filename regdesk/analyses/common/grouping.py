@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.cases import Sample, complete_cases
+from regdesk.analyses.common.cases import Sample, complete_cases
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Categories, Column, ColumnId
 from regdesk.data.dataset import Dataset

@@ -2,7 +2,7 @@
 
 import math
 
-from regdesk.analyses.units import decimals_of
+from regdesk.analyses.common.units import decimals_of
 from regdesk.results.table import Heading
 from regdesk.results.wording import Form, Number, Words, say
 from regdesk.stats.correlation import Coefficient
