@@ -14,9 +14,9 @@ from regdesk.ui.controls import command, fill_menu, literal, tooltip
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting, show_file
 from regdesk.ui.filing.opening import Opening
+from regdesk.ui.help.manual import Manual
 from regdesk.ui.items import ItemCommands
 from regdesk.ui.log import LOG_NAME
-from regdesk.ui.manual import Manual
 from regdesk.ui.preferences import CHOICES, Preferences
 from regdesk.ui.session import Session
 from regdesk.ui.toolbar import Toolbar

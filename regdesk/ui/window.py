@@ -12,9 +12,9 @@ from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting
 from regdesk.ui.filing.opening import Opening
 from regdesk.ui.filing.recovering import Recovering
+from regdesk.ui.help.manual import Manual
 from regdesk.ui.icons import icon
 from regdesk.ui.items import ItemCommands
-from regdesk.ui.manual import Manual
 from regdesk.ui.menus import Menus
 from regdesk.ui.preferences import Preferences
 from regdesk.ui.results import Results

@@ -19,7 +19,7 @@ from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.render import glossary
 from regdesk.results.table import Heading, Table
-from regdesk.ui.help_pages import slug
+from regdesk.ui.help.pages import slug
 from tests.tables import dataset
 
 Y, A, B, NOISE, GROUP, SEX, PASSED, WEIGHT, ID = range(9)

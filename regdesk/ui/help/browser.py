@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
-from regdesk.ui.help_pages import Place, slug
+from regdesk.ui.help.pages import Place, slug
 
 _MARGIN = 22
 _HERE = "regdesk-place"

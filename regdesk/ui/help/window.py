@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from regdesk.bundled import resource
 from regdesk.render import glossary
 from regdesk.ui.controls import button, command, label, tooltip
-from regdesk.ui.help_browser import HelpBrowser
-from regdesk.ui.help_pages import Manual, Place, slug, word_patterns
+from regdesk.ui.help.browser import HelpBrowser
+from regdesk.ui.help.pages import ManualPages, Place, slug, word_patterns
 
 _PLACE = Qt.ItemDataRole.UserRole
 _MOST_RESULTS = 60
@@ -28,7 +28,7 @@ _MOST_RESULTS = 60
 class HelpWindow(QWidget):
     def __init__(self, parent: QWidget | None = None, folder: Path | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.manual = Manual(folder or resource("manual"))
+        self.manual = ManualPages(folder or resource("manual"))
         self.place = Place("")
         self._earlier: list[tuple[Place, int]] = []
         self.search = QLineEdit(placeholderText="Search Help", clearButtonEnabled=True)

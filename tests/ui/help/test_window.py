@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QToolTip
 
-from regdesk.ui.help import HelpWindow
-from regdesk.ui.help_pages import Place
+from regdesk.ui.help.pages import Place
+from regdesk.ui.help.window import HelpWindow
 
 LEFT = Qt.MouseButton.LeftButton
 FILLER = "More words.\n\n" * 80

@@ -10,7 +10,7 @@ from regdesk.ui.output.table_view import TableView
 from regdesk.ui.session import Session
 
 if TYPE_CHECKING:
-    from regdesk.ui.help import HelpWindow
+    from regdesk.ui.help.window import HelpWindow
 
 
 class Manual:
@@ -38,7 +38,7 @@ class Manual:
         self.open(name if resource("manual", f"{name}.md").exists() else "index")
 
     def _shown(self) -> "HelpWindow":
-        from regdesk.ui.help import HelpWindow
+        from regdesk.ui.help.window import HelpWindow
 
         self._help = self._help or HelpWindow(self._window)
         self._help.show()

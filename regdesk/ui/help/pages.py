@@ -32,7 +32,7 @@ def slug(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
 
 
-class Manual:
+class ManualPages:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.pages = {
