@@ -68,7 +68,7 @@ class Imported:
         return [*filter(None, [serious]), *(question.message for question in self.questions)]
 
 
-class Minutes:
+class Decisions:
     """The record that a reader keeps of what it decides on the way."""
 
     def __init__(self, requested: ImportSettings) -> None:

@@ -14,11 +14,11 @@ from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.in_words import says_no_answer
 from regdesk.files.dates import SECONDS_IN_A_DAY
-from regdesk.files.entries import Entries, kind_of_words
-from regdesk.files.gathering import Gatherer, reworded, stretches
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
 from regdesk.files.limits import check_size
 from regdesk.files.recognition import DAMAGED, Format
+from regdesk.files.table.entries import Entries, kind_of_words
+from regdesk.files.table.gathering import Gatherer, reworded, stretches
 from regdesk.work import Checkpoint, Refusal, stage
 
 SPSS_DAY_OF_1970 = 141_428
@@ -89,12 +89,12 @@ def read_labelled(
     file: BinaryIO,
     size: int,
     kind: Format,
-    minutes: Minutes,
+    decisions: Decisions,
     checkpoint: Checkpoint,
     glimpse: bool,
 ) -> Dataset:
     def read(watch: Checkpoint, **options: Any) -> Any:
-        return _read(kind, _Watched(file, size, watch), minutes.requested.encoding, options)
+        return _read(kind, _Watched(file, size, watch), decisions.requested.encoding, options)
 
     _, about = read(stage(checkpoint, 0, 0), metadataonly=True)
     names, rows = about.column_names, about.number_rows or 0
@@ -109,7 +109,7 @@ def read_labelled(
         for done, name in enumerate(some):
             watch(0.8 + 0.2 * done / len(some))
             column = _column(len(columns), name, values.pop(name), about, kind)
-            columns.append(replace(column, kind=minutes.requested.kinds.get(name, column.kind)))
+            columns.append(replace(column, kind=decisions.requested.kinds.get(name, column.kind)))
     if not columns or not len(columns[0].cells):
         raise Refusal("It has no cases. Check that it was saved with its data.")
     if not glimpse and len(columns[0].cells) < rows:

@@ -34,7 +34,7 @@ _MEASURES = (
 )
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 # Matched against text whose digits have all been made 1.
-_DRESSED = re.compile(
+_WITH_SIGNS_AND_UNITS = re.compile(
     rf"""(?P<before>[-+( ]*) (?P<money>{_MONEY}|%)? (?P<between>[-+( ]*)
     (?P<digits>[.,]?1(?:[1.,' ]*1)?\.?) (?:[eE](?P<power>[+-]?1{{1,3}}))? (?P<after>[-) ]*?)
     (?(money)(?P<scale>{"|".join(_POWERS)})?)
@@ -101,8 +101,8 @@ def read_numeral(text: str) -> Numeral | None:
     text = text.removeprefix("'")
     if ",-" in text or ".-" in text:
         text = _NO_CENTS.sub("00", text)
-    if dress := _dress(text.encode().translate(_ALL_ONES)):
-        return _undressed(text, dress)
+    if layout := _layout_of(text.encode().translate(_ALL_ONES)):
+        return _read_by_layout(text, layout)
     if "-" in text and (found := _ACCOUNTING_ZERO.fullmatch(text)):
         return Numeral(0.0, 0.0, found[1] or found[2])
     if found := _CLOCK.fullmatch(_DURATION.sub(r"\1\2:\3:\4", text) if "PT" in text else text):
@@ -120,7 +120,7 @@ def _plain(text: str) -> Numeral | None:
     return Numeral(number, float(text.replace(".", "")) if could_be_thousands else math.nan)
 
 
-class _Dress(NamedTuple):
+class _Layout(NamedTuple):
     """Where the parts of a number stand in its text, and which decimal marks can explain it."""
 
     sign: str
@@ -134,9 +134,9 @@ class _Dress(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _dress(pattern: bytes) -> _Dress | None:
+def _layout_of(pattern: bytes) -> _Layout | None:
     """With every digit a 1, a million prices come in a dozen patterns."""
-    if not (found := _DRESSED.fullmatch(pattern.decode())):
+    if not (found := _WITH_SIGNS_AND_UNITS.fullmatch(pattern.decode())):
         return None
     signs = "".join(found.group("before", "between", "after", "last")).replace(" ", "")
     units = [name for name in ("money", "coin", "unit") if found[name]] or ["unit"]
@@ -150,21 +150,21 @@ def _dress(pattern: bytes) -> _Dress | None:
     )
     spans = (slice(*found.span(name)) for name in ("digits", "power", units[0]))
     shift = _POWERS.get(found["scale"], 0) - 2 * (found[units[0]] == PERCENT)
-    return _Dress(_SIGNS[signs], next(spans), next(spans), next(spans), shift, point, comma)
+    return _Layout(_SIGNS[signs], next(spans), next(spans), next(spans), shift, point, comma)
 
 
-def _undressed(text: str, dress: _Dress) -> Numeral | None:
-    digits, unit = text[dress.digits].replace(" ", ",").replace("'", ","), text[dress.unit]
+def _read_by_layout(text: str, layout: _Layout) -> Numeral | None:
+    digits, unit = text[layout.digits].replace(" ", ",").replace("'", ","), text[layout.unit]
     # Moving the exponent, unlike dividing by 100, rounds once.
-    power = int(text[dress.power] or 0) + dress.shift
+    power = int(text[layout.power] or 0) + layout.shift
     point = comma = math.nan
     # No group of thousands starts with a zero: 0,435 is not 435.
     may_be_grouped = digits[0] != "0"
-    if dress.point and (may_be_grouped or "," not in digits):
-        point = float(f"{dress.sign}{digits.replace(',', '')}e{power}")
-    if dress.comma and (may_be_grouped or "." not in digits):
-        bare = text[dress.digits].replace(" ", "").replace("'", "").replace(".", "")
-        comma = float(f"{dress.sign}{bare.replace(',', '.')}e{power}")
+    if layout.point and (may_be_grouped or "," not in digits):
+        point = float(f"{layout.sign}{digits.replace(',', '')}e{power}")
+    if layout.comma and (may_be_grouped or "." not in digits):
+        bare = text[layout.digits].replace(" ", "").replace("'", "").replace(".", "")
+        comma = float(f"{layout.sign}{bare.replace(',', '.')}e{power}")
     unreadable = math.isinf(point) or math.isinf(comma) or (math.isnan(point) and math.isnan(comma))
     return None if unreadable else Numeral(point, comma, unit)
 

@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 from regdesk.data.dataset import Dataset
 from regdesk.files.formats import READABLE
-from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings, Minutes
+from regdesk.files.imported import AUTOMATIC, Decisions, Imported, ImportSettings
 from regdesk.files.limits import MOST_FILE_BYTES, SMALLER
 from regdesk.files.recognition import Format, recognise
-from regdesk.files.table import EMPTY
+from regdesk.files.table.building import EMPTY
 from regdesk.files.text.reader import read_text, read_text_file
 from regdesk.work import Checkpoint, Refusal, unwatched
 
@@ -23,15 +23,15 @@ def read_file(
     glimpse: bool = False,
 ) -> Imported:
     """With `glimpse`, only the first rows of a large file are read, for a preview."""
-    minutes = Minutes(settings)
+    decisions = Decisions(settings)
     try:
         with path.open("rb") as file:
-            data = _read(file, path, minutes, checkpoint, glimpse)
+            data = _read(file, path, decisions, checkpoint, glimpse)
     except OSError as error:
         raise Refusal(f"{path.name} could not be opened. {_why_not(path, error)}") from None
     except Refusal as refusal:
         raise Refusal(f"{path.name} could not be opened. {refusal}") from None
-    return minutes.close(replace(data, source=path.name))
+    return decisions.close(replace(data, source=path.name))
 
 
 def read_pasted(
@@ -42,16 +42,16 @@ def read_pasted(
 ) -> Imported:
     if not text.strip():
         raise Refusal("There is no table to paste. Select its cells, names included, and copy.")
-    minutes = Minutes(settings)
+    decisions = Decisions(settings)
     try:
-        data = _read_string(text, minutes, checkpoint, glimpse)
-        return minutes.close(_unpacked(data, minutes, checkpoint))
+        data = _read_string(text, decisions, checkpoint, glimpse)
+        return decisions.close(_unpacked(data, decisions, checkpoint))
     except Refusal as refusal:
         raise Refusal(f"What you copied could not be read as a table. {refusal}") from None
 
 
 def _read(
-    file: BinaryIO, path: Path, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+    file: BinaryIO, path: Path, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> Dataset:
     size = os.fstat(file.fileno()).st_size
     if path.name.startswith(("~$", ".~lock.")) and size < 1000:
@@ -62,38 +62,40 @@ def _read(
         raise Refusal(f"It is over {MOST_FILE_BYTES // 10**9} GB, RegDesk's limit. {SMALLER}")
     found, suffix = recognise(file), path.suffix.lower()
     if suffix in READABLE and suffix not in found.suffixes:
-        minutes.assume(f"it is {found.description}, though its name ends in {suffix}", serious=True)
+        decisions.assume(
+            f"it is {found.description}, though its name ends in {suffix}", serious=True
+        )
     if found is Format.TEXT:
-        data = read_text_file(file, size, minutes, checkpoint, glimpse)
+        data = read_text_file(file, size, decisions, checkpoint, glimpse)
     elif found is Format.WORKBOOK:
         from regdesk.files.workbook import read_workbook
 
-        data = read_workbook(file, size, minutes, checkpoint, glimpse)
+        data = read_workbook(file, size, decisions, checkpoint, glimpse)
     else:
         from regdesk.files.labelled import read_labelled
 
-        return read_labelled(file, size, found, minutes, checkpoint, glimpse)
-    return _unpacked(data, minutes, checkpoint)
+        return read_labelled(file, size, found, decisions, checkpoint, glimpse)
+    return _unpacked(data, decisions, checkpoint)
 
 
-def _read_string(text: str, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool) -> Dataset:
+def _read_string(text: str, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool) -> Dataset:
     # Half of an emoji can come off the clipboard, and would fail whenever it was saved.
     stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
     lines = 1 + (text.count("\n") or text.count("\r"))
-    return read_text(stream, len(text), lines, minutes, checkpoint, glimpse)
+    return read_text(stream, len(text), lines, decisions, checkpoint, glimpse)
 
 
-def _unpacked(data: Dataset, minutes: Minutes, checkpoint: Checkpoint) -> Dataset:
+def _unpacked(data: Dataset, decisions: Decisions, checkpoint: Checkpoint) -> Dataset:
     """An Excel that expects another separator puts whole lines in column A, and saves them so."""
-    if len(data.columns) > 1 or not data.columns[0].is_category or minutes.requested.separator:
+    if len(data.columns) > 1 or not data.columns[0].is_category or decisions.requested.separator:
         return data
     column = data.columns[0]
     first = [column.text(row) for row in range(min(data.row_count, 20))]
     if not any(all(s in line for line in [column.name, *first]) for s in ",;\t"):
         return data
     lines = "\n".join([column.name, *map(column.text, range(data.row_count))])
-    minutes.assume("each cell of the one column is a whole row of data", serious=True)
-    return _read_string(lines, minutes, checkpoint, glimpse=False)
+    decisions.assume("each cell of the one column is a whole row of data", serious=True)
+    return _read_string(lines, decisions, checkpoint, glimpse=False)
 
 
 def _why_not(path: Path, error: OSError) -> str:

@@ -25,13 +25,13 @@ from regdesk.data.cells import Cell, Cells, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed, quoted
 from regdesk.files.formats import VARIABLES_SHEET
-from regdesk.files.gathering import Gatherer, gathered
-from regdesk.files.heading import HEAD_ROWS, Heading, find_heading
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
 from regdesk.files.limits import SMALLER, check_size
 from regdesk.files.numerals import is_error
 from regdesk.files.recognition import DAMAGED, PROTECTED
-from regdesk.files.table import EMPTY, build_table
+from regdesk.files.table.building import EMPTY, build_table
+from regdesk.files.table.gathering import Gatherer, gathered
+from regdesk.files.table.heading import HEAD_ROWS, Heading, find_heading
 from regdesk.work import Checkpoint, Refusal, stage
 
 T = TypeVar("T")
@@ -75,10 +75,10 @@ class _Sheet:
 
 
 def read_workbook(
-    file: BinaryIO, size: int, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+    file: BinaryIO, size: int, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> Dataset:
     try:
-        columns, heading = _read_sheet(file, size <= SMALL_WORKBOOK, minutes, checkpoint, glimpse)
+        columns, heading = _read_sheet(file, size <= SMALL_WORKBOOK, decisions, checkpoint, glimpse)
     except PasswordError:
         raise Refusal(PROTECTED) from None
     except CalamineError as error:
@@ -88,9 +88,9 @@ def read_workbook(
                 f"a workbook. There may be a stray entry far from the table. {SMALLER}"
             ) from None
         raise Refusal(DAMAGED) from None
-    data = build_table(columns, heading, minutes, stage(checkpoint, 0.9, 1))
+    data = build_table(columns, heading, decisions, stage(checkpoint, 0.9, 1))
     if empty := [column.name for column in data.columns if column.cells.empty.all()]:
-        minutes.assume(
+        decisions.assume(
             f"no values in {listed(empty, 3)} (formulas have none until a spreadsheet program "
             "has saved the file)"
         )
@@ -98,18 +98,18 @@ def read_workbook(
 
 
 def _read_sheet(
-    file: BinaryIO, is_small: bool, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+    file: BinaryIO, is_small: bool, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> tuple[list[Cells], Heading]:
     book = _patiently(partial(_open, file), checkpoint)
-    sheet = _choose_sheet(book, is_small, minutes, stage(checkpoint, 0, 0.6))
+    sheet = _choose_sheet(book, is_small, decisions, stage(checkpoint, 0, 0.6))
     heading = sheet.heading
-    if (header_row := minutes.requested.header_row) is not None:
+    if (header_row := decisions.requested.header_row) is not None:
         heading = find_heading(_head(sheet.cells, header_row + HEAD_ROWS), header_row)
     columns = _columns(sheet.cells, heading, stage(checkpoint, 0.6, 0.9), glimpse)
     # Finding merged cells takes as long again, and they leave a column half empty.
     if is_small or any(len(cells) > cells.empty.sum() > 0.4 * len(cells) for cells in columns):
         ranges = _merged_ranges(book, sheet.cells.name, stage(checkpoint, 0.9, 0.9))
-        _fill_merged(columns, ranges, heading, minutes)
+        _fill_merged(columns, ranges, heading, decisions)
     return columns, heading
 
 
@@ -125,15 +125,15 @@ def _open(file: BinaryIO) -> CalamineWorkbook:
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, look_at_all: bool, minutes: Minutes, checkpoint: Checkpoint
+    book: CalamineWorkbook, look_at_all: bool, decisions: Decisions, checkpoint: Checkpoint
 ) -> _Sheet:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    minutes.sheets = tuple(sheet.name for sheet in sheets)
-    names = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or [*minutes.sheets]
+    decisions.sheets = tuple(sheet.name for sheet in sheets)
+    names = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or [*decisions.sheets]
     names.sort(key=lambda name: not _DATA.fullmatch(name.strip()))
-    if (wanted := minutes.requested.sheet) is not None:
-        if wanted not in minutes.sheets:
-            there = listed(map(quoted, minutes.sheets))
+    if (wanted := decisions.requested.sheet) is not None:
+        if wanted not in decisions.sheets:
+            there = listed(map(quoted, decisions.sheets))
             raise Refusal(f"It has no sheet called {quoted(wanted)}. Its sheets are {there}.")
         names = [wanted]
     best, others = None, list(names)
@@ -147,21 +147,21 @@ def _choose_sheet(
             break
     if best is None:
         raise Refusal(EMPTY if wanted is None else f"The sheet {quoted(wanted)} is empty.")
-    _note_sheet(best.cells.name, [name for name in others if name != best.cells.name], minutes)
+    _note_sheet(best.cells.name, [name for name in others if name != best.cells.name], decisions)
     return best
 
 
-def _note_sheet(name: str, others: list[str], minutes: Minutes) -> None:
-    minutes.resolve(sheet=name)
+def _note_sheet(name: str, others: list[str], decisions: Decisions) -> None:
+    decisions.resolve(sheet=name)
     if others:
-        minutes.ask(
+        decisions.ask(
             f"The sheet {quoted(name)} has been opened. There is more on "
             f"{listed(map(quoted, others))}. Which sheet holds your data?",
             "sheet",
             {sheet: sheet for sheet in [name, *others[:5]]},
         )
-    if others or name != minutes.sheets[0]:
-        minutes.assume(f"the data are on the sheet {quoted(name)}")
+    if others or name != decisions.sheets[0]:
+        decisions.assume(f"the data are on the sheet {quoted(name)}")
 
 
 def _load(book: CalamineWorkbook, name: str, checkpoint: Checkpoint) -> _Sheet | None:
@@ -230,9 +230,9 @@ def _cell(value: Any) -> Cell:
         case date() | time():
             return value.isoformat()
         case timedelta():
-            minutes, seconds = divmod(abs(value).total_seconds(), 60)
+            decisions, seconds = divmod(abs(value).total_seconds(), 60)
             sign = "-" if value < timedelta() else ""
-            return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+            return f"{sign}{decisions // 60:.0f}:{decisions % 60:02.0f}:{seconds:09.6f}"
         case CellError():
             return value.value if is_error(value.value) else "#N/A"
     return str(value)
@@ -254,7 +254,7 @@ def _merged_ranges(book: CalamineWorkbook, name: str, checkpoint: Checkpoint) ->
 
 
 def _fill_merged(
-    columns: list[Cells], ranges: list[_Range], heading: Heading, minutes: Minutes
+    columns: list[Cells], ranges: list[_Range], heading: Heading, decisions: Decisions
 ) -> None:
     """A group's name merged down beside its cases belongs to each of them."""
     sources: dict[int, Rows] = {}
@@ -267,4 +267,4 @@ def _fill_merged(
     for column, rows in sources.items():
         columns[column] = columns[column].take(rows)
     if sources:
-        minutes.assume("a merged cell holds for every row that it spans")
+        decisions.assume("a merged cell holds for every row that it spans")

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 
-from regdesk.files.heading import EMPTY, WORD, shape_of
+from regdesk.files.table.heading import EMPTY, WORD, shape_of
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 """In the order in which they win a tie: the rarer in text, the likelier to be meant."""

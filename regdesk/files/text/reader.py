@@ -9,11 +9,11 @@ from typing import BinaryIO
 from regdesk.data.cells import Cells
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import quoted
-from regdesk.files.gathering import Gatherer, gathered, reworded
-from regdesk.files.heading import find_heading
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
 from regdesk.files.limits import check_size
-from regdesk.files.table import EMPTY, build_table
+from regdesk.files.table.building import EMPTY, build_table
+from regdesk.files.table.gathering import Gatherer, gathered, reworded
+from regdesk.files.table.heading import find_heading
 from regdesk.files.text.dialect import SEPARATORS, declared_separator, find_separator, split_rows
 from regdesk.files.text.stream import UNREADABLE, Blocks, encoding_of, survey
 from regdesk.files.text.widths import Widths, faulty_rows, fit_names
@@ -26,18 +26,18 @@ BLOCK = 2_000_000
 
 
 def read_text_file(
-    file: BinaryIO, size: int, minutes: Minutes, checkpoint: Checkpoint, glimpse: bool
+    file: BinaryIO, size: int, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> Dataset:
     found = survey(file, size, stage(checkpoint, 0, 0.05))
-    chosen = minutes.requested.encoding
+    chosen = decisions.requested.encoding
     encoding = chosen or encoding_of(found.sample)
-    minutes.resolve(encoding=encoding)
+    decisions.resolve(encoding=encoding)
     if encoding != "utf_8":
         name = encoding.replace("cp", "Windows-").replace("utf_", "UTF-").replace("_", "-")
-        minutes.assume(f"{name} characters")
+        decisions.assume(f"{name} characters")
     text = io.TextIOWrapper(file, encoding, errors="replace" if chosen else "strict")
     try:
-        return read_text(text, size, found.lines, minutes, stage(checkpoint, 0.05, 1), glimpse)
+        return read_text(text, size, found.lines, decisions, stage(checkpoint, 0.05, 1), glimpse)
     except UnicodeError:
         raise Refusal(UNREADABLE) from None
     finally:
@@ -48,20 +48,20 @@ def read_text(
     text: io.TextIOBase,
     size: int,
     lines: int,
-    minutes: Minutes,
+    decisions: Decisions,
     checkpoint: Checkpoint,
     glimpse: bool = False,
 ) -> Dataset:
     blocks = Blocks(text)
-    header_row = minutes.requested.header_row
+    header_row = decisions.requested.header_row
     first_lines = blocks.peek(size if size <= SMALL_FILE else HEAD, 30 + (header_row or 0))
-    separator = _separator(first_lines, blocks, minutes)
+    separator = _separator(first_lines, blocks, decisions)
     head = blocks.read(0, separator)
     check_size(1, head[: head.find("\n")].count(separator))
     rows = split_rows(head, separator)
     if not head.strip("".join(SEPARATORS) + "\n"):
         raise Refusal(EMPTY)
-    heading, widths = fit_names(rows, find_heading(rows, header_row), separator, minutes)
+    heading, widths = fit_names(rows, find_heading(rows, header_row), separator, decisions)
     check_size(lines - heading.first_case_row - 1, widths.named)
 
     rows = rows[heading.first_case_row :]
@@ -72,7 +72,7 @@ def read_text(
     else:
         watch = stage(checkpoint, 0, 0.8)
         odd |= _gather_all(
-            blocks, rows, widths, gatherers, minutes, lambda: watch(blocks.characters / size)
+            blocks, rows, widths, gatherers, decisions, lambda: watch(blocks.characters / size)
         )
     columns = gathered(gatherers, stage(checkpoint, 0.8, 0.85))
     if separator == "," and heading.names and heading.names[-1].endswith(";"):
@@ -82,19 +82,19 @@ def read_text(
 
     if blocks.stray_quotes:
         before = quoted(blocks.stray_quotes[0], 25)
-        minutes.assume(f"the unclosed quotation mark before {before} ignored", serious=True)
+        decisions.assume(f"the unclosed quotation mark before {before} ignored", serious=True)
     faults = faulty_rows(odd, widths, len(columns[0]), blocks.ends_mid_line)
     short = [row for row in odd if row not in faults]
-    return build_table(columns, heading, minutes, stage(checkpoint, 0.85, 1), faults, short)
+    return build_table(columns, heading, decisions, stage(checkpoint, 0.85, 1), faults, short)
 
 
-def _separator(first_lines: str, blocks: Blocks, minutes: Minutes) -> str:
+def _separator(first_lines: str, blocks: Blocks, decisions: Decisions) -> str:
     if declared := declared_separator(first_lines):
         blocks.skip_line()
-    separator = minutes.requested.separator or declared or find_separator(first_lines)
-    minutes.resolve(separator=separator)
+    separator = decisions.requested.separator or declared or find_separator(first_lines)
+    decisions.resolve(separator=separator)
     if separator not in ",\t" and separator in SEPARATORS:
-        minutes.assume(f"{SEPARATORS[separator]} between columns")
+        decisions.assume(f"{SEPARATORS[separator]} between columns")
     return separator
 
 
@@ -114,16 +114,16 @@ def _gather_all(
     head: list[list[str]],
     widths: Widths,
     gatherers: list[Gatherer],
-    minutes: Minutes,
+    decisions: Decisions,
     pause: Callable[[], None],
 ) -> dict[int, int]:
     """Returns the length of each odd row past the head."""
     from regdesk.files.text.body import parsed_blocks, plain_columns, plan_from
 
-    plan = plan_from(head, widths, minutes.requested.decimal_mark)
+    plan = plan_from(head, widths, decisions.requested.decimal_mark)
     if plan.mark_is_evident:
         # Once read as numbers, the cells that showed it can no longer speak for the others.
-        minutes.resolve(decimal_mark=plan.decimal_mark)
+        decisions.resolve(decimal_mark=plan.decimal_mark)
     _gather_head(head, gatherers, plain_columns(head, plan), lambda _: pause())
     odd: dict[int, int] = {}
     count = len(head)

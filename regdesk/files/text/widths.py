@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from regdesk.data.phrases import counted, quoted
-from regdesk.files.heading import Heading
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
+from regdesk.files.table.heading import Heading
 from regdesk.files.text.dialect import SEPARATORS
 from regdesk.work import Refusal
 
@@ -40,7 +40,7 @@ class Widths:
 
 
 def fit_names(
-    rows: list[list[str]], heading: Heading, separator: str, minutes: Minutes
+    rows: list[list[str]], heading: Heading, separator: str, decisions: Decisions
 ) -> tuple[Heading, Widths]:
     """How wide the table is, judged from its first rows."""
     cases = [row for row in rows[heading.first_case_row :] if _filled_length(row)]
@@ -54,7 +54,7 @@ def fit_names(
     alike = all(len(row) == usual for row in long)
     if alike and usual == named + 1 and _has_row_names(long, separator):
         # R writes no name over its row names.
-        minutes.assume("the first column holds row names, and has no name itself", serious=True)
+        decisions.assume("the first column holds row names, and has no name itself", serious=True)
         shifted = replace(heading, names=("", *heading.names), labels=("", *heading.labels))
         return shifted, Widths(usual, usual, separator)
     raise Refusal(

@@ -22,8 +22,8 @@ from regdesk.files.dates import (
     read_iso_dates,
     read_written_date,
 )
-from regdesk.files.gathering import Gatherer, distinct_words, reworded, stretches
 from regdesk.files.numerals import PERCENT, is_error, is_gap, is_money, read_numeral
+from regdesk.files.table.gathering import Gatherer, distinct_words, reworded, stretches
 from regdesk.files.typed import ZERO_PADDED
 
 Readings = tuple[Floats, Floats, list[Any]]

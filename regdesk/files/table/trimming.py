@@ -7,14 +7,14 @@ import numpy as np
 from regdesk.data.cells import Cells, Mask
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import counted, quoted
-from regdesk.files.heading import GAP, WORD, Heading, shape_of
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
+from regdesk.files.table.heading import GAP, WORD, Heading, shape_of
 
 _MOST_NOTES = 200
 _MOST_BREAKS = 200
 
 
-def case_rows(columns: list[Cells], heading: Heading, minutes: Minutes) -> Mask:
+def case_rows(columns: list[Cells], heading: Heading, decisions: Decisions) -> Mask:
     blank = np.ones(len(columns[0]), dtype=bool)
     for cells in columns:
         blank &= np.isnan(cells.numbers) & (cells.codes < 0)
@@ -22,23 +22,25 @@ def case_rows(columns: list[Cells], heading: Heading, minutes: Minutes) -> Mask:
             break
     repeats = _repeated_names(columns, heading)
     if repeats.any():
-        minutes.assume(f"{counted(repeats.sum(), 'repeat')} of the names left out", serious=True)
+        decisions.assume(f"{counted(repeats.sum(), 'repeat')} of the names left out", serious=True)
     # Where every other line is blank, a blank line sets nothing apart.
     double_spaced = len(blank) > 6 and blank[::2].all() and not blank[1:-1:2].any()
     body = _Body(columns, heading, blank & (not double_spaced), ~blank & ~repeats)
     if (start := body.next_table()) is not None:
         row = heading.first_case_row + start + 1
-        minutes.assume(f"another table, from row {row:,} down, left out", serious=True)
+        decisions.assume(f"another table, from row {row:,} down, left out", serious=True)
         body.cases[start:] = False
     if notes := body.notes():
         text = " ".join(body.entries(notes[-1]).values())
         count = counted(len(notes), "row")
-        minutes.assume(f"{count} of notes below the table left out ({quoted(text)})", serious=True)
+        decisions.assume(
+            f"{count} of notes below the table left out ({quoted(text)})", serious=True
+        )
         body.cases[notes] = False
     if body.cases.any():
         first, last = np.flatnonzero(body.cases)[[0, -1]]
         if inside := int(blank[first:last].sum()):
-            minutes.assume(f"{counted(inside, 'blank row')} skipped")
+            decisions.assume(f"{counted(inside, 'blank row')} skipped")
     return body.cases
 
 

@@ -10,19 +10,19 @@ from regdesk.data.cells import Floats
 from regdesk.data.notation import date_text, number_text
 from regdesk.data.phrases import listed, quoted
 from regdesk.files.dates import month_name
-from regdesk.files.entries import Entries, TwoWays
-from regdesk.files.imported import Minutes
+from regdesk.files.imported import Decisions
+from regdesk.files.table.entries import Entries, TwoWays
 
 Columns = Mapping[str, tuple[Entries, TwoWays]]
 """By name."""
 
 
-def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
+def decimal_points(columns: Columns, decisions: Decisions) -> dict[str, bool]:
     """For each column of numbers, whether its decimal mark is the point."""
-    chosen, separator = minutes.requested.decimal_mark, minutes.resolved.separator
+    chosen, separator = decisions.requested.decimal_mark, decisions.resolved.separator
     shown = _shown(columns)
-    if not chosen and minutes.resolved.decimal_mark:
-        shown.add(minutes.resolved.decimal_mark == ".")
+    if not chosen and decisions.resolved.decimal_mark:
+        shown.add(decisions.resolved.decimal_mark == ".")
     # Between commas, "1,5" may be a list of ticked boxes, and says nothing of other columns.
     trusted = {True, False} if separator == "," and False in shown else shown
 
@@ -40,7 +40,7 @@ def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
         entries, ways = columns[open_ones[0]]
         example, (by_point, by_comma) = _example(entries, ways), _meanings(ways, number_text)
         taken = by_point if points[open_ones[0]] else by_comma
-        minutes.ask(
+        decisions.ask(
             f"In {listed(open_ones, 4)}, {quoted(example)} could mean {by_point} or {by_comma}, "
             f"depending on the decimal mark. It has been read as {taken}. Which is right?",
             "decimal_mark",
@@ -48,17 +48,17 @@ def decimal_points(columns: Columns, minutes: Minutes) -> dict[str, bool]:
         )
     commas = [name for name, point in points.items() if not point and _matters(columns[name][1])]
     if commas and True in shown:
-        minutes.assume(f"decimal commas in {listed(commas, 4)} only", serious=True)
+        decisions.assume(f"decimal commas in {listed(commas, 4)} only", serious=True)
     elif commas or False in shown:
-        minutes.assume("decimal commas", serious=separator == "," and not chosen)
+        decisions.assume("decimal commas", serious=separator == "," and not chosen)
     by_comma_alone = (commas or False in shown) and True not in shown
-    minutes.resolve(decimal_mark=chosen or ("," if by_comma_alone else "."))
+    decisions.resolve(decimal_mark=chosen or ("," if by_comma_alone else "."))
     return points
 
 
-def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
+def days_first(columns: Columns, decisions: Decisions) -> dict[str, bool]:
     """For each column of dates, whether the day comes first."""
-    chosen = minutes.requested.day_first
+    chosen = decisions.requested.day_first
     orders, open_ones = _settle(
         columns, chosen, _shown(columns), lambda name: _guess_day_first(*columns[name])
     )
@@ -66,7 +66,7 @@ def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
         entries, ways = columns[open_ones[0]]
         by_day, by_month = _meanings(ways, _spoken)
         taken = by_day if orders[open_ones[0]] else by_month
-        minutes.ask(
+        decisions.ask(
             f"In {listed(open_ones, 4)}, the date {quoted(_example(entries, ways))} could be "
             f"{by_day} or {by_month}. It has been read as {taken}. Does the day or the month "
             "come first?",
@@ -75,8 +75,8 @@ def days_first(columns: Columns, minutes: Minutes) -> dict[str, bool]:
         )
     for order, first in ((True, "day"), (False, "month")):
         if names := [n for n in orders if orders[n] is order and _matters(columns[n][1])]:
-            minutes.assume(f"{first} first in {listed(names, 4)}")
-            minutes.resolve(day_first=order if chosen is None else chosen)
+            decisions.assume(f"{first} first in {listed(names, 4)}")
+            decisions.resolve(day_first=order if chosen is None else chosen)
     return orders
 
 
