@@ -12,12 +12,12 @@ import xlsxwriter
 from regdesk.export.items import Exhibit, Gallery, Item, Paragraph, Title, items, report_title
 from regdesk.export.paper import drawn_size
 from regdesk.export.typeface import POINT, page_typeface
-from regdesk.render.dress import LIGHT, TITLE_POINTS, dress, report_font, title_ink
-from regdesk.render.fitting import column_needs
+from regdesk.render.appearance import LIGHT, TITLE_POINTS, appearance_of, report_font, title_ink
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.style import Style
 from regdesk.render.words import Spans, plain, text_of
+from regdesk.render.wrapping import column_needs
 from regdesk.results.blocks import Report, Section
 from regdesk.work import Checkpoint
 
@@ -187,13 +187,17 @@ class _Sheet:
 
 
 def _look_of(layout: Layout, cell: Cell) -> _Look:
-    worn = dress(layout, cell)
-    look: _Look = {"font_color": worn.ink, "align": worn.align}
-    look["indent"] = int(worn.align == "left" and cell.column > layout.stub_count)
-    look["valign"] = "bottom" if worn.at_foot else "top"
-    if worn.fill:
-        look["bg_color"] = worn.fill
-    for side, border in (("top", worn.top), ("bottom", worn.bottom), ("left", worn.left)):
+    appearance = appearance_of(layout, cell)
+    look: _Look = {"font_color": appearance.ink, "align": appearance.align}
+    look["indent"] = int(appearance.align == "left" and cell.column > layout.stub_count)
+    look["valign"] = "bottom" if appearance.at_foot else "top"
+    if appearance.fill:
+        look["bg_color"] = appearance.fill
+    for side, border in (
+        ("top", appearance.top),
+        ("bottom", appearance.bottom),
+        ("left", appearance.left),
+    ):
         if border:
             look |= {side: 1, f"{side}_color": border.colour}
     return look

@@ -14,7 +14,7 @@ from regdesk.export.items import (
     report_title,
 )
 from regdesk.export.paper import body_points, picture_size
-from regdesk.render.dress import LIGHT, TITLE_POINTS, report_font, title_ink
+from regdesk.render.appearance import LIGHT, TITLE_POINTS, report_font, title_ink
 from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Look, Style

@@ -8,8 +8,8 @@ from itertools import count
 from regdesk.export.paper import DPI, drawn_size
 from regdesk.plots.image import plot_png
 from regdesk.plots.prepared import prepare
+from regdesk.render.appearance import NOTICE_TINTS, Tint
 from regdesk.render.contents import notice_spans, printable
-from regdesk.render.dress import NOTICE_TINTS, Tint
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans, spans_of, text_of
 from regdesk.results.blocks import Block, Notice, Panel, Report, Role, Text

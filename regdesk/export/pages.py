@@ -22,7 +22,7 @@ from regdesk.export.table_drawing import TableDrawing
 from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
 from regdesk.plots.image import paint_plot, plot_image
-from regdesk.render.dress import LIGHT, TITLE_POINTS, Align, Tint, title_ink
+from regdesk.render.appearance import LIGHT, TITLE_POINTS, Align, Tint, title_ink
 from regdesk.render.layout import Kind
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans

@@ -10,7 +10,7 @@ from regdesk.export.items import report_title
 from regdesk.export.pages import INCH, Page, paginate
 from regdesk.export.paper import MARGIN, SMALL_POINTS, local_paper
 from regdesk.export.typeface import page_typeface
-from regdesk.render.dress import LIGHT
+from regdesk.render.appearance import LIGHT
 from regdesk.render.style import Style
 from regdesk.render.words import Span
 from regdesk.results.blocks import Report

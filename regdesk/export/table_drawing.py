@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from regdesk.export.typeface import Typeface, colour
-from regdesk.render.dress import LIGHT, Border, Dress, Inks, dress
-from regdesk.render.fitting import Needs, column_needs
+from regdesk.render.appearance import LIGHT, Appearance, Border, Inks, appearance_of
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.words import Spans
+from regdesk.render.wrapping import Needs, column_needs
 
 TITLE_SCALE, NOTE_SCALE = 1.14, 0.93
 
@@ -104,25 +104,27 @@ class TableDrawing:
         With `repeat_labels`, a label that began above the area is written again at its top.
         """
         shown = [
-            (placed, dress(self.layout, placed.cell, inks))
+            (placed, appearance_of(self.layout, placed.cell, inks))
             for placed in self.placed
             if placed.box.intersects(area)
         ]
-        for (cell, box, _), worn in shown:
-            if worn.fill:
-                painter.fillRect(box, colour(worn.fill))
+        for (cell, box, _), appearance in shown:
+            if appearance.fill:
+                painter.fillRect(box, colour(appearance.fill))
             if tints and cell.rows == 1 and cell.row in tints:
                 painter.fillRect(box, tints[cell.row])
-        for placed, worn in shown:
-            self._paint_borders(painter, placed.box, worn)
+        for placed, appearance in shown:
+            self._paint_borders(painter, placed.box, appearance)
             again = repeat_labels and placed.cell.kind is Kind.LABEL
             words = placed._replace(box=placed.box & area) if again else placed
-            self._paint_words(painter, words, worn, area)
+            self._paint_words(painter, words, appearance, area)
 
-    def _paint_words(self, painter: QPainter, placed: Placed, worn: Dress, area: QRectF) -> None:
+    def _paint_words(
+        self, painter: QPainter, placed: Placed, appearance: Appearance, area: QRectF
+    ) -> None:
         cell, box, lines = placed
         face, top = self.face, box.top() + self.leading
-        if worn.at_foot:
+        if appearance.at_foot:
             top = box.bottom() - self.leading - len(lines) * face.line
         if cell.kind is Kind.SPANNER:
             box = self._visible_part(box, max(map(face.width, lines)) + 2 * self.padding)
@@ -131,8 +133,8 @@ class TableDrawing:
             if line and top < area.bottom() and top + face.line > area.top():
                 # A number's footnote letter hangs in the margin, so that the digits line up.
                 hangs = cell.kind is Kind.NUMBER and line[-1].raised and len(line[-1].text) < 3
-                indent = face.indent(line[:-1] if hangs else line, room, worn.align)
-                face.draw(painter, line, box.left() + self.padding + indent, top, worn.ink)
+                indent = face.indent(line[:-1] if hangs else line, room, appearance.align)
+                face.draw(painter, line, box.left() + self.padding + indent, top, appearance.ink)
             top += face.line
 
     def _visible_part(self, box: QRectF, least: float) -> QRectF:
@@ -140,20 +142,22 @@ class TableDrawing:
         right = min(box.right(), max(self.in_view[1], left + least))
         return QRectF(left, box.top(), right - left, box.height())
 
-    def _paint_borders(self, painter: QPainter, box: QRectF, worn: Dress) -> None:
+    def _paint_borders(self, painter: QPainter, box: QRectF, appearance: Appearance) -> None:
         x, y, width, height = box.x(), box.y(), box.width(), box.height()
-        if worn.left:
+        if appearance.left:
             painter.fillRect(
-                QRectF(x, y, self._weight(worn.left), height), colour(worn.left.colour)
+                QRectF(x, y, self._weight(appearance.left), height), colour(appearance.left.colour)
             )
-        if worn.top:
-            painter.fillRect(QRectF(x, y, width, self._weight(worn.top)), colour(worn.top.colour))
-        if worn.bottom:
-            weight = self._weight(worn.bottom)
+        if appearance.top:
+            painter.fillRect(
+                QRectF(x, y, width, self._weight(appearance.top)), colour(appearance.top.colour)
+            )
+        if appearance.bottom:
+            weight = self._weight(appearance.bottom)
             # A spanner's rule stops short, to show which columns are its own.
             gap = self.padding // 2 if box.bottom() < self.body_top else 0
             rule = QRectF(x + gap, y + height - weight, width - 2 * gap, weight)
-            painter.fillRect(rule, colour(worn.bottom.colour))
+            painter.fillRect(rule, colour(appearance.bottom.colour))
 
     def _weight(self, border: Border) -> int:
         return max(1, round(self.face.size / (10 if border.strong else 20)))

@@ -5,10 +5,10 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from regdesk.render.dress import Align, report_font
-from regdesk.render.fitting import width_of, wrapped
+from regdesk.render.appearance import Align, report_font
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans
+from regdesk.render.wrapping import width_of, wrapped
 
 POINT = 10
 """Pages are measured in tenths of a point, because Qt's pixel sizes are whole numbers."""

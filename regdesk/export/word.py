@@ -28,7 +28,7 @@ from regdesk.export.paper import (
 )
 from regdesk.export.table_parts import table_parts
 from regdesk.export.word_tables import CELL_STYLE, NOTE_STYLE, runs, table_elements
-from regdesk.render.dress import LIGHT, TITLE_POINTS, report_font, title_ink
+from regdesk.render.appearance import LIGHT, TITLE_POINTS, report_font, title_ink
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
 from regdesk.results.blocks import Report

@@ -11,7 +11,7 @@ from docx.oxml.ns import nsdecls
 
 from regdesk.export.table_drawing import NOTE_SCALE, TITLE_SCALE, TableDrawing
 from regdesk.export.typeface import POINT
-from regdesk.render.dress import LIGHT, dress
+from regdesk.render.appearance import LIGHT, appearance_of
 from regdesk.render.layout import Cell, Kind
 from regdesk.render.words import Span, Spans, text_of
 
@@ -85,7 +85,7 @@ def _row(drawing: TableDrawing, row: int, cells: list[Cell]) -> str:
 
 
 def _cell(drawing: TableDrawing, row: int, cell: Cell, with_next: bool) -> str:
-    worn, points = dress(drawing.layout, cell), drawing.face.size / POINT
+    appearance, points = appearance_of(drawing.layout, cell), drawing.face.size / POINT
     width = drawing.lefts[cell.column + cell.columns] - drawing.lefts[cell.column]
     marks = f'<w:tcW w:w="{width * _TWIPS}" w:type="dxa"/>'
     if cell.columns > 1:
@@ -95,20 +95,24 @@ def _cell(drawing: TableDrawing, row: int, cell: Cell, with_next: bool) -> str:
     borders = "".join(
         f'<w:{side} w:val="single" w:sz="{8 if border.strong else 4}" w:space="0" '
         f'w:color="{border.colour[1:]}"/>'
-        for side, border in (("top", worn.top), ("left", worn.left), ("bottom", worn.bottom))
+        for side, border in (
+            ("top", appearance.top),
+            ("left", appearance.left),
+            ("bottom", appearance.bottom),
+        )
         if border
     )
     marks += f"<w:tcBorders>{borders}</w:tcBorders>"
-    if worn.fill:
-        marks += f'<w:shd w:val="clear" w:color="auto" w:fill="{worn.fill[1:]}"/>'
+    if appearance.fill:
+        marks += f'<w:shd w:val="clear" w:color="auto" w:fill="{appearance.fill[1:]}"/>'
     if cell.kind is Kind.NUMBER:
         marks += "<w:noWrap/>"
-    marks += f'<w:vAlign w:val="{"bottom" if worn.at_foot else "top"}"/>'
+    marks += f'<w:vAlign w:val="{"bottom" if appearance.at_foot else "top"}"/>'
     paragraph = _paragraph(
         CELL_STYLE,
-        f'{"<w:keepNext/>" if with_next else ""}<w:jc w:val="{worn.align}"/>'
+        f'{"<w:keepNext/>" if with_next else ""}<w:jc w:val="{appearance.align}"/>'
         f"<w:rPr>{_type(Span(''), '', points)}</w:rPr>",
-        runs(cell.spans if row == cell.row else (), worn.ink, points),
+        runs(cell.spans if row == cell.row else (), appearance.ink, points),
     )
     return f"<w:tc><w:tcPr>{marks}</w:tcPr>{paragraph}</w:tc>"
 

@@ -6,7 +6,7 @@ Styles are inline, because a program that is pasted into may drop a style sheet.
 import math
 from html import escape
 
-from regdesk.render.dress import LIGHT, dress, report_font
+from regdesk.render.appearance import LIGHT, appearance_of, report_font
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.words import html_of
@@ -46,12 +46,19 @@ def table_html(layout: Layout, to_paste: bool = False) -> str:
 
 
 def _cell(layout: Layout, cell: Cell, font: str) -> str:
-    worn = dress(layout, cell)
-    css = [font, "font-weight:normal", f"color:{worn.ink}", "padding:2pt 6pt"]
-    css += [f"text-align:{worn.align}", f"vertical-align:{'bottom' if worn.at_foot else 'top'}"]
-    if worn.fill:
-        css.append(f"background:{worn.fill}")
-    for side, border in (("top", worn.top), ("bottom", worn.bottom), ("left", worn.left)):
+    appearance = appearance_of(layout, cell)
+    css = [font, "font-weight:normal", f"color:{appearance.ink}", "padding:2pt 6pt"]
+    css += [
+        f"text-align:{appearance.align}",
+        f"vertical-align:{'bottom' if appearance.at_foot else 'top'}",
+    ]
+    if appearance.fill:
+        css.append(f"background:{appearance.fill}")
+    for side, border in (
+        ("top", appearance.top),
+        ("bottom", appearance.bottom),
+        ("left", appearance.left),
+    ):
         if border:
             css.append(f"border-{side}:{1 if border.strong else 0.5}pt solid {border.colour}")
     if cell.kind in (Kind.NUMBER, Kind.VERDICT):

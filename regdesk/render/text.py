@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from regdesk.render.contents import Printable, notice_spans, printable
-from regdesk.render.fitting import column_needs, wrapped
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.style import Style
 from regdesk.render.words import Span, Spans, spans_of
+from regdesk.render.wrapping import column_needs, wrapped
 from regdesk.results.blocks import Notice, Panel, Report, Role, Text
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table

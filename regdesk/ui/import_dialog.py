@@ -290,7 +290,7 @@ class ImportDialog(QDialog):
     def _read(self) -> None:
         self._stop()
         self.size_line.setText("Reading…")
-        work = partial(_glance, self._source, self.settings)
+        work = partial(_read_for_preview, self._source, self.settings)
         self._job = self._worker.submit("Preview", work, self._show, self._refuse)
 
     def _stop(self) -> None:
@@ -353,7 +353,7 @@ class ImportDialog(QDialog):
         self.kind.show_found(column.kind)
 
 
-def _glance(
+def _read_for_preview(
     source: Path | str, settings: ImportSettings, checkpoint: Checkpoint
 ) -> tuple[Imported, bool]:
     """The file as these settings read it, and whether that is the whole of it."""

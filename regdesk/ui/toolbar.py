@@ -26,13 +26,13 @@ class Toolbar(QToolBar):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for group in self._groups:
-            self._dress(group, _Style.ToolButtonTextBesideIcon)
+            self._set_style(group, _Style.ToolButtonTextBesideIcon)
         for group in self._groups:
             if self.sizeHint().width() > self.width():
-                self._dress(group, _Style.ToolButtonIconOnly)
+                self._set_style(group, _Style.ToolButtonIconOnly)
         super().resizeEvent(event)
 
-    def _dress(self, actions: list[QAction], style: Qt.ToolButtonStyle) -> None:
+    def _set_style(self, actions: list[QAction], style: Qt.ToolButtonStyle) -> None:
         for action in actions:
             if isinstance(button := self.widgetForAction(action), QToolButton):
                 button.setToolButtonStyle(style)

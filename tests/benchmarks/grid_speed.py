@@ -20,7 +20,7 @@ from regdesk.data.column import Column, Kind
 from regdesk.project.file import open_project, save_project
 from regdesk.project.project import Project
 from regdesk.ui.collector import Collector
-from regdesk.ui.data.errands import Errands
+from regdesk.ui.data.jobs import DataJobs
 from tests.tables import dataset
 from tests.ui.data.sheet import Sheet
 
@@ -104,13 +104,13 @@ def common_actions(sheet):
 
 def long_actions(sheet, path):
     view, session, worker = sheet.view, sheet.session, sheet.worker
-    errands = Errands.of(session, worker)
+    jobs = DataJobs.of(session, worker)
 
     def off_thread(work):
         return lambda: worker.submit("", work, lambda _: None, print)
 
     def edit(change):
-        return lambda: errands.edit_data("", 10**9, lambda data, _: change(data))
+        return lambda: jobs.edit_data("", 10**9, lambda data, _: change(data))
 
     def type_at(place, text):
         return lambda: (view.setFocus(), view.go_to(3, place), sheet.type(text))

@@ -11,8 +11,8 @@ from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression.diagnostics.card import EVIDENCE, MEANING, VERDICT
-from regdesk.analyses.regression.diagnostics.figures_behind import figure_behind
 from regdesk.analyses.regression.diagnostics.sentences import Names, explain
+from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic_behind
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.phrases import listed
 from regdesk.results.actions import Action, AddAnalysis, SetOptions, ShowRows
@@ -81,7 +81,7 @@ def _card(checks: Checked) -> Table:
             (check.value,),
             {
                 VERDICT: finding.verdict.value,
-                EVIDENCE: figure_behind(check, finding),
+                EVIDENCE: statistic_behind(check, finding),
                 MEANING: explain(check, checks.found, names, pair.cloud.n),
             },
             actions=(ShowRows("Show", rows[list(finding.cases)]),)

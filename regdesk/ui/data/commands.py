@@ -18,9 +18,9 @@ from regdesk.data.sheet import why_not_typed_in
 from regdesk.project import rows as project_rows
 from regdesk.ui.asking import ask_for_texts
 from regdesk.ui.controls import command, fill_menu
-from regdesk.ui.data.errands import Errands, effort_to_reshape
 from regdesk.ui.data.filter_dialog import FilterDialog
 from regdesk.ui.data.grid import DataGrid
+from regdesk.ui.data.jobs import DataJobs, effort_to_reshape
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.session import Session
@@ -43,9 +43,9 @@ class DataCommands(QObject):
     ) -> None:
         """Commands on variables act on the choice in `variables` while that is the view on show."""
         super().__init__(parent)
-        self._session, self._errands = session, Errands.of(session, worker)
+        self._session, self._jobs = session, DataJobs.of(session, worker)
         self._grid, self._view, self._variables, self._window = grid, grid.view, variables, parent
-        self.variable = VariableCommands(self._errands, self._chosen_columns, parent)
+        self.variable = VariableCommands(self._jobs, self._chosen_columns, parent)
         self._make_sheet_commands()
         self._make_case_commands()
         self.edit_actions: list[QAction | None] = [
@@ -140,7 +140,7 @@ class DataCommands(QObject):
             f"Why exclude {row_list(rows, most=3)}?": ("", "Optional. Reports give the reason.")
         }
         if (answers := ask_for_texts(self._window, name, field)) is not None:
-            self._errands.edit_data(
+            self._jobs.edit_data(
                 name,
                 (len(rows) + len(self._session.data.excluded)) * _EFFORT_PER_EXCLUSION,
                 lambda data, _: edits.exclude_rows(data, rows, answers[0]),
@@ -150,7 +150,7 @@ class DataCommands(QObject):
         excluded = self._session.data.excluded
         back = np.intersect1d(np.fromiter(excluded, dtype=np.intp), rows).astype(np.intp)
         if len(back):
-            self._errands.edit_data(
+            self._jobs.edit_data(
                 f"Include {counted(len(back), 'case')}",
                 len(excluded) * _EFFORT_PER_EXCLUSION,
                 lambda data, _: edits.include_rows(data, back),
@@ -159,10 +159,10 @@ class DataCommands(QObject):
     def edit_filter(self) -> None:
         if columns := [*self._chosen_columns(), *self._session.data.columns]:
             first = next((column for column in columns if column.kind is not Kind.TEXT), columns[0])
-            FilterDialog(self._errands, first, self._window).open()
+            FilterDialog(self._jobs, first, self._window).open()
 
     def _remove_filter(self) -> None:
-        self._errands.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))
+        self._jobs.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))
 
     def _chosen_columns(self) -> list[Column]:
         self._grid.finish_editing()
@@ -223,7 +223,7 @@ class DataCommands(QObject):
         # Blank rows would sort to the bottom, out of sight.
         if view.sheet.order is not None:
             self._grid.unsort()
-        self._errands.edit(
+        self._jobs.edit(
             f"Insert {counted(count, 'row')}",
             effort_to_reshape(data),
             lambda project, checkpoint: project_rows.insert_rows(project, place, count, checkpoint),
@@ -237,7 +237,7 @@ class DataCommands(QObject):
             self._session.refused.emit("First select the rows to delete.")
             return
         line = view.sheet.line_of(int(rows[0]))
-        self._errands.edit(
+        self._jobs.edit(
             f"Delete {counted(len(rows), 'row')}",
             effort_to_reshape(self._session.data),
             lambda project, checkpoint: project_rows.delete_rows(project, rows, checkpoint),
@@ -257,7 +257,7 @@ class DataCommands(QObject):
 
         if answers and answers[0]:
             first = len(self._session.data.columns)
-            self._errands.edit_data(f"Add {answers[0]}", 0, add, lambda: self._view.go_to(0, first))
+            self._jobs.edit_data(f"Add {answers[0]}", 0, add, lambda: self._view.go_to(0, first))
 
     def _touch_computed(self, column: Column, typing: bool) -> None:
         if typing:

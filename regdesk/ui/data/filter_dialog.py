@@ -27,8 +27,8 @@ from regdesk.data.phrases import counted
 from regdesk.ui.controls import button, icon_button, label
 from regdesk.ui.data.choosers import TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
-from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.formula_editor import FormulaEditor
+from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
 from regdesk.work import Refusal
@@ -140,8 +140,8 @@ def _typed_value(text: str, column: Column, test: str) -> float | str:
 
 
 class FilterDialog(PreviewDialog):
-    def __init__(self, errands: Errands, column: Column, parent: QWidget) -> None:
-        super().__init__(errands, "Filter rows", "Filter", parent)
+    def __init__(self, jobs: DataJobs, column: Column, parent: QWidget) -> None:
+        super().__init__(jobs, "Filter rows", "Filter", parent)
         self._first = column
         self.rows: list[ConditionRow] = []
         self.editor = FormulaEditor(self.dataset, 'Age >= 18 AND Group = "Control"')
@@ -238,7 +238,7 @@ class FilterDialog(PreviewDialog):
 
     def _remove_filter(self) -> None:
         self.reject()
-        self.errands.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))
+        self.jobs.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))
 
     def propose(self) -> Proposal:
         formula = self.editor.formula() if self.tabs.currentIndex() else self._clicked_formula()

@@ -14,16 +14,16 @@ from regdesk.data.phrases import counted
 from regdesk.project.project import Project
 from regdesk.ui.controls import button, icon_button, label
 from regdesk.ui.data.entering import read_entry
-from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
+from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.sheet_view import SheetView
 from regdesk.ui.flow import FlowLayout
 from regdesk.work import Checkpoint
 
 
 class FindBar(QFrame):
-    def __init__(self, errands: Errands, view: SheetView) -> None:
+    def __init__(self, jobs: DataJobs, view: SheetView) -> None:
         super().__init__()
-        self._errands, self._view = errands, view
+        self._jobs, self._view = jobs, view
         self.setProperty("role", "strip")
         self.sought = QLineEdit(placeholderText="Find")
         self.replacement = QLineEdit(placeholderText="Replace with")
@@ -78,7 +78,7 @@ class FindBar(QFrame):
             if found and model.dataset is data and model.order is order:
                 self._view.go_to(found.row, first + found.column)
 
-        self._errands.run(
+        self._jobs.run(
             "Find",
             effort_to_read(data, (column.id for column in columns)),
             lambda check: search.find_next(columns, order, query, (line, place - first), check),
@@ -98,7 +98,7 @@ class FindBar(QFrame):
             return edits.replace_column(data, query.replaced(data[id_], rows, replacement))
 
         effort = effort_to_follow(model.dataset, [id_])
-        self._errands.edit_data(f"Replace in {column.name}", effort, change, self.find_next)
+        self._jobs.edit_data(f"Replace in {column.name}", effort, change, self.find_next)
 
     def replace_all(self) -> None:
         ids, query = [column.id for column in self._columns()], self._query()
@@ -115,7 +115,7 @@ class FindBar(QFrame):
 
         data = self._view.sheet.dataset
         effort = effort_to_read(data, ids) + effort_to_follow(data, ids)
-        self._errands.edit("Replace all", effort, change, report)
+        self._jobs.edit("Replace all", effort, change, report)
 
     def _query(self) -> search.Query:
         options = self.whole_cell.isChecked(), self.match_case.isChecked()

@@ -8,8 +8,8 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.phrases import counted
-from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.formula_editor import FormulaEditor
+from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal
 
 EXAMPLE = "Weight / (Height / 100)^2"
@@ -27,8 +27,8 @@ def notes_on(column: Column) -> str:
 
 
 class FormulaDialog(PreviewDialog):
-    def __init__(self, errands: Errands, column: Column, parent: QWidget) -> None:
-        super().__init__(errands, f"Formula of {column.name}", "Change", parent)
+    def __init__(self, jobs: DataJobs, column: Column, parent: QWidget) -> None:
+        super().__init__(jobs, f"Formula of {column.name}", "Change", parent)
         self._column = column
         self.editor = FormulaEditor(self.dataset, EXAMPLE)
         self.body.addWidget(self.editor)

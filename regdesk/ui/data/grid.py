@@ -15,8 +15,8 @@ from regdesk.data.search import sorted_rows
 from regdesk.project.rows import use_first_row_as_names
 from regdesk.ui.controls import button, label
 from regdesk.ui.data.entering import as_typed, retyped, why_missing
-from regdesk.ui.data.errands import Errands, effort_to_read, effort_to_reshape
 from regdesk.ui.data.find_bar import FindBar
+from regdesk.ui.data.jobs import DataJobs, effort_to_read, effort_to_reshape
 from regdesk.ui.data.sheet_model import about_row
 from regdesk.ui.data.sheet_view import SheetView
 from regdesk.ui.data.transfer import Transfer
@@ -36,11 +36,11 @@ class DataGrid(QWidget):
 
     def __init__(self, session: Session, worker: Worker, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._session, self._errands = session, Errands.of(session, worker)
+        self._session, self._jobs = session, DataJobs.of(session, worker)
         self._sorting: Job | None = None
         self.view = SheetView()
-        self.transfer = Transfer(self._errands, self.view)
-        self.find_bar = FindBar(self._errands, self.view)
+        self.transfer = Transfer(self._jobs, self.view)
+        self.find_bar = FindBar(self._jobs, self.view)
         self.position, self.content = label(role="caption"), label()
         self.content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._names_offer = button("Use row 1 as names", self.use_first_row_as_names, "link")
@@ -98,7 +98,7 @@ class DataGrid(QWidget):
 
     def use_first_row_as_names(self) -> None:
         if (data := self._session.data).row_count:
-            self._errands.edit(
+            self._jobs.edit(
                 "Use row 1 as names",
                 effort_to_reshape(data) + effort_to_read(data, (c.id for c in data.columns)),
                 lambda project, checkpoint: use_first_row_as_names(project, retyped, checkpoint),
@@ -116,7 +116,7 @@ class DataGrid(QWidget):
 
         self._stop_sorting()
         effort = 8 * effort_to_read(data, [column])
-        self._sorting = self._errands.run(
+        self._sorting = self._jobs.run(
             "Sort", effort, lambda check: sorted_rows(data[column], descending, check), show
         )
 

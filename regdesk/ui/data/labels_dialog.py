@@ -24,7 +24,7 @@ from regdesk.ui.controls import button, label
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.choosers import MOST_CATEGORIES, in_order
 from regdesk.ui.data.entering import as_typed, decimal_mark
-from regdesk.ui.data.errands import Errands, effort_to_follow
+from regdesk.ui.data.jobs import DataJobs, effort_to_follow
 
 Entry = float | str
 Buttons = QDialogButtonBox.StandardButton
@@ -43,10 +43,10 @@ class LabelsDialog(QDialog):
         return dict.fromkeys(column.value_labels, 0) | listed
 
     def __init__(
-        self, errands: Errands, column: Column, counts: dict[Entry, int], parent: QWidget
+        self, jobs: DataJobs, column: Column, counts: dict[Entry, int], parent: QWidget
     ) -> None:
         super().__init__(parent)
-        self._errands, self._column = errands, column
+        self._jobs, self._column = jobs, column
         self._entries: list[Entry] = []
         self.setWindowTitle(f"Value labels of {column.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -113,9 +113,9 @@ class LabelsDialog(QDialog):
         if self._entries != in_order(self._entries, column):
             column = replace(column, order=tuple(dict.fromkeys(map(column.name_of, self._entries))))
         super().accept()
-        self._errands.edit(
+        self._jobs.edit(
             f"Label the values of {column.name}",
-            effort_to_follow(self._errands.session.data, [column.id]),
+            effort_to_follow(self._jobs.session.data, [column.id]),
             lambda project, _: relabel(
                 project, replace(column, cells=project.data[column.id].cells)
             ),

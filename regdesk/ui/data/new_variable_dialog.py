@@ -15,17 +15,17 @@ from PySide6.QtWidgets import (
 from regdesk.data import edits
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.ui.data.errands import Errands
 from regdesk.ui.data.formula_dialog import account_of, notes_on
+from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal
 from regdesk.ui.data.recipe_pages import PAGES, FormulaPage, Page
 
 
 class NewVariableDialog(PreviewDialog):
     def __init__(
-        self, errands: Errands, chosen: Sequence[Column], formula: str | None, parent: QWidget
+        self, jobs: DataJobs, chosen: Sequence[Column], formula: str | None, parent: QWidget
     ) -> None:
-        super().__init__(errands, "New variable", "Add", parent)
+        super().__init__(jobs, "New variable", "Add", parent)
         self._chosen = chosen
         self._pages: dict[int, Page] = {}
         self.ways, self._stack, self.name = QListWidget(), QStackedWidget(), QLineEdit()

@@ -22,7 +22,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.ui.controls import label
 from regdesk.ui.data.entering import as_shown
-from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
+from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.worker import Job
 from regdesk.work import Refusal
 
@@ -42,9 +42,9 @@ class Proposal:
 class PreviewDialog(QDialog):
     """A subclass gives `propose` and `describe`, and calls `refresh` whenever a field changes."""
 
-    def __init__(self, errands: Errands, title: str, verb: str, parent: QWidget) -> None:
+    def __init__(self, jobs: DataJobs, title: str, verb: str, parent: QWidget) -> None:
         super().__init__(parent)
-        self.errands, self.dataset = errands, errands.session.data
+        self.jobs, self.dataset = jobs, jobs.session.data
         self._trial: Job | None = None
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -111,7 +111,7 @@ class PreviewDialog(QDialog):
             self._refuse(str(refusal), gently=isinstance(refusal, Unfinished))
             return
         self.ok.setEnabled(True)
-        self._trial = self.errands.run(
+        self._trial = self.jobs.run(
             "Preview",
             self._effort(proposal),
             lambda _: self.describe(proposal.change(self.dataset)),
@@ -122,7 +122,7 @@ class PreviewDialog(QDialog):
     def accept(self) -> None:
         if not self.ok.isEnabled():
             return
-        proposal, session, remark_on = self.propose(), self.errands.session, self.remark_on
+        proposal, session, remark_on = self.propose(), self.jobs.session, self.remark_on
 
         def remark() -> None:
             if message := remark_on(session.data):
@@ -131,7 +131,7 @@ class PreviewDialog(QDialog):
                 session.remarked.emit(f"Done: {proposal.name}.")
 
         super().accept()
-        self.errands.edit_data(
+        self.jobs.edit_data(
             proposal.name, self._effort(proposal), lambda data, _: proposal.change(data), remark
         )
 

@@ -14,9 +14,9 @@ from regdesk.data.phrases import counted
 from regdesk.data.sheet import Entries
 from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from regdesk.files.typed import FORMULA_STARTS, tidy
-from regdesk.ui.data import errands as effort
+from regdesk.ui.data import jobs as effort
 from regdesk.ui.data.entering import as_typed, pasted_columns, read_entries, read_entry
-from regdesk.ui.data.errands import Errands
+from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
 from regdesk.work import Checkpoint, Refusal
@@ -39,8 +39,8 @@ class _Copied:
 
 
 class Transfer:
-    def __init__(self, errands: Errands, view: SheetView) -> None:
-        self._errands, self._session, self._view = errands, errands.session, view
+    def __init__(self, jobs: DataJobs, view: SheetView) -> None:
+        self._jobs, self._session, self._view = jobs, jobs.session, view
         self._copied = _Copied("", [])
 
     def enter(self, row: int, place: int, text: str) -> None:
@@ -54,7 +54,7 @@ class Transfer:
             return sheet.write(data, target.rows, [place], [entries], checkpoint)
 
         name = f"Type in {column.name}" if column else "Type in a new variable"
-        self._errands.edit_data(name, self._effort([target]), write, only_adds=True)
+        self._jobs.edit_data(name, self._effort([target]), write, only_adds=True)
 
     def clear(self, name: str = "Clear") -> None:
         targets = self._targets()
@@ -66,9 +66,7 @@ class Transfer:
             return data
 
         if count := sum(len(target.rows) * len(target.places) for target in targets):
-            self._errands.edit_data(
-                f"{name} {counted(count, 'cell')}", self._effort(targets), clear
-            )
+            self._jobs.edit_data(f"{name} {counted(count, 'cell')}", self._effort(targets), clear)
 
     def fill_down(self) -> None:
         """Copy the top line of the selection into the rest of it."""
@@ -81,7 +79,7 @@ class Transfer:
             return data
 
         if targets:
-            self._errands.edit_data("Fill down", self._effort(targets), fill)
+            self._jobs.edit_data("Fill down", self._effort(targets), fill)
 
     def cut(self) -> None:
         data, areas = self._session.data, self._view.areas()
@@ -115,7 +113,7 @@ class Transfer:
             then()
 
         if count:
-            self._errands.run("Copy", count * effort.PER_TEXT * (count <= MOST_COPIED), work, done)
+            self._jobs.run("Copy", count * effort.PER_TEXT * (count <= MOST_COPIED), work, done)
 
     def paste(self, text: str) -> None:
         own = self._copied.columns if text.replace("\r\n", "\n") == self._copied.text else []
@@ -149,7 +147,7 @@ class Transfer:
         if text:
             cells = text.count("\t") + text.count("\n")
             cost = cells * effort.PER_TEXT + effort.effort_to_reshape(data)
-            self._errands.edit_data("Paste", cost, paste, select, only_adds=True)
+            self._jobs.edit_data("Paste", cost, paste, select, only_adds=True)
 
     def _targets(self) -> list[_Target]:
         """The selected cells that lie within the data."""

@@ -20,8 +20,8 @@ from regdesk.project.report import title_of
 from regdesk.project.rows import delete_columns
 from regdesk.ui.asking import ask_for_texts
 from regdesk.ui.controls import command
-from regdesk.ui.data.errands import Errands, effort_to_follow, effort_to_read
 from regdesk.ui.data.formula_dialog import FormulaDialog
+from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.labels_dialog import LabelsDialog
 from regdesk.ui.data.new_variable_dialog import NewVariableDialog
 from regdesk.ui.data.typed_lists import read_missing_codes
@@ -30,13 +30,11 @@ from regdesk.work import Checkpoint
 
 
 class VariableCommands(QObject):
-    def __init__(
-        self, errands: Errands, chosen: Callable[[], list[Column]], parent: QWidget
-    ) -> None:
+    def __init__(self, jobs: DataJobs, chosen: Callable[[], list[Column]], parent: QWidget) -> None:
         super().__init__(parent)
-        self._errands, self._session, self._chosen, self._window = (
-            errands,
-            errands.session,
+        self._jobs, self._session, self._chosen, self._window = (
+            jobs,
+            jobs.session,
             chosen,
             parent,
         )
@@ -70,22 +68,22 @@ class VariableCommands(QObject):
         if self._session.data.row_count == 0:
             self._session.refused.emit("Type, paste or open some data first.")
         else:
-            NewVariableDialog(self._errands, self._chosen(), formula, self._window).open()
+            NewVariableDialog(self._jobs, self._chosen(), formula, self._window).open()
 
     def edit_formula(self, column: Column) -> None:
         if column.formula:
-            FormulaDialog(self._errands, column, self._window).open()
+            FormulaDialog(self._jobs, column, self._window).open()
         else:
             self._session.informed.emit(
                 f"{column.name} has no formula. To write one, use Data ▸ Compute by formula."
             )
 
     def edit_labels(self, column: Column) -> None:
-        self._errands.run(
+        self._jobs.run(
             "List the values",
             2 * effort_to_read(self._session.data, [column.id]),
             lambda _: LabelsDialog.counts_of(column),
-            lambda counts: LabelsDialog(self._errands, column, counts, self._window).open(),
+            lambda counts: LabelsDialog(self._jobs, column, counts, self._window).open(),
         )
 
     def ask_for_name(self, column: Column) -> None:
@@ -148,7 +146,7 @@ class VariableCommands(QObject):
             len(chosen) or 1,
         )
         name = f"Insert {counted(count, 'variable')}"
-        self._errands.edit_data(name, 0, lambda data, _: edits.insert_columns(data, place, count))
+        self._jobs.edit_data(name, 0, lambda data, _: edits.insert_columns(data, place, count))
 
     def _delete(self, columns: Sequence[Column]) -> None:
         before, ids = self._session.project, {column.id for column in columns}
@@ -160,15 +158,13 @@ class VariableCommands(QObject):
             if losses := _losses(before, columns, self._session.data):
                 self._session.informed.emit(" ".join([*losses, "Undo brings everything back."]))
 
-        self._errands.edit(f"Delete {_named(columns)}", 0, delete, remark)
+        self._jobs.edit(f"Delete {_named(columns)}", 0, delete, remark)
 
     def _move(self, step: int, column: Column) -> None:
         place = self._session.data.columns.index(column) + step
         if 0 <= place < len(self._session.data.columns):
             name = f"Move {column.name}"
-            self._errands.edit_data(
-                name, 0, lambda data, _: edits.move_column(data, column.id, place)
-            )
+            self._jobs.edit_data(name, 0, lambda data, _: edits.move_column(data, column.id, place))
 
     def _set(
         self,
@@ -191,7 +187,7 @@ class VariableCommands(QObject):
     ) -> None:
         data, ids = self._session.data, [column.id for column in columns]
         effort = effort_to_read(data, ids) + effort_to_follow(data, ids)
-        self._errands.edit_data(f"{verb} {_named(columns)}", effort, lambda d, _: change(d), then)
+        self._jobs.edit_data(f"{verb} {_named(columns)}", effort, lambda d, _: change(d), then)
 
     def _for_chosen(self, do: Callable[[list[Column]], None]) -> Callable[[], None]:
         def run() -> None:

@@ -9,10 +9,10 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from regdesk.data.column import Column
 from regdesk.data.formula import names
-from regdesk.data.glance import Glance, glance_at
+from regdesk.data.overview import Overview, overview_of
 from regdesk.ui.controls import tooltip
 from regdesk.ui.data.entering import as_typed
-from regdesk.ui.data.errands import AT_ONCE, Errands, effort_to_read
+from regdesk.ui.data.jobs import AT_ONCE, DataJobs, effort_to_read
 from regdesk.ui.data.sheet_model import EDITABLE, ROOT, Index, Role
 from regdesk.ui.data.typed_lists import missing_codes_text
 from regdesk.ui.icons import kind_icon
@@ -51,26 +51,26 @@ class VariableModel(QAbstractTableModel):
     typed = Signal(object, object, str)
     """The column, the Setting, and the text."""
 
-    def __init__(self, errands: Errands, parent: QObject) -> None:
+    def __init__(self, jobs: DataJobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._errands = errands
-        self.dataset = errands.session.data
-        self._glances: WeakKeyDictionary[Column, Glance] = WeakKeyDictionary()
+        self._jobs = jobs
+        self.dataset = jobs.session.data
+        self._overviews: WeakKeyDictionary[Column, Overview] = WeakKeyDictionary()
         self._asked: WeakSet[Column] = WeakSet()
-        errands.session.changed.connect(self._follow)
+        jobs.session.changed.connect(self._follow)
 
-    def glance(self, column: Column) -> Glance | None:
+    def overview(self, column: Column) -> Overview | None:
         """Worked out when it is first in view; None while that takes time."""
-        if column not in self._glances and column not in self._asked:
+        if column not in self._overviews and column not in self._asked:
             if (effort := 40 * effort_to_read(self.dataset, [column.id])) <= AT_ONCE:
-                self._glances[column] = glance_at(column)
+                self._overviews[column] = overview_of(column)
             else:
                 self._asked.add(column)
-                done = partial(self._glanced, column)
-                self._errands.run(
-                    "Summarise", effort, lambda _: glance_at(column), done, self._unasked
+                done = partial(self._keep_overview, column)
+                self._jobs.run(
+                    "Summarise", effort, lambda _: overview_of(column), done, self._unasked
                 )
-        return self._glances.get(column)
+        return self._overviews.get(column)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.dataset.columns)
@@ -109,9 +109,9 @@ class VariableModel(QAbstractTableModel):
     def _text(self, column: Column, setting: Setting) -> str:
         match setting:
             case Setting.DISTRIBUTION | Setting.MISSING:
-                if not (glance := self.glance(column)):
+                if not (overview := self.overview(column)):
                     return "…"
-                return f"{glance.missing:,}" if setting is Setting.MISSING else glance.caption
+                return f"{overview.missing:,}" if setting is Setting.MISSING else overview.caption
             case Setting.VALUES:
                 labelled = list(column.value_labels.items())[:20]
                 pairs = [f"{as_typed(code, column)} = {name}" for code, name in labelled]
@@ -125,7 +125,7 @@ class VariableModel(QAbstractTableModel):
         return (column.name, column.kind.capitalize(), "", "", column.label)[setting]
 
     def _follow(self) -> None:
-        data = self._errands.session.data
+        data = self._jobs.session.data
         if [c.id for c in data.columns] == [c.id for c in self.dataset.columns]:
             self.dataset = data
             self._repaint()
@@ -134,8 +134,8 @@ class VariableModel(QAbstractTableModel):
             self.dataset = data
             self.endResetModel()
 
-    def _glanced(self, column: Column, glance: Glance) -> None:
-        self._glances[column] = glance
+    def _keep_overview(self, column: Column, overview: Overview) -> None:
+        self._overviews[column] = overview
         self._repaint(Setting.DISTRIBUTION, Setting.MISSING)
 
     def _unasked(self, _why: str) -> None:

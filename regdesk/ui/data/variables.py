@@ -1,4 +1,4 @@
-"""The Variables view, as in SPSS: each variable's settings, with a glance at its values."""
+"""The Variables view, as in SPSS: each variable's settings, with an overview of its values."""
 
 from PySide6.QtCore import (
     QEvent,
@@ -27,10 +27,10 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.data.column import Column, ColumnId, Kind
-from regdesk.data.glance import Glance
+from regdesk.data.overview import Overview
 from regdesk.ui.controls import fill_menu, label
 from regdesk.ui.data.cell_editor import is_enter
-from regdesk.ui.data.errands import Errands
+from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.painting import LEFT, MARGIN
 from regdesk.ui.data.sheet_model import Index
 from regdesk.ui.data.variable_commands import VariableCommands
@@ -49,9 +49,9 @@ _PICTURE = 64
 class VariablesView(QWidget):
     def __init__(self, session: Session, worker: Worker, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        errands = Errands.of(session, worker)
-        self.model = VariableModel(errands, self)
-        self.commands = VariableCommands(errands, self.chosen_columns, self)
+        jobs = DataJobs.of(session, worker)
+        self.model = VariableModel(jobs, self)
+        self.commands = VariableCommands(jobs, self.chosen_columns, self)
         self.table = table = QTableView()
         table.setModel(self.model)
         table.setItemDelegate(_SettingEditor(self.model, table))
@@ -199,8 +199,8 @@ class _SettingEditor(QStyledItemDelegate):
         palette, room = option.palette, option.rect.adjusted(MARGIN, 5, -MARGIN, -5)
         if selected:
             painter.fillRect(option.rect, palette.highlight())
-        if glance := self._model.glance(self._model.dataset.columns[index.row()]):
-            for bar in _bars(glance, room):
+        if overview := self._model.overview(self._model.dataset.columns[index.row()]):
+            for bar in _bars(overview, room):
                 painter.fillRect(bar, palette.highlightedText() if selected else palette.link())
         room.adjust(_PICTURE + MARGIN, -5, 0, 5)
         text = option.fontMetrics.elidedText(
@@ -212,13 +212,13 @@ class _SettingEditor(QStyledItemDelegate):
         painter.drawText(room, LEFT, text)
 
 
-def _bars(glance: Glance, room: QRect) -> list[QRect]:
+def _bars(overview: Overview, room: QRect) -> list[QRect]:
     bars = []
-    for place, count in enumerate(glance.bars):
-        step = min(_PICTURE // len(glance.bars), 16)
+    for place, count in enumerate(overview.bars):
+        step = min(_PICTURE // len(overview.bars), 16)
         # A bar of one case in a million still shows: it is the outlier that one is looking for.
-        height = count and max(round(room.height() * count / max(glance.bars)), 1)
-        gap = 2 if glance.apart else int(step > 4)
+        height = count and max(round(room.height() * count / max(overview.bars)), 1)
+        gap = 2 if overview.apart else int(step > 4)
         bars.append(
             QRect(room.left() + place * step, room.bottom() + 1 - height, step - gap, height)
         )

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 from regdesk.export.table_drawing import TableDrawing, column_widths, side_padding
 from regdesk.export.typeface import Typeface
 from regdesk.render import glossary
-from regdesk.render.fitting import Needs
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.words import Span, text_of
+from regdesk.render.wrapping import Needs
 from regdesk.results.actions import Action
 from regdesk.results.table import Table
 

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QScrollBar, QSizePolicy
 from regdesk.data.cells import Mask
 from regdesk.export.table_drawing import needs_of
 from regdesk.export.typeface import Typeface
-from regdesk.render.dress import DARK, LIGHT
+from regdesk.render.appearance import DARK, LIGHT
 from regdesk.render.layout import Kind, lay_out
 from regdesk.render.sorting import sorted_by
 from regdesk.render.style import Style

@@ -10,7 +10,7 @@ from regdesk.data import edits
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.data.sheet import insert_rows
 from regdesk.project.project import Item
-from regdesk.ui.data.errands import AT_ONCE
+from regdesk.ui.data.jobs import AT_ONCE
 from tests.tables import dataset
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier

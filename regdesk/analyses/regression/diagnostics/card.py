@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.figures import figure_for
-from regdesk.analyses.regression.diagnostics.figures_behind import figure_behind
 from regdesk.analyses.regression.diagnostics.fixes import fixes_for
 from regdesk.analyses.regression.diagnostics.sentences import caveat, explain, likely_cause
+from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic_behind
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
@@ -46,7 +46,7 @@ def assumption_checks(exam: Examination) -> Table:
     rows = []
     for check, finding in exam.found.items():
         cells: dict[Heading, Value] = {VERDICT: finding.verdict.value}
-        if figure := figure_behind(check, finding):
+        if figure := statistic_behind(check, finding):
             cells[EVIDENCE] = figure
         cells[MEANING] = _meaning(check, exam)
         rows.append(Row((check.value,), cells, actions=_actions(check, exam)))

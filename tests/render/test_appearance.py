@@ -1,6 +1,6 @@
 import pytest
 
-from regdesk.render.dress import DARK, LIGHT, dress
+from regdesk.render.appearance import DARK, LIGHT, appearance_of
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Look, Style
 from tests.sample_results import CHECKS, COEFFICIENTS
@@ -16,13 +16,13 @@ def luminance(colour):
 def test_every_cell_has_the_contrast_that_wcag_asks_for(inks):
     layout = lay_out(CHECKS, Style())
     for cell in layout.cells:
-        worn = dress(layout, cell, inks)
-        darker, lighter = sorted(map(luminance, (worn.ink, worn.fill or inks.paper)))
+        appearance = appearance_of(layout, cell, inks)
+        darker, lighter = sorted(map(luminance, (appearance.ink, appearance.fill or inks.paper)))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5
 
 
 def test_apa_has_no_shading_no_upright_rules_and_none_between_rows():
     layout = lay_out(COEFFICIENTS, Style(Look.APA))
-    worn = [(cell, dress(layout, cell)) for cell in layout.cells]
-    assert not any(look.fill or look.left for _, look in worn)
-    assert {cell.row + cell.rows for cell, look in worn if look.bottom} == {1, 2, 7}
+    appearance = [(cell, appearance_of(layout, cell)) for cell in layout.cells]
+    assert not any(look.fill or look.left for _, look in appearance)
+    assert {cell.row + cell.rows for cell, look in appearance if look.bottom} == {1, 2, 7}

@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regdesk.render.fitting import column_needs, wrapped
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Style
 from regdesk.render.words import Span, text_of
+from regdesk.render.wrapping import column_needs, wrapped
 from tests.sample_results import CHECKS
 
 

@@ -18,7 +18,7 @@ _TEMPLATES = {
 }
 
 
-def figure_behind(check: Check, finding: Finding) -> Words:
+def statistic_behind(check: Check, finding: Finding) -> Words:
     """Empty where there is none."""
     if finding.verdict is Verdict.NOT_CHECKED or finding.pattern is Pattern.CANNOT_FAIL:
         return ""

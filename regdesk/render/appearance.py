@@ -77,7 +77,7 @@ class Border(NamedTuple):
     strong: bool = False
 
 
-class Dress(NamedTuple):
+class Appearance(NamedTuple):
     ink: str
     align: Align
     at_foot: bool
@@ -96,11 +96,11 @@ def title_ink(style: Style) -> str:
     return LIGHT.text if style.look is Look.APA else LIGHT.heading
 
 
-def dress(layout: Layout, cell: Cell, inks: Inks = LIGHT) -> Dress:
+def appearance_of(layout: Layout, cell: Cell, inks: Inks = LIGHT) -> Appearance:
     return (_in_apa if layout.apa else _in_spss)(layout, cell, inks)
 
 
-def _in_spss(layout: Layout, cell: Cell, inks: Inks) -> Dress:
+def _in_spss(layout: Layout, cell: Cell, inks: Inks) -> Appearance:
     end, in_head = cell.row + cell.rows, cell.row < layout.head_rows
     bottom = None if in_head else Border(inks.group if end in layout.groups else inks.thin)
     if end in (layout.head_rows, layout.row_count):
@@ -114,17 +114,17 @@ def _in_spss(layout: Layout, cell: Cell, inks: Inks) -> Dress:
         ink, fill = inks.verdicts[list(VERDICT_SYMBOLS.values()).index(cell.text[0])]
     else:
         ink, fill = inks.text, inks.paper
-    return Dress(ink, _align(layout, cell), in_head, fill, None, bottom, left)
+    return Appearance(ink, _align(layout, cell), in_head, fill, None, bottom, left)
 
 
-def _in_apa(layout: Layout, cell: Cell, inks: Inks) -> Dress:
+def _in_apa(layout: Layout, cell: Cell, inks: Inks) -> Appearance:
     """Rules above and below the headings, under spanners and at the foot; no others."""
     rule = Border(inks.text)
     end = cell.row + cell.rows
     ruled = end in (layout.head_rows, layout.row_count) or cell.kind is Kind.SPANNER
     ink = _in_spss(layout, cell, inks).ink if cell.kind is Kind.VERDICT else inks.text
     top, bottom = rule if cell.row == 0 else None, rule if ruled else None
-    return Dress(ink, _align(layout, cell), cell.row < layout.head_rows, None, top, bottom)
+    return Appearance(ink, _align(layout, cell), cell.row < layout.head_rows, None, top, bottom)
 
 
 def _align(layout: Layout, cell: Cell) -> Align:

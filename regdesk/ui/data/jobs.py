@@ -58,7 +58,7 @@ class _Edit:
     asked_of: Dataset
 
 
-class Errands(QObject):
+class DataJobs(QObject):
     def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__(session)
         self.session, self._worker = session, worker
@@ -67,7 +67,7 @@ class Errands(QObject):
         session.opened.connect(self._give_up)
 
     @classmethod
-    def of(cls, session: Session, worker: Worker) -> "Errands":
+    def of(cls, session: Session, worker: Worker) -> "DataJobs":
         """The session's one queue, so that edits from every view keep their order."""
         return session.findChild(cls) or cls(session, worker)
 

@@ -1,4 +1,4 @@
-"""A variable at a glance, for the small picture beside it in the Variables view."""
+"""An overview of a variable, for the small picture beside it in the Variables view."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ MOST_BARS = 16
 
 
 @dataclass(frozen=True)
-class Glance:
+class Overview:
     missing: int
     bars: tuple[int, ...] = ()
     apart: bool = False
@@ -21,23 +21,23 @@ class Glance:
     caption: str = ""
 
 
-def glance_at(column: Column) -> Glance:
+def overview_of(column: Column) -> Overview:
     missing = int(np.count_nonzero(column.missing))
     if missing == len(column.cells):
-        return Glance(missing)
+        return Overview(missing)
     if column.kind is Kind.TEXT or (column.is_category and len(column.cells.words) > 1000):
         different = len(column.cells.take(~column.missing).distinct()[0])
-        return Glance(missing, caption=f"{different:,} different")
+        return Overview(missing, caption=f"{different:,} different")
     if column.kind in (Kind.NOMINAL, Kind.ORDINAL):
         codes = column.categories.codes
         counts = np.bincount(codes[codes >= 0])
         caption = counted(len(counts), "category", "categories")
-        return Glance(missing, tuple(counts[:MOST_BARS].tolist()), True, caption)
+        return Overview(missing, tuple(counts[:MOST_BARS].tolist()), True, caption)
     values = column.values[~column.missing]
     low, high = float(values.min()), float(values.max())
     counts = _histogram(values, low, high)
     ends = (date_text(end)[:4] if column.kind is Kind.DATE else _short(end) for end in (low, high))
-    return Glance(missing, tuple(counts.tolist()), caption=" to ".join(dict.fromkeys(ends)))
+    return Overview(missing, tuple(counts.tolist()), caption=" to ".join(dict.fromkeys(ends)))
 
 
 def _histogram(values: Floats, low: float, high: float) -> Rows:
