@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from regdesk.analyses.common.association import bounded
 from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.evidence import bounded
 from regdesk.data.cells import Rows
 from regdesk.results.actions import ExcludeRows, ShowRows
 from regdesk.results.blocks import Notice

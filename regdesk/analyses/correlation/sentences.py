@@ -4,7 +4,13 @@ import math
 from collections.abc import Sequence
 
 from regdesk.analyses.common import association
-from regdesk.analyses.common.association import bounded, is_significant, p_words
+from regdesk.analyses.common.evidence import (
+    WRITE_UP,
+    bounded,
+    is_significant,
+    left_out_sentence,
+    p_words,
+)
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.correlation.matrices import KENDALL, Matrix
 from regdesk.analyses.correlation.measures import Measure
@@ -102,8 +108,8 @@ def write_up(
         )
     if len({found.n for found in made[0].pairs.values()}) > 1:
         said.append("Missing values were deleted pairwise.")
-    words = joined(*said, association.left_out_sentence(left_out))
-    return Text("apa", words, Role.READING, association.WRITE_UP)
+    words = joined(*said, left_out_sentence(left_out))
+    return Text("apa", words, Role.READING, WRITE_UP)
 
 
 def _sentence(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.common.association import interval_headings
+from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.correlation.matrices import PARTIAL, PEARSON, Matrix
 from regdesk.analyses.correlation.measures import Measure, opening

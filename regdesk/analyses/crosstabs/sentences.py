@@ -3,12 +3,16 @@
 import numpy as np
 
 from regdesk.analyses.common import association
-from regdesk.analyses.common.association import (
+from regdesk.analyses.common.evidence import (
+    WRITE_UP,
     bounded,
     interval_words,
+    is_significant,
+    left_out_sentence,
     level_words,
     p_words,
     percent,
+    significance,
 )
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.crosstabs.crossing import Crossing
@@ -43,7 +47,7 @@ def _evidence(crossing: Crossing, confidence: float) -> Words:
             "test gives {test}, but cannot be trusted.",
             **fields,
         )
-    if association.is_significant(p, confidence):
+    if is_significant(p, confidence):
         found = "{both} are associated ({test}), and the association is {strength} "
         return joined(say(found + "(Cramér's *V* = {v}).", **fields), association.NO_CAUSE)
     found = "These data give no clear evidence of an association between {both} ({test})."
@@ -121,7 +125,7 @@ def write_up(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
     result = say(
         test,
         both=f"{crossing.down.title} and {crossing.across.title}",
-        significance=association.significance(p, options.confidence),
+        significance=significance(p, options.confidence),
         df=str(crossing.pearson.df),
         n=Number(crossing.n, Form.COUNT),
         value=Number(crossing.pearson.value),
@@ -133,9 +137,9 @@ def write_up(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
         result,
         _odds_sentence(crossing, options.confidence) if options.risk else "",
         "Some expected counts were small, so the test is approximate." if unreliable else "",
-        association.left_out_sentence(left_out),
+        left_out_sentence(left_out),
     )
-    return Text("apa", words, Role.READING, association.WRITE_UP)
+    return Text("apa", words, Role.READING, WRITE_UP)
 
 
 def _odds_sentence(crossing: Crossing, confidence: float) -> Words:

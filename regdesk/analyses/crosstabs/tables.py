@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analyses.common.association import interval_headings
+from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.crosstabs.crossing import Crossing
 from regdesk.data.cells import Floats

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from regdesk.analyses.common.association import WRITE_UP, left_out_sentence, percent
+from regdesk.analyses.common.evidence import WRITE_UP, left_out_sentence, percent
 from regdesk.analyses.common.units import amount, extent
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Split

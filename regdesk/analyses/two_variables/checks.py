@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.common.association import bounded, percent
 from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.evidence import bounded, percent
 from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression.diagnostics.card import EVIDENCE, MEANING, VERDICT

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.common.association import bounded
+from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.common.grouping import distinct_entries, groups_of
 from regdesk.analyses.common.units import place_cell
 from regdesk.analyses.two_variables.pair import Pair

@@ -4,7 +4,15 @@ import math
 from collections.abc import Iterator
 
 from regdesk.analyses.common import association
-from regdesk.analyses.common.association import bounded, interval_headings, level_words, percent
+from regdesk.analyses.common.evidence import (
+    WRITE_UP,
+    bounded,
+    interval_headings,
+    is_significant,
+    left_out_sentence,
+    level_words,
+    percent,
+)
 from regdesk.analyses.common.units import estimate, extent, place_cell, size_cell
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import sd_line_slope
@@ -227,7 +235,7 @@ def _errors(pair: Pair) -> Table:
 
 def opening(pair: Pair, caveats: str) -> Text:
     found, confidence = pair.cloud.correlation, pair.options.confidence
-    is_clear = association.is_significant(found.p, confidence)
+    is_clear = is_significant(found.p, confidence)
     words = joined(
         association.correlation_reading(pair.x.name, pair.y.name, found, confidence),
         association.NO_CAUSE if is_clear else association.NOT_NONE,
@@ -256,10 +264,10 @@ def write_up(pair: Pair, caveats: str) -> Text:
         low=estimate(low),
         high=estimate(high),
     )
-    left_out = association.left_out_sentence(pair.sample.left_out)
+    left_out = left_out_sentence(pair.sample.left_out)
     return Text(
         "apa",
         joined(correlation, regression, left_out, caveats),
         Role.READING,
-        association.WRITE_UP,
+        WRITE_UP,
     )

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from regdesk.analyses.common.association import interval_headings, percent
 from regdesk.analyses.common.charts import axis_of, histogram_bars, normal_heights
+from regdesk.analyses.common.evidence import interval_headings, percent
 from regdesk.analyses.common.units import decimals_of, extent, place_cell, size_cell
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import regression_line

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.common.association import level_words
 from regdesk.analyses.common.charts import axis_of, pile_sizes
+from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.two_variables.groups import Groups
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.cells import Floats, Rows

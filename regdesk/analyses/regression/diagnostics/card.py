@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.figures import figure_for
 from regdesk.analyses.regression.diagnostics.fixes import fixes_for
@@ -11,7 +12,7 @@ from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Number, Words, joined, say
 from regdesk.stats.checks.finding import Pattern, Verdict
 from regdesk.stats.checks.residuals import Check
 from regdesk.stats.checks.unusual import r_squared_without
@@ -119,8 +120,8 @@ def _effect_of_case(check: Check, exam: Examination) -> Words:
         return pull
     change = say(
         "Without it, *R*² would be {without} instead of {now}.",
-        without=Number(without, Form.BOUNDED),
-        now=Number(model.fit.r_squared, Form.BOUNDED),
+        without=bounded(without),
+        now=bounded(model.fit.r_squared),
     )
     return joined(pull, change)
 

@@ -2,6 +2,7 @@
 
 from math import isnan
 
+from regdesk.analyses.common.evidence import p_words
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.checks.finding import Finding, Pattern, Verdict
 from regdesk.stats.checks.residuals import Check
@@ -41,4 +42,4 @@ def statistic_behind(check: Check, finding: Finding) -> Words:
     )
     if isnan(finding.p) or check in (Check.INFLUENCE, Check.MULTICOLLINEARITY):
         return figure
-    return joined(figure, say("*p* {p}", p=Number(finding.p, Form.P, relation=True)), between=", ")
+    return joined(figure, p_words(finding.p), between=", ")

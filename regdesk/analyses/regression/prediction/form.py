@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from regdesk.analyses.common.association import level_words
+from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.common.units import amount
 from regdesk.analyses.option import Case
 from regdesk.analyses.regression.headings import ERROR, bounds, cells, model_notes

@@ -7,8 +7,8 @@ from itertools import islice, product
 
 import numpy as np
 
-from regdesk.analyses.common.association import level_words
 from regdesk.analyses.common.charts import axis_of
+from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.regression.headings import (
     ERROR,
     ROBUST_NOTE,

@@ -5,7 +5,7 @@ from math import isnan
 
 import numpy as np
 
-from regdesk.analyses.common.association import (
+from regdesk.analyses.common.evidence import (
     WRITE_UP,
     bounded,
     interval_words,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from regdesk.analyses.common.association import p_words
+from regdesk.analyses.common.evidence import p_words
 from regdesk.analyses.regression.coding import Predictor
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression

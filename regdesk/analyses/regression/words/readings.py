@@ -3,13 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from regdesk.analyses.common.association import (
-    NO_CAUSE,
-    is_significant,
-    level_words,
-    p_words,
-    percent,
-)
+from regdesk.analyses.common.association import NO_CAUSE
+from regdesk.analyses.common.evidence import is_significant, level_words, p_words, percent
 from regdesk.analyses.regression.coding import CodedTerm
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.tables.summary import block_changes

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from regdesk.analyses.common.association import is_significant, level_words, p_words, percent
+from regdesk.analyses.common.evidence import is_significant, level_words, p_words, percent
 from regdesk.analyses.regression.coding import CodedTerm, Factor
 from regdesk.analyses.regression.variables import Variable, value_text
 from regdesk.analyses.regression.words.phrasing import Account, estimate
