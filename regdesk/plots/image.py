@@ -23,7 +23,6 @@ from regdesk.plots.prepared import prepare
 from regdesk.results.figure import Plot
 from regdesk.safe_write import replacing
 
-SUFFIXES = (".png", ".svg", ".pdf")
 _PER_INCH = 96
 """A picture is laid out as on a screen and then magnified, so lines and type keep their weight."""
 

@@ -24,7 +24,7 @@ _ZOOM_KEYS = {Key.Key_Plus: 1.5, Key.Key_Equal: 1.5, Key.Key_Minus: 1 / 1.5}
 _RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
 
-class _Does(Enum):
+class _Gesture(Enum):
     SELECT = auto()
     PAN = auto()
     MOVE_HANDLE = auto()
@@ -32,7 +32,7 @@ class _Does(Enum):
 
 @dataclass
 class _Drag:
-    does: _Does
+    gesture: _Gesture
     start: QPointF
     now: QPointF
     handle: int | None
@@ -57,7 +57,6 @@ class PlotView(QWidget):
         """What the tag at the pointer says."""
         self._hover_at = QPointF()
         self._ringed = False
-        self._panning = False
         self._drag: _Drag | None = None
         self._selection: NDArray[np.bool_] = np.zeros(0, dtype=bool)
         ink = Ink.of(self.palette(), self.font().family(), 1.0, ".")
@@ -97,24 +96,12 @@ class PlotView(QWidget):
     def set_decimal_mark(self, mark: str) -> None:
         self._restyle(replace(self._canvas.ink, decimal_mark=mark))
 
-    def set_panning(self, panning: bool) -> None:
-        """Whether a plain drag moves a zoomable plot instead of selecting."""
-        self._panning = panning
-
     def magnify(self, factor: float) -> None:
         if frame := self.frame:
             self._canvas.zoom(factor, frame.area.center())
 
     def reset_view(self) -> None:
         self._canvas.reset()
-
-    def place_of(self, row: int) -> QPointF | None:
-        """Where a case's point is in this widget."""
-        if frame := self.frame:
-            for cloud, rows in cases_of(frame.plot):
-                for place in np.flatnonzero(rows == row):
-                    return frame.point(float(cloud.x[place]), float(cloud.y[place]))
-        return None
 
     def sizeHint(self) -> QSize:
         return QSize(640, 400)
@@ -140,12 +127,12 @@ class PlotView(QWidget):
         handle = handle_at(frame, at)
         shifted = bool(event.modifiers() & Modifier.ShiftModifier)
         if handle is not None and not middle:
-            does = _Does.MOVE_HANDLE
-        elif self.zoomable and (middle or shifted or self._panning or not cases_of(frame.plot)):
-            does = _Does.PAN
+            gesture = _Gesture.MOVE_HANDLE
+        elif self.zoomable and (middle or shifted or not cases_of(frame.plot)):
+            gesture = _Gesture.PAN
         else:
-            does = _Does.SELECT
-        self._drag = _Drag(does, at, at, handle)
+            gesture = _Gesture.SELECT
+        self._drag = _Drag(gesture, at, at, handle)
         self._canvas.held = frame
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -155,15 +142,15 @@ class PlotView(QWidget):
         if drag is None:
             self._hover(frame, at)
             return
-        slack = 2 if drag.does is _Does.MOVE_HANDLE else QApplication.startDragDistance() / 2
+        slack = 2 if drag.gesture is _Gesture.MOVE_HANDLE else QApplication.startDragDistance() / 2
         drag.begun |= (at - drag.start).manhattanLength() >= slack
         if not drag.begun:
             return
         step, drag.now = at - drag.now, at
         self._tag("", at)
-        if drag.does is _Does.PAN:
+        if drag.gesture is _Gesture.PAN:
             self._canvas.pan(step)
-        elif drag.does is _Does.MOVE_HANDLE and drag.handle is not None:
+        elif drag.gesture is _Gesture.MOVE_HANDLE and drag.handle is not None:
             self._move_handle(frame, drag.handle, at.x())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -176,7 +163,7 @@ class PlotView(QWidget):
         self._tag("", drag.now)
         if not drag.begun:
             self._click(frame, drag.start, adding)
-        elif drag.does is not _Does.SELECT:
+        elif drag.gesture is not _Gesture.SELECT:
             self._canvas.redraw()
         elif cases_of(frame.plot):
             rows = rows_within(frame, QRectF(drag.start, event.position()).normalized())
@@ -245,7 +232,7 @@ class PlotView(QWidget):
             self.selected.emit(np.array([spot.row], dtype=np.intp))
 
     def _hover(self, frame: Frame, at: QPointF) -> None:
-        cursor = Cursor.OpenHandCursor if self._panning else Cursor.ArrowCursor
+        cursor = Cursor.ArrowCursor
         if handle_at(frame, at) is not None:
             cursor = Cursor.SizeHorCursor
             self._tag("", at)
@@ -274,14 +261,14 @@ class PlotView(QWidget):
     def _paint_live(self, painter: QPainter, frame: Frame) -> None:
         ink, drag = frame.ink, self._drag if self._drag and self._drag.begun else None
         for index, handle in enumerate(handles_of(frame.plot)):
-            if drag and drag.does is _Does.MOVE_HANDLE and drag.handle == index:
+            if drag and drag.gesture is _Gesture.MOVE_HANDLE and drag.handle == index:
                 handle = replace(handle, at=_value_under(frame, drag.now.x()))
             paint_handle(painter, frame, handle, grip=True)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.hasFocus() and not self.zoomable:
             painter.setPen(ink.pen(self.palette().highlight().color(), 1.5))
             painter.drawRoundedRect(frame.bounds.adjusted(1, 1, -1, -1), 3, 3)
-        if drag and drag.does is _Does.SELECT and cases_of(frame.plot):
+        if drag and drag.gesture is _Gesture.SELECT and cases_of(frame.plot):
             painter.setPen(ink.pen(ink.faint(0.7), dashed=True))
             painter.setBrush(ink.colour(Tone.DATA, 0.12))
             painter.drawRect(QRectF(drag.start, drag.now).normalized() & frame.area)

@@ -28,10 +28,6 @@ def f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Any:
     return special.fdtrc(_floats(df1), _floats(df2), _floats(f))
 
 
-def f_quantile(share: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Any:
-    return special.fdtri(_floats(df1), _floats(df2), _floats(share))
-
-
 def chi_square_upper(value: ArrayLike, df: ArrayLike) -> Any:
     return special.chdtrc(_floats(df), _floats(value))
 

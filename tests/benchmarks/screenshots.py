@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from regdesk.bundled import resource
 from regdesk.ui.app import open_window
 from tests.journeys.driver import Clock, Driver
+from tests.plots.places import place_of
 
 
 def shoot(user, name, key=None):
@@ -33,7 +34,7 @@ def tutorial(user):
     shoot(user, "results")
     plot = user.plot("Cook")
     panel = next(key for key, view in user.views.items() if view.isAncestorOf(plot))
-    user.click_at(plot, plot.place_of(41).toPoint())
+    user.click_at(plot, place_of(plot, 41))
     shoot(user, "plots", panel)
     user.click("Compare without these cases")
     shoot(user, "compare")

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from regdesk.results.figure import Handle, Line
 from tests.journeys.driver import LEFT
+from tests.plots.places import place_of
 
 
 def place(view, x, y):
@@ -106,5 +107,5 @@ def test_an_outlier_in_a_box_plot_leads_to_its_row(study):
     assert study.cell("Descriptive Statistics", "Wellbeing|Control", "N") == 46
 
     view = study.plot("Wellbeing")
-    study.click_at(view, view.place_of(41).toPoint())
+    study.click_at(view, place_of(view, 41))
     assert study.session.selection.nonzero()[0].tolist() == [41]

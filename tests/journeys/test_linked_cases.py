@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from regdesk.project.samples import SAMPLES
 from regdesk.ui.output.enlarged import EnlargedFigure
+from tests.plots.places import place_of
 
 P042 = 41
 
@@ -19,14 +20,14 @@ def worked(user):
 
 def click_case(user, title, row):
     plot = user.plot(title)
-    user.click_at(plot, plot.place_of(row).toPoint())
+    user.click_at(plot, place_of(plot, row))
 
 
 def test_told_of_a_case_the_user_clicks_it_lands_on_its_row_and_sees_what_it_does(worked):
     assert "P042 (row 42)" in worked.said()
     assert "1.32" in worked.text
     plot = worked.plot("Cook")
-    QTest.mouseMove(plot, plot.place_of(P042).toPoint())
+    QTest.mouseMove(plot, place_of(plot, P042))
     worked.settle()
     assert "P042" in plot.hovered
 

@@ -11,6 +11,7 @@ from regdesk.plots.labels import case_labels
 from regdesk.plots.view import PlotView
 from regdesk.results.actions import SetOptions
 from regdesk.results.figure import Axis, Handle, Line, Plot, Points, Tiles, Tone
+from tests.plots.places import place_of
 
 LEFT = Qt.MouseButton.LeftButton
 ROWS = np.array([0, 1, 3, 4, 7])
@@ -79,18 +80,14 @@ def test_ctrl_click_adds_a_case_or_takes_it_away(qtbot, shown):
     view = shown(plot_of(FIVE))
     view.set_selection(np.isin(np.arange(8), [1, 5]))
     for row in (7, 1):
-        qtbot.mouseClick(
-            view, LEFT, Qt.KeyboardModifier.ControlModifier, view.place_of(row).toPoint()
-        )
+        qtbot.mouseClick(view, LEFT, Qt.KeyboardModifier.ControlModifier, place_of(view, row))
     assert view.picks == [[1, 5, 7], [5]]
 
 
 def test_selected_points_stand_out_even_if_the_mask_is_too_short(shown):
     view = shown(plot_of(FIVE))
     view.set_selection(np.array([False, False, False, True]))
-    lit = [
-        colour_at(view, view.place_of(row).toPoint()) == view.frame.ink.selection for row in ROWS
-    ]
+    lit = [colour_at(view, place_of(view, row)) == view.frame.ink.selection for row in ROWS]
     assert lit == [False, False, True, False, False]
 
 

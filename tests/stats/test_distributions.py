@@ -14,7 +14,7 @@ def test_tails_and_quantiles_match_scipy_stats(df):
         (d.t_quantile(SHARES, df), stats.t.ppf(SHARES, df)),
         (d.t_critical(0.9, df), stats.t.ppf(0.95, df)),
         (d.f_upper(X, 3, df), stats.f.sf(X, 3, df)),
-        (d.f_quantile(SHARES, 3, df), stats.f.ppf(SHARES, 3, df)),
+        (d.f_upper(stats.f.ppf(SHARES, 3, df), 3, df), 1 - SHARES),
         (d.chi_square_upper(X, df), stats.chi2.sf(X, df)),
         (d.chi_square_quantile(SHARES, df), stats.chi2.ppf(SHARES, df)),
         (d.normal_below(-X), stats.norm.cdf(-X)),

@@ -20,7 +20,7 @@ from regdesk.data.formula.syntax import FormulaError
 from regdesk.ui.controls import label
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.headers import ICON
-from regdesk.ui.data.painting import faint
+from regdesk.ui.data.painting import translucent
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.icons import kind_icon
 
@@ -146,7 +146,7 @@ class FormulaEditor(QWidget):
         look = QTextCharFormat()
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         look.setUnderlineColor(_FAULT)
-        look.setBackground(faint(_FAULT, 0.2))
+        look.setBackground(translucent(_FAULT, 0.2))
         mark = QTextEdit.ExtraSelection()
         mark.cursor, mark.format = cursor, look
         self.box.setExtraSelections([mark])

@@ -11,7 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from regdesk.data.column import ColumnId
-from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, faint
+from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, translucent
 from regdesk.ui.data.sheet_model import SheetModel
 from regdesk.ui.icons import kind_icon
 
@@ -64,7 +64,7 @@ class _Header(QHeaderView):
         palette = self.palette()
         painter.fillRect(rect, palette.window())
         if self._is_selected(section):
-            painter.fillRect(rect, faint(palette.highlight().color(), 0.22))
+            painter.fillRect(rect, translucent(palette.highlight().color(), 0.22))
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, palette.mid())
         painter.fillRect(rect.right(), rect.top(), 1, rect.height(), palette.mid())
         painter.setFont(self.font())

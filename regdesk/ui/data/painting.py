@@ -16,7 +16,7 @@ RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignRight.value
 _AMBER = QColor(230, 159, 0)
 
 
-def faint(colour: QColor, opacity: float) -> QColor:
+def translucent(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(255 * opacity))
 
 
@@ -44,11 +44,11 @@ class SheetPainter:
         width, height = (bands[-1].start + bands[-1].size for bands in (columns, lines))
         left_out = {row for _, row in cases if data.filter and not data.filter.keeps[row]}
         left_out |= {row for _, row in cases if row in data.excluded}
-        shade = faint(self._palette.text().color(), 0.07)
+        shade = translucent(self._palette.text().color(), 0.07)
         for line, row in cases:
             if row in left_out:
                 painter.fillRect(0, line.start, width, line.size, shade)
-        rule = faint(self._palette.mid().color(), 0.55)
+        rule = translucent(self._palette.mid().color(), 0.55)
         for line in lines:
             painter.fillRect(0, line.start + line.size - 1, width, 1, rule)
         painter.setPen(self._palette.text().color())
@@ -69,7 +69,7 @@ class SheetPainter:
             missing = entry is None or bool(why_missing(entry, column))
             if missing:
                 painter.fillRect(
-                    band.start, line.start, band.size - 1, line.size - 1, faint(_AMBER, 0.13)
+                    band.start, line.start, band.size - 1, line.size - 1, translucent(_AMBER, 0.13)
                 )
             text = as_shown(entry, column, labels) or "·"
             is_word = isinstance(entry, str) or (labels and entry in column.value_labels)

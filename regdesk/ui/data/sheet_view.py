@@ -22,7 +22,7 @@ from regdesk.data.column import Column, ColumnId
 from regdesk.ui.data.cell_editor import CellEditor
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.headers import ICON, Headings, RowNumbers
-from regdesk.ui.data.painting import MARGIN, Band, SheetPainter, faint
+from regdesk.ui.data.painting import MARGIN, Band, SheetPainter, translucent
 from regdesk.ui.data.sheet_model import Index, SheetModel
 
 Key = Qt.Key
@@ -297,7 +297,7 @@ class SheetView(QTableView):
         accent = self.palette().highlight().color()
         with QPainter(self.viewport()) as painter:
             for rect in self._selected_rects(lines, columns):
-                painter.fillRect(rect, faint(accent, 0.2))
+                painter.fillRect(rect, translucent(accent, 0.2))
             SheetPainter(painter, self.palette(), self.sheet).paint(lines, columns)
             painter.setPen(QPen(self.palette().link().color(), 2 if self.hasFocus() else 1))
             painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))

@@ -14,9 +14,8 @@ from regdesk.data.phrases import counted
 from regdesk.data.sheet import Entries
 from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from regdesk.files.typed import FORMULA_STARTS, tidy
-from regdesk.ui.data import jobs as effort
 from regdesk.ui.data.entering import as_typed, pasted_columns, read_entries, read_entry
-from regdesk.ui.data.jobs import DataJobs
+from regdesk.ui.data.jobs import PER_TEXT, DataJobs, effort_to_follow, effort_to_reshape
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
 from regdesk.work import Checkpoint, Refusal
@@ -113,7 +112,7 @@ class Transfer:
             then()
 
         if count:
-            self._jobs.run("Copy", count * effort.PER_TEXT * (count <= MOST_COPIED), work, done)
+            self._jobs.run("Copy", count * PER_TEXT * (count <= MOST_COPIED), work, done)
 
     def paste(self, text: str) -> None:
         own = self._copied.columns if text.replace("\r\n", "\n") == self._copied.text else []
@@ -146,7 +145,7 @@ class Transfer:
 
         if text:
             cells = text.count("\t") + text.count("\n")
-            cost = cells * effort.PER_TEXT + effort.effort_to_reshape(data)
+            cost = cells * PER_TEXT + effort_to_reshape(data)
             self._jobs.edit_data("Paste", cost, paste, select, only_adds=True)
 
     def _targets(self) -> list[_Target]:
@@ -172,9 +171,9 @@ class Transfer:
     def _effort(self, targets: Sequence[_Target]) -> int:
         data = self._session.data
         if any(target.rows.max() >= data.row_count for target in targets):
-            return effort.effort_to_reshape(data)
+            return effort_to_reshape(data)
         columns = [c.id for t in targets for p in t.places if (c := _column_at(data, p))]
-        return len(columns) * data.row_count + effort.effort_to_follow(data, columns)
+        return len(columns) * data.row_count + effort_to_follow(data, columns)
 
 
 class _Block:

@@ -39,7 +39,6 @@ class Caveat:
     """A failed check, in a sentence for the write-up."""
 
     check: str
-    problem: bool
     words: Words
 
 
@@ -77,7 +76,7 @@ def caveats(exam: Examination) -> Iterator[Caveat]:
     for check in _open_failures(exam):
         finding = exam.found[check]
         words = caveat(check, finding, exam.names)
-        yield Caveat(check.value, finding.verdict is Verdict.PROBLEM, words)
+        yield Caveat(check.value, words)
 
 
 def _open_failures(exam: Examination) -> list[Check]:

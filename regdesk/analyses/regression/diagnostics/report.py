@@ -14,8 +14,6 @@ from regdesk.analyses.regression.options import Regression
 from regdesk.results.blocks import Block
 from regdesk.work import Checkpoint, unwatched
 
-__all__ = ["Caveat", "Diagnosis", "diagnose"]
-
 
 @dataclass(frozen=True)
 class Diagnosis:
