@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from installer.tools import need, run
@@ -33,15 +34,22 @@ class Screen:
         run(*self._here("xdotool", "windowactivate", "--sync", window, "sleep", "1", "key", keys))
 
     def photograph(self, path: Path) -> None:
-        """Once the same picture keeps coming up. A text cursor never stops blinking."""
+        """Once the program has finished drawing."""
         seen: list[str] = []
-        while len(seen) < 30 and not (seen and seen.count(seen[-1]) >= 4):
+        while len(seen) < 40 and not _is_settled(seen):
             time.sleep(1.5)
             run(*self._here("import", "-window", "root", str(path)))
             seen.append(run("identify", "-format", "%#", path))
 
     def _here(self, *command: str) -> list[str]:
         return ["env", f"DISPLAY={self.display}", "LC_ALL=C.UTF-8", *command]
+
+
+def _is_settled(pictures: list[str]) -> bool:
+    """A text cursor blinks, or nothing has moved for longer than wine takes to lay out a page."""
+    changes = [picture for picture, _ in groupby(pictures)]
+    blinking = len(changes) > 4 and len(set(changes[-4:])) == 2
+    return blinking or (len(pictures) >= 14 and len(set(pictures[-14:])) == 1)
 
 
 @contextmanager
