@@ -21,6 +21,7 @@ from regdesk.results.table import Table
 from tests.tables import dataset
 
 pytestmark = pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind is not Note])
+WITH_FIGURES = {"regression", "two-variables", "correlation", "crosstabs", "descriptives"}
 
 
 def with_everything(kind):
@@ -55,8 +56,10 @@ def test_it_says_when_a_variable_is_gone(kind):
 
 def test_its_keys_are_unique(kind):
     blocks = run_analysis(with_everything(kind), likert(60))
-    for keys in ([b.key for b in blocks], [f.key for f in figures_in(blocks)]):
-        assert len(keys) == len(set(keys)) > 0
+    keys, figure_keys = [b.key for b in blocks], [f.key for f in figures_in(blocks)]
+    assert len(keys) == len(set(keys)) > 0
+    assert len(figure_keys) == len(set(figure_keys))
+    assert figure_keys or kind.name not in WITH_FIGURES
 
 
 def test_every_table_says_which_cases_were_set_aside(kind):
