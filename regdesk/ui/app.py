@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from regdesk.ui.collector import Collector
@@ -18,7 +18,7 @@ from regdesk.ui.theme import apply_theme
 if TYPE_CHECKING:
     from regdesk.ui.window import Window
 
-_PAINT_MS = 60
+_MOST_PAINT_MS = 500
 _NEEDED_SOON = ("regdesk.files.reading", "regdesk.analyses.regression.output")
 
 
@@ -32,6 +32,8 @@ def launch(file: str | None) -> int:
     start_log(folder)
     try:
         window = _bare_window(app, folder)
+        _paint(app, window)
+        window.add_desk()
     except Exception as error:
         logging.exception("RegDesk could not start")
         told = f"RegDesk could not start: {error}\n\nThe details are in {folder / LOG_NAME}."
@@ -40,18 +42,20 @@ def launch(file: str | None) -> int:
         box.exec()
         return 1
     _report_errors_in(window)
-    if app.primaryScreen().availableSize().width() <= 1500:
-        window.setWindowState(Qt.WindowState.WindowMaximized)
-    window.show()
-    QTimer.singleShot(_PAINT_MS, window, lambda: _finish_starting(window, file))
-    return app.exec()
-
-
-def _finish_starting(window: "Window", file: str | None) -> None:
-    window.add_desk()
     if file:
         window.opening.open(Path(file))
     warm_up(window)
+    return app.exec()
+
+
+def _paint(app: QApplication, window: "Window") -> None:
+    """Put the window on the screen now. Clicks and keys wait until it is whole."""
+    if app.primaryScreen().availableSize().width() <= 1500:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
+    patience = QDeadlineTimer(_MOST_PAINT_MS)
+    while not (window.windowHandle().isExposed() or patience.hasExpired()):
+        app.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def open_window(app: QApplication, folder: Path) -> "Window":
@@ -95,6 +99,9 @@ def _dress(app: QApplication, theme: str) -> None:
         font = app.font()
         font.setPointSizeF(max(font.pointSizeF(), 9.5))
         app.setFont(font)
+        # Windows gives these a smaller font of their own.
+        for kind in ("QAbstractItemView", "QListView", "QMenu", "QMenuBar"):
+            app.setFont(font, kind)
     apply_theme(app, theme)
 
 

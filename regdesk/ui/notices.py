@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QWidget
 
@@ -18,6 +18,7 @@ from regdesk.ui.icons import icon
 
 Offer = tuple[str, Callable[[], object]]
 _SIGN_AND_MARGINS = 80
+_NARROWEST, _USUAL_WIDTH = 40, 700
 
 
 def offers_of(actions: Iterable[Action], perform: Callable[[Action], None]) -> list[Offer]:
@@ -25,20 +26,35 @@ def offers_of(actions: Iterable[Action], perform: Callable[[Action], None]) -> l
 
 
 class Sentence(QLabel):
+    """Remembers its heights: a QLabel sets its text again for each width that a layout tries."""
+
     def __init__(self) -> None:
         super().__init__()
+        self._heights: dict[tuple[int, str], int] = {}
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.setMinimumWidth(40)
 
     def say(self, sentence: Words, style: Style, links: Sequence[str] = ()) -> None:
         """A link's address is its place in `links`."""
         anchors = (f' <a href="{i}">{words.html(text, style)}</a>' for i, text in enumerate(links))
+        self._heights.clear()
         self.setText(words.html(sentence, style) + "".join(anchors))
         if links:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+
+    def heightForWidth(self, width: int) -> int:
+        key = (width, self.font().key())
+        if key not in self._heights:
+            self._heights[key] = super().heightForWidth(width)
+        return self._heights[key]
+
+    def sizeHint(self) -> QSize:
+        return QSize(_USUAL_WIDTH, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_NARROWEST, self.fontMetrics().height())
 
 
 class OfferRow(QWidget):

@@ -34,6 +34,7 @@ class StartScreen(QScrollArea):
         self._opening, self._preferences = opening, preferences
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._course: list[Path] = []
         self._files = QVBoxLayout()
         self._files.setSpacing(0)
         columns = QHBoxLayout()
@@ -103,11 +104,13 @@ class StartScreen(QScrollArea):
         layout.addStretch()
         return card
 
+    def offer_course_data(self, paths: Iterable[Path]) -> None:
+        self._course = sorted(path for path in paths if path.suffix.lower() in OPENABLE)
+        self._list_files()
+
     def _list_files(self) -> None:
         empty(self._files)
-        if folder := self._preferences.site.course_folder:
-            found = sorted(p for p in folder.glob("*") if p.suffix.lower() in OPENABLE)
-            self._list("Course data", found)
+        self._list("Course data", self._course)
         self._list("Recent", self._preferences.recent[:6])
 
     def _list(self, title: str, paths: Iterable[Path]) -> None:

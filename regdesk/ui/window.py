@@ -48,6 +48,7 @@ class Window(QMainWindow):
         self.menus = Menus(self, session, preferences, self._items, self.manual)
         self.menus.fill(document, self.opening, self.exporting)
         document.changed.connect(self._show_title)
+        self._look_for_course_data()
 
     def add_desk(self) -> None:
         """Before any work is opened. The start screen paints sooner for not waiting for it."""
@@ -66,6 +67,12 @@ class Window(QMainWindow):
         self._status.filter_clicked.connect(desk.data_commands.edit_filter)
         self.session.opened.connect(self._show_desk)
         desk.grid.table_pasted.connect(self.opening.open_text)
+
+    def _look_for_course_data(self) -> None:
+        # On the worker, since the folder is usually on a network share that may be slow.
+        if folder := self.preferences.site.course_folder:
+            offer, refused = self.start_screen.offer_course_data, self.session.refused.emit
+            self.worker.submit("", lambda _: list(folder.glob("*")), offer, refused)
 
     def _lay_out(self) -> None:
         self.setWindowTitle("RegDesk")

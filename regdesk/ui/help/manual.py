@@ -6,7 +6,6 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from regdesk.bundled import resource
-from regdesk.ui.output.table_view import TableView
 from regdesk.ui.session import Session
 
 if TYPE_CHECKING:
@@ -29,6 +28,8 @@ class Manual:
 
     def on_current_analysis(self) -> None:
         """Or on the heading under the pointer."""
+        from regdesk.ui.output.table_view import TableView
+
         pointed_at = QApplication.widgetAt(QCursor.pos())
         if isinstance(pointed_at, TableView):
             self.explain(pointed_at.help_topic())
