@@ -14,9 +14,15 @@ class LabelledColumns:
 
     def __init__(self) -> None:
         self._renamed: dict[Column, Column] = {}
+        self._given = self._labelled = Dataset()
 
     def of(self, data: Dataset) -> Dataset:
         """With each label in place of its name, where it is short and names one variable only."""
+        if data is not self._given:
+            self._given, self._labelled = data, self._relabelled(data)
+        return self._labelled
+
+    def _relabelled(self, data: Dataset) -> Dataset:
         uses = Counter(text for c in data.columns for text in (c.name, c.label))
         self._renamed = {
             column: self._renamed.get(column) or replace(column, name=column.label)

@@ -1,5 +1,6 @@
 """The fields of one kind of analysis, in the order and the groups that it declares."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -28,22 +29,27 @@ class Form(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.kind = type(editor.analysis)
+        self._editor = editor
         self._fields: list[Field] = []
         always = QVBoxLayout()
         always.setContentsMargins(0, 0, 0, 6)
+        always.setSpacing(6)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 10)
         layout.setSpacing(0)
         layout.addLayout(always)
-        groups = {"": always}
-        for name, declared in options_of(self.kind).items():
-            if field := _field_for(editor, name, declared):
-                if declared.group not in groups:
-                    groups[declared.group] = _add_fold(layout, declared.group)
-                groups[declared.group].addWidget(field)
-                self._fields.append(field)
-        always.setSpacing(6)
+        self._fill("", always)
+        shown = [d for d in options_of(self.kind).values() if not isinstance(d, option.Cases)]
+        for group in dict.fromkeys(declared.group for declared in shown if declared.group):
+            _add_fold(layout, group, partial(self._fill, group))
         layout.addStretch()
+
+    def _fill(self, group: str, layout: QVBoxLayout) -> None:
+        for name, declared in options_of(self.kind).items():
+            if declared.group == group and (field := _field_for(self._editor, name, declared)):
+                layout.addWidget(field)
+                field.refresh()
+                self._fields.append(field)
 
     def refresh(self) -> None:
         for field in self._fields:
@@ -69,22 +75,27 @@ def _field_for(editor: Editor, name: str, declared: option.Option) -> Field | No
     return None
 
 
-def _add_fold(layout: QVBoxLayout, title: str) -> QVBoxLayout:
-    """Add a heading that unfolds a group, and return the place for the group's fields."""
+def _add_fold(layout: QVBoxLayout, title: str, fill: Callable[[QVBoxLayout], None]) -> None:
+    """Add a heading that unfolds a group. Its fields are made when they are first wanted."""
     heading = QPushButton(icon("folded"), literal(title))
     heading.setProperty("role", "fold")
     heading.setCheckable(True)
     body = QWidget()
     body.hide()
-    heading.toggled.connect(body.setVisible)
-    heading.toggled.connect(lambda shown: heading.setIcon(icon("unfolded" if shown else "folded")))
-    heading.clicked.connect(lambda: QTimer.singleShot(0, body, partial(_bring_up, heading, body)))
-    layout.addWidget(heading)
-    layout.addWidget(body)
     inside = QVBoxLayout(body)
     inside.setContentsMargins(4, 0, 0, 10)
     inside.setSpacing(5)
-    return inside
+
+    def unfold(shown: bool) -> None:
+        if not inside.count():
+            fill(inside)
+        body.setVisible(shown)
+        heading.setIcon(icon("unfolded" if shown else "folded"))
+        QTimer.singleShot(0, body, partial(_bring_up, heading, body))
+
+    heading.toggled.connect(unfold)
+    layout.addWidget(heading)
+    layout.addWidget(body)
 
 
 def _bring_up(heading: QWidget, body: QWidget) -> None:
