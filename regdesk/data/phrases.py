@@ -1,8 +1,11 @@
 """Counts and lists, as messages say them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from regdesk.data.cells import Rows
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -29,3 +32,11 @@ def quoted(text: str, most: int = 40) -> str:
     """A user's text in quotation marks, on one line and cut short if it is long."""
     text = text.replace("\n", " ")
     return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+
+
+def product_name(names: Iterable[str]) -> str:
+    """As in “Age² × Stress”."""
+    return " × ".join(
+        name + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
+        for name, power in Counter(names).items()
+    )

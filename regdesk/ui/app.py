@@ -76,7 +76,7 @@ def _bare_window(app: QApplication, folder: Path) -> "Window":
     except Refusal as refusal:
         site, fault = SiteDefaults(), f"{refusal} RegDesk is using its own defaults."
     preferences = Preferences(site, folder)
-    _dress(app, preferences["theme"])
+    _set_looks(app, preferences["theme"])
     window = Window(preferences)
     preferences.setParent(window)
     Collector(window)
@@ -92,7 +92,7 @@ def _bare_window(app: QApplication, folder: Path) -> "Window":
     return window
 
 
-def _dress(app: QApplication, theme: str) -> None:
+def _set_looks(app: QApplication, theme: str) -> None:
     if not app.styleSheet():
         app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
         app.setStyle("Fusion")

@@ -42,17 +42,14 @@ print(m.get_influence().cooks_distance[0].max())
 """
 
 
-def timed(command, repeats=5):
-    """The median seconds, and the largest resident MiB."""
-    runs = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=FOLDER)
-        _pid, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {command[:4]}")
-        runs.append((time.perf_counter() - started, usage.ru_maxrss / 1024))
-    return median(seconds for seconds, _ in runs), max(memory for _, memory in runs)
+def timed(command):
+    """Seconds, and the largest resident MiB."""
+    started = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=FOLDER)
+    _pid, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command[:4]}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def ours(file, predictors, *more):
@@ -63,20 +60,29 @@ def ours(file, predictors, *more):
 def peer(program, script, file):
     if not shutil.which(program[0]):
         return None
-    (FOLDER / "script").write_text(script.format(file=file))
-    return [*program, FOLDER / "script"]
+    path = FOLDER / f"script-{abs(hash(script))}"
+    path.write_text(script.format(file=file))
+    return [*program, path]
 
 
-def show(name, command, against=None, repeats=5):
-    if command is None:
-        print(f"{name:44} not installed")
-        return None
-    seconds, memory = timed(command, repeats)
-    ratios = (
-        f"{seconds / against[0]:7.2f} × time {memory / against[1]:6.2f} × memory" if against else ""
-    )
-    print(f"{name:44} {seconds:6.2f} s {memory:6.0f} MiB {ratios}", flush=True)
-    return seconds, memory
+def compare(*jobs):
+    """Each job is a name, a command and how often to run it. Ratios are to the first.
+
+    They take turns, so that a slow spell of the machine falls on all alike.
+    """
+    runs = {name: [] for name, command, _ in jobs if command}
+    for turn in range(jobs[0][2]):
+        for name, command, repeats in jobs:
+            if command and turn < repeats:
+                runs[name].append(timed(command))
+    first = median(seconds for seconds, _ in runs[jobs[0][0]])
+    for name, timings in runs.items():
+        times, memories = zip(*timings, strict=True)
+        print(
+            f"{name:42} {median(times):6.2f} s ({min(times):.2f} to {max(times):.2f})"
+            f" {median(times) / first:6.2f} × {max(memories):6.0f} MiB",
+            flush=True,
+        )
 
 
 def made(*shape, **kind):
@@ -86,28 +92,32 @@ def made(*shape, **kind):
 
 
 def main():
-    file = made(MILLION)
-    print("Ratios are to RegDesk on the clean file of a million rows.")
-    job = show("RegDesk", ours(file, names()))
-    show("R: fread, lm, lm.influence", peer(["Rscript"], R, file), job)
-    show("gretl", peer(["gretlcli", "-b"], GRETL, file), job, 3)
-    show("statsmodels", peer([sys.executable], STATSMODELS, file), job, 3)
-    show("PSPP, with no influence statistics", peer(["pspp"], PSPP, file), job, 1)
-    messy = made(MILLION, messy=True)
-    show("RegDesk: category, 5% missing, text ID", ours(messy, [*names(), "group"]), job)
-    show("RegDesk: 100,000 rows", ours(made(MILLION // 10), names()), job)
-    show("RegDesk: 5,000,000 rows", ours(made(5 * MILLION), names()), job, 3)
-    show("RegDesk: .xlsx of 100,000 rows", ours(made(MILLION // 10, suffix=".xlsx"), names()))
-
-    print("Ratios are to RegDesk's bootstrap.")
-    small = made(10_000, 5)
-    show("RegDesk: 10,000 rows, 5 predictors", ours(small, names(5)))
-    resampled = ours(small, names(5), "--bootstrap", "--resamples", "2000")
-    job = show("  with 2,000 bootstrap refits", resampled)
-    show("R: boot with lm", peer(["Rscript"], R_BOOT, small), job, 1)
-    wide = made(10_000, 200)
-    show("RegDesk: 10,000 rows, 1 of 200 predictors", ours(wide, names(1)))
-    show("  stepwise over all 200", ours(wide, names(200), "--method", "stepwise"))
+    file, messy = made(MILLION), made(MILLION, messy=True)
+    compare(
+        ("RegDesk, a million rows", ours(file, names()), 7),
+        ("R: fread, lm, lm.influence", peer(["Rscript"], R, file), 7),
+        ("gretl", peer(["gretlcli", "-b"], GRETL, file), 3),
+        ("statsmodels", peer([sys.executable], STATSMODELS, file), 3),
+        ("PSPP, with no influence statistics", peer(["pspp"], PSPP, file), 1),
+        ("RegDesk: category, 5% missing, text ID", ours(messy, [*names(), "group"]), 7),
+        ("RegDesk: 100,000 rows", ours(made(MILLION // 10), names()), 5),
+        ("RegDesk: 5,000,000 rows", ours(made(5 * MILLION), names()), 3),
+        ("RegDesk: .xlsx of 100,000 rows", ours(made(MILLION // 10, suffix=".xlsx"), names()), 5),
+    )
+    small, wide = made(10_000, 5), made(10_000, 200)
+    compare(
+        ("RegDesk, 10,000 rows, 5 predictors", ours(small, names(5)), 5),
+        (
+            "  with 2,000 bootstrap refits",
+            ours(small, names(5), "--bootstrap", "--resamples=2000"),
+            5,
+        ),
+        ("R: boot with lm", peer(["Rscript"], R_BOOT, small), 1),
+    )
+    compare(
+        ("RegDesk, 10,000 rows, 1 of 200 predictors", ours(wide, names(1)), 5),
+        ("  stepwise over all 200", ours(wide, names(200), "--method", "stepwise"), 5),
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Turns the picker's terms into the columns of a design."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -12,10 +12,10 @@ from regdesk.analyses.regression.variables import Variable, category, numbers_of
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import product_name
 from regdesk.work import Checkpoint, Refusal
 
 MOST_COLUMNS = 1_000
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Factor = tuple[Variable, int | None]
 """A number, or the dummy of one level of a category."""
@@ -85,13 +85,6 @@ class Predictor:
         """As in "Therapy: CBT (vs Control)"."""
         alone = len(self.factors[0][0].levels) == 1
         return self.name if alone else self.name + self.term.versus
-
-
-def product_name(names: Iterable[str]) -> str:
-    return " × ".join(
-        name + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
-        for name, power in Counter(names).items()
-    )
 
 
 def read_variables(

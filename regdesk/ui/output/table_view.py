@@ -92,10 +92,6 @@ class TableView(QWidget):
             self._zoom = factor
             self._set_type()
 
-    def natural_width(self) -> int:
-        """How much of the widget's width the table takes."""
-        return min(self.width(), self._scene().width)
-
     def position_of(self, text: str, row: int | None = None) -> QPoint:
         """The middle of the title, link or cell that shows `text`, in a row of `table` if given."""
         scene = self._scene()

@@ -42,7 +42,7 @@ class Form(QWidget):
         shown = [d for d in options_of(self.kind).values() if not isinstance(d, option.Cases)]
         for group in dict.fromkeys(declared.group for declared in shown if declared.group):
             _add_fold(layout, group, partial(self._fill, group))
-        layout.addStretch()
+        layout.addStretch(1)
 
     def _fill(self, group: str, layout: QVBoxLayout) -> None:
         for name, declared in options_of(self.kind).items():

@@ -1,6 +1,5 @@
 """The places in an analysis that hold variables, and what putting one there does."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,9 +7,8 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, columns_in, options_of
 from regdesk.analyses.option import Term
 from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import product_name
 from regdesk.work import Refusal
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -86,11 +84,7 @@ def take_out(analysis: Analysis, source: Slot, terms: Sequence[Term]) -> Analysi
 
 
 def term_name(term: Term, data: Dataset) -> str:
-    return " × ".join(
-        (data[column].name if column in data else "(deleted)")
-        + (str(power).translate(_RAISED) if power > 1 else "")
-        for column, power in Counter(term.columns).items()
-    )
+    return product_name(data[c].name if c in data else "(deleted)" for c in term.columns)
 
 
 def _apart_from(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:

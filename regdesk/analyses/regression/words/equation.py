@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from regdesk.analyses.regression.coding import Factor, Predictor, product_name
+from regdesk.analyses.regression.coding import Factor, Predictor
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.words.phrasing import estimate
-from regdesk.data.phrases import counted
+from regdesk.data.phrases import counted, product_name
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Form, Number, Part, Words, joined, say
 

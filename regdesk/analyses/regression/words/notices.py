@@ -8,11 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from regdesk.analyses.option import Method, Term, TermBlock
-from regdesk.analyses.regression.coding import product_name
 from regdesk.analyses.regression.model import Model, places_by_term
 from regdesk.analyses.regression.options import Regression
 from regdesk.analyses.regression.variables import two_valued
-from regdesk.data.phrases import counted, listed, row_list
+from regdesk.data.phrases import counted, listed, product_name, row_list
 from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.wording import Form, Number, say
