@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -99,6 +100,16 @@ def read_iso_dates(texts: list[str]) -> Floats | None:
     except ValueError:
         return None
     return seconds / SECONDS_IN_A_DAY
+
+
+def seem_year_first(texts: Iterable[str]) -> bool:
+    """Whether dates like 24-03-15 start with the year: few first parts, and many last ones."""
+    found = [date for text in texts if (date := _EITHER_WAY.match(text))]
+    firsts, middles, lasts = ({int(date[part]) for date in found} for part in (1, 3, 4))
+    if len(lasts) < max(5, 2 * len(firsts)) or max(middles) > 12 or max(lasts) > 31:
+        return False
+    # Months and years are dated on their first or last day, which looks much the same.
+    return any(1 < first < 28 for first in firsts)
 
 
 def is_season(text: str) -> bool:

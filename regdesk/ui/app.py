@@ -99,9 +99,6 @@ def _set_looks(app: QApplication, theme: str) -> None:
         font = app.font()
         font.setPointSizeF(max(font.pointSizeF(), 9.5))
         app.setFont(font)
-        # Windows gives these a smaller font of their own.
-        for kind in ("QAbstractItemView", "QListView", "QMenu", "QMenuBar"):
-            app.setFont(font, kind)  # type: ignore[arg-type]  # the stub wrongly says bytes
     apply_theme(app, theme)
 
 

@@ -63,7 +63,8 @@ def apply_theme(app: QApplication, choice: str) -> None:
     """`choice` is "light", "dark" or "system"."""
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     colours = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
-    rules = Template(resource("window.qss").read_text(encoding="utf-8")).substitute(asdict(colours))
+    sheet = Template(resource("window.qss").read_text(encoding="utf-8"))
+    rules = sheet.substitute(asdict(colours), points=app.font().pointSizeF())
     if rules != app.styleSheet():
         app.setPalette(_palette(colours))
         app.setStyleSheet(rules)

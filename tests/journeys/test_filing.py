@@ -4,9 +4,11 @@ import json
 
 import docx
 import pytest
+from PySide6.QtPrintSupport import QPrintPreviewWidget
 from PySide6.QtWidgets import QApplication
 
 from regdesk.cli import main
+from regdesk.files.reading import read_file
 
 TABLE = "Score,Hours\n" + "".join(f"{50 + 3 * h + h % 3},{h}\n" for h in range(1, 13))
 
@@ -112,3 +114,55 @@ def test_a_report_follows_the_view_menu_and_holds_the_users_notes(marks, tmp_pat
     marks.menu("View", "Interpretations")
     assert "In plain words" not in paragraphs("without")
     assert "In plain words" not in marks.said()
+
+
+def test_a_doubtful_date_order_is_asked_and_the_answer_keeps_the_analysis(user, tmp_path):
+    rows = (f"{row % 5},0{row % 3 + 1}/0{row % 7 + 1}/2024\n" for row in range(1, 13))
+    (tmp_path / "dated.csv").write_text("Score,Day\n" + "".join(rows))
+    user.open(tmp_path / "dated.csv")
+    user.pick("Score", "Day")
+    user.click("Month first*")
+    assert user.session.data.named("Day").text(3) == "2024-02-05"
+    assert "12 cases used" in user.text
+
+
+def test_import_settings_open_from_the_line_on_what_was_assumed(user, tmp_path):
+    (tmp_path / "titled.csv").write_text("Class of 2024\n\n" + TABLE)
+    user.open(tmp_path / "titled.csv")
+    assert "row 3" in user.said(user.window.banner)
+    with user.answering("Cancel"):
+        user.click("Import settings…")
+    assert user.session.data.row_count == 12
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".sav"])
+def test_saved_data_open_again(marks, tmp_path, suffix):
+    with marks.answering(tmp_path / f"copy{suffix}"):
+        marks.menu("File", "Save the data")
+    copy = read_file(tmp_path / f"copy{suffix}").data
+    assert copy.named("Score").values.tolist() == marks.session.data.named("Score").values.tolist()
+
+
+def test_a_plot_is_saved_and_copied_from_its_menu(marks, tmp_path):
+    figure = marks.plot("Cook").parentWidget().parentWidget()
+    with marks.answering(tmp_path / "cook.svg"):
+        marks.click("Copy, save or retitle", within=figure)
+        marks.choose("Save as a picture")
+    assert "<svg" in (tmp_path / "cook.svg").read_text(encoding="utf-8")
+    marks.click("Copy, save or retitle", within=figure)
+    marks.choose("Copy")
+    assert QApplication.clipboard().image().width() > 1000
+
+
+def test_print_shows_a_preview_of_the_report(marks):
+    pages = []
+
+    def count_pages(dialog):
+        preview = dialog.findChild(QPrintPreviewWidget)
+        preview.updatePreview()
+        pages.append(preview.pageCount())
+        dialog.reject()
+
+    with marks.answering(count_pages):
+        marks.menu("File", "Print")
+    assert pages[0] > 1

@@ -13,7 +13,7 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.in_numbers import names_a_postcode
 from regdesk.data.phrases import counted, listed, quoted, row_list
-from regdesk.files.dates import FIRST_SHORT_YEAR
+from regdesk.files.dates import FIRST_SHORT_YEAR, seem_year_first
 from regdesk.files.imported import Decisions
 from regdesk.files.numerals import CLOCK, PERCENT, is_money
 from regdesk.files.table.conventions import days_first, decimal_points
@@ -195,6 +195,12 @@ def _note_dates(name: str, entries: Entries, decisions: Decisions) -> None:
         wrapped = np.nanmax(days) - np.nanmin(days) > 85 * 365
         years = f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99} in {name}"
         decisions.assume(f"{years}, where they have two digits", serious=bool(wrapped))
+        if seem_year_first(entries.words[:5000]):
+            decisions.assume(
+                f"the year last in {name}, though it may come first (if so, save the file again "
+                "with years of four digits)",
+                serious=True,
+            )
     if not any(entries.ways.votes) or entries.ways.doubtful.any():
         return
     # An Excel set to another country converts 03/04 the wrong way round and leaves 13/04 as text.

@@ -72,7 +72,7 @@ class Picker(QSplitter):
         self.setHandleWidth(1)
         self.setStretchFactor(1, 1)
         self.setSizes(self._sizes)
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 42)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 39))
 
     def _start_afresh(self) -> None:
         """With no search or unfolded group left from other work, and a list that suits the data."""

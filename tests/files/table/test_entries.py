@@ -225,6 +225,13 @@ def test_short_years_at_both_ends_of_the_century_are_reported(column_of):
     assert "1940 to 2039" in said(column_of("13/01/38", "14/01/41", "15/01/62")[1])
 
 
+def test_short_dates_that_seem_to_start_with_the_year_are_reported(column_of):
+    days = ["24-01-05", "24-01-19", "24-02-02", "24-02-16", "24-03-01", "24-03-29"]
+    assert "may come first" in said(column_of(*days)[1])
+    for usual in ([f"{day}-03-24" for day in range(9, 20)], [f"31-12-{y}" for y in range(10, 24)]):
+        assert not said(column_of(*usual)[1])
+
+
 def test_a_dot_among_words_is_missing(column_of):
     assert entries(column_of("a", ".", "NaN", "b", "Nan")[0]) == ["a", None, None, "b", "Nan"]
 
