@@ -91,7 +91,7 @@ class Cells:
             return Cells.of_numbers(numbers)
         words, moved = self._merged(entries.words)
         codes = self.codes.copy()
-        codes[rows] = np.append(moved, -1)[entries.codes]
+        codes[rows] = np.append(moved, np.int32(-1))[entries.codes]
         return Cells(numbers, codes, words)
 
     def with_blanks(self, place: int, count: int) -> "Cells":

@@ -64,7 +64,8 @@ def test_apa_uses_its_symbols_and_one_general_note():
     italic = [(Span(text, italic=True),) for text in ("t", "p", "B", "SE")]
     assert headings == [*italic, (Span("β"),)]
     assert list(map(text_of, layout.notes)) == ["Note. Dependent Variable: Wellbeing.", "a Robust."]
-    assert lay_out(replace(COEFFICIENTS, apa=True), Style()).cells == layout.cells
+    # Compared as text, since an undefined number does not equal itself.
+    assert repr(lay_out(replace(COEFFICIENTS, apa=True), Style()).cells) == repr(layout.cells)
 
 
 def test_apa_leaves_a_variable_called_beta_alone():

@@ -124,9 +124,13 @@ def test_swapping_fits_the_other_line_and_clears_the_strip(heights):
     swapped = shown.after(shown["roles"].actions[0])
     assert swapped.cells("Lines", "Regression line")["Slope"] == pytest.approx(0.6 * 3 / 40)
     assert "extrapolation" not in swapped
-    assert "slope is 0.045, where turning this equation round would give 0.13" in shown.says(
-        "swapping"
-    )
+
+
+def test_the_other_line_is_not_this_one_turned_round(heights):
+    x, y = heights
+    # A slope of 8 turns round to 0.125, which rounds either way. Here it is 6.
+    said = shown_for(x, 0.75 * y).says("swapping")
+    assert "slope is 0.060, where turning this equation round would give 0.17" in said
 
 
 def test_the_strip_snaps_to_a_rating_and_the_keys_reach_the_next():
