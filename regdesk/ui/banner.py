@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from regdesk.render.style import Style
 from regdesk.results.blocks import Level
-from regdesk.ui.controls import icon_button
+from regdesk.ui.controls import discard, icon_button
 from regdesk.ui.notices import NoticeCard, Offer
 from regdesk.ui.session import Session
 
@@ -38,8 +38,7 @@ class Banner(QWidget):
 
     def dismiss(self, subject: str) -> None:
         if card := self.cards.pop(subject, None):
-            card.hide()
-            card.deleteLater()
+            discard(card)
         self.setVisible(bool(self.cards))
 
     def _take_up(self, subject: str, do: Callable[[], object]) -> None:

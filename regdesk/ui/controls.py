@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from regdesk.ui.icons import icon
 
@@ -95,9 +95,15 @@ class OneLine(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
+def discard(widget: QWidget) -> None:
+    """Qt deletes it only later. Until then, a click that was under way must do nothing."""
+    widget.hide()
+    widget.setEnabled(False)
+    widget.deleteLater()
+
+
 def empty(layout: QLayout) -> None:
     """Delete every widget in a layout."""
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)

@@ -24,7 +24,7 @@ from regdesk.data.formula import names
 from regdesk.data.formula.conditions import TESTS, Condition, conditions_in, filter_formula
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.phrases import counted
-from regdesk.ui.controls import button, icon_button, label
+from regdesk.ui.controls import button, discard, icon_button, label
 from regdesk.ui.data.choosers import TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.formula_editor import FormulaEditor
@@ -201,8 +201,7 @@ class FilterDialog(PreviewDialog):
 
     def _remove_row(self, row: ConditionRow) -> None:
         self.rows.remove(row)
-        row.hide()
-        row.deleteLater()
+        discard(row)
         self.refresh()
 
     def _restore(self, formula: str) -> None:

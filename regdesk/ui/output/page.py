@@ -13,7 +13,7 @@ from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Text
-from regdesk.ui.controls import label
+from regdesk.ui.controls import discard, label
 from regdesk.ui.output.bookmark import Bookmark
 from regdesk.ui.output.section import SectionView
 from regdesk.ui.output.viewing import Viewing
@@ -105,8 +105,7 @@ class Page(QScrollArea):
     def _remove(self, item: ItemId) -> None:
         section = self.sections.pop(item)
         self._layout.removeWidget(section)
-        section.hide()
-        section.deleteLater()
+        discard(section)
 
     def _arrange(self) -> None:
         items, data = self._session.project.items, self._results.data

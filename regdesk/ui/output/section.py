@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 from regdesk.results.blocks import Block, CaseCount, Controls, Notice, Panel, Text
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.ui.controls import icon_button, label
+from regdesk.ui.controls import discard, icon_button, label
 from regdesk.ui.output.controls_view import ControlsView
 from regdesk.ui.output.figure_views import FigureView, PanelView
 from regdesk.ui.output.text_views import NoticeView, TableBlockView, TextView
@@ -67,8 +67,7 @@ class SectionView(QFrame):
             if type(wanted.get(key)) is not type(self._shown[key]):
                 del self.views[key], self._shown[key]
                 self._column.removeWidget(view)
-                view.hide()
-                view.deleteLater()
+                discard(view)
         for place, (key, block) in enumerate(wanted.items(), start=1):
             if block != self._shown.get(key):
                 if perf_counter() > deadline:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLa
 
 from regdesk.analyses.option import Term
 from regdesk.results.blocks import CaseCount
-from regdesk.ui.controls import label
+from regdesk.ui.controls import discard, label
 from regdesk.ui.icons import icon
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.form import Form
@@ -129,8 +129,7 @@ class Picker(QSplitter):
         # The old form may be in the middle of the very signal that replaced it.
         if old := self._forms.takeWidget():
             old.setParent(self._forms)
-            old.hide()
-            old.deleteLater()
+            discard(old)
         self._forms.setWidget(form)
 
     def _references(self) -> dict[int, str]:
