@@ -58,6 +58,9 @@ class Walker:
             self.taken[move.__name__] += 1
             move(self.window)
             self.user.qtbot.wait(self.dice.choice([1, 1, 1, 20]))
+            # An open menu holds the mouse and the keyboard, so no one can act behind it.
+            while QApplication.activePopupWidget():
+                self.answer()
             if step % 50 == 0:
                 self.check_results_are_current()
         timer.stop()

@@ -12,8 +12,7 @@ def copied(qapp):
         copy_block(block, Style(**style))
         return qapp.clipboard().mimeData()
 
-    yield copy
-    qapp.clipboard().clear()
+    return copy
 
 
 def test_a_table_has_no_spacer_columns_and_carries_unrounded_numbers(copied):

@@ -14,6 +14,5 @@ def sheet(qtbot):
     sheet.view.setFocus()
     yield sheet
     sheet.worker.shut_down()
-    QApplication.clipboard().clear()
     sheet.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
