@@ -230,9 +230,9 @@ def _cell(value: Any) -> Cell:
         case date() | time():
             return value.isoformat()
         case timedelta():
-            decisions, seconds = divmod(abs(value).total_seconds(), 60)
+            minutes, seconds = divmod(abs(value).total_seconds(), 60)
             sign = "-" if value < timedelta() else ""
-            return f"{sign}{decisions // 60:.0f}:{decisions % 60:02.0f}:{seconds:09.6f}"
+            return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
         case CellError():
             return value.value if is_error(value.value) else "#N/A"
     return str(value)
