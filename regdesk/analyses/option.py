@@ -49,6 +49,10 @@ class TermBlock:
     terms: tuple[Term, ...] = ()
     method: Method = Method.ENTER
 
+    def without(self, column: ColumnId) -> "TermBlock":
+        """The column's powers and interactions go with it."""
+        return TermBlock(tuple(t for t in self.terms if column not in t.columns), self.method)
+
 
 Case = tuple[tuple[ColumnId, float | str], ...]
 """An imagined case: a number or a category's name for each of some columns."""

@@ -193,11 +193,6 @@ def _look_of(layout: Layout, cell: Cell) -> _Look:
     look["valign"] = "bottom" if appearance.at_foot else "top"
     if appearance.fill:
         look["bg_color"] = appearance.fill
-    for side, border in (
-        ("top", appearance.top),
-        ("bottom", appearance.bottom),
-        ("left", appearance.left),
-    ):
-        if border:
-            look |= {side: 1, f"{side}_color": border.colour}
+    for side, border in appearance.borders.items():
+        look |= {side: 1, f"{side}_color": border.colour}
     return look

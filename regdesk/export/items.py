@@ -7,7 +7,7 @@ from itertools import count
 
 from regdesk.export.paper import DPI, drawn_size
 from regdesk.plots.image import plot_png
-from regdesk.plots.prepared import prepare
+from regdesk.plots.prepared import prepared_plot
 from regdesk.render.appearance import NOTICE_TINTS, Tint
 from regdesk.render.contents import notice_spans, printable
 from regdesk.render.style import Look, Style
@@ -99,7 +99,7 @@ def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
 
     def built(figure: Figure, share: float) -> Figure:
         checkpoint(share)
-        plot = _built(figure)
+        plot = prepared_plot(figure)
         return replace(figure, build=lambda: plot)
 
     def ready(block: Block, share: float) -> Block:
@@ -114,12 +114,6 @@ def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
         for place, section in enumerate(report.sections)
     )
     return replace(report, sections=tuple(sections))
-
-
-def _built(figure: Figure) -> Plot:
-    plot = figure.build()
-    prepare(plot)
-    return plot
 
 
 def _numbered(kind: str, numbers: Iterator[int], style: Style) -> Spans:
@@ -161,4 +155,4 @@ def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) 
     else:
         title = tuple(span._replace(bold=True) for span in title)
     caption = spans_of(figure.caption, style)
-    return Picture(title, caption, _built(figure), across, style.decimal_mark)
+    return Picture(title, caption, prepared_plot(figure), across, style.decimal_mark)

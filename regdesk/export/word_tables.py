@@ -95,12 +95,7 @@ def _cell(drawing: TableDrawing, row: int, cell: Cell, with_next: bool) -> str:
     borders = "".join(
         f'<w:{side} w:val="single" w:sz="{8 if border.strong else 4}" w:space="0" '
         f'w:color="{border.colour[1:]}"/>'
-        for side, border in (
-            ("top", appearance.top),
-            ("left", appearance.left),
-            ("bottom", appearance.bottom),
-        )
-        if border
+        for side, border in appearance.borders.items()
     )
     marks += f"<w:tcBorders>{borders}</w:tcBorders>"
     if appearance.fill:

@@ -12,6 +12,7 @@ from regdesk.results.figure import (
     Axis,
     Band,
     Bars,
+    Figure,
     Floats,
     Handle,
     Layer,
@@ -62,6 +63,13 @@ class Prepared:
 
 _VAST = 100_000
 _KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
+
+
+def prepared_plot(figure: Figure) -> Plot:
+    """The figure's plot, with all its slow work done, so that drawing it is quick."""
+    plot = figure.build()
+    prepare(plot)
+    return plot
 
 
 def prepare(plot: Plot) -> Prepared:

@@ -87,6 +87,12 @@ class Appearance(NamedTuple):
     bottom: Border | None = None
     left: Border | None = None
 
+    @property
+    def borders(self) -> dict[str, Border]:
+        """Those that it has, by side, in the order that Word requires."""
+        sides = {"top": self.top, "left": self.left, "bottom": self.bottom}
+        return {side: border for side, border in sides.items() if border}
+
 
 def report_font(style: Style) -> str:
     return "Times New Roman" if style.look is Look.APA else "Arial"

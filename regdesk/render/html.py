@@ -54,13 +54,8 @@ def _cell(layout: Layout, cell: Cell, font: str) -> str:
     ]
     if appearance.fill:
         css.append(f"background:{appearance.fill}")
-    for side, border in (
-        ("top", appearance.top),
-        ("bottom", appearance.bottom),
-        ("left", appearance.left),
-    ):
-        if border:
-            css.append(f"border-{side}:{1 if border.strong else 0.5}pt solid {border.colour}")
+    for side, border in appearance.borders.items():
+        css.append(f"border-{side}:{1 if border.strong else 0.5}pt solid {border.colour}")
     if cell.kind in (Kind.NUMBER, Kind.VERDICT):
         css.append("white-space:nowrap")
     attributes, shown_as = _for_spreadsheets(layout, cell)

@@ -60,6 +60,11 @@ class Inference:
     def coefficients(self) -> Estimates:
         return Estimates(self.fit.coefficients, self._errors(self.fit.root), self.fit.df)
 
+    @cached_property
+    def overall(self) -> FTest:
+        """The test of the whole model."""
+        return self.joint(range(self.fit.k))
+
     def beta_interval(self, level: float) -> tuple[Floats, Floats]:
         """Each predictor's interval for B, in standard scores."""
         fit, (low, high) = self.fit, self.coefficients.interval(level)

@@ -6,13 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSignalBlocker,
-    Qt,
-)
+from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -30,16 +24,15 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import counted
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
 from regdesk.ui.controls import label, tooltip
+from regdesk.ui.data.sheet_model import ROOT, Index
 from regdesk.ui.icons import kind_icon
 from regdesk.ui.worker import Job, Worker
 from regdesk.work import Checkpoint
 
-Index = QModelIndex | QPersistentModelIndex
 Buttons, Role = QDialogButtonBox.StandardButton, Qt.ItemDataRole
 
 _PREVIEW_ROWS = 200
 _READ_WHOLE_BYTES = 3_000_000
-_NO_PARENT = QModelIndex()
 
 _SEPARATORS = {
     ",": "Comma",
@@ -109,10 +102,10 @@ class _Preview(QAbstractTableModel):
         self.columns = columns
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return min(len(self.columns[0].cells), _PREVIEW_ROWS) if self.columns else 0
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

@@ -41,11 +41,9 @@ _NARROWEST = 100
 
 
 def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
-    from regdesk.plots.prepared import prepare
+    from regdesk.plots.prepared import prepared_plot
 
-    plot = figure.build()
-    prepare(plot)
-    return plot
+    return prepared_plot(figure)
 
 
 class _Canvas(QWidget):

@@ -90,7 +90,7 @@ _WHOLE = ("Model", "R Square")
 
 def _results(model: Model) -> dict[_Label, _Result]:
     estimates = model.inference.coefficients
-    overall = model.inference.joint(range(model.fit.k))
+    overall = model.inference.overall
     each = zip(model.last.labels, estimates.values, estimates.p, estimates.errors, strict=True)
     return {
         _WHOLE: _Result(model.fit.r_squared, overall.p),

@@ -54,12 +54,8 @@ def _for_model(check: Check, finding: Finding, exam: Examination) -> Iterator[Ac
 
 
 def _removal(exam: Examination, variable: Variable) -> Action:
-    """Its powers and interactions go with it."""
-    blocks = tuple(
-        replace(block, terms=terms)
-        for block in exam.options.blocks
-        if (terms := tuple(term for term in block.terms if variable.column.id not in term.columns))
-    )
+    left = (block.without(variable.column.id) for block in exam.options.blocks)
+    blocks = tuple(block for block in left if block.terms)
     return SetOptions(f"Take out {variable.name}", {"blocks": blocks})
 
 

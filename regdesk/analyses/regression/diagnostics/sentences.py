@@ -137,14 +137,13 @@ def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
         return f"{_APPEARANCE[check]} comes from {culprits} alone, and is gone without {pronoun}."
     if check is Check.MULTICOLLINEARITY:
         return _on_overlap(finding, names, n)
-    cause = likely_cause(check, found)
-    sequel = f" This may only follow from the finding under {cause}: see to that first."
-    if cause:
-        return _trouble(check, finding, names, n) + sequel
+    trouble = _trouble(check, finding, names, n)
+    if cause := likely_cause(check, found):
+        return f"{trouble} This may only follow from the finding under {cause}: see to that first."
     # No one predictor's curve explains it, and a missed product bends the predictions too.
     joint = finding.pattern is Pattern.BEND and not finding.sources and len(names.sources) > 1
     hint = " One predictor's slope may depend on another: try adding their interaction."
-    return _trouble(check, finding, names, n) + (hint if joint else "")
+    return trouble + (hint if joint else "")
 
 
 def caveat(check: Check, finding: Finding, names: Names) -> str:

@@ -51,9 +51,7 @@ class Change(NamedTuple):
 def change(before: Step | None, after: Step) -> Change:
     """Between two models, of which one holds all of the other. None has no predictors."""
     if before is None:
-        return Change(
-            after.predictors, after.fit.r_squared, after.inference.joint(range(after.fit.k))
-        )
+        return Change(after.predictors, after.fit.r_squared, after.inference.overall)
     smaller, larger = sorted((before, after), key=lambda step: step.fit.k)
     shared = set(smaller.predictors)
     moved = {j: p for j, p in enumerate(larger.predictors) if p not in shared}
@@ -158,7 +156,7 @@ def _anova_rows(step: Step, predictors: str) -> Iterator[Row]:
         SIG: Noted(FTest(fit.f, fit.k, fit.df).p, f"Predictors: {predictors}"),
     }
     if step.inference.robust:
-        test = step.inference.joint(range(fit.k))
+        test = step.inference.overall
         explained |= {ROBUST_F: test.f, ROBUST_SIG: test.p}
     yield Row((number, "Regression"), explained)
     yield Row((number, "Residual"), cells(split, fit.residual_ss, fit.df, fit.s**2))

@@ -68,7 +68,7 @@ def apa_table(account: Account) -> Table:
         for number, change in enumerate(changes.values(), 1)
         if not isnan(change.test.f)
     )
-    overall = model.inference.joint(range(model.fit.k))
+    overall = model.inference.overall
     note = joined(
         *_cases(model),
         say("CI = confidence interval; *LL* = lower limit; *UL* = upper limit;"),
@@ -188,7 +188,7 @@ def _final(account: Account) -> Words:
         return say(
             "{name} fitted perfectly, *R*² = {r2}, so no tests apply.", name=name, r2=bounded(1)
         )
-    test = model.inference.joint(range(fit.k))
+    test = model.inference.overall
     return say(
         "{name} accounted for {share} of the {what}, *R*² = {r2}{interval}, adjusted *R*² = "
         "{adjusted}, and was {significant}, {test}.",

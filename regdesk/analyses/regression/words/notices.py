@@ -131,10 +131,7 @@ def _numbered_cases(options: Regression, model: Model) -> Iterator[Notice]:
             continue
         if (values == values.round()).all() and np.diff(np.sort(values)).all():
             column = variable.column.id
-            blocks = tuple(
-                replace(block, terms=tuple(t for t in block.terms if column not in t.columns))
-                for block in options.blocks
-            )
+            blocks = tuple(block.without(column) for block in options.blocks)
             yield Notice(
                 f"id {column}",
                 f"{variable.name} looks like an ID: a different whole number for each case. It was "

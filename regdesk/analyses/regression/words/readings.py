@@ -46,7 +46,7 @@ def plain_words(account: Account) -> Iterator[Text]:
 def _how_much(account: Account) -> Words:
     model, found = account.model, account.population
     fit = model.fit
-    p = model.inference.joint(range(fit.k)).p
+    p = model.inference.overall.p
     names = [variable.name for variable in model.variables]
     subject = listed(names) if len(names) <= 5 else f"The {len(names):,} predictors"
     sure: Words = ""
