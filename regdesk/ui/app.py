@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QDeadlineTimer, QEventLoop, QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from regdesk.ui.collector import Collector
-from regdesk.ui.log import LOG_NAME, start_log
-from regdesk.ui.theme import apply_theme
+from regdesk.ui.shell.collector import Collector
+from regdesk.ui.shell.log import LOG_NAME, start_log
+from regdesk.ui.shell.theme import apply_theme
 
 if TYPE_CHECKING:
     from regdesk.ui.window import Window
@@ -67,7 +67,7 @@ def open_window(app: QApplication, folder: Path) -> "Window":
 
 def _bare_window(app: QApplication, folder: Path) -> "Window":
     from regdesk.site_defaults import SiteDefaults, read_site_defaults
-    from regdesk.ui.preferences import Preferences
+    from regdesk.ui.state.preferences import Preferences
     from regdesk.ui.window import Window
     from regdesk.work import Refusal
 
@@ -103,7 +103,7 @@ def _set_looks(app: QApplication, theme: str) -> None:
 
 
 def _report_errors_in(window: "Window") -> None:
-    from regdesk.ui.worker import UNEXPECTED
+    from regdesk.ui.state.worker import UNEXPECTED
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None

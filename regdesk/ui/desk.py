@@ -22,23 +22,23 @@ from regdesk.project.project import ItemId
 from regdesk.project.report import retitled_figure
 from regdesk.results.actions import Action
 from regdesk.results.figure import Figure
-from regdesk.ui.controls import command
 from regdesk.ui.data.commands import DataCommands
+from regdesk.ui.data.findings_strip import FindingsStrip
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.variables import VariablesView
-from regdesk.ui.findings_strip import FindingsStrip
-from regdesk.ui.items import ItemCommands
-from regdesk.ui.offers import Offers
 from regdesk.ui.output.enlarged import EnlargedFigure
+from regdesk.ui.output.items import ItemCommands
+from regdesk.ui.output.offers import Offers
 from regdesk.ui.output.outline import Outline
 from regdesk.ui.output.page import Page
+from regdesk.ui.output.selection_bar import SelectionBar
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.picker import Picker
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.results import Results
-from regdesk.ui.selection_bar import SelectionBar
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.controls import command
 
 DATA, VARIABLES, OUTPUT = range(3)
 _WIDE_ENOUGH_FOR_OUTLINE = 1150

@@ -7,22 +7,22 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, Q
 from PySide6.QtWidgets import QAbstractButton, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from regdesk.project.recovery import Recovery
-from regdesk.ui.banner import Banner
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting
 from regdesk.ui.filing.opening import Opening
 from regdesk.ui.filing.recovering import Recovering
 from regdesk.ui.help.manual import Manual
-from regdesk.ui.icons import icon
-from regdesk.ui.items import ItemCommands
-from regdesk.ui.menus import Menus
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.results import Results
-from regdesk.ui.session import Session
-from regdesk.ui.start_screen import StartScreen
-from regdesk.ui.status import StatusBar
-from regdesk.ui.tab_order import pass_focus
-from regdesk.ui.worker import Worker
+from regdesk.ui.output.items import ItemCommands
+from regdesk.ui.shell.banner import Banner
+from regdesk.ui.shell.menus import Menus
+from regdesk.ui.shell.start_screen import StartScreen
+from regdesk.ui.shell.status import StatusBar
+from regdesk.ui.shell.tab_order import pass_focus
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.icons import icon
 
 
 class Window(QMainWindow):

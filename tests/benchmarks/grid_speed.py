@@ -19,8 +19,8 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.project.file import open_project, save_project
 from regdesk.project.project import Project
-from regdesk.ui.collector import Collector
 from regdesk.ui.data.jobs import DataJobs
+from regdesk.ui.shell.collector import Collector
 from tests.tables import dataset
 from tests.ui.data.sheet import Sheet
 

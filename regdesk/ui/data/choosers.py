@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 from regdesk.data.column import Column, natural_order
 from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.preview_dialog import Unfinished
-from regdesk.ui.icons import kind_icon
+from regdesk.ui.widgets.icons import kind_icon
 
 MOST_CATEGORIES = 300
 

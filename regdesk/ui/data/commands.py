@@ -16,15 +16,15 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.sheet import why_not_typed_in
 from regdesk.project import rows as project_rows
-from regdesk.ui.asking import ask_for_texts
-from regdesk.ui.controls import command, fill_menu
 from regdesk.ui.data.filter_dialog import FilterDialog
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.jobs import DataJobs, effort_to_reshape
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.asking import ask_for_texts
+from regdesk.ui.widgets.controls import command, fill_menu
 from regdesk.work import Checkpoint
 
 Keys = QKeySequence.StandardKey

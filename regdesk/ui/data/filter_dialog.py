@@ -24,13 +24,13 @@ from regdesk.data.formula import names
 from regdesk.data.formula.conditions import TESTS, Condition, conditions_in, filter_formula
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.phrases import counted
-from regdesk.ui.controls import button, discard, icon_button, label
 from regdesk.ui.data.choosers import TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
+from regdesk.ui.widgets.controls import button, discard, icon_button, label
 from regdesk.work import Refusal
 
 _ORDERED = (">=", "<=", ">", "<")

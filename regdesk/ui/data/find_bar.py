@@ -12,11 +12,11 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted
 from regdesk.project.project import Project
-from regdesk.ui.controls import button, icon_button, label
 from regdesk.ui.data.entering import read_entry
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.sheet_view import SheetView
-from regdesk.ui.flow import FlowLayout
+from regdesk.ui.widgets.controls import button, icon_button, label
+from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.work import Checkpoint
 
 

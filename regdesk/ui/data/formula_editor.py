@@ -17,12 +17,12 @@ from regdesk.data.formula import names
 from regdesk.data.formula.evaluation import kept_form
 from regdesk.data.formula.functions import FUNCTIONS, GROUPS
 from regdesk.data.formula.syntax import FormulaError
-from regdesk.ui.controls import label
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.painting import translucent
 from regdesk.ui.data.preview_dialog import Unfinished
-from regdesk.ui.icons import kind_icon
+from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.icons import kind_icon
 
 _INSERTS = Qt.ItemDataRole.UserRole
 _FAULT = QColor(220, 60, 40)

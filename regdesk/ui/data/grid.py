@@ -13,15 +13,15 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.search import sorted_rows
 from regdesk.project.rows import use_first_row_as_names
-from regdesk.ui.controls import button, label
 from regdesk.ui.data.entering import as_typed, retyped, why_missing
 from regdesk.ui.data.find_bar import FindBar
 from regdesk.ui.data.jobs import DataJobs, effort_to_read, effort_to_reshape
 from regdesk.ui.data.sheet_model import about_row
 from regdesk.ui.data.sheet_view import SheetView
 from regdesk.ui.data.transfer import Transfer
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Job, Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.widgets.controls import button, label
 
 _BLANK = "Type your data here, or paste a table. Double-click a heading to name its variable."
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from regdesk.data.column import ColumnId
 from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, translucent
 from regdesk.ui.data.sheet_model import SheetModel
-from regdesk.ui.icons import kind_icon
+from regdesk.ui.widgets.icons import kind_icon
 
 ICON = 16
 _GRIP = 5

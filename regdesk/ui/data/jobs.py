@@ -13,8 +13,8 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import computing_order
 from regdesk.data.formula import names
 from regdesk.project.project import Project
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Job, Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Job, Worker
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 T = TypeVar("T")

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
-from regdesk.ui.controls import label
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
-from regdesk.ui.worker import Job
+from regdesk.ui.state.worker import Job
+from regdesk.ui.widgets.controls import label
 from regdesk.work import Refusal
 
 Buttons = QDialogButtonBox.StandardButton

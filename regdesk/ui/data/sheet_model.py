@@ -16,8 +16,8 @@ from regdesk.data.cells import Rows
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
-from regdesk.ui.controls import tooltip
 from regdesk.ui.data.entering import as_shown, as_typed, why_missing
+from regdesk.ui.widgets.controls import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

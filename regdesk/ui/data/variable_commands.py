@@ -18,14 +18,14 @@ from regdesk.project.file.layout import MOST_DECIMALS
 from regdesk.project.project import Project
 from regdesk.project.report import title_of
 from regdesk.project.rows import delete_columns
-from regdesk.ui.asking import ask_for_texts
-from regdesk.ui.controls import command
 from regdesk.ui.data.formula_dialog import FormulaDialog
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.labels_dialog import LabelsDialog
 from regdesk.ui.data.new_variable_dialog import NewVariableDialog
 from regdesk.ui.data.typed_lists import read_missing_codes
-from regdesk.ui.icons import kind_icon
+from regdesk.ui.widgets.asking import ask_for_texts
+from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Checkpoint
 
 

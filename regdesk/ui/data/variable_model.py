@@ -10,12 +10,12 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from regdesk.data.column import Column
 from regdesk.data.formula import names
 from regdesk.data.overview import Overview, overview_of
-from regdesk.ui.controls import tooltip
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.jobs import AT_ONCE, DataJobs, effort_to_read
 from regdesk.ui.data.sheet_model import EDITABLE, ROOT, Index, Role
 from regdesk.ui.data.typed_lists import missing_codes_text
-from regdesk.ui.icons import kind_icon
+from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.icons import kind_icon
 
 
 class Setting(IntEnum):

@@ -28,16 +28,16 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.overview import Overview
-from regdesk.ui.controls import fill_menu, label
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.painting import LEFT, MARGIN
 from regdesk.ui.data.sheet_model import Index
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variable_model import Setting, VariableModel
-from regdesk.ui.icons import kind_icon
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.controls import fill_menu, label
+from regdesk.ui.widgets.icons import kind_icon
 
 Trigger = QAbstractItemView.EditTrigger
 

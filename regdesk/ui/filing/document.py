@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from regdesk.files.formats import SAVE_FILTERS, dialog_filter
 from regdesk.project.project import PROJECT_SUFFIX, Project
-from regdesk.ui.asking import ask, ask_where_to_save
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.asking import ask, ask_where_to_save
 from regdesk.work import Checkpoint
 
 PROJECT_FILTER = dialog_filter("RegDesk project", (PROJECT_SUFFIX,))

@@ -13,13 +13,13 @@ from regdesk.export.saving import FILTERS, save_report
 from regdesk.project.project import Item
 from regdesk.project.report import report_of, section_of
 from regdesk.results.blocks import Level, Report
-from regdesk.ui.asking import ask_where_to_save
-from regdesk.ui.banner import Banner
 from regdesk.ui.filing.document import Document
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.results import Results
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.shell.banner import Banner
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.asking import ask_where_to_save
 from regdesk.work import Checkpoint
 
 
@@ -59,7 +59,7 @@ class Exporting:
 
     def print(self) -> None:
         from regdesk.export.items import prebuilt
-        from regdesk.ui.printing import print_preview
+        from regdesk.ui.filing.printing import print_preview
 
         if items := self._items(only_current=False):
             make = self._report_maker(items)

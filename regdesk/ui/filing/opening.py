@@ -16,13 +16,13 @@ from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
 from regdesk.project.project import PROJECT_SUFFIX, Item, Project
 from regdesk.project.samples import Sample
 from regdesk.results.blocks import Level
-from regdesk.ui.asking import ask_for_file
-from regdesk.ui.banner import Banner
-from regdesk.ui.controls import command
 from regdesk.ui.filing.document import PROJECT_FILTER, Document
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.shell.banner import Banner
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.asking import ask_for_file
+from regdesk.ui.widgets.controls import command
 from regdesk.work import Checkpoint
 
 T = TypeVar("T")
@@ -146,7 +146,7 @@ class Opening(QObject):
             self._read_again("Change import settings", origin.source, settings)
 
     def _ask_for_settings(self, origin: _Origin) -> ImportSettings | None:
-        from regdesk.ui.import_dialog import ImportDialog
+        from regdesk.ui.filing.import_dialog import ImportDialog
 
         dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
         accepted = dialog.exec()

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, QTimer
 from regdesk.project.project import Project
 from regdesk.project.recovery import Abandoned, Recovery
 from regdesk.results.blocks import Level
-from regdesk.ui.banner import Banner
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.opening import Opening
-from regdesk.ui.notices import Offer
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.shell.banner import Banner
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.notices import Offer
 
 # Leaves 20 seconds to write a large project within the promised 30.
 _KEEP_AFTER_MS = 10_000

@@ -6,7 +6,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from regdesk.bundled import resource
-from regdesk.ui.session import Session
+from regdesk.ui.state.session import Session
 
 if TYPE_CHECKING:
     from regdesk.ui.help.window import HelpWindow

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 
 from regdesk.bundled import resource
 from regdesk.render import glossary
-from regdesk.ui.controls import button, command, label, tooltip
 from regdesk.ui.help.browser import HelpBrowser
 from regdesk.ui.help.pages import ManualPages, Place, slug, word_patterns
+from regdesk.ui.widgets.controls import button, command, label, tooltip
 
 _PLACE = Qt.ItemDataRole.UserRole
 _MOST_RESULTS = 60

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.ui.output.section import SectionView
-from regdesk.ui.scrolling import lay_out_now
+from regdesk.ui.widgets.scrolling import lay_out_now
 
 
 class Bookmark(QObject):

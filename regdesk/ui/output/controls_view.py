@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.notation import date_text, number_text, read_date, read_number
 from regdesk.results.blocks import Chooser, Controls, Slider
-from regdesk.ui.controls import empty, label
-from regdesk.ui.notices import OfferRow, offers_of
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.value_fields import SteadyComboBox
+from regdesk.ui.widgets.controls import empty, label
+from regdesk.ui.widgets.notices import OfferRow, offers_of
 
 _STEPS = 200
 _HANDLE = 16

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from regdesk.results.blocks import figures_in
 from regdesk.results.figure import Figure
-from regdesk.ui.controls import button, label
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.results import Results
+from regdesk.ui.state.results import Results
+from regdesk.ui.widgets.controls import button, label
 
 _HINT = "Click or drag to select cases. The wheel zooms, and a drag with Shift moves the plot."
 

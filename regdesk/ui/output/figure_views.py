@@ -22,14 +22,14 @@ from regdesk.project.project import FigureTitles
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Panel
 from regdesk.results.figure import Figure, Plot
-from regdesk.ui.asking import ask_for_texts, ask_where_to_save
-from regdesk.ui.clipboard import copy_block
-from regdesk.ui.controls import OneLine, button, command, empty, icon_button, label, literal
-from regdesk.ui.notices import Sentence
+from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.worker import Job
+from regdesk.ui.state.worker import Job
+from regdesk.ui.widgets.asking import ask_for_texts, ask_where_to_save
+from regdesk.ui.widgets.controls import OneLine, button, command, empty, icon_button, label, literal
+from regdesk.ui.widgets.notices import Sentence
 from regdesk.work import Checkpoint
 
 if TYPE_CHECKING:

@@ -25,11 +25,11 @@ from regdesk.project.report import title_of
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.blocks import Block, Role, Text
-from regdesk.ui.controls import tooltip
-from regdesk.ui.icons import icon
 from regdesk.ui.output.viewing import scaled_font
-from regdesk.ui.results import Results
-from regdesk.ui.session import Session
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.icons import icon
 
 _PLACE = Qt.ItemDataRole.UserRole
 _Line = tuple[ItemId, str, str, list[tuple[str, str]]]

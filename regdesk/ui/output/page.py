@@ -13,12 +13,12 @@ from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Text
-from regdesk.ui.controls import discard, label
 from regdesk.ui.output.bookmark import Bookmark
 from regdesk.ui.output.section import SectionView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.results import Results
-from regdesk.ui.session import Session
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import discard, label
 
 _TURN_SECONDS = 0.03
 

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 from regdesk.results.blocks import Block, CaseCount, Controls, Notice, Panel, Text
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.ui.controls import discard, icon_button, label
 from regdesk.ui.output.controls_view import ControlsView
 from regdesk.ui.output.figure_views import FigureView, PanelView
 from regdesk.ui.output.text_views import NoticeView, TableBlockView, TextView
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.widgets.controls import discard, icon_button, label
 
 _VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
     Text: TextView,

@@ -31,9 +31,9 @@ from regdesk.render.layout import Kind, lay_out
 from regdesk.render.sorting import sorted_by
 from regdesk.render.style import Style
 from regdesk.results.table import Table
-from regdesk.ui.clipboard import copy_block
-from regdesk.ui.controls import tooltip
+from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.table_scene import Spot, TableScene, spoken
+from regdesk.ui.widgets.controls import tooltip
 
 _USUAL_WIDTH = 800
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}

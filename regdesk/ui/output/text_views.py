@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from regdesk.results.blocks import Notice, Role, Text
 from regdesk.results.table import Table
-from regdesk.ui.clipboard import copy_block
-from regdesk.ui.controls import command, icon_button, label
-from regdesk.ui.notices import NoticeCard, OfferRow, Sentence, offers_of
+from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.table_view import TableView
 from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.widgets.controls import command, icon_button, label
+from regdesk.ui.widgets.notices import NoticeCard, OfferRow, Sentence, offers_of
 
 
 class _Copyable(QFrame):

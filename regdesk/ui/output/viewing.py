@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from regdesk.project.project import ItemId
 from regdesk.render.style import Style
 from regdesk.results.actions import Action
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
 
 _SCALES = {
     "QLabel, QPushButton, QLineEdit, QComboBox": 1.0,

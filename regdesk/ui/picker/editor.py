@@ -13,7 +13,7 @@ from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.ui.picker.slots import Slot, put, slots_of, take_out, term_name
-from regdesk.ui.session import Session
+from regdesk.ui.state.session import Session
 from regdesk.work import Refusal
 
 

@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
-from regdesk.ui.controls import literal
-from regdesk.ui.icons import icon
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.slots import Slot
 from regdesk.ui.picker.value_fields import (
@@ -20,7 +18,9 @@ from regdesk.ui.picker.value_fields import (
     RowsField,
 )
 from regdesk.ui.picker.variable_fields import BlocksField, BoxField
-from regdesk.ui.scrolling import lay_out_now, reveal
+from regdesk.ui.widgets.controls import literal
+from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 
 Field = BoxField | BlocksField | FlagField | ChoiceField | AmountField | ProseField | RowsField
 

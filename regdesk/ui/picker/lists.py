@@ -35,9 +35,9 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.analyses.option import Term
-from regdesk.ui.controls import tooltip
-from regdesk.ui.icons import icon
 from regdesk.ui.picker.slots import Slot
+from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.icons import icon
 
 _MOST_ROWS_SHOWN = 8
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}

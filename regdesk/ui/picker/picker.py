@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLa
 
 from regdesk.analyses.option import Term
 from regdesk.results.blocks import CaseCount
-from regdesk.ui.controls import discard, label
-from regdesk.ui.icons import icon
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.form import Form
 from regdesk.ui.picker.lists import Entry, VariableList
 from regdesk.ui.picker.slots import slots_of
-from regdesk.ui.results import Results
-from regdesk.ui.session import Session
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import discard, label
+from regdesk.ui.widgets.icons import icon
 
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 

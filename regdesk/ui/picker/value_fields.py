@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 from regdesk.analyses import option
 from regdesk.data.notation import number_text, read_number
 from regdesk.data.phrases import row_list
-from regdesk.ui.controls import button, label, literal, tooltip
 from regdesk.ui.picker.editor import Editor
+from regdesk.ui.widgets.controls import button, label, literal, tooltip
 
 
 class SteadyComboBox(QComboBox):

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 from regdesk.analyses import option
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.column import Column
-from regdesk.ui.controls import button, command, empty, icon_button, label, literal, tooltip
-from regdesk.ui.icons import icon
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.lists import Box, Entry, TermList
 from regdesk.ui.picker.slots import Slot, term_name
+from regdesk.ui.widgets.controls import button, command, empty, icon_button, label, literal, tooltip
+from regdesk.ui.widgets.icons import icon
 
 
 class BoxField(QWidget):

@@ -6,8 +6,8 @@ from regdesk.project.project import Project
 from regdesk.ui.data.commands import DataCommands
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.variables import VariablesView
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
 from tests.contents import table
 from tests.journeys.driver import unmarked
 

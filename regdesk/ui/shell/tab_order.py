@@ -9,7 +9,7 @@ from functools import cmp_to_key
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from regdesk.ui.scrolling import reveal
+from regdesk.ui.widgets.scrolling import reveal
 
 
 def pass_focus(window: QWidget, forward: bool) -> bool:

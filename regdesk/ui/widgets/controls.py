@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from regdesk.ui.icons import icon
+from regdesk.ui.widgets.icons import icon
 
 Shortcut = str | QKeySequence.StandardKey
 

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk import __version__
-from regdesk.ui.controls import label
-from regdesk.ui.icons import icon
+from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.icons import icon
 
 
 def show_about(parent: QWidget) -> None:

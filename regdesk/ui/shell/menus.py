@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
-from regdesk.ui.about import show_about
-from regdesk.ui.controls import command, fill_menu, literal, tooltip
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting, show_file
 from regdesk.ui.filing.opening import Opening
 from regdesk.ui.help.manual import Manual
-from regdesk.ui.items import ItemCommands
-from regdesk.ui.log import LOG_NAME
-from regdesk.ui.preferences import CHOICES, Preferences
-from regdesk.ui.session import Session
-from regdesk.ui.toolbar import Toolbar
+from regdesk.ui.output.items import ItemCommands
+from regdesk.ui.shell.about import show_about
+from regdesk.ui.shell.log import LOG_NAME
+from regdesk.ui.shell.toolbar import Toolbar
+from regdesk.ui.state.preferences import CHOICES, Preferences
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import command, fill_menu, literal, tooltip
 
 if TYPE_CHECKING:
     from regdesk.ui.desk import Desk

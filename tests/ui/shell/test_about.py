@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QLabel, QWidget
 
 from regdesk import __version__
-from regdesk.ui.about import About, show_about
+from regdesk.ui.shell.about import About, show_about
 
 
 def test_about_shows_the_version_and_the_licence_that_is_clicked(qtbot):

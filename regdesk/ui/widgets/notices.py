@@ -12,9 +12,9 @@ from regdesk.render.style import Style
 from regdesk.results.actions import Action
 from regdesk.results.blocks import Level
 from regdesk.results.wording import Words
-from regdesk.ui.controls import button, empty
-from regdesk.ui.flow import FlowLayout
-from regdesk.ui.icons import icon
+from regdesk.ui.widgets.controls import button, empty
+from regdesk.ui.widgets.flow import FlowLayout
+from regdesk.ui.widgets.icons import icon
 
 Offer = tuple[str, Callable[[], object]]
 _SIGN_AND_MARGINS = 80

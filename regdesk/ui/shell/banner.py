@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from regdesk.render.style import Style
 from regdesk.results.blocks import Level
-from regdesk.ui.controls import discard, icon_button
-from regdesk.ui.notices import NoticeCard, Offer
-from regdesk.ui.session import Session
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import discard, icon_button
+from regdesk.ui.widgets.notices import NoticeCard, Offer
 
 
 class Banner(QWidget):

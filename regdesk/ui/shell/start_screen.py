@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.project.samples import SAMPLES, Sample
-from regdesk.ui.controls import button, empty, label, literal, tooltip
 from regdesk.ui.filing.opening import OPENABLE, Opening
-from regdesk.ui.icons import icon
 from regdesk.ui.output.viewing import scaled_font
-from regdesk.ui.preferences import Preferences
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.widgets.controls import button, empty, label, literal, tooltip
+from regdesk.ui.widgets.icons import icon
 
 _LEFT_WIDTH = 290
 

@@ -17,10 +17,10 @@ from regdesk.files.formats import OPEN_FILTERS, SAVE_FILTERS
 from regdesk.project.project import Item, ItemId, Project
 from regdesk.results import actions
 from regdesk.results.actions import Action, NewColumn
-from regdesk.ui.asking import ask_for_file, ask_where_to_save
-from regdesk.ui.results import RUN_AGAIN, Results
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.results import RUN_AGAIN, Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.asking import ask_for_file, ask_where_to_save
 from regdesk.work import Checkpoint, Refusal
 
 

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from regdesk.ui.notices import OfferRow
+from regdesk.ui.widgets.notices import OfferRow
 
 LEFT = Qt.MouseButton.LeftButton
 

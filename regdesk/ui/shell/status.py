@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regdesk.data.phrases import counted
-from regdesk.ui.controls import OneLine, button, label, literal, tooltip
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Worker
+from regdesk.ui.widgets.controls import OneLine, button, label, literal, tooltip
 
 _TICK_MS = 150
 _REMARK_MS = 5000

@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import counted
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
-from regdesk.ui.controls import label, tooltip
 from regdesk.ui.data.sheet_model import ROOT, Index
-from regdesk.ui.icons import kind_icon
-from regdesk.ui.worker import Job, Worker
+from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.widgets.controls import label, tooltip
+from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Checkpoint
 
 Buttons, Role = QDialogButtonBox.StandardButton, Qt.ItemDataRole

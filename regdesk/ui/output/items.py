@@ -9,10 +9,10 @@ from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.note import Note
 from regdesk.project.project import Item
 from regdesk.project.report import title_of
-from regdesk.ui.asking import ask_for_texts
-from regdesk.ui.controls import command
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.session import Session
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.asking import ask_for_texts
+from regdesk.ui.widgets.controls import command
 
 
 class ItemCommands(QObject):

@@ -13,9 +13,9 @@ from regdesk.project.project import Item, ItemId
 from regdesk.project.report import section_of, title_of
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Level, Notice, Role, Section, Text
-from regdesk.ui.preferences import Preferences
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Job, Worker
+from regdesk.ui.state.preferences import Preferences
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Job, Worker
 from regdesk.work import Checkpoint
 
 RUN_AGAIN = SetOptions("Run again", {})

@@ -10,11 +10,11 @@ from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted
 from regdesk.render.style import Style
 from regdesk.results.actions import Action
-from regdesk.ui.controls import empty, label
-from regdesk.ui.icons import icon
-from regdesk.ui.notices import NoticeCard, offers_of
-from regdesk.ui.session import Session
-from regdesk.ui.worker import Job, Worker
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.widgets.controls import empty, label
+from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.notices import NoticeCard, offers_of
 
 _MOST_SHOWN = 25
 

@@ -2,7 +2,7 @@ import pytest
 from lxml import html
 
 from regdesk.render.style import Look, Style
-from regdesk.ui.clipboard import copy_block
+from regdesk.ui.output.clipboard import copy_block
 from tests.sample_results import COEFFICIENTS, FIGURE, PARAGRAPH, WARNING
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from regdesk.export.items import prebuilt
 from regdesk.render.style import Style
 from regdesk.results.figure import Figure
-from regdesk.ui.printing import print_preview, print_report
+from regdesk.ui.filing.printing import print_preview, print_report
 from regdesk.work import unwatched
 from tests.sample_results import report, scatter, wide_table
 

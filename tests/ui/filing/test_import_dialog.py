@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from regdesk.data.column import Kind
 from regdesk.files.imported import AUTOMATIC, ImportSettings
-from regdesk.ui.import_dialog import ImportDialog
-from regdesk.ui.worker import Worker
+from regdesk.ui.filing.import_dialog import ImportDialog
+from regdesk.ui.state.worker import Worker
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
 LEFT = Qt.MouseButton.LeftButton

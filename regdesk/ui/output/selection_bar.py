@@ -10,9 +10,9 @@ from regdesk.analyses.analysis import options_of
 from regdesk.data.cells import Rows
 from regdesk.data.phrases import counted, row_list
 from regdesk.results.actions import Action, ExcludeRows, SetOptions, ShowRows
-from regdesk.ui.controls import icon_button, label
-from regdesk.ui.notices import Offer, OfferRow, offers_of
-from regdesk.ui.session import Session
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import icon_button, label
+from regdesk.ui.widgets.notices import Offer, OfferRow, offers_of
 
 _MOST_IN_AN_OPTION = 100_000
 
