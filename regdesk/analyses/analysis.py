@@ -1,19 +1,31 @@
 """What every analysis is, and what follows from its declared options."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import Field, fields
+from enum import StrEnum
 from functools import cache
 from typing import Any, ClassVar, Protocol
 
 from regdesk.analyses import option
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
+
+
+class Job(StrEnum):
+    """What a user sets out to do, in the order of the toolbar."""
+
+    DESCRIBE = "Describe"
+    COMPARE = "Compare groups"
+    RELATE = "Relate"
+    REGRESSION = "Regression"
+    SCALES = "Scales"
 
 
 class Analysis(Protocol):
-    """A frozen dataclass whose fields are all made by `option`."""
+    """A frozen dataclass whose fields are all made by `option`.
+
+    Its package has a module `report` with a function `report(options, data, run)`. That yields
+    the results for valid options, and raises Refusal where the data allow none.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     name: ClassVar[str]
@@ -21,9 +33,8 @@ class Analysis(Protocol):
     title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence on what it is for."""
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        """The results, given valid options. Raises Refusal where the data allow none."""
+    job: ClassVar[Job | None]
+    """The toolbar's button that it stands under."""
 
 
 def options_of(analysis: Analysis | type[Analysis]) -> Mapping[str, option.Option]:
@@ -55,3 +66,11 @@ def columns_used(analysis: Analysis) -> tuple[ColumnId, ...]:
         for column in columns_in(declared, getattr(analysis, name))
     )
     return tuple(dict.fromkeys(used))
+
+
+def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
+    """An analysis of another kind, with every option that both have and the user has set."""
+    defaults = type(analysis)()
+    shared = options_of(analysis).keys() & options_of(kind).keys()
+    chosen = {n: getattr(analysis, n) for n in shared}
+    return kind(**{n: value for n, value in chosen.items() if value != getattr(defaults, n)})

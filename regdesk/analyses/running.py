@@ -1,26 +1,27 @@
 """Runs any analysis, and adds what all results must say about the data behind them."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from importlib import import_module
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, columns_used, options_of
+from regdesk.analyses.run import Run
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted, row_list
 from regdesk.results.actions import Action, RepairData, ShowRows
-from regdesk.results.blocks import Block, CaseCount, Level, Notice, Role, Text
+from regdesk.results.blocks import Block, CaseCount, Fold, Level, Notice, Role, Text
 from regdesk.results.table import Table
-from regdesk.work import Checkpoint, Refusal, unwatched
+from regdesk.work import Refusal
 
 _REFUSED = "refused"
 _MOST_HINTS_ON_TOP = 1
 
 
-def run_analysis(
-    analysis: Analysis, data: Dataset, checkpoint: Checkpoint = unwatched
-) -> tuple[Block, ...]:
+def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> tuple[Block, ...]:
     """The results. If there can be none, the first block is a notice that says why."""
     if prompt := still_needed(analysis):
         return (Notice(_REFUSED, prompt, Level.INFO),)
@@ -28,7 +29,7 @@ def run_analysis(
     try:
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
-        blocks = list(analysis.run(data, checkpoint))
+        blocks = list(own_results(analysis, data, run or Run()))
     except Refusal as refusal:
         return (refusal_notice(str(refusal)), *warnings, *hints)
     if not columns_used(analysis):
@@ -37,8 +38,23 @@ def run_analysis(
     top = next((i + 1 for i, block in enumerate(blocks) if isinstance(block, CaseCount)), 0)
     # A survey gives a hint for every item, and those must not push the answer off the screen.
     early, late = (hints, []) if len(hints) <= _MOST_HINTS_ON_TOP else ([], hints)
-    ordered = [*blocks[:top], *asides, *warnings, *early, *blocks[top:], *late]
+    end = next((i for i, block in enumerate(blocks) if isinstance(block, Fold)), len(blocks))
+    ordered = [*blocks[:top], *asides, *warnings, *early, *blocks[top:end], *late, *blocks[end:]]
     return tuple(_footnoted(ordered, data))
+
+
+def own_results(analysis: Analysis, data: Dataset, run: Run) -> Iterable[Block]:
+    """The arithmetic loads only now, so the window can list the analyses before scipy is in."""
+    package = sys.modules[type(analysis).__module__].__package__
+    blocks: Iterable[Block] = import_module(".report", package).report(analysis, data, run)
+    return blocks
+
+
+def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
+    """All that the results depend on. Any column of words may be the one that names the cases."""
+    used = set(columns_used(analysis))
+    columns = [c for c in data.columns if c.id in used or (used and len(c.cells.words))]
+    return analysis, columns, data.filter, data.excluded, data.weight
 
 
 def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], list[Notice]]:

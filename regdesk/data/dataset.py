@@ -32,6 +32,8 @@ class Dataset:
     """Rows that the user has set aside, each with its reason (which may be empty)."""
     next_id: ColumnId = 0
     """Ids below this have been used, perhaps by a column that is now deleted."""
+    weight: ColumnId | None = None
+    """The column that says how many cases each row stands for: SPSS's Weight Cases."""
 
     @property
     def row_count(self) -> int:

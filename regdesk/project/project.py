@@ -29,6 +29,10 @@ class Item:
     title: str = ""
     """Empty unless the user has renamed it."""
     figure_titles: Mapping[str, FigureTitles] = field(default_factory=dict)
+    unfolded: frozenset[str] = frozenset()
+    """The keys of the folding sections that the user has opened."""
+    put_away: frozenset[str] = frozenset()
+    """Marks of the warnings that the user has read and put away."""
 
 
 @dataclass(frozen=True, eq=False)

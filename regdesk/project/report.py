@@ -8,6 +8,7 @@ from regdesk import __version__
 from regdesk.analyses import option
 from regdesk.analyses.analysis import columns_in, options_of
 from regdesk.analyses.note import Note
+from regdesk.analyses.run import Run
 from regdesk.analyses.running import run_analysis, set_aside
 from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
@@ -15,7 +16,6 @@ from regdesk.data.phrases import counted, listed
 from regdesk.project.project import FigureTitles, Item
 from regdesk.results.blocks import Block, Panel, Report, Section
 from regdesk.results.figure import Figure, Plot
-from regdesk.work import Checkpoint, unwatched
 
 
 def title_of(item: Item, data: Dataset) -> str:
@@ -34,8 +34,8 @@ def title_of(item: Item, data: Dataset) -> str:
     return f"{analysis.title}: {about}" if about else analysis.title
 
 
-def section_of(item: Item, data: Dataset, checkpoint: Checkpoint = unwatched) -> Section:
-    blocks = run_analysis(item.analysis, data, checkpoint)
+def section_of(item: Item, data: Dataset, run: Run | None = None) -> Section:
+    blocks = run_analysis(item.analysis, data, run)
     return Section(title_of(item, data), tuple(_retitled(block, item) for block in blocks))
 
 

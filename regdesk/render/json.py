@@ -1,13 +1,15 @@
 """A report as JSON: the labels on screen, with unrounded numbers."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 from regdesk.render.contents import printable
 from regdesk.render.layout import bare_value, footnotes
 from regdesk.render.style import Style
 from regdesk.render.words import plain
-from regdesk.results.blocks import CaseCount, Level, Notice, Report, Text
+from regdesk.results.blocks import CaseCount, Claims, Level, Notice, Report, Text
+from regdesk.results.conclusions import Advice, Conclusion
 from regdesk.results.table import Heading, Table, Value
 from regdesk.results.wording import Form, Number
 
@@ -19,6 +21,7 @@ def report_json(report: Report, style: Style = _STYLE) -> dict[str, Any]:
     blocks = [(s.title, block) for s in report.sections for block in printable(s, style)]
     counts = (_number(Number(b.n, Form.COUNT)) for _, b in blocks if isinstance(b, CaseCount))
     messages = (plain(b.words, style) for _, b in blocks if isinstance(b, Notice) and _warns(b))
+    claims = [b for s in report.sections for b in s.blocks if isinstance(b, Claims)]
     return {
         "n": next(counts, None),
         "tables": [_table(title, b, style) for title, b in blocks if isinstance(b, Table)],
@@ -28,8 +31,22 @@ def report_json(report: Report, style: Style = _STYLE) -> dict[str, Any]:
             for title, b in blocks
             if isinstance(b, Text) or (isinstance(b, Notice) and not _warns(b))
         ],
+        "conclusions": [_conclusion(one) for claim in claims for one in claim.conclusions],
+        "advice": [_advice(one) for claim in claims for one in claim.advice],
         "provenance": list(report.provenance),
     }
+
+
+def _conclusion(conclusion: Conclusion) -> dict[str, Any]:
+    return {
+        name: _number(Number(value)) if isinstance(value, float) else value
+        for name, value in asdict(conclusion).items()
+    }
+
+
+def _advice(advice: Advice) -> dict[str, Any]:
+    about = {"variables": list(advice.variables), "rows": [int(row) + 1 for row in advice.rows]}
+    return {"kind": advice.kind, **{name: these for name, these in about.items() if these}}
 
 
 def _warns(notice: Notice) -> bool:

@@ -1,7 +1,7 @@
 """What a result offers to do, as data. The window makes each a button and carries it out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,15 @@ class AddAnalysis:
 
 
 @dataclass(frozen=True)
+class ChangeAnalysis:
+    """Make the analysis one of another kind. Options that both kinds have are kept."""
+
+    label: str
+    name: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class UseComputed:
     """Add a computed variable, and put it into one option of the analysis."""
 
@@ -89,6 +98,7 @@ Action = (
     | ExcludeRows
     | ShowFigure
     | AddAnalysis
+    | ChangeAnalysis
     | UseComputed
     | SaveColumns
     | ExtendFile

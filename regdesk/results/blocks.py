@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from regdesk.results.actions import Action, NewColumn
+from regdesk.results.conclusions import Advice, Conclusion
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
 from regdesk.results.wording import Words
@@ -100,7 +101,78 @@ class CaseValues:
     make: Callable[[], Sequence[NewColumn]]
 
 
-Block = Text | Notice | Table | Figure | Panel | Controls | CaseValues
+@dataclass(frozen=True)
+class Fold:
+    """Opens a section that folds away on screen. It holds every block up to the next Fold."""
+
+    key: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Badge:
+    """One check's verdict, in a word or two."""
+
+    label: str
+    verdict: str
+    """OK, Look, Problem or Not checked."""
+    tip: Words
+    target: str
+    """The key of the block that a click opens."""
+
+
+@dataclass(frozen=True)
+class VerdictStrip:
+    """The checks at a glance, in one line. Reports leave it out."""
+
+    key: str
+    badges: tuple[Badge, ...]
+
+
+@dataclass(frozen=True)
+class Pending:
+    """Stands in for what a hurried run left out, and asks for a run that has it all."""
+
+    key: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Claims:
+    """The values behind the sentences and the buttons, for the JSON. Never shown."""
+
+    key: str
+    conclusions: tuple[Conclusion, ...]
+    advice: tuple[Advice, ...]
+
+
+@dataclass(frozen=True)
+class WriteUp:
+    """An analysis's part of the results chapter. Never shown on the page itself."""
+
+    key: str
+    paragraphs: tuple[Words, ...]
+    """Short, and led by the finding."""
+    table: Table | None = None
+    figure: Figure | None = None
+    screening: tuple[Words, ...] = ()
+    """Sentences on the cases and the measures, which the chapter says once, at its start."""
+
+
+Block = (
+    Text
+    | Notice
+    | Table
+    | Figure
+    | Panel
+    | Controls
+    | Fold
+    | VerdictStrip
+    | Pending
+    | CaseValues
+    | Claims
+    | WriteUp
+)
 
 
 def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:

@@ -15,6 +15,8 @@ import numpy as np
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import own_results
 from regdesk.analyses.two_variables import TwoVariables
 from tests.tables import dataset
 
@@ -47,7 +49,7 @@ def made_data(rows):
 def timed(analysis, data):
     """Its CPU time, and its longest stretch without a chance to cancel."""
     marks = [time.process_time()]
-    list(analysis.run(data, lambda _share: marks.append(time.process_time())))
+    list(own_results(analysis, data, Run(lambda _share: marks.append(time.process_time()))))
     marks.append(time.process_time())
     return marks[-1] - marks[0], max(b - a for a, b in pairwise(marks))
 

@@ -1,7 +1,5 @@
 """From a workbook to its coefficients, and the housekeeping of several analyses."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -165,15 +163,10 @@ def test_long_work_is_cancelled_and_says_so(study, qtbot):
 
 
 def test_a_fault_in_one_analysis_is_logged_and_the_rest_live_on(study, caplog):
-    @dataclass(frozen=True)
-    class Faulty(Note):
-        def run(self, data, checkpoint):
-            yield 1 / 0
-
     study.pick("Wellbeing", "Age")
-    study.desk.items.add(Faulty())
+    study.desk.items.add(Note(text=0))  # No user can make this: a number where text belongs.
     study.settle()
     assert "Something went wrong inside RegDesk" in study.text
     assert "120 cases used" in study.said()
-    assert "ZeroDivisionError" in caplog.text
+    assert "AttributeError" in caplog.text
     caplog.clear()

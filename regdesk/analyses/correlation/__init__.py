@@ -1,21 +1,22 @@
 """Correlation: how closely each pair of variables goes together."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
+from regdesk.data.dataset import Dataset as Dataset
+from regdesk.results.blocks import Block as Block
+from regdesk.work import Checkpoint as Checkpoint
 
 
 @dataclass(frozen=True)
 class Correlation:
     name: ClassVar[str] = "correlation"
     title: ClassVar[str] = "Correlation"
+    job: ClassVar[Job | None] = Job.RELATE
     summary: ClassVar[str] = "Measure how closely each pair of variables goes together."
 
     variables: tuple[ColumnId, ...] = option.variables(
@@ -74,8 +75,3 @@ class Correlation:
     scatter: bool = option.flag(
         "Scatter matrix", True, group="Plots", tip="A scatter plot of every pair."
     )
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        from regdesk.analyses.correlation.report import report
-
-        return report(self, data, checkpoint)

@@ -25,6 +25,7 @@ from regdesk.analyses.correlation.measures import (
     measure_of,
     scoring_notice,
 )
+from regdesk.analyses.run import Run
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
@@ -40,14 +41,14 @@ MOST_VARIABLES = 50
 _FEW_RANKS = 10
 
 
-def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
     chosen = _variables(options, data)
     sample = _sample(options, data, chosen)
     measures = [measure_of(data[column], sample.rows) for column in chosen]
     held = [data[column] for column in dict.fromkeys(options.controls)]
     controls = listed(column.name for column in held)
     columns = [part for column in held for part in control_columns(column, sample.rows)]
-    made = matrices(measures, columns, options, checkpoint)
+    made = matrices(measures, columns, options, run.checkpoint)
     first, case_name = made[0], case_namer(data)
 
     yield _count_line(sample.count, first)
@@ -56,7 +57,7 @@ def report(options: Correlation, data: Dataset, checkpoint: Checkpoint) -> Itera
     yield from (scoring_notice(scored) for scored in measures if scored.categories)
     yield from _undefined(made, measures, controls)
     if options.pearson:
-        yield from _decisive_cases(first, measures, sample.rows, case_name, checkpoint)
+        yield from _decisive_cases(first, measures, sample.rows, case_name, run.checkpoint)
     yield from _cautions(first, options)
     if options.descriptives:
         yield tables.descriptive_statistics(measures)

@@ -1,21 +1,22 @@
 """Crosstabs: whether two categorical variables are associated, and how strongly."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
+from regdesk.data.dataset import Dataset as Dataset
+from regdesk.results.blocks import Block as Block
+from regdesk.work import Checkpoint as Checkpoint
 
 
 @dataclass(frozen=True)
 class Crosstabs:
     name: ClassVar[str] = "crosstabs"
     title: ClassVar[str] = "Crosstabs"
+    job: ClassVar[Job | None] = Job.RELATE
     summary: ClassVar[str] = "Count cases by two categories, and test whether they are associated."
 
     rows: ColumnId | None = option.variable(
@@ -67,8 +68,3 @@ class Crosstabs:
         {"counts": "Counts, side by side", "percent": "Percentages, stacked", "none": "None"},
         group="Plots",
     )
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        from regdesk.analyses.crosstabs.report import report
-
-        return report(self, data, checkpoint)

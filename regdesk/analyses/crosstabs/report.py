@@ -9,16 +9,17 @@ from regdesk.analyses.common.charts import MOST_SERIES, clustered_bars, stacked_
 from regdesk.analyses.common.grouping import counted_cases, require_cases
 from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
 from regdesk.analyses.crosstabs.crossing import Crossing, cross
+from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Level, Notice
 from regdesk.results.figure import Axis, Figure
 from regdesk.results.wording import Form, Number, joined, say
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Refusal
 
 
-def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+def report(options: Crosstabs, data: Dataset, run: Run) -> Iterator[Block]:
     assert options.rows is not None and options.columns is not None
     if options.rows == options.columns:
         raise Refusal(
@@ -28,9 +29,9 @@ def report(options: Crosstabs, data: Dataset, checkpoint: Checkpoint) -> Iterato
         raise Refusal(f"{data[options.frequency].name} cannot be both the counts and a category.")
     cases = counted_cases(data, (options.rows, options.columns), options.frequency)
     require_cases(cases.sample, 1, "A table needs")
-    checkpoint(0.2)
+    run.checkpoint(0.2)
     crossing = cross(data[options.rows], data[options.columns], cases)
-    checkpoint(0.9)
+    run.checkpoint(0.9)
 
     # Rounding the cells can change the total.
     yield replace(cases.sample.count, n=crossing.n)

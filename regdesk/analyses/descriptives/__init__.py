@@ -1,21 +1,22 @@
 """Descriptives: the centre, spread and shape of numbers, and the frequencies of categories."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
+from regdesk.data.dataset import Dataset as Dataset
+from regdesk.results.blocks import Block as Block
+from regdesk.work import Checkpoint as Checkpoint
 
 
 @dataclass(frozen=True)
 class Descriptives:
     name: ClassVar[str] = "descriptives"
     title: ClassVar[str] = "Descriptives"
+    job: ClassVar[Job | None] = Job.DESCRIBE
     summary: ClassVar[str] = "Summarise each variable: its centre, spread, shape or frequencies."
 
     variables: tuple[ColumnId, ...] = option.variables(
@@ -93,8 +94,3 @@ class Descriptives:
     )
     box_plots: bool = option.flag("Box plots", True, group="Plots")
     bar_charts: bool = option.flag("Bar charts of categories", True, group="Plots")
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        from regdesk.analyses.descriptives.report import report
-
-        return report(self, data, checkpoint)

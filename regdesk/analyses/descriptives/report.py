@@ -11,17 +11,17 @@ from regdesk.analyses.descriptives import Descriptives, figures, sentences
 from regdesk.analyses.descriptives.frequencies import Frequencies, frequencies, frequency_table
 from regdesk.analyses.descriptives.parts import Split, split
 from regdesk.analyses.descriptives.statistics import Summary, summaries, tables
+from regdesk.analyses.run import Run
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Block, CaseCount, Level, Notice
 from regdesk.results.wording import joined
-from regdesk.work import Checkpoint
 
 MOST_PLOTTED = 24
 
 
-def report(options: Descriptives, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
     columns = [data[column] for column in dict.fromkeys(options.variables)]
     splitting = () if options.group is None else (options.group,)
     count = _case_count(options, data, columns)
@@ -32,7 +32,7 @@ def report(options: Descriptives, data: Dataset, checkpoint: Checkpoint) -> Iter
     tallied: list[Frequencies] = []
     notices = list(cases.notices)
     for done, column in enumerate(columns):
-        checkpoint(done / len(columns))
+        run.checkpoint(done / len(columns))
         if not column.is_category:
             numeric[column] = summaries(column, parts, options)
         if column.missing[parts.whole.rows].all():

@@ -1,16 +1,12 @@
 """What the user can ask of a regression."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import options_of
+from regdesk.analyses.analysis import Job, options_of
 from regdesk.analyses.option import Accepts, Case, TermBlock
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
 
 MODEL = "Model"
 STATISTICS = "Statistics"
@@ -26,6 +22,7 @@ WRITE_UP = "Write-up"
 class Regression:
     name: ClassVar[str] = "regression"
     title: ClassVar[str] = "Linear regression"
+    job: ClassVar[Job | None] = Job.REGRESSION
     summary: ClassVar[str] = "Predict a numeric outcome from one or more other variables."
 
     dependent: ColumnId | None = option.variable(
@@ -287,9 +284,3 @@ class Regression:
         """With these fields and groups of fields as they are, and all others at their defaults."""
         chosen = (n for n, declared in options_of(self).items() if {n, declared.group} & {*wanted})
         return Regression(**{name: getattr(self, name) for name in chosen})
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        # Imported here so that the window can list the analyses before scipy has loaded.
-        from regdesk.analyses.regression.output import results
-
-        return results(self, data, checkpoint)

@@ -1,15 +1,15 @@
 """Two variables: simple regression as it is taught, in six steps."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block
-from regdesk.work import Checkpoint
+from regdesk.data.dataset import Dataset as Dataset
+from regdesk.results.blocks import Block as Block
+from regdesk.work import Checkpoint as Checkpoint
 
 _LAYERS, _STRIP, _STATISTICS = "On the scatter plot", "Prediction", "Statistics"
 
@@ -18,6 +18,7 @@ _LAYERS, _STRIP, _STATISTICS = "On the scatter plot", "Prediction", "Statistics"
 class TwoVariables:
     name: ClassVar[str] = "two-variables"
     title: ClassVar[str] = "Two variables"
+    job: ClassVar[Job | None] = Job.RELATE
     summary: ClassVar[str] = "Go from a scatter plot to a prediction in six steps."
 
     y: ColumnId | None = option.variable("Outcome (y)", tip="What you want to predict.")
@@ -121,8 +122,3 @@ class TwoVariables:
     apa: bool = option.flag(
         "APA 7 paragraph", True, group=_STATISTICS, tip="Ready to paste into a report."
     )
-
-    def run(self, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
-        from regdesk.analyses.two_variables.report import report
-
-        return report(self, data, checkpoint)

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from regdesk.analyses.common.decisive_case import decisive_case_notice
+from regdesk.analyses.run import Run
 from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
 from regdesk.analyses.two_variables.pair import pair_of
 from regdesk.analyses.two_variables.prediction import prediction_step
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Level, Notice, Role, Text
-from regdesk.work import Checkpoint
 
 STEPS = ("Scatter plot", "Regression line", "Correlation", "Residual plot", "Checks", "Prediction")
 
 
-def report(options: TwoVariables, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     pair = pair_of(options, data)
-    checkpoint(0.2)
+    run.checkpoint(0.2)
     grouping = None if options.group is None else groups_in(pair, data[options.group])
     groups = grouping if isinstance(grouping, Groups) else None
-    checked = checks.checked(pair, lambda _share: checkpoint(0.5))
+    checked = checks.checked(pair, lambda _share: run.checkpoint(0.5))
 
     yield pair.sample.count
     yield line.opening(pair, checked.caveats)
@@ -48,10 +48,10 @@ def report(options: TwoVariables, data: Dataset, checkpoint: Checkpoint) -> Iter
             yield scatter.group_means_figure(pair, groups)
     yield _heading(4)
     yield scatter.residual_figure(pair, groups)
-    checkpoint(0.7)
+    run.checkpoint(0.7)
     yield _heading(5)
     yield from checks.checks_step(checked)
-    checkpoint(0.9)
+    run.checkpoint(0.9)
     yield _heading(6)
     yield from prediction_step(pair, checks.prediction_doubts(checked))
     if options.apa:

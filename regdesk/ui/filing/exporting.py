@@ -8,6 +8,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from regdesk.analyses.run import Run
 from regdesk.analyses.validation import still_needed
 from regdesk.export.saving import FILTERS, save_report
 from regdesk.project.project import Item
@@ -89,7 +90,9 @@ class Exporting:
         ready = [(item, self._results.section(item)) for item in items]
 
         def make(checkpoint: Checkpoint) -> Report:
-            return report_of([done or section_of(i, data, checkpoint) for i, done in ready], data)
+            return report_of(
+                [done or section_of(i, data, Run(checkpoint)) for i, done in ready], data
+            )
 
         return make
 

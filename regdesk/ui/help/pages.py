@@ -87,7 +87,7 @@ class ManualPages:
             if (found := _HEADING.fullmatch(line)) and not in_code:
                 section = _bare(found[2])
                 parts.append((Place(page, slug(section)), title, section, []))
-            elif page == "glossary" and (found := _TERM.match(line)):
+            elif page.startswith("glossary") and (found := _TERM.match(line)):
                 parts.append((Place(page, slug(section), found[1]), section, found[1], [line]))
             else:
                 parts[-1][3].append(line)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from regdesk.analyses.analysis import options_of
+from regdesk.analyses.analysis import converted, options_of
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.option import RowSet
 from regdesk.data.dataset import Dataset
@@ -70,6 +70,9 @@ class Offers(QObject):
                     declared = options_of(changed)
                     sets = (n for n in action.changes if isinstance(declared.get(n), RowSet))
                     self.results_coming.emit(item.id, next(sets, ""))
+            case actions.ChangeAnalysis():
+                other = replace(converted(item.analysis, BY_NAME[action.name]), **action.changes)
+                self._session.edit_analysis(action.label, other, gesture)
             case actions.ShowFigure():
                 self.figure_wanted.emit(item.id, action.figure)
             case actions.UseComputed():

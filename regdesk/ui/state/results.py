@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from regdesk.analyses.analysis import columns_used
-from regdesk.analyses.running import refusal_notice
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import inputs_of, refusal_notice
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns
 from regdesk.project.project import Item, ItemId
@@ -93,7 +93,7 @@ class Results(QObject):
             run = replace(run, blocks=old.blocks if old.rows == run.rows else ())
 
         def work(checkpoint: Checkpoint) -> tuple[Block, ...]:
-            return section_of(item, data, checkpoint).blocks
+            return section_of(item, data, Run(checkpoint)).blocks
 
         arrived = partial(self._arrived, item.id)
         run.job = self._worker.submit(
@@ -115,7 +115,4 @@ _CANCELLED = (Notice("cancelled", "This analysis was cancelled.", Level.INFO, (R
 
 
 def _inputs(item: Item, data: Dataset) -> tuple[object, ...]:
-    """All that the results depend on. Any column of words may be the one that names the cases."""
-    used = set(columns_used(item.analysis))
-    columns = [c for c in data.columns if c.id in used or (used and len(c.cells.words))]
-    return item.analysis, item.figure_titles, columns, data.filter, data.excluded
+    return inputs_of(item.analysis, data), item.figure_titles

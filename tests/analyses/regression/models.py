@@ -9,13 +9,14 @@ import pandas as pd
 from regdesk.analyses.analysis import options_of
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import own_results
 from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.blocks import Report, Section, Text
-from regdesk.work import unwatched
 from tests.tables import dataset
 
 B, ERROR = "Unstandardized Coefficients|B", "Unstandardized Coefficients|Std. Error"
@@ -72,7 +73,7 @@ def run(data, *model, **options):
 class Output:
     def __init__(self, options, data):
         self.options, self.data = options, data
-        self.blocks = tuple(options.run(data, unwatched))
+        self.blocks = tuple(own_results(options, data, Run()))
         self.json = report_json(Report((Section("", self.blocks),)))
 
     def __getitem__(self, key):

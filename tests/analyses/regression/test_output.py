@@ -8,9 +8,10 @@ import pytest
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import own_results
 from regdesk.data.cells import Cells
 from regdesk.data.edits import exclude_rows
-from regdesk.work import unwatched
 from tests.analyses.regression.models import ALL, Output, data_of, frame, regression, run
 
 FRAME = frame(40)
@@ -72,6 +73,6 @@ def test_a_cancelled_run_reports_progress_and_spoils_nothing():
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        list(options.run(data, cancel))
+        list(own_results(options, data, Run(cancel)))
     assert min(shares) >= 0 and max(shares) < 0.7
-    assert "bootstrap" in {block.key for block in options.run(data, unwatched)}
+    assert "bootstrap" in {block.key for block in own_results(options, data, Run())}

@@ -30,6 +30,7 @@ from regdesk.analyses.regression.tables.resampling import bootstrap_table, resam
 from regdesk.analyses.regression.words import apa, equation, readings
 from regdesk.analyses.regression.words.notices import notices
 from regdesk.analyses.regression.words.phrasing import Account
+from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Notice, Role, Text
 from regdesk.work import Checkpoint, stage
@@ -60,16 +61,16 @@ class _Parts:
         return self.value(name, lambda seen: _as_tuple(make(seen)), *reads, also=also)
 
 
-def results(options: Regression, data: Dataset, checkpoint: Checkpoint) -> Iterator[Block]:
+def report(options: Regression, data: Dataset, run: Run) -> Iterator[Block]:
     quick = 0.1 if options.bootstrap else 1.0
-    parts = _fitted(options, data, stage(checkpoint, 0, 0.4 * quick))
+    parts = _fitted(options, data, stage(run.checkpoint, 0, 0.4 * quick))
     model = parts.model
-    checking = stage(checkpoint, 0.4 * quick, quick)
+    checking = stage(run.checkpoint, 0.4 * quick, quick)
     reads = (CHECKS, PLOTS, CUT_OFFS, "bootstrap")
     found = parts.value("diagnosis", lambda o: diagnose(o, model, checking), *reads)
     resampled = None
     if options.bootstrap:
-        resampling = stage(checkpoint, quick, 1)
+        resampling = stage(run.checkpoint, quick, 1)
         key = options.resamples, options.seed
         resampled = parts.memory.recall(
             "resamples", key, lambda: resample(options, model, resampling)
@@ -91,12 +92,12 @@ def results(options: Regression, data: Dataset, checkpoint: Checkpoint) -> Itera
     yield from parts.blocks("notices", lambda o: notices(o, model))
     yield from found.top
     yield from parts.blocks("bias", lambda _: strength.bias_warning(model, population))
-    yield from _fit_tables(parts, stage(checkpoint, 1, 1))
+    yield from _fit_tables(parts, stage(run.checkpoint, 1, 1))
     if isinstance(resampled, Notice):
         yield resampled
     elif bootstrap:
         yield from parts.blocks("bootstrap", lambda o: bootstrap_table(o, model, bootstrap), ROBUST)
-    yield from _further_tables(parts, stage(checkpoint, 1, 1))
+    yield from _further_tables(parts, stage(run.checkpoint, 1, 1))
     yield from found.blocks
     if options.plain_words:
         yield from said("plain words", readings.plain_words)
