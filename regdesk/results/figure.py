@@ -1,6 +1,6 @@
 """A plot described as layers of plain arrays, with no word of how to draw it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -45,6 +45,20 @@ class Points(_Layer):
     """Rows whose name is written beside their point."""
     stems: bool = False
     """Join each point to zero."""
+
+
+@dataclass(frozen=True, eq=False)
+class GroupPoints(_Layer):
+    """Points that each stand for several rows, such as a school's pupils. A click selects all."""
+
+    x: Floats
+    y: Floats
+    members: Sequence[NDArray[np.intp]]
+    """For each point, its rows of the data."""
+    names: Sequence[str]
+    flagged: NDArray[np.bool_] | None = None
+    labelled: tuple[int, ...] = ()
+    """Which points, counting from 0, have their name written beside them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +122,44 @@ class Handle(_Layer):
     """An arrow key moves it at least this far, for a handle that snaps to values."""
 
 
-Layer = Points | Line | Band | Segments | Bars | Rule | Tiles | Handle
+@dataclass(frozen=True, eq=False)
+class Annotation(_Layer):
+    """Words at a place. A newline starts a new line."""
+
+    x: float
+    y: float
+    words: Words
+    anchor: tuple[float, float] = (0.5, 0.5)
+    """The part of the words that lies at the place: (0, 0) is top left, (1, 1) bottom right."""
+    box: tuple[float, float] | None = None
+    """The width and height, in the axes' units, of a frame around the place. The words wrap and
+    shrink to fit it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow(_Layer):
+    """From the first place to the second, which has the head."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    dashed: bool = False
+
+
+Layer = (
+    Points
+    | GroupPoints
+    | Line
+    | Band
+    | Segments
+    | Bars
+    | Rule
+    | Tiles
+    | Handle
+    | Annotation
+    | Arrow
+)
 
 
 @dataclass(frozen=True)
@@ -122,6 +173,12 @@ class Axis:
     """The numbers are days from 1 January 1970."""
     whole: bool = False
     """Only whole numbers make sense on it, as with counts and row numbers."""
+    log: bool = False
+    """Equal ratios take equal room. The layers hold the values themselves, not their logarithms."""
+    percent: bool = False
+    """The layers hold proportions, and 0.25 is marked as 25%."""
+    hidden: bool = False
+    """No line, marks, title or grid, as in a diagram."""
 
 
 def row_number(row: int) -> str:
@@ -134,6 +191,8 @@ class Plot:
     y: Axis
     layers: tuple[Layer, ...]
     case_name: Callable[[int], str] = row_number
+    summary: Words = ""
+    """For screen readers, where the one made from the layers would not do."""
 
 
 @dataclass(frozen=True, eq=False)
