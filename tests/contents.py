@@ -19,4 +19,5 @@ def contents(project):
         for column in data.columns
     ]
     kept = data.filter and (data.filter.formula, data.filter.description, list(data.filter.keeps))
-    return columns, kept, dict(data.excluded), data.source, data.new_id(), project.items
+    items = [(item, item.unfolded, item.put_away) for item in project.items]
+    return columns, kept, dict(data.excluded), data.source, data.new_id(), data.weight, items

@@ -1,6 +1,7 @@
 """Undo and redo: a list of projects that share their unchanged columns."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from regdesk.project.project import Project
 
@@ -43,6 +44,10 @@ class History:
         if project.data is not before.data:
             del self._steps[: self._oldest_affordable()]
         self._now = len(self._steps) - 1
+
+    def amend(self, change: Callable[[Project], Project]) -> None:
+        """Make a change that is no step, and that undo and redo leave alone."""
+        self._steps = [replace(step, project=change(step.project)) for step in self._steps]
 
     def undo(self) -> None:
         self._now = max(self._now - 1, 0)

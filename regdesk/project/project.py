@@ -22,16 +22,16 @@ class FigureTitles:
 
 @dataclass(frozen=True)
 class Item:
-    """One entry of the output."""
+    """One entry of the output. Items that are only viewed differently are equal."""
 
     id: ItemId
     analysis: Analysis
     title: str = ""
     """Empty unless the user has renamed it."""
     figure_titles: Mapping[str, FigureTitles] = field(default_factory=dict)
-    unfolded: frozenset[str] = frozenset()
+    unfolded: frozenset[str] = field(default=frozenset(), compare=False)
     """The keys of the folding sections that the user has opened."""
-    put_away: frozenset[str] = frozenset()
+    put_away: frozenset[str] = field(default=frozenset(), compare=False)
     """Marks of the warnings that the user has read and put away."""
 
 
@@ -42,6 +42,10 @@ class Project:
 
     def item(self, item_id: ItemId | None) -> Item | None:
         return next((item for item in self.items if item.id == item_id), None)
+
+    def is_same_work(self, other: "Project | None") -> bool:
+        """Whether it differs at most in how it is viewed."""
+        return other is not None and other.data is self.data and other.items == self.items
 
     def new_item_id(self) -> ItemId:
         return max((item.id for item in self.items), default=0) + 1

@@ -21,6 +21,7 @@ from regdesk.data.formula import names
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
+from regdesk.project.file.migration import migrated
 from regdesk.project.file.options import analysis_from
 from regdesk.project.project import FigureTitles, Item, Project
 from regdesk.work import Checkpoint, Refusal, unwatched
@@ -60,9 +61,7 @@ def _check_packing(archive: zipfile.ZipFile, file_size: int) -> None:
 
 
 def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
-    with Record(json.loads(_unpacked(archive, layout.CONTENTS))) as record:
-        if (version := record.take("format", is_.whole)) > layout.FORMAT:
-            raise Unfamiliar(f"file format {version}")
+    with Record(migrated(json.loads(_unpacked(archive, layout.CONTENTS)))) as record:
         record.take("saved_by", is_.text)
         rows = record.take("rows", is_.whole)
         items = record.take("items", is_.each(_item))
@@ -76,6 +75,7 @@ def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
             Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
             {row: reasons[row] for row in sorted(reasons)},
             record.take("next_id", is_.whole),
+            record.take("weight", is_.optional(is_.whole)),
         )
     _check_whole(outline, rows, items)
     columns: list[Column] = []
@@ -94,6 +94,8 @@ def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
         raise Damage("it speaks of rows that it does not have")
     if any(used >= outline.new_id() for item in items for used in columns_used(item.analysis)):
         raise Damage("an analysis uses a variable that never existed")
+    if outline.weight is not None and outline.weight >= outline.new_id():
+        raise Damage("its cases are weighted by a variable that never existed")
     formulas = [part.formula for part in (*outline.columns, outline.filter) if part]
     try:
         if any(f != names.stored(f, outline) for f in formulas if f):
@@ -152,6 +154,8 @@ def _item(value: object) -> Item:
             record.take("options", lambda saved: analysis_from(kind, saved)),
             record.take("title", is_.text),
             {key: _figure_titles(titles) for key, titles in figures.items()},
+            frozenset(record.take("unfolded", is_.each(is_.text))),
+            frozenset(record.take("put_away", is_.each(is_.text))),
         )
 
 

@@ -55,7 +55,8 @@ def _contents(project: Project) -> dict[str, Any]:
     rows_by_reason: dict[str, list[int]] = {}
     for row, reason in data.excluded.items():
         rows_by_reason.setdefault(reason, []).append(int(row))
-    used = (column for item in project.items for column in columns_used(item.analysis))
+    used = [column for item in project.items for column in columns_used(item.analysis)]
+    used += [] if data.weight is None else [data.weight]
     return {
         "format": layout.FORMAT,
         "saved_by": f"RegDesk {__version__}",
@@ -65,6 +66,7 @@ def _contents(project: Project) -> dict[str, Any]:
         "columns": [_column(column) for column in data.columns],
         "filter": data.filter.formula if data.filter else "",
         "excluded": [{"reason": why, "rows": rows} for why, rows in rows_by_reason.items()],
+        "weight": data.weight,
         "items": [_item(item) for item in project.items],
     }
 
@@ -99,6 +101,8 @@ def _item(item: Item) -> dict[str, Any]:
         "title": item.title,
         "options": saved_options(item.analysis),
         "figure_titles": {key: asdict(titles) for key, titles in item.figure_titles.items()},
+        "unfolded": sorted(item.unfolded),
+        "put_away": sorted(item.put_away),
     }
 
 

@@ -42,7 +42,7 @@ class Document(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        return self._session.project is not self._kept
+        return not self._session.project.is_same_work(self._kept)
 
     def begin(self, project: Project, path: Path | None = None, is_kept: bool = True) -> None:
         """Put other work in the window. `is_kept` says that it can be had again from a file."""

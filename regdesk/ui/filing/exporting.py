@@ -19,7 +19,7 @@ from regdesk.ui.shell.banner import Banner
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Worker
+from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_where_to_save
 from regdesk.work import Checkpoint
 
@@ -55,7 +55,13 @@ class Exporting:
             self._banner.tell("last step", f"Saved {path.name}.", Level.INFO, [offer])
 
         self._worker.submit(
-            "Exporting", write, written, self._session.refused.emit, lambda: None, must_finish=True
+            "Exporting",
+            write,
+            written,
+            self._session.refused.emit,
+            lambda: None,
+            must_finish=True,
+            lane=Lane.SLOW,
         )
 
     def print(self) -> None:
@@ -70,6 +76,7 @@ class Exporting:
                 lambda report: print_preview(report, self._preferences.style, self._window),
                 self._session.refused.emit,
                 cancelled=lambda: None,
+                lane=Lane.SLOW,
             )
 
     def _items(self, only_current: bool) -> list[Item]:

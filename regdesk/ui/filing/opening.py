@@ -154,7 +154,7 @@ class Opening(QObject):
         return dialog.settings if accepted else None
 
     def _read_again(self, step: str, source: Source, settings: ImportSettings) -> None:
-        if self._session.project is self._as_read and not self._document.is_unsaved:
+        if self._session.project.is_same_work(self._as_read) and not self._document.is_unsaved:
             self._import(source, settings)
         else:
             self._read_into_project(step, source, settings)
@@ -175,7 +175,7 @@ class Opening(QObject):
 
         def done(outcome: tuple[Imported, Project, list[str]]) -> None:
             imported, project, absent = outcome
-            if session.project is not before:
+            if not session.project.is_same_work(before):
                 session.refused.emit("Your work changed while the file was read. Try again.")
                 return
             session.edit(step, lambda _old: project)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -22,6 +23,8 @@ class Session(QObject):
     selection_changed = Signal(object)
     """Carries whoever made the selection, so that they need not follow it."""
     current_changed = Signal()
+    view_changed = Signal(int)
+    """An item has been folded or unfolded, or its warnings put away."""
     typing_must_end = Signal()
     """The project is about to be saved, closed or undone: enter any half-typed cell now."""
     refused = Signal(str)
@@ -76,6 +79,16 @@ class Session(QObject):
         """Give the current analysis these options."""
         if (item := self.current_item) and item.analysis != analysis:
             self.edit(name, lambda p: p.with_item(replace(item, analysis=analysis)), gesture)
+
+    def set_view(self, item_id: ItemId, **view: Any) -> None:
+        """Set an item's `unfolded` or `put_away`. They are saved, but are no step to undo."""
+
+        def viewed(project: Project) -> Project:
+            item = project.item(item_id)
+            return project.with_item(replace(item, **view)) if item else project
+
+        self.history.amend(viewed)
+        self.view_changed.emit(item_id)
 
     def make_current(self, item: ItemId | None) -> None:
         if item != self.current:

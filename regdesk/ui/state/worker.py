@@ -1,10 +1,11 @@
-"""Runs long work off the window's thread, one job at a time, with progress and Cancel."""
+"""Runs long work off the window's thread, in a few queues, with progress and Cancel."""
 
 import logging
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,6 +22,17 @@ UNEXPECTED = (
 
 class Cancelled(BaseException):
     """Not an Exception, so that no handler on the way up mistakes it for a failure."""
+
+
+class Lane(Enum):
+    """Each does one job at a time, in order, and none waits for another."""
+
+    DATA = auto()
+    """Edits, opening and saving."""
+    RESULTS = auto()
+    """Tables and plots."""
+    SLOW = auto()
+    """What follows the tables, such as advice and resampling."""
 
 
 @dataclass(eq=False)
@@ -52,7 +64,7 @@ class Worker(QObject):
         # Each call from Qt into Python waits this long for a busy worker; the default is 5 ms.
         sys.setswitchinterval(0.0002)
         self.jobs: list[Job] = []
-        self._thread = ThreadPoolExecutor(1, "worker")
+        self._threads = {lane: ThreadPoolExecutor(1, lane.name) for lane in Lane}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -63,6 +75,7 @@ class Worker(QObject):
         failed: Callable[[str], None],
         cancelled: Callable[[], None] | None = None,
         must_finish: bool = False,
+        lane: Lane = Lane.DATA,
     ) -> Job:
         """Queue `work`. The other three are called on the window's thread.
 
@@ -72,7 +85,7 @@ class Worker(QObject):
         """
         job = Job(name, done, failed, cancelled, must_finish)
         self.jobs.append(job)
-        self._thread.submit(self._run, job, work)
+        self._threads[lane].submit(self._run, job, work)
         self.busy_changed.emit()
         return job
 
@@ -86,7 +99,8 @@ class Worker(QObject):
         for job in self.jobs:
             if not job.must_finish:
                 job.cancel()
-        self._thread.shutdown()
+        for thread in self._threads.values():
+            thread.shutdown()
 
     def _run(self, job: Job, work: Callable[[Checkpoint], object]) -> None:
         outcome: object = None

@@ -80,8 +80,8 @@ def test_an_option_that_the_file_lacks_takes_its_default(path):
 @pytest.mark.parametrize(
     ("place", "value"),
     [
-        (("format",), 2),
-        (("items", 0, "analysis"), "logistic"),
+        (("format",), 3),
+        (("items", 0, "analysis"), "tea-leaves"),
         (("items", 0, "options", "ridge"), 0.1),
         (("items", 0, "options", "blocks", 0, "method"), "lasso"),
         (("columns", 0, "type"), "colour"),
