@@ -4,7 +4,7 @@ One declaration gives the field in the picker, its validation, its saved form an
 command line.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any, TypedDict, Unpack
@@ -78,17 +78,48 @@ class Option:
 class Variable(Option):
     accepts: Accepts
     required: bool
+    unless: tuple[str, ...]
+    """Other options. Once one of them is set, this is no longer required."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Variables(Option):
     accepts: Accepts
     least: int
+    most: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Blocks(Option):
-    pass
+    required: bool
+    stepwise: bool
+    """Whether a block may have another method than Enter."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marks(Option):
+    """Some of the variables in the other boxes, marked where they stand.
+
+    A mark on a column that has left the analysis, or the data, must do nothing.
+    """
+
+    accepts: Accepts
+    shown: str
+    """How a marked variable reads, with {} for its name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Category(Option):
+    """One category of another option's variable, by name. None leaves it to the analysis."""
+
+    of: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order(Option):
+    """The categories of another option's variable, lowest first. Empty leaves the column's."""
+
+    of: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,19 +157,51 @@ class Cases(Option):
 
 
 def variable(
-    label: str, accepts: Accepts = Accepts.NUMBERS, required: bool = True, **rest: Unpack[Placing]
+    label: str,
+    accepts: Accepts = Accepts.NUMBERS,
+    required: bool = True,
+    unless: tuple[str, ...] = (),
+    **rest: Unpack[Placing],
 ) -> Any:
-    return _field(None, Variable(label=label, accepts=accepts, required=required, **rest))
+    declared = Variable(label=label, accepts=accepts, required=required, unless=unless, **rest)
+    return _field(None, declared)
 
 
 def variables(
-    label: str, accepts: Accepts = Accepts.NUMBERS, least: int = 1, **rest: Unpack[Placing]
+    label: str,
+    accepts: Accepts = Accepts.NUMBERS,
+    least: int = 1,
+    most: int | None = None,
+    **rest: Unpack[Placing],
 ) -> Any:
-    return _field((), Variables(label=label, accepts=accepts, least=least, **rest))
+    return _field((), Variables(label=label, accepts=accepts, least=least, most=most, **rest))
 
 
-def blocks(label: str, **rest: Unpack[Placing]) -> Any:
-    return _field((TermBlock(),), Blocks(label=label, **rest))
+def blocks(
+    label: str, required: bool = True, stepwise: bool = True, **rest: Unpack[Placing]
+) -> Any:
+    return _field((TermBlock(),), Blocks(label=label, required=required, stepwise=stepwise, **rest))
+
+
+def marks(
+    label: str, shown: str = "", accepts: Accepts = Accepts.NUMBERS, **rest: Unpack[Placing]
+) -> Any:
+    """Unless `shown` says otherwise, a mark called Log reads as log(Name)."""
+    shown = shown or label.lower() + "({})"
+    return _field((), Marks(label=label, shown=shown, accepts=accepts, **rest))
+
+
+def category(label: str, of: str, **rest: Unpack[Placing]) -> Any:
+    return _field(None, Category(label=label, of=of, **rest))
+
+
+def order(label: str, of: str, **rest: Unpack[Placing]) -> Any:
+    return _field((), Order(label=label, of=of, **rest))
+
+
+def in_order(names: Sequence[str], wanted: Sequence[str]) -> tuple[str, ...]:
+    """These categories as an Order option has them. Any that it does not name come last."""
+    return tuple(dict.fromkeys([*(name for name in wanted if name in names), *names]))
 
 
 def flag(label: str, default: bool = False, in_all: bool = False, **rest: Unpack[Placing]) -> Any:

@@ -12,7 +12,7 @@ def still_needed(analysis: Analysis) -> str:
     """A prompt for the variables that have yet to be chosen; empty when there are none."""
     wanted = []
     for name, declared in options_of(analysis).items():
-        least = least_variables(declared)
+        least = 0 if is_excused(declared, analysis) else least_variables(declared)
         if len(columns_in(declared, getattr(analysis, name))) < least:
             one = isinstance(declared, option.Variable)
             amount = "a variable" if one else f"at least {counted(least, 'variable')}"
@@ -23,22 +23,28 @@ def still_needed(analysis: Analysis) -> str:
 def objection(analysis: Analysis, data: Dataset) -> str:
     """The first thing that is wrong with the options; empty when nothing is."""
     objections = (
-        _objection_to(declared, getattr(analysis, name), data)
+        _objection_to(declared, getattr(analysis, name), analysis, data)
         for name, declared in options_of(analysis).items()
     )
     return next(filter(None, objections), "")
 
 
+def is_excused(declared: option.Option, analysis: Analysis) -> bool:
+    """Whether another option has taken the place of this one."""
+    others = declared.unless if isinstance(declared, option.Variable) else ()
+    return any(getattr(analysis, other) not in (None, ()) for other in others)
+
+
 def least_variables(declared: option.Option) -> int:
     match declared:
-        case option.Variable():
+        case option.Variable() | option.Blocks():
             return int(declared.required)
         case option.Variables():
             return declared.least
-    return int(isinstance(declared, option.Blocks))
+    return 0
 
 
-def _objection_to(declared: option.Option, value: Any, data: Dataset) -> str:
+def _objection_to(declared: option.Option, value: Any, analysis: Analysis, data: Dataset) -> str:
     columns = columns_in(declared, value)
     if any(column not in data for column in columns):
         return (
@@ -46,6 +52,15 @@ def _objection_to(declared: option.Option, value: Any, data: Dataset) -> str:
             "variable back; or put another in its place."
         )
     match declared:
+        case option.Variables() if declared.most and len(value) > declared.most:
+            return f"“{declared.label}” takes at most {counted(declared.most, 'variable')}."
+        case option.Blocks() if not declared.stepwise:
+            selects = any(block.method is not option.Method.ENTER for block in value)
+            return "Only a linear regression selects its predictors. Use Enter." if selects else ""
+        case option.Category() if value is not None:
+            column = data[getattr(analysis, declared.of)]
+            if value not in column.categories.names:
+                return f"No case has “{value}” for {column.name}. Change “{declared.label}”."
         case option.Variable() | option.Variables():
             objections = (declared.accepts.objection(data[column]) for column in columns)
             return next(filter(None, objections), "")

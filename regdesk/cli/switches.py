@@ -3,11 +3,13 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, options_of
+from regdesk.analyses.analysis import Analysis, columns_used, options_of
 from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.analyses.validation import still_needed
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import read_number
 from regdesk.work import Refusal
@@ -31,6 +33,8 @@ def add_switches(parser: argparse.ArgumentParser, kind: type[Analysis]) -> None:
         if isinstance(declared, option.Blocks):
             _add_block_switches(parser, dest)
             continue
+        if _is_reference(declared):
+            continue
         switch = "--" + (declared.switch or name).removeprefix("--").replace("_", "-")
         meaning = ". ".join(filter(None, [declared.label, declared.tip])).replace("%", "%%")
         parser.add_argument(switch, dest=dest, help=meaning, **_shape(declared))
@@ -40,18 +44,30 @@ def analysis_from(start: Analysis, given: argparse.Namespace, data: Dataset) -> 
     """`start`, changed by the switches that were given."""
     chosen = {}
     for name, declared in options_of(start).items():
-        value = getattr(given, f"option_{name}")
+        value = getattr(given, f"option_{name}", None)
         if value is not None:
-            chosen[name] = _value(declared, value, getattr(start, name), data)
+            chosen[name] = _value(declared, value, replace(start, **chosen), data)
         elif given.all and isinstance(declared, option.Flag) and declared.in_all:
             chosen[name] = True
-    return replace(start, **chosen)
+    analysis = replace(start, **chosen)
+    for name, category in getattr(given, "references", None) or ():
+        analysis = _with_reference(analysis, data.named(name), category)
+    _refuse_idle_marks(analysis, data)
+    return analysis
+
+
+def _is_reference(declared: option.Option) -> TypeGuard[option.Category]:
+    """Such an option shares --reference VARIABLE CATEGORY with the predictors."""
+    return isinstance(declared, option.Category) and declared.switch == "reference"
 
 
 def _shape(declared: option.Option) -> dict[str, Any]:
     shapes: dict[type[option.Option], dict[str, Any]] = {
         option.Variable: {"metavar": "VARIABLE"},
         option.Variables: {"metavar": "VARIABLE", "nargs": "+", "action": "extend"},
+        option.Marks: {"metavar": "VARIABLE", "nargs": "+", "action": "extend"},
+        option.Category: {"metavar": "CATEGORY"},
+        option.Order: {"metavar": "CATEGORY", "nargs": "+"},
         option.Flag: {"action": argparse.BooleanOptionalAction},
         option.RowSet: {"metavar": "ROW", "nargs": "+", "type": int},
         option.Cases: {"metavar": "VARIABLE=VALUE", "nargs": "+", "action": "append"},
@@ -72,17 +88,30 @@ def _add_block_switches(parser: argparse.ArgumentParser, dest: str) -> None:
     add("--method", "for the block that it follows", choices=[method.value for method in Method])
     add("--power", "adds the powers of X from 2 to N, after X", nargs=2, metavar=("X", "N"))
     add("--interaction", "adds their product to the block", nargs="+", metavar="VARIABLE")
-    add("--reference", "the category to compare with", nargs=2, metavar=("VARIABLE", "CATEGORY"))
+    parser.add_argument(
+        "--reference",
+        dest="references",
+        action="append",
+        nargs=2,
+        metavar=("VARIABLE", "CATEGORY"),
+        help="the category to compare with",
+    )
 
 
-def _value(declared: option.Option, given: Any, default: Any, data: Dataset) -> Any:
+def _value(declared: option.Option, given: Any, so_far: Analysis, data: Dataset) -> Any:
     match declared:
         case option.Variable():
             return data.named(given).id
-        case option.Variables():
+        case option.Variables() | option.Marks():
             return tuple(dict.fromkeys(data.named(name).id for name in given))
         case option.Blocks():
             return _blocks(given, data)
+        case option.Category() | option.Order() if getattr(so_far, declared.of) is None:
+            raise Refusal(still_needed(so_far))
+        case option.Category():
+            return _category(data[getattr(so_far, declared.of)], given)
+        case option.Order():
+            return tuple(_category(data[getattr(so_far, declared.of)], text) for text in given)
         case option.RowSet():
             return tuple(row - 1 for row in given)
         case option.Cases():
@@ -100,40 +129,77 @@ def _setting(pair: str, data: Dataset) -> tuple[int, float | str]:
     return column.id, value
 
 
+def _category(column: Column, text: str) -> str:
+    """A category is known by its label, or by the entry behind that."""
+    names, number = column.categories.names, column.read(text)
+    for name in (text, column.name_of(text if number is None else number)):
+        if name in names:
+            return name
+    raise Refusal(f"{column.name} has no category called “{text}”.")
+
+
 def _blocks(steps: Sequence[tuple[str, Any]], data: Dataset) -> tuple[TermBlock, ...]:
     blocks: list[TermBlock] = []
     for switch, values in steps:
         if switch == "--block":
-            blocks.append(TermBlock(tuple(Term((data.named(name).id,)) for name in values)))
+            terms = [Term((data.named(name).id,)) for name in values]
+            blocks.append(TermBlock(_new_among(terms, blocks)))
         elif not blocks:
             raise Refusal(f"{switch} must come after the --block that it belongs to.")
         elif switch == "--method":
             blocks[-1] = replace(blocks[-1], method=Method(values))
         elif switch == "--interaction":
-            product = Term(tuple(data.named(name).id for name in values))
-            blocks[-1] = replace(blocks[-1], terms=(*blocks[-1].terms, product))
+            product = _new_among([Term(tuple(data.named(name).id for name in values))], blocks)
+            blocks[-1] = replace(blocks[-1], terms=(*blocks[-1].terms, *product))
         else:
-            blocks = _with_term_changed(blocks, switch, values[0], values[1], data)
+            column = data.named(values[0])
+            powers = [Term((column.id,) * power) for power in range(1, _degree(values[1]) + 1)]
+            blocks = list(_replacing(blocks, column, powers, switch))
     return tuple(blocks)
 
 
-def _with_term_changed(
-    blocks: list[TermBlock], switch: str, name: str, setting: str, data: Dataset
-) -> list[TermBlock]:
-    column = data.named(name)
+def _new_among(terms: Sequence[Term], blocks: Sequence[TermBlock]) -> tuple[Term, ...]:
+    """After a block that selects, a predictor may be offered again."""
+    entered = (block for block in blocks if block.method is Method.ENTER)
+    held = [sorted(term.columns) for block in entered for term in block.terms]
+    return tuple(term for term in terms if sorted(term.columns) not in held)
+
+
+def _replacing(
+    blocks: Sequence[TermBlock], column: Column, new: Sequence[Term], switch: str
+) -> tuple[TermBlock, ...]:
+    """With these terms wherever the column stands by itself."""
     if not any(term.columns == (column.id,) for block in blocks for term in block.terms):
+        name = column.name
         raise Refusal(f"{switch} {name} must come after the --block that holds {name}.")
 
-    def changed(term: Term) -> list[Term]:
-        if term.columns != (column.id,):
-            return [term]
-        if switch == "--power":
-            return [Term(term.columns * power) for power in range(1, _degree(setting) + 1)]
-        if not column.is_category or setting not in column.categories.names:
-            raise Refusal(f"{name} has no category called “{setting}”.")
-        return [replace(term, reference=setting)]
+    def changed(term: Term) -> Sequence[Term]:
+        return new if term.columns == (column.id,) else [term]
 
-    return [replace(b, terms=tuple(new for t in b.terms for new in changed(t))) for b in blocks]
+    return tuple(replace(b, terms=tuple(n for t in b.terms for n in changed(t))) for b in blocks)
+
+
+def _with_reference(analysis: Analysis, column: Column, text: str) -> Analysis:
+    options = options_of(analysis)
+    for name, declared in options.items():
+        if _is_reference(declared) and getattr(analysis, declared.of) == column.id:
+            return replace(analysis, **{name: _category(column, text)})
+    if not column.is_category:
+        raise Refusal(f"{column.name} has no category called “{text}”.")
+    name = next(name for name in options if isinstance(options[name], option.Blocks))
+    term = Term((column.id,), _category(column, text))
+    blocks = _replacing(getattr(analysis, name), column, [term], "--reference")
+    return replace(analysis, **{name: blocks})
+
+
+def _refuse_idle_marks(analysis: Analysis, data: Dataset) -> None:
+    for name, declared in options_of(analysis).items():
+        if isinstance(declared, option.Marks):
+            for column in (data[marked] for marked in getattr(analysis, name)):
+                if column.id not in columns_used(analysis):
+                    raise Refusal(f"“{declared.label}” names {column.name}, which is not in use.")
+                if objection := declared.accepts.objection(column):
+                    raise Refusal(objection)
 
 
 def _degree(text: str) -> int:

@@ -29,6 +29,9 @@ def analysis_from(kind: type[Analysis], saved: object) -> Analysis:
 _READERS: dict[type[option.Option], Reader[Any]] = {
     option.Variable: is_.optional(is_.whole),
     option.Variables: is_.each(is_.whole),
+    option.Marks: is_.each(is_.whole),
+    option.Category: is_.optional(is_.text),
+    option.Order: is_.each(is_.text),
     option.Flag: is_.flag,
     option.Prose: is_.text,
     option.RowSet: is_.each(is_.whole),

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, options_of
 from regdesk.analyses.option import Term
-from regdesk.analyses.validation import least_variables
+from regdesk.analyses.validation import is_excused, least_variables
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
@@ -57,7 +57,8 @@ class Editor(QObject):
         if self._aim in slots:
             return self._aim
         main = [(s, s.declared(analysis)) for s in slots if not s.declared(analysis).group]
-        needed = [(slot, declared) for slot, declared in main if least_variables(declared)]
+        main = [(slot, declared) for slot, declared in main if not is_excused(declared, analysis)]
+        needed = [(s, d) for s, d in main if least_variables(d) or isinstance(d, option.Blocks)]
         single = [slot for slot, declared in needed if isinstance(declared, option.Variable)]
         roomy = [slot for slot, _ in needed if slot not in single]
         lacking = [slot for slot in single if not slot.terms(analysis)]
@@ -93,6 +94,14 @@ class Editor(QObject):
 
     def take_out(self, slot: Slot, terms: Sequence[Term]) -> None:
         self.change(f"Take out {self._names(terms)}", take_out(self.analysis, slot, terms))
+
+    def toggle_mark(self, slot: Slot, term: Term) -> None:
+        if marks := slot.marks(self.analysis):
+            name, declared = marks
+            old, column = getattr(self.analysis, name), term.columns[0]
+            new = tuple(c for c in old if c != column) if column in old else (*old, column)
+            step = f"{declared.label} {self._names([term])}" + (" no longer" * (column in old))
+            self.change(step, replace(self.analysis, **{name: new}))
 
     def _names(self, terms: Sequence[Term]) -> str:
         return listed((term_name(term, self.data) for term in terms), most=2)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
+from regdesk.ui.picker.category_fields import CategoryField, OrderField
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.slots import Slot
 from regdesk.ui.picker.value_fields import (
@@ -16,13 +17,14 @@ from regdesk.ui.picker.value_fields import (
     FlagField,
     ProseField,
     RowsField,
+    ValueField,
 )
 from regdesk.ui.picker.variable_fields import BlocksField, BoxField
 from regdesk.ui.widgets.controls import literal
 from regdesk.ui.widgets.icons import icon
 from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 
-Field = BoxField | BlocksField | FlagField | ChoiceField | AmountField | ProseField | RowsField
+Field = BoxField | BlocksField | ValueField
 
 
 class Form(QWidget):
@@ -39,7 +41,8 @@ class Form(QWidget):
         layout.setSpacing(0)
         layout.addLayout(always)
         self._fill("", always)
-        shown = [d for d in options_of(self.kind).values() if not isinstance(d, option.Cases)]
+        fieldless = option.Cases | option.Marks
+        shown = [d for d in options_of(self.kind).values() if not isinstance(d, fieldless)]
         for group in dict.fromkeys(declared.group for declared in shown if declared.group):
             _add_fold(layout, group, partial(self._fill, group))
         layout.addStretch(1)
@@ -62,6 +65,10 @@ def _field_for(editor: Editor, name: str, declared: option.Option) -> Field | No
             return BoxField(editor, Slot(name), declared, declared.label)
         case option.Blocks():
             return BlocksField(editor, name, declared)
+        case option.Category():
+            return CategoryField(editor, name, declared)
+        case option.Order():
+            return OrderField(editor, name, declared)
         case option.Flag():
             return FlagField(editor, name, declared)
         case option.Choice():

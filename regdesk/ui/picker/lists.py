@@ -50,6 +50,9 @@ class Entry:
     picture: str
     tip: str = ""
     has_menu: bool = False
+    mark: str = ""
+    """The word on a switch at the end of its row, such as “log”."""
+    is_marked: bool = False
 
 
 class TermList(QListWidget):
@@ -143,6 +146,7 @@ class Box(TermList):
     dropped = Signal(object, object)
     """The list that terms were dragged from, and the place that they were dropped on."""
     removed = Signal(list)
+    marked = Signal(object)
     entered = Signal()
     menu_wanted = Signal(object, QPoint)
 
@@ -151,7 +155,7 @@ class Box(TermList):
         self.slot = slot
         self._single = single
         self._is_next = False
-        self.setItemDelegate(_WithCross(self))
+        self.setItemDelegate(_WithButtons(self))
         self._fit_height()
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
@@ -168,6 +172,12 @@ class Box(TermList):
 
     def cross_of(self, row: int) -> QRect:
         return _cross_in(self.visualItemRect(self.item(row)))
+
+    def switch_of(self, row: int) -> QRect:
+        """Where the row's mark is switched on and off; empty if it takes none."""
+        cross, word = self.cross_of(row), self.entries[row].mark
+        width = self.fontMetrics().horizontalAdvance(word) + 12 if word else 0
+        return QRect(cross.left() - width, cross.top(), width, cross.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -197,12 +207,15 @@ class Box(TermList):
             return
         if self.cross_of(row).contains(point):
             self.removed.emit([self.entries[row].term])
+        elif self.switch_of(row).contains(point):
+            self.marked.emit(self.entries[row].term)
         elif self.entries[row].has_menu and not event.modifiers():
             self._ask_for_menu(row)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if (row := self.indexAt(point).row()) >= 0 and not self.cross_of(row).contains(point):
+        row = self.indexAt(point).row()
+        if row >= 0 and not self.cross_of(row).united(self.switch_of(row)).contains(point):
             self.removed.emit([self.entries[row].term])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -270,8 +283,12 @@ class _WithLabel(QStyledItemDelegate):
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
 
 
-class _WithCross(QStyledItemDelegate):
-    """Draws a cross at the end of each row, which takes it out."""
+class _WithButtons(QStyledItemDelegate):
+    """Draws the switch for a row's mark, and a cross that takes the row out."""
+
+    def __init__(self, box: Box) -> None:
+        super().__init__(box)
+        self._box = box
 
     def paint(
         self,
@@ -280,9 +297,26 @@ class _WithCross(QStyledItemDelegate):
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
         narrower = QStyleOptionViewItem(option)
-        narrower.rect = option.rect.adjusted(0, 0, -option.rect.height(), 0)
+        switch, entry = self._box.switch_of(index.row()), self._box.entries[index.row()]
+        narrower.rect = option.rect.adjusted(0, 0, -option.rect.height() - switch.width(), 0)
         super().paint(painter, narrower, index)
+        if entry.mark:
+            _paint_switch(painter, switch.adjusted(2, 2, -1, -2), entry, option.palette)
         icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
+
+
+def _paint_switch(painter: QPainter, where: QRect, entry: Entry, palette: QPalette) -> None:
+    roles = QPalette.ColorRole
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(palette.color(roles.Highlight if entry.is_marked else roles.Window))
+    painter.drawRoundedRect(where, 4, 4)
+    painter.setPen(
+        palette.color(roles.HighlightedText if entry.is_marked else roles.PlaceholderText)
+    )
+    painter.drawText(where, Qt.AlignmentFlag.AlignCenter, entry.mark)
+    painter.restore()
 
 
 def _cross_in(row: QRect) -> QRect:

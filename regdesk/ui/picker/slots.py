@@ -1,11 +1,13 @@
 """The places in an analysis that hold variables, and what putting one there does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, columns_in, options_of
+from regdesk.analyses.analysis import Analysis, columns_in, columns_used, options_of
 from regdesk.analyses.option import Term
+from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import product_name
 from regdesk.work import Refusal
@@ -38,7 +40,27 @@ class Slot:
                 blocks = list(getattr(analysis, self.name))
                 blocks[self.block] = replace(blocks[self.block], terms=tuple(terms))
                 value = tuple(blocks)
-        return replace(analysis, **{self.name: value})
+        if value == getattr(analysis, self.name):
+            return analysis
+        return replace(analysis, **{self.name: value}, **self._reset_with_it(analysis))
+
+    def marks(self, analysis: Analysis) -> tuple[str, option.Marks] | None:
+        """The option that marks variables here. A side role, such as a weight, takes no mark."""
+        declared = self.declared(analysis)
+        if isinstance(declared, option.Variable):
+            takes_marks = declared.required and declared.accepts is option.Accepts.NUMBERS
+        else:
+            takes_marks = not declared.group
+        marks = ((n, d) for n, d in options_of(analysis).items() if isinstance(d, option.Marks))
+        return next(marks, None) if takes_marks else None
+
+    def _reset_with_it(self, analysis: Analysis) -> dict[str, object]:
+        """Choices among the old variable's categories mean nothing for a new one."""
+        return {
+            name: getattr(type(analysis), name)
+            for name, declared in options_of(analysis).items()
+            if isinstance(declared, option.Category | option.Order) and declared.of == self.name
+        }
 
 
 def slots_of(analysis: Analysis) -> list[Slot]:
@@ -68,8 +90,10 @@ def put(
     _refuse_misfits(declared, data, terms)
     _refuse_second_parts(analysis, data, target, terms)
     if isinstance(declared, option.Variable):
-        return target.holding(analysis, terms)
+        return _without_idle_marks(target.holding(analysis, terms))
     held, place = target.terms(analysis), len(_apart_from(before, terms))
+    if isinstance(declared, option.Variables) and len(held) + len(terms) > (declared.most or inf):
+        raise Refusal(f"“{declared.label}” takes at most {declared.most} variables.")
     return target.holding(analysis, [*held[:place], *terms, *held[place:]])
 
 
@@ -80,11 +104,30 @@ def take_out(analysis: Analysis, source: Slot, terms: Sequence[Term]) -> Analysi
         if slot.name == source.name:
             rest = _apart_from(slot.terms(analysis), terms)
             analysis = slot.holding(analysis, [t for t in rest if variables.isdisjoint(t.columns)])
-    return analysis
+    return _without_idle_marks(analysis)
 
 
-def term_name(term: Term, data: Dataset) -> str:
-    return product_name(data[c].name if c in data else "(deleted)" for c in term.columns)
+def term_name(term: Term, data: Dataset, shown: Mapping[ColumnId, str] | None = None) -> str:
+    """`shown` has the names of marked variables."""
+    names = (data[c].name if c in data else "(deleted)" for c in term.columns)
+    marked = shown or {}
+    return product_name(marked.get(c, name) for c, name in zip(term.columns, names, strict=True))
+
+
+def marked_names(analysis: Analysis, data: Dataset, slot: Slot) -> dict[ColumnId, str]:
+    if not (marks := slot.marks(analysis)):
+        return {}
+    name, declared = marks
+    columns = (data[column] for column in getattr(analysis, name) if column in data)
+    fit = (column for column in columns if not declared.accepts.objection(column))
+    return {column.id: declared.shown.format(column.name) for column in fit}
+
+
+def _without_idle_marks(analysis: Analysis) -> Analysis:
+    used = columns_used(analysis)
+    marks = (n for n, d in options_of(analysis).items() if isinstance(d, option.Marks))
+    kept = {name: tuple(c for c in getattr(analysis, name) if c in used) for name in marks}
+    return replace(analysis, **kept)
 
 
 def _apart_from(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:

@@ -34,11 +34,14 @@ class SteadyComboBox(QComboBox):
         event.ignore()
 
 
-class _Field(QWidget):
+class ValueField(QWidget):
     def __init__(self, editor: Editor, name: str, declared: option.Option) -> None:
         super().__init__()
         self._editor, self._name = editor, name
         self.setToolTip(tooltip(declared.tip))
+
+    def refresh(self) -> None:
+        """Show the option as it now stands."""
 
     def _lay_out(self, layout: QHBoxLayout | QVBoxLayout, *widgets: QWidget) -> None:
         layout.setContentsMargins(0, 0, 0, 0)
@@ -48,7 +51,7 @@ class _Field(QWidget):
         self.setLayout(layout)
 
 
-class FlagField(_Field):
+class FlagField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.Flag) -> None:
         super().__init__(editor, name, declared)
         self._tick = QCheckBox(literal(declared.label))
@@ -59,7 +62,7 @@ class FlagField(_Field):
         self._tick.setChecked(getattr(self._editor.analysis, self._name))
 
 
-class ChoiceField(_Field):
+class ChoiceField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.Choice) -> None:
         super().__init__(editor, name, declared)
         self._list = SteadyComboBox(declared.label)
@@ -72,7 +75,7 @@ class ChoiceField(_Field):
         self._list.setCurrentIndex(self._list.findData(getattr(self._editor.analysis, self._name)))
 
 
-class AmountField(_Field):
+class AmountField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.Amount) -> None:
         super().__init__(editor, name, declared)
         self._declared = declared
@@ -103,7 +106,7 @@ class AmountField(_Field):
         self.refresh()
 
 
-class ProseField(_Field):
+class ProseField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.Prose) -> None:
         super().__init__(editor, name, declared)
         self._entry = QPlainTextEdit()
@@ -127,7 +130,7 @@ class ProseField(_Field):
         self._editor.set(self._name, text.replace("\n", " ") if self._one_line else text, typing)
 
 
-class RowsField(_Field):
+class RowsField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.RowSet) -> None:
         super().__init__(editor, name, declared)
         self._rows = label(role="muted", wrap=True)

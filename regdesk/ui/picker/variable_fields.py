@@ -11,7 +11,7 @@ from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.column import Column
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.lists import Box, Entry, TermList
-from regdesk.ui.picker.slots import Slot, term_name
+from regdesk.ui.picker.slots import Slot, marked_names, term_name
 from regdesk.ui.widgets.controls import button, command, empty, icon_button, label, literal, tooltip
 from regdesk.ui.widgets.icons import icon
 
@@ -23,6 +23,7 @@ class BoxField(QWidget):
         self.box = Box(slot, title, single=isinstance(declared, option.Variable))
         self.box.dropped.connect(self._dropped)
         self.box.removed.connect(partial(editor.take_out, slot))
+        self.box.marked.connect(partial(editor.toggle_mark, slot))
         self.box.entered.connect(partial(editor.aim_at, slot))
         self.box.menu_wanted.connect(self._show_menu)
         self._objection = label(role="error", wrap=True)
@@ -52,7 +53,8 @@ class BoxField(QWidget):
 
     def _entry(self, term: Term) -> Entry:
         data = self._editor.data
-        name, first = term_name(term, data), term.columns[0]
+        marked = marked_names(self._editor.analysis, data, self.box.slot)
+        name, first = term_name(term, data, marked), term.columns[0]
         if any(column not in data for column in term.columns):
             return Entry(term, name, "problem")
         if len(term.columns) > 1:
@@ -60,7 +62,15 @@ class BoxField(QWidget):
         if reference := self._reference(term):
             tip = f"Each category of {name} is compared with {reference}. Click to change."
             return Entry(term, f"{name} (vs {reference})", data[first].kind, tip, has_menu=True)
-        return Entry(term, name, data[first].kind, data[first].label)
+        entry = Entry(term, name, data[first].kind, data[first].label)
+        return replace(entry, mark=self._mark(term).lower(), is_marked=first in marked)
+
+    def _mark(self, term: Term) -> str:
+        """The label of the mark that this term can take, if any."""
+        marks, data = self.box.slot.marks(self._editor.analysis), self._editor.data
+        if not marks or len(term.columns) > 1 or term.columns[0] not in data:
+            return ""
+        return "" if marks[1].accepts.objection(data[term.columns[0]]) else marks[1].label
 
     def _reference(self, term: Term) -> str | None:
         declared = self.box.slot.declared(self._editor.analysis)
@@ -90,6 +100,11 @@ class BoxField(QWidget):
                 action.setChecked(name == reference)
                 menu.addAction(action)
             menu.addSeparator()
+        if mark := self._mark(term):
+            action = command(menu, mark, lambda: self.box.marked.emit(term))
+            action.setCheckable(True)
+            action.setChecked(self._entry(term).is_marked)
+            menu.addAction(action)
         menu.addAction(command(menu, "Take out", lambda: self.box.removed.emit([term])))
         menu.popup(where)
 
@@ -150,6 +165,7 @@ class BlocksField(QWidget):
             menu.addAction(command(menu, each.title(), partial(self._set_method, number, each)))
         method.setMenu(menu)
         field.header.addWidget(method)
+        method.setVisible(self._declared.stepwise or self._methods[number] is not Method.ENTER)
         if several:
             remove = partial(self._remove_block, number)
             field.header.addWidget(icon_button("close", f"Remove block {number + 1}", remove))

@@ -1,0 +1,75 @@
+"""The fields that choose among the categories of the variable in another box."""
+
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout
+
+from regdesk.analyses import option
+from regdesk.ui.picker.editor import Editor
+from regdesk.ui.picker.value_fields import SteadyComboBox, ValueField
+from regdesk.ui.widgets.controls import button, label
+
+_MOST_LISTED = 50
+_MOST_ROWS_SHOWN = 7
+
+
+def _categories(editor: Editor, of: str) -> tuple[str, ...]:
+    """None for a variable of amounts or IDs, which the analysis will refuse."""
+    column = getattr(editor.analysis, of)
+    names = editor.data[column].categories.names if column in editor.data else ()
+    return names if len(names) <= _MOST_LISTED else ()
+
+
+class CategoryField(ValueField):
+    def __init__(self, editor: Editor, name: str, declared: option.Category) -> None:
+        super().__init__(editor, name, declared)
+        self._of = declared.of
+        self._list = SteadyComboBox(declared.label)
+        self._list.textActivated.connect(lambda category: editor.set(name, category))
+        self._lay_out(QHBoxLayout(), label(declared.label), self._list)
+
+    def refresh(self) -> None:
+        editor = self._editor
+        names = _categories(editor, self._of)
+        in_use = editor.references.get(getattr(editor.analysis, self._of))
+        chosen = getattr(editor.analysis, self._name) or in_use
+        self._list.clear()
+        self._list.addItems(names)
+        self._list.setCurrentIndex(names.index(chosen) if chosen in names else -1)
+        self.setVisible(bool(names))
+
+
+class OrderField(ValueField):
+    def __init__(self, editor: Editor, name: str, declared: option.Order) -> None:
+        super().__init__(editor, name, declared)
+        self._of = declared.of
+        self._names: tuple[str, ...] = ()
+        self._list = QListWidget()
+        self._list.setProperty("role", "box")
+        self._list.setAccessibleName(declared.label)
+        buttons = QHBoxLayout()
+        buttons.addWidget(button("Move up", lambda: self._move(-1), "link"))
+        buttons.addWidget(button("Move down", lambda: self._move(1), "link"))
+        buttons.addWidget(button("Reverse", lambda: editor.set(name, self._names[::-1]), "link"))
+        buttons.addStretch()
+        layout = QVBoxLayout()
+        self._lay_out(layout, label(declared.label), self._list)
+        layout.addLayout(buttons)
+
+    def refresh(self) -> None:
+        wanted = getattr(self._editor.analysis, self._name)
+        names = option.in_order(_categories(self._editor, self._of), wanted)
+        if names != self._names:
+            self._names = names
+            self._list.clear()
+            self._list.addItems(names)
+            rows = min(len(names), _MOST_ROWS_SHOWN)
+            self._list.setFixedHeight(max(rows * self._list.sizeHintForRow(0), 0) + 6)
+        self.setVisible(bool(names))
+
+    def _move(self, step: int) -> None:
+        names, row = list(self._names), self._list.currentRow()
+        if row < 0:
+            self._editor.session.remarked.emit("Click a category in the list first.")
+        elif 0 <= row + step < len(names):
+            names.insert(row + step, names.pop(row))
+            self._editor.set(self._name, tuple(names))
+            self._list.setCurrentRow(row + step)
