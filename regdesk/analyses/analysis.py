@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import Field, fields
 from enum import StrEnum
 from functools import cache
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from regdesk.analyses import option
 from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.results.actions import Action
 
 
 class Job(StrEnum):
@@ -35,6 +37,13 @@ class Analysis(Protocol):
     """One sentence on what it is for."""
     job: ClassVar[Job | None]
     """The toolbar's button that it stands under."""
+
+
+@runtime_checkable
+class Suggesting(Protocol):
+    """An analysis that can propose its own variables, while none is chosen."""
+
+    def starters(self, data: Dataset) -> tuple[Action, ...]: ...
 
 
 def options_of(analysis: Analysis | type[Analysis]) -> Mapping[str, option.Option]:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from importlib import import_module
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, columns_used, options_of
+from regdesk.analyses.analysis import Analysis, Suggesting, columns_used, options_of
 from regdesk.analyses.run import Run
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted, row_list
-from regdesk.results.actions import Action, RepairData, ShowRows
+from regdesk.results.actions import Action, Redirection, RepairData, ShowRows
 from regdesk.results.blocks import Block, CaseCount, Fold, Level, Notice, Role, Text
 from regdesk.results.table import Table
 from regdesk.work import Refusal
@@ -24,14 +24,16 @@ _MOST_HINTS_ON_TOP = 1
 def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> tuple[Block, ...]:
     """The results. If there can be none, the first block is a notice that says why."""
     if prompt := still_needed(analysis):
-        return (Notice(_REFUSED, prompt, Level.INFO),)
+        starters = analysis.starters(data) if isinstance(analysis, Suggesting) else ()
+        return (Notice(_REFUSED, prompt, Level.INFO, starters),)
     warnings, hints = _about_the_data(analysis, data)
     try:
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
         blocks = list(own_results(analysis, data, run or Run()))
     except Refusal as refusal:
-        return (refusal_notice(str(refusal)), *warnings, *hints)
+        offers = refusal.actions if isinstance(refusal, Redirection) else ()
+        return (refusal_notice(str(refusal), offers), *warnings, *hints)
     if not columns_used(analysis):
         return tuple(blocks)
     asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
@@ -51,10 +53,10 @@ def own_results(analysis: Analysis, data: Dataset, run: Run) -> Iterable[Block]:
 
 
 def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
-    """All that the results depend on. Any column of words may be the one that names the cases."""
-    used = set(columns_used(analysis))
-    columns = [c for c in data.columns if c.id in used or (used and len(c.cells.words))]
-    return analysis, columns, data.filter, data.excluded, data.weight
+    """All that the results depend on. An unused column may name the cases, or group them."""
+    if not (columns_used(analysis) or isinstance(analysis, Suggesting)):
+        return (analysis,)
+    return analysis, data.columns, data.filter, data.excluded, data.weight
 
 
 def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], list[Notice]]:
@@ -80,8 +82,8 @@ def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], li
     )
 
 
-def refusal_notice(message: str) -> Notice:
-    return Notice(_REFUSED, message, Level.PROBLEM)
+def refusal_notice(message: str, offers: tuple[Action, ...] = ()) -> Notice:
+    return Notice(_REFUSED, message, Level.PROBLEM, offers)
 
 
 def refusal_in(blocks: tuple[Block, ...]) -> str:

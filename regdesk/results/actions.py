@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from regdesk.work import Refusal
+
 
 @dataclass(frozen=True, eq=False)
 class NewColumn:
@@ -104,3 +106,11 @@ Action = (
     | ExtendFile
     | RepairData
 )
+
+
+class Redirection(Refusal):
+    """A refusal that offers a way on."""
+
+    def __init__(self, message: str, *actions: Action) -> None:
+        super().__init__(message)
+        self.actions = actions

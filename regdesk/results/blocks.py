@@ -61,6 +61,8 @@ class Panel:
     title: str
     figures: tuple[Figure, ...]
     across: int = 2
+    pinned: bool = False
+    """The plots that lead a model: in a row, or on a wide screen a column that stays in view."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, Pair, cosine, tested
 from regdesk.stats.design import Design, Floats
+from regdesk.stats.qr import qr_factor, r_factor
 from regdesk.stats.scores import places_of, ranks_of
-from regdesk.stats.triangle import triangulate, upper
 from regdesk.work import Checkpoint
 
 Control = NDArray[Any]
@@ -73,10 +73,10 @@ def _controlled(
     others = range(controls, len(columns))
     if not len(columns[0]):
         return np.zeros((1, len(others))), 0
-    # A triangle judges only its predictors, so the place of the outcome is merely filled.
-    triangle = triangulate(Design(tuple(columns), columns[-1]), checkpoint)
-    repeats = triangle.redundant(range(controls))
+    # A qr judges only its predictors, so the place of the outcome is merely filled.
+    qr = qr_factor(Design(tuple(columns), columns[-1]), checkpoint)
+    repeats = qr.aliased(range(controls))
     kept = [control for control in range(controls) if control not in repeats]
-    left = upper(triangle.core[:, [*kept, *others]])[len(kept) :, len(kept) :]
-    left[:, [bool(triangle.redundant([*kept, other])) for other in others]] = 0
+    left = r_factor(qr.correlation_root[:, [*kept, *others]])[len(kept) :, len(kept) :]
+    left[:, [bool(qr.aliased([*kept, other])) for other in others]] = 0
     return left, len(kept)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from regdesk.ui.window import Window
 
 _MOST_PAINT_MS = 500
-_NEEDED_SOON = ("regdesk.files.reading", "regdesk.analyses.regression.output", "pandas")
+_NEEDED_SOON = ("regdesk.files.reading", "regdesk.analyses.regression.report", "pandas")
 
 
 def launch(file: str | None) -> int:

@@ -16,8 +16,8 @@ from regdesk.analyses.regression.fitting import fit_model
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.stats.checks.finding import Verdict
-from regdesk.stats.checks.residuals import Check
+from regdesk.stats.linear.checks.finding import Verdict
+from regdesk.stats.linear.checks.residuals import Check
 from regdesk.work import unwatched
 
 

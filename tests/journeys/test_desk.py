@@ -163,10 +163,13 @@ def test_long_work_is_cancelled_and_says_so(study, qtbot):
 
 
 def test_a_fault_in_one_analysis_is_logged_and_the_rest_live_on(study, caplog):
+    class Faulty(Note):
+        """Its package has no report to run."""
+
     study.pick("Wellbeing", "Age")
-    study.desk.items.add(Note(text=0))  # No user can make this: a number where text belongs.
+    study.desk.items.add(Faulty())
     study.settle()
     assert "Something went wrong inside RegDesk" in study.text
     assert "120 cases used" in study.said()
-    assert "AttributeError" in caplog.text
+    assert "ModuleNotFoundError" in caplog.text
     caplog.clear()

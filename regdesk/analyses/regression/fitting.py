@@ -23,12 +23,12 @@ from regdesk.analyses.regression.variables import numbers_of
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset, Filter
-from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
-from regdesk.stats.fit import fit_columns
-from regdesk.stats.inference import Inference, hc3
-from regdesk.stats.selection import Group, Move, Rules, admitted, flat, steps
-from regdesk.stats.triangle import Triangle, triangulate
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.fit import fit_columns
+from regdesk.stats.linear.inference import Inference, hc3
+from regdesk.stats.linear.selection import Group, Move, Rules, admitted, flat, steps
+from regdesk.stats.qr import QRFactor, qr_factor
 from regdesk.work import Checkpoint, stage, unwatched
 
 
@@ -54,18 +54,16 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
     # Numbers too large to multiply become infinite here, and are refused by name just below.
     with np.errstate(over="ignore", invalid="ignore"):
         design = _with_columns(bare, candidates, checkpoint)
-        triangle = triangulate(design, stage(checkpoint, 0, 0.5))
-        refusals.check_numbers(triangle, outcome, candidates)
+        qr = qr_factor(design, stage(checkpoint, 0, 0.5))
+        refusals.check_numbers(qr, outcome, candidates)
 
     redundant: dict[int, tuple[int, ...]] = {
-        j: () for j in range(len(candidates)) if not triangle.varies(j)
+        j: () for j in range(len(candidates)) if not qr.varies(j)
     }
-    moves = list(
-        _moves(options, blocks, triangle, candidates, redundant, stage(checkpoint, 0.5, 0.5))
-    )
+    moves = list(_moves(options, blocks, qr, candidates, redundant, stage(checkpoint, 0.5, 0.5)))
     refusals.check_something_entered(options, moves, candidates, redundant, sample)
     refusals.check_enough_cases(sample, design, max(len(flat(m.model)) for *_, m in moves))
-    fitted = _steps(moves, triangle, candidates, stage(checkpoint, 0.5, 0.7))
+    fitted = _steps(moves, qr, candidates, stage(checkpoint, 0.5, 0.7))
     cases = case_statistics(fitted[-1].fit, stage(checkpoint, 0.7, 1))
     return Model(
         data,
@@ -75,7 +73,7 @@ def fit_model(options: Regression, data: Dataset, checkpoint: Checkpoint = unwat
         frequency,
         case_namer(data, options.case_label),
         candidates,
-        triangle,
+        qr,
         redundant,
         fitted,
         {number: block.method for number, block in enumerate(blocks, 1)},
@@ -180,7 +178,7 @@ def _with_columns(bare: Design, predictors: Sequence[Predictor], checkpoint: Che
 def _moves(
     options: Regression,
     blocks: Sequence[TermBlock],
-    triangle: Triangle,
+    qr: QRFactor,
     candidates: Sequence[Predictor],
     redundant: dict[int, tuple[int, ...]],
     checkpoint: Checkpoint,
@@ -191,12 +189,10 @@ def _moves(
         own = [js for term, js in places_by_term(candidates).items() if term.block == number]
         goes_in_whole = block.method in (Method.ENTER, Method.BACKWARD)
         if goes_in_whole:
-            redundant |= triangle.redundant(
-                [*flat(model), *(j for js in own for j in js)], checkpoint
-            )
+            redundant |= qr.aliased([*flat(model), *(j for js in own for j in js)], checkpoint)
         groups = tuple(filter(None, (tuple(j for j in js if j not in redundant) for js in own)))
         if block.method is Method.BACKWARD:
-            groups = admitted(triangle, model, groups, checkpoint)
+            groups = admitted(qr, model, groups, checkpoint)
         if groups and goes_in_whole:
             model += groups
             yield number, Method.ENTER, Move(model, entered=groups)
@@ -205,14 +201,14 @@ def _moves(
                 None if block.method is Method.BACKWARD else options.entry,
                 None if block.method is Method.FORWARD else options.removal,
             )
-            for move in steps(triangle, model, groups, rules, checkpoint):
+            for move in steps(qr, model, groups, rules, checkpoint):
                 model = move.model
                 yield number, block.method, move
 
 
 def _steps(
     moves: Sequence[tuple[int, Method, Move]],
-    triangle: Triangle,
+    qr: QRFactor,
     candidates: Sequence[Predictor],
     checkpoint: Checkpoint,
 ) -> tuple[Step, ...]:
@@ -223,7 +219,7 @@ def _steps(
     for number, (block, method, move) in enumerate(moves, 1):
         share = stage(checkpoint, (number - 1) / len(moves), number / len(moves))
         share(0)
-        inference = Inference(fit_columns(triangle, flat(move.model), share))
+        inference = Inference(fit_columns(qr, flat(move.model), share))
         changed = named(move.entered), named(move.removed)
         fitted.append(Step(number, block, method, inference, named(move.model), *changed))
     return tuple(fitted)

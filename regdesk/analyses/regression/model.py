@@ -13,10 +13,10 @@ from regdesk.analyses.regression.variables import Variable
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.stats.case_statistics import CaseStatistics, case_statistics
-from regdesk.stats.fit import Fit
-from regdesk.stats.inference import Inference
-from regdesk.stats.triangle import Triangle
+from regdesk.stats.linear.case_statistics import CaseStatistics, case_statistics
+from regdesk.stats.linear.fit import Fit
+from regdesk.stats.linear.inference import Inference
+from regdesk.stats.qr import QRFactor
 from regdesk.work import Checkpoint
 
 CONSTANT = "(Constant)"
@@ -43,7 +43,7 @@ class Step:
     @property
     def labels(self) -> list[str]:
         """One for each coefficient."""
-        return [CONSTANT] * self.fit.first + [predictor.label for predictor in self.predictors]
+        return [CONSTANT] * self.fit.intercepts + [predictor.label for predictor in self.predictors]
 
     @cached_property
     def terms(self) -> dict[CodedTerm, list[int]]:
@@ -63,9 +63,9 @@ class Model:
     case_name: Callable[[int], str]
     """From a row of the data to its name, such as "P042" or "Row 42"."""
     candidates: tuple[Predictor, ...]
-    """Every column that was asked for, as in the triangle's design."""
-    triangle: Triangle
-    redundant: Mapping[int, tuple[int, ...]]
+    """Every column that was asked for, as in the QR factor's design."""
+    qr: QRFactor
+    aliased: Mapping[int, tuple[int, ...]]
     """Candidates that were left out, each with those that it is a combination of."""
     steps: tuple[Step, ...]
     methods: Mapping[int, Method]
@@ -119,27 +119,27 @@ class Model:
         They mark combinations that no case has, about which the model knows nothing.
         """
         return {
-            predictor: self.triangle.recipe(j, self.fit.columns)
-            for j in self.redundant
+            predictor: self.qr.alias_coefficients(j, self.fit.columns)
+            for j in self.aliased
             if {*(predictor := self.candidates[j]).term.variables} <= {*self.variables}
             and any(variable.is_category for variable in predictor.term.variables)
         }
 
-    def borne_by(self, place: int) -> list[Predictor]:
+    def aliased_with(self, place: int) -> list[Predictor]:
         """The left-out categories whose part a coefficient carries, so that its label misleads."""
         return [
             self.candidates[j]
-            for j, others in self.redundant.items()
+            for j, others in self.aliased.items()
             if self.fit.columns[place] in others and self.candidates[j] in self.implied
         ]
 
     @cached_property
     def remotest(self) -> float:
-        """The remoteness that hardly any case passes. One wild case does not stretch it."""
+        """The leverage_at that hardly any case passes. One wild case does not stretch it."""
         weights, leverage = self.fit.design.weights, self.cases.leverage
-        remoteness = leverage if weights is None else leverage / weights
-        place = max(len(remoteness) - 2 - len(remoteness) // 1000, 0)
-        return float(np.partition(remoteness, place)[place])
+        leverage_at = leverage if weights is None else leverage / weights
+        place = max(len(leverage_at) - 2 - len(leverage_at) // 1000, 0)
+        return float(np.partition(leverage_at, place)[place])
 
     @cached_property
     def weight_variable(self) -> Variable | None:

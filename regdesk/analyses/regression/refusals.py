@@ -12,8 +12,8 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.stats.design import Design
-from regdesk.stats.selection import Move
-from regdesk.stats.triangle import Triangle
+from regdesk.stats.linear.selection import Move
+from regdesk.stats.qr import QRFactor
 from regdesk.work import Refusal
 
 _MOST_CELLS = 400_000_000
@@ -82,17 +82,17 @@ def check_enough_cases(
     )
 
 
-def check_numbers(triangle: Triangle, outcome: Column, predictors: Sequence[Predictor]) -> None:
-    design = triangle.design
+def check_numbers(qr: QRFactor, outcome: Column, predictors: Sequence[Predictor]) -> None:
+    design = qr.design
     names = [*(predictor.name for predictor in predictors), outcome.name]
-    sizes = np.maximum(triangle.scales[triangle.first :], np.abs(triangle.centres))
-    usable = np.isfinite(triangle.r[:, triangle.first :]).all(axis=0)
+    sizes = np.maximum(qr.scales[qr.intercepts :], np.abs(qr.centres))
+    usable = np.isfinite(qr.r[:, qr.intercepts :]).all(axis=0)
     for j in np.flatnonzero(~(usable & (sizes < _LARGEST) & (sizes > 1 / _LARGEST)))[:1]:
         raise Refusal(
             f"{names[j]} has values too {'small' if sizes[j] < 1 else 'large'} to calculate with. "
             "Express it in other units, or use a lower power."
         )
-    if not triangle.varies(len(predictors)):
+    if not qr.varies(len(predictors)):
         raise Refusal(
             f"{outcome.name} is {outcome.spelled(float(design.outcome[0]))} in every case used, so "
             "there is nothing to predict. Choose another outcome, or check the filter."

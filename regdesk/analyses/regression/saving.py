@@ -11,7 +11,7 @@ from regdesk.analyses.regression.model import Model
 from regdesk.data.cells import Floats
 from regdesk.results.actions import NewColumn, SaveColumns
 from regdesk.results.blocks import CaseValues
-from regdesk.stats.case_statistics import CaseStatistics
+from regdesk.stats.linear.case_statistics import CaseStatistics
 
 
 class _Statistic(NamedTuple):
@@ -74,7 +74,7 @@ def _statistics(model: Model) -> Iterator[_Statistic]:
         ("SDBETA", "SDB", "Standardized DFBETA", CaseStatistics.standardized_dfbeta),
     ):
         for i, name in enumerate(model.last.labels):
-            number = i + 1 - model.fit.first
+            number = i + 1 - model.fit.intercepts
             of = partial(method, coefficient=i)
             yield _Statistic(f"{keyword}{number}", f"{stem}{number}", f"{label} {name}", of)
 

@@ -19,14 +19,14 @@ from regdesk.results.actions import Action, AddAnalysis, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
-from regdesk.stats.case_statistics import case_statistics
-from regdesk.stats.checks.finding import Finding
-from regdesk.stats.checks.residuals import Check, check_residuals
-from regdesk.stats.checks.spread import strips_of, variance_ratio
-from regdesk.stats.checks.subject import Source, Subject
-from regdesk.stats.checks.textbook import chance_of_ratio
 from regdesk.stats.design import Design
-from regdesk.stats.fit import least_squares
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.checks.finding import Diagnostic
+from regdesk.stats.linear.checks.residuals import Check, check_residuals
+from regdesk.stats.linear.checks.spread import strips_of, variance_ratio
+from regdesk.stats.linear.checks.subject import Source, Subject
+from regdesk.stats.linear.checks.textbook import chance_of_ratio
+from regdesk.stats.linear.fit import least_squares
 from regdesk.stats.scores import members_of, standardize
 from regdesk.work import Checkpoint
 
@@ -44,7 +44,7 @@ _CAVEATS = {
 class Checked:
     pair: Pair
     subject: Subject
-    found: dict[Check, Finding]
+    found: dict[Check, Diagnostic]
 
     def shows(self, check: Check) -> bool:
         """Whether it fails for the cloud as a whole, and not because of a case or two."""

@@ -13,9 +13,9 @@ from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Number, Words, joined, say
-from regdesk.stats.checks.finding import Pattern, Verdict
-from regdesk.stats.checks.residuals import Check
-from regdesk.stats.checks.unusual import r_squared_without
+from regdesk.stats.linear.checks.finding import Pattern, Verdict
+from regdesk.stats.linear.checks.residuals import Check
+from regdesk.stats.linear.checks.unusual import r_squared_without
 
 VERDICT, EVIDENCE, MEANING = Heading("Verdict"), Heading("Evidence"), Heading("What it means")
 _BY_URGENCY = (

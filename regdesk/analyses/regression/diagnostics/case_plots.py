@@ -5,7 +5,7 @@ import numpy as np
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Layer, Line, Plot, Points, Rule, Tone
-from regdesk.stats.checks.unusual import largest
+from regdesk.stats.linear.checks.unusual import largest
 from regdesk.stats.smooth import smooth
 
 NAMED = 3

@@ -14,8 +14,8 @@ from regdesk.results.blocks import Block, Role, Text
 from regdesk.results.figure import row_number
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, say
-from regdesk.stats.checks.textbook import endless_deleted
-from regdesk.stats.checks.unusual import NOTABLE_PULL, largest
+from regdesk.stats.linear.checks.textbook import endless_deleted
+from regdesk.stats.linear.checks.unusual import NOTABLE_PULL, largest
 
 MOST_LISTED = 20
 OBSERVED, PREDICTED = Heading("Observed"), Heading("Predicted Value")

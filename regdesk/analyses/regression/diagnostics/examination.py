@@ -10,11 +10,11 @@ from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, l
 from regdesk.analyses.regression.model import Model
 from regdesk.analyses.regression.options import Regression
 from regdesk.data.cells import Floats, Mask
-from regdesk.stats.checks.finding import Verdict
-from regdesk.stats.checks.predictors import enough_cases, multicollinearity
-from regdesk.stats.checks.residuals import Check, check_residuals
-from regdesk.stats.checks.subject import Source, Subject
 from regdesk.stats.distributions import t_critical
+from regdesk.stats.linear.checks.finding import Verdict
+from regdesk.stats.linear.checks.predictors import enough_cases, multicollinearity
+from regdesk.stats.linear.checks.residuals import Check, check_residuals
+from regdesk.stats.linear.checks.subject import Source, Subject
 from regdesk.work import Checkpoint
 
 _FLAGGED_BY_CHANCE = 30
@@ -81,7 +81,7 @@ def examine(options: Regression, model: Model, checkpoint: Checkpoint) -> Examin
 
 def unit_columns(model: Model) -> Floats:
     """Short columns whose products are the predictors' correlations."""
-    return model.triangle.core[:, list(model.fit.columns)]
+    return model.qr.correlation_root[:, list(model.fit.columns)]
 
 
 def plain_places(model: Model) -> dict[int, list[int]]:

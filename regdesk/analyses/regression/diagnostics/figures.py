@@ -8,8 +8,8 @@ from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.variables import Variable
 from regdesk.results.blocks import Panel
 from regdesk.results.figure import Figure
-from regdesk.stats.checks.finding import Pattern
-from regdesk.stats.checks.residuals import Check
+from regdesk.stats.linear.checks.finding import Pattern
+from regdesk.stats.linear.checks.residuals import Check
 
 MOST_OF_A_KIND = 24
 _SINGLE = {

@@ -9,9 +9,9 @@ from regdesk.analyses.regression.diagnostics.sentences import in_sentence, likel
 from regdesk.analyses.regression.variables import Variable, two_valued
 from regdesk.data.column import Kind
 from regdesk.results.actions import Action, SetOptions, ShowRows, UseComputed
-from regdesk.stats.checks.finding import Finding, Pattern
-from regdesk.stats.checks.residuals import Check
-from regdesk.stats.checks.unusual import STRAYS
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern
+from regdesk.stats.linear.checks.residuals import Check
+from regdesk.stats.linear.checks.unusual import STRAYS
 
 _HELPED_BY_A_LOG = (Pattern.WIDENS, Pattern.RIGHT_SKEW, Pattern.BEND)
 _WORTH_A_BOOTSTRAP = 20_000
@@ -31,7 +31,7 @@ def fixes_for(check: Check, exam: Examination) -> tuple[Action, ...]:
     return (*_for_model(check, finding, exam), *_logarithm(finding, exam))
 
 
-def _for_cases(finding: Finding, exam: Examination) -> Iterator[Action]:
+def _for_cases(finding: Diagnostic, exam: Examination) -> Iterator[Action]:
     rows = tuple(int(exam.model.rows[place]) for place in finding.cases)
     one = len(rows) == 1
     if len(rows) <= STRAYS and set(rows) != set(exam.options.without):
@@ -40,7 +40,7 @@ def _for_cases(finding: Finding, exam: Examination) -> Iterator[Action]:
     yield ShowRows("Show its row" if one else "Show their rows", rows)
 
 
-def _for_model(check: Check, finding: Finding, exam: Examination) -> Iterator[Action]:
+def _for_model(check: Check, finding: Diagnostic, exam: Examination) -> Iterator[Action]:
     if finding.pattern is Pattern.OFF_ORIGIN:
         yield SetOptions("Include the constant", {"intercept": True})
     elif check is Check.LINEARITY and finding.sources:
@@ -85,7 +85,7 @@ def _powers(exam: Examination, variable: Variable, highest: int) -> Iterator[Act
     yield SetOptions(label, {"blocks": tuple(blocks)})
 
 
-def _logarithm(finding: Finding, exam: Examination) -> Iterator[Action]:
+def _logarithm(finding: Diagnostic, exam: Examination) -> Iterator[Action]:
     outcome, design = exam.model.outcome, exam.model.fit.design
     values = design.outcome
     if finding.pattern not in _HELPED_BY_A_LOG or outcome.kind is Kind.DATE:

@@ -11,9 +11,9 @@ from regdesk.analyses.regression.diagnostics.case_plots import (
 )
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.results.figure import Axis, Band, Plot, Tone
-from regdesk.stats.checks.quantiles import normal_envelope, plotting_positions
 from regdesk.stats.describe import Tally
 from regdesk.stats.distributions import normal_below, normal_quantile
+from regdesk.stats.linear.checks.quantiles import normal_envelope, plotting_positions
 
 
 def histogram(exam: Examination) -> Plot:

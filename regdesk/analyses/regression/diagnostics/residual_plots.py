@@ -75,12 +75,12 @@ def observed_against_predicted(exam: Examination) -> Plot:
 def partial_regression(exam: Examination, column: int) -> Plot:
     """The outcome against one predictor, with all the others taken out of both. Its slope is B."""
     model, fit = exam.model, exam.model.fit
-    root = fit.root[fit.first + column]
+    root = fit.root[fit.intercepts + column]
     length = float(np.linalg.norm(root))
     direction, x = fit.centred_root @ (root / length) / length, np.empty(len(model.rows))
     for span in fit.design.spans():
         x[span] = fit.design.block(span, fit.centres)[:, :-1] @ direction
-    slope, ends = fit.coefficients[fit.first + column], np.array([x.min(), x.max()])
+    slope, ends = fit.coefficients[fit.intercepts + column], np.array([x.min(), x.max()])
     return plot_of(
         exam,
         Axis(f"{model.predictors[column].name}, adjusted"),

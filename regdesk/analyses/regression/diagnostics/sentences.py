@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from regdesk.data.phrases import listed
-from regdesk.stats.checks import predictors, spread
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict
-from regdesk.stats.checks.normality import tests_hold
-from regdesk.stats.checks.residuals import Check
+from regdesk.stats.linear.checks import predictors, spread
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
+from regdesk.stats.linear.checks.normality import tests_hold
+from regdesk.stats.linear.checks.residuals import Check
 
 SMALL_SAMPLE = 50
-Findings = Mapping[Check, Finding]
+Findings = Mapping[Check, Diagnostic]
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
     return trouble + (hint if joint else "")
 
 
-def caveat(check: Check, finding: Finding, names: Names) -> str:
+def caveat(check: Check, finding: Diagnostic, names: Names) -> str:
     """A failed check in one sentence, for the write-up."""
     if finding.pattern is Pattern.OFF_ORIGIN:
         return "The data do not head for the origin, so the slopes may mislead."
@@ -165,11 +165,11 @@ def likely_cause(check: Check, found: Findings) -> Check | None:
     return next(real, None)
 
 
-def culprits_of(check: Check, finding: Finding, names: Names) -> str:
+def culprits_of(check: Check, finding: Diagnostic, names: Names) -> str:
     return names.cases(finding.cases, finding.second if check is Check.OUTLIERS else 0)
 
 
-def _all_clear(check: Check, finding: Finding, n: float) -> str:
+def _all_clear(check: Check, finding: Diagnostic, n: float) -> str:
     if finding.pattern is Pattern.SLIGHT:
         return _SLIGHT[check]
     if finding.pattern is Pattern.CANNOT_FAIL:
@@ -185,7 +185,7 @@ def _all_clear(check: Check, finding: Finding, n: float) -> str:
     return clear + (", though so few cases could show little." if hidden else ".")
 
 
-def _trouble(check: Check, finding: Finding, names: Names, n: float) -> str:
+def _trouble(check: Check, finding: Diagnostic, names: Names, n: float) -> str:
     harmless = check is Check.NORMALITY and tests_hold(finding.size, finding.second, n)
     return _TROUBLE[finding.pattern].format(
         outcome=names.outcome,
@@ -198,7 +198,7 @@ def _trouble(check: Check, finding: Finding, names: Names, n: float) -> str:
     )
 
 
-def _on_overlap(finding: Finding, names: Names, n: float) -> str:
+def _on_overlap(finding: Diagnostic, names: Names, n: float) -> str:
     worst, *others = (names.sources[source] for source in finding.sources)
     overlap = f"{worst} largely repeats {listed(others, most=4)}"
     if n / finding.size > predictors.AMPLE:
@@ -206,7 +206,7 @@ def _on_overlap(finding: Finding, names: Names, n: float) -> str:
     return f"{overlap}, so their separate slopes are imprecise: drop one, or combine them."
 
 
-def _on_cases(finding: Finding) -> str:
+def _on_cases(finding: Diagnostic) -> str:
     if finding.verdict is Verdict.PROBLEM:
         return "With so few cases, a model of this size would fit almost any data well."
     if finding.fails:

@@ -14,8 +14,8 @@ from regdesk.data.cells import Floats
 from regdesk.results.actions import ShowRows
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, say
-from regdesk.stats.checks import textbook
-from regdesk.stats.checks.textbook import Excess
+from regdesk.stats.linear.checks import textbook
+from regdesk.stats.linear.checks.textbook import Excess
 
 CUT_OFF = Heading("Cut-off")
 EXTREME = Heading("Most Extreme", form=Form.ESTIMATE)
@@ -67,7 +67,7 @@ def _predictor_rows(exam: Examination) -> Iterator[Row]:
         owners = np.array([source for source, own in places.items() for _ in own])
         columns = unit_columns(model)[:, [j for own in places.values() for j in own]]
         cutoff = options.correlation_cutoff
-        excess = textbook.correlations(columns, owners, fit.n - fit.first - 1, cutoff)
+        excess = textbook.correlations(columns, owners, fit.n - fit.intercepts - 1, cutoff)
         cells = _cells("±", cutoff, excess) | {EXTREME: Number(excess.largest, Form.BOUNDED)}
         yield Row(("Correlation between predictors",), cells)
     if fit.k > 1:

@@ -4,8 +4,8 @@ from math import isnan
 
 from regdesk.analyses.common.evidence import p_words
 from regdesk.results.wording import Form, Number, Words, joined, say
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict
-from regdesk.stats.checks.residuals import Check
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
+from regdesk.stats.linear.checks.residuals import Check
 
 _TEMPLATES = {
     Check.LINEARITY: "Curve explains {percent} of the error",
@@ -19,7 +19,7 @@ _TEMPLATES = {
 }
 
 
-def statistic_behind(check: Check, finding: Finding) -> Words:
+def statistic_behind(check: Check, finding: Diagnostic) -> Words:
     """Empty where there is none."""
     if finding.verdict is Verdict.NOT_CHECKED or finding.pattern is Pattern.CANNOT_FAIL:
         return ""

@@ -13,7 +13,7 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.actions import NewColumn
-from regdesk.stats.inference import Estimates
+from regdesk.stats.linear.inference import Estimates
 from regdesk.work import Refusal
 
 _ROWS_AT_ONCE = 5_000
@@ -40,7 +40,7 @@ def forecast(model: Model, setting: Setting, weights: Floats | float = 1.0) -> F
     with np.errstate(over="ignore", invalid="ignore"):
         rows = rows_at(model, setting)
         rows[~(np.abs(rows) < 1e120).all(axis=1)] = np.nan
-        remote = model.fit.remoteness(rows) > model.remotest * (1 + 1e-6)
+        remote = model.fit.leverage_at(rows) > model.remotest * (1 + 1e-6)
         outside = {
             variable: np.broadcast_to(np.clip(values, *variable.limits) != values, len(rows))
             for variable, values in setting.items()

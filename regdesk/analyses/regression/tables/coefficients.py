@@ -25,9 +25,9 @@ from regdesk.analyses.regression.options import Regression
 from regdesk.analyses.regression.tables.summary import predictor_lists
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
-from regdesk.stats.collinearity import dimensions, generalized_vif
-from regdesk.stats.inference import own_share, part_correlations, partial_correlations
-from regdesk.stats.selection import Candidates, candidates
+from regdesk.stats.linear.collinearity import dimensions, generalized_vif
+from regdesk.stats.linear.inference import own_share, part_correlations, partial_correlations
+from regdesk.stats.linear.selection import Candidates, candidates
 from regdesk.work import Checkpoint
 
 B = Heading("B", "Unstandardized Coefficients", Form.ESTIMATE)
@@ -68,12 +68,12 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
     main = (B, B_ERROR, T, SIG, *bounds(options.confidence, "B"))
     beta_bounds = bounds(options.confidence, "Beta", Form.BOUNDED)
     beta_low, beta_high = step.inference.beta_interval(options.level)
-    zero_order = model.triangle.core[:, -1] @ model.triangle.core[:, list(fit.columns)]
+    zero_order = model.qr.correlation_root[:, -1] @ model.qr.correlation_root[:, list(fit.columns)]
     partial, part = partial_correlations(fit), part_correlations(fit)
     columns = (estimates.values, estimates.errors, estimates.t, estimates.p, low, high)
     for i, label in enumerate(step.labels):
         row = cells(main, *(column[i] for column in columns))
-        if (j := i - fit.first) >= 0:
+        if (j := i - fit.intercepts) >= 0:
             row[BETA] = float(fit.betas[j])
             if options.beta_intervals:
                 row |= cells(beta_bounds, beta_low[j], beta_high[j])
@@ -116,7 +116,7 @@ def joint_tests(options: Regression, model: Model) -> Table | None:
             test, share = step.inference.joint(places), own_share(fit, places)
             row = cells((F, DF1, DF2, SIG, OWN_SHARE), test.f, test.df1, test.df2, test.p, share)
             if options.collinearity:
-                inflation = generalized_vif(model.triangle, fit, places)
+                inflation = generalized_vif(model.qr, fit, places)
                 row |= cells(GVIF, inflation, inflation ** (1 / len(places)))
             rows.append(Row((str(step.number), term.name), row))
     if not rows:
@@ -140,7 +140,7 @@ def excluded_variables(model: Model, checkpoint: Checkpoint) -> Table | None:
         outside = _outside(model, step)
         if not outside:
             continue
-        found = candidates(model.triangle, step.fit, [group for _, group in outside])
+        found = candidates(model.qr, step.fit, [group for _, group in outside])
         note = f"Predictors in the Model: {inside[step]}"
         for i, (name, group) in enumerate(outside):
             rows.append(Row((str(step.number), name), _candidate_cells(found, i, len(group), note)))
@@ -158,9 +158,9 @@ def _outside(model: Model, step: Step) -> list[tuple[str, tuple[int, ...]]]:
     inside = set(step.fit.columns)
     for term, places in places_by_term(model.candidates).items():
         absent = [j for j in places if j not in inside]
-        if usable := tuple(j for j in absent if j not in model.redundant):
+        if usable := tuple(j for j in absent if j not in model.aliased):
             outside.append((_group_name(model, term, usable), usable))
-        outside += [(model.candidates[j].label, (j,)) for j in absent if j in model.redundant]
+        outside += [(model.candidates[j].label, (j,)) for j in absent if j in model.aliased]
     return outside
 
 
@@ -184,7 +184,7 @@ def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
     steps, notes = detailed_steps(model, {step: step.fit.parameters for step in model.steps})
     eigenvalue, index = Heading("Eigenvalue", form=Form.ESTIMATE), Heading("Condition Index")
     names = {
-        step: [CONSTANT] * step.fit.first + [predictor.name for predictor in step.predictors]
+        step: [CONSTANT] * step.fit.intercepts + [predictor.name for predictor in step.predictors]
         for step in steps
     }
     shares = {
@@ -198,7 +198,7 @@ def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
     rows = []
     for step in (step for step in steps if step.fit.parameters):
         checkpoint(1)
-        found = dimensions(model.triangle, step.fit)
+        found = dimensions(model.qr, step.fit)
         for i, proportions in enumerate(found.proportions):
             row = cells((eigenvalue, index), found.eigenvalues[i], found.condition_indices[i])
             if not wide:

@@ -21,7 +21,7 @@ _MOST_CORRELATED = 50
 
 
 def descriptive_statistics(model: Model, checkpoint: Checkpoint) -> Table:
-    design = model.triangle.design
+    design = model.qr.design
     variables = [
         (model.outcome.name, model.outcome, design.outcome),
         *(
@@ -43,16 +43,16 @@ def descriptive_statistics(model: Model, checkpoint: Checkpoint) -> Table:
 
 
 def correlations(model: Model) -> Table | Notice:
-    triangle, count = model.triangle, len(model.candidates)
+    qr, count = model.qr, len(model.candidates)
     if count > _MOST_CORRELATED:
         words = f"The table of correlations is shown for up to {_MOST_CORRELATED} predictors."
         return Notice("correlations", words, Level.INFO)
     order = [count, *range(count)]
     names = [model.outcome.name, *(predictor.name for predictor in model.candidates)]
-    columns = triangle.core[:, order] * [1 if triangle.varies(j) else nan for j in order]
+    columns = qr.correlation_root[:, order] * [1 if qr.varies(j) else nan for j in order]
     r = np.clip(columns.T @ columns, -1, 1)
     np.fill_diagonal(r, r.diagonal().round())
-    df = model.fit.n - 1 - model.fit.first
+    df = model.fit.n - 1 - model.fit.intercepts
     p = t_two_sided(r * np.sqrt(df / np.maximum(1 - r**2, 1e-300)), df) / 2
     np.fill_diagonal(p, nan)
     parts = (
@@ -67,7 +67,7 @@ def correlations(model: Model) -> Table | Notice:
         for name, line in zip(names, matrix.tolist(), strict=True)
     )
     notes = _weight_notes(model)
-    if not model.fit.first:
+    if not model.fit.intercepts:
         notes += ("Measured about zero, because there is no constant.",)
     return Table("correlations", "Correlations", ("", ""), headings, rows, notes)
 

@@ -39,7 +39,7 @@ from regdesk.results.figure import (
 )
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, say
-from regdesk.stats.inference import Estimates
+from regdesk.stats.linear.inference import Estimates
 
 SLOPE = Heading("B", form=Form.ESTIMATE)
 ADJUSTED_MEAN = Heading("Adjusted Mean", form=Form.ESTIMATE)

@@ -6,7 +6,7 @@ from regdesk.analyses.regression.options import Regression
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form
-from regdesk.stats.bootstrap import Bootstrap, bootstrap
+from regdesk.stats.linear.bootstrap import Bootstrap, bootstrap
 from regdesk.work import Checkpoint
 
 B = Heading("B", form=Form.ESTIMATE)

@@ -10,7 +10,7 @@ from regdesk.data.phrases import counted
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, say
-from regdesk.stats.strength import r_squared_interval, stein_r_squared, unbiased_r_squared
+from regdesk.stats.linear.strength import r_squared_interval, stein_r_squared, unbiased_r_squared
 from regdesk.work import Checkpoint
 
 UNBIASED = Heading("Unbiased R Square", form=Form.BOUNDED)
@@ -95,7 +95,7 @@ def bias_warning(model: Model, found: Population | None) -> Notice | None:
 
 def _objection(model: Model, step: Step) -> str:
     """Why the formulas do not hold. Whole frequencies are no obstacle: they are just cases."""
-    if not step.fit.first:
+    if not step.fit.intercepts:
         return f"{_NOT_GIVEN}: their formulas need a constant."
     if model.weights or model.fractional_frequencies:
         return f"{_NOT_GIVEN}: their formulas do not hold under weights."

@@ -13,8 +13,8 @@ from regdesk.analyses.regression.model import CONSTANT, Model, Step
 from regdesk.analyses.regression.options import Regression
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form
-from regdesk.stats.inference import FTest, change_test, gain
-from regdesk.stats.selection import entry_order
+from regdesk.stats.linear.inference import FTest, change_test, gain
+from regdesk.stats.linear.selection import entry_order
 
 R = Heading("R", form=Form.BOUNDED)
 R_SQUARE = Heading("R Square", form=Form.BOUNDED)
@@ -78,7 +78,7 @@ def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
     for step in model.steps:
         entering = [place[predictor] for predictor in step.entered]
         if len(entering) > 1 and step.method is Method.ENTER:
-            entering = entry_order(model.triangle, order, entering)
+            entering = entry_order(model.qr, order, entering)
         leaving = {place[predictor] for predictor in step.removed}
         order = [j for j in order if j not in leaving] + entering
         by_step[step] = [model.candidates[j] for j in order]
@@ -86,7 +86,7 @@ def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
 
 
 def predictor_lists(model: Model) -> dict[Step, str]:
-    constant = [CONSTANT] * model.fit.first
+    constant = [CONSTANT] * model.fit.intercepts
     return {
         step: ", ".join(filter(None, [*constant, _names(predictors)])) or "none"
         for step, predictors in in_order_of_entry(model).items()
@@ -115,7 +115,7 @@ def model_summary(options: Regression, model: Model) -> Table:
         fit = step.fit
         row: dict[Heading, Value] = {
             R: Noted(sqrt(fit.r_squared), f"Predictors: {predictors}"),
-            R_SQUARE: fit.r_squared if fit.first else Noted(fit.r_squared, _UNCENTRED),
+            R_SQUARE: fit.r_squared if fit.intercepts else Noted(fit.r_squared, _UNCENTRED),
             ADJUSTED: fit.adjusted_r_squared,
             ESTIMATE_ERROR: size_cell(fit.s, model.outcome, 3),
         }
@@ -161,8 +161,8 @@ def _anova_rows(step: Step, predictors: str) -> Iterator[Row]:
     yield Row((number, "Regression"), explained)
     yield Row((number, "Residual"), cells(split, fit.residual_ss, fit.df, fit.s**2))
     about_zero = Noted(fit.total_ss, "Measured about zero, because there is no constant.")
-    total = fit.total_ss if fit.first else about_zero
-    yield Row((number, "Total"), {SQUARES: total, DF: float(fit.n - fit.first)})
+    total = fit.total_ss if fit.intercepts else about_zero
+    yield Row((number, "Total"), {SQUARES: total, DF: float(fit.n - fit.intercepts)})
 
 
 def _names(predictors: Sequence[Predictor]) -> str:

@@ -27,7 +27,7 @@ from regdesk.data.phrases import counted, listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
-from regdesk.stats.inference import part_correlations
+from regdesk.stats.linear.inference import part_correlations
 
 B, SE = Heading("B", form=Form.ESTIMATE), Heading("SE", form=Form.ESTIMATE)
 BETA, SR2 = Heading("β", form=Form.BOUNDED), Heading("sr²", form=Form.BOUNDED)
@@ -93,7 +93,7 @@ def _lines(
     fit, found = step.fit, step.inference.coefficients
     lines = zip(found.values, *found.interval(level), found.errors, found.p, strict=True)
     shares = part_correlations(fit) ** 2
-    for j, (label, line) in enumerate(zip(step.labels, lines, strict=True), -fit.first):
+    for j, (label, line) in enumerate(zip(step.labels, lines, strict=True), -fit.intercepts):
         row: dict[Heading, Value] = {**cells((B, *ends, SE, P), *line)}
         if j < 0:
             yield "Constant", row
@@ -140,13 +140,13 @@ def _methods(account: Account) -> Iterator[Words]:
     model, options = account.model, account.options
     if model.weights:
         yield f"Cases were weighted by {model.weights.name} (weighted least squares)."
-    if not model.fit.first:
+    if not model.fit.intercepts:
         yield say("The model had no constant, so *R*² is uncentred.")
     if centred := [variable.name for variable in model.variables if variable.centre]:
         yield f"{listed(centred)} {'was' if len(centred) == 1 else 'were'} mean-centred."
-    if dropped := [model.candidates[j].name for j in model.redundant]:
+    if dropped := [model.candidates[j].name for j in model.aliased]:
         yield f"{listed(dropped)} could not be estimated, being constant or redundant."
-    if bearers := [p.name for j, p in enumerate(model.predictors) if model.borne_by(j)]:
+    if bearers := [p.name for j, p in enumerate(model.predictors) if model.aliased_with(j)]:
         yield f"That part is included in {listed(bearers, 6)}."
     if model.selected:
         methods = dict.fromkeys(m.value for m in model.methods.values() if m is not Method.ENTER)
@@ -194,7 +194,7 @@ def _final(account: Account) -> Words:
         "{adjusted}, and was {significant}, {test}.",
         name=name,
         share=percent(fit.r_squared),
-        what="variance" if fit.first else "variation about zero",
+        what="variance" if fit.intercepts else "variation about zero",
         r2=bounded(fit.r_squared),
         interval=interval_words(found.low, found.high, account.confidence) if found else "",
         adjusted=bounded(fit.adjusted_r_squared),
@@ -228,12 +228,12 @@ def _term(account: Account, term: CodedTerm) -> Iterator[Words]:
     model = account.model
     places, outcome = model.last.terms[term], model.outcome.name
     others = conditions_of(term, [other for other in model.last.terms if term.is_part_of(other)])
-    mixed = any(map(model.borne_by, places))
+    mixed = any(map(model.aliased_with, places))
     where = f" where {at_zero(others)}" if others and not mixed else ""
     test = model.inference.joint(places)
     clear = is_significant(test.p, account.confidence)
     # Without a constant, a slope's sign is not that of the association.
-    if term.is_product or mixed or not model.fit.first:
+    if term.is_product or mixed or not model.fit.intercepts:
         kind = "interaction" if len(set(term.variables)) > 1 else "term"
         claim = say(
             "The {name} {kind} was {significant}{where}",
@@ -288,7 +288,7 @@ def _simple_slopes(account: Account) -> Iterator[Words]:
 
 def _statistics(account: Account, place: int) -> Words:
     fit, found = account.model.fit, account.model.inference.coefficients
-    i, level = fit.first + place, account.options.level
+    i, level = fit.intercepts + place, account.options.level
     low, high = found.interval(level)
     resampled: Words = ""
     if account.bootstrap:

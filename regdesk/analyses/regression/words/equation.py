@@ -13,7 +13,7 @@ _MOST_TERMS = 30
 
 
 def raw_equation(model: Model) -> Text:
-    names = [*[""] * model.fit.first, *map(_column_words, model.predictors)]
+    names = [*[""] * model.fit.intercepts, *map(_column_words, model.predictors)]
     parts = zip((estimate(b, 3) for b in model.fit.coefficients), names, strict=True)
     words = say("Predicted {y} = {sum}", y=model.outcome.name, sum=_sum(parts))
     return Text("equation", words, Role.EQUATION)

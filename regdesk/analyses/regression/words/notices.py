@@ -15,7 +15,7 @@ from regdesk.data.phrases import counted, listed, product_name, row_list
 from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.wording import Form, Number, say
-from regdesk.stats.selection import LEAST_TOLERANCE
+from regdesk.stats.linear.selection import LEAST_TOLERANCE
 
 _ID_NAME = re.compile(
     r"(?i:^(case|subject|participant|respondent|row|record)?[\W_]*(id|no|nr|num|number)?\.?$)"
@@ -42,7 +42,7 @@ def notices(options: Regression, model: Model) -> Iterator[Notice]:
 
 
 def _constant(_: Regression, model: Model) -> Iterator[Notice]:
-    constant = [model.candidates[j] for j, others in model.redundant.items() if not others]
+    constant = [model.candidates[j] for j, others in model.aliased.items() if not others]
     if constant:
         names = listed(predictor.name for predictor in constant)
         has, it = ("has", "it was") if len(constant) == 1 else ("have", "they were")
@@ -54,7 +54,7 @@ def _constant(_: Regression, model: Model) -> Iterator[Notice]:
 
 
 def _redundant(options: Regression, model: Model) -> Iterator[Notice]:
-    found = [(model.candidates[j], others) for j, others in model.redundant.items() if others]
+    found = [(model.candidates[j], others) for j, others in model.aliased.items() if others]
     for number, (predictor, others) in enumerate(found[:_MOST_SAID]):
         names = listed((model.candidates[j].name for j in others), most=20)
         words = (
@@ -163,7 +163,7 @@ def _two_valued_outcome(options: Regression, model: Model) -> Iterator[Notice]:
 
 
 def _missing_parts(options: Regression, model: Model) -> Iterator[Notice]:
-    present = {*model.last.terms, *(model.candidates[j].term for j in model.redundant)}
+    present = {*model.last.terms, *(model.candidates[j].term for j in model.aliased)}
     known = {tuple(sorted(term.term.columns)) for term in present}
     absent: dict[Term, str] = {}
     for term in model.last.terms:
@@ -209,7 +209,7 @@ def _selection(_: Regression, model: Model) -> Iterator[Notice]:
         for j, predictor in enumerate(model.candidates)
         if model.methods[predictor.term.block] is Method.BACKWARD
         and predictor not in seen
-        and j not in model.redundant
+        and j not in model.aliased
     ]
     if barred:
         words += f" {listed(barred)} could not enter, being nearly a combination of the others."

@@ -11,8 +11,8 @@ from regdesk.analyses.regression.options import Regression
 from regdesk.analyses.regression.tables.strength import Population
 from regdesk.data.phrases import listed
 from regdesk.results.wording import Form, Number, Words, say
-from regdesk.stats.bootstrap import Bootstrap
-from regdesk.stats.inference import FTest
+from regdesk.stats.linear.bootstrap import Bootstrap
+from regdesk.stats.linear.inference import FTest
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,7 +75,7 @@ def _how_much(account: Account) -> Words:
 
 
 def _variance(model: Model) -> str:
-    if model.fit.first:
+    if model.fit.intercepts:
         return f"variance in {model.outcome.name}"
     return f"variation of {model.outcome.name} about zero (not about its mean)"
 
@@ -87,7 +87,7 @@ def _by_what(account: Account) -> str:
     def is_clear(places: Sequence[int]) -> bool:
         return is_significant(model.inference.joint(places).p, account.confidence)
 
-    if not model.fit.first:
+    if not model.fit.intercepts:
         return ""  # Through the origin, a slope is positive even where the relation is negative.
     if model.fit.k == 1:
         (term,) = terms
@@ -154,8 +154,8 @@ def _whole_model(account: Account) -> Iterator[Words]:
             "case, which is what *F* compares it with, would miss by about {sd}.",
             y=outcome,
             s=estimate(fit.s),
-            baseline="the mean" if fit.first else "zero",
-            sd=estimate((fit.total_ss / (fit.n - fit.first)) ** 0.5),
+            baseline="the mean" if fit.intercepts else "zero",
+            sd=estimate((fit.total_ss / (fit.n - fit.intercepts)) ** 0.5),
         )
     if len(block_changes(model)) > 1:
         yield from _blocks(account)
@@ -179,7 +179,7 @@ def _blocks(account: Account) -> Iterator[Words]:
 
 
 def _constant(model: Model) -> Words:
-    if not model.fit.first:
+    if not model.fit.intercepts:
         if any(term.every_level for term in model.last.terms):
             return "There is no constant: each category has a starting level of its own instead."
         return f"There is no constant, so {model.outcome.name} is 0 when every predictor is 0."

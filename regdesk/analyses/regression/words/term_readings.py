@@ -11,7 +11,7 @@ from regdesk.analyses.regression.words.phrasing import Account, estimate
 from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
 from regdesk.results.wording import Emphasis, Words, joined, say
-from regdesk.stats.inference import own_share
+from regdesk.stats.linear.inference import own_share
 
 _MOST_LEVELS = 6
 
@@ -28,7 +28,7 @@ def term_reading(account: Account, term: CodedTerm) -> Words:
         sentences = (_coefficient(account, place, larger) for place in places[:_MOST_LEVELS])
     rest = "The table has the rest." if len(places) > _MOST_LEVELS else ""
     name = (Emphasis(f"{term.name}.", bold=True),)
-    condition = "" if all(map(account.model.borne_by, places)) else _condition(term, larger)
+    condition = "" if all(map(account.model.aliased_with, places)) else _condition(term, larger)
     return joined(name, condition, *sentences, rest, _overall(account, term, larger))
 
 
@@ -77,12 +77,12 @@ def _coefficient(account: Account, place: int, larger: Sequence[CodedTerm]) -> W
     model = account.model
     predictor, outcome = model.predictors[place], model.outcome.name
     (variable, level), *other = sorted(predictor.factors, key=lambda f: f[1] is not None)
-    if borne := model.borne_by(place):
+    if borne := model.aliased_with(place):
         return say(
             "The coefficient of {name}, {b}, is not its effect alone: it also stands in for "
             "{others}, which could not be estimated.",
             name=predictor.name,
-            b=estimate(model.fit.coefficients[model.fit.first + place]),
+            b=estimate(model.fit.coefficients[model.fit.intercepts + place]),
             others=listed((other.name for other in borne), 4),
         )
     if predictor.term.every_level:
@@ -99,7 +99,7 @@ def _coefficient(account: Account, place: int, larger: Sequence[CodedTerm]) -> W
         who, unit, what = f"Along the curve there, per unit of {variable.name}", 1.0, outcome
     else:
         (who, unit), what = _contrast((variable, level)), outcome
-    return _difference(account, model.fit.first + place, who, what, unit)
+    return _difference(account, model.fit.intercepts + place, who, what, unit)
 
 
 def _contrast(factor: Factor) -> tuple[str, float]:
@@ -160,7 +160,7 @@ def _difference(account: Account, i: int, who: str, what: str, unit: float) -> W
 
 def _power(account: Account, term: CodedTerm, larger: Sequence[CodedTerm]) -> Iterator[Words]:
     model, variable = account.model, term.variables[0]
-    i = model.fit.first + model.last.terms[term][0]
+    i = model.fit.intercepts + model.last.terms[term][0]
     b, p = model.fit.coefficients[i], model.inference.coefficients.p[i]
     if larger:
         yield f"It shapes the curve only together with {listed((o.name for o in larger), 4)}."
@@ -185,7 +185,7 @@ def _turning_point(account: Account, variable: Variable, square: float) -> str:
     if sorted(len(term.variables) for term in own) != [1, 2]:
         return ""
     line = next(term for term in own if not term.is_product)
-    slope = model.fit.coefficients[model.fit.first + model.last.terms[line][0]]
+    slope = model.fit.coefficients[model.fit.intercepts + model.last.terms[line][0]]
     turn = variable.centre - slope / (2 * square)
     if not variable.limits[0] < turn < variable.limits[1]:
         way = "rises" if (turn <= variable.limits[0]) == (square > 0) else "falls"
@@ -213,7 +213,7 @@ def _higher_interaction(account: Account, term: CodedTerm) -> Words:
 
 def _overall(account: Account, term: CodedTerm, larger: Sequence[CodedTerm]) -> Words:
     step = account.model.last
-    if larger or step.fit.perfect or len(step.terms) == 1 or not step.fit.first:
+    if larger or step.fit.perfect or len(step.terms) == 1 or not step.fit.intercepts:
         return ""
     places = step.terms[term]
     share = percent(own_share(step.fit, places))

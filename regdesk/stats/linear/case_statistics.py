@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.fit import Fit
-from regdesk.stats.refinement import precise_blocks
-from regdesk.stats.twofold import Twofold
+from regdesk.stats.linear.double_double import DoubleDouble
+from regdesk.stats.linear.fit import Fit
+from regdesk.stats.linear.refinement import precise_blocks
 from regdesk.work import Checkpoint, unwatched
 
 
@@ -76,12 +76,12 @@ class CaseStatistics:
 
     @property
     def centred_leverage(self) -> Floats:
-        share = self.fit.first * self._weights / self.fit.design.total_mass
+        share = self.fit.intercepts * self._weights / self.fit.design.total_mass
         return np.asarray(np.maximum(self.leverage - share, 0))
 
     @property
     def mahalanobis(self) -> Floats:
-        return (self.fit.n - self.fit.first) * self.centred_leverage
+        return (self.fit.n - self.fit.intercepts) * self.centred_leverage
 
     @property
     def dffit(self) -> Floats:
@@ -171,11 +171,11 @@ def orthonormal_blocks(
 
 def _mend_residuals(fit: Fit, residuals: Floats, checkpoint: Checkpoint) -> None:
     head, tail = fit.solution.coefficients
-    recipe = Twofold(np.r_[-head, 1][:, None], np.r_[-tail, 0][:, None])
+    recipe = DoubleDouble(np.r_[-head, 1][:, None], np.r_[-tail, 0][:, None])
     for span, block in precise_blocks(fit.design, fit.centres, fit.scales, checkpoint):
         residuals[span] = block.dot(recipe).head[:, 0] * fit.scales[-1]
 
 
 def _rounding(fit: Fit) -> float:
     """How far rounding can move a leverage."""
-    return max(1e-12, 1e-14 * fit.magnification)
+    return max(1e-12, 1e-14 * fit.condition)

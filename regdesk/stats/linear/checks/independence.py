@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from regdesk.stats.case_statistics import orthonormal_blocks
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict, judged
-from regdesk.stats.checks.subject import Subject
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_two_sided
+from regdesk.stats.linear.case_statistics import orthonormal_blocks
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict, judged
+from regdesk.stats.linear.checks.subject import Subject
 
 NOTABLE, SEVERE = 0.2, 0.4
 """Correlations between neighbouring residuals."""
 _CHEAP_CELLS = 500_000
 
 
-def independence(subject: Subject) -> Finding:
+def independence(subject: Subject) -> Diagnostic:
     """Its size is the lag-1 correlation, and its second figure Durbin and Watson's statistic."""
     fit, cases = subject.fit, subject.cases
     if fit.design.frequencies is not None and (fit.design.frequencies != 1).any():
-        return Finding(Verdict.NOT_CHECKED, Pattern.NO_ORDER)
+        return Diagnostic(Verdict.NOT_CHECKED, Pattern.NO_ORDER)
     residuals = cases.standardized
     correlation = float(residuals[1:] @ residuals[:-1]) / fit.df
     durbin_watson = 2 * (1 - correlation) - float(residuals[0] ** 2 + residuals[-1] ** 2) / fit.df
@@ -29,8 +29,8 @@ def independence(subject: Subject) -> Finding:
     direction = Pattern.RUNS if excess > 0 else Pattern.ZIGZAG
     verdict, pattern = judged(p, r >= NOTABLE, r >= SEVERE, direction)
     if pattern is Pattern.RUNS and _is_sorted(fit.design.outcome):
-        return Finding(Verdict.NOT_CHECKED, Pattern.SORTED)
-    return Finding(verdict, pattern, correlation, p, durbin_watson)
+        return Diagnostic(Verdict.NOT_CHECKED, Pattern.SORTED)
+    return Diagnostic(verdict, pattern, correlation, p, durbin_watson)
 
 
 def _by_chance(subject: Subject) -> tuple[float, float]:
@@ -41,7 +41,7 @@ def _by_chance(subject: Subject) -> tuple[float, float]:
     fit, weights, df = subject.fit, subject.fit.design.weights, subject.fit.df
     if fit.n * fit.parameters > _CHEAP_CELLS and df > 20 * fit.parameters:
         # The design then moves the mean by at most parameters / df, far less than is notable.
-        return -fit.first / df, 1 / (df + 2)
+        return -fit.intercepts / df, 1 / (df + 2)
     basis = np.vstack([part for _, part, _ in orthonormal_blocks(fit, subject.checkpoint)])
     if weights is not None:
         basis *= np.sqrt(weights[:, None])

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.fit import Fit
-from regdesk.stats.triangle import Triangle, upper
+from regdesk.stats.linear.fit import Fit
+from regdesk.stats.qr import QRFactor, r_factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,17 +20,17 @@ class Dimensions:
     """A row for each dimension, a column for each coefficient."""
 
 
-def generalized_vif(triangle: Triangle, fit: Fit, predictors: Sequence[int]) -> float:
+def generalized_vif(qr: QRFactor, fit: Fit, predictors: Sequence[int]) -> float:
     """Fox and Monette's, for some of the fit's predictors together. For one, it is the VIF."""
-    own = upper(triangle.core[:, [fit.columns[j] for j in predictors]])
-    inflated = upper(fit.standardized_root[list(predictors)].T)
+    own = r_factor(qr.correlation_root[:, [fit.columns[j] for j in predictors]])
+    inflated = r_factor(fit.standardized_root[list(predictors)].T)
     return float(np.exp(2 * np.log(np.abs(own.diagonal() * inflated.diagonal())).sum()))
 
 
-def dimensions(triangle: Triangle, fit: Fit) -> Dimensions:
-    places = triangle.places(fit.columns)[:-1]
-    columns = triangle.r[:, places] * triangle.scales[places]
-    if fit.first:
+def dimensions(qr: QRFactor, fit: Fit) -> Dimensions:
+    places = qr.places(fit.columns)[:-1]
+    columns = qr.r[:, places] * qr.scales[places]
+    if fit.intercepts:
         columns[0, 1:] += columns[0, 0] * fit.centres[:-1]
     columns /= np.linalg.norm(columns, axis=0)
     _, singular, directions = np.linalg.svd(columns, full_matrices=False)

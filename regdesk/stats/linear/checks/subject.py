@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.stats.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.design import Floats
-from regdesk.stats.fit import Fit, least_squares
+from regdesk.stats.linear.case_statistics import CaseStatistics, case_statistics
+from regdesk.stats.linear.fit import Fit, least_squares
 from regdesk.work import Checkpoint, unwatched
 
 

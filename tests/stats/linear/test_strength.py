@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from regdesk.stats.strength import (
+from regdesk.stats.linear.strength import (
     r_squared_below,
     r_squared_interval,
     stein_r_squared,

@@ -3,11 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.case_statistics import CaseStatistics
-from regdesk.stats.checks.finding import LOOK, Finding, Pattern, Verdict, corrected, judged
-from regdesk.stats.checks.subject import Subject
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical, t_two_sided
+from regdesk.stats.linear.case_statistics import CaseStatistics
+from regdesk.stats.linear.checks.finding import (
+    LOOK,
+    Diagnostic,
+    Pattern,
+    Verdict,
+    corrected,
+    judged,
+)
+from regdesk.stats.linear.checks.subject import Subject
 
 NOTABLE_SHARE, SEVERE_SHARE = 0.01, 0.10
 """Shares of the residual sum of squares that one outlier makes."""
@@ -34,7 +41,7 @@ def studentized_tail(size: Floats | float, df: float) -> Floats:
     return np.asarray(t_two_sided(np.sqrt(squares * (df - 1) / (df - squares)), df - 1))
 
 
-def outliers(subject: Subject) -> Finding:
+def outliers(subject: Subject) -> Diagnostic:
     """Its size is the largest studentized deleted residual; its second figure counts outliers."""
     sizes, df = np.abs(subject.residuals), subject.fit.df
     worst = int(sizes.argmax())
@@ -47,27 +54,27 @@ def outliers(subject: Subject) -> Finding:
     cases = tuple(largest(sizes, len(sizes), limit).tolist()) or (worst,)
     count = int(np.count_nonzero(sizes > limit))
     deleted = float(subject.cases.studentized_deleted[worst])
-    return Finding(verdict, pattern, deleted, p, count, cases=cases)
+    return Diagnostic(verdict, pattern, deleted, p, count, cases=cases)
 
 
-def influence(subject: Subject) -> Finding:
+def influence(subject: Subject) -> Diagnostic:
     """Its size is the largest Cook's distance."""
     lone = np.flatnonzero(subject.cases.leverage >= 1)
     if decisive := [row for row in lone[:50].tolist() if not _alone_in_group(subject, row)]:
-        return Finding(Verdict.PROBLEM, Pattern.FIXES_SLOPE, cases=tuple(decisive))
+        return Diagnostic(Verdict.PROBLEM, Pattern.FIXES_SLOPE, cases=tuple(decisive))
     cooks = np.where(subject.counts > 0, subject.cases.cooks, 0)
     cases = tuple(largest(cooks, len(cooks), NOTABLE_PULL).tolist()) or (int(cooks.argmax()),)
     size = float(cooks[cases[0]])
     if size > NOTABLE_PULL:
         p = min(1.0, expected_cooks(subject, size))
         if size >= SEVERE_PULL and p < LOOK / 2:
-            return Finding(Verdict.PROBLEM, Pattern.PULLS, size, p, cases=cases)
+            return Diagnostic(Verdict.PROBLEM, Pattern.PULLS, size, p, cases=cases)
         if p < (0.05 if size >= SEVERE_PULL else 2 * LOOK) or size >= DECISIVE_PULL:
-            return Finding(Verdict.LOOK, Pattern.PULLS, size, p, cases=cases)
+            return Diagnostic(Verdict.LOOK, Pattern.PULLS, size, p, cases=cases)
     if len(lone):
-        return Finding(Verdict.LOOK, Pattern.ALONE_IN_GROUP, cases=tuple(lone.tolist()))
+        return Diagnostic(Verdict.LOOK, Pattern.ALONE_IN_GROUP, cases=tuple(lone.tolist()))
     pattern = Pattern.BY_CHANCE if size >= SEVERE_PULL else Pattern.NONE
-    return Finding(Verdict.OK, pattern, size, cases=cases[:1])
+    return Diagnostic(Verdict.OK, pattern, size, cases=cases[:1])
 
 
 def expected_cooks(subject: Subject, distance: float) -> float:

@@ -1,7 +1,7 @@
-"""One pass over the cases boils a design down to a triangle, from which any sub-model is fitted.
+"""The QR decomposition of a design, made in one pass. Any sub-model is fitted from it.
 
-The triangle is R of the QR decomposition of [constant, predictors, outcome], centred and scaled.
-Its columns have the same lengths and angles as the data's, in a few rows instead of a million.
+Only R is kept, of [intercept, predictors, outcome], centred and scaled. Its columns have the same
+lengths and angles as the data's, in a few rows instead of a million.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _DATA_NOISE = 2e-15
 
 
 @dataclass(frozen=True, eq=False)
-class Triangle:
+class QRFactor:
     design: Design
     centres: Floats
     """What was taken from each predictor and the outcome: its mean, or 0 with no constant."""
@@ -29,64 +29,64 @@ class Triangle:
     r: Floats
 
     @property
-    def first(self) -> int:
-        """Where in `r` the predictors start."""
+    def intercepts(self) -> int:
+        """1 or 0: where in `r` the predictors start."""
         return int(self.design.intercept)
 
     @cached_property
-    def core(self) -> Floats:
+    def correlation_root(self) -> Floats:
         """The predictors and the outcome with the constant taken out, each of length 1 or 0."""
-        core = self.r[self.first :, self.first :]
+        core = self.r[self.intercepts :, self.intercepts :]
         lengths = np.linalg.norm(core, axis=0)
         return np.asarray(core / np.where(lengths > 0, lengths, 1))
 
     @cached_property
     def spreads(self) -> Floats:
         """The root sum of squares of each predictor and the outcome about its centre."""
-        lengths = np.linalg.norm(self.r[self.first :, self.first :], axis=0)
-        return np.asarray(lengths * self.scales[self.first :])
+        lengths = np.linalg.norm(self.r[self.intercepts :, self.intercepts :], axis=0)
+        return np.asarray(lengths * self.scales[self.intercepts :])
 
     @cached_property
     def noise(self) -> Floats:
         """How much of each column of `r` could be rounding error."""
-        offsets = np.abs(np.r_[np.zeros(self.first), self.centres]) / self.scales
+        offsets = np.abs(np.r_[np.zeros(self.intercepts), self.centres]) / self.scales
         lengths = np.linalg.norm(self.r, axis=0)
         level = offsets * np.sqrt(self.design.total_mass)
         return np.asarray(_ARITHMETIC_NOISE * lengths + _DATA_NOISE * level)
 
     def varies(self, column: int) -> bool:
         """Whether a predictor, or the outcome (the last column), differs from its centre."""
-        place = self.first + column
+        place = self.intercepts + column
         return bool(self.spreads[column] / self.scales[place] > self.noise[place])
 
     def places(self, columns: Sequence[int]) -> list[int]:
         """The columns of `r` for the constant, these predictors and the outcome."""
-        return [*range(self.first), *(self.first + j for j in columns), len(self.r) - 1]
+        return [*range(self.intercepts), *(self.intercepts + j for j in columns), len(self.r) - 1]
 
-    def recipe(self, column: int, others: Sequence[int]) -> tuple[float, Floats]:
-        """The constant and the slopes that make a redundant predictor from the others."""
-        places = [*self.places(others)[:-1], self.first + column]
-        r = upper(self.r[:, places])
+    def alias_coefficients(self, column: int, others: Sequence[int]) -> tuple[float, Floats]:
+        """The constant and the slopes that make an aliased predictor from the others."""
+        places = [*self.places(others)[:-1], self.intercepts + column]
+        r = r_factor(self.r[:, places])
         shares = inverse_of(r[:-1, :-1]) @ r[:-1, -1]
-        slopes = (shares * self.scales[places[-1]] / self.scales[places[:-1]])[self.first :]
+        slopes = (shares * self.scales[places[-1]] / self.scales[places[:-1]])[self.intercepts :]
         return float(self.centres[column] - self.centres[list(others)] @ slopes), slopes
 
-    def redundant(
+    def aliased(
         self, columns: Sequence[int], checkpoint: Checkpoint = unwatched
     ) -> dict[int, tuple[int, ...]]:
         """Those of these predictors that earlier ones add up to, each with the ones that do."""
         found: dict[int, tuple[int, ...]] = {j: () for j in columns if not self.varies(j)}
         kept = [j for j in columns if j not in found]
-        r, noise = upper(self.r[:, self.places(kept)]), self.noise[self.places(kept)]
+        r, noise = r_factor(self.r[:, self.places(kept)]), self.noise[self.places(kept)]
         done = 0
         while done < len(kept):
             checkpoint(done / len(kept))
-            at = self.first + done
+            at = self.intercepts + done
             shares = np.abs(solve_triangular(r[:at, :at], r[:at, at], check_finite=False))
             if abs(r[at, at]) > noise[at] + shares @ noise[:at]:
                 done += 1
                 continue
-            involved = np.flatnonzero(shares[self.first :] > 1e-7)
+            involved = np.flatnonzero(shares[self.intercepts :] > 1e-7)
             found[kept[done]] = tuple(kept[j] for j in involved)
             del kept[done]
             r = np.asarray(qr_delete(np.eye(len(r)), r, at, which="col")[1][:-1], dtype=np.float64)
@@ -94,7 +94,7 @@ class Triangle:
         return dict(sorted(found.items()))
 
 
-def triangulate(design: Design, checkpoint: Checkpoint = unwatched) -> Triangle:
+def qr_factor(design: Design, checkpoint: Checkpoint = unwatched) -> QRFactor:
     centres = np.zeros(len(design.columns) + 1)
     if design.intercept:
         for j, column in enumerate((*design.columns, design.outcome)):
@@ -108,10 +108,10 @@ def triangulate(design: Design, checkpoint: Checkpoint = unwatched) -> Triangle:
             block *= np.sqrt(design.mass[span, None])
         r = lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, block, 1, 1)[0]
     scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
-    return Triangle(design, centres, scales, r / scales)
+    return QRFactor(design, centres, scales, r / scales)
 
 
-def upper(matrix: Floats) -> Floats:
+def r_factor(matrix: Floats) -> Floats:
     """R of the QR decomposition of a matrix that is at least as tall as it is wide."""
     width = matrix.shape[1]
     return np.asarray(np.triu(lapack.dgeqrt(min(width, 16), matrix)[0][:width]))

@@ -5,9 +5,9 @@ from numpy.testing import assert_allclose
 from statsmodels.stats.outliers_influence import OLSInfluence
 from statsmodels.stats.stattools import durbin_watson
 
-from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
-from regdesk.stats.fit import least_squares
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.fit import least_squares
 
 RANDOM = np.random.default_rng(3)
 X = RANDOM.normal(5, 2, size=(25, 3))

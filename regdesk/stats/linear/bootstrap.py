@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
 from regdesk.stats.design import Design, Floats
 from regdesk.stats.distributions import normal_below, normal_quantile
-from regdesk.stats.fit import Fit
+from regdesk.stats.linear.case_statistics import CaseStatistics, orthonormal_blocks
+from regdesk.stats.linear.fit import Fit
 from regdesk.work import Checkpoint, unwatched
 
 _COUNTS_PER_BATCH = 8_000_000

@@ -2,16 +2,16 @@
 
 from math import asinh, cbrt, log, sqrt
 
-from regdesk.stats.checks.finding import Finding, Pattern, corrected, judged
-from regdesk.stats.checks.subject import Subject
 from regdesk.stats.distributions import normal_two_sided
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, corrected, judged
+from regdesk.stats.linear.checks.subject import Subject
 
 FEWEST = 8
 SKEWED, HEAVY, FLAT = 0.6, 1.0, -1.0
 _FEWEST_FOR_KURTOSIS = 20
 
 
-def normality(subject: Subject) -> Finding:
+def normality(subject: Subject) -> Diagnostic:
     """Its size is the skewness, and its second figure the excess kurtosis."""
     n = subject.n
     deviations = subject.residuals - subject.mean(subject.residuals)
@@ -31,7 +31,7 @@ def normality(subject: Subject) -> Finding:
         pattern = Pattern.HEAVY_TAILS if kurtosis > 0 else Pattern.FLAT
     notable = skewed or not FLAT < kurtosis < HEAVY
     verdict, pattern = judged(p, notable, not tests_hold(skewness, kurtosis, n), pattern)
-    return Finding(verdict, pattern, skewness, p, kurtosis)
+    return Diagnostic(verdict, pattern, skewness, p, kurtosis)
 
 
 def tests_hold(skewness: float, kurtosis: float, n: float) -> bool:

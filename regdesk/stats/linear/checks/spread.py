@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict, corrected, judged
-from regdesk.stats.checks.subject import Subject
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict, corrected, judged
+from regdesk.stats.linear.checks.subject import Subject
 
 NOTABLE, SEVERE = 2.0, 4.0
 """Ratios of the largest variance to the smallest."""
@@ -27,7 +27,7 @@ class _Trend:
     df: int = 1
 
 
-def constant_variance(subject: Subject) -> Finding:
+def constant_variance(subject: Subject) -> Diagnostic:
     """Glejser's test along numbers and Levene's across groups; its size is a variance ratio."""
     sizes = np.abs(subject.residuals)
     sizes -= subject.mean(sizes)
@@ -38,7 +38,7 @@ def constant_variance(subject: Subject) -> Finding:
         sizes /= total**0.5
         trends = [*_along_numbers(subject, sizes), *_across_groups(subject, sizes)]
     if not trends:
-        return Finding(Verdict.OK, Pattern.CANNOT_FAIL)
+        return Diagnostic(Verdict.OK, Pattern.CANNOT_FAIL)
     shares = np.minimum([trend.share for trend in trends], 1 - 1e-15)
     df1 = np.array([trend.df for trend in trends])
     # Residuals are not quite independent: the fit has used up some of their freedom.
@@ -49,11 +49,11 @@ def constant_variance(subject: Subject) -> Finding:
     groups = best.values if grouped else strips_of(best.values, subject)
     ratio, _ = variance_ratio(subject.residuals, groups, subject.counts, about_zero=True)
     if np.isnan(ratio):
-        return Finding(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
+        return Diagnostic(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
     p = corrected(ps.min(), len(trends))
     verdict, pattern = judged(p, ratio >= NOTABLE, ratio >= SEVERE, best.pattern)
     sources = () if best.source is None else (best.source,)
-    return Finding(verdict, pattern, ratio, p, sources=sources)
+    return Diagnostic(verdict, pattern, ratio, p, sources=sources)
 
 
 def strips_of(values: Floats, subject: Subject) -> NDArray[np.int8]:

@@ -13,16 +13,16 @@ from regdesk.stats.design import Floats
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
-class Twofold(NamedTuple):
+class DoubleDouble(NamedTuple):
     head: Floats
     tail: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Twofold":
+    def of(cls, values: Floats) -> "DoubleDouble":
         return cls(values, np.zeros_like(values))
 
     @classmethod
-    def as_typed(cls, values: Floats) -> "Twofold":
+    def as_typed(cls, values: Floats) -> "DoubleDouble":
         """Each number as the decimal of up to 15 digits that was rounded to it, if there is one.
 
         A float holds 1.11111 only to 16 digits, and an ill-conditioned fit magnifies the rest.
@@ -34,16 +34,16 @@ class Twofold(NamedTuple):
         lost = (digits - shifted.head - shifted.tail) / shift
         return cls(values, np.where(digits / shift == values, lost, 0.0))
 
-    def plus(self, other: "Twofold") -> "Twofold":
+    def plus(self, other: "DoubleDouble") -> "DoubleDouble":
         total = exact_sum(self.head, other.head)
         return exact_sum(total.head, total.tail + self.tail + other.tail)
 
-    def times(self, other: "Twofold") -> "Twofold":
+    def times(self, other: "DoubleDouble") -> "DoubleDouble":
         product = exact_product(self.head, other.head)
         cross = self.head * other.tail + self.tail * other.head
         return exact_sum(product.head, product.tail + cross)
 
-    def dot(self, other: "Twofold") -> "Twofold":
+    def dot(self, other: "DoubleDouble") -> "DoubleDouble":
         """The matrix product, to 28 digits of each row's and column's largest entry.
 
         Both are cut into slices so short that BLAS multiplies them without rounding (Ozaki's
@@ -57,16 +57,16 @@ class Twofold(NamedTuple):
         return exact_sum(leading.head, leading.tail + rest)
 
 
-def exact_sum(a: Floats, b: Floats) -> Twofold:
+def exact_sum(a: Floats, b: Floats) -> DoubleDouble:
     total = a + b
     from_b = total - a
-    return Twofold(total, (a - (total - from_b)) + (b - from_b))
+    return DoubleDouble(total, (a - (total - from_b)) + (b - from_b))
 
 
-def exact_product(a: Floats, b: Floats) -> Twofold:
+def exact_product(a: Floats, b: Floats) -> DoubleDouble:
     product = a * b
     (a1, a2), (b1, b2) = _halves(a), _halves(b)
-    return Twofold(product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2)
+    return DoubleDouble(product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2)
 
 
 def _halves(values: Floats) -> tuple[Floats, Floats]:
@@ -75,7 +75,7 @@ def _halves(values: Floats) -> tuple[Floats, Floats]:
     return upper, values - upper
 
 
-def _slices(matrix: Twofold, bits: int, axis: int) -> tuple[Floats, Floats, Floats]:
+def _slices(matrix: DoubleDouble, bits: int, axis: int) -> tuple[Floats, Floats, Floats]:
     """The first `bits` bits, the next as many, and all the rest."""
     _, exponent = np.frexp(np.abs(matrix.head).max(axis=axis, keepdims=True))
     # Adding a large number and taking it away again rounds off everything below its last bit.

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict, corrected, judged
-from regdesk.stats.checks.subject import Scaled, Subject
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper, normal_two_sided
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict, corrected, judged
+from regdesk.stats.linear.checks.subject import Scaled, Subject
 
 NOTABLE, SEVERE = 0.03, 0.10
 """Shares of the residual variance that the curve would explain."""
@@ -25,10 +25,10 @@ class _Addition:
     """Its coefficients on the model's centred columns."""
 
 
-def linearity(subject: Subject) -> Finding:
+def linearity(subject: Subject) -> Diagnostic:
     """Its size is the share of the residual variance that the best addition explains."""
     if not (additions := _additions(subject)):
-        return Finding(Verdict.OK, Pattern.CANNOT_FAIL)
+        return Diagnostic(Verdict.OK, Pattern.CANNOT_FAIL)
     df = subject.fit.df - 1
 
     def p_of(addition: _Addition) -> float:
@@ -50,7 +50,7 @@ def linearity(subject: Subject) -> Finding:
         verdict, pattern, p = Verdict.OK, Pattern.NONE, corrected(robust, len(additions))
     source = chosen.number.source if chosen.number else None
     sources = () if source is None else (source,)
-    return Finding(verdict, pattern, chosen.share, p, chosen.power, sources)
+    return Diagnostic(verdict, pattern, chosen.share, p, chosen.power, sources)
 
 
 def _awkwardness(addition: _Addition) -> tuple[bool, int, float]:
@@ -83,7 +83,7 @@ def _additions(subject: Subject) -> list[_Addition]:
     pulls = products[:, -1] / fit.residual_ss**0.5
     return [
         _Addition(*wanted[j], min(1.0, pulls[j] ** 2 / left[j]), fit.centred_root @ explained[j])
-        for j in np.flatnonzero(left > lengths * max(1e-9, 1e-13 * fit.magnification))
+        for j in np.flatnonzero(left > lengths * max(1e-9, 1e-13 * fit.condition))
     ]
 
 

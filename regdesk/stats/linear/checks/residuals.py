@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 
-from regdesk.stats.checks import normality
-from regdesk.stats.checks.finding import Finding, Pattern, Verdict
-from regdesk.stats.checks.independence import independence
-from regdesk.stats.checks.linearity import linearity
-from regdesk.stats.checks.spread import constant_variance
-from regdesk.stats.checks.subject import Subject
-from regdesk.stats.checks.unusual import STRAYS, influence, outliers
+from regdesk.stats.linear.checks import normality
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
+from regdesk.stats.linear.checks.independence import independence
+from regdesk.stats.linear.checks.linearity import linearity
+from regdesk.stats.linear.checks.spread import constant_variance
+from regdesk.stats.linear.checks.subject import Subject
+from regdesk.stats.linear.checks.unusual import STRAYS, influence, outliers
 
 
 class Check(StrEnum):
@@ -24,7 +24,7 @@ class Check(StrEnum):
     CASES = "Enough cases"
 
 
-_TESTS: dict[Check, tuple[Callable[[Subject], Finding], int]] = {
+_TESTS: dict[Check, tuple[Callable[[Subject], Diagnostic], int]] = {
     # Each with the fewest residual degrees of freedom at which it means anything.
     Check.LINEARITY: (linearity, 3),
     Check.VARIANCE: (constant_variance, 6),
@@ -37,12 +37,12 @@ _SHAPES = (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY)
 _MOST_BLAMED = 3
 
 
-def check_residuals(subject: Subject) -> dict[Check, Finding]:
+def check_residuals(subject: Subject) -> dict[Check, Diagnostic]:
     found = {check: _run(check, subject) for check in _TESTS}
     lone = found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE
     for check in _SHAPES:
         if lone and found[check].pattern is Pattern.CANNOT_FAIL:
-            found[check] = Finding(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
+            found[check] = Diagnostic(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
     for suspects in _suspects(subject, found):
         if failing := [c for c in _SHAPES if found[c].fails and not found[c].blamed]:
             rest = subject.without(suspects)
@@ -56,18 +56,18 @@ def check_residuals(subject: Subject) -> dict[Check, Finding]:
     return found
 
 
-def _run(check: Check, subject: Subject) -> Finding:
+def _run(check: Check, subject: Subject) -> Diagnostic:
     test, fewest = _TESTS[check]
     subject.checkpoint(0)
     if subject.fit.perfect:
-        return Finding(Verdict.NOT_CHECKED, Pattern.PERFECT_FIT)
+        return Diagnostic(Verdict.NOT_CHECKED, Pattern.PERFECT_FIT)
     least_n = normality.FEWEST if check is Check.NORMALITY else 2
     if subject.fit.df < fewest or subject.n < least_n:
-        return Finding(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
+        return Diagnostic(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
     return test(subject)
 
 
-def _suspects(subject: Subject, found: dict[Check, Finding]) -> list[tuple[int, ...]]:
+def _suspects(subject: Subject, found: dict[Check, Diagnostic]) -> list[tuple[int, ...]]:
     """The most extreme case alone, and then the few that were flagged, if they are few."""
     flagged = [
         case

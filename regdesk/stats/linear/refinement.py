@@ -13,16 +13,16 @@ import numpy as np
 from scipy.linalg import cholesky
 
 from regdesk.stats.design import Design, Floats
-from regdesk.stats.triangle import inverse_of
-from regdesk.stats.twofold import Twofold, exact_sum
+from regdesk.stats.linear.double_double import DoubleDouble, exact_sum
+from regdesk.stats.qr import inverse_of
 from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """In the centred and scaled units of the triangle."""
+    """In the centred and scaled units of the QR factor."""
 
-    coefficients: Twofold
+    coefficients: DoubleDouble
     root: Floats
     """Times its own transpose, it is the inverse of X′WX."""
     origin_root: Floats
@@ -37,7 +37,7 @@ def first_solution(r: Floats, centres: Floats, scales: Floats) -> Solution:
     coefficients = root @ r[:-1, -1]
     origin = _origin(centres, scales)
     value = origin[:-1] @ coefficients - origin[-1]
-    return Solution(Twofold.of(coefficients), root, origin[:-1] @ root, value, r[-1, -1] ** 2)
+    return Solution(DoubleDouble.of(coefficients), root, origin[:-1] @ root, value, r[-1, -1] ** 2)
 
 
 def refined(
@@ -46,13 +46,13 @@ def refined(
     size = len(rough.root)
     turn = np.eye(size + 1)
     turn[:-1, :-1], turn[:-1, -1] = rough.root, -rough.coefficients.head
-    gram, slope = np.zeros((size, size)), Twofold.of(np.zeros((1, size + 1)))
+    gram, slope = np.zeros((size, size)), DoubleDouble.of(np.zeros((1, size + 1)))
     for span, block in precise_blocks(design, centres, scales, checkpoint):
-        turned = block.dot(Twofold.of(turn))
+        turned = block.dot(DoubleDouble.of(turn))
         basis = weighted = turned.head[:, :-1]
-        residuals = Twofold(turned.head[None, :, -1], turned.tail[None, :, -1])
+        residuals = DoubleDouble(turned.head[None, :, -1], turned.tail[None, :, -1])
         if design.mass is not None:
-            residuals = residuals.times(Twofold.of(design.mass[span]))
+            residuals = residuals.times(DoubleDouble.of(design.mass[span]))
             weighted = basis * design.mass[span, None]
         gram += basis.T @ weighted
         slope = slope.plus(residuals.dot(turned))
@@ -60,7 +60,7 @@ def refined(
     mend = inverse_of(cholesky(gram))
     missed = slope.head[0, :-1] @ mend
     root = rough.root @ mend
-    origin = Twofold.of(_origin(centres, scales)[None]).dot(Twofold.of(turn)).head[0]
+    origin = DoubleDouble.of(_origin(centres, scales)[None]).dot(DoubleDouble.of(turn)).head[0]
     origin_root = origin[:-1] @ mend
     return Solution(
         exact_sum(rough.coefficients.head, root @ missed),
@@ -73,21 +73,23 @@ def refined(
 
 def precise_blocks(
     design: Design, centres: Floats, scales: Floats, checkpoint: Checkpoint
-) -> Iterator[tuple[slice, Twofold]]:
+) -> Iterator[tuple[slice, DoubleDouble]]:
     """As Design.block and scaled, with decimals as typed and products formed in double-double."""
     factors = design.factors or tuple((column,) for column in design.columns)
     first = int(design.intercept)
-    shift = Twofold.of(-np.r_[np.zeros(first), centres])
+    shift = DoubleDouble.of(-np.r_[np.zeros(first), centres])
     for span in design.spans(checkpoint):
-        block = Twofold.as_typed(design.block(span, np.zeros_like(centres)))
+        block = DoubleDouble.as_typed(design.block(span, np.zeros_like(centres)))
         for j, parts in enumerate(factors, first):
             if len(parts) > 1:
-                product = reduce(Twofold.times, (Twofold.as_typed(part[span]) for part in parts))
+                product = reduce(
+                    DoubleDouble.times, (DoubleDouble.as_typed(part[span]) for part in parts)
+                )
                 block.head[:, j], block.tail[:, j] = product
         centred = block.plus(shift)
-        yield span, Twofold(centred.head / scales, centred.tail / scales)
+        yield span, DoubleDouble(centred.head / scales, centred.tail / scales)
 
 
 def _origin(centres: Floats, scales: Floats) -> Floats:
-    """A row of zeros, as the triangle sees it."""
+    """A row of zeros, as the QR factor sees it."""
     return np.asarray(np.r_[np.ones(len(scales) - len(centres)), -centres] / scales)

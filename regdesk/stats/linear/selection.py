@@ -1,6 +1,6 @@
 """Builds a model block by block, by SPSS's methods: enter, stepwise, forward and backward.
 
-Everything is done on the triangle, so the number of cases costs nothing.
+Everything is done on the QR factor, so the number of cases costs nothing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
-from regdesk.stats.fit import Fit, fit_columns
-from regdesk.stats.inference import Inference
-from regdesk.stats.triangle import Triangle, inverse_of, upper
+from regdesk.stats.linear.fit import Fit, fit_columns
+from regdesk.stats.linear.inference import Inference
+from regdesk.stats.qr import QRFactor, inverse_of, r_factor
 from regdesk.work import Checkpoint, unwatched
 
 LEAST_TOLERANCE = 1e-4
@@ -55,7 +55,7 @@ class Rules:
 
 
 def steps(
-    triangle: Triangle,
+    qr: QRFactor,
     model: tuple[Group, ...],
     block: Sequence[Group],
     rules: Rules,
@@ -65,10 +65,10 @@ def steps(
     seen = {frozenset(model)}
     while True:
         checkpoint(min(len(seen) / (len(block) + 1), 1))
-        fit = fit_columns(triangle, flat(model), refine=False)
+        fit = fit_columns(qr, flat(model), refine=False)
         if leaving := _weakest(fit, model, block, rules):
             move = Move(tuple(group for group in model if group != leaving), removed=(leaving,))
-        elif entering := _strongest(triangle, fit, model, block, rules):
+        elif entering := _strongest(qr, fit, model, block, rules):
             move = Move((*model, entering), entered=(entering,))
         else:
             return
@@ -80,9 +80,9 @@ def steps(
         yield move
 
 
-def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candidates:
-    outside = triangle.core[:, [*flat(groups), -1]]
-    basis = triangle.core[:, list(fit.columns)] @ fit.standardized_root
+def candidates(qr: QRFactor, fit: Fit, groups: Sequence[Group]) -> Candidates:
+    outside = qr.correlation_root[:, [*flat(groups), -1]]
+    basis = qr.correlation_root[:, list(fit.columns)] @ fit.standardized_root
     along = basis.T @ outside
     # What the model leaves of each column and of the outcome, and its slopes for the columns.
     left, slopes = outside - basis @ along, fit.standardized_root @ along[:, :-1]
@@ -92,12 +92,12 @@ def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candida
 
     # Each column is scaled to length 1, and made orthogonal to the others in its group.
     lengths = np.linalg.norm(own, axis=0)
-    least = 1e-12 * fit.magnification
+    least = 1e-12 * fit.condition
     scaling = 1 / np.where(lengths > least, lengths, nan)
     units, inflation, slopes = own * scaling, scaling**2, slopes * scaling
     for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
         span = slice(start, start + size)
-        r = upper(np.nan_to_num(units[:, span]))
+        r = r_factor(np.nan_to_num(units[:, span]))
         root = inverse_of(r) if np.abs(r.diagonal() * lengths[span]).min() > least else r * nan
         units[:, span], slopes[:, span] = units[:, span] @ root, slopes[:, span] @ root
         inflation[span] *= np.square(root).sum(axis=1)
@@ -127,27 +127,27 @@ def candidates(triangle: Triangle, fit: Fit, groups: Sequence[Group]) -> Candida
 
 
 def admitted(
-    triangle: Triangle,
+    qr: QRFactor,
     model: Sequence[Group],
     block: Sequence[Group],
     checkpoint: Checkpoint = unwatched,
 ) -> tuple[Group, ...]:
     """Those of a block that can all be in the model at once, within the limit on tolerance."""
-    whole = fit_columns(triangle, flat([*model, *block]), refine=False)
+    whole = fit_columns(qr, flat([*model, *block]), refine=False)
     if whole.vif.max(initial=1) <= 1 / LEAST_TOLERANCE:
         return tuple(block)
     taken: list[Group] = []
     for group in block:
         checkpoint(0)
-        fit = fit_columns(triangle, flat([*model, *taken]), refine=False)
-        if candidates(triangle, fit, [group]).admissible[0]:
+        fit = fit_columns(qr, flat([*model, *taken]), refine=False)
+        if candidates(qr, fit, [group]).admissible[0]:
             taken.append(group)
     return tuple(taken)
 
 
-def entry_order(triangle: Triangle, inside: Sequence[int], entering: Sequence[int]) -> list[int]:
+def entry_order(qr: QRFactor, inside: Sequence[int], entering: Sequence[int]) -> list[int]:
     """The order in which SPSS's Enter takes columns: highest tolerance first, ties to the later."""
-    r = upper(triangle.core[:, [*inside, *entering]])[len(inside) :, len(inside) :]
+    r = r_factor(qr.correlation_root[:, [*inside, *entering]])[len(inside) :, len(inside) :]
     # Cholesky's method with pivots: each row of `taken` is what one entry takes from the rest.
     products, taken, order = r.T @ r, np.zeros_like(r), []
     tolerances = products.diagonal().copy()
@@ -178,7 +178,7 @@ def _weakest(
         idle = (g for g in groups if all(abs(fit.betas[place[c]]) < 1e-10 for c in g))
         return next(idle, None)
     inference = Inference(fit)
-    squares = inference.coefficients.t[fit.first :] ** 2
+    squares = inference.coefficients.t[fit.intercepts :] ** 2
     f = [
         squares[place[group[0]]]
         if len(group) == 1
@@ -190,7 +190,7 @@ def _weakest(
 
 
 def _strongest(
-    triangle: Triangle, fit: Fit, model: tuple[Group, ...], block: Sequence[Group], rules: Rules
+    qr: QRFactor, fit: Fit, model: tuple[Group, ...], block: Sequence[Group], rules: Rules
 ) -> Group | None:
     if rules.enter_below is None:
         return None
@@ -198,7 +198,7 @@ def _strongest(
     groups = [g for g in block if g not in inside]
     if not groups:
         return None
-    found = candidates(triangle, fit, groups)
+    found = candidates(qr, fit, groups)
     able = found.admissible & (found.p <= rules.enter_below)
     # Among many cases several p-values are 0 to the last digit, and then the larger F wins.
     ranking = np.lexsort((-found.f, found.p))

@@ -9,20 +9,20 @@ from scipy import stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.stats.stattools import durbin_watson
 
-from regdesk.stats.case_statistics import case_statistics
-from regdesk.stats.checks import textbook
-from regdesk.stats.checks.finding import Pattern, Verdict
-from regdesk.stats.checks.independence import independence
-from regdesk.stats.checks.linearity import linearity
-from regdesk.stats.checks.normality import normality
-from regdesk.stats.checks.predictors import multicollinearity
-from regdesk.stats.checks.quantiles import normal_envelope, plotting_positions
-from regdesk.stats.checks.residuals import Check, check_residuals
-from regdesk.stats.checks.spread import constant_variance
-from regdesk.stats.checks.subject import Source, Subject
-from regdesk.stats.checks.unusual import expected_cooks, largest, outliers, r_squared_without
 from regdesk.stats.design import Design
-from regdesk.stats.fit import least_squares
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.checks import textbook
+from regdesk.stats.linear.checks.finding import Pattern, Verdict
+from regdesk.stats.linear.checks.independence import independence
+from regdesk.stats.linear.checks.linearity import linearity
+from regdesk.stats.linear.checks.normality import normality
+from regdesk.stats.linear.checks.predictors import multicollinearity
+from regdesk.stats.linear.checks.quantiles import normal_envelope, plotting_positions
+from regdesk.stats.linear.checks.residuals import Check, check_residuals
+from regdesk.stats.linear.checks.spread import constant_variance
+from regdesk.stats.linear.checks.subject import Source, Subject
+from regdesk.stats.linear.checks.unusual import expected_cooks, largest, outliers, r_squared_without
+from regdesk.stats.linear.fit import least_squares
 
 
 @pytest.fixture

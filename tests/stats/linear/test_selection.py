@@ -4,9 +4,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from regdesk.stats.design import Design
-from regdesk.stats.fit import fit_columns
-from regdesk.stats.selection import Rules, admitted, candidates, entry_order, flat, steps
-from regdesk.stats.triangle import triangulate
+from regdesk.stats.linear.fit import fit_columns
+from regdesk.stats.linear.selection import Rules, admitted, candidates, entry_order, flat, steps
+from regdesk.stats.qr import qr_factor
 
 GROUPS = ((0,), (1,), (2,), (3, 4), (5,), (6,))
 
@@ -52,8 +52,8 @@ def test_each_step_is_the_one_that_refitting_everything_finds(start, enter, remo
     removals = 0
     for seed in range(6):
         x, y = sample(seed)
-        triangle = triangulate(Design(tuple(x.T), y, intercept))
-        moves = list(steps(triangle, start, GROUPS, Rules(enter, remove)))
+        qr = qr_factor(Design(tuple(x.T), y, intercept))
+        moves = list(steps(qr, start, GROUPS, Rules(enter, remove)))
         assert [m.model for m in moves] == list(brute_force(x, y, start, enter, remove, intercept))
         removals += sum(bool(move.removed) for move in moves)
     assert bool(removals) == bool(remove)
@@ -61,37 +61,37 @@ def test_each_step_is_the_one_that_refitting_everything_finds(start, enter, remo
 
 def test_a_candidate_has_the_figures_that_it_would_have_in_the_model():
     x, y = sample(0)
-    triangle = triangulate(Design(tuple(x.T), y))
-    found = candidates(triangle, fit_columns(triangle, [1, 2]), [(0,), (3, 4)])
+    qr = qr_factor(Design(tuple(x.T), y))
+    found = candidates(qr, fit_columns(qr, [1, 2]), [(0,), (3, 4)])
     assert_allclose(found.p, [p_of(x, y, [(1,), (2,)], group) for group in [(0,), (3, 4)]])
     for i, columns in enumerate(([1, 2, 0], [1, 2, 3, 4])):
         vif = np.linalg.inv(np.corrcoef(x[:, columns].T)).diagonal()
         assert_allclose(found.tolerance[i], 1 / vif[2:].max())
         assert_allclose(found.least_tolerance[i], 1 / vif.max())
-    assert found.beta[0] == pytest.approx(fit_columns(triangle, [1, 2, 0]).betas[2])
+    assert found.beta[0] == pytest.approx(fit_columns(qr, [1, 2, 0]).betas[2])
 
 
 def test_stepwise_refuses_a_tolerance_below_one_in_ten_thousand():
     a, b, e = np.random.default_rng(0).normal(size=(3, 200))
-    triangle = triangulate(Design((a, a + 0.005 * b), a + b + 0.1 * e))
-    assert len(list(steps(triangle, (), [(0,), (1,)], Rules(0.05, 0.1)))) == 1
+    qr = qr_factor(Design((a, a + 0.005 * b), a + b + 0.1 * e))
+    assert len(list(steps(qr, (), [(0,), (1,)], Rules(0.05, 0.1)))) == 1
 
 
 def test_backward_starts_without_what_stepwise_would_refuse():
     a, b, c, y = np.random.default_rng(0).normal(size=(4, 200))
-    triangle = triangulate(Design((a, a + 0.005 * b, c), y))
-    assert admitted(triangle, (), [(0,), (1,), (2,)]) == ((0,), (2,))
-    assert admitted(triangle, [(0,), (1,)], [(2,)]) == ((2,),)
+    qr = qr_factor(Design((a, a + 0.005 * b, c), y))
+    assert admitted(qr, (), [(0,), (1,), (2,)]) == ((0,), (2,))
+    assert admitted(qr, [(0,), (1,)], [(2,)]) == ((2,),)
 
 
 def test_selection_stops_at_a_perfect_fit():
     x = np.random.default_rng(0).normal(size=(7, 30))
-    triangle = triangulate(Design(tuple(x), x[2] - x[5]))
+    qr = qr_factor(Design(tuple(x), x[2] - x[5]))
     groups = tuple((j,) for j in range(7))
     for start, rules in (((), Rules(0.05, 0.1)), (groups, Rules(None, 0.1))):
-        assert sorted(list(steps(triangle, start, groups, rules))[-1].model) == [(2,), (5,)]
+        assert sorted(list(steps(qr, start, groups, rules))[-1].model) == [(2,), (5,)]
 
 
 def test_enter_takes_the_last_typed_first_and_then_the_highest_tolerance():
     a, b, c, y = np.random.default_rng(0).normal(size=(4, 100))
-    assert entry_order(triangulate(Design((b, a + 0.3 * c, a), y)), [], [0, 1, 2]) == [2, 0, 1]
+    assert entry_order(qr_factor(Design((b, a + 0.3 * c, a), y)), [], [0, 1, 2]) == [2, 0, 1]

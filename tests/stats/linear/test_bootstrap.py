@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from regdesk.stats.bootstrap import bootstrap, draw_counts
-from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
-from regdesk.stats.fit import least_squares
+from regdesk.stats.linear.bootstrap import bootstrap, draw_counts
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.fit import least_squares
 
 
 def sample(k, **rest):

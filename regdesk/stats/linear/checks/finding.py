@@ -49,7 +49,7 @@ class Pattern(Enum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnostic:
     verdict: Verdict
     pattern: Pattern
     size: float = nan

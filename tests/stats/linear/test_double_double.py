@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from regdesk.stats.twofold import Twofold, exact_product, exact_sum
+from regdesk.stats.linear.double_double import DoubleDouble, exact_product, exact_sum
 
 exact = np.vectorize(Fraction, otypes=[object])
 
@@ -29,10 +29,10 @@ def test_a_matrix_product_has_28_digits():
 
 def test_decimals_are_recovered_as_typed():
     typed = ["1.11111", "-6.860120914", "0.1", "123456789.012345", "0.00000314", "1000", "0"]
-    found = value(Twofold.as_typed(np.array([float(text) for text in typed])))
+    found = value(DoubleDouble.as_typed(np.array([float(text) for text in typed])))
     for number, text in zip(found, typed, strict=True):
         assert abs(number - Fraction(Decimal(text))) <= 1e-30 * abs(number)
 
 
 def test_a_number_that_was_never_a_short_decimal_is_left_alone():
-    assert not Twofold.as_typed(np.array([1 / 3, 0.1 + 0.2, 1e40 / 7, 1e-40 / 7])).tail.any()
+    assert not DoubleDouble.as_typed(np.array([1 / 3, 0.1 + 0.2, 1e40 / 7, 1e-40 / 7])).tail.any()

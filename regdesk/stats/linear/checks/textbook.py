@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from regdesk.stats.checks.spread import strips_of, variance_ratio
-from regdesk.stats.checks.subject import Subject
-from regdesk.stats.checks.unusual import expected_cooks, studentized_tail
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import chi_square_quantile, f_upper, t_two_sided
-from regdesk.stats.fit import Fit
+from regdesk.stats.linear.checks.spread import strips_of, variance_ratio
+from regdesk.stats.linear.checks.subject import Subject
+from regdesk.stats.linear.checks.unusual import expected_cooks, studentized_tail
+from regdesk.stats.linear.fit import Fit
 
 
 @dataclass(frozen=True)

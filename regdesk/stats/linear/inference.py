@@ -7,11 +7,11 @@ from math import nan
 
 import numpy as np
 
-from regdesk.stats.case_statistics import CaseStatistics, orthonormal_blocks
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper, t_critical, t_two_sided
-from regdesk.stats.fit import Fit
-from regdesk.stats.triangle import inverse_of, upper
+from regdesk.stats.linear.case_statistics import CaseStatistics, orthonormal_blocks
+from regdesk.stats.linear.fit import Fit
+from regdesk.stats.qr import inverse_of, r_factor
 from regdesk.work import Checkpoint, unwatched
 
 
@@ -69,7 +69,7 @@ class Inference:
         """Each predictor's interval for B, in standard scores."""
         fit, (low, high) = self.fit, self.coefficients.interval(level)
         units = fit.spreads[:-1] / fit.spreads[-1]
-        return low[fit.first :] * units, high[fit.first :] * units
+        return low[fit.intercepts :] * units, high[fit.intercepts :] * units
 
     def individuals(self, predictors: Floats, weights: Floats | float = 1.0) -> Estimates:
         """The outcome of one new case at each row of predictors' values."""
@@ -84,8 +84,8 @@ class Inference:
     def differences(self, changes: Floats) -> Estimates:
         """What each row of changes in the predictors does to the expected outcome."""
         fit = self.fit
-        errors = self._errors(changes @ fit.root[fit.first :])
-        return Estimates(changes @ fit.coefficients[fit.first :], errors, fit.df)
+        errors = self._errors(changes @ fit.root[fit.intercepts :])
+        return Estimates(changes @ fit.coefficients[fit.intercepts :], errors, fit.df)
 
     def joint(self, predictors: Sequence[int]) -> FTest:
         """Wald's test that the coefficients of all these predictors are 0."""
@@ -94,8 +94,8 @@ class Inference:
             return FTest(nan, count, fit.df)
         if count == fit.k and not self.robust:
             return FTest(fit.f, count, fit.df)
-        chosen = [fit.first + j for j in predictors]
-        r = upper(self._spread(fit.root[chosen]).T)
+        chosen = [fit.intercepts + j for j in predictors]
+        r = r_factor(self._spread(fit.root[chosen]).T)
         if not (np.abs(r.diagonal()) > 1e-13 * np.abs(r).max(axis=0)).all():
             return FTest(nan, count, fit.df)
         z = np.linalg.solve(r.T, fit.coefficients[chosen])
@@ -139,7 +139,7 @@ def gain(smaller: Fit, larger: Fit) -> float:
 
 def own_share(fit: Fit, predictors: Sequence[int]) -> float:
     """What R² would lose without these predictors: their squared semipartial correlation."""
-    r = upper(fit.standardized_root[list(predictors)].T)
+    r = r_factor(fit.standardized_root[list(predictors)].T)
     return float(np.square(fit.betas[list(predictors)] @ inverse_of(r)).sum())
 
 

@@ -8,12 +8,12 @@ from math import nan, sqrt
 import numpy as np
 
 from regdesk.stats.design import Design, Floats
-from regdesk.stats.refinement import Solution, first_solution, refined
-from regdesk.stats.triangle import Triangle, triangulate, upper
+from regdesk.stats.linear.refinement import Solution, first_solution, refined
+from regdesk.stats.qr import QRFactor, qr_factor, r_factor
 from regdesk.work import Checkpoint, unwatched
 
 _CHEAP_CELLS = 20_000
-_SAFE_MAGNIFICATION = 2_000
+_SAFE_CONDITION = 2_000
 """Rounding errors that are magnified no more than this still leave 12 digits or more."""
 
 
@@ -24,7 +24,7 @@ class Fit:
     design: Design
     """With only the predictors that are in this model."""
     columns: tuple[int, ...]
-    """Where those predictors are in the design that was triangulated."""
+    """Where those predictors are in the design that was decomposed."""
     centres: Floats
     """Of each predictor and, last, the outcome: the mean, or 0 with no constant."""
     spreads: Floats
@@ -34,7 +34,7 @@ class Fit:
     regression_ss: float
     residual_ss: float
     """Exactly 0 for a perfect fit."""
-    magnification: float
+    condition: float
     """About how many times rounding errors grow in solving for the coefficients."""
     needs_precision: bool
     """Whether ordinary arithmetic would lose digits of the residuals."""
@@ -48,13 +48,13 @@ class Fit:
         return len(self.columns)
 
     @property
-    def first(self) -> int:
-        """Where among the coefficients the predictors start."""
+    def intercepts(self) -> int:
+        """1 or 0: where among the coefficients the predictors start."""
         return int(self.design.intercept)
 
     @property
     def parameters(self) -> int:
-        return self.k + self.first
+        return self.k + self.intercepts
 
     @property
     def df(self) -> float:
@@ -79,7 +79,7 @@ class Fit:
 
     @property
     def adjusted_r_squared(self) -> float:
-        return 1 - self.unexplained * (self.n - self.first) / self.df
+        return 1 - self.unexplained * (self.n - self.intercepts) / self.df
 
     @property
     def s(self) -> float:
@@ -98,11 +98,11 @@ class Fit:
     @cached_property
     def coefficients(self) -> Floats:
         b = self.centred_coefficients.copy()
-        b[: self.first] = self.solution.origin_value * self.scales[-1]
+        b[: self.intercepts] = self.solution.origin_value * self.scales[-1]
         if self.perfect:
             # With no error to hide it, a coefficient that should be 0 would show as 3E-17.
             sizes = np.hypot(self.spreads, self.centres * sqrt(self.design.total_mass))
-            parts = np.abs(b) * np.r_[[sqrt(self.design.total_mass)] * self.first, sizes[:-1]]
+            parts = np.abs(b) * np.r_[[sqrt(self.design.total_mass)] * self.intercepts, sizes[:-1]]
             b[parts < 4e-15 * parts.sum()] = 0
         return b
 
@@ -115,7 +115,7 @@ class Fit:
     def root(self) -> Floats:
         """A row for each coefficient. Times its own transpose, it is the inverse of X′WX."""
         root = self.centred_root.copy()
-        root[: self.first] = self.solution.origin_root
+        root[: self.intercepts] = self.solution.origin_root
         return root
 
     @cached_property
@@ -125,12 +125,14 @@ class Fit:
     @cached_property
     def betas(self) -> Floats:
         """One for each predictor."""
-        return np.asarray(self.coefficients[self.first :] * self.spreads[:-1] / self.spreads[-1])
+        return np.asarray(
+            self.coefficients[self.intercepts :] * self.spreads[:-1] / self.spreads[-1]
+        )
 
     @cached_property
     def standardized_root(self) -> Floats:
         """Times its own transpose, it is the inverse of the predictors' correlations."""
-        return np.asarray(self.root[self.first :, self.first :] * self.spreads[:-1, None])
+        return np.asarray(self.root[self.intercepts :, self.intercepts :] * self.spreads[:-1, None])
 
     @cached_property
     def vif(self) -> Floats:
@@ -139,9 +141,11 @@ class Fit:
 
     def centred(self, predictors: Floats) -> Floats:
         """Rows of predictors' values, as Design.block would give them without the outcome."""
-        return np.hstack([np.ones((len(predictors), self.first)), predictors - self.centres[:-1]])
+        return np.hstack(
+            [np.ones((len(predictors), self.intercepts)), predictors - self.centres[:-1]]
+        )
 
-    def remoteness(self, predictors: Floats) -> Floats:
+    def leverage_at(self, predictors: Floats) -> Floats:
         """The leverage that a case of weight 1 has, by the formula, at each row of values."""
         return np.asarray(np.square(self.centred(predictors) @ self.centred_root).sum(axis=1))
 
@@ -150,7 +154,7 @@ class Fit:
 
 
 def fit_columns(
-    triangle: Triangle,
+    qr: QRFactor,
     columns: Sequence[int],
     checkpoint: Checkpoint = unwatched,
     refine: bool | None = None,
@@ -159,26 +163,26 @@ def fit_columns(
 
     Unless `refine` says otherwise, it is refined where that is cheap or necessary.
     """
-    places, variables = triangle.places(columns), [*columns, -1]
-    design = triangle.design.with_columns(columns)
-    centres, scales = triangle.centres[variables], triangle.scales[places]
-    r = upper(triangle.r[:, places])
+    places, variables = qr.places(columns), [*columns, -1]
+    design = qr.design.with_columns(columns)
+    centres, scales = qr.centres[variables], qr.scales[places]
+    r = r_factor(qr.r[:, places])
     solution = first_solution(r, centres, scales)
 
-    magnification = float(np.linalg.norm(solution.root, axis=1).max(initial=1))
+    condition = float(np.linalg.norm(solution.root, axis=1).max(initial=1))
     sizes = np.r_[np.abs(solution.coefficients.head), 1]
-    needed = bool(abs(r[-1, -1]) * _SAFE_MAGNIFICATION < sizes.max())
+    needed = bool(abs(r[-1, -1]) * _SAFE_CONDITION < sizes.max())
     if refine is None:
         cheap = len(design.outcome) * len(places) <= _CHEAP_CELLS and len(places) <= 40
-        refine = cheap or needed or magnification > _SAFE_MAGNIFICATION
+        refine = cheap or needed or condition > _SAFE_CONDITION
     if refine:
         solution = refined(solution, design, centres, scales, checkpoint)
 
-    total = float(np.square(r[triangle.first :, -1]).sum())
+    total = float(np.square(r[qr.intercepts :, -1]).sum())
     residual = float(solution.residual_ss)
-    if residual < 1e-10 * total and sqrt(residual) <= sizes @ triangle.noise[places]:
+    if residual < 1e-10 * total and sqrt(residual) <= sizes @ qr.noise[places]:
         residual = 0.0
-    explained = float(np.square(r[triangle.first : -1, -1]).sum())
+    explained = float(np.square(r[qr.intercepts : -1, -1]).sum())
     if residual < total / 2:
         explained = total - residual
     unit = float(scales[-1]) ** 2
@@ -186,19 +190,19 @@ def fit_columns(
         design,
         tuple(columns),
         centres,
-        triangle.spreads[variables],
+        qr.spreads[variables],
         scales,
         solution,
         explained * unit,
         residual * unit,
-        magnification,
+        condition,
         needed,
     )
 
 
 def least_squares(design: Design, checkpoint: Checkpoint = unwatched) -> Fit:
     """The fit on every predictor that is not a combination of earlier ones."""
-    triangle = triangulate(design, checkpoint)
+    qr = qr_factor(design, checkpoint)
     everything = range(len(design.columns))
-    redundant = triangle.redundant(everything)
-    return fit_columns(triangle, [j for j in everything if j not in redundant], checkpoint)
+    redundant = qr.aliased(everything)
+    return fit_columns(qr, [j for j in everything if j not in redundant], checkpoint)

@@ -6,10 +6,10 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from regdesk.stats.case_statistics import case_statistics
 from regdesk.stats.design import Design
-from regdesk.stats.fit import fit_columns, least_squares
-from regdesk.stats.triangle import triangulate
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.fit import fit_columns, least_squares
+from regdesk.stats.qr import qr_factor
 
 
 def typed(values):
@@ -131,15 +131,15 @@ def test_redundant_columns_are_found_with_what_they_are_made_of(n):
     a, b, c, y = random.normal(1000, 5, size=(4, n)).round(1)
     dummy = np.arange(n) % 3 == 0
     columns = (a, c, b, (a + b).round(1), np.full(n, 0.1), dummy * 1.0, ~dummy * 1.0, a / 3)
-    triangle = triangulate(Design(columns, y))
-    assert triangle.redundant(range(8)) == {3: (0, 2), 4: (), 6: (5,), 7: (0,)}
-    constant, slopes = triangle.recipe(6, [0, 5])
+    qr = qr_factor(Design(columns, y))
+    assert qr.aliased(range(8)) == {3: (0, 2), 4: (), 6: (5,), 7: (0,)}
+    constant, slopes = qr.alias_coefficients(6, [0, 5])
     assert_allclose([constant, *slopes], [1, 0, -1], atol=1e-9)
 
 
 def test_a_sub_model_from_the_triangle_is_the_fit_on_its_columns():
     x = np.random.default_rng(0).normal(size=(6, 50))
-    part = fit_columns(triangulate(Design(tuple(x[:5]), x[5])), [3, 1])
+    part = fit_columns(qr_factor(Design(tuple(x[:5]), x[5])), [3, 1])
     assert_allclose(part.coefficients, sm.OLS(x[5], sm.add_constant(x[[3, 1]].T)).fit().params)
 
 
@@ -155,8 +155,8 @@ def test_progress_can_cancel_a_fit():
 
 def test_a_large_fit_just_short_of_needing_refinement_keeps_12_digits():
     a, b, e = np.random.default_rng(0).normal(size=(3, 30_000))
-    triangle = triangulate(Design((a + 5, a + b / 1000), 3 * a + b / 1000 + e / 100))
-    plain, careful = fit_columns(triangle, [0, 1]), fit_columns(triangle, [0, 1], refine=True)
-    assert 500 < plain.magnification < 2000 and not plain.solution.coefficients.tail.any()
+    qr = qr_factor(Design((a + 5, a + b / 1000), 3 * a + b / 1000 + e / 100))
+    plain, careful = fit_columns(qr, [0, 1]), fit_columns(qr, [0, 1], refine=True)
+    assert 500 < plain.condition < 2000 and not plain.solution.coefficients.tail.any()
     assert_allclose(plain.coefficients, careful.coefficients, rtol=1e-12)
     assert_allclose(plain.standard_errors, careful.standard_errors, rtol=1e-12)

@@ -3,11 +3,11 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from regdesk.stats.case_statistics import case_statistics
-from regdesk.stats.collinearity import dimensions, generalized_vif
 from regdesk.stats.design import Design
-from regdesk.stats.fit import fit_columns, least_squares
-from regdesk.stats.inference import (
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.collinearity import dimensions, generalized_vif
+from regdesk.stats.linear.fit import fit_columns, least_squares
+from regdesk.stats.linear.inference import (
     Inference,
     change_test,
     hc3,
@@ -15,13 +15,13 @@ from regdesk.stats.inference import (
     part_correlations,
     partial_correlations,
 )
-from regdesk.stats.triangle import triangulate
+from regdesk.stats.qr import qr_factor
 
 RANDOM = np.random.default_rng(5)
 X = RANDOM.normal(size=(60, 4)) @ RANDOM.normal(size=(4, 4)) + 10
 Y = X[:, 0] + RANDOM.normal(size=60) * np.exp(X[:, 1] / 3 - 3)
 W = RANDOM.uniform(0.2, 5, 60)
-TRIANGLE = triangulate(Design(tuple(X.T), Y))
+TRIANGLE = qr_factor(Design(tuple(X.T), Y))
 FIT = fit_columns(TRIANGLE, range(4))
 
 

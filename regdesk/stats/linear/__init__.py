@@ -1,0 +1,1 @@
+"""Least squares: the fit, its refinement, selection, case statistics and residual checks."""
