@@ -1,0 +1,51 @@
+"""Models of one outcome, as the values that the chapter sets side by side in a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.results.table import Value
+from regdesk.results.wording import Words
+
+
+@dataclass(frozen=True)
+class ReportedTerm:
+    """The very values that the sentences rest on. What is not claimed is None."""
+
+    b: float
+    se: float | None = None
+    p: float | None = None
+    low: float | None = None
+    high: float | None = None
+    """On the scale of the fit, as `b` is: the table makes the ratios."""
+    beta: float | None = None
+
+
+@dataclass(frozen=True)
+class ReportedModel:
+    """One model, or one step of a hierarchical one."""
+
+    terms: Mapping[str, ReportedTerm]
+    """By their labels, in order."""
+    r_squared: float | None = None
+    """Of least squares alone. The table gives it its line, and ΔR² where models are nested."""
+    fit: Mapping[str, Value] = field(default_factory=dict)
+    """Further lines at the table's foot, such as "Nagelkerke R²", each a Number."""
+
+
+@dataclass(frozen=True, eq=False)
+class ModelSet:
+    kind: str
+    """As a title has it: "Linear Regression"."""
+    outcome: str
+    steps: tuple[ReportedModel, ...]
+    n: float
+    rows: NDArray[np.intp]
+    """Of the data: the cases that every step was fitted to."""
+    confidence: float = 95.0
+    ratio: str = ""
+    """The symbol for exp(B), such as "OR" or "IRR", where that is what is reported."""
+    notes: tuple[Words, ...] = ()
+    """What the table needs besides N, stars and abbreviations: robust errors, centring."""
