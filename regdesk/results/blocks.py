@@ -7,6 +7,7 @@ from enum import Enum, auto
 from regdesk.results.actions import Action, NewColumn
 from regdesk.results.conclusions import Advice, Conclusion
 from regdesk.results.figure import Figure
+from regdesk.results.model_set import ModelSet
 from regdesk.results.table import Table
 from regdesk.results.wording import Words
 
@@ -159,6 +160,12 @@ class WriteUp:
     figure: Figure | None = None
     screening: tuple[Words, ...] = ()
     """Sentences on the cases and the measures, which the chapter says once, at its start."""
+    title: str = ""
+    """The heading over it, in title case: "Predicting Wellbeing"."""
+    models: ModelSet | None = None
+    """In place of `table`: the chapter makes it, with other models of the outcome beside these."""
+    checks: Words = ""
+    """One sentence, or more if the checks changed something."""
 
 
 Block = (

@@ -1,0 +1,138 @@
+"""Cluster-robust errors: CR2 with Satterthwaite's df (Bell and McCaffrey; Pustejovsky and Tipton).
+
+Each cluster's rows of the basis are turned into their principal directions, of which there are no
+more than coefficients. The hat matrix of a cluster is diagonal there, so its size costs nothing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.stats.design import Floats
+from regdesk.stats.estimates import FTest, Vcov, VcovKind, root_of
+from regdesk.stats.sandwich import WorkingModel
+from regdesk.work import Checkpoint, stage, unwatched
+
+_CELLS_PER_BATCH = 400_000
+_WIDEST_EXACT = 1_500
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    """Clusters of one size."""
+
+    directions: Floats
+    """Cluster × direction × basis. A direction's squared length is its leverage."""
+    adjustments: Floats
+    """1 / √(1 − leverage), or 0 where the cluster fixes its own fit."""
+
+    def loadings(self, contrasts: Floats) -> Floats:
+        """Cluster × contrast × direction: what each residual counts for in each contrast."""
+        return (contrasts @ self.directions.mT) * self.adjustments[:, None, :]
+
+
+@dataclass(frozen=True, eq=False)
+class Satterthwaite:
+    """From the mean and variance that the estimated covariance has if the cases are independent."""
+
+    root: Floats
+    batches: tuple[_Batch, ...]
+
+    def each(self, contrasts: Floats) -> Floats:
+        return np.array([self._df(row[None]) for row in contrasts @ self.root])
+
+    def joint(self, contrasts: Floats, wald: float) -> FTest:
+        """Hotelling's T², as clubSandwich's HTZ."""
+        count, turned = len(contrasts), contrasts @ self.root
+        if turned.size <= _WIDEST_EXACT:
+            df = self._df(turned)
+        else:
+            df = count / float(np.sum(1 / self.each(contrasts)))
+        df2 = df - count + 1
+        return FTest(wald * df2 / (df * count), count, df2) if df2 > 0 else FTest(nan, count, nan)
+
+    def _df(self, contrasts: Floats) -> float:
+        count, width = contrasts.shape
+        if not np.abs(contrasts).max(axis=1).all():
+            return nan
+        contrasts = np.linalg.qr(contrasts.T)[0].T
+        expected = np.sum([(own - used).sum(axis=0) for own, used, _ in self._parts(contrasts)], 0)
+        sizes, axes = np.linalg.eigh(expected)
+        if not sizes[0] > 1e-10:
+            return nan
+        variance, crossed = 0.0, np.zeros((count * width, count * width))
+        for own, used, pulls in self._parts((axes / np.sqrt(sizes)).T @ contrasts):
+            traces = np.trace(own, axis1=1, axis2=2)
+            variance += np.sum(own * (own - 2 * used))
+            variance += traces @ (traces - 2 * np.trace(used, axis1=1, axis2=2))
+            flat = pulls.reshape(len(pulls), -1)
+            crossed += flat.T @ flat
+        products = crossed.reshape(count, width, count, width)
+        variance += np.square(crossed).sum() + np.einsum("sitj,sjti->", products, products)
+        return float(count * (count + 1) / variance)
+
+    def _parts(self, contrasts: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """For each cluster: its variance, the part that fitting uses up, and that part's root."""
+        for batch in self.batches:
+            loadings = batch.loadings(contrasts)
+            pulls = loadings @ batch.directions
+            yield loadings @ loadings.mT, pulls @ pulls.mT, pulls
+
+
+def cr2(
+    model: WorkingModel, clusters: NDArray[np.intp], checkpoint: Checkpoint = unwatched
+) -> Vcov:
+    """`clusters` has each row's cluster, counted from 0."""
+    model = model.by_rows()
+    basis = np.empty((len(clusters), model.width))
+    for span, rows in model.blocks(stage(checkpoint, 0, 0.4)):
+        basis[span] = rows
+    meat, batches = np.zeros((model.width, model.width)), []
+    for members in _equal_clusters(clusters, model.width):
+        checkpoint(0.7)
+        leverage, directions, residuals = _principal(basis[members], model.residuals[members])
+        free = leverage < 1 - 1e-9
+        adjustments = free / np.sqrt(np.where(free, 1 - leverage, 1))
+        scores = np.einsum("gk,gkp->gp", adjustments * residuals, directions)
+        meat += scores.T @ scores
+        batches.append(_Batch(directions, adjustments))
+    df = Satterthwaite(model.root, _merged(batches))
+    return Vcov(model.root @ root_of(meat), df, VcovKind.CR2)
+
+
+def _equal_clusters(clusters: NDArray[np.intp], width: int) -> Iterator[NDArray[np.intp]]:
+    """Matrices with the rows of one cluster in each line."""
+    order, sizes = np.argsort(clusters, kind="stable"), np.bincount(clusters)
+    starts = np.cumsum(sizes) - sizes
+    for size in np.unique(sizes[sizes > 0]).tolist():
+        firsts, step = starts[sizes == size], max(_CELLS_PER_BATCH // (size * width), 1)
+        for start in range(0, len(firsts), step):
+            yield order[firsts[start : start + step, None] + np.arange(size)]
+
+
+def _principal(basis: Floats, residuals: Floats) -> tuple[Floats, Floats, Floats]:
+    """Leverages, directions and the residuals along them, from the smaller cross-product."""
+    if basis.shape[1] <= basis.shape[2]:
+        leverage, left = np.linalg.eigh(basis @ basis.mT)
+        return leverage, left.mT @ basis, np.einsum("gik,gi->gk", left, residuals)
+    leverage, right = np.linalg.eigh(basis.mT @ basis)
+    lengths = np.sqrt(np.where(leverage > 1e-15, leverage, 0))
+    along = (residuals[:, None, :] @ basis @ right)[:, 0]
+    return leverage, right.mT * lengths[..., None], along / np.where(lengths > 0, lengths, np.inf)
+
+
+def _merged(batches: list[_Batch]) -> tuple[_Batch, ...]:
+    """Clusters of many sizes have equally many directions, and are quicker taken together."""
+    alike: dict[int, list[_Batch]] = {}
+    for batch in batches:
+        alike.setdefault(batch.directions.shape[1], []).append(batch)
+    return tuple(
+        _Batch(
+            np.concatenate([batch.directions for batch in these]),
+            np.concatenate([batch.adjustments for batch in these]),
+        )
+        for these in alike.values()
+    )

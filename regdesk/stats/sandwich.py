@@ -1,0 +1,118 @@
+"""Standard errors that hold when the classical ones do not: HC3, and Newey and West's.
+
+Each is one function of a WorkingModel, so each serves every family. CR2 is in clustered.py.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import ceil, inf, sqrt
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.estimates import Vcov, VcovKind, root_of
+from regdesk.stats.qr import inverse_of, r_factor
+from regdesk.work import Checkpoint, unwatched
+
+_CELLS_PER_BLOCK = 48_000
+
+
+@dataclass(frozen=True, eq=False)
+class WorkingModel:
+    """The least-squares problem that a fit solves in its last step, in an orthonormal basis.
+
+    A case's score is its row of the basis times its residual.
+    """
+
+    root: Floats
+    """A row for each coefficient: how it moves with each direction of the basis."""
+    basis: Callable[[slice], Floats]
+    """Some rows of √W X `root`, for one case each. Over all the cases, Q′Q is the identity."""
+    residuals: Floats
+    """Pearson's: √w (y − μ)."""
+    frequencies: Floats | None = None
+    df: float = inf
+
+    @classmethod
+    def of_scores(cls, root: Floats, scores: Floats, frequencies: Floats | None) -> "WorkingModel":
+        """For a likelihood with no hat matrix, from the root of its vcov and each case's scores.
+
+        Regressing ones on the scores has those same scores (the outer product regression).
+        """
+        turned = scores @ root
+        counted = turned if frequencies is None else turned * np.sqrt(frequencies)[:, None]
+        r = r_factor(counted)
+        basis = turned @ inverse_of(r)
+        return cls(root @ r.T, basis.__getitem__, np.ones(len(basis)), frequencies)
+
+    @property
+    def width(self) -> int:
+        return int(self.root.shape[1])
+
+    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+        rows, step = len(self.residuals), max(_CELLS_PER_BLOCK // self.width, 256)
+        for start in range(0, rows, step):
+            checkpoint(start / rows)
+            span = slice(start, min(start + step, rows))
+            yield span, self.basis(span)
+
+    def by_rows(self) -> "WorkingModel":
+        """With each row as one case, whose frequency is only its weight in the fit."""
+        if self.frequencies is None:
+            return self
+        roots = np.sqrt(self.frequencies)
+        return replace(
+            self,
+            basis=lambda span: self.basis(span) * roots[span, None],
+            residuals=self.residuals * roots,
+            frequencies=None,
+            df=self.df if self.df == inf else len(roots) - self.width,
+        )
+
+
+def hc3(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Vcov:
+    """For unequal variance."""
+    meat = np.zeros((model.width, model.width))
+    for span, basis in model.blocks(checkpoint):
+        scores = _deleted_scores(model, span, basis)
+        if model.frequencies is not None:
+            scores *= np.sqrt(model.frequencies[span, None])
+        meat += scores.T @ scores
+    return Vcov(model.root @ root_of(meat), model.df, VcovKind.HC3)
+
+
+def newey_west(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Vcov:
+    """For a time series, with Bartlett's weights and the t test that suits their bandwidth."""
+    n, width = len(model.residuals), bandwidth(model.residuals)
+    running = np.zeros((n + 1, model.width))
+    for span, basis in model.blocks(checkpoint):
+        sums = _deleted_scores(model, span, basis).cumsum(axis=0)
+        running[span.start + 1 : span.stop + 1] = running[span.start] + sums
+    # Bartlett's weights are the overlaps of moving windows, so one pass covers every lag.
+    meat = np.zeros((model.width, model.width))
+    for ends in np.array_split(np.arange(1, n + width), n // 10_000 + 1):
+        windows = running[np.minimum(ends, n)] - running[np.maximum(ends - width, 0)]
+        meat += windows.T @ windows / width
+    df = min(1.5 * n / width, n - model.width)
+    return Vcov(model.root @ root_of(meat), df, VcovKind.NEWEY_WEST)
+
+
+def bandwidth(residuals: Floats) -> int:
+    """The lags plus one: 1.3 √n (Lazarus, Lewis, Stock and Watson), or Andrews's if wider.
+
+    The usual few lags leave a test that rejects far too often.
+    """
+    n = len(residuals)
+    r = min(abs(float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))), 0.97)
+    andrews = 1.1447 * (4 * r**2 * n / (1 - r**2) ** 2) ** (1 / 3)
+    return min(ceil(max(1.3 * sqrt(n), andrews)), max(n // 2, 1))
+
+
+def _deleted_scores(model: WorkingModel, span: slice, basis: Floats) -> Floats:
+    """A case with a leverage of 1 has no residual, so it is given the typical one."""
+    freedom = 1 - np.einsum("ij,ij->i", basis, basis)
+    alone = freedom < 1e-10
+    deleted = model.residuals[span] / np.where(alone, 1, freedom)
+    if alone.any():
+        deleted[alone] = sqrt(np.average(model.residuals**2, weights=model.frequencies))
+    return basis * deleted[:, None]
