@@ -72,6 +72,8 @@ class Column:
     """What the file called it, if the user has renamed it since."""
     settled: frozenset[str] = frozenset()
     """Kinds of finding that the user has looked at and left as they are."""
+    repaired: frozenset[str] = frozenset()
+    """What import has put right on its own, under the same keys as `settled`."""
 
     @property
     def is_category(self) -> bool:

@@ -41,7 +41,7 @@ _MONTHS = {
 }
 
 _NAME, _DAY, _YEAR = r"([^\W\d]{3,10})\.?", r"(\d\d?)(?:st|nd|rd|th|\.)?", r"(\d{4}|\d\d)"
-_ISO_LINES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\n)++", re.ASCII)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
 _TIME_START = re.compile(r"(?:T|,? +(?:at )?|(?<=[A-Za-z]{3}\d{4}):)(?=\d\d?:)")
 _TIME = re.compile(
     r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
@@ -93,7 +93,7 @@ def read_written_date(text: str) -> WrittenDate | None:
 
 def read_iso_dates(texts: list[str]) -> Floats | None:
     """Many at once, if all are written as programs write them: 2024-03-25 14:30:00."""
-    if not _ISO_LINES.fullmatch("\n".join(texts) + "\n"):
+    if not all(map(_ISO.fullmatch, texts)):
         return None
     try:
         seconds = np.array(texts, dtype="datetime64[s]").astype(np.float64)

@@ -6,6 +6,7 @@ from typing import Any
 
 from regdesk.data.column import Kind
 from regdesk.data.dataset import Dataset
+from regdesk.work import Refusal
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,15 @@ class ImportSettings:
     """For dates that could be read either way."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """The types that the user has chosen, by the variable's name."""
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Categories from first to last, by the variable's name."""
 
 
 AUTOMATIC = ImportSettings()
+
+
+class Misread(Refusal):
+    """The file could not be read this way, but may be with other ImportSettings."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def read_file(
     except OSError as error:
         raise Refusal(f"{path.name} could not be opened. {_why_not(path, error)}") from None
     except Refusal as refusal:
-        raise Refusal(f"{path.name} could not be opened. {refusal}") from None
+        raise type(refusal)(f"{path.name} could not be opened. {refusal}") from None
     return decisions.close(replace(data, source=path.name))
 
 
@@ -47,7 +47,7 @@ def read_pasted(
         data = _read_string(text, decisions, checkpoint, glimpse)
         return decisions.close(_unpacked(data, decisions, checkpoint))
     except Refusal as refusal:
-        raise Refusal(f"What you copied could not be read as a table. {refusal}") from None
+        raise type(refusal)(f"What you copied could not be read as a table. {refusal}") from None
 
 
 def _read(

@@ -25,7 +25,7 @@ from regdesk.data.cells import Cell, Cells, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed, quoted
 from regdesk.files.formats import VARIABLES_SHEET
-from regdesk.files.imported import Decisions
+from regdesk.files.imported import Decisions, Misread
 from regdesk.files.limits import SMALLER, check_size
 from regdesk.files.numerals import is_error
 from regdesk.files.recognition import DAMAGED, PROTECTED
@@ -134,7 +134,7 @@ def _choose_sheet(
     if (wanted := decisions.requested.sheet) is not None:
         if wanted not in decisions.sheets:
             there = listed(map(quoted, decisions.sheets))
-            raise Refusal(f"It has no sheet called {quoted(wanted)}. Its sheets are {there}.")
+            raise Misread(f"It has no sheet called {quoted(wanted)}. Its sheets are {there}.")
         names = [wanted]
     best, others = None, list(names)
     for done, name in enumerate(names):
@@ -146,7 +146,7 @@ def _choose_sheet(
         if best and all(best.merit) and not look_at_all:
             break
     if best is None:
-        raise Refusal(EMPTY if wanted is None else f"The sheet {quoted(wanted)} is empty.")
+        raise Misread(f"The sheet {quoted(wanted)} is empty.") if wanted else Refusal(EMPTY)
     _note_sheet(best.cells.name, [name for name in others if name != best.cells.name], decisions)
     return best
 

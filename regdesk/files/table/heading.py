@@ -9,9 +9,9 @@ from itertools import groupby, pairwise
 from regdesk.data.cells import Cell
 from regdesk.data.notation import number_text
 from regdesk.files.dates import read_written_date
+from regdesk.files.imported import Misread
 from regdesk.files.numerals import CLOCK, PERCENT, is_gap, is_money, read_numeral
 from regdesk.files.typed import tidy
-from regdesk.work import Refusal
 
 HEAD_ROWS = 400
 """How far down the names are looked for."""
@@ -55,7 +55,7 @@ class Heading:
 def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
     """`header_row` is the user's choice, as in ImportSettings."""
     if header_row and header_row > len(rows):
-        raise Refusal(f"The names cannot be in row {header_row}: the last row is {len(rows)}.")
+        raise Misread(f"The names cannot be in row {header_row}: the last row is {len(rows)}.")
     head = _Head(rows, skip=header_row - 1 if header_row else 0)
     names_row = head.names_row() if header_row is None else header_row - 1
     if names_row is None or names_row < 0:

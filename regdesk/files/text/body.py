@@ -23,7 +23,7 @@ from regdesk.files.numerals import is_gap, read_numeral
 from regdesk.files.text.dialect import split_rows
 from regdesk.files.text.widths import Widths
 
-_QUOTED = re.compile(r'"(?<![^,;|\t\n]")(?:[^"]++|"")*+"')
+_QUOTED = re.compile(r'"(?<![^,;|\t\n]")[^"]*(?:""[^"]*)*"')
 _NO_MARK = "\x01"
 """While the decimal mark is unknown, only whole numbers are read."""
 

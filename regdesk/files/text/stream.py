@@ -84,10 +84,10 @@ class Blocks:
         block, self._unread = self._unread or self._lines(size), ""
         if '"' not in block:
             return block
-        whole_cells, place = _whole_cells(separator), 0
-        while (found := whole_cells.match(block, place)) and (place := found.end()) < len(block):
-            still_open = _OPEN_TO_THE_END.fullmatch(block, place)
-            if still_open and len(block) - place < 1 << 20 and (more := self._lines(1 << 14)):
+        place = 0
+        while (place := _end_of_whole_cells(block, place, separator)) < len(block):
+            may_close = len(block) - place < 1 << 20 and _UNCLOSED.fullmatch(block, place)
+            if may_close and (more := self._lines(max(1 << 14, len(block) - place))):
                 block += more
             else:
                 # Left in, it would swallow every row down to the next quotation mark.
@@ -114,13 +114,18 @@ class Blocks:
         return text
 
 
-_OPEN_TO_THE_END = re.compile(r'"(?:[^"]++|"")*+')
+_UNCLOSED = re.compile(r'"[^"]*(?:""[^"]*)*')
 
 
-def _whole_cells(separator: str) -> re.Pattern[str]:
-    """Matches up to the first quoted cell that does not end as it should."""
+def _end_of_whole_cells(block: str, start: int, separator: str) -> int:
+    """Where the first quoted cell that does not end as it should starts; or the block's end."""
     end = re.escape(separator) + r"\n"
     inside_a_cell = rf'(?<=[^{end}])(?<![{end}] )"'
-    on_one_line = r'"(?:[^"\n]++|"")*+"'
-    over_lines = rf'"(?:[^"]++|"")*+"(?= *[{end}])'
-    return re.compile(rf'(?:[^"]++|{inside_a_cell}|{on_one_line}|{over_lines})*+')
+    # A closing mark is never the first of a pair, so there is only one way to match a cell.
+    on_one_line = r'"[^"\n]*(?:""[^"\n]*)*"(?!")'
+    over_lines = rf'"[^"]*(?:""[^"]*)*"(?= *[{end}])'
+    # Some cells at a time, since the matcher keeps a way back for each repeat.
+    cells = re.compile(rf'[^"]*(?:(?:{inside_a_cell}|{on_one_line}|{over_lines})[^"]*){{0,200}}')
+    while (found := cells.match(block, start)) and found.end() > start:
+        start = found.end()
+    return start

@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from regdesk.data.phrases import counted, quoted
-from regdesk.files.imported import Decisions
+from regdesk.files.imported import Decisions, Misread
 from regdesk.files.table.heading import Heading
 from regdesk.files.text.dialect import SEPARATORS
-from regdesk.work import Refusal
 
 TOO_LONG = "more entries than there are names, so they may be in the wrong columns"
 TOO_SHORT = "fewer entries than the other rows, so they may be in the wrong columns"
@@ -57,7 +56,7 @@ def fit_names(
         decisions.assume("the first column holds row names, and has no name itself", serious=True)
         shifted = replace(heading, names=("", *heading.names), labels=("", *heading.labels))
         return shifted, Widths(usual, usual, separator)
-    raise Refusal(
+    raise Misread(
         f"Row {heading.names_row + 1} has {counted(named, 'name')}, but most rows have more "
         f"entries, such as {quoted(separator.join(long[0]), 60)}. Perhaps "
         f"{SEPARATORS.get(separator, 'separators')} also stand inside numbers or text. Choose "
