@@ -11,9 +11,10 @@ from regdesk.plots.prepared import prepared_plot
 from regdesk.render.appearance import NOTICE_TINTS, Tint
 from regdesk.render.contents import notice_spans, printable
 from regdesk.render.style import Look, Style
-from regdesk.render.words import Span, Spans, spans_of, text_of
+from regdesk.render.words import Span, Spans, plain, spans_of, text_of
 from regdesk.results.blocks import Block, Notice, Panel, Report, Role, Text
 from regdesk.results.figure import Figure, Plot
+from regdesk.results.spoken import spoken_summary
 from regdesk.results.table import Table
 from regdesk.work import Checkpoint
 
@@ -46,14 +47,16 @@ class Picture:
     caption: Spans
     plot: Plot
     across: int
-    decimal_mark: str
+    style: Style
 
     @property
     def description(self) -> str:
-        return " ".join(f"{text_of(self.title)}. {text_of(self.caption)}".split())
+        """The alternative text, for those who cannot see it."""
+        shown = plain(spoken_summary(self.plot), self.style)
+        return " ".join(f"{text_of(self.title)}. {text_of(self.caption)} {shown}".split())
 
     def png(self) -> bytes:
-        return plot_png(self.plot, "", *drawn_size(self.across), DPI, self.decimal_mark)
+        return plot_png(self.plot, "", *drawn_size(self.across), DPI, self.style.decimal_mark)
 
 
 @dataclass(frozen=True)
@@ -155,4 +158,4 @@ def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) 
     else:
         title = tuple(span._replace(bold=True) for span in title)
     caption = spans_of(figure.caption, style)
-    return Picture(title, caption, prepared_plot(figure), across, style.decimal_mark)
+    return Picture(title, caption, prepared_plot(figure), across, style)

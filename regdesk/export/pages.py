@@ -204,13 +204,13 @@ def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
     clouds = (layer for layer in picture.plot.layers if isinstance(layer, Points))
     if sum(len(cloud.x) for cloud in clouds) > _MOST_SHAPES:
         size = drawn_size(picture.across)
-        painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.decimal_mark))
+        painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.style.decimal_mark))
         return
     width, height = (inches * 96 for inches in drawn_size(picture.across))
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(box.width() / width, box.height() / height)
-    paint_plot(painter, picture.plot, "", QRectF(0, 0, width, height), picture.decimal_mark)
+    paint_plot(painter, picture.plot, "", QRectF(0, 0, width, height), picture.style.decimal_mark)
     painter.restore()
 
 

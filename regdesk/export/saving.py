@@ -28,12 +28,12 @@ def save_report(
 
 def start_qt() -> None:
     """Fonts and pictures need Qt's application object, but no display."""
-    from PySide6.QtGui import QGuiApplication
+    from PySide6.QtWidgets import QApplication
 
-    if QGuiApplication.instance() is None:
+    if QApplication.instance() is None:
         # Windows and macOS need no display server, and their offscreen platform has no fonts.
         native = sys.platform in ("win32", "darwin")
-        QGuiApplication(["RegDesk"] if native else ["RegDesk", "-platform", "offscreen"])
+        QApplication(["RegDesk"] if native else ["RegDesk", "-platform", "offscreen"])
 
 
 def _writer(path: Path) -> Callable[[Report, Style, Checkpoint], bytes]:

@@ -19,8 +19,9 @@ _LEVELS = (("OR",), ("AND",), COMPARISONS, ("&",), ("+", "-"), ("*", "/"), ("^",
 _LEVEL_OF = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs}
 _SYNONYMS = {"==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=", "**": "^"}
 _SYNONYMS |= {"×": "*", "÷": "/", "−": "-", ";": ","}
-_TEXT = r'"(?:[^"]|"")*+"|“[^”]*”' + r"|'[^']*'"
-_BRACKETED = r"\[(?:[^\]]|\]\])*+\]"
+# The lookaheads keep half of a doubled mark from being taken for the closing one.
+_TEXT = r'"(?:[^"]|"")*"(?!")|“[^”]*”' + r"|'[^']*'"
+_BRACKETED = r"\[(?:[^\]]|\]\])*\](?!\])"
 _TOKEN = rf"""
     (?P<space>\s+)
   | (?P<number>(?:[0-9]+MARK[0-9]+|[0-9]+\.?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)

@@ -128,7 +128,9 @@ class DataJobs(QObject):
                 )
                 continue
             work, done = partial(edit.change, before), partial(self._finish, edit, before)
-            self._job = self.run(edit.name, edit.effort, work, done, self._fail) or self._job
+            if job := self.run(edit.name, edit.effort, work, done, self._fail):
+                self._job = job
+                self.session.wait_for(job)
 
     def _finish(self, edit: _Edit, before: Project, after: Project) -> None:
         self._job = None

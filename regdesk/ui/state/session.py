@@ -1,5 +1,6 @@
 """What the parts of the window share: the project, its history and the selected cases."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.project.history import History
 from regdesk.project.project import Item, ItemId, Project
+from regdesk.ui.state.worker import Job
 from regdesk.work import Refusal
 
 
@@ -38,6 +40,8 @@ class Session(QObject):
         self.selection: Mask = np.zeros(0, dtype=bool)
         self.current: ItemId | None = None
         """The analysis that the picker shows."""
+        self._under_way: set[Job] = set()
+        self._deferred: deque[Callable[[], object]] = deque()
 
     @property
     def current_item(self) -> Item | None:
@@ -59,6 +63,29 @@ class Session(QObject):
         self.changed.emit()
         self.current_changed.emit()
         self.selection_changed.emit(self)
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._under_way
+
+    def wait_for(self, job: Job) -> None:
+        """Name a job that will change the work or save it. `when_settled` waits for it."""
+
+        def ended() -> None:
+            self._under_way.remove(job)
+            while self._deferred and self.is_settled:
+                self._deferred.popleft()()
+
+        self._under_way.add(job)
+        job.afterwards.append(ended)
+
+    def when_settled(self, then: Callable[[], object]) -> None:
+        """Go on once all that the user has done is in the project: at once, as a rule."""
+        self.typing_must_end.emit()
+        if self.is_settled:
+            then()
+        else:
+            self._deferred.append(then)
 
     def edit(self, name: str, change: Callable[[Project], Project], gesture: object = None) -> bool:
         """Make one undoable step, named as in “Undo Exclude 2 cases”. False if it was refused."""
@@ -96,10 +123,10 @@ class Session(QObject):
             self.current_changed.emit()
 
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self.when_settled(lambda: self._travel(self.history.undo))
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self.when_settled(lambda: self._travel(self.history.redo))
 
     def select(self, rows: Sequence[int] | Rows, by: object = None) -> None:
         self.selection = np.zeros(self.data.row_count, dtype=bool)
@@ -111,7 +138,6 @@ class Session(QObject):
 
     def _travel(self, step: Callable[[], None]) -> None:
         """Move through the history, and turn to the analysis that the move changes."""
-        self.typing_must_end.emit()
         before = self.project
         step()
         self._announce()

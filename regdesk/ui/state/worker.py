@@ -4,12 +4,13 @@ import logging
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from regdesk.plots.handover import serve_until
 from regdesk.work import Checkpoint, Refusal
 
 T = TypeVar("T")
@@ -44,6 +45,10 @@ class Job:
     must_finish: bool
     share: float = 0.0
     stopped: bool = False
+    refusal: Refusal | None = None
+    """What `failed` is told of, for a caller that must know its kind."""
+    afterwards: list[Callable[[], None]] = field(default_factory=list)
+    """Called last, however the job ends."""
 
     def cancel(self) -> None:
         """Stop at the next checkpoint. Neither `done` nor `failed` will be called."""
@@ -53,6 +58,13 @@ class Job:
         if self.stopped:
             raise Cancelled
         self.share = share
+
+    def conclude(self, outcome: object) -> None:
+        if isinstance(outcome, Refusal):
+            self.refusal = outcome
+            self.failed(str(outcome))
+        else:
+            self.done(outcome)
 
 
 class Worker(QObject):
@@ -99,7 +111,10 @@ class Worker(QObject):
         for job in self.jobs:
             if not job.must_finish:
                 job.cancel()
-        for thread in self._threads.values():
+        while self._threads:
+            _, thread = self._threads.popitem()
+            # A job may be waiting for this thread to draw a plot.
+            serve_until(thread.submit(lambda: None))
             thread.shutdown()
 
     def _run(self, job: Job, work: Callable[[Checkpoint], object]) -> None:
@@ -110,7 +125,9 @@ class Worker(QObject):
         except Cancelled:
             pass
         except Refusal as refusal:
-            outcome = Refusal(str(refusal))
+            # Its traceback would keep all the job's arrays alive.
+            refusal.__context__ = refusal.__cause__ = None
+            outcome = refusal.with_traceback(None)
         except MemoryError:
             outcome = Refusal("This computer has too little free memory for that.")
         except Exception:
@@ -121,9 +138,9 @@ class Worker(QObject):
     def _deliver(self, job: Job, outcome: object) -> None:
         self.jobs.remove(job)
         self.busy_changed.emit()
-        if job.stopped:
-            return
-        if isinstance(outcome, Refusal):
-            job.failed(str(outcome))
-        else:
-            job.done(outcome)
+        try:
+            if not job.stopped:
+                job.conclude(outcome)
+        finally:
+            for then in job.afterwards:
+                then()
