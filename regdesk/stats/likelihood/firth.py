@@ -1,0 +1,105 @@
+"""Firth's estimates, which stay finite under separation, and their profile tests and limits.
+
+They maximise the log likelihood plus half the log determinant of the information (Jeffreys'
+prior). For logistic, multinomial and Poisson models that also removes the first-order bias.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import inf, sqrt
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.distributions import normal_quantile
+from regdesk.stats.likelihood.fit import ChiSquare, LikelihoodFit, holding
+from regdesk.stats.likelihood.model import Likelihood
+from regdesk.stats.likelihood.newton import Height, NoConvergence, Summit, climb, inverse_root
+from regdesk.work import Checkpoint, unwatched
+
+_NUDGE = 1e-5
+_MOST_TRIES = 60
+
+
+@dataclass(frozen=True, eq=False)
+class FirthFit:
+    fit: LikelihoodFit
+    """Its log likelihood is the penalised one."""
+
+    def test(self, places: Sequence[int], checkpoint: Checkpoint = unwatched) -> ChiSquare:
+        """The penalised likelihood-ratio test that these coefficients are 0."""
+        likelihood, free = self.fit.likelihood, holding(self.fit, places)[0]
+        smaller = _ascend(likelihood, likelihood.null_theta(), free, checkpoint)
+        gain = self.fit.log_likelihood - smaller.height.value
+        return ChiSquare(max(2 * gain, 0.0), len(places))
+
+    def limits(
+        self, place: int, level: float, checkpoint: Checkpoint = unwatched
+    ) -> tuple[float, float]:
+        """The profile interval of one coefficient."""
+        z = float(normal_quantile((1 + level) / 2))
+        return self._limit(place, z, -1, checkpoint), self._limit(place, z, 1, checkpoint)
+
+    def _limit(self, place: int, z: float, side: int, checkpoint: Checkpoint) -> float:
+        """Newton's method on the root of the deviance, which is nearly straight, in a bracket."""
+        fit = self.fit
+        free, follows = holding(fit, [place])
+        error = float(np.linalg.norm(fit.root[place]))
+        outward = side * error * follows[:, 0]
+        inside, inner_theta, outside, reach = 0.0, fit.theta, inf, z
+        for _ in range(_MOST_TRIES):
+            start = inner_theta + (reach - inside) * outward
+            try:
+                top = _ascend(fit.likelihood, start, free, checkpoint)
+            except NoConvergence:
+                reach = (inside + reach) / 2
+                continue
+            root = sqrt(2 * max(fit.log_likelihood - top.height.value, 1e-12))
+            if abs(root - z) < 1e-6 or outside - inside < 1e-7:
+                return float(fit.coefficients[place] + side * error * reach)
+            if root < z:
+                inside, inner_theta = reach, top.theta
+            else:
+                outside = reach
+            steepness = max(-(top.height.gradient @ outward) / root, 1e-9)
+            reach = min(reach + (z - root) / steepness, 2 * reach)
+            if not inside < reach < outside:
+                reach = (inside + outside) / 2
+        raise NoConvergence
+
+
+def fit_firth(likelihood: Likelihood, checkpoint: Checkpoint = unwatched) -> FirthFit:
+    """Raises NoConvergence."""
+    top = _ascend(likelihood, likelihood.null_theta(), np.eye(likelihood.size), checkpoint, 1e-16)
+    information = likelihood.expected_information(top.theta, checkpoint)
+    return FirthFit(LikelihoodFit(likelihood, top.theta, top.height.value, information))
+
+
+def _ascend(
+    likelihood: Likelihood, start: Floats, free: Floats, checkpoint: Checkpoint, gain: float = 1e-10
+) -> Summit:
+    return climb(partial(_penalised, likelihood, checkpoint), start, free, gain)
+
+
+def _penalised(likelihood: Likelihood, checkpoint: Checkpoint, theta: Floats) -> Height:
+    with np.errstate(all="ignore"):
+        information = likelihood.expected_information(theta, checkpoint)
+        value, gradient, _ = likelihood.height(theta, checkpoint, information)
+        if not np.isfinite(value + information.sum()):
+            return Height(-inf, gradient, information)
+        root = inverse_root(information)
+        covariance = root @ root.T
+        for span, x in likelihood.blocks(checkpoint):
+            eta, spread = likelihood.eta(theta, x, span), likelihood.eta_covariance(covariance, x)
+            pull = np.array([_pull(likelihood, eta, spread, j) for j in range(len(eta))])
+            gradient += likelihood.gradient_from(likelihood.weighted(pull, span), x)
+    return Height(value + np.linalg.slogdet(information)[1] / 2, gradient, information)
+
+
+def _pull(likelihood: Likelihood, eta: Floats, spread: Floats, j: int) -> Floats:
+    """The penalty's derivative with respect to each case's linear predictor j."""
+    nudge, information = np.zeros((len(eta), 1)), likelihood.response.information
+    nudge[j] = _NUDGE
+    change = information(eta + nudge) - information(eta - nudge)
+    return np.asarray(np.einsum("jkn,jkn->n", change, spread) / (4 * _NUDGE))

@@ -1,0 +1,152 @@
+"""Maximum likelihood estimates, and the tests that come from fitting with some of them held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.distributions import chi_square_upper
+from regdesk.stats.likelihood.counts import Count, NegativeBinomial
+from regdesk.stats.likelihood.model import Likelihood
+from regdesk.stats.likelihood.newton import Height, climb, inverse_root, maximise
+from regdesk.stats.likelihood.response import CumulativeLogit
+from regdesk.work import Checkpoint, unwatched
+
+_PILOT_ROWS = 30_000
+_PILOT_RIDGE = 1e-4
+_LEAST_K = 1e-8
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    value: float
+    df: int
+
+    @property
+    def p(self) -> float:
+        return float(chi_square_upper(self.value, self.df)) if self.df > 0 else float("nan")
+
+
+@dataclass(frozen=True, eq=False)
+class LikelihoodFit:
+    likelihood: Likelihood
+    theta: Floats
+    log_likelihood: float
+    information: Floats
+    ridge: Floats | None = None
+    """Under separation, the direction in which `theta` runs off to infinity. The log likelihood
+    and the fitted values are then their limits, and the coefficients mean nothing."""
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """The intercepts, and then each set of slopes."""
+        return self.likelihood.unwhitening @ self.theta
+
+    @cached_property
+    def theta_root(self) -> Floats:
+        return inverse_root(self.information)
+
+    @cached_property
+    def root(self) -> Floats:
+        """root @ root.T is the covariance of the coefficients."""
+        return self.likelihood.unwhitening @ self.theta_root
+
+    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Runs of rows, with their whitened predictors and their linear predictors."""
+        for span, x in self.likelihood.blocks(checkpoint):
+            yield span, x, self.likelihood.eta(self.theta, x, span)
+
+    def means(self, checkpoint: Checkpoint = unwatched) -> Floats:
+        """The fitted values, with a column for each case."""
+        response = self.likelihood.response
+        return np.hstack([response.means(eta) for _, _, eta in self.blocks(checkpoint)])
+
+    def against(self, smaller: "LikelihoodFit") -> ChiSquare:
+        """The likelihood-ratio test of a model that is nested in this one."""
+        gain = max(2 * (self.log_likelihood - smaller.log_likelihood), 0.0)
+        return ChiSquare(gain, len(self.theta) - len(smaller.theta))
+
+
+def fit_likelihood(
+    likelihood: Likelihood, checkpoint: Checkpoint = unwatched, start: Floats | None = None
+) -> LikelihoodFit:
+    """Raises NoConvergence. Ordinal errors use the expected information, as SPSS's do."""
+    if start is None:
+        start = _pilot(likelihood, checkpoint)
+    summit = maximise(partial(likelihood.height, checkpoint=checkpoint), start)
+    information, response = summit.height.information, likelihood.response
+    if isinstance(response, CumulativeLogit) and response.parallel:
+        information = likelihood.expected_information(summit.theta, checkpoint)
+    return LikelihoodFit(likelihood, summit.theta, summit.height.value, information, summit.ridge)
+
+
+def _pilot(likelihood: Likelihood, checkpoint: Checkpoint) -> Floats:
+    """A start. With many cases, a sample's fit saves half of the passes over all of them."""
+    null, rows = likelihood.null_theta(), len(likelihood.design.outcome)
+    if rows < 3 * _PILOT_ROWS or not len(likelihood.centres):
+        return null
+    sample = likelihood.on_rows(np.sort(np.random.default_rng(0).integers(0, rows, _PILOT_ROWS)))
+    ridge = _PILOT_RIDGE * sample.design.n
+
+    def shrunken(theta: Floats) -> Height:
+        """A rare category may well be separated in the sample."""
+        value, gradient, information = sample.height(theta, checkpoint)
+        away = theta - null
+        firmer = information + ridge * np.eye(len(theta))
+        return Height(value - ridge * (away @ away) / 2, gradient - ridge * away, firmer)
+
+    return maximise(shrunken, null).theta
+
+
+def fit_negative_binomial(
+    poisson: LikelihoodFit, checkpoint: Checkpoint = unwatched
+) -> LikelihoodFit | None:
+    """Its second intercept is log k. None where k is 0, so that the Poisson fit is the best."""
+    likelihood, mean = poisson.likelihood, poisson.means(checkpoint)[0]
+    count, mass = likelihood.design.outcome, likelihood.mass
+    by_moments = ((count - mean) ** 2 - count) @ mass / (mean**2 @ mass)
+    if by_moments < _LEAST_K:
+        return None
+    start = np.insert(poisson.theta, 1, np.log(by_moments))
+    return fit_likelihood(replace(likelihood, response=NegativeBinomial()), checkpoint, start)
+
+
+def with_k_held(fit: LikelihoodFit) -> LikelihoodFit:
+    """A negative binomial fit as one of the mean alone, whose errors still allow for k."""
+    known = replace(fit.likelihood, response=Count(float(np.exp(fit.theta[1]))))
+    rest, information = np.delete(np.arange(len(fit.theta)), 1), fit.information
+    shared = information[rest, 1]
+    profiled = information[np.ix_(rest, rest)] - np.outer(shared, shared) / information[1, 1]
+    ridge = None if fit.ridge is None else fit.ridge[rest]
+    return LikelihoodFit(known, fit.theta[rest], fit.log_likelihood, profiled, ridge)
+
+
+def parallel_lines_test(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> ChiSquare:
+    """Against slopes that differ from threshold to threshold. Raises NoConvergence."""
+    m = fit.likelihood.intercepts
+    general = replace(fit.likelihood, response=CumulativeLogit(m + 1, parallel=False))
+    start = np.append(fit.theta[:m], np.tile(fit.theta[m:], m))
+    return fit_likelihood(general, checkpoint, start).against(fit)
+
+
+def holding(fit: LikelihoodFit, places: Sequence[int]) -> tuple[Floats, Floats]:
+    """How `theta` can move while these coefficients stay, and how it follows as each rises by 1."""
+    held = fit.likelihood.unwhitening[list(places)]
+    lengths = np.linalg.norm(held, axis=1)
+    held = held / lengths[:, None]
+    free = np.linalg.svd(held)[2][len(held) :].T
+    follows = fit.theta_root @ np.linalg.pinv(held @ fit.theta_root)
+    return free, follows / lengths
+
+
+def likelihood_ratio_test(
+    fit: LikelihoodFit, places: Sequence[int], checkpoint: Checkpoint = unwatched
+) -> ChiSquare:
+    """That these coefficients are 0. The fit must be finite. Raises NoConvergence."""
+    free, follows = holding(fit, places)
+    start = fit.theta - follows @ fit.coefficients[list(places)]
+    height = partial(fit.likelihood.height, checkpoint=checkpoint, rough=fit.information)
+    smaller = climb(height, start, free, gain=1e-9)
+    return ChiSquare(max(2 * (fit.log_likelihood - smaller.height.value), 0.0), len(places))

@@ -1,0 +1,179 @@
+"""A response and a design together: the log likelihood and its derivatives, over all cases.
+
+The predictors are centred and whitened by their QR decomposition, so that neither their units
+nor their correlations cost digits. `theta` holds the intercepts and then each set of slopes on
+those whitened predictors; `Likelihood.unwhitening` turns it into the coefficients.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdesk.stats.design import Design, Floats
+from regdesk.stats.likelihood.newton import Height
+from regdesk.stats.likelihood.response import Response
+from regdesk.stats.qr import QRFactor, inverse_of, r_factor
+from regdesk.work import Checkpoint, unwatched
+
+_CELLS_PER_BLOCK = 100_000
+_MOST_CELLS_KEPT = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    design: Design
+    response: Response
+    centres: Floats
+    whitening: Floats
+    """(x − centres) @ whitening has uncorrelated columns of variance 1."""
+    offset: Floats | None = None
+    """Added to the first linear predictor: the log of the exposure."""
+
+    @classmethod
+    def of(
+        cls, qr: QRFactor, columns: Sequence[int], response: Response, offset: Floats | None = None
+    ) -> "Likelihood":
+        """For these of the factor's predictors, none of which may be aliased."""
+        places = qr.places(columns)[:-1]
+        r = r_factor(qr.r[:, places])[1:, 1:]
+        whitening = inverse_of(r) / qr.scales[places[1:], None] * np.sqrt(qr.design.n)
+        centres = qr.centres[list(columns)]
+        return cls(qr.design.with_columns(columns), response, centres, whitening, offset)
+
+    @cached_property
+    def loadings(self) -> Floats:
+        return self.response.loadings
+
+    @property
+    def intercepts(self) -> int:
+        return int(self.loadings.shape[1])
+
+    @property
+    def size(self) -> int:
+        return self.intercepts + len(self.loadings) * len(self.centres)
+
+    @cached_property
+    def mass(self) -> Floats:
+        frequencies = self.design.frequencies
+        return (
+            np.broadcast_to(1.0, len(self.design.outcome)) if frequencies is None else frequencies
+        )
+
+    @cached_property
+    def unwhitening(self) -> Floats:
+        """The matrix that turns `theta` into coefficients of the predictors as they were given."""
+        m, matrix = self.intercepts, np.eye(self.size)
+        matrix[m:, m:] = np.kron(np.eye(len(self.loadings)), self.whitening)
+        matrix[:m, m:] = -np.kron(self.loadings.T, self.centres @ self.whitening)
+        return matrix
+
+    def places(self, columns: Sequence[int]) -> list[int]:
+        """Where these predictors' coefficients are, in every set of slopes."""
+        starts = self.intercepts + len(self.centres) * np.arange(len(self.loadings))
+        return [int(start + column) for start in starts for column in columns]
+
+    def null_theta(self) -> Floats:
+        intercepts = self.response.null_intercepts(self.design.outcome, self.mass, self.offset)
+        return np.append(intercepts, np.zeros(self.size - self.intercepts))
+
+    def on_rows(self, rows: NDArray[np.intp]) -> "Likelihood":
+        design = self.design
+        frequencies = None if design.frequencies is None else design.frequencies[rows]
+        columns = tuple(column[rows] for column in design.columns)
+        part = Design(columns, design.outcome[rows], frequencies=frequencies)
+        return replace(self, design=part, offset=None if self.offset is None else self.offset[rows])
+
+    def whitened(self, predictors: Floats) -> Floats:
+        """From a row for each case to a column for each, as `blocks` has them."""
+        return self.whitening.T @ (predictors - self.centres).T
+
+    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+        """Runs of rows that fit the processor's cache, with their whitened predictors."""
+        rows = len(self.design.outcome)
+        step = max(_CELLS_PER_BLOCK // (len(self.centres) + self.intercepts**2), 256)
+        for start in range(0, rows, step):
+            checkpoint(start / rows)
+            span = slice(start, min(start + step, rows))
+            yield span, self._block(span) if self._kept is None else self._kept[:, span]
+
+    def eta(self, theta: Floats, x: Floats, span: slice | None = None) -> Floats:
+        """The linear predictors of whitened cases; with their offsets, if they are a span's."""
+        slopes = theta[self.intercepts :].reshape(len(self.loadings), len(x))
+        eta = (self.loadings.T @ slopes) @ x + theta[: self.intercepts, None]
+        if self.offset is not None and span is not None:
+            eta[0] += self.offset[span]
+        return eta
+
+    def height(self, theta: Floats, checkpoint: Checkpoint, rough: Floats | None = None) -> Height:
+        """The log likelihood, its gradient, and the observed information unless `rough` will do."""
+        total, gradient = 0.0, np.zeros(self.size)
+        information = np.zeros((self.size, self.size))
+        with np.errstate(all="ignore"):
+            for span, x in self.blocks(checkpoint):
+                eta = self.eta(theta, x, span)
+                cases = self.response.derivatives(eta, self.design.outcome[span])
+                total += self.weighted(cases.log_likelihood, span).sum()
+                gradient += self.gradient_from(self.weighted(cases.score, span), x)
+                if rough is None:
+                    information += self.information_from(self.weighted(cases.curvature, span), x)
+        return Height(float(total), gradient, information if rough is None else rough)
+
+    def expected_information(self, theta: Floats, checkpoint: Checkpoint) -> Floats:
+        total = np.zeros((self.size, self.size))
+        for span, x in self.blocks(checkpoint):
+            each = self.response.information(self.eta(theta, x, span))
+            total += self.information_from(self.weighted(each, span), x)
+        return total
+
+    def weighted(self, values: Floats, span: slice) -> Floats:
+        return values if self.design.frequencies is None else values * self.mass[span]
+
+    def gradient_from(self, score: Floats, x: Floats) -> Floats:
+        """The chain rule, summed over cases: from their linear predictors to `theta`."""
+        return np.append(score.sum(axis=1), self.loadings @ (score @ x.T))
+
+    def each_gradient_from(self, score: Floats, x: Floats) -> Floats:
+        """The same with a row for each case."""
+        slopes = (self.loadings @ score)[:, None] * x
+        return np.concatenate([score, slopes.reshape(-1, x.shape[1])]).T
+
+    def information_from(self, curvature: Floats, x: Floats) -> Floats:
+        m, p, loadings = self.intercepts, len(x), self.loadings
+        total = np.zeros((self.size, self.size))
+        total[:m, :m] = curvature.sum(axis=2)
+        mixed = np.dot(loadings, curvature.reshape(m, -1)).reshape(len(loadings), m, -1)
+        total[m:, :m] = (x @ mixed.transpose(0, 2, 1)).reshape(-1, m)
+        for a, b in combinations_with_replacement(range(len(loadings)), 2):
+            weights = np.dot(loadings[b], mixed[a])
+            if weights.any():
+                rows, columns = slice(m + b * p, m + b * p + p), slice(m + a * p, m + a * p + p)
+                total[rows, columns] = (x * weights) @ x.T
+        return np.asarray(np.tril(total) + np.tril(total, -1).T)
+
+    def eta_covariance(self, covariance: Floats, x: Floats) -> Floats:
+        """The covariance of each case's linear predictors, given that of `theta`."""
+        (sets, m), (p, rows) = self.loadings.shape, x.shape
+        by_slopes = (covariance[m:, m:].reshape(sets * p * sets, p) @ x).reshape(
+            sets, p, sets, rows
+        )
+        slopes = np.einsum("apbn,pn->abn", by_slopes, x)
+        mixed = (covariance[:m, m:].reshape(m * sets, p) @ x).reshape(m, sets, rows)
+        half = np.tensordot(self.loadings.T, slopes, 1) / 2 + mixed
+        cross = np.tensordot(self.loadings.T, half.transpose(1, 0, 2), 1)
+        return np.asarray(covariance[:m, :m, None] + cross + cross.transpose(1, 0, 2))
+
+    @cached_property
+    def _kept(self) -> Floats | None:
+        rows = len(self.design.outcome)
+        small = rows * len(self.centres) <= _MOST_CELLS_KEPT
+        return self._block(slice(0, rows)) if small else None
+
+    def _block(self, span: slice) -> Floats:
+        block = np.empty((len(self.centres), span.stop - span.start))
+        for j, column in enumerate(self.design.columns):
+            np.subtract(column[span], self.centres[j], out=block[j])
+        return self.whitening.T @ block
