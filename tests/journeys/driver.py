@@ -1,6 +1,7 @@
 """Works the real window as a user would, and counts the steps that it takes."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QRadioButton,
     QScrollArea,
     QWidget,
 )
@@ -18,7 +20,8 @@ from PySide6.QtWidgets import (
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.render.text import report_text
-from regdesk.results.blocks import Report
+from regdesk.results.blocks import Report, figures_in
+from regdesk.ui.output.contents import locate
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.picker.lists import Box
 
@@ -88,10 +91,19 @@ class Driver:
 
     def view(self, key):
         """The widget of the current analysis's block with this key, scrolled into view."""
+        self._unfold_to(key)
         return self.reveal(self.views[key])
+
+    def _unfold_to(self, key):
+        blocks = self.desk.results.blocks_of(self.session.current)
+        if locate(blocks, key)[1] not in self.views:
+            self.desk.page.scroll_to(self.session.current, key)
+            self.settle()
 
     def plot(self, title):
         """The PlotView of the current analysis's figure whose title starts so."""
+        every = figures_in(self.desk.results.blocks_of(self.session.current))
+        self._unfold_to(next(f.key for f in every if f.title.startswith(title)))
         figures = self.desk.page.sections[self.session.current].findChildren(FigureView)
         figure = next(f for f in figures if f.isVisible() and f.figure.title.startswith(title))
         return self.reveal(figure).canvas.view
@@ -118,6 +130,12 @@ class Driver:
         self.settle()
 
     def choose_from(self, name, text):
+        """From a list that drops down, or a row of radio buttons."""
+        fields = self.window.findChildren(QWidget)
+        rows = (f for f in fields if f.accessibleName() == name and f.findChild(QRadioButton))
+        if row := next((each for each in rows if each.isVisible()), None):
+            self.click(text, within=row)
+            return
         box = self.reveal(self.find(name, QComboBox))
         self.click_at(box, QPoint(10, 10))
         self.qtbot.wait(500)  # a list ignores a click that comes as fast as a double-click
@@ -132,6 +150,14 @@ class Driver:
     def menu(self, *path):
         """Click down through the menu bar, as in menu("View", "Table style", "APA")."""
         self.choose(*path, menu=self.window.menuBar())
+
+    def add(self, title):
+        self.menu("Analyse", title)
+        self._hand_back_keyboard()
+
+    def unfold(self, *titles):
+        for title in titles:
+            self.click(title, within=self.desk.page)
 
     def choose(self, *path, menu=None):
         """Click down through the menu that is open. Each name is the start of an entry's text."""
@@ -188,18 +214,21 @@ class Driver:
             self.settle()
         finally:
             timer.stop()
-        # With no window manager, nothing else hands the keyboard back.
-        self.window.activateWindow()
-        self.settle()
+        self._hand_back_keyboard()
         if failures:
             raise failures[0]
+
+    def _hand_back_keyboard(self):
+        """With no window manager, nothing else does."""
+        self.window.activateWindow()
+        self.settle()
 
     def _answer(self, dialog, answer):
         if callable(answer):
             answer(dialog)
             return
         self.steps += 1
-        if isinstance(dialog, QFileDialog):
+        if isinstance(dialog, QFileDialog) or isinstance(answer, Path):
             entry = dialog.findChild(QLineEdit, "fileNameEdit")
             entry.setText(str(answer))
             QTest.keyClick(entry, Qt.Key.Key_Return)

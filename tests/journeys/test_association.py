@@ -21,7 +21,7 @@ def drag(user, view, start, end):
 
 
 def test_from_a_scatter_plot_to_a_prediction(study):
-    study.click("Two variables")
+    study.add("Two variables")
     study.pick("Wellbeing", "Stress")
     assert "Predicted Wellbeing = 63.466 − 0.4400 × Stress" in study.text
     assert "P042 (row 42) is an outlier that weakens" in study.text
@@ -59,7 +59,7 @@ def test_arrow_keys_move_the_strip_from_rating_to_rating(user, tmp_path):
     path = tmp_path / "ratings.csv"
     path.write_text("Pay,Grade\n" + "".join(f"{i * 7 % 11 + i % 5},{i % 5}\n" for i in range(40)))
     user.open(path)
-    user.click("Two variables")
+    user.add("Two variables")
     user.pick("Pay", "Grade")
     QTest.keyClick(user.plot("Prediction in a Strip"), Qt.Key.Key_Left)
     user.settle()
@@ -68,7 +68,7 @@ def test_arrow_keys_move_the_strip_from_rating_to_rating(user, tmp_path):
 
 @pytest.mark.parametrize("figure", ["Heat Map", "Wellbeing by Stress"])
 def test_a_click_in_a_correlation_opens_that_pair(study, figure):
-    study.click("Correlation")
+    study.add("Correlation")
     study.pick("Age", "Stress", "Wellbeing")
     r = study.cell("Correlations", "Stress|Pearson Correlation", "Wellbeing")
     assert r == pytest.approx(-0.358, abs=5e-4)
@@ -87,7 +87,7 @@ def test_a_table_of_counts_becomes_an_odds_ratio(user, tmp_path):
     path = tmp_path / "trial.csv"
     path.write_text("Group,Cured,People\nDrug,Yes,30\nDrug,No,20\nPlacebo,Yes,20\nPlacebo,No,30\n")
     user.open(path)
-    user.click("Crosstabs")
+    user.add("Crosstabs")
     user.pick("Group", "Cured")
     user.pick("People", into="Counts (optional)")
     assert user.cell("Chi-Square Tests", "Pearson Chi-Square", "Value") == pytest.approx(4)
@@ -101,7 +101,7 @@ def test_a_table_of_counts_becomes_an_odds_ratio(user, tmp_path):
 
 
 def test_an_outlier_in_a_box_plot_leads_to_its_row(study):
-    study.click("Descriptives")
+    study.add("Descriptives")
     study.pick("Wellbeing")
     study.pick("Therapy", into="Split by (optional)")
     assert study.cell("Descriptive Statistics", "Wellbeing|Control", "N") == 46

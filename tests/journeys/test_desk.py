@@ -111,7 +111,7 @@ def test_analyses_are_renamed_duplicated_reordered_reopened_and_removed(study):
 def test_clicking_a_result_brings_back_its_picker(study):
     study.pick("Wellbeing", "Age")
     first = study.desk.page.sections[study.session.current]
-    study.click("Descriptives")
+    study.add("Descriptives")
     study.pick("Stress")
     study.click_at(study.reveal(first.title), QPoint(5, 5))
     assert study.box("Outcome") == ["Wellbeing"]
@@ -121,7 +121,7 @@ def test_an_edit_reruns_only_the_analyses_that_it_touches(study):
     study.pick("Wellbeing", "Age")
     regression = study.session.current
     before = study.desk.results.blocks_of(regression)
-    study.click("Descriptives")
+    study.add("Descriptives")
     study.pick("Stress")
     assert study.desk.results.blocks_of(regression) is before
 

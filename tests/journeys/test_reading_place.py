@@ -18,7 +18,7 @@ def is_at_top(user, widget):
 
 
 def test_a_new_analysis_comes_to_the_top_once_it_has_results(reader):
-    reader.click("Correlation")
+    reader.add("Correlation")
     reader.pick("Age", "Stress")
     assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
 
@@ -58,7 +58,7 @@ def test_zoom_enlarges_sentences_and_buttons_and_keeps_plots_on_the_screen(reade
         return [each.font().pointSizeF() for each in (reader.views["headline"].sentence, offer)]
 
     before = sizes()
-    reader.click("Two variables")
+    reader.add("Two variables")
     reader.pick("Wellbeing", "Age")
     for _step in range(5):
         reader.press("Ctrl+=")
@@ -70,7 +70,7 @@ def test_zoom_enlarges_sentences_and_buttons_and_keeps_plots_on_the_screen(reade
 def test_results_only_gives_the_picker_back_when_it_is_needed(reader):
     reader.click("Results only")
     assert not reader.desk.picker.isVisible()
-    reader.click("Descriptives")
+    reader.add("Descriptives")
     assert reader.desk.picker.isVisible()
 
 
@@ -113,7 +113,7 @@ def test_an_excluded_case_is_offered_its_way_back(reader):
 
 
 def test_a_slider_that_is_let_go_stands_at_the_value_used(reader):
-    reader.click("Two variables")
+    reader.add("Two variables")
     reader.pick("Wellbeing", "Age")
     lower, upper = (reader.find(f"{end} value slider") for end in ("Lower", "Upper"))
     was_upper = upper.value()

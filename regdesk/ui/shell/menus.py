@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from regdesk.analyses.analysis import Analysis, Job
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
 from regdesk.ui.filing.document import Document
@@ -43,6 +44,8 @@ class Menus(QObject):
         self._undo = command(self, "&Undo", session.undo, Key.Undo, "undo")
         self._redo = command(self, "&Redo", session.redo, Key.Redo, "redo")
         self._redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        which = partial(manual.open, "which-analysis")
+        self._which = command(self, "&Which analysis do I need?", which)
         self.toolbar = Toolbar()
         window.addToolBar(self.toolbar)
         session.opened.connect(lambda: self._enable(True))
@@ -80,7 +83,7 @@ class Menus(QObject):
         """Returns the commands that the toolbar repeats."""
         choose = command(self, "&Open…", opening.choose, Key.Open, "open")
         save = command(self, "&Save", document.save, Key.Save, "save")
-        self._export = command(self, "&Export the report…", exporting.export, "Ctrl+E", "export")
+        self._export = command(self, "&Export…", exporting.export, "Ctrl+E", "export")
         self._export.setIconText("Export")
         export_one = partial(exporting.export, only_current=True)
         self._export_one = command(self, "Export &this analysis…", export_one)
@@ -111,15 +114,26 @@ class Menus(QObject):
         return [choose, save]
 
     def _add_analyse_menu(self) -> list[QAction]:
-        """Returns the commands that start each kind of analysis."""
-        starts = []
-        for kind in ANALYSES:
-            start = command(self, kind.title, partial(self._items.start, kind), "", kind.name)
-            start.setToolTip(tooltip(f"{kind.title}\n{kind.summary}"))
-            starts.append(start)
-        menu = self._add("&Analyse", *starts, None, *self._items.actions)
-        self._need_work += [*starts, menu.menuAction()]
-        return starts
+        """Lists every analysis by name. Returns the toolbar's command for each job."""
+        menu, buttons = self._add("&Analyse"), []
+        for job in (*Job, None):
+            kinds = [kind for kind in ANALYSES if kind.job is job]
+            starts = [self._starting(kind, kind.title) for kind in kinds]
+            fill_menu(menu, [*starts, None])
+            if job is None:
+                buttons += starts
+            elif kinds:
+                buttons.append(first := self._starting(kinds[0], job.value))
+                if len(starts) > 1:
+                    first.setMenu(fill_menu(QMenu(self._window), starts))
+        fill_menu(menu, [self._which, None, *self._items.actions])
+        self._need_work += [*buttons, menu.menuAction()]
+        return buttons
+
+    def _starting(self, kind: type[Analysis], text: str) -> QAction:
+        start = command(self, text, partial(self._items.start, kind), "", kind.name)
+        start.setToolTip(tooltip(f"{kind.title}\n{kind.summary}"))
+        return start
 
     def _add_view_menu(self) -> QMenu:
         preferences = self._preferences
@@ -150,6 +164,7 @@ class Menus(QObject):
             command(self, "&Help on this analysis", manual.on_current_analysis, "F1"),
             command(self, "&Manual", partial(manual.open, "index")),
             command(self, "Ten-minute &tutorial", manual.tutorial),
+            self._which,
             command(self, "&Coming from SPSS", partial(manual.open, "coming-from-spss")),
             None,
             command(self, "Show the &log", partial(show_file, log)),

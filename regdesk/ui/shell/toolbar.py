@@ -13,12 +13,15 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self._groups: list[list[QAction]] = []
 
-    def fill(self, everyday: list[QAction], analyses: list[QAction], last: QAction) -> None:
+    def fill(self, everyday: list[QAction], jobs: list[QAction], last: QAction) -> None:
         self.setToolButtonStyle(_Style.ToolButtonTextBesideIcon)
-        self._groups = [everyday, analyses[1:]]
+        self._groups = [everyday, jobs]
         self.addActions(everyday)
         self.addSeparator()
-        self.addActions(analyses)
+        self.addActions(jobs)
+        for job in jobs:
+            if isinstance(button := self.widgetForAction(job), QToolButton):
+                button.setProperty("split", job.menu() is not None)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)

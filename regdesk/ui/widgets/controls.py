@@ -38,6 +38,7 @@ def command(
 
 def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
     """None is a separator."""
+    menu.setToolTipsVisible(True)
     for entry in entries:
         if entry is None:
             menu.addSeparator()
