@@ -1,14 +1,14 @@
-"""Messages across the top of the window. A new one replaces the last on the same subject."""
+"""One message at a time across the top of the window. Others wait behind it, one to a subject."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from regdesk.render.style import Style
 from regdesk.results.blocks import Level
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import discard, icon_button
+from regdesk.ui.widgets.controls import button, discard, icon_button
 from regdesk.ui.widgets.notices import NoticeCard, Offer
 
 
@@ -16,9 +16,11 @@ class Banner(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.cards: dict[str, NoticeCard] = {}
-        self._layout = QVBoxLayout(self)
+        self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(8, 4, 8, 2)
         self._layout.setSpacing(4)
+        self._next = button("", self._show_next, "link")
+        self._layout.addWidget(self._next)
         self.hide()
         session.refused.connect(lambda why: self.tell("last step", why, Level.PROBLEM))
         session.informed.connect(lambda news: self.tell("last step", news, Level.INFO))
@@ -33,13 +35,25 @@ class Banner(QWidget):
         close = icon_button("close", "Dismiss", partial(self.dismiss, subject))
         card.row.addWidget(close)
         card.row.setContentsMargins(10, 3, 4, 3)
-        self._layout.addWidget(card)
-        self.show()
+        self._layout.insertWidget(0, card, 1)
+        self._show_newest()
 
     def dismiss(self, subject: str) -> None:
         if card := self.cards.pop(subject, None):
             discard(card)
+            self._show_newest()
+
+    def _show_newest(self) -> None:
+        for place, card in enumerate(reversed(self.cards.values())):
+            card.setVisible(place == 0)
+        self._next.setText(f"{len(self.cards) - 1} more")
+        self._next.setVisible(len(self.cards) > 1)
         self.setVisible(bool(self.cards))
+
+    def _show_next(self) -> None:
+        subject, card = self.cards.popitem()
+        self.cards = {subject: card, **self.cards}
+        self._show_newest()
 
     def _take_up(self, subject: str, do: Callable[[], object]) -> None:
         self.dismiss(subject)
