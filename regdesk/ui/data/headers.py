@@ -6,14 +6,15 @@ takes many seconds at a million rows.
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from regdesk.data.column import ColumnId
+from regdesk.data.formula.names import by_id
 from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, translucent
 from regdesk.ui.data.sheet_model import SheetModel
-from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.icons import icon, kind_icon
 
 ICON = 16
 _GRIP = 5
@@ -77,6 +78,21 @@ class Headings(_Header):
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 12)
 
+    def arrow_of(self, section: int) -> QRect:
+        """The button that opens a variable's menu, with its sorting and filtering."""
+        right = self.sectionViewportPosition(section) + self.sectionSize(section) - _GRIP
+        return QRect(right - ICON, 0, ICON, self.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        section = self.logicalIndexAt(point)
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and self._sheet.column_at(section) and self.arrow_of(section).contains(point):
+            left = max(self.sectionViewportPosition(section), 0)
+            self.customContextMenuRequested.emit(QPoint(left, self.height()))
+        else:
+            super().mousePressEvent(event)
+
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         self._paint_ground(painter, rect, section)
         if section == len(self._sheet.dataset.columns):
@@ -85,7 +101,10 @@ class Headings(_Header):
         if not (column := self._sheet.column_at(section)):
             return
         kind_icon(column.kind).paint(painter, rect.left() + MARGIN, rect.top(), ICON, rect.height())
-        room = rect.adjusted(MARGIN + ICON + 4, 0, -MARGIN, 0)
+        chosen = self._sheet.dataset.filter
+        is_filtered = chosen is not None and by_id(column.id) in chosen.formula
+        icon("filter" if is_filtered else "unfolded").paint(painter, self.arrow_of(section))
+        room = rect.adjusted(MARGIN + ICON + 4, 0, -ICON - _GRIP, 0)
         marks = "ƒ" if column.formula else ""
         if self.sorted_by and self.sorted_by[0] == column.id:
             marks += "↓" if self.sorted_by[1] else "↑"
