@@ -138,7 +138,10 @@ class Desk(QSplitter):
         self.picker.editor.switched_on.connect(lambda: self.page.follow(session.current))
         self.items.added.connect(self._show_added)
         self.items.moved.connect(self.page.scroll_to)
-        self.outline.chosen.connect(self._go_to)
+        self.outline.chosen.connect(self.page.go_to)
+        self.outline.passed.connect(self._pass_to)
+        self.outline.offered.connect(offers.perform)
+        self.page.turned.connect(self.outline.follow)
         self.outline.moved.connect(self.items.move_to, Qt.ConnectionType.QueuedConnection)
         self.outline.menu_wanted.connect(self._show_item_menu)
         self.page.menu_wanted.connect(self._show_item_menu)
@@ -151,7 +154,10 @@ class Desk(QSplitter):
     def _viewing(self, item: ItemId) -> Viewing:
         perform, preferences = partial(self._offers.perform, item), self._preferences
         style, zoom = preferences.style, preferences["zoom"]
-        return Viewing(self._session, self._worker, item, style, zoom, perform, self._explain)
+        go_to = partial(self.page.go_to, item)
+        return Viewing(
+            self._session, self._worker, item, style, zoom, perform, self._explain, go_to
+        )
 
     def _arrange(self) -> None:
         tab, both = self.tabs.currentIndex(), self.side_by_side.isChecked()
@@ -205,9 +211,9 @@ class Desk(QSplitter):
         self.turn_to(DATA)
         self.grid.reveal_selection()
 
-    def _go_to(self, item: ItemId, key: str) -> None:
+    def _pass_to(self, item: ItemId, key: str) -> None:
         self._session.make_current(item)
-        self.page.scroll_to(item, key)
+        self.page.scroll_to(item, key, unfold=False)
 
     def _show_item_menu(self, where: QPoint) -> None:
         self.item_menu.popup(where)

@@ -2,30 +2,34 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QObject, QPoint, QTimer
+from PySide6.QtCore import QObject, QPoint, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.ui.output.section import SectionView
 from regdesk.ui.widgets.scrolling import lay_out_now
 
+_MARGIN = 8
+
 
 class Bookmark(QObject):
     """The block at the top of the view stays there until the user scrolls."""
+
+    moved = Signal()
 
     def __init__(self, page: QScrollArea, sections: Mapping[ItemId, SectionView]) -> None:
         super().__init__(page)
         self._page, self._sections = page, sections
         self._bar = page.verticalScrollBar()
-        self._item: ItemId | None = None
-        self._key, self._offset = "", 0
+        self.item: ItemId | None = None
+        self.key, self._offset = "", 0
         self._is_turning = False
         self._bar.valueChanged.connect(self._note_place)
         self._bar.rangeChanged.connect(self._hold)
 
     def put_at(self, item: ItemId | None, key: str = "") -> None:
         """At a block, or with no key at the analysis's title."""
-        self._item, self._key, self._offset = item, key, -8 if key else 0
+        self.item, self.key, self._offset = item, key, -_MARGIN if key else 0
         self.return_soon()
 
     def return_soon(self) -> None:
@@ -40,12 +44,13 @@ class Bookmark(QObject):
         self.return_soon()
 
     def _return(self) -> None:
-        section = self._sections.get(self._item) if self._item is not None else None
-        view = section.views.get(self._key) if section and self._key else section
+        section = self._sections.get(self.item) if self.item is not None else None
+        view = section.flowing_views.get(self.key) if section and self.key else section
         wanted = self._top(view) + min(self._offset, view.height()) if view else self._bar.value()
         self._is_turning = True
         self._bar.setValue(wanted)
         self._is_turning = False
+        self.moved.emit()
 
     def _note_place(self, y: int) -> None:
         if self._is_turning:
@@ -53,12 +58,13 @@ class Bookmark(QObject):
         places = [
             (top, item, key)
             for item, section in self._sections.items()
-            for key, view in [("", section), *section.views.items()]
-            if view.isVisible() and (top := self._top(view)) <= y
+            for key, view in [("", section), *section.flowing_views.items()]
+            if view.isVisible() and (top := self._top(view)) <= y + _MARGIN
         ]
         if places:
-            top, self._item, self._key = max(places)
+            top, self.item, self.key = max(places)
             self._offset = y - top
+        self.moved.emit()
 
     def _top(self, view: QWidget) -> int:
         return view.mapTo(self._page, QPoint()).y() + self._bar.value()

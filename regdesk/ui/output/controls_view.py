@@ -1,14 +1,16 @@
 """Sliders and lists among the results, for trying values."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
+    QRadioButton,
     QSlider,
     QVBoxLayout,
     QWidget,
@@ -18,9 +20,12 @@ from regdesk.data.notation import date_text, number_text, read_date, read_number
 from regdesk.results.blocks import Chooser, Controls, Slider
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.value_fields import SteadyComboBox
-from regdesk.ui.widgets.controls import empty, label
+from regdesk.ui.widgets.controls import empty, label, literal
+from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.ui.widgets.notices import OfferRow, offers_of
+from regdesk.ui.widgets.scrolling import reveal
 
+_MOST_RADIOS, _MOST_LETTERS = 5, 50
 _STEPS = 200
 _HANDLE = 16
 """Its width, as window.qss draws it."""
@@ -38,28 +43,71 @@ class _Groove(QSlider):
         event.ignore()
 
 
+class _NumberEntry(QLineEdit):
+    """What is typed replaces the number that was there, even after a click."""
+
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self._is_clicked_into = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._is_clicked_into and not self.hasSelectedText():
+            self.selectAll()
+        self._is_clicked_into = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+            self.entered.emit()
+
+
 class _SliderInput(QWidget):
+    given = Signal(object, object)
+    """A value, and the gesture that it is part of, if any."""
+
     def __init__(self, viewing: Viewing, slider: Slider) -> None:
         super().__init__()
         self._viewing, self._slider = viewing, slider
         self._groove = _Groove(Qt.Orientation.Horizontal)
         self._groove.setMaximum(_STEPS)
         self._groove.setAccessibleName(f"{slider.label} slider")
+        # Tab goes from number to number, and there Up and Down move the slider.
+        self._groove.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._groove.valueChanged.connect(self._slid)
         self._groove.sliderReleased.connect(self._let_go)
         self._is_answered = True
-        self._entry = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
-        self._entry.setAccessibleName(slider.label)
-        self._entry.setFixedWidth(round(104 * viewing.zoom))
-        self._entry.editingFinished.connect(self._typed)
+        self.entry = _NumberEntry()
+        self.entry.setAccessibleName(slider.label)
+        self.entry.setFixedWidth(round(104 * viewing.zoom))
+        self.entry.editingFinished.connect(self._typed)
+        self.setFocusProxy(self.entry)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self._entry)
+        row.addWidget(self.entry)
         row.addWidget(self._groove, 1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            super().keyPressEvent(event)
+            return
+        slider = self._slider
+        # At least as far as it takes to change the last digit.
+        digit = 10.0**-slider.decimals * _STEPS / ((slider.high - slider.low) or 1)
+        stride = max(_STEPS / 40, digit) * (1 if event.key() == Qt.Key.Key_Up else -1)
+        self._groove.setValue(self._groove.value() + round(stride))
+        self.entry.selectAll()
 
     def show_input(self, slider: Slider) -> None:
         self._slider, self._is_answered = slider, True
-        if not (self._entry.hasFocus() and self._entry.isModified()):
+        if not (self.entry.hasFocus() and self.entry.isModified()):
             self._write(slider.value)
         if not self._groove.isSliderDown() and slider.high > slider.low:
             share = min(max((slider.value - slider.low) / (slider.high - slider.low), 0), 1)
@@ -69,16 +117,16 @@ class _SliderInput(QWidget):
     def _write(self, value: float) -> None:
         text = date_text(value) if self._slider.dates else number_text(float(f"{value:.10g}"))
         text = text.replace(".", self._viewing.style.decimal_mark)
-        if text != self._entry.text():
-            self._entry.setText(text)
-        self._entry.setModified(False)
+        if text != self.entry.text():
+            self.entry.setText(text)
+        self.entry.setModified(False)
 
     def _slid(self, step: int) -> None:
         slider = self._slider
         value = round(slider.low + (slider.high - slider.low) * step / _STEPS, slider.decimals)
         self._write(value)
         self._is_answered = False
-        self._viewing.perform(slider.changed(value), gesture=id(self))
+        self.given.emit(value, id(self))
 
     def _let_go(self) -> None:
         """The results may have settled on another value while the handle was held."""
@@ -86,9 +134,9 @@ class _SliderInput(QWidget):
             self.show_input(self._slider)
 
     def _typed(self) -> None:
-        if not self._entry.isModified():
+        if not self.entry.isModified():
             return
-        slider, text = self._slider, self._entry.text().strip()
+        slider, text = self._slider, self.entry.text().strip()
         mark = self._viewing.style.decimal_mark
         value = read_date(text) if slider.dates else read_number(text.replace(mark, "."))
         self._write(slider.value if value is None else value)
@@ -98,28 +146,64 @@ class _SliderInput(QWidget):
             )
             self._viewing.session.refused.emit(f"{slider.label} needs {wanted}, not “{text}”.")
         else:
-            self._viewing.perform(slider.changed(value))
+            self.given.emit(value, None)
 
 
-class _ChooserInput(SteadyComboBox):
+class _ListInput(SteadyComboBox):
+    given = Signal(object, object)
+
     def __init__(self, viewing: Viewing, chooser: Chooser) -> None:
         super().__init__(chooser.label)
-        self._chooser = chooser
         self.addItems(chooser.choices)
         self.setFixedWidth(round(220 * viewing.zoom))
-        self.textActivated.connect(lambda text: viewing.perform(self._chooser.changed(text)))
+        self.textActivated.connect(lambda text: self.given.emit(text, None))
 
     def show_input(self, chooser: Chooser) -> None:
-        self._chooser = chooser
         self.setCurrentText(chooser.value)
 
 
+class _RadioInput(QWidget):
+    """For a few short choices, each then one click away."""
+
+    given = Signal(object, object)
+
+    def __init__(self, _viewing: Viewing, chooser: Chooser) -> None:
+        super().__init__()
+        self.setAccessibleName(chooser.label)
+        self.setLayout(flow := FlowLayout())
+        self._buttons = {choice: QRadioButton(literal(choice)) for choice in chooser.choices}
+        for choice, radio in self._buttons.items():
+            radio.clicked.connect(partial(self._choose, choice))
+            flow.addWidget(radio)
+
+    def show_input(self, chooser: Chooser) -> None:
+        for choice, radio in self._buttons.items():
+            radio.setChecked(choice == chooser.value)
+            policy = Qt.FocusPolicy
+            radio.setFocusPolicy(policy.StrongFocus if radio.isChecked() else policy.ClickFocus)
+            if radio.isChecked():
+                self.setFocusProxy(radio)
+
+    def _choose(self, choice: str, _checked: bool = True) -> None:
+        self.given.emit(choice, None)
+
+
+def _field_for(viewing: Viewing, each: Slider | Chooser) -> _SliderInput | _ListInput | _RadioInput:
+    if isinstance(each, Slider):
+        return _SliderInput(viewing, each)
+    is_short = len(each.choices) <= _MOST_RADIOS and len("".join(each.choices)) <= _MOST_LETTERS
+    return _RadioInput(viewing, each) if is_short else _ListInput(viewing, each)
+
+
 class ControlsView(QFrame):
-    def __init__(self, viewing: Viewing, _first: Controls) -> None:
+    def __init__(self, viewing: Viewing, first: Controls) -> None:
         super().__init__()
         self.setProperty("role", "controls")
         self.setMaximumWidth(round(760 * viewing.zoom))
-        self._viewing = viewing
+        self._viewing, self._controls = viewing, first
+        self._asked: int | None = None
+        """The input whose change the results have yet to answer."""
+        self._waiting: dict[int, tuple[object, object]] = {}
         self._shape: object = None
         self._inputs: list[Any] = []
         self._title = label(role="caption", wrap=True)
@@ -139,20 +223,45 @@ class ControlsView(QFrame):
         # Fields are kept while they mean the same, so that a drag survives its own results.
         shape = [(each.label, getattr(each, "choices", None)) for each in controls.inputs]
         if shape != self._shape:
-            self._shape = shape
+            self._shape, self._waiting = shape, {}
             empty(self._grid)
             self._inputs = [self._add(row, each) for row, each in enumerate(controls.inputs)]
-        for field, each in zip(self._inputs, controls.inputs, strict=True):
-            field.show_input(each)
+        self._controls, self._asked = controls, None
+        for place, (field, each) in enumerate(zip(self._inputs, controls.inputs, strict=True)):
+            if place not in self._waiting:
+                field.show_input(each)
         self._offers.offer(offers_of(controls.actions, self._viewing.perform))
+        if self._waiting:
+            QTimer.singleShot(0, self, self._give_waiting)
 
-    def _add(self, row: int, each: Slider | Chooser) -> _SliderInput | _ChooserInput:
-        viewing = self._viewing
-        field = (
-            _SliderInput(viewing, each)
-            if isinstance(each, Slider)
-            else _ChooserInput(viewing, each)
-        )
+    def take_keyboard(self, place: int = 0) -> None:
+        if self._inputs:
+            field = self._inputs[min(place, len(self._inputs) - 1)]
+            field.setFocus(Qt.FocusReason.TabFocusReason)
+            reveal(field)
+            if isinstance(field, _SliderInput):
+                field.entry.selectAll()
+
+    def _add(self, row: int, each: Slider | Chooser) -> QWidget:
+        field = _field_for(self._viewing, each)
+        field.given.connect(partial(self._give, row))
+        if isinstance(field, _SliderInput):
+            field.entry.entered.connect(partial(self.take_keyboard, row + 1))
         self._grid.addWidget(label(each.label, wrap=len(each.label) > 30), row, 0)
         self._grid.addWidget(field, row, 1)
         return field
+
+    def _give(self, place: int, value: Any, gesture: object) -> None:
+        """An input's action holds the others' values too, so it must wait until they are known."""
+        if self._asked not in (None, place):
+            self._waiting[place] = value, gesture
+            return
+        before = self._viewing.session.project
+        self._viewing.perform(self._controls.inputs[place].changed(value), gesture)
+        if self._viewing.session.project is not before:
+            self._asked = place
+
+    def _give_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        for place, (value, gesture) in waiting.items():
+            self._give(place, value, gesture)

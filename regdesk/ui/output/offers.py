@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from regdesk.analyses.analysis import converted, options_of
+from regdesk.analyses.analysis import columns_used, converted, options_of
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.analyses.option import RowSet
+from regdesk.analyses.option import Blocks, RowSet
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_computed, add_numbers
 from regdesk.data.phrases import counted, listed
@@ -19,7 +19,7 @@ from regdesk.results import actions
 from regdesk.results.actions import Action, NewColumn
 from regdesk.ui.state.results import RUN_AGAIN, Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Worker
+from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_for_file, ask_where_to_save
 from regdesk.work import Checkpoint, Refusal
 
@@ -66,8 +66,12 @@ class Offers(QObject):
             case actions.SetOptions():
                 changed = replace(item.analysis, **action.changes)
                 self._session.edit_analysis(action.label, changed, gesture)
-                if gesture is None:
-                    declared = options_of(changed)
+                declared = options_of(changed)
+                # Another model is read from the top, whatever tables it adds.
+                is_same_model = columns_used(changed) == columns_used(item.analysis) and not any(
+                    isinstance(declared[name], Blocks) for name in action.changes
+                )
+                if gesture is None and is_same_model:
                     sets = (n for n in action.changes if isinstance(declared.get(n), RowSet))
                     self.results_coming.emit(item.id, next(sets, ""))
             case actions.ChangeAnalysis():
@@ -103,7 +107,9 @@ class Offers(QObject):
                 names = [column.name for column in session.data.columns[len(data.columns) :]]
                 session.informed.emit(f"Added to the data: {listed(names)}.")
 
-        self._worker.submit(action.label, lambda _: action.make(), add, session.refused.emit)
+        self._worker.submit(
+            action.label, lambda _: action.make(), add, session.refused.emit, lane=Lane.RESULTS
+        )
 
     def _extend_file(self, action: actions.ExtendFile) -> None:
         source = ask_for_file(self._window, "Choose the file of new cases", OPEN_FILTERS)
@@ -118,6 +124,7 @@ class Offers(QObject):
             self._session.informed.emit,
             self._session.refused.emit,
             cancelled=lambda: None,
+            lane=Lane.RESULTS,
         )
 
 

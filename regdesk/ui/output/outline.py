@@ -1,6 +1,7 @@
 """The list of analyses beside the page, with the current one's tables and plots beneath it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -12,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QDropEvent, QResizeEvent
+from PySide6.QtGui import QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -24,7 +25,8 @@ from regdesk.project.project import Item, ItemId
 from regdesk.project.report import title_of
 from regdesk.render.style import Style
 from regdesk.render.words import plain
-from regdesk.results.blocks import Block, Role, Text
+from regdesk.results.actions import Action, SetOptions
+from regdesk.results.blocks import Block, Fold, Role, Text
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
@@ -32,12 +34,18 @@ from regdesk.ui.widgets.controls import tooltip
 from regdesk.ui.widgets.icons import icon
 
 _PLACE = Qt.ItemDataRole.UserRole
+_PREDICT = "offer to predict"
+"""Stands for the key of the prediction form while that is closed."""
 _Line = tuple[ItemId, str, str, list[tuple[str, str]]]
 
 
 class Outline(QTreeWidget):
     chosen = Signal(int, str)
     """An item, and the key of one of its blocks or none."""
+    passed = Signal(int, str)
+    """The same, for a line that the arrow keys have come to. It should open nothing."""
+    offered = Signal(int, object)
+    """An item, and the action that one of its lines stands for."""
     moved = Signal(int)
     """The current analysis has been dragged to this place."""
     menu_wanted = Signal(QPoint)
@@ -46,6 +54,7 @@ class Outline(QTreeWidget):
         super().__init__()
         self._session, self._results = session, results
         self._lines: object = None
+        self._reading: tuple[ItemId | None, str] = None, ""
         self.setAccessibleName("Outline")
         self.setProperty("role", "outline")
         self.setHeaderHidden(True)
@@ -58,7 +67,8 @@ class Outline(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._want_menu)
-        self.currentItemChanged.connect(self._choose)
+        self.currentItemChanged.connect(self._pass)
+        self.itemPressed.connect(self._make_current)
         self.itemClicked.connect(self._choose)
         for signal in (session.changed, session.current_changed, results.changed):
             signal.connect(self.refresh)
@@ -71,7 +81,19 @@ class Outline(QTreeWidget):
                 self.clear()
                 for line in lines:
                     self._add(*line)
-            self._unfold_current()
+            self._mark_reading()
+
+    def follow(self, item: ItemId, key: str) -> None:
+        """Mark the line under which this block comes."""
+        if (item, key) != self._reading:
+            self._reading = item, key
+            self.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._choose(self.currentItem())
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -104,20 +126,37 @@ class Outline(QTreeWidget):
         for key, text in parts:
             _entry(top, text, item, key)
 
-    def _unfold_current(self) -> None:
-        now = self.currentItem()
+    def _mark_reading(self) -> None:
+        item, key = self._reading
+        keys = [block.key for block in self._results.blocks_of(item)]
+        reached = keys[: keys.index(key) + 1] if key in keys else [key]
         for top in self._tops():
-            is_current = top.data(0, _PLACE) == self._session.current
-            top.setExpanded(is_current)
-            if is_current and (now is None or now.data(0, _PLACE) != self._session.current):
-                self.setCurrentItem(top)
+            top.setExpanded(top.data(0, _PLACE) in (item, self._session.current))
+            if top.data(0, _PLACE) == item:
+                entries = (top.child(i) for i in reversed(range(top.childCount())))
+                passed = (e for e in entries if e and e.data(0, _PLACE + 1) in reached)
+                self.setCurrentItem(next(passed, top))
+
+    def _make_current(self, entry: QTreeWidgetItem) -> None:
+        self._session.make_current(entry.data(0, _PLACE))
+
+    def _pass(self, entry: QTreeWidgetItem | None) -> None:
+        if entry:
+            self._reading = entry.data(0, _PLACE), entry.data(0, _PLACE + 1)
+            self.passed.emit(*self._reading)
 
     def _choose(self, entry: QTreeWidgetItem | None) -> None:
-        if entry:
-            self.chosen.emit(entry.data(0, _PLACE), entry.data(0, _PLACE + 1))
+        if entry is None:
+            return
+        item, key = entry.data(0, _PLACE), entry.data(0, _PLACE + 1)
+        if key == _PREDICT:
+            self.offered.emit(item, _offer_to_predict(self._results.blocks_of(item)))
+        else:
+            self.chosen.emit(item, key)
 
     def _want_menu(self, where: QPoint) -> None:
-        if self.currentItem():
+        if entry := self.currentItem():
+            self._make_current(entry)
             self.menu_wanted.emit(self.viewport().mapToGlobal(where))
 
 
@@ -150,7 +189,23 @@ def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeW
 
 
 def _parts_of(blocks: Sequence[Block]) -> list[tuple[str, str]]:
-    """Keys and titles: of its headings if an analysis has any, or else of all that is titled."""
-    texts = (block for block in blocks if isinstance(block, Text))
-    headings = [(t.key, plain(t.words, Style())) for t in texts if t.role is Role.HEADING]
-    return headings or [(b.key, title) for b in blocks if (title := getattr(b, "title", ""))]
+    """Keys and titles of its folds, and before them of its headings, or else of what is titled."""
+    first = list(takewhile(lambda block: not isinstance(block, Fold), blocks))
+    has_headings = any(isinstance(b, Text) and b.role is Role.HEADING for b in first)
+    parts = []
+    for place, block in enumerate(blocks):
+        if _offer_to_predict([block]):
+            parts.append((_PREDICT, "Predict a new case"))
+        if place >= len(first) and not isinstance(block, Fold):
+            continue
+        if isinstance(block, Text) and block.role is Role.HEADING:
+            parts.append((block.key, plain(block.words, Style())))
+        elif isinstance(block, Fold) or not has_headings:
+            parts.append((block.key, getattr(block, "title", "")))
+    return [part for part in dict.fromkeys(parts) if part[1]]
+
+
+def _offer_to_predict(blocks: Sequence[Block]) -> Action | None:
+    offers = (action for block in blocks for action in getattr(block, "actions", ()))
+    opening = (a for a in offers if isinstance(a, SetOptions) and a.changes == {"predict": True})
+    return next(opening, None)

@@ -1,19 +1,20 @@
 """The scrolling page that holds every analysis's results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from time import perf_counter
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
-from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Block, Text
+from regdesk.results.blocks import Pending
 from regdesk.ui.output.bookmark import Bookmark
+from regdesk.ui.output.contents import Landmark, block_showing, landmarks, locate
+from regdesk.ui.output.controls_view import ControlsView
 from regdesk.ui.output.section import SectionView
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.results import Results
@@ -23,9 +24,20 @@ from regdesk.ui.widgets.controls import discard, label
 _TURN_SECONDS = 0.03
 
 
+@dataclass(frozen=True)
+class _Awaited:
+    """Results that the user has asked for, and is to be taken to."""
+
+    item: ItemId
+    option: str
+    before: frozenset[Landmark]
+
+
 class Page(QScrollArea):
     menu_wanted = Signal(QPoint)
     """For the current analysis."""
+    turned = Signal(int, str)
+    """The analysis, and the key of its block, that now stand at the top of the view."""
 
     def __init__(
         self, session: Session, results: Results, viewing: Callable[[ItemId], Viewing]
@@ -33,8 +45,8 @@ class Page(QScrollArea):
         super().__init__(widgetResizable=True)
         self._session, self._results, self._viewing = session, results, viewing
         self.sections: dict[ItemId, SectionView] = {}
-        self._following: ItemId | None = None
-        self._option = ""
+        self._awaited: _Awaited | None = None
+        self._form_wanted: tuple[ItemId, str] | None = None
         self.unfinished: set[ItemId] = set()
         """Results are put on the page in short turns, so that the window goes on answering."""
         self._deadline = 0.0
@@ -59,7 +71,9 @@ class Page(QScrollArea):
         session.opened.connect(self._start_afresh)
         session.changed.connect(self._arrange)
         session.current_changed.connect(self._mark_current)
+        session.view_changed.connect(self._fill)
         results.changed.connect(self._fill)
+        self._bookmark.moved.connect(self._follow_scrolling)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
@@ -71,16 +85,27 @@ class Page(QScrollArea):
 
     def follow(self, item: ItemId | None, option: str = "") -> None:
         """After an edit, scroll to where the results show this option, or to what they add."""
-        if item is not None:
-            self._following, self._option = item, option
+        if item in self.sections:
+            before = frozenset(landmarks(self.sections[item].blocks))
+            self._awaited = _Awaited(item, option, before)
             self._fill(item)
 
     def keep_in_view(self, item: ItemId) -> None:
         if self.sections[item].visibleRegion().isEmpty():
             self.scroll_to(item)
 
-    def scroll_to(self, item: ItemId | None, key: str = "") -> None:
+    def scroll_to(self, item: ItemId | None, key: str = "", unfold: bool = True) -> None:
+        """To the title, or to a block or a figure."""
+        fold, key = locate(self._results.blocks_of(item), key)
+        if unfold and fold and (held := self._session.project.item(item)):
+            self._session.set_view(held.id, unfolded=held.unfolded | {fold})
         self._bookmark.put_at(item, key)
+
+    def go_to(self, item: ItemId, key: str) -> None:
+        """Scroll there, and if it is a form, put the keyboard in it."""
+        self.scroll_to(item, key)
+        self._form_wanted = item, key
+        self._fill(item)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         bar = self.verticalScrollBar()
@@ -93,9 +118,16 @@ class Page(QScrollArea):
         super().showEvent(event)
         self._bookmark.return_soon()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for item, section in self.sections.items():
+            section.room = self.viewport().size()
+            if section.has_pinned_plots:
+                self._fill(item)
+        super().resizeEvent(event)
+
     def _start_afresh(self) -> None:
         self._clear()
-        self._following = None
+        self._awaited = None
         self.scroll_to(self._session.current)
 
     def _clear(self) -> None:
@@ -122,30 +154,49 @@ class Page(QScrollArea):
 
     def _add(self, item: ItemId) -> SectionView:
         section = self.sections[item] = SectionView(self._viewing(item))
+        section.room = self.viewport().size()
         section.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         section.menu_wanted.connect(partial(self._want_menu, item))
         self._fill(item)
         return section
 
     def _fill(self, item: ItemId) -> None:
-        if (section := self.sections.get(item)) is None:
+        section, held = self.sections.get(item), self._session.project.item(item)
+        if section is None or held is None:
             return
         if not self._next_turn.isActive():
             self._deadline = perf_counter() + _TURN_SECONDS
             self._next_turn.start()
         blocks = self._results.blocks_of(item)
-        if not section.show_blocks(blocks, self._deadline):
+        if not section.show_blocks(held, blocks, self._deadline):
             self.unfinished.add(item)
         self._bookmark.return_soon()
         if item in self.unfinished or self._results.is_stale(item):
             section.veil.draw()
             return
         section.veil.lift()
-        added, section.added = section.added, []
-        if self._following == item:
-            self._following = None
-            if key := _showing(self._option, blocks) or next(iter(added), ""):
-                self.scroll_to(item, key)
+        if self._form_wanted and self._form_wanted[0] == item:
+            view, self._form_wanted = section.views.get(self._form_wanted[1]), None
+            if isinstance(view, ControlsView):
+                QTimer.singleShot(0, view, view.take_keyboard)
+        if self._awaited and self._awaited.item == item:
+            self._show_awaited(self._awaited)
+
+    def _show_awaited(self, awaited: _Awaited) -> None:
+        blocks = self._results.blocks_of(awaited.item)
+        waits = {block.key for block in blocks if isinstance(block, Pending)}
+        new = (mark[0] for mark in landmarks(blocks) if mark not in awaited.before)
+        key = block_showing(awaited.option, blocks) or next((k for k in new if k not in waits), "")
+        if key or not waits:
+            self._awaited = None
+        if key:
+            self.go_to(awaited.item, key)
+
+    def _follow_scrolling(self) -> None:
+        for section in self.sections.values():
+            section.keep_plots_in(self.viewport())
+        if self._bookmark.item is not None:
+            self.turned.emit(self._bookmark.item, self._bookmark.key)
 
     def _go_on_filling(self) -> None:
         waiting, self.unfinished = self.unfinished, set()
@@ -168,12 +219,3 @@ class Page(QScrollArea):
         for item, section in self.sections.items():
             if new is section or section.isAncestorOf(new):
                 self._session.make_current(item)
-
-
-def _showing(option: str, blocks: Sequence[Block]) -> str:
-    """The key of the block that offers to empty this option, or of the words that introduce it."""
-    for before, block in pairwise(blocks):
-        for action in getattr(block, "actions", ()):
-            if isinstance(action, SetOptions) and action.changes == {option: ()}:
-                return before.key if isinstance(before, Text) else block.key
-    return ""

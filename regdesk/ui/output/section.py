@@ -1,32 +1,34 @@
-"""One analysis on the page: its title, and a widget for each block, matched by key."""
+"""One analysis on the page: its title line, its blocks, and any column of plots beside them."""
 
-from collections.abc import Callable, Sequence
-from time import perf_counter
+from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from regdesk.results.blocks import Block, CaseCount, Controls, Notice, Panel, Text
-from regdesk.results.figure import Figure
-from regdesk.results.table import Table
-from regdesk.ui.output.controls_view import ControlsView
-from regdesk.ui.output.figure_views import FigureView, PanelView
-from regdesk.ui.output.text_views import NoticeView, TableBlockView, TextView
+from regdesk.data.phrases import counted
+from regdesk.project.project import Item
+from regdesk.results.blocks import Block, CaseCount, Notice
+from regdesk.ui.output.block_column import BlockColumn
+from regdesk.ui.output.contents import on_show, put_away_among
+from regdesk.ui.output.pinned_plots import PinnedPlots
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import discard, icon_button, label
+from regdesk.ui.widgets.controls import button, icon_button
 
-_VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
-    Text: TextView,
-    CaseCount: TextView,
-    Notice: NoticeView,
-    Table: TableBlockView,
-    Figure: FigureView,
-    Panel: PanelView,
-    Controls: ControlsView,
-}
-_WIDEST = 1100
+_WIDEST, _NARROWEST_COUNT = 1100, 170
+
+
+class _Title(QLabel):
+    """It wraps only where it must, which a QLabel does sooner."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "title")
+        self.setMinimumWidth(40)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + QSize(4, 0)
 
 
 class SectionView(QFrame):
@@ -37,58 +39,107 @@ class SectionView(QFrame):
         self.viewing = viewing
         self.setProperty("role", "section")
         self.setStyleSheet(viewing.text_sizes)
-        self.views: dict[str, Any] = {}
-        self._shown: dict[str, Block] = {}
-        self.added: list[str] = []
-        """The keys of the blocks that the latest results have brought."""
-        self.title = label(role="title", wrap=True)
-        self.title.setMinimumWidth(40)
+        self.blocks: Sequence[Block] = ()
+        """All of them, folded or not."""
+        self.room = QSize()
+        """As much of the page as can be seen at once."""
+        self._column = BlockColumn(viewing, self._adopts)
+        self.views = self._column.views
+        self.title = _Title()
+        self._bring_back = button("", self._show_put_away, "link")
+        self._bring_back.hide()
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
+        self._side = QWidget()
+        self._side.hide()
         self.veil = Veil(self)
+        self._lay_out()
 
-        header = QHBoxLayout()
-        header.addWidget(self.title, 1)
-        header.addWidget(self._more)
-        column = QWidget()
-        column.setMaximumWidth(round(_WIDEST * viewing.zoom))
-        self._column = QVBoxLayout(column)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(round(9 * viewing.zoom))
-        self._column.addLayout(header)
+    def _lay_out(self) -> None:
+        self._header = QHBoxLayout()
+        self._header.setSpacing(6)
+        self._header.addWidget(self.title)
+        self._header.addStretch()
+        self._header.addWidget(self._bring_back)
+        self._header.addWidget(self._more)
+        main = QWidget()
+        main.setMaximumWidth(round(_WIDEST * self.viewing.zoom))
+        stack = QVBoxLayout(main)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(4)
+        stack.addLayout(self._header)
+        stack.addWidget(self._column)
+        stack.addStretch()
         row = QHBoxLayout(self)
-        row.setContentsMargins(20, 14, 10, 24)
-        row.addWidget(column, 1)
+        row.setContentsMargins(16, 8, 10, 18)
+        row.setSpacing(12)
+        row.addWidget(main, 1)
+        row.addWidget(self._side)
         row.addStretch()
 
-    def show_blocks(self, blocks: Sequence[Block], deadline: float) -> bool:
+    def show_blocks(self, item: Item, blocks: Sequence[Block], deadline: float) -> bool:
         """Show as many as there is time for. False if some are left for another call."""
-        wanted = {block.key: block for block in blocks if type(block) in _VIEWS}
-        for key, view in list(self.views.items()):
-            if type(wanted.get(key)) is not type(self._shown[key]):
-                del self.views[key], self._shown[key]
-                self._column.removeWidget(view)
-                discard(view)
-        for place, (key, block) in enumerate(wanted.items(), start=1):
-            if block != self._shown.get(key):
-                if perf_counter() > deadline:
-                    return False
-                self._show(block)
-            if self._column.indexOf(self.views[key]) != place:
-                self._column.insertWidget(place, self.views[key])
-        return True
+        self.blocks = blocks
+        away = put_away_among(blocks, item)
+        self._bring_back.setText(f"Show {counted(len(away), 'message')} again")
+        self._bring_back.setVisible(bool(away))
+        is_done = self._column.show_blocks(on_show(blocks, item), deadline)
+        # A notice that stands in place of the results is all that there is to read.
+        has_results = not all(isinstance(block, Notice) for block in blocks)
+        for key, block in self._column.shown.items():
+            if isinstance(block, Notice):
+                self.views[key].put_away.setVisible(has_results)
+        self._side.setVisible(self.side_plots is not None)
+        return is_done
 
-    def _show(self, block: Block) -> None:
-        if block.key not in self.views:
-            self.views[block.key] = _VIEWS[type(block)](self.viewing, block)
-            self.added.append(block.key)
-        self.views[block.key].show_block(block)
-        self._shown[block.key] = block
+    @property
+    def has_pinned_plots(self) -> bool:
+        return any(isinstance(view, PinnedPlots) for view in self.views.values())
+
+    @property
+    def flowing_views(self) -> dict[str, QWidget]:
+        """Those that scroll with the page, beneath the title."""
+        return {k: view for k, view in self.views.items() if view.parentWidget() is self._column}
+
+    @property
+    def side_plots(self) -> PinnedPlots | None:
+        """The leading plots, if they stand in a column of their own."""
+        return next((v for v in self.views.values() if v.parentWidget() is self._side), None)
+
+    def keep_plots_in(self, viewport: QWidget) -> None:
+        if plots := self.side_plots:
+            width = self._side.width()
+            height = max(plots.heightForWidth(width), plots.minimumSizeHint().height())
+            self._side.setMinimumHeight(height)
+            scrolled_past = -self._side.mapTo(viewport, QPoint()).y()
+            top = max(min(scrolled_past, self._side.height() - height), 0)
+            plots.setGeometry(0, top, width, height)
 
     def mark_current(self, is_current: bool) -> None:
         if self.property("current") != is_current:
             self.setProperty("current", is_current)
             self.style().polish(self)
             self.update()
+
+    def _adopts(self, block: Block, view: Any) -> bool:
+        if isinstance(view, PinnedPlots):
+            return self._set_aside(view)
+        if isinstance(block, CaseCount) and self._header.indexOf(view) < 0:
+            view.setMinimumWidth(round(_NARROWEST_COUNT * self.viewing.zoom))
+            view.sentence.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self._header.insertWidget(2, view, 1)
+        return isinstance(block, CaseCount)
+
+    def _set_aside(self, plots: PinnedPlots) -> bool:
+        plots.fit_into(self.room)
+        if width := plots.column_width:
+            self._side.setFixedWidth(width)
+            if plots.parentWidget() is not self._side:
+                plots.setParent(self._side)
+                plots.show()
+        return bool(width)
+
+    def _show_put_away(self) -> None:
+        self.viewing.session.set_view(self.viewing.item, put_away=frozenset())
 
     def _want_menu(self) -> None:
         self.menu_wanted.emit(self._more.mapToGlobal(self._more.rect().bottomLeft()))

@@ -4,13 +4,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
-from regdesk.results.blocks import Notice, Role, Text
+from regdesk.results.blocks import Notice, Pending, Role, Text
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
+from regdesk.ui.output.contents import mark_of
 from regdesk.ui.output.table_view import TableView
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.widgets.controls import command, icon_button, label
-from regdesk.ui.widgets.notices import NoticeCard, OfferRow, Sentence, offers_of
+from regdesk.ui.widgets.notices import NoticeCard, OfferedWords, OfferRow, Sentence, offers_of
 
 
 class _Copyable(QFrame):
@@ -60,8 +61,12 @@ class TextView(_Copyable):
         self._title = label(role="caption")
         self.sentence = Sentence()
         self._offers = OfferRow()
-        for widget in (self._title, self.sentence, self._offers):
-            self.body.addWidget(widget)
+        self.body.addWidget(self._title)
+        if first.role is Role.EQUATION:
+            self.body.addWidget(OfferedWords(self.sentence, self._offers))
+        else:
+            self.body.addWidget(self.sentence)
+            self.body.addWidget(self._offers)
         self.sentence.linkActivated.connect(self._follow)
         if first.role is Role.HEADING:
             self.sentence.setProperty("role", "heading")
@@ -70,7 +75,7 @@ class TextView(_Copyable):
             self.sentence.setProperty("role", "muted")
         elif first.role is Role.EQUATION:
             self.setProperty("role", "reading")
-            self.row.setContentsMargins(12, 7, 4, 7)
+            self.row.setContentsMargins(12, 4, 4, 4)
         if first.role in (Role.READING, Role.BODY):
             self.setProperty("role", "paragraph")
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -91,13 +96,32 @@ class TextView(_Copyable):
 
 
 class NoticeView(NoticeCard):
-    def __init__(self, viewing: Viewing, _first: Notice) -> None:
+    def __init__(self, viewing: Viewing, first: Notice) -> None:
         super().__init__()
-        self._viewing = viewing
+        self._viewing, self._notice = viewing, first
+        self.put_away = icon_button("close", "Put this message away", self._put_away)
+        self.row.addWidget(self.put_away)
+        self.put_away.hide()
 
     def show_block(self, notice: Notice) -> None:
+        self._notice = notice
         offers = offers_of(notice.actions, self._viewing.perform)
         self.tell(notice.words, notice.level, offers, self._viewing.style)
+
+    def _put_away(self) -> None:
+        session = self._viewing.session
+        if item := session.project.item(self._viewing.item):
+            session.set_view(item.id, put_away=item.put_away | {mark_of(self._notice)})
+
+
+class PendingView(Sentence):
+    def __init__(self, viewing: Viewing, _first: Pending) -> None:
+        super().__init__()
+        self._viewing = viewing
+        self.setProperty("role", "muted")
+
+    def show_block(self, pending: Pending) -> None:
+        self.say(pending.words, self._viewing.style)
 
 
 class TableBlockView(_Copyable):

@@ -14,8 +14,8 @@ from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
 
 _SCALES = {
-    "QLabel, QPushButton, QLineEdit, QComboBox": 1.0,
-    'QLabel[role="title"]': 1.5,
+    "QLabel, QPushButton, QLineEdit, QComboBox, QRadioButton": 1.0,
+    'QLabel[role="title"]': 1.4,
     'QLabel[role="heading"]': 1.2,
     'QLabel[role="subheading"]': 1.1,
     'QLabel[role="legend"]': 0.93,
@@ -37,6 +37,8 @@ class Viewing:
     perform: Perform
     explain: Callable[[str], None]
     """Opens the manual at a heading of a table."""
+    go_to: Callable[[str], None]
+    """Shows the block or figure that has this key, unfolding it if need be."""
 
     @property
     def text_sizes(self) -> str:

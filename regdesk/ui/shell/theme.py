@@ -25,6 +25,8 @@ class _Colours:
     warning: str
     problem: str
     error: str
+    good: str
+    doubt: str
 
 
 _LIGHT = _Colours(
@@ -41,6 +43,8 @@ _LIGHT = _Colours(
     warning="#fdf4dd",
     problem="#fcebe7",
     error="#b3301e",
+    good="#0b6149",
+    doubt="#7d4e00",
 )
 _DARK = _Colours(
     window="#242a32",
@@ -56,6 +60,8 @@ _DARK = _Colours(
     warning="#3a311a",
     problem="#43241f",
     error="#ff9483",
+    good="#7fdcbb",
+    doubt="#f5c866",
 )
 
 
@@ -64,7 +70,8 @@ def apply_theme(app: QApplication, choice: str) -> None:
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     colours = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
     sheet = Template(resource("window.qss").read_text(encoding="utf-8"))
-    rules = sheet.substitute(asdict(colours), points=app.font().pointSizeF())
+    icons = resource("icons").as_posix()
+    rules = sheet.substitute(asdict(colours), icons=icons, points=app.font().pointSizeF())
     if rules != app.styleSheet():
         app.setPalette(_palette(colours))
         app.setStyleSheet(rules)

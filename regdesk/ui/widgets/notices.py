@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QWidget
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
 
 from regdesk.render import words
 from regdesk.render.style import Style
@@ -17,7 +16,7 @@ from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.ui.widgets.icons import icon
 
 Offer = tuple[str, Callable[[], object]]
-_SIGN_AND_MARGINS = 80
+_GAP = 5
 _NARROWEST, _USUAL_WIDTH = 40, 700
 
 
@@ -72,6 +71,7 @@ class OfferRow(QWidget):
             empty(self._flow)
             for place, (text, _) in enumerate(self._offers):
                 self._flow.addWidget(button(text, partial(self._take_up, place), "offer"))
+            self.updateGeometry()
         self.setVisible(bool(self._offers))
 
     def width_in_one_line(self) -> int:
@@ -81,24 +81,59 @@ class OfferRow(QWidget):
         self._offers[place][1]()
 
 
-class NoticeCard(QFrame):
-    """Its buttons stand beside the words where there is room, and otherwise beneath them."""
+class OfferedWords(QWidget):
+    """Buttons stand beside the words where that takes less height, and otherwise beneath them."""
 
+    def __init__(self, sentence: Sentence, offers: OfferRow) -> None:
+        super().__init__()
+        self._sentence, self._offers = sentence, offers
+        sentence.setParent(self)
+        offers.setParent(self)
+        policy = self.sizePolicy()
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            words, buttons = self._places(self.width())
+            spare = (self.height() - (words | buttons).height()) // 2
+            self._sentence.setGeometry(words.translated(0, spare))
+            self._offers.setGeometry(buttons.translated(0, spare))
+        return super().event(event)
+
+    def sizeHint(self) -> QSize:
+        return self._sentence.sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        words, buttons = self._places(width)
+        return (words | buttons).height()
+
+    def _places(self, width: int) -> tuple[QRect, QRect]:
+        words = QRect(0, 0, width, self._sentence.heightForWidth(width))
+        if self._offers.isHidden():
+            return words, QRect()
+        beneath = QRect(0, words.height() + _GAP, width, self._offers.heightForWidth(width))
+        taken = self._offers.width_in_one_line()
+        if (left := width - taken - 2 * _GAP) > width / 3:
+            height = max(self._sentence.heightForWidth(left), self._offers.heightForWidth(taken))
+            if height <= beneath.bottom():
+                return QRect(0, 0, left, height), QRect(width - taken, 0, taken, height)
+        return words, beneath
+
+
+class NoticeCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._sign = QLabel()
         self.sentence = Sentence()
-        self._plain = ""
         self._offers = OfferRow()
-        self._body = QBoxLayout(QBoxLayout.Direction.TopToBottom)
-        self._body.setSpacing(6)
-        self._body.addWidget(self.sentence, 1)
-        self._body.addWidget(self._offers)
         self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(10, 6, 8, 6)
-        self.row.setSpacing(9)
+        self.row.setContentsMargins(10, 4, 6, 4)
+        self.row.setSpacing(8)
         self.row.addWidget(self._sign)
-        self.row.addLayout(self._body, 1)
+        self.row.addWidget(OfferedWords(self.sentence, self._offers), 1)
 
     def tell(self, message: Words, level: Level, offers: Iterable[Offer], style: Style) -> None:
         if self.property("role") != level.name:
@@ -107,20 +142,4 @@ class NoticeCard(QFrame):
             self._sign.setPixmap(icon(level.name.lower()).pixmap(18, 18))
             self._sign.setAccessibleName(level.name.title())
         self.sentence.say(message, style)
-        self._plain = words.plain(message, style)
         self._offers.offer(offers)
-        if self.isVisible():
-            self._arrange()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._arrange()
-
-    def _arrange(self) -> None:
-        buttons = self._offers.width_in_one_line()
-        room = self.width() - buttons - _SIGN_AND_MARGINS
-        in_two_lines = self.sentence.fontMetrics().horizontalAdvance(self._plain) < 1.8 * room
-        beside = in_two_lines and buttons < room
-        ways = QBoxLayout.Direction
-        self._body.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
-        self._offers.setMinimumWidth(buttons if beside else 0)

@@ -1,0 +1,88 @@
+"""A widget for each block, one above another. They are matched by key, and kept while they last."""
+
+import math
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from regdesk.results.blocks import (
+    Block,
+    CaseCount,
+    Controls,
+    Fold,
+    Notice,
+    Panel,
+    Pending,
+    Text,
+    VerdictStrip,
+)
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from regdesk.ui.output.controls_view import ControlsView
+from regdesk.ui.output.figure_views import FigureView, PanelView
+from regdesk.ui.output.fold_view import FoldView
+from regdesk.ui.output.pinned_plots import PinnedPlots
+from regdesk.ui.output.text_views import NoticeView, PendingView, TableBlockView, TextView
+from regdesk.ui.output.verdict_strip import VerdictStripView
+from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.widgets.controls import discard
+
+_VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
+    Text: TextView,
+    CaseCount: TextView,
+    Notice: NoticeView,
+    Table: TableBlockView,
+    Figure: FigureView,
+    Panel: PanelView,
+    Controls: ControlsView,
+    Fold: FoldView,
+    VerdictStrip: VerdictStripView,
+    Pending: PendingView,
+}
+
+
+class BlockColumn(QWidget):
+    def __init__(self, viewing: Viewing, adopts: Callable[[Block, Any], bool] | None = None):
+        """`adopts` may give a view a place outside the column, and then says so."""
+        super().__init__()
+        self._viewing, self._adopts = viewing, adopts
+        self.views: dict[str, Any] = {}
+        self.shown: dict[str, Block] = {}
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(round(7 * viewing.zoom))
+
+    def show_blocks(self, blocks: Sequence[Block], deadline: float = math.inf) -> bool:
+        """Show as many as there is time for. False if some are left for another call."""
+        wanted = {block.key: block for block in blocks if type(block) in _VIEWS}
+        for key, view in list(self.views.items()):
+            if _form_of(wanted.get(key)) != _form_of(self.shown[key]):
+                del self.views[key], self.shown[key]
+                self._layout.removeWidget(view)
+                discard(view)
+        place = 0
+        for key, block in wanted.items():
+            if block != self.shown.get(key):
+                if perf_counter() > deadline:
+                    return False
+                self._show(block)
+            view = self.views[key]
+            if not (self._adopts and self._adopts(block, view)):
+                if self._layout.indexOf(view) != place:
+                    self._layout.insertWidget(place, view)
+                place += 1
+        return True
+
+    def _show(self, block: Block) -> None:
+        if block.key not in self.views:
+            make = PinnedPlots if isinstance(block, Panel) and block.pinned else _VIEWS[type(block)]
+            self.views[block.key] = make(self._viewing, block)  # type: ignore[arg-type]
+        self.views[block.key].show_block(block)
+        self.shown[block.key] = block
+
+
+def _form_of(block: Block | None) -> object:
+    """A view is made for one form of block, and cannot show another."""
+    return type(block), getattr(block, "role", None), getattr(block, "pinned", None)

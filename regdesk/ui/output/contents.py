@@ -1,0 +1,67 @@
+"""Which of an analysis's blocks are on show, and where a reader can be taken among them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from zlib import crc32
+
+from regdesk.project.project import Item
+from regdesk.render.style import Style
+from regdesk.render.words import plain
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Block, Fold, Notice, Text, figures_in
+from regdesk.results.table import Table
+
+Landmark = tuple[str, str]
+"""The key of a block, and that of one of its figures or columns, or none."""
+
+
+def on_show(blocks: Sequence[Block], item: Item) -> list[Block]:
+    """Without what is folded or put away."""
+    shown, is_open = [], True
+    away = {notice.key for notice in put_away_among(blocks, item)}
+    for block in blocks:
+        if isinstance(block, Fold):
+            is_open = block.key in item.unfolded
+            shown.append(block)
+        elif is_open and block.key not in away:
+            shown.append(block)
+    return shown
+
+
+def mark_of(notice: Notice) -> str:
+    """It changes with the words, so a warning comes back when it has something else to say."""
+    return f"{notice.key} {crc32(plain(notice.words, Style()).encode(errors='replace')):08x}"
+
+
+def put_away_among(blocks: Sequence[Block], item: Item) -> list[Notice]:
+    notices = (block for block in blocks if isinstance(block, Notice))
+    return [notice for notice in notices if item.put_away and mark_of(notice) in item.put_away]
+
+
+def locate(blocks: Sequence[Block], key: str) -> tuple[str, str]:
+    """The keys of the fold, if any, and of the block that is or holds what has this key."""
+    fold = ""
+    for block in blocks:
+        if isinstance(block, Fold):
+            fold = block.key
+        if block.key == key or any(figure.key == key for figure in figures_in([block])):
+            return fold, block.key
+    return "", key
+
+
+def landmarks(blocks: Sequence[Block]) -> Iterator[Landmark]:
+    """All that ticking an option might add."""
+    for block in blocks:
+        yield block.key, ""
+        yield from ((block.key, figure.key) for figure in figures_in([block]))
+        if isinstance(block, Table):
+            yield from ((block.key, heading.key) for heading in block.headings)
+
+
+def block_showing(option: str, blocks: Sequence[Block]) -> str:
+    """The key of the block that offers to empty this option, or of the words that introduce it."""
+    for before, block in pairwise(blocks):
+        for action in getattr(block, "actions", ()):
+            if isinstance(action, SetOptions) and action.changes == {option: ()}:
+                return before.key if isinstance(before, Text) else block.key
+    return ""
