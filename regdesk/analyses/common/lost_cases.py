@@ -1,0 +1,146 @@
+"""What missing values cost an analysis, and whether the cases lost differ from the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import percent
+from regdesk.analyses.common.grouping import distinct_entries
+from regdesk.data.cells import Mask, Rows
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import counted, listed
+from regdesk.results.actions import Action, AddAnalysis, SetOptions
+from regdesk.results.blocks import Notice
+from regdesk.results.conclusions import Advice, Remedy
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.stats.missing.patterns import Imbalance, mean_imbalance, share_imbalance
+
+_MANY = 0.1
+"""The share of cases lost from which a model says so at its top."""
+_NOTABLE = 0.2
+"""In standard deviations."""
+_MOST_CATEGORIES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """The missing values of some columns, among the rows that are not set aside."""
+
+    columns: tuple[Column, ...]
+    rows: Rows
+
+    @classmethod
+    def of(cls, data: Dataset, columns: Iterable[ColumnId]) -> "Gaps":
+        return cls(tuple(data[c] for c in dict.fromkeys(columns)), np.flatnonzero(data.included))
+
+    @cached_property
+    def masks(self) -> dict[Column, Mask]:
+        """Of the columns that have gaps, from the one with most."""
+        masks = ((c, c.missing[self.rows]) for c in self.columns if c.missing.any())
+        return dict(sorted((m for m in masks if m[1].any()), key=lambda m: -m[1].sum()))
+
+    @cached_property
+    def per_case(self) -> Rows:
+        return sum(self.masks.values(), np.zeros(len(self.rows), dtype=np.intp))
+
+    @property
+    def lost(self) -> int:
+        return int(np.count_nonzero(self.per_case))
+
+    @property
+    def share(self) -> float:
+        return self.lost / max(len(self.rows), 1)
+
+    def lacking(self, column: Column) -> int:
+        return int(np.count_nonzero(self.masks.get(column, 0)))
+
+    def lacking_only(self, column: Column) -> int:
+        """The cases that would be complete without this column."""
+        return int(np.count_nonzero(self.masks.get(column, False) & (self.per_case == 1)))
+
+    @cached_property
+    def imbalances(self) -> dict[Column, Imbalance]:
+        """For each column that both the complete cases and some of the rest have."""
+        return dict(self._imbalances())
+
+    def differing(self) -> list[Column]:
+        """Those that differ notably and beyond chance, allowing for how many were tried."""
+        found = self.imbalances
+        notable = (
+            c for c, i in found.items() if i.p < 0.05 / len(found) and abs(i.size) > _NOTABLE
+        )
+        return sorted(notable, key=lambda column: found[column].p)
+
+    def _imbalances(self) -> Iterator[tuple[Column, Imbalance]]:
+        complete, rest = self.rows[self.per_case == 0], self.rows[self.per_case > 0]
+        for column in self.columns if len(complete) else ():
+            sides = complete, rest[~column.missing[rest]]
+            if not len(sides[1]) or column.kind is Kind.DATE:
+                continue
+            if not column.is_category:
+                yield column, mean_imbalance(*(column.values[side] for side in sides))
+            elif distinct_entries(column, self.rows) <= _MOST_CATEGORIES:
+                codes, count = column.categories.codes, len(column.categories.names)
+                first, second = (np.bincount(codes[s], minlength=count) * 1.0 for s in sides)
+                yield column, share_imbalance(first, second)
+
+
+def cost_words(gaps: Gaps) -> Words:
+    """How many cases are incomplete, and which variable costs most. Some must be."""
+    worst = next(iter(gaps.masks))
+    lost = say(
+        "{lost} of {cases} ({share})",
+        lost=f"{gaps.lost:,}",
+        cases=counted(len(gaps.rows), "case"),
+        share=Number(100 * gaps.share, Form.PERCENT, 0 if 0.01 < gaps.share < 0.99 else 1),
+    )
+    lack = "lacks" if gaps.lost == 1 else "lack"
+    if len(gaps.masks) == 1:
+        return joined(lost, f"{lack} {worst.name}.")
+    return joined(lost, f"{lack} a value, most often of {worst.name} ({gaps.lacking(worst):,}).")
+
+
+def difference_words(gaps: Gaps) -> Words:
+    if not (differing := gaps.differing()):
+        tested = any(np.isfinite(found.p) for found in gaps.imbalances.values())
+        return "They show no clear difference from the complete cases." if tested else ""
+    column, *others = differing
+    found = gaps.imbalances[column]
+    if found.category is None:
+        example = say(
+            "their mean {name} is {theirs} against {rest}",
+            name=column.name,
+            theirs=Number(found.incomplete, Form.ESTIMATE),
+            rest=Number(found.complete, Form.ESTIMATE),
+        )
+    else:
+        example = say(
+            "{name} is {category} in {theirs} of them against {rest}",
+            name=column.name,
+            category=column.categories.names[found.category],
+            theirs=percent(found.incomplete),
+            rest=percent(found.complete),
+        )
+    return say(
+        "They differ from the complete cases{where}: {example}.",
+        where=f" in {listed((c.name for c in differing), most=4)}" if others else "",
+        example=example,
+    )
+
+
+def lost_cases(
+    data: Dataset, columns: Iterable[ColumnId], can_impute: bool = True
+) -> tuple[Notice, Advice] | None:
+    """For the top of a model that uses these columns, if it loses many cases to gaps in them."""
+    gaps = Gaps.of(data, columns)
+    if gaps.share < _MANY:
+        return None
+    actions: list[Action] = [SetOptions("Impute the missing values", {"impute": True})] * can_impute
+    ids = tuple(column.id for column in gaps.columns)
+    actions.append(AddAnalysis("Show the patterns", "missing", {"variables": ids}))
+    words = joined("Many cases are left out:", cost_words(gaps), difference_words(gaps))
+    advice = Advice(Remedy.MISSING, tuple(column.name for column in gaps.masks))
+    return Notice("lost cases", words, actions=tuple(actions)), advice

@@ -1,0 +1,176 @@
+"""From a row for each case to a row for each case and occasion: wide to long."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.data import edits
+from regdesk.data.cells import Cells, Rows
+from regdesk.data.column import Column, ColumnId, Kind, MissingCodes
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names
+from regdesk.data.phrases import listed
+from regdesk.work import Checkpoint, Refusal, unwatched
+
+MOST_ROWS, MOST_CELLS = 10_000_000, 100_000_000
+
+_NUMBERED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)")
+_JOINERS = " _.-"
+
+
+@dataclass(frozen=True)
+class Stacking:
+    occasion: str
+    """The name of the new column that says where each value came from."""
+    occasions: tuple[float | str, ...]
+    measures: tuple[tuple[str, tuple[ColumnId, ...]], ...]
+    """The name of each new column of values, and its source on each occasion."""
+
+    @property
+    def sources(self) -> set[ColumnId]:
+        return {column for _, columns in self.measures for column in columns}
+
+
+def stacking_of(columns: Sequence[Column]) -> Stacking:
+    """What the names suggest: Week1 and Week2 are one measure; Mood1, Mood2, Pain1, Pain2 two."""
+    series: dict[str, dict[float, ColumnId]] = {}
+    for column in columns:
+        if match := _NUMBERED.fullmatch(column.name):
+            stem = f"{match[1].strip(_JOINERS)} {match[3].strip(_JOINERS)}".strip()
+            series.setdefault(stem, {})[float(match[2])] = column.id
+    numbers = sorted({number for one in series.values() for number in one})
+    regular = len(columns) == sum(map(len, series.values())) == len(numbers) * len(series)
+    if not regular or len(numbers) < 2:
+        everything = tuple(column.id for column in columns)
+        return Stacking("Occasion", tuple(c.name for c in columns), (("Value", everything),))
+    measures = tuple((stem, tuple(one[n] for n in numbers)) for stem, one in series.items())
+    if len(measures) > 1:
+        return Stacking("Time", tuple(numbers), measures)
+    stem, sources = measures[0]
+    if re.search(r"(?i)(time|wave|visit|session|trial|day|week|month|year|age)s?$|^t?$", stem):
+        return Stacking(stem if len(stem) > 1 else "Time", tuple(numbers), (("Value", sources),))
+    return Stacking("Time", tuple(numbers), measures)
+
+
+def identifier(columns: Sequence[Column]) -> Column | None:
+    """The first column, if it holds a name or a whole number of its own for every row."""
+    for column in columns[:1]:
+        cells = column.cells
+        whole = cells.has_words or bool((cells.numbers % 1 == 0).all())
+        if whole and not column.missing.any() and len(cells.distinct()[0]) == len(cells):
+            return column
+    return None
+
+
+def stacked(data: Dataset, plan: Stacking, checkpoint: Checkpoint = unwatched) -> Dataset:
+    """The other columns are repeated, and the filter and exclusions keep to the same cases.
+
+    Computed variables keep their values: worked out again, a mean or a rank would change.
+    """
+    times = len(plan.occasions)
+    others = [column for column in data.columns if column.id not in plan.sources]
+    _check(data, plan, len(others))
+    cases = np.repeat(np.arange(data.row_count), times)
+    columns: list[Column] = []
+    for column in others:
+        checkpoint(len(columns) / len(data.columns))
+        columns.append(
+            replace(column, cells=column.cells.take(cases), formula="", formula_notes=())
+        )
+    excluded = {row * times + i: why for row, why in data.excluded.items() for i in range(times)}
+    long = replace(data, columns=tuple(columns), filter=None, excluded=excluded)
+    long = replace(long, next_id=data.new_id())
+    if not identifier(others):
+        long = _with(long, Column(0, "Case", Kind.NOMINAL, Cells.of_numbers(cases + 1.0)))
+        long = edits.move_column(long, long.columns[-1].id, 0)
+    long = _with(long, _occasions(plan, data.row_count))
+    for name, sources in plan.measures:
+        checkpoint(1)
+        long = _with(long, _measure(name, [data[column] for column in sources]))
+    return _refiltered(long, data, cases)
+
+
+def _check(data: Dataset, plan: Stacking, others: int) -> None:
+    if data.weight in plan.sources:
+        raise Refusal(f"{data[data.weight].name} weights the cases, so it cannot be stacked.")
+    rows = data.row_count * len(plan.occasions)
+    if rows > MOST_ROWS or rows * (others + len(plan.measures) + 2) > MOST_CELLS:
+        raise Refusal(
+            f"That would make {rows:,} rows, and the limit is {MOST_ROWS:,} rows or {MOST_CELLS:,} "
+            "cells. First delete the rows and variables that you do not need."
+        )
+
+
+def _with(data: Dataset, column: Column) -> Dataset:
+    name = edits.unused_name((other.name for other in data.columns), column.name)
+    return data.with_column(replace(column, id=data.new_id(), name=name))
+
+
+def _occasions(plan: Stacking, cases: int) -> Column:
+    cells = Cells.spread(plan.occasions, np.tile(np.arange(len(plan.occasions)), cases))
+    order = tuple(name for name in plan.occasions if isinstance(name, str))
+    return Column(0, plan.occasion, Kind.NOMINAL if order else Kind.SCALE, cells, order=order)
+
+
+def _measure(name: str, sources: Sequence[Column]) -> Column:
+    rows, times = len(sources[0].cells), len(sources)
+    cells = Cells.of_numbers(np.full(rows * times, np.nan))
+    for i, source in enumerate(sources):
+        cells = cells.with_entries(np.arange(i, rows * times, times), source.cells)
+    codes = [source.missing_codes for source in sources]
+    measure = Column(
+        0,
+        name,
+        _shared_kind(sources),
+        cells,
+        value_labels=_shared_labels(sources),
+        order=tuple(dict.fromkeys(category for source in sources for category in source.order)),
+        missing_codes=MissingCodes(
+            tuple(dict.fromkeys(number for own in codes for number in own.numbers)),
+            tuple(dict.fromkeys(span for own in codes for span in own.ranges)),
+            tuple(dict.fromkeys(word for own in codes for word in own.words)),
+        ),
+    )
+    for i, source in enumerate(sources):
+        if len(lost := np.flatnonzero(measure.missing[i::times] & ~source.missing)):
+            raise Refusal(
+                f"“{source.text(lost[0])}” is an answer in {source.name}, but would be a missing "
+                "value among the others. Give them the same type and missing codes first."
+            )
+    return measure
+
+
+def _shared_kind(sources: Sequence[Column]) -> Kind:
+    kinds = {source.kind for source in sources if not source.cells.empty.all()} or {Kind.SCALE}
+    if Kind.DATE in kinds and len(kinds) > 1:
+        dates = listed(source.name for source in sources if source.kind is Kind.DATE)
+        raise Refusal(f"The dates in {dates} cannot share a column with other values.")
+    return next(kind for kind in Kind if kind in kinds)
+
+
+def _shared_labels(sources: Sequence[Column]) -> Mapping[float | str, str]:
+    labels: dict[float | str, str] = {}
+    for source in sources:
+        for entry, label in source.value_labels.items():
+            if labels.setdefault(entry, label) != label:
+                raise Refusal(
+                    f"{source.spelled(entry)} means “{label}” in {source.name}, but "
+                    f"“{labels[entry]}” in another of these. Give them the same labels first."
+                )
+    return labels
+
+
+def _refiltered(long: Dataset, wide: Dataset, cases: Rows) -> Dataset:
+    """With the same filter if it still keeps the same cases, or else with one on a new column."""
+    if not wide.filter:
+        return long
+    keeps = wide.filter.keeps[cases]
+    if all(column in long for column in names.sources(wide.filter.formula)):
+        same = edits.refiltered(replace(long, filter=wide.filter))
+        if np.array_equal(replace(same, excluded={}).included, keeps):
+            return same
+    kept = Column(0, "Kept", Kind.NOMINAL, Cells.of_numbers(keeps * 1.0), wide.filter.description)
+    long = _with(long, kept)
+    return edits.set_filter(long, f"[#{long.columns[-1].id}] = 1")
