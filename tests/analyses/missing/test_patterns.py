@@ -28,7 +28,12 @@ def shown():
 
 def test_patterns_are_counted_and_a_click_selects_their_cases(shown):
     counts = {row.labels[0]: next(iter(row.cells.values())) for row in shown["patterns"].rows}
-    assert counts == {"Complete": 72, "Lacks Income": 18, "Lacks Mood": 8, "Lacks Income and Mood": 2}
+    assert counts == {
+        "Complete": 72,
+        "Lacks Income": 18,
+        "Lacks Mood": 8,
+        "Lacks Income and Mood": 2,
+    }
     assert shown.cells("Missing Values", "Income")["Only Gap In"] == 18
     (gaps,) = shown.layers("picture", GroupPoints)
     assert gaps.members[-1].tolist() == [80, 90]
