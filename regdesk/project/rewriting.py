@@ -43,4 +43,16 @@ def relabel(project: Project, column: Column) -> Project:
 
     project = with_options(project, option.Blocks, lambda blocks: tuple(map(block, blocks)))
     project = with_options(project, option.Cases, lambda cases: tuple(map(case, cases)))
-    return project.with_data(replace_column(project.data, column))
+    items = (_with_categories_renamed(item, renamed) for item in project.items)
+    return replace(project, items=tuple(items)).with_data(replace_column(project.data, column))
+
+
+def _with_categories_renamed(item: Item, renamed: Callable[[ColumnId, Any], Any]) -> Item:
+    analysis = item.analysis
+    for name, declared in options_of(analysis).items():
+        if isinstance(declared, option.Category | option.Order):
+            owner, old = getattr(analysis, declared.of), getattr(analysis, name)
+            several = isinstance(declared, option.Order)
+            new = tuple(renamed(owner, each) for each in old) if several else renamed(owner, old)
+            analysis = replace(analysis, **{name: new})
+    return item if analysis == item.analysis else replace(item, analysis=analysis)

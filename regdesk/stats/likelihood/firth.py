@@ -13,7 +13,8 @@ import numpy as np
 
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import normal_quantile
-from regdesk.stats.likelihood.fit import ChiSquare, LikelihoodFit, holding
+from regdesk.stats.estimates import FTest
+from regdesk.stats.likelihood.fit import LikelihoodFit, holding
 from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import Height, NoConvergence, Summit, climb, inverse_root
 from regdesk.work import Checkpoint, unwatched
@@ -27,12 +28,12 @@ class FirthFit:
     fit: LikelihoodFit
     """Its log likelihood is the penalised one."""
 
-    def test(self, places: Sequence[int], checkpoint: Checkpoint = unwatched) -> ChiSquare:
+    def test(self, places: Sequence[int], checkpoint: Checkpoint = unwatched) -> FTest:
         """The penalised likelihood-ratio test that these coefficients are 0."""
         likelihood, free = self.fit.likelihood, holding(self.fit, places)[0]
         smaller = _ascend(likelihood, likelihood.null_theta(), free, checkpoint)
         gain = self.fit.log_likelihood - smaller.height.value
-        return ChiSquare(max(2 * gain, 0.0), len(places))
+        return FTest.of_chi_square(max(2 * gain, 0.0), len(places))
 
     def limits(
         self, place: int, level: float, checkpoint: Checkpoint = unwatched

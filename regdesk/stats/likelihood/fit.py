@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.distributions import chi_square_upper
+from regdesk.stats.estimates import FTest
 from regdesk.stats.likelihood.counts import Count, NegativeBinomial
 from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import Height, climb, inverse_root, maximise
@@ -17,16 +17,6 @@ from regdesk.work import Checkpoint, unwatched
 _PILOT_ROWS = 30_000
 _PILOT_RIDGE = 1e-4
 _LEAST_K = 1e-8
-
-
-@dataclass(frozen=True)
-class ChiSquare:
-    value: float
-    df: int
-
-    @property
-    def p(self) -> float:
-        return float(chi_square_upper(self.value, self.df)) if self.df > 0 else float("nan")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +53,10 @@ class LikelihoodFit:
         response = self.likelihood.response
         return np.hstack([response.means(eta) for _, _, eta in self.blocks(checkpoint)])
 
-    def against(self, smaller: "LikelihoodFit") -> ChiSquare:
+    def against(self, smaller: "LikelihoodFit") -> FTest:
         """The likelihood-ratio test of a model that is nested in this one."""
         gain = max(2 * (self.log_likelihood - smaller.log_likelihood), 0.0)
-        return ChiSquare(gain, len(self.theta) - len(smaller.theta))
+        return FTest.of_chi_square(gain, len(self.theta) - len(smaller.theta))
 
 
 def fit_likelihood(
@@ -123,7 +113,7 @@ def with_k_held(fit: LikelihoodFit) -> LikelihoodFit:
     return LikelihoodFit(known, fit.theta[rest], fit.log_likelihood, profiled, ridge)
 
 
-def parallel_lines_test(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> ChiSquare:
+def parallel_lines_test(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> FTest:
     """Against slopes that differ from threshold to threshold. Raises NoConvergence."""
     m = fit.likelihood.intercepts
     general = replace(fit.likelihood, response=CumulativeLogit(m + 1, parallel=False))
@@ -143,10 +133,12 @@ def holding(fit: LikelihoodFit, places: Sequence[int]) -> tuple[Floats, Floats]:
 
 def likelihood_ratio_test(
     fit: LikelihoodFit, places: Sequence[int], checkpoint: Checkpoint = unwatched
-) -> ChiSquare:
+) -> FTest:
     """That these coefficients are 0. The fit must be finite. Raises NoConvergence."""
     free, follows = holding(fit, places)
     start = fit.theta - follows @ fit.coefficients[list(places)]
     height = partial(fit.likelihood.height, checkpoint=checkpoint, rough=fit.information)
     smaller = climb(height, start, free, gain=1e-9)
-    return ChiSquare(max(2 * (fit.log_likelihood - smaller.height.value), 0.0), len(places))
+    return FTest.of_chi_square(
+        max(2 * (fit.log_likelihood - smaller.height.value), 0.0), len(places)
+    )
