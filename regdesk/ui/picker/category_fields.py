@@ -3,19 +3,17 @@
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout
 
 from regdesk.analyses import option
+from regdesk.analyses.model_kinds import few_categories
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.value_fields import SteadyComboBox, ValueField
 from regdesk.ui.widgets.controls import button, label
 
-_MOST_LISTED = 50
 _MOST_ROWS_SHOWN = 7
 
 
 def _categories(editor: Editor, of: str) -> tuple[str, ...]:
-    """None for a variable of amounts or IDs, which the analysis will refuse."""
     column = getattr(editor.analysis, of)
-    names = editor.data[column].categories.names if column in editor.data else ()
-    return names if len(names) <= _MOST_LISTED else ()
+    return few_categories(editor.data[column]) if column in editor.data else ()
 
 
 class CategoryField(ValueField):

@@ -6,15 +6,25 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, options_of
+from regdesk.analyses.analysis import Analysis, Job, converted, options_of
+from regdesk.analyses.catalogue import BY_NAME
+from regdesk.analyses.model_kinds import suited_kind
 from regdesk.analyses.option import Term
 from regdesk.analyses.validation import is_excused, least_variables
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
+from regdesk.project.project import ItemId
 from regdesk.ui.picker.slots import Slot, put, slots_of, take_out, term_name
 from regdesk.ui.state.session import Session
 from regdesk.work import Refusal
+
+_OUTCOME = Slot("dependent")
+
+
+def is_model(kind: type[Analysis]) -> bool:
+    """Whether it is one of the kinds of regression that share an outcome and predictors."""
+    return kind.job is Job.REGRESSION and {_OUTCOME.name, "blocks"} <= options_of(kind).keys()
 
 
 class Editor(QObject):
@@ -35,6 +45,10 @@ class Editor(QObject):
         """What is highlighted in the list of variables."""
         self.references: Mapping[ColumnId, str] = {}
         self._aim: Slot | None = None
+        self._follows: dict[ItemId | None, bool] = {}
+        """Whether an analysis's kind follows its outcome, where the analysis does not show it."""
+        session.opened.connect(self._keep_saved_kinds)
+        session.changed.connect(self._forget_deleted)
 
     @property
     def analysis(self) -> Analysis:
@@ -85,7 +99,8 @@ class Editor(QObject):
         try:
             if not terms:
                 raise Refusal("Click a variable in the list above first.")
-            analysis = put(self.analysis, self.data, slot, terms, place, source)
+            analysis = self._suited_to(terms[0]) if slot == _OUTCOME else self.analysis
+            analysis = put(analysis, self.data, slot, terms, place, source)
         except Refusal as refusal:
             self.objected.emit(slot, str(refusal))
             return
@@ -93,6 +108,8 @@ class Editor(QObject):
         self.change(f"{'Move' if source else 'Add'} {self._names(terms)}", analysis)
 
     def take_out(self, slot: Slot, terms: Sequence[Term]) -> None:
+        if slot == _OUTCOME:
+            self._follows[self.session.current] = self._kind_follows_outcome()
         self.change(f"Take out {self._names(terms)}", take_out(self.analysis, slot, terms))
 
     def toggle_mark(self, slot: Slot, term: Term) -> None:
@@ -102,6 +119,35 @@ class Editor(QObject):
             new = tuple(c for c in old if c != column) if column in old else (*old, column)
             step = f"{declared.label} {self._names([term])}" + (" no longer" * (column in old))
             self.change(step, replace(self.analysis, **{name: new}))
+
+    def choose_kind(self, kind: type[Analysis]) -> None:
+        self._follows[self.session.current] = False
+        self.change(f"Change to {kind.title.lower()}", converted(self.analysis, kind))
+
+    def _suited_to(self, outcome: Term) -> Analysis:
+        """The analysis as the kind of model for a new outcome, unless its kind is to stay."""
+        analysis, column = self.analysis, outcome.columns[0]
+        if not is_model(type(analysis)) or column not in self.data:
+            return analysis
+        box = _OUTCOME.declared(analysis)
+        refused = isinstance(box, option.Variable) and box.accepts.objection(self.data[column])
+        if refused or self._kind_follows_outcome():
+            return converted(analysis, BY_NAME.get(suited_kind(self.data[column]), type(analysis)))
+        return analysis
+
+    def _kind_follows_outcome(self) -> bool:
+        """A kind that RegDesk would not have picked came from a menu or from advice."""
+        analysis, outcome = self.analysis, getattr(self.analysis, _OUTCOME.name)
+        known = self._follows.get(self.session.current)
+        if known is not False and outcome in self.data:
+            return analysis.name == suited_kind(self.data[outcome])
+        return analysis.name == "regression" if known is None else known
+
+    def _keep_saved_kinds(self) -> None:
+        self._follows = {item.id: False for item in self.session.project.items}
+
+    def _forget_deleted(self) -> None:
+        self._follows = {i: f for i, f in self._follows.items() if self.session.project.item(i)}
 
     def _names(self, terms: Sequence[Term]) -> str:
         return listed((term_name(term, self.data) for term in terms), most=2)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.ui.picker.category_fields import CategoryField, OrderField
-from regdesk.ui.picker.editor import Editor
+from regdesk.ui.picker.editor import Editor, is_model
+from regdesk.ui.picker.kinds import KindButtons
 from regdesk.ui.picker.slots import Slot
 from regdesk.ui.picker.value_fields import (
     AmountField,
@@ -27,7 +28,7 @@ from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 Field = BoxField | BlocksField | ValueField
 
 
-class Form(QWidget):
+class OptionsForm(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.kind = type(editor.analysis)
@@ -40,6 +41,8 @@ class Form(QWidget):
         layout.setContentsMargins(10, 4, 10, 10)
         layout.setSpacing(0)
         layout.addLayout(always)
+        if is_model(self.kind):
+            always.addWidget(KindButtons(editor))
         self._fill("", always)
         fieldless = option.Cases | option.Marks
         shown = [d for d in options_of(self.kind).values() if not isinstance(d, fieldless)]

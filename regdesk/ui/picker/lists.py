@@ -44,7 +44,7 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedTerm:
     term: Term
     text: str
     picture: str
@@ -60,7 +60,7 @@ class TermList(QListWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[ListedTerm] = ()
         self.row_height = self.fontMetrics().height() + 7
         self.setAccessibleName(name)
         self.setProperty("role", "box")
@@ -72,7 +72,7 @@ class TermList(QListWidget):
         self.setDragEnabled(True)
         self.setAcceptDrops(True)
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[ListedTerm]) -> None:
         if entries == self.entries:
             return
         self.entries = entries
@@ -158,7 +158,7 @@ class Box(TermList):
         self.setItemDelegate(_WithButtons(self))
         self._fit_height()
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
+    def show_entries(self, entries: Sequence[ListedTerm]) -> None:
         super().show_entries(entries)
         self._fit_height()
 
@@ -305,7 +305,7 @@ class _WithButtons(QStyledItemDelegate):
         icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
 
 
-def _paint_switch(painter: QPainter, where: QRect, entry: Entry, palette: QPalette) -> None:
+def _paint_switch(painter: QPainter, where: QRect, entry: ListedTerm, palette: QPalette) -> None:
     roles = QPalette.ColorRole
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

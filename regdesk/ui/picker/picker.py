@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLa
 from regdesk.analyses.option import Term
 from regdesk.results.blocks import CaseCount
 from regdesk.ui.picker.editor import Editor
-from regdesk.ui.picker.form import Form
-from regdesk.ui.picker.lists import Entry, VariableList
+from regdesk.ui.picker.form import OptionsForm
+from regdesk.ui.picker.lists import ListedTerm, VariableList
 from regdesk.ui.picker.slots import slots_of
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
@@ -99,7 +99,7 @@ class Picker(QSplitter):
 
     def _refresh(self) -> None:
         entries = [
-            Entry(Term((c.id,)), c.name, c.kind, c.label) for c in self._session.data.columns
+            ListedTerm(Term((c.id,)), c.name, c.kind, c.label) for c in self._session.data.columns
         ]
         if entries != self.variables.entries:
             self.variables.show_entries(entries)
@@ -112,8 +112,8 @@ class Picker(QSplitter):
             hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._replace_form(hint)
             return
-        if not (isinstance(form, Form) and form.kind is type(item.analysis)):
-            form = Form(self.editor)
+        if not (isinstance(form, OptionsForm) and form.kind is type(item.analysis)):
+            form = OptionsForm(self.editor)
             self._replace_form(form)
         self.editor.references = self._references()
         form.refresh()

@@ -10,7 +10,7 @@ from regdesk.analyses import option
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.column import Column
 from regdesk.ui.picker.editor import Editor
-from regdesk.ui.picker.lists import Box, Entry, TermList
+from regdesk.ui.picker.lists import Box, ListedTerm, TermList
 from regdesk.ui.picker.slots import Slot, marked_names, term_name
 from regdesk.ui.widgets.controls import button, command, empty, icon_button, label, literal, tooltip
 from regdesk.ui.widgets.icons import icon
@@ -51,18 +51,20 @@ class BoxField(QWidget):
         self._objection.hide()
         self._show_aim()
 
-    def _entry(self, term: Term) -> Entry:
+    def _entry(self, term: Term) -> ListedTerm:
         data = self._editor.data
         marked = marked_names(self._editor.analysis, data, self.box.slot)
         name, first = term_name(term, data, marked), term.columns[0]
         if any(column not in data for column in term.columns):
-            return Entry(term, name, "problem")
+            return ListedTerm(term, name, "problem")
         if len(term.columns) > 1:
-            return Entry(term, name, "product")
+            return ListedTerm(term, name, "product")
         if reference := self._reference(term):
             tip = f"Each category of {name} is compared with {reference}. Click to change."
-            return Entry(term, f"{name} (vs {reference})", data[first].kind, tip, has_menu=True)
-        entry = Entry(term, name, data[first].kind, data[first].label)
+            return ListedTerm(
+                term, f"{name} (vs {reference})", data[first].kind, tip, has_menu=True
+            )
+        entry = ListedTerm(term, name, data[first].kind, data[first].label)
         return replace(entry, mark=self._mark(term).lower(), is_marked=first in marked)
 
     def _mark(self, term: Term) -> str:
