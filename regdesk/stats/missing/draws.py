@@ -1,0 +1,90 @@
+"""The models that fill a gap, each with coefficients drawn from their posterior distribution.
+
+Every matrix of predictors starts with the constant, and its other columns are about z scores.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+
+from regdesk.stats.design import Design, Floats
+from regdesk.stats.likelihood.fit import fit_likelihood
+from regdesk.stats.likelihood.model import Likelihood
+from regdesk.stats.likelihood.response import Bernoulli, MultinomialLogit
+from regdesk.stats.qr import qr_factor
+from regdesk.work import Checkpoint
+
+Indices = NDArray[np.intp]
+
+DONORS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnLine:
+    fitted: Floats
+    drawn: Floats
+    sigma: float
+
+    def log_likelihoods(self, x: Floats, y: Floats) -> Floats:
+        return np.asarray(-np.square((y - x @ self.drawn) / self.sigma) / 2)
+
+
+def draw_linear(x: Floats, y: Floats, random: Generator) -> DrawnLine:
+    """A direction in which the predictors do not vary is left out."""
+    sizes, axes = np.linalg.eigh(x.T @ x)
+    kept = sizes > 1e-10 * sizes[-1]
+    root = axes[:, kept] / np.sqrt(sizes[kept])
+    fitted = root @ (y @ x @ root)
+    squares = float(np.square(y - x @ fitted).sum())
+    sigma = max(np.sqrt(squares / random.chisquare(max(len(y) - root.shape[1], 1))), 1e-12)
+    return DrawnLine(fitted, fitted + sigma * root @ random.normal(size=root.shape[1]), sigma)
+
+
+def matched(known: Floats, wanted: Floats, random: Generator) -> Indices:
+    """Predictive mean matching: for each wanted value, one of the nearest known ones."""
+    order = np.argsort(known)
+    ranked, donors = known[order], min(DONORS, len(known))
+    # The run of nearest values moves up by one wherever the value passes the middle of its ends.
+    first = np.searchsorted((ranked[donors:] + ranked[:-donors]) / 2, wanted)
+    picked = ranked[first + random.integers(donors, size=len(wanted))]
+    # Where the predictors are categories many cases tie, and all must have their turn.
+    low, high = (np.searchsorted(ranked, picked + slack) for slack in (-1e-9, 1e-9))
+    return order[random.integers(low, np.maximum(high, low + 1))]
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnLogit:
+    drawn: Floats
+    """A column of coefficients for each category, of which the first is all zeros."""
+
+    def log_chances(self, x: Floats) -> Floats:
+        return np.asarray(log_softmax(x @ self.drawn, axis=1))
+
+    def log_likelihoods(self, x: Floats, codes: Floats) -> Floats:
+        return self.log_chances(x)[np.arange(len(x)), codes.astype(np.intp)]
+
+
+def draw_logit(x: Floats, codes: Indices, random: Generator, checkpoint: Checkpoint) -> DrawnLogit:
+    """White, Daniel and Royston's few light cases of every category rule out separation."""
+    categories, width = int(codes.max()) + 1, x.shape[1] - 1
+    around = x[:, 1:].mean(axis=0) + np.vstack([np.eye(width), -np.eye(width)])
+    added = np.repeat(np.arange(categories), len(around))
+    design = Design(
+        tuple(np.vstack([x[:, 1:], np.tile(around, (categories, 1))]).T),
+        np.append(codes, added).astype(np.float64),
+        frequencies=np.append(np.ones(len(x)), np.full(len(added), width + 1) / len(added)),
+    )
+    response = Bernoulli() if categories == 2 else MultinomialLogit(categories)
+    fit = fit_likelihood(Likelihood.of(qr_factor(design), range(width), response), checkpoint)
+    drawn = fit.coefficients + fit.root @ random.normal(size=len(fit.theta))
+    constants, slopes = np.split(drawn, [categories - 1])
+    columns = np.vstack([constants, slopes.reshape(categories - 1, width).T])
+    return DrawnLogit(np.insert(columns, 0, 0, axis=1))
+
+
+def chosen(log_weights: Floats, random: Generator) -> Indices:
+    """A place in each row, with chances in proportion to the weights."""
+    return np.asarray((log_weights + random.gumbel(size=log_weights.shape)).argmax(axis=1))
