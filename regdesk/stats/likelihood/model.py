@@ -80,6 +80,12 @@ class Likelihood:
         intercepts = self.response.null_intercepts(self.design.outcome, self.mass, self.offset)
         return np.append(intercepts, np.zeros(self.size - self.intercepts))
 
+    def with_columns(self, columns: Sequence[int]) -> "Likelihood":
+        chosen = list(columns)
+        whitening = inverse_of(r_factor(inverse_of(self.whitening)[:, chosen]))
+        design = self.design.with_columns(chosen)
+        return replace(self, design=design, centres=self.centres[chosen], whitening=whitening)
+
     def on_rows(self, rows: NDArray[np.intp]) -> "Likelihood":
         design = self.design
         frequencies = None if design.frequencies is None else design.frequencies[rows]
@@ -98,7 +104,10 @@ class Likelihood:
         for start in range(0, rows, step):
             checkpoint(start / rows)
             span = slice(start, min(start + step, rows))
-            yield span, self._block(span) if self._kept is None else self._kept[:, span]
+            yield span, self.block(span)
+
+    def block(self, span: slice) -> Floats:
+        return self._whiten(span) if self._kept is None else self._kept[:, span]
 
     def eta(self, theta: Floats, x: Floats, span: slice | None = None) -> Floats:
         """The linear predictors of whitened cases; with their offsets, if they are a span's."""
@@ -170,9 +179,9 @@ class Likelihood:
     def _kept(self) -> Floats | None:
         rows = len(self.design.outcome)
         small = rows * len(self.centres) <= _MOST_CELLS_KEPT
-        return self._block(slice(0, rows)) if small else None
+        return self._whiten(slice(0, rows)) if small else None
 
-    def _block(self, span: slice) -> Floats:
+    def _whiten(self, span: slice) -> Floats:
         block = np.empty((len(self.centres), span.stop - span.start))
         for j, column in enumerate(self.design.columns):
             np.subtract(column[span], self.centres[j], out=block[j])

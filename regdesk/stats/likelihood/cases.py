@@ -1,0 +1,83 @@
+"""What each case's residual is, and how far it pulls the fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.distributions import normal_quantile
+from regdesk.stats.likelihood.counts import Count
+from regdesk.stats.likelihood.fit import LikelihoodFit
+from regdesk.stats.likelihood.newton import inverse_root
+from regdesk.stats.sandwich import WorkingModel
+from regdesk.work import Checkpoint, unwatched
+
+_LEAST_FREEDOM = 1e-8
+_FARTHEST_TAIL = 1e-15
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """For one case of each row, however many the row stands for."""
+
+    leverage: Floats
+    cook: Floats
+    """The squared move in all coefficients, in standard errors, were the case left out; over
+    their number. It is one Newton step's estimate, as R's. NaN where a case fits itself."""
+
+
+def influence_of(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Influence:
+    likelihood, covariance = fit.likelihood, fit.theta_root @ fit.theta_root.T
+    outcome, m = likelihood.design.outcome, likelihood.intercepts
+    leverage, cook = np.empty(len(outcome)), np.empty(len(outcome))
+    for span, x, eta in fit.blocks(checkpoint):
+        spread = likelihood.eta_covariance(covariance, x)
+        score = likelihood.response.derivatives(eta, outcome[span]).score
+        leverage[span] = np.einsum("jkn,jkn->n", likelihood.response.information(eta), spread)
+        freedom = 1 - leverage[span] / m
+        pull = (score * (spread * score).sum(axis=1)).sum(axis=0)
+        cook[span] = pull / np.where(freedom > _LEAST_FREEDOM, freedom, np.nan) ** 2
+    return Influence(leverage, cook / likelihood.size)
+
+
+def pearson_residuals(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Floats:
+    """For a model with one linear predictor."""
+    response, outcome = fit.likelihood.response, fit.likelihood.design.outcome
+    residuals = np.empty(len(outcome))
+    for span, _, eta in fit.blocks(checkpoint):
+        score = response.derivatives(eta, outcome[span]).score[0]
+        residuals[span] = score / np.sqrt(np.maximum(response.information(eta)[0, 0], 1e-300))
+    return residuals
+
+
+def working_model(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> WorkingModel:
+    """What sandwich errors are made from."""
+    likelihood, frequencies = fit.likelihood, fit.likelihood.design.frequencies
+    if likelihood.intercepts > 1:
+        scores = np.empty((len(likelihood.design.outcome), likelihood.size))
+        for span, x, eta in fit.blocks(checkpoint):
+            score = likelihood.response.derivatives(eta, likelihood.design.outcome[span]).score
+            scores[span] = likelihood.each_gradient_from(score, x)
+        model = WorkingModel.of_scores(fit.theta_root, scores, frequencies)
+        return replace(model, root=likelihood.unwhitening @ model.root)
+
+    root = fit.theta_root
+    if isinstance(likelihood.response, Count) and likelihood.response.k:
+        root = inverse_root(likelihood.expected_information(fit.theta, checkpoint))
+
+    def basis(span: slice) -> Floats:
+        x = likelihood.block(span)
+        weights = np.sqrt(likelihood.response.information(likelihood.eta(fit.theta, x, span))[0])
+        return likelihood.each_gradient_from(weights, x) @ root
+
+    residuals = pearson_residuals(fit, checkpoint)
+    return WorkingModel(likelihood.unwhitening @ root, basis, residuals, frequencies)
+
+
+def quantile_residuals(below: Floats, own: Floats) -> Floats:
+    """Dunn and Smyth's, from each case's chance of a lower outcome and of its own.
+
+    They are normal if the model is right. Their jitter is the same from run to run.
+    """
+    shares = below + own * np.random.default_rng(0).random(len(own))
+    return np.asarray(normal_quantile(np.clip(shares, _FARTHEST_TAIL, 1 - _FARTHEST_TAIL)))
