@@ -1,0 +1,249 @@
+"""Logs, powers and products, compared by likelihood on the outcome's own scale.
+
+Two models are compared on the cases that are strays in neither. So a curve that a handful of cases
+make gains nothing, and a curve that an outlier hides is seen.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, combinations, islice
+from math import expm1, log
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.linear.search.specification import (
+    OUTCOME,
+    Places,
+    Product,
+    Specification,
+    log_f_upper,
+    orthonormal,
+)
+from regdesk.stats.linear.search.strays import Strays, likeliest_strays, set_apart
+from regdesk.work import Checkpoint
+
+LEVEL = 0.01
+"""The corrected p that a change needs."""
+NOTABLE = 0.025
+"""The share of the error that it must remove."""
+_ENOUGH = 0.9
+"""Once this share of the error is gone, what is left of a bend is not worth another term."""
+_WORTH_A_CUBE = 0.1
+"""The share of the error that a cube must remove, if something else has been changed already."""
+_MOST_STEPS, _MOST_TERMS = 4, 2
+_MOST_CURVED, _MOST_CROSSED = 30, 8
+"""Of many predictors, only the strongest are tried."""
+_CASES_PER_COLUMN = 4
+_VALUES_FOR_A_CUBE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A model, and how it was reached from the user's."""
+
+    model: Specification
+    logged: tuple[int, ...] = ()
+    added: tuple[Product, ...] = ()
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.logged or self.added)
+
+    @cached_property
+    def suspects(self) -> Strays:
+        return likeliest_strays(self.model)
+
+    @cached_property
+    def strays(self) -> Places:
+        return set_apart(self.model, self.suspects)
+
+    @cached_property
+    def score(self) -> float:
+        """The log likelihood of all the cases, with allowance for strays at their price."""
+        return self.log_likelihood(Strays().places) + self.suspects.surprise
+
+    def log_likelihood(self, without: Places) -> float:
+        model = self.model.without(without)
+        jacobian = -float(model.outcome.sum()) if OUTCOME in self.logged else 0
+        return jacobian - model.n / 2 * log(model.residual_ss)
+
+    def logging(self, numbers: tuple[int, ...]) -> "Shape":
+        return replace(self, model=self.model.logging(numbers), logged=(*self.logged, *numbers))
+
+    def adding(self, terms: tuple[Product, ...]) -> "Shape":
+        return replace(self, model=self.model.adding(terms), added=(*self.added, *terms))
+
+
+@dataclass(frozen=True, eq=False)
+class _Step:
+    """Logs of predictors, or more terms."""
+
+    looks: int
+    """How many steps of its kind are tried."""
+    logged: tuple[int, ...] = ()
+    terms: tuple[Product, ...] = ()
+    least_share: float = NOTABLE
+
+    def columns(self, model: Specification) -> Floats:
+        logs = [(np.log(model.values_of(j)) * model.roots)[:, None] for j in self.logged]
+        return np.hstack([*logs, *map(model.columns_of, self.terms)])
+
+    def taken(self, shape: Shape) -> Shape:
+        return shape.logging(self.logged) if self.logged else shape.adding(self.terms)
+
+
+def better_shapes(start: Shape, loggable: frozenset[int], checkpoint: Checkpoint) -> list[Shape]:
+    """None, or the best one, perhaps with a single change of another kind that does as well."""
+    singles = _worth_taking(start, list(_steps(start, loggable)))
+    best = plain = _improved(start, start, loggable, checkpoint) if singles else start
+    if OUTCOME in loggable:
+        logged = _improved(start.logging((OUTCOME,)), start, loggable, checkpoint)
+        best = logged if _log_is_better(start, plain, logged) else plain
+    if best is start:
+        return []
+    nearly = 0.7 * _gain(start, best)
+    rivals = (
+        shape
+        for shape in singles.values()
+        if shape.added and not set(shape.added) & set(best.added) and _gain(start, shape) > nearly
+    )
+    return [best, *islice(rivals, 1)]
+
+
+def _log_is_better(start: Shape, plain: Shape, logged: Shape) -> bool:
+    """A log that makes a bend of its own is no fix. One that spares a term need not beat it."""
+    if not set(chain(*logged.added)) <= set(chain(plain.logged, *plain.added)):
+        return False
+    if _term_count(logged) < _term_count(plain):
+        plain = start.logging(plain.logged) if plain.logged else start
+    return _margin(plain, logged, _Step(len(logged.logged))) > 0
+
+
+def can_bend(model: Specification, number: int) -> bool:
+    values = model.values_of(number)
+    inner = (values > values.min()) & (values < values.max())
+    return (number == OUTCOME or not model.sources[number].is_category) and bool(inner.any())
+
+
+def _term_count(shape: Shape) -> int:
+    """A square and a cube of one predictor count as one."""
+    return len({frozenset(term) for term in shape.added})
+
+
+def _improved(shape: Shape, start: Shape, loggable: frozenset[int], check: Checkpoint) -> Shape:
+    for _ in range(_MOST_STEPS):
+        check(0)
+        enough = shape.changed and _share(_gain(start, shape), shape.model.n) > _ENOUGH
+        steps = [step for step in _steps(shape, loggable) if step.logged or not enough]
+        if not (found := _worth_taking(shape, steps)):
+            break
+        best = next(iter(found))
+        simpler = next((step for step in found if step.logged), best)
+        # A log is preferred to another term if it leaves no need of that term.
+        needed = simpler is not best and _worth_taking(found[simpler], [best])
+        shape = found[best if needed else simpler]
+    return shape
+
+
+def _steps(shape: Shape, loggable: frozenset[int]) -> Iterator[_Step]:
+    model = shape.model
+    plain = sorted({t[0] for t in model.terms if len(t) == 1}, key=lambda j: -_strength(model, j))
+    curved = [j for j in plain[:_MOST_CURVED] if can_bend(model, j)]
+    powered = {term[0] for term in model.terms if len(term) > 1 and len(set(term)) == 1}
+    positive = tuple(j for j in curved if j in loggable - powered and j not in shape.logged)
+    yield from (_Step(len(curved), logged=(j,)) for j in positive)
+    if OUTCOME in shape.logged and 1 < len(positive) <= 3:
+        yield _Step(len(curved), logged=positive)  # A power law.
+    if _term_count(shape) >= _MOST_TERMS:
+        return
+    for j in curved:
+        square, cube = (j, j), (j, j, j)
+        if not model.has(square):
+            yield _Step(len(curved), terms=(square,))
+        if not model.has(cube) and len(np.unique(model.values_of(j))) >= _VALUES_FOR_A_CUBE:
+            least = _WORTH_A_CUBE if shape.changed else NOTABLE
+            if model.has(square):
+                yield _Step(len(curved), terms=(cube,), least_share=least)
+            elif not shape.changed:
+                yield _Step(2 * len(curved), terms=(square, cube))
+    pairs = [pair for pair in combinations(sorted(plain[:_MOST_CROSSED]), 2) if not model.has(pair)]
+    yield from (_Step(len(pairs), terms=(pair,)) for pair in pairs)
+
+
+def _strength(model: Specification, number: int) -> float:
+    if len(model.sources) <= _MOST_CROSSED:
+        return 0
+    columns = model.columns_of((number,))
+    columns = columns - columns.mean(axis=0)
+    pulls = model.outcome @ columns
+    return float((pulls**2 / np.maximum(np.square(columns).sum(axis=0), 1e-300)).sum())
+
+
+def _worth_taking(shape: Shape, steps: list[_Step]) -> dict[_Step, Shape]:
+    """Best first. Only the most promising logs and terms are refitted."""
+    model = shape.model.without(shape.strays if len(shape.strays) else _hiding(shape))
+    promise = {step: _promise(model, step) for step in steps}
+    hopeful = sorted((s for s in steps if promise[s][0] > 0), key=lambda s: -promise[s][0])
+    shortlist = [s for s in hopeful if s.logged][:3] + [s for s in hopeful if s.terms][:2]
+    after = {step: step.taken(shape) for step in shortlist}
+    margins = {step: _margin(shape, after[step], step, promise[step][1]) for step in shortlist}
+    return {s: after[s] for s in sorted(shortlist, key=lambda s: -margins[s]) if margins[s] > 0}
+
+
+def _hiding(shape: Shape) -> Places:
+    """A suspect that falls short of a stray may yet be one once a curve is allowed for."""
+    suspects = shape.suspects
+    return suspects.places[: int(len(suspects.places) == 1 and suspects.surprise > 3)]
+
+
+def _promise(model: Specification, step: _Step) -> tuple[float, float]:
+    """The margin from adding a step's columns, and how far unequal spread inflates its F."""
+    columns = step.columns(model)
+    basis = orthonormal(model.unexplained(columns), np.linalg.norm(columns, axis=0))
+    count, pulls = basis.shape[1], basis.T @ model.residuals
+    columns_then = model.n - model.df - 1 + count * bool(step.terms)
+    if not count or model.df - count < 2 or model.n < _CASES_PER_COLUMN * columns_then:
+        return -1, 1
+    margin = _evidence(float(pulls @ pulls) / model.residual_ss, count, model.df - count, step)
+    if margin <= 0:
+        return margin, 1
+    left, own = model.residuals - basis @ pulls, np.square(basis).sum(axis=1)
+    variances = left**2 / np.maximum(1 - model.leverage - own, 1e-6)
+    gained = np.square(basis @ pulls)
+    return margin, max(1.0, float(gained @ variances / gained.sum() / (variances.mean() or 1)))
+
+
+def _gain(before: Shape, after: Shape) -> float:
+    """In log likelihood."""
+    if after is before:
+        return 0
+    strays = np.union1d(before.strays, after.strays)
+    gain = after.log_likelihood(strays) - before.log_likelihood(strays)
+    if len(strays) > len(before.strays):
+        # Nor may a model gain by making strays of the cases that it suits least.
+        gain = min(gain, after.score - before.score)
+    return max(gain, 0)
+
+
+def _share(gain: float, n: int) -> float:
+    """The share of the error that goes with a gain in log likelihood."""
+    return -expm1(-2 * gain / n)
+
+
+def _margin(before: Shape, after: Shape, step: _Step, inflation: float = 1.0) -> float:
+    """Above 0 if the gain in likelihood is beyond chance and large enough to matter."""
+    strays = np.union1d(before.strays, after.strays)
+    share = _share(_gain(before, after), after.model.n - len(strays))
+    count, df = max(1, before.model.df - after.model.df), after.model.df - len(strays)
+    r = min(after.model.without(strays).drift, 0.6)
+    # A series that drifts seems to bend, since its neighbours are not separate evidence.
+    return _evidence(share, count, df, step, inflation * (1 + r) / (1 - r))
+
+
+def _evidence(share: float, count: int, df: int, step: _Step, inflation: float = 1.0) -> float:
+    if share < step.least_share or df < 2:
+        return -1
+    f = share / max(1 - share, 1e-12) * df / count / inflation
+    return log(LEVEL / step.looks) - float(log_f_upper(f, count, df))

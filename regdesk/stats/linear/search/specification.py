@@ -1,0 +1,160 @@
+"""A linear model in a form that is quick to vary and refit, on a few thousand rows at most."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import linalg, special
+
+from regdesk.stats.design import Floats
+from regdesk.stats.linear.checks.subject import Source
+
+Places = NDArray[np.intp]
+Product = tuple[int, ...]
+"""A term, as the sources that it multiplies: (0, 0) is the square of the first."""
+OUTCOME = -1
+"""Stands for the outcome among the numbers of sources."""
+ALIASED = 1e-7
+"""What is left of a column of length 1, once the others are taken out, if it adds nothing."""
+_FEW_VALUES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Specification:
+    outcome: Floats
+    sources: tuple[Source, ...]
+    terms: tuple[Product, ...]
+    intercept: bool = True
+    weights: Floats | None = None
+
+    @property
+    def n(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def df(self) -> int:
+        return self.n - int(self.basis.shape[1])
+
+    @cached_property
+    def roots(self) -> Floats:
+        """What each row is multiplied by, so that all have the same error variance."""
+        return np.ones(self.n) if self.weights is None else np.sqrt(self.weights)
+
+    @cached_property
+    def basis(self) -> Floats:
+        """Orthonormal columns that span the model."""
+        constant = [self.roots[:, None]] if self.intercept else []
+        return orthonormal(np.hstack([*constant, *map(self.columns_of, self.terms)]))
+
+    @cached_property
+    def residuals(self) -> Floats:
+        centre = self.outcome.mean() if self.intercept else 0
+        return self.unexplained((self.outcome - centre) * self.roots)
+
+    @cached_property
+    def residual_ss(self) -> float:
+        return max(float(self.residuals @ self.residuals), self.df * self.least_variance)
+
+    @cached_property
+    def least_variance(self) -> float:
+        """No fit is taken to be closer than the outcome's rounding, or all but perfect."""
+        steps = np.diff(np.unique(self.outcome))
+        # Most cases of a rating can lie on one value, which does not make strays of the others.
+        coarse = len(steps) < min(_FEW_VALUES, self.n / 3)
+        rounding = np.median(steps) ** 2 / 4 if coarse and len(steps) else 0
+        floor = max(rounding, 1e-6 * self.outcome.var(), 1e-300)
+        return float(floor * np.median(self.roots) ** 2)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        return np.asarray(np.square(self.basis).sum(axis=1))
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return self.outcome - self.residuals / self.roots
+
+    @cached_property
+    def drift(self) -> float:
+        """The correlation of neighbouring residuals, if it is above 0 and beyond chance."""
+        r = float(self.residuals[1:] @ self.residuals[:-1]) / self.residual_ss
+        return r if r > 2 / self.n**0.5 else 0.0
+
+    def unexplained(self, columns: Floats) -> Floats:
+        return columns - self.basis @ (self.basis.T @ columns)
+
+    def columns_of(self, term: Product) -> Floats:
+        """Centred wherever that leaves the model as it is, for the sake of the digits."""
+        columns = self.roots[:, None]
+        centred = self.intercept and self._has_parts_of(term)
+        for number in term:
+            factor = _coded(self.sources[number], centred)
+            columns = (columns[:, :, None] * factor[:, None, :]).reshape(self.n, -1)
+        return columns
+
+    def has(self, term: Product) -> bool:
+        return Counter(term) in self._counted_terms
+
+    def adding(self, terms: Iterable[Product]) -> "Specification":
+        return replace(self, terms=(*self.terms, *terms))
+
+    def values_of(self, number: int) -> Floats:
+        return self.outcome if number == OUTCOME else self.sources[number].values
+
+    def logging(self, numbers: tuple[int, ...]) -> "Specification":
+        sources = tuple(
+            Source(np.log(source.values)) if j in numbers else source
+            for j, source in enumerate(self.sources)
+        )
+        outcome = np.log(self.outcome) if OUTCOME in numbers else self.outcome
+        return replace(self, outcome=outcome, sources=sources)
+
+    def replacing(self, number: int, source: Source) -> "Specification":
+        return replace(self, sources=(*self.sources[:number], source, *self.sources[number + 1 :]))
+
+    def within(self, places: Places) -> "Specification":
+        sources = tuple(replace(source, values=source.values[places]) for source in self.sources)
+        weights = None if self.weights is None else self.weights[places]
+        return replace(self, outcome=self.outcome[places], sources=sources, weights=weights)
+
+    def without(self, places: Places) -> "Specification":
+        return self.within(np.delete(np.arange(self.n), places)) if len(places) else self
+
+    @cached_property
+    def _counted_terms(self) -> list[Counter[int]]:
+        return [Counter(term) for term in self.terms]
+
+    def _has_parts_of(self, term: Product) -> bool:
+        parts = (term[:j] + term[j + 1 :] for j in range(len(term)))
+        return all(not part or set(part) == set(term) or self.has(part) for part in parts) and (
+            len(term) == 1 or all(self.has((number,)) for number in term)
+        )
+
+
+def orthonormal(columns: Floats, lengths: Floats | None = None) -> Floats:
+    """A basis for these columns. `lengths` are theirs before anything was taken out of them."""
+    if not columns.shape[1]:
+        return columns
+    lengths = np.linalg.norm(columns, axis=0) if lengths is None else lengths
+    scaled = columns / np.where(lengths > 0, lengths, 1)
+    q, r, _ = linalg.qr(scaled, mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(q[:, : np.count_nonzero(np.abs(r.diagonal()) > ALIASED)])
+
+
+def log_f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
+    """The log of F's upper tail. Where the tail underflows, the first term of its series."""
+    a, b = np.divide(df2, 2), np.divide(df1, 2)
+    x = np.maximum(a / (a + b * np.asarray(f)), 1e-300)
+    tail = special.betainc(a, b, x)
+    first = a * np.log(x) + special.xlog1py(b - 1, -x) - np.log(a) - special.betaln(a, b)
+    return np.where(tail > 1e-290, np.log(np.maximum(tail, 1e-290)), first)
+
+
+def _coded(source: Source, centred: bool) -> Floats:
+    values = source.values
+    if source.is_category:
+        return (values[:, None] == np.unique(values)[1:]).astype(np.float64)
+    values = values - values.mean() if centred else values
+    return np.asarray(values / (np.abs(values).max() or 1))[:, None]
