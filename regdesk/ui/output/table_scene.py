@@ -7,19 +7,20 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from regdesk.data.phrases import counted
 from regdesk.export.table_drawing import TableDrawing, column_widths, side_padding
 from regdesk.export.typeface import Typeface
 from regdesk.render import glossary
 from regdesk.render.layout import Cell, Kind, Layout
-from regdesk.render.words import Span, text_of
+from regdesk.render.words import Span, plain, text_of
 from regdesk.render.wrapping import Needs
 from regdesk.results.actions import Action
-from regdesk.results.table import Table
+from regdesk.results.table import Noted, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """The title, a heading, a statistic's label, the row of a case or a link."""
+    """The title, a cell or a link."""
 
     box: QRectF
     name: str
@@ -35,11 +36,8 @@ class TableScene:
         self, table: Table, layout: Layout, face: Typeface, needs: Needs, room: int
     ) -> None:
         self.table, self.layout, self.face = table, layout, face
-        # Links go under a row's sentence if it ends in one, and otherwise beside the table.
-        self._inside = layout.column_count - 1 in layout.worded and (
-            needs.wished[-1] > 20 * face.size
-        )
-        beside = 0 if self._inside else math.ceil(self._widest_links())
+        self._inside = _has_links_inside(layout, face, needs)
+        beside = _room_for_links(table, layout, face, needs)
         widths = column_widths(layout, face, needs, room - beside)
         if sum(widths) > room:
             widths[: layout.stub_count] = self._roomy_labels(needs, room)
@@ -74,21 +72,39 @@ class TableScene:
 
     @cached_property
     def spots(self) -> list[Spot]:
-        """In the order that the arrow keys visit them. Of two that overlap, the later is on top."""
-        drawing, layout = self.drawing, self.layout
-        spots = [Spot(drawing.title_box(), self.table.title)]
-        spots += [
-            Spot(box, cell.text, cell.row, cell)
-            for cell, box, _ in drawing.placed
-            if (cell.row < layout.head_rows and cell.spans)
-            or (cell.kind is Kind.LABEL and cell.text in self._label_entries)
-        ]
-        for at, row in enumerate(self.table.rows, layout.head_rows):
-            if row.case is not None:
-                top, bottom = drawing.edges[at : at + 2]
-                box = QRectF(0, top, drawing.width, bottom - top)
-                spots.append(Spot(box, " ".join(row.labels), at, case=row.case))
-        return sorted(spots + self.links, key=lambda spot: spot.row)
+        """In reading order. Of two that overlap, the later is on top."""
+        title = Spot(self.drawing.title_box(), self.table.title)
+        cells = (
+            Spot(box, cell.text, cell.row, cell, self._case_of(cell))
+            for cell, box, _ in self.drawing.placed
+        )
+        return sorted([title, *cells, *self.links], key=lambda spot: spot.row)
+
+    def covering(self, row: int, column: int) -> Spot | None:
+        """Above the first row is the title."""
+        if row == -1:
+            return self.spots[0]
+        return next((s for s in self.spots if s.cell and _covers(s.cell, row, column)), None)
+
+    def spoken(self, spot: Spot) -> str:
+        """For a screen reader: a value with its column, its row and its footnote."""
+        cell, layout = spot.cell, self.layout
+        if cell is None or cell.row < layout.head_rows or cell.kind is Kind.LABEL:
+            entry = self.explanation(spot)
+            name = f"{spot.name}, link" if spot.action else spot.name or "Blank"
+            return f"{name}. {entry.sentence}" if entry else name
+        row = self.table.rows[cell.row - layout.head_rows]
+        heading = self.table.headings[cell.column - layout.stub_count]
+        labels = zip(self.table.stubs, row.labels, strict=False)
+        parts = [cell.text or "Blank", f"{heading.spanner} {heading.text}".strip()]
+        parts += [f"{stub} {label}".strip() for stub, label in labels if label]
+        if isinstance(value := row.cells.get(heading), Noted):
+            parts.append(f"note: {plain(value.note, layout.style)}")
+        return ", ".join(parts)
+
+    def _case_of(self, cell: Cell) -> int | None:
+        place = cell.row - self.layout.head_rows
+        return self.table.rows[place].case if place >= 0 and cell.rows == 1 else None
 
     @cached_property
     def _label_entries(self) -> dict[str, glossary.Entry]:
@@ -99,7 +115,9 @@ class TableScene:
         if cell is None:
             return glossary.for_title(title) if spot.row < 0 else None
         if cell.kind is Kind.LABEL:
-            return self._label_entries[cell.text]
+            return self._label_entries.get(cell.text)
+        if cell.row >= self.layout.head_rows or not cell.spans:
+            return None
         if cell.heading is None:
             return glossary.for_words(title, cell.text)
         if cell.kind is Kind.SPANNER:
@@ -132,13 +150,6 @@ class TableScene:
         labels = Needs(needs.least[:stubs], needs.modest[:stubs], needs.wished[:stubs])
         return [math.ceil(width) for width in labels.within(room * 0.36)]
 
-    def _widest_links(self) -> float:
-        widths = (
-            sum(self.face.measure(Span(action.label)) + self.face.size for action in row.actions)
-            for row in self.table.rows
-        )
-        return max(widths, default=0.0)
-
     def _flow(self, actions: tuple[Action, ...], room: float) -> list[tuple[float, int]]:
         places, x, y = [], 0.0, 0
         for action in actions:
@@ -150,11 +161,30 @@ class TableScene:
         return places
 
 
-def spoken(layout: Layout) -> str:
-    """The table for a screen reader, with each value after its heading."""
-    headings = {c.column: c.text for c in layout.cells if c.kind is Kind.HEADING}
-    rows = (
-        ", ".join(f"{headings.get(c.column, '')} {c.text}".strip() for c in cells if c.spans)
-        for cells in layout.by_row()[layout.head_rows :]
+def least_width(table: Table, layout: Layout, face: Typeface, needs: Needs) -> int:
+    return sum(map(math.ceil, needs.least)) + _room_for_links(table, layout, face, needs)
+
+
+def _has_links_inside(layout: Layout, face: Typeface, needs: Needs) -> bool:
+    """Links go under a row's sentence if it ends in one, and otherwise beside the table."""
+    return layout.column_count - 1 in layout.worded and needs.wished[-1] > 20 * face.size
+
+
+def _room_for_links(table: Table, layout: Layout, face: Typeface, needs: Needs) -> int:
+    if _has_links_inside(layout, face, needs):
+        return 0
+    widths = (
+        sum(face.measure(Span(action.label)) + face.size for action in row.actions)
+        for row in table.rows
     )
-    return "\n".join([*rows, *map(text_of, layout.notes)])
+    return math.ceil(max(widths, default=0.0))
+
+
+def _covers(cell: Cell, row: int, column: int) -> bool:
+    return 0 <= row - cell.row < cell.rows and 0 <= column - cell.column < cell.columns
+
+
+def outline_of(layout: Layout) -> str:
+    """What a screen reader says on coming to the table."""
+    size = f"{counted(layout.row_count, 'row')}, {counted(layout.column_count, 'column')}"
+    return "\n".join([f"{size}. The arrow keys move by cell.", *map(text_of, layout.notes)])

@@ -30,12 +30,15 @@ from regdesk.render.appearance import DARK, LIGHT
 from regdesk.render.layout import Kind, lay_out
 from regdesk.render.sorting import sorted_by
 from regdesk.render.style import Style
+from regdesk.render.wrapping import Needs
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
-from regdesk.ui.output.table_scene import Spot, TableScene, spoken
+from regdesk.ui.output.table_scene import Spot, TableScene, least_width, outline_of
 from regdesk.ui.widgets.controls import tooltip
 
 _USUAL_WIDTH = 800
+_SMALLEST = 0.85
+"""Of the usual size of type. A table that is still too wide scrolls sideways."""
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 _PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
@@ -57,7 +60,7 @@ class TableView(QWidget):
         self._order: tuple[int, bool] | None = None
         self._selection: Mask = np.zeros(0, dtype=bool)
         self._hovered: Spot | None = None
-        self._current = 0
+        self._current = self._column = 0
         self._by_keyboard = False
         self._last_clicked = 0
         self._bar = _SidewaysBar(Qt.Orientation.Horizontal, self)
@@ -78,7 +81,7 @@ class TableView(QWidget):
             self._given.stubs,
             self._given.headings,
         ):
-            self._order, self._current = None, 0
+            self._order, self._current, self._column = None, 0, 0
         self._given, self._style = table, style
         self._lay_out()
 
@@ -102,14 +105,25 @@ class TableView(QWidget):
                 return self._on_screen(box, at).center().toPoint()
         raise LookupError(f"{self.table.title} does not show {text!r}")
 
+    @property
+    def spoken(self) -> str:
+        """What a screen reader is told of the place that the arrow keys have come to."""
+        return self._scene().spoken(self._current_spot())
+
     def help_topic(self) -> str:
         """What F1 should explain: the heading under the pointer, or else the keyboard's."""
         pointed = self._spot_at(QPointF(self.mapFromGlobal(QCursor.pos())))
         steered = self._by_keyboard and self.hasFocus()
-        for spot in (None if steered else pointed, self._current_spot()):
+        heading = self._scene().covering(self._layout.head_rows - 1, self._column)
+        for spot in (None if steered else pointed, self._current_spot(), heading):
             if spot and (entry := self._scene().explanation(spot)):
                 return entry.topic
         return self.table.title
+
+    def width_within(self, room: int) -> int:
+        """As much of the room as the table has use for."""
+        scene = self._scene(room)
+        return min(max(scene.width + scene.layout.column_count, room // 2), room)
 
     def sizeHint(self) -> QSize:
         # Only a guess: a layout asks heightForWidth, and each width that it tries costs a scene.
@@ -156,7 +170,7 @@ class TableView(QWidget):
         # Any click also goes to the page, which brings back this analysis's picker.
         event.ignore()
         if spot and event.button() == Qt.MouseButton.LeftButton:
-            self._current = self._scene().spots.index(spot)
+            self._move_to(spot)
             self.update()
             self._press(spot, event.modifiers())
 
@@ -212,15 +226,28 @@ class TableView(QWidget):
         self._face = Typeface(self.font(), self.fontInfo().pixelSize() * self._zoom)
         self._lay_out()
 
+    def _type_for(self, room: int) -> tuple[Typeface, Needs]:
+        """As large as the zoom asks, but no larger than lets every column be seen."""
+        smallest = round(self.fontInfo().pixelSize() * min(self._zoom, _SMALLEST))
+        size = self._face.size
+        while True:
+            face = self._face.scaled(size / self._face.size)
+            if size not in self._needs:
+                self._needs[size] = needs_of(self._layout, face)
+            width = least_width(self.table, self._layout, face, self._needs[size])
+            if width <= room or size <= smallest:
+                return face, self._needs[size]
+            size = max(min(size - 1, math.ceil(size * room / width)), smallest)
+
     def _lay_out(self) -> None:
         self.table = sorted_by(self._given, *self._order) if self._order else self._given
         """As it is shown, which is sorted if a heading has been clicked."""
         self._layout = lay_out(self.table, self._style)
-        self._needs = needs_of(self._layout, self._face)
+        self._needs: dict[int, Needs] = {}
         self._scenes: dict[int, TableScene] = {}
         self._hovered = None
         self.setAccessibleName(f"Table: {self.table.title}")
-        self.setAccessibleDescription(spoken(self._layout))
+        self.setAccessibleDescription(outline_of(self._layout))
         if self.isVisible():
             self._place_bar()
         self.updateGeometry()
@@ -231,7 +258,7 @@ class TableView(QWidget):
         if room not in self._scenes:
             if len(self._scenes) > 6:
                 self._scenes.clear()
-            self._scenes[room] = TableScene(self.table, self._layout, self._face, self._needs, room)
+            self._scenes[room] = TableScene(self.table, self._layout, *self._type_for(room), room)
         return self._scenes[room]
 
     def _bar_height(self, scene: TableScene, width: int) -> int:
@@ -272,10 +299,12 @@ class TableView(QWidget):
         return self.table.sortable and kind in (Kind.CORNER, Kind.HEADING)
 
     def _hover(self, spot: Spot | None) -> None:
+        if spot and not (spot.action or spot.case is not None or self._sorts(spot)):
+            spot = None
         if spot is self._hovered:
             return
         self._hovered = spot
-        if spot and (spot.action or spot.case is not None or self._sorts(spot)):
+        if spot:
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.unsetCursor()
@@ -323,16 +352,23 @@ class TableView(QWidget):
         self.selected.emit(rows)
 
     def _step(self, key: Qt.Key) -> bool:
-        """Left and Right visit every spot; Up and Down the first of each row."""
-        spots, here = self._scene().spots, self._current_spot()
-        onward = spots[spots.index(here) :: _STEPS[key]][1:]
+        """Left and Right go in reading order; Up and Down keep to a column."""
+        scene, here, way = self._scene(), self._current_spot(), _STEPS[key]
         if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            row = next((spot.row for spot in onward if spot.row != here.row), None)
-            onward = [spot for spot in spots if spot.row == row]
-        if onward:
-            self._current, self._by_keyboard = spots.index(onward[0]), True
-            self._reveal(onward[0])
-        return bool(onward)
+            rows = here.cell.rows if here.cell and way > 0 else 1
+            there = scene.covering(here.row + way * rows, self._column)
+        else:
+            there = next(iter(scene.spots[scene.spots.index(here) :: way][1:]), None)
+        if there:
+            self._move_to(there, keeps_column=key in (Qt.Key.Key_Up, Qt.Key.Key_Down))
+            self._by_keyboard = True
+            self._reveal(there)
+        return there is not None
+
+    def _move_to(self, spot: Spot, keeps_column: bool = False) -> None:
+        self._current = self._scene().spots.index(spot)
+        if spot.cell and not keeps_column:
+            self._column = spot.cell.column
 
     def _reveal(self, spot: Spot) -> None:
         frozen = self._frozen_width()
@@ -344,10 +380,8 @@ class TableView(QWidget):
             page = page.parentWidget()
         if isinstance(page, QScrollArea) and (sheet := page.widget()):
             page.ensureVisible(0, self.mapTo(sheet, spot.box.center().toPoint()).y())
-        entry = self._scene().explanation(spot)
-        said = f"{spot.name}. {entry.sentence}" if entry else spot.name
         if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.spoken))
         self.update()
 
     def _tints(self) -> dict[int, QColor]:

@@ -127,7 +127,7 @@ def test_the_keyboard_reaches_headings_cases_and_links(shown, qtbot):
     for key in (Key.Key_Down, Key.Key_Right, Key.Key_Space, Key.Key_Down, Key.Key_Return):
         qtbot.keyClick(cases, key)
     assert cases.heard == [[99]]
-    for key in (*[Key.Key_Down] * 4, Key.Key_Right, Key.Key_Right, Key.Key_Return):
+    for key in (*[Key.Key_Down] * 4, *[Key.Key_Right] * 4, Key.Key_Return):
         qtbot.keyClick(checks, key)
     assert checks.heard == [EXCLUDE]
 
@@ -144,10 +144,32 @@ def test_a_heading_explains_itself_and_f1_asks_for_its_help(shown, qtbot, click)
     assert view.heard == ["Coefficients ▸ B"]
 
 
-def test_a_screen_reader_hears_each_value_with_its_heading(shown):
-    view = shown(COEFFICIENTS)
+def test_a_screen_reader_goes_from_cell_to_cell_and_hears_each_with_its_headings(shown, qtbot):
+    view, heard = shown(COEFFICIENTS), []
     assert view.accessibleName() == "Table: Coefficients"
-    assert "(Constant), B 12.346, Std. Error 1.500, t 8.230" in view.accessibleDescription()
+    view.activateWindow()
+    qtbot.waitUntil(view.hasFocus)
+    for key in (Key.Key_Down, Key.Key_Down, Key.Key_Right, Key.Key_Right, Key.Key_Right):
+        qtbot.keyClick(view, key)
+        heard.append(view.spoken)
+    assert heard[-2:] == [
+        "12.346, Unstandardized Coefficients B, Model 1, (Constant)",
+        "1.500, Unstandardized Coefficients Std. Error, Model 1, (Constant)",
+    ]
+    qtbot.keyClick(view, Key.Key_Down)
+    assert f"Std. Error, Model 1, {COEFFICIENTS.rows[1].labels[1]}" in view.spoken
+    qtbot.keyClick(view, Key.Key_F1)
+    assert view.heard == ["Coefficients ▸ Std. Error"]
+
+
+@pytest.mark.parametrize("zoom", [1.3, 2, 3])
+def test_zooming_clips_no_table_that_fitted(shown, zoom):
+    view = shown(COEFFICIENTS, 700)
+    usual = view.heightForWidth(700)
+    view.set_zoom(zoom)
+    assert not view.findChild(QScrollBar).isVisible()
+    assert view.position_of("Sig.").x() < 700
+    assert view.heightForWidth(700) > 1.2 * usual
 
 
 def test_it_follows_the_palette_into_the_dark(shown):
