@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from regdesk.ui.help.synonyms import rewordings
+
 _LINK = re.compile(r"(?<!!)\[([^\]]+)\]\(([\w-]+)\.md(?:#([\w-]+))?\)")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
 _TERM = re.compile(r"- \*\*(.+?)\*\*.*: ")
+_OWN_TERM = 12
+"""The manual's own term for a thing counts for more than a chance use of the reader's words."""
+_ASKING = {"how", "do", "does", "i", "what", "is", "are", "the", "my", "can", "to", "of", "an"}
+"""Words that make a question of a search, and say nothing of its subject."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,15 @@ class ManualPages:
                     yield self.title(page), Place(page)
 
     def search(self, query: str) -> list[Passage]:
-        """Passages that hold every word, with those whose heading has them first."""
-        patterns = word_patterns(query)
+        """Passages that answer the query, as it was typed or in the manual's own words."""
+        scores = dict(self._scored(query, word_patterns(query)))
+        for term in rewordings(query):
+            for passage, score in self._scored(term, word_patterns(term, whole=True)):
+                scores[passage] = max(score + _OWN_TERM, scores.get(passage, 0))
+        return sorted(scores, key=scores.__getitem__, reverse=True)
+
+    def _scored(self, query: str, patterns: list[re.Pattern[str]]) -> list[tuple[Passage, float]]:
+        """Passages that hold every word. Those whose heading has them score most."""
 
         def score(passage: Passage) -> float:
             return (
@@ -75,7 +88,7 @@ class ManualPages:
             whole = _folded(f"{passage.heading} {passage.text}")
             return all(pattern.search(whole) for pattern in patterns)
 
-        return sorted(filter(answers, self._passages), key=score, reverse=True) if patterns else []
+        return [(p, score(p)) for p in self._passages if patterns and answers(p)]
 
     def _split(self, page: str) -> Iterator[Passage]:
         """One passage for each heading, and in the glossary one for each term."""
@@ -95,13 +108,14 @@ class ManualPages:
             yield Passage(place, within, heading, _bare(" ".join(lines)))
 
 
-def word_patterns(query: str) -> list[re.Pattern[str]]:
+def word_patterns(query: str, whole: bool = False) -> list[re.Pattern[str]]:
     """Each word matches the start of a word, and either spelling of "standardised"."""
     words = re.findall(r"[\w²']+", _folded(query))
-    return [
-        re.compile(r"(?<!\w)" + re.sub("i[sz]", "i[sz]", word) + r"\b" * (len(word) == 1), re.I)
-        for word in words
-    ]
+    patterns = []
+    for word in [word for word in words if word not in _ASKING] or words:
+        ending = r"\b" if len(word) == 1 else r"(e?[sd])?\b" if whole else ""
+        patterns.append(re.compile(r"(?<!\w)" + re.sub("i[sz]", "i[sz]", word) + ending, re.I))
+    return patterns
 
 
 def _folded(text: str) -> str:

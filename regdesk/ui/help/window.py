@@ -16,9 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.bundled import resource
+from regdesk.data.phrases import listed
 from regdesk.render import glossary
 from regdesk.ui.help.browser import HelpBrowser
 from regdesk.ui.help.pages import ManualPages, Place, slug, word_patterns
+from regdesk.ui.help.synonyms import rewordings
 from regdesk.ui.widgets.controls import button, command, label, tooltip
 
 _PLACE = Qt.ItemDataRole.UserRole
@@ -111,8 +113,10 @@ class HelpWindow(QWidget):
             (p.heading if p.heading == p.within else f"{p.heading}  ·  {p.within}", p.place)
             for p in found[:_MOST_RESULTS]
         ]
-        self._count.setText("Nothing found. Try fewer words, or other ones.")
-        self._count.setVisible(bool(query) and not found)
+        also = listed(f"“{words}”" for words in rewordings(query))
+        nothing = "Nothing found. Try fewer words, or other ones."
+        self._count.setText(f"Also looked for {also}." if found else nothing)
+        self._count.setVisible(bool(query and (also or not found)))
         self.topics.blockSignals(True)
         self.topics.clear()
         for text, place in results if query else self.manual.contents():
@@ -172,7 +176,9 @@ class HelpWindow(QWidget):
     def _display(self, place: Place, scrolled: int | None = None) -> None:
         self.place = place
         markdown = self.manual.pages.get(place.page, "")
-        self.browser.show_markdown(markdown, place, word_patterns(self.search.text()))
+        query = self.search.text()
+        sought = word_patterns(query) + word_patterns(" ".join(rewordings(query)), whole=True)
+        self.browser.show_markdown(markdown, place, sought)
         if scrolled is not None:
             # Asking for the size finishes the layout, which gives the bar its full range.
             self.browser.document().size()

@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
+
 from regdesk.bundled import resource
 from regdesk.ui.help.pages import ManualPages, slug
+from regdesk.ui.help.synonyms import synonyms
 
 MANUAL = ManualPages(resource("manual"))
 LINKS = [
@@ -30,3 +33,23 @@ def test_every_page_is_in_the_contents_and_every_image_on_a_page():
     assert {place.page for _, place in MANUAL.contents() if place} == set(MANUAL.pages)
     images = {f"images/{path.name}" for path in MANUAL.folder.glob("images/*.png")}
     assert images <= {target for _, target in LINKS}
+
+
+def test_every_term_that_has_synonyms_is_in_the_manual():
+    assert [term for term in synonyms() if not MANUAL.search(term)] == []
+
+
+@pytest.mark.parametrize(
+    ("query", "heading"),
+    [
+        ("heteroscedasticity", "constant variance"),
+        ("Heterosked", "constant variance"),
+        ("how do I make dummy variables?", "categor"),
+        ("covariate", "predictor"),
+        ("scatterplot", "scatter plot"),
+        ("p-value", "sig."),
+        ("standardized coefficient", "beta"),
+    ],
+)
+def test_the_words_of_textbooks_lead_to_the_manuals_own(query, heading):
+    assert any(heading in passage.heading.lower() for passage in MANUAL.search(query)[:3])
