@@ -31,6 +31,7 @@ from regdesk.ui.output.items import ItemCommands
 from regdesk.ui.output.offers import Offers
 from regdesk.ui.output.outline import Outline
 from regdesk.ui.output.page import Page
+from regdesk.ui.output.presentation import Presentation
 from regdesk.ui.output.selection_bar import SelectionBar
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.picker import Picker
@@ -41,7 +42,7 @@ from regdesk.ui.state.worker import Worker
 from regdesk.ui.widgets.controls import command
 
 DATA, VARIABLES, OUTPUT = range(3)
-_WIDE_ENOUGH_FOR_OUTLINE = 1150
+_PICKER_AND_OUTLINE, _NARROWEST_PAGE = 480, 670
 
 
 class Desk(QSplitter):
@@ -77,7 +78,9 @@ class Desk(QSplitter):
         self.side_by_side.setToolTip("Show the data beside the output")
         self.results_only = command(self, "Results only", self._give_room, "Ctrl+5", "enlarge")
         self.results_only.setCheckable(True)
-        self.results_only.setToolTip("Hide the picker and the outline, as for a projector")
+        self.results_only.setToolTip("Hide the picker and the outline")
+        self.present = command(self, "Present", self._present, "Ctrl+6", "present")
+        self.present.setToolTip("For a projector: one plot or table at a time, in large type")
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self._lay_out()
         self._connect()
@@ -111,7 +114,7 @@ class Desk(QSplitter):
         row.setContentsMargins(6, 0, 6, 0)
         row.addWidget(self.tabs)
         row.addStretch()
-        for arrangement in (self.side_by_side, self.results_only):
+        for arrangement in (self.side_by_side, self.results_only, self.present):
             switch = QToolButton(autoRaise=True)
             switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             switch.setDefaultAction(arrangement)
@@ -170,7 +173,8 @@ class Desk(QSplitter):
 
     def _fit_outline(self) -> None:
         """It gives way wherever the tables need its room."""
-        crowded = self.side_by_side.isChecked() or self.width() < _WIDE_ENOUGH_FOR_OUTLINE
+        is_narrow = self.width() < _PICKER_AND_OUTLINE + _NARROWEST_PAGE * self._preferences["zoom"]
+        crowded = is_narrow or self.side_by_side.isChecked()
         self.outline.setVisible(not (crowded or self.results_only.isChecked()))
 
     def _give_room(self) -> None:
@@ -184,6 +188,7 @@ class Desk(QSplitter):
 
     def _restyle(self, preference: str) -> None:
         if preference not in ("recent", "theme"):
+            self._fit_outline()
             self.page.rebuild()
             self.outline.refresh()
 
@@ -220,6 +225,16 @@ class Desk(QSplitter):
 
     def _perform_on_selection(self, action: Action) -> None:
         self._offers.perform(self._session.current, action)
+
+    def _present(self) -> None:
+        shown = Presentation(self._session, self.results, self._viewing, self)
+        if not shown.slides:
+            shown.deleteLater()
+            self._session.informed.emit("There are no results to present yet.")
+            return
+        shown.go_to(*self.page.place)
+        shown.resize(self.window().size())
+        shown.showFullScreen()
 
     def _enlarge(self, item_id: ItemId, figure: Figure) -> None:
         item = self._session.project.item(item_id)

@@ -78,6 +78,11 @@ class Page(QScrollArea):
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
 
+    @property
+    def place(self) -> tuple[ItemId | None, str]:
+        """The analysis, and the key of its block, that stand at the top of the view."""
+        return self._bookmark.item, self._bookmark.key
+
     def rebuild(self) -> None:
         """After a change of look or zoom."""
         self._clear()

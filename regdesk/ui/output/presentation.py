@@ -1,0 +1,196 @@
+"""The results for a projector: one slide at a time, as large as will fit. They stay live."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from regdesk.project.project import ItemId
+from regdesk.project.report import title_of
+from regdesk.ui.output.block_column import BlockColumn
+from regdesk.ui.output.contents import on_show
+from regdesk.ui.output.figure_views import FigureView
+from regdesk.ui.output.slides import Slide, slides_of
+from regdesk.ui.output.table_view import TableView
+from regdesk.ui.output.viewing import Viewing, scaled_font
+from regdesk.ui.state.results import Results
+from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.controls import OneLine, button, command, discard, label
+
+_USUAL_WIDTH, _USUAL_HEIGHT = 1300, 700
+"""The room for a slide at which the zooms below apply."""
+_ZOOMS = (2.4, 2.1, 1.85, 1.65, 1.45, 1.3)
+_PLOT_ZOOM, _FORM_ZOOM = 1.9, 1.3
+_COPY_MARGIN = 32
+
+
+class Presentation(QDialog):
+    def __init__(
+        self,
+        session: Session,
+        results: Results,
+        viewing: Callable[[ItemId], Viewing],
+        parent: QWidget,
+    ) -> None:
+        super().__init__(parent)
+        self._session, self._results, self._viewing = session, results, viewing
+        self.slides: list[Slide] = []
+        self.place = 0
+        self._column: BlockColumn | None = None
+        self._figure: FigureView | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Present")
+        self.setProperty("role", "page")
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._build)
+        self._lay_out()
+        self._add_keys()
+        results.changed.connect(self._follow)
+        session.view_changed.connect(self._follow)
+        session.changed.connect(self._follow)
+        self._gather()
+
+    def go_to(self, item: ItemId | None, key: str) -> None:
+        """To the slide that shows this block, or else to the analysis's first."""
+        own = [place for place, slide in enumerate(self.slides) if slide.item == item]
+        showing = [place for place in own if key in self.slides[place].keys]
+        self._turn_to(next(iter(showing + own), self.place))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._refit.start()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._step(1)
+        else:
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        self._title, self._count = OneLine("muted"), label(role="muted")
+        self._title.setFont(scaled_font(1.4))
+        self.stage = QScrollArea(widgetResizable=True)
+        self.stage.setAccessibleName("Slide")
+        self.stage.setFrameShape(QFrame.Shape.NoFrame)
+        footer = QHBoxLayout()
+        footer.addWidget(self._title, 1)
+        footer.addWidget(button("‹ Back", partial(self._step, -1), "link"))
+        footer.addWidget(self._count)
+        footer.addWidget(button("Next ›", partial(self._step, 1), "link"))
+        footer.addWidget(button("End (Esc)", self.close, "link"))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(28, 14, 28, 8)
+        layout.addWidget(self.stage, 1)
+        layout.addLayout(footer)
+
+    def _add_keys(self) -> None:
+        for keys, do in (
+            (("Right", "Down", "PgDown"), partial(self._step, 1)),
+            (("Left", "Up", "PgUp"), partial(self._step, -1)),
+            (("Home",), partial(self._turn_to, 0)),
+            (("End",), lambda: self._turn_to(len(self.slides) - 1)),
+            (("Ctrl+Z",), self._session.undo),
+        ):
+            self.addAction(action := command(self, keys[0], do))
+            action.setShortcuts([QKeySequence(key) for key in keys])
+
+    def _gather(self) -> None:
+        self.slides = [
+            slide
+            for item in self._session.project.items
+            for slide in slides_of(item.id, on_show(self._results.blocks_of(item.id), item))
+        ]
+
+    def _step(self, way: int) -> None:
+        """A slide that is taller than the screen is scrolled through first."""
+        bar = self.stage.verticalScrollBar()
+        before = bar.value()
+        bar.setValue(before + way * round(0.85 * bar.pageStep()))
+        if bar.value() == before and 0 <= self.place + way < len(self.slides):
+            self._turn_to(self.place + way)
+
+    def _turn_to(self, place: int) -> None:
+        self.place = place
+        self._refit.start()
+
+    def _follow(self) -> None:
+        """Stay on the same slide, and keep its widgets, so that a drag survives its own results."""
+        before = self.slides[self.place] if self.slides else None
+        self._gather()
+        if before is None or not self.slides:
+            self.close()
+            return
+        for place, slide in enumerate(self.slides):
+            if (slide.item, slide.keys[0]) == (before.item, before.keys[0]):
+                self.place = place
+                if not self._refit.isActive():
+                    self._show(slide)
+                return
+        self._turn_to(min(self.place, len(self.slides) - 1))
+
+    def _build(self) -> None:
+        if not self.slides:
+            return
+        slide = self.slides[self.place]
+        sheet = QFrame()
+        sheet.setProperty("role", "page")
+        layout = QVBoxLayout(sheet)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self._figure = None
+        if slide.figure:
+            viewing = self._zoomed(slide, _PLOT_ZOOM)
+            self._figure = FigureView(viewing, slide.figure, height=None)
+            self._figure.setStyleSheet(viewing.text_sizes)
+            self._figure.show_block(slide.figure)
+            layout.addWidget(self._figure, 1)
+        self._column = self._fitted(slide, sheet)
+        layout.addWidget(self._column, 0, Qt.AlignmentFlag.AlignCenter)
+        # The old one may be in the middle of the very click that replaced it.
+        if old := self.stage.takeWidget():
+            old.setParent(self)
+            discard(old)
+        self.stage.setWidget(sheet)
+        self.stage.verticalScrollBar().setValue(0)
+        self.stage.setFocus()
+        self._show(slide)
+
+    def _fitted(self, slide: Slide, sheet: QWidget) -> BlockColumn:
+        """Its blocks in the largest type that shows them whole."""
+        room = self.stage.width() - self.stage.verticalScrollBar().sizeHint().width()
+        zooms = (_FORM_ZOOM,) if slide.figure else _ZOOMS
+        for zoom in zooms:
+            viewing = self._zoomed(slide, zoom)
+            column = BlockColumn(viewing)
+            column.setParent(sheet)
+            column.setStyleSheet(viewing.text_sizes)
+            column.show_blocks(slide.blocks)
+            column.ensurePolished()
+            table = column.findChild(TableView)
+            width = table.width_within(room - _COPY_MARGIN) + _COPY_MARGIN if table else room
+            column.setFixedWidth(width)
+            if zoom == zooms[-1] or column.heightForWidth(width) <= self.stage.height():
+                break
+            discard(column)
+        return column
+
+    def _show(self, slide: Slide) -> None:
+        if self._column:
+            self._column.show_blocks(slide.blocks)
+        if self._figure and slide.figure and self._figure.figure is not slide.figure:
+            self._figure.show_block(slide.figure)
+        item = self._session.project.item(slide.item)
+        self._title.setText(title_of(item, self._results.data) if item else "")
+        self._count.setText(f"{self.place + 1} of {len(self.slides)}")
+
+    def _zoomed(self, slide: Slide, zoom: float) -> Viewing:
+        on_page = self._viewing(slide.item)
+
+        def go_to(key: str) -> None:
+            on_page.go_to(key)
+            self.go_to(slide.item, key)
+
+        scale = min(self.stage.width() / _USUAL_WIDTH, self.stage.height() / _USUAL_HEIGHT)
+        return replace(on_page, zoom=zoom * scale, go_to=go_to)
