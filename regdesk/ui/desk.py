@@ -30,7 +30,7 @@ from regdesk.ui.output.enlarged import EnlargedFigure
 from regdesk.ui.output.items import ItemCommands
 from regdesk.ui.output.offers import Offers
 from regdesk.ui.output.outline import Outline
-from regdesk.ui.output.page import Page
+from regdesk.ui.output.page import ResultsPage
 from regdesk.ui.output.presentation import Presentation
 from regdesk.ui.output.selection_bar import SelectionBar
 from regdesk.ui.output.viewing import Viewing
@@ -68,7 +68,7 @@ class Desk(QSplitter):
         self.variables = VariablesView(session, worker)
         self.data_commands = DataCommands(session, worker, self.grid, self, self.variables)
         self.findings = FindingsStrip(session, worker, partial(self._offers.perform, None))
-        self.page = Page(session, self.results, self._viewing)
+        self.page = ResultsPage(session, self.results, self._viewing)
         self.outline = Outline(session, self.results)
         self.selection_bar = SelectionBar(
             session, self._perform_on_selection, self.data_commands.include

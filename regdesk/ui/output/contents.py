@@ -17,7 +17,8 @@ Landmark = tuple[str, str]
 
 def on_show(blocks: Sequence[Block], item: Item) -> list[Block]:
     """Without what is folded or put away."""
-    shown, is_open = [], True
+    shown: list[Block] = []
+    is_open = True
     away = {notice.key for notice in put_away_among(blocks, item)}
     for block in blocks:
         if isinstance(block, Fold):

@@ -33,7 +33,7 @@ class _Awaited:
     before: frozenset[Landmark]
 
 
-class Page(QScrollArea):
+class ResultsPage(QScrollArea):
     menu_wanted = Signal(QPoint)
     """For the current analysis."""
     turned = Signal(int, str)

@@ -19,7 +19,7 @@ from regdesk.results.table import Noted, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class TableSpot:
     """The title, a cell or a link."""
 
     box: QRectF
@@ -57,7 +57,7 @@ class TableScene:
         self.width = self.drawing.width + beside
 
     @cached_property
-    def links(self) -> list[Spot]:
+    def links(self) -> list[TableSpot]:
         drawing, face, links = self.drawing, self.face, []
         for cell, box, lines in drawing.placed:
             if cell.row not in self._places or cell.column != self.layout.column_count - 1:
@@ -67,26 +67,26 @@ class TableScene:
             actions = self.table.rows[cell.row - self.layout.head_rows].actions
             for action, (x, y) in zip(actions, self._places[cell.row], strict=True):
                 place = QRectF(left + x, top + y, face.measure(Span(action.label)), face.line)
-                links.append(Spot(place, action.label, cell.row, action=action))
+                links.append(TableSpot(place, action.label, cell.row, action=action))
         return links
 
     @cached_property
-    def spots(self) -> list[Spot]:
+    def spots(self) -> list[TableSpot]:
         """In reading order. Of two that overlap, the later is on top."""
-        title = Spot(self.drawing.title_box(), self.table.title)
+        title = TableSpot(self.drawing.title_box(), self.table.title)
         cells = (
-            Spot(box, cell.text, cell.row, cell, self._case_of(cell))
+            TableSpot(box, cell.text, cell.row, cell, self._case_of(cell))
             for cell, box, _ in self.drawing.placed
         )
         return sorted([title, *cells, *self.links], key=lambda spot: spot.row)
 
-    def covering(self, row: int, column: int) -> Spot | None:
+    def covering(self, row: int, column: int) -> TableSpot | None:
         """Above the first row is the title."""
         if row == -1:
             return self.spots[0]
         return next((s for s in self.spots if s.cell and _covers(s.cell, row, column)), None)
 
-    def spoken(self, spot: Spot) -> str:
+    def spoken(self, spot: TableSpot) -> str:
         """For a screen reader: a value with its column, its row and its footnote."""
         cell, layout = spot.cell, self.layout
         if cell is None or cell.row < layout.head_rows or cell.kind is Kind.LABEL:
@@ -110,7 +110,7 @@ class TableScene:
     def _label_entries(self) -> dict[str, glossary.Entry]:
         return glossary.for_row_labels(self.table.title)
 
-    def explanation(self, spot: Spot) -> glossary.Entry | None:
+    def explanation(self, spot: TableSpot) -> glossary.Entry | None:
         title, cell = self.table.title, spot.cell
         if cell is None:
             return glossary.for_title(title) if spot.row < 0 else None
@@ -124,7 +124,7 @@ class TableScene:
             return glossary.for_words(title, cell.heading.spanner) or glossary.for_title(title)
         return glossary.for_heading(title, cell.heading)
 
-    def paint_links(self, painter: QPainter, ink: QColor, hovered: Spot | None) -> None:
+    def paint_links(self, painter: QPainter, ink: QColor, hovered: TableSpot | None) -> None:
         for link in self.links:
             box, line = link.box, QColor(ink)
             self.face.draw(painter, (Span(link.name),), box.left(), box.top(), ink.name())

@@ -33,7 +33,7 @@ from regdesk.render.style import Style
 from regdesk.render.wrapping import Needs
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
-from regdesk.ui.output.table_scene import Spot, TableScene, least_width, outline_of
+from regdesk.ui.output.table_scene import TableSpot, TableScene, least_width, outline_of
 from regdesk.ui.widgets.controls import tooltip
 
 _USUAL_WIDTH = 800
@@ -59,7 +59,7 @@ class TableView(QWidget):
         self._given, self._style, self._zoom = Table("", "", ("",), (), ()), Style(), 1.0
         self._order: tuple[int, bool] | None = None
         self._selection: Mask = np.zeros(0, dtype=bool)
-        self._hovered: Spot | None = None
+        self._hovered: TableSpot | None = None
         self._current = self._column = 0
         self._by_keyboard = False
         self._last_clicked = 0
@@ -284,21 +284,21 @@ class TableView(QWidget):
         stays = row < 0 or box.left() < self._frozen_width()
         return box if stays else box.translated(-self._bar.value(), 0)
 
-    def _spot_at(self, point: QPointF) -> Spot | None:
+    def _spot_at(self, point: QPointF) -> TableSpot | None:
         scene = self._scene()
         if point.y() >= scene.drawing.edges[0] and point.x() >= self._frozen_width():
             point = point + QPointF(self._bar.value(), 0)
         return next((spot for spot in reversed(scene.spots) if spot.box.contains(point)), None)
 
-    def _current_spot(self) -> Spot:
+    def _current_spot(self) -> TableSpot:
         spots = self._scene().spots
         return spots[min(self._current, len(spots) - 1)]
 
-    def _sorts(self, spot: Spot) -> bool:
+    def _sorts(self, spot: TableSpot) -> bool:
         kind = spot.cell.kind if spot.cell else None
         return self.table.sortable and kind in (Kind.CORNER, Kind.HEADING)
 
-    def _hover(self, spot: Spot | None) -> None:
+    def _hover(self, spot: TableSpot | None) -> None:
         if spot and not (spot.action or spot.case is not None or self._sorts(spot)):
             spot = None
         if spot is self._hovered:
@@ -310,7 +310,7 @@ class TableView(QWidget):
             self.unsetCursor()
         self.update()
 
-    def _explain(self, spot: Spot | None, where: QPoint) -> None:
+    def _explain(self, spot: TableSpot | None, where: QPoint) -> None:
         entry = self._scene().explanation(spot) if spot else None
         if not spot or not entry:
             QToolTip.hideText()
@@ -328,7 +328,7 @@ class TableView(QWidget):
             return lambda: copy_block(self.table, self._style)
         return None
 
-    def _press(self, spot: Spot, modifiers: Qt.KeyboardModifier) -> None:
+    def _press(self, spot: TableSpot, modifiers: Qt.KeyboardModifier) -> None:
         if spot.action:
             self.acted.emit(spot.action)
         elif spot.case is not None:
@@ -365,12 +365,12 @@ class TableView(QWidget):
             self._reveal(there)
         return there is not None
 
-    def _move_to(self, spot: Spot, keeps_column: bool = False) -> None:
+    def _move_to(self, spot: TableSpot, keeps_column: bool = False) -> None:
         self._current = self._scene().spots.index(spot)
         if spot.cell and not keeps_column:
             self._column = spot.cell.column
 
-    def _reveal(self, spot: Spot) -> None:
+    def _reveal(self, spot: TableSpot) -> None:
         frozen = self._frozen_width()
         if spot.row >= 0 and spot.box.left() >= frozen:
             least = max(self._bar.value(), math.ceil(spot.box.right()) - self.width())
