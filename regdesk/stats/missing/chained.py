@@ -1,7 +1,4 @@
-"""Multiple imputation by chained equations.
-
-Every gap is filled from a donor, a case that has the variable, so no impossible value arises.
-"""
+"""Multiple imputation by chained equations."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +22,7 @@ from regdesk.work import Checkpoint, stage, unwatched
 
 ITERATIONS = 10
 _CANDIDATES = 30
+_MOST_RATINGS = 11
 
 Product = tuple[int, ...]
 """The variables that are multiplied. A power repeats its variable."""
@@ -46,23 +44,29 @@ class GappedVariable:
         return np.flatnonzero(~np.isnan(self.values))
 
     @cached_property
-    def examples(self) -> Indices:
-        """A case for each distinct value, from the lowest."""
-        return self.present[np.unique(self.values[self.present], return_index=True)[1]]
+    def levels(self) -> Floats:
+        return np.unique(self.values[self.present])
 
-    @cached_property
-    def codes(self) -> Indices:
-        return np.searchsorted(self.values[self.examples], self.values)
+    def places(self, values: Floats) -> Indices:
+        """Of the nearest levels."""
+        return np.searchsorted(self.levels[1:] / 2 + self.levels[:-1] / 2, values)
 
-    @cached_property
-    def coded(self) -> Floats:
+    def coded(self, values: Floats) -> Floats:
         """A column for an amount, or one for each category but the first, in z scores."""
-        columns = self.values[:, None]
-        if self.is_category:
-            columns = 1.0 * (columns == self.values[self.examples[1:]])
-        columns = columns - columns[self.present].mean(axis=0)
-        columns /= np.abs(columns[self.present]).max(axis=0).clip(min=1e-300)
-        return np.asarray(columns / columns[self.present].std(axis=0).clip(min=1e-300))
+        means, sds = self._moments
+        return (self._columns(values) - means) / sds
+
+    def decoded(self, scores: Floats) -> Floats:
+        means, sds = self._moments
+        return means + sds * scores
+
+    def _columns(self, values: Floats) -> Floats:
+        return 1.0 * (values[:, None] == self.levels[1:]) if self.is_category else values[:, None]
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats]:
+        columns = self._columns(self.values[self.present])
+        return columns.mean(axis=0), np.where(len(self.levels) > 1, columns.std(axis=0), 1)
 
 
 def imputations(
@@ -71,8 +75,8 @@ def imputations(
     count: int,
     seed: int = 0,
     checkpoint: Checkpoint = unwatched,
-) -> Iterator[dict[int, Indices]]:
-    """For each variable that has gaps, their donors. The first variable is the model's outcome."""
+) -> Iterator[list[Floats]]:
+    """The variables' values with their gaps filled. The first variable is the model's outcome."""
     # Products of centred columns span those of the raw ones only along with all their parts.
     parts = (combinations(sorted(p), size) for p in products for size in range(2, len(p) + 1))
     closed = sorted({part for some in parts for part in some})
@@ -89,12 +93,12 @@ class _Chain:
         random: Generator,
         checkpoint: Checkpoint,
     ) -> None:
-        self._variables, self._products, self._random = variables, products, random
-        self._checkpoint = checkpoint
-        self._donors = [np.arange(len(variable.values)) for variable in variables]
-        self._current = [variable.coded for variable in variables]
+        self._variables, self._products = variables, products
+        self._random, self._checkpoint = random, checkpoint
+        self._values = [variable.values.copy() for variable in variables]
+        self._coded = [variable.coded(variable.values) for variable in variables]
 
-    def run(self) -> dict[int, Indices]:
+    def run(self) -> list[Floats]:
         everything = range(len(self._variables))
         gapped = [j for j in everything if len(self._variables[j].gaps)]
         gapped.sort(key=lambda j: len(self._variables[j].gaps))
@@ -107,22 +111,22 @@ class _Chain:
                     self._impute_factor(j)
                 else:
                     self._impute(j, self._terms_without(j))
-        return {j: self._donors[j][self._variables[j].gaps] for j in gapped}
+        return self._values
 
     def _terms_without(self, *left_out: int) -> list[Product]:
         terms = [*((j,) for j in range(len(self._variables))), *self._products]
         return [term for term in terms if set(term).isdisjoint(left_out)]
 
     def _impute(self, j: int, terms: Sequence[Product]) -> None:
-        variable, x = self._variables[j], _design(terms, self._current)
+        variable, x = self._variables[j], _design(terms, self._coded)
         known, unknown = x[variable.present], x[variable.gaps]
+        values = variable.values[variable.present]
         if variable.is_category:
-            model = self._logit(known, variable.codes[variable.present])
-            self._fill(j, variable.examples[chosen(model.log_chances(unknown), self._random)])
+            chances = self._logit(known, variable.places(values)).log_chances(unknown)
+            self._fill(j, variable.levels[chosen(chances, self._random)])
         else:
-            line = self._line(known, variable.coded[variable.present, 0])
-            places = matched(known @ line.fitted, unknown @ line.drawn, self._random)
-            self._fill(j, variable.present[places])
+            line = self._line(known, self._coded[j][variable.present, 0])
+            self._fill(j, values[matched(known @ line.fitted, unknown @ line.drawn, self._random)])
 
     def _impute_factor(self, j: int) -> None:
         """Part of a product or a power, which a straight line on the outcome would flatten.
@@ -132,29 +136,30 @@ class _Chain:
         """
         gaps, outcome, terms = self._variables[j].gaps, self._variables[0], self._terms_without(0)
         candidates, weights = self._candidates(j)
-        x, codes = _design(terms, self._current), outcome.codes[self._donors[0]]
-        y = codes * 1.0 if outcome.is_category else self._current[0][:, 0]
+        x, codes = _design(terms, self._coded), outcome.places(self._values[0])
+        y = codes * 1.0 if outcome.is_category else self._coded[0][:, 0]
         model = self._logit(x, codes) if outcome.is_category else self._line(x, y)
-        trial = [columns[gaps] for columns in self._current]
-        for place, donors in enumerate(candidates.T):
+        trial = [columns[gaps] for columns in self._coded]
+        for place, values in enumerate(candidates.T):
             self._checkpoint(0)
-            trial[j] = self._variables[j].coded[donors]
+            trial[j] = self._variables[j].coded(values)
             weights[:, place] += model.log_likelihoods(_design(terms, trial), y[gaps])
         self._fill(j, candidates[np.arange(len(gaps)), chosen(weights, self._random)])
 
-    def _candidates(self, j: int) -> tuple[Indices, Floats]:
-        """Donors for each gap, with their log chances before the outcome is looked at."""
-        variable, x = self._variables[j], _design(self._terms_without(0, j), self._current)
-        gaps, examples = variable.gaps, variable.examples
-        if variable.is_category or len(examples) == 2:
-            model = self._logit(x, variable.codes[self._donors[j]])
-            return np.tile(examples, (len(gaps), 1)), model.log_chances(x[gaps])
-        line = self._line(x, self._current[j][:, 0])
-        residuals = self._current[j][:, 0] - x @ line.fitted
-        wanted = x[gaps] @ line.drawn + self._random.choice(residuals, (_CANDIDATES, len(gaps)))
-        values = variable.coded[examples, 0]
-        nearest = examples[np.searchsorted((values[1:] + values[:-1]) / 2, wanted)]
-        candidates = np.vstack([nearest, self._donors[j][gaps]]).T
+    def _candidates(self, j: int) -> tuple[Floats, Floats]:
+        """Values for each gap, with their log chances before the outcome is looked at."""
+        variable, x = self._variables[j], _design(self._terms_without(0, j), self._coded)
+        gaps, levels = variable.gaps, variable.levels
+        if variable.is_category or len(levels) == 2:
+            model = self._logit(x, variable.places(self._values[j]))
+            return np.tile(levels, (len(gaps), 1)), model.log_chances(x[gaps])
+        line = self._line(x, self._coded[j][:, 0])
+        residuals = self._coded[j][:, 0] - x @ line.fitted
+        drawn = self._random.choice(residuals, (_CANDIDATES, len(gaps)))
+        fresh = variable.decoded(x[gaps] @ line.drawn + drawn)
+        if len(levels) <= _MOST_RATINGS:
+            fresh = levels[variable.places(fresh)]
+        candidates = np.vstack([fresh, self._values[j][gaps]]).T
         return candidates, np.zeros(candidates.shape)
 
     def _line(self, x: Floats, y: Floats) -> DrawnLine:
@@ -164,9 +169,10 @@ class _Chain:
     def _logit(self, x: Floats, codes: Indices) -> DrawnLogit:
         return draw_logit(x, codes, self._random, self._checkpoint)
 
-    def _fill(self, j: int, donors: Indices) -> None:
-        self._donors[j][self._variables[j].gaps] = donors
-        self._current[j] = self._variables[j].coded[self._donors[j]]
+    def _fill(self, j: int, values: Floats) -> None:
+        variable = self._variables[j]
+        self._values[j][variable.gaps] = values
+        self._coded[j][variable.gaps] = variable.coded(values)
 
 
 def _design(terms: Sequence[Product], coded: Sequence[Floats]) -> Floats:

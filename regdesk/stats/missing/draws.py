@@ -44,8 +44,12 @@ def draw_linear(x: Floats, y: Floats, random: Generator) -> DrawnLine:
 
 
 def matched(known: Floats, wanted: Floats, random: Generator) -> Indices:
-    """Predictive mean matching: for each wanted value, one of the nearest known ones."""
-    order = np.argsort(known)
+    """Predictive mean matching: for each wanted value, one of the nearest known ones.
+
+    The donors are a bootstrap sample. Without it, 95% intervals cover only about 93%.
+    """
+    pool = random.integers(len(known), size=len(known))
+    order = pool[np.argsort(known[pool], stable=True)]
     ranked, donors = known[order], min(DONORS, len(known))
     # The run of nearest values moves up by one wherever the value passes the middle of its ends.
     first = np.searchsorted((ranked[donors:] + ranked[:-donors]) / 2, wanted)

@@ -8,6 +8,7 @@ from math import inf, sqrt
 import numpy as np
 
 from regdesk.stats.design import Floats
+from regdesk.stats.estimates import FTest, Vcov
 from regdesk.stats.mixed.likelihood import Profile, minimised
 from regdesk.stats.mixed.sums import GroupSums
 from regdesk.work import Checkpoint, unwatched
@@ -46,7 +47,7 @@ def obstacle_in(sums: GroupSums) -> Obstacle | None:
 
 @dataclass(frozen=True, eq=False)
 class MixedFit:
-    """Coefficients start with the constant, and random effects with the intercept."""
+    """It is its own ContrastDf. Fixed and random effects both start with the intercept."""
 
     profile: Profile
 
@@ -78,6 +79,10 @@ class MixedFit:
         """A row for each coefficient. Times its own transpose, it is their covariance."""
         return sqrt(self.residual_variance) * self._uncentred(self.profile.inverse[:-1, :-1])
 
+    @property
+    def vcov(self) -> Vcov:
+        return Vcov(self.root, self)
+
     @cached_property
     def covariance(self) -> Floats:
         """Of the random effects."""
@@ -89,24 +94,24 @@ class MixedFit:
         """Less than the number of random effects at a variance of 0 or a correlation of ±1."""
         return int(np.linalg.matrix_rank(self.profile.theta, rtol=1e-12))
 
-    def satterthwaite(self, contrasts: Floats) -> Floats:
-        """The df of each row's combination of the coefficients."""
+    def each(self, contrasts: Floats) -> Floats:
+        """Satterthwaite's df for each row's combination of the coefficients."""
         along = contrasts @ self.root
         along /= np.linalg.norm(along, axis=1, keepdims=True).clip(min=1e-300)
         losses = self.profile.losses
         moves = ((along @ losses[:, :-1, :-1]) * along).sum(axis=2).T - losses[:, -1, -1]
         return np.asarray(1 / self._relative_variance(moves, np.ones(len(moves))))
 
-    def joint_df(self, contrasts: Floats) -> float:
-        """The denominator df of an F test of these rows together, after Fai and Cornelius."""
+    def joint(self, contrasts: Floats, wald: float) -> FTest:
+        """With the denominator df of Fai and Cornelius."""
         axes = np.linalg.svd(contrasts @ self.root, full_matrices=False)[0]
-        each = self.satterthwaite(axes.T @ contrasts)
+        each, count = self.each(axes.T @ contrasts), len(contrasts)
         if np.ptp(each) < 1e-8:
-            return float(each[0])
+            return FTest(wald / count, count, float(each[0]))
         if each.min() <= 2:
-            return 2.0
+            return FTest(wald / count, count, 2.0)
         expected = float((each / (each - 2)).sum())
-        return 2 * expected / (expected - len(each))
+        return FTest(wald / count, count, 2 * expected / (expected - count))
 
     @cached_property
     def component_errors(self) -> tuple[float, Floats]:

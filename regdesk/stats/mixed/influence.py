@@ -1,0 +1,61 @@
+"""Each case's residual in a mixed model, and how far each group moves the fixed effects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regdesk.stats.design import Design, Floats
+from regdesk.stats.mixed.fit import MixedFit
+from regdesk.stats.mixed.sums import Codes
+from regdesk.work import Checkpoint, unwatched
+
+_MOST_EXACT = 200
+
+
+def conditional_residuals(
+    fit: MixedFit, design: Design, groups: Codes, slopes: Sequence[Floats]
+) -> Floats:
+    """From each group's own line."""
+    centres, b = fit.sums.centres, fit.centred_coefficients
+    residuals = design.outcome - centres[-1] - b[0] - fit.group_effects[groups, 0]
+    for column, centre, coefficient in zip(design.columns, centres, b[1:], strict=False):
+        residuals -= coefficient * (column - centre)
+    for column, effects in zip(slopes, fit.group_effects.T[1:], strict=True):
+        residuals -= effects[groups] * column
+    return residuals
+
+
+def group_cooks_distances(
+    fit: MixedFit,
+    design: Design,
+    groups: Codes,
+    residuals: Floats,
+    checkpoint: Checkpoint = unwatched,
+) -> Floats:
+    """With the variance components held. NaN where a coefficient rests on that group alone.
+
+    Every group gets the one-step figure, and the foremost are then left out exactly.
+    """
+    profile, centres = fit.profile, fit.sums.centres
+    whitening = profile.inverse[:-1, :-1]
+    mass = np.ones(len(groups)) if design.mass is None else design.mass
+    centred = (column - centre for column, centre in zip(design.columns, centres, strict=False))
+    weighted = mass * residuals
+    totals = [np.bincount(groups, weighted), *(np.bincount(groups, weighted * x) for x in centred)]
+    moves = np.column_stack(totals) @ whitening
+
+    order = np.argsort(groups, stable=True)
+    starts = np.append(0, np.cumsum(np.bincount(groups)))
+    for group in np.argsort(-np.square(moves).sum(axis=1))[:_MOST_EXACT]:
+        checkpoint(0)
+        rows = order[starts[group] : starts[group + 1]]
+        x = np.column_stack([np.ones(len(rows)), *(column[rows] for column in design.columns)])
+        x[:, 1:] -= centres[:-1]
+        own = (x * np.sqrt(mass[rows, None])) @ whitening
+        raw, shrunk = (
+            part[group, :, :-1] @ whitening for part in (fit.sums.between, profile.between)
+        )
+        rest = np.eye(len(whitening)) - own.T @ own + raw.T @ raw - shrunk.T @ shrunk
+        sizes, axes = np.linalg.eigh(rest)
+        moves[group] = moves[group] @ axes / sizes if sizes[0] > 1e-7 else np.nan
+    return np.asarray(np.square(moves).sum(axis=1) / (len(whitening) * fit.residual_variance))

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from regdesk.stats.missing.chained import GappedVariable, imputations
+from regdesk.stats.missing.draws import matched
+
+N = 4_000
+RANDOM = np.random.default_rng(5)
+Z, OWN, ERROR, LUCK = RANDOM.normal(size=(4, N))
+X = 0.5 * Z + OWN
+
+
+def gapped(values, outcome):
+    """More often where the outcome is high, so that complete cases mislead."""
+    lost = np.random.default_rng(6).random(N) < expit(-1 + 1.2 * outcome / outcome.std())
+    return np.where(lost, np.nan, values)
+
+
+def coefficients(y, *columns):
+    matrix = np.column_stack([np.ones(N), *columns])
+    known = ~np.isnan(matrix).any(axis=1)
+    return np.linalg.lstsq(matrix[known], y[known])[0]
+
+
+@pytest.mark.parametrize(
+    ("x", "is_category", "products", "terms"),
+    [
+        (X, False, [], lambda x: [x]),
+        (np.digitize(X, [-0.5, 0.5]) * 1.0, True, [], lambda x: [x * (x - 1), x * (2 - x)]),
+        (X, False, [(1, 2)], lambda x: [x, x * Z]),
+        (X, False, [(1, 1)], lambda x: [x, x * x]),
+        (1.0 * (X > 0), True, [(1, 2)], lambda x: [x, x * Z]),
+    ],
+    ids=["amount", "categories", "product", "square", "product with a category"],
+)
+def test_imputation_recovers_what_complete_cases_lose(x, is_category, products, terms):
+    y = sum(terms(x)) / 2 + Z / 2 + ERROR
+    seen, whole = gapped(x, y), coefficients(y, Z, *terms(x))
+    variables = [GappedVariable(y), GappedVariable(seen, is_category), GappedVariable(Z)]
+    each = [coefficients(y, Z, *terms(filled[1])) for filled in imputations(variables, products, 3)]
+    assert np.mean(each, axis=0) == pytest.approx(whole, abs=0.05)
+    assert np.abs(coefficients(y, Z, *terms(seen)) - whole).max() > 0.15
+
+
+def test_it_is_seeded_keeps_what_is_known_and_gives_only_values_that_occur():
+    rating = gapped(X.round(), Z)
+    variables = [GappedVariable(gapped(X + ERROR, LUCK)), GappedVariable(rating)]
+    first, second = (list(imputations(variables, [], 2)) for _ in range(2))
+    assert np.array_equal(first, second)
+    assert not np.array_equal(*first)
+    assert np.array_equal(first[0][1][~np.isnan(rating)], rating[~np.isnan(rating)])
+    assert np.isin(first[0][1], rating).all()
+
+
+def test_a_category_that_is_perfectly_predicted_is_imputed_so():
+    side = 1.0 * (Z > 0)
+    variables = [GappedVariable(side), GappedVariable(gapped(side, LUCK), is_category=True)]
+    for filled in imputations(variables, [], 3):
+        assert np.mean(filled[1] == side) > 0.99
+
+
+def test_a_copy_that_goes_missing_with_its_original_does_not_hold_the_chain_at_its_start():
+    y = X + ERROR
+    seen = gapped(X, LUCK)
+    (filled,) = imputations([*map(GappedVariable, (y, seen, 2 * seen))], [], 1)
+    assert coefficients(y, filled[1])[1] == pytest.approx(1, abs=0.06)
+
+
+def test_tied_cases_all_serve_as_donors():
+    donors = matched(np.repeat([0.0, 1.0], 100), np.full(2_000, 0.1), RANDOM)
+    assert donors.max() < 100
+    assert len(set(donors)) > 50
