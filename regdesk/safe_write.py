@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+Stamp = tuple[int, int]
+"""When a file was last written, and its size."""
+
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 """In seconds. On Windows, a sync client or a virus scanner may hold a file for a moment."""
 
@@ -42,6 +45,15 @@ def _rename(draft: Path, path: Path) -> None:
         except PermissionError:
             time.sleep(pause)
     draft.replace(path)
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """For noticing that somebody else has written a file. None if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def why_not_written(path: Path, error: OSError) -> str:

@@ -129,7 +129,8 @@ def delete_columns(data: Dataset, columns: Collection[ColumnId]) -> Dataset:
         return Dataset(source=data.source, next_id=data.new_id())
     if data.filter and not names.sources(data.filter.formula).isdisjoint(columns):
         data = replace(data, filter=None)
-    return replace(data, columns=kept, next_id=data.new_id())
+    weight = None if data.weight in columns else data.weight
+    return replace(data, columns=kept, next_id=data.new_id(), weight=weight)
 
 
 def move_column(data: Dataset, column: ColumnId, place: int) -> Dataset:

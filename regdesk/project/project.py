@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from regdesk.analyses.analysis import Analysis
+from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.files.imported import AUTOMATIC, ImportSettings
+from regdesk.work import Refusal
 
 PROJECT_SUFFIX = ".regdesk"
 
@@ -33,19 +37,57 @@ class Item:
     """The keys of the folding sections that the user has opened."""
     put_away: frozenset[str] = field(default=frozenset(), compare=False)
     """Marks of the warnings that the user has read and put away."""
+    left_out: frozenset[str] = frozenset()
+    """The keys of the parts that the user has unticked in Export."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the data were read from, and how, so that they can be read again."""
+
+    source: Path | str
+    """A data file, or a table's text from the clipboard, which is not saved."""
+    settings: ImportSettings = AUTOMATIC
+    columns: frozenset[ColumnId] = frozenset()
+    """Those that came from there. The others are the user's own."""
+
+
+@dataclass(frozen=True)
+class ChapterChoices:
+    left_out: frozenset[str] = frozenset()
+    """Among the parts that belong to no analysis."""
+    group: ColumnId | None = None
+    """What Table 1 is split by."""
+    short_names: Mapping[ColumnId, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
     data: Dataset = field(default_factory=Dataset)
     items: tuple[Item, ...] = ()
+    origin: Origin | None = None
+    chapter: ChapterChoices = field(default_factory=ChapterChoices)
+    sorted_by: tuple[ColumnId, bool] | None = None
+    """The sheet's order, and whether it descends. It can be undone, but is not saved."""
+
+    @property
+    def data_file(self) -> Path | None:
+        source = self.origin and self.origin.source
+        return source if isinstance(source, Path) else None
+
+    def protect_data_file(self, target: Path) -> None:
+        """Refuse to write over it: it may hold other sheets, formulas and notes."""
+        if (file := self.data_file) and file.exists() and target.exists() and file.samefile(target):
+            raise Refusal(f"{target.name} holds your data. Choose another name to write to.")
 
     def item(self, item_id: ItemId | None) -> Item | None:
         return next((item for item in self.items if item.id == item_id), None)
 
     def is_same_work(self, other: "Project | None") -> bool:
         """Whether it differs at most in how it is viewed."""
-        return other is not None and other.data is self.data and other.items == self.items
+        if other is None or other.data is not self.data:
+            return False
+        return other.items == self.items and other.chapter == self.chapter
 
     def new_item_id(self) -> ItemId:
         return max((item.id for item in self.items), default=0) + 1

@@ -4,6 +4,7 @@ Each running copy of RegDesk has a folder of its own and holds a lock on it. The
 the lock however the program ends, so a folder that can be locked is one that was left behind.
 """
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -11,14 +12,15 @@ import tempfile
 import time
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from regdesk.project.file import open_project
 from regdesk.project.file.writing import write_archive
 from regdesk.project.project import Project
-from regdesk.safe_write import replacing
+from regdesk.safe_write import Stamp, replacing, stamp_of
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 _PREFIX, _WORK, _LOCK = "work-", "work.regdesk", "lock"
@@ -49,19 +51,59 @@ class _Locked:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
+class _About(NamedTuple):
+    """Kept as the archive's comment. Version 1.0 wrote only the first two."""
+
+    name: str
+    original: str
+    data_file: str = ""
+    stamp: Stamp | None = None
+    digest: str = ""
+    """Of the file that the work came from."""
+
+
 @dataclass(frozen=True, eq=False)
 class Abandoned:
     """Work that a copy of RegDesk left behind. No other copy is offered it while we hold it."""
 
-    name: str
-    """The project's file, or else the data's; empty for data that were typed in."""
-    original: Path | None
-    """Where Save would have put it."""
     kept_at: datetime
+    _about: _About
     _place: _Locked
 
+    @property
+    def name(self) -> str:
+        """The project's file, or else the data's; empty for data that were typed in."""
+        return self._about.name
+
+    @property
+    def original(self) -> Path | None:
+        """Where Save would have put it."""
+        return Path(self._about.original) if self._about.original else None
+
+    @property
+    def stamp(self) -> Stamp | None:
+        return self._about.stamp and (self._about.stamp[0], self._about.stamp[1])
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether its file cannot be read. On a shared account it may then be somebody else's."""
+        file = self._about.original or self._about.data_file
+        return bool(file) and not _digest(Path(file))
+
+    def found_at(self, file: Path) -> "Abandoned":
+        """For when its file is elsewhere now, as a memory stick is under another letter."""
+        about, digest = self._about, _digest(file)
+        if not digest or (digest != about.digest if about.digest else file.name != about.name):
+            raise Refusal(f"That is not the {about.name} that this work came from.")
+        if about.original:
+            return replace(self, _about=about._replace(original=str(file), stamp=stamp_of(file)))
+        return replace(self, _about=about._replace(data_file=str(file)))
+
     def open(self, checkpoint: Checkpoint = unwatched) -> Project:
-        return open_project(self._place.work, checkpoint)
+        project = open_project(self._place.work, checkpoint)
+        if project.origin is None or not self._about.data_file:
+            return replace(project, origin=None)
+        return replace(project, origin=replace(project.origin, source=Path(self._about.data_file)))
 
     def discard(self) -> None:
         self._place.remove()
@@ -75,13 +117,22 @@ class Recovery:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._own: _Locked | None = None
+        self._digests: dict[Path | None, str] = {}
+        """The last known, since a memory stick may be pulled out while the work goes on."""
 
     def keep(
-        self, project: Project, original: Path | None, checkpoint: Checkpoint = unwatched
+        self,
+        project: Project,
+        original: Path | None,
+        stamp: Stamp | None = None,
+        checkpoint: Checkpoint = unwatched,
     ) -> None:
         """Put this in place of the copy kept before. Safe off the window's thread."""
         name = original.name if original else project.data.source
-        about = json.dumps([name, str(original or "")])
+        if (file := original or project.data_file) and (digest := _digest(file)):
+            self._digests[file] = digest
+        paths = (str(path.absolute()) if path else "" for path in (original, project.data_file))
+        about = json.dumps([name, *paths, stamp, self._digests.get(file, "")])
         try:
             with replacing(self._own_place().work) as draft:
                 draft.chmod(0o600)
@@ -128,12 +179,21 @@ def _claim(folder: Path) -> Abandoned | None:
         return None
     try:
         with zipfile.ZipFile(place.work) as archive:
-            name, original = json.loads(archive.comment)
+            about = _About(*json.loads(archive.comment))
         kept_at = datetime.fromtimestamp(place.work.stat().st_mtime)
-    except (FileNotFoundError, zipfile.BadZipFile, ValueError):
+    except (FileNotFoundError, zipfile.BadZipFile, ValueError, TypeError):
         place.remove()
         return None
     except OSError:
         place.release()
         return None
-    return Abandoned(name, Path(original) if original else None, kept_at, place)
+    return Abandoned(kept_at, about, place)
+
+
+def _digest(file: Path) -> str:
+    """Of the file's start, which is enough to know it by. Empty if it cannot be read."""
+    try:
+        with file.open("rb") as opened:
+            return hashlib.sha256(opened.read(1 << 20)).hexdigest()
+    except OSError:
+        return ""

@@ -30,7 +30,7 @@ def title_of(item: Item, data: Dataset) -> str:
         for name, declared in options_of(analysis).items()
         if least_variables(declared) and not isinstance(declared, option.Blocks)
     )
-    about = " by ".join(filter(None, boxes))
+    about = analysis.about(data) if hasattr(analysis, "about") else " by ".join(filter(None, boxes))
     return f"{analysis.title}: {about}" if about else analysis.title
 
 

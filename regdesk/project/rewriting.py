@@ -7,7 +7,7 @@ from typing import Any
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.data.column import Column, ColumnId
-from regdesk.data.edits import replace_column
+from regdesk.project.meaning import with_labels
 from regdesk.project.project import Item, Project
 
 
@@ -44,7 +44,7 @@ def relabel(project: Project, column: Column) -> Project:
     project = with_options(project, option.Blocks, lambda blocks: tuple(map(block, blocks)))
     project = with_options(project, option.Cases, lambda cases: tuple(map(case, cases)))
     items = (_with_categories_renamed(item, renamed) for item in project.items)
-    return replace(project, items=tuple(items)).with_data(replace_column(project.data, column))
+    return replace(project, items=tuple(items)).with_data(with_labels(project.data, column))
 
 
 def _with_categories_renamed(item: Item, renamed: Callable[[ColumnId, Any], Any]) -> Item:

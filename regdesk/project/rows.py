@@ -23,10 +23,9 @@ def insert_rows(
 
 def delete_rows(project: Project, rows: Rows, checkpoint: Checkpoint = unwatched) -> Project:
     places = sheet.places_without(project.data.row_count, rows)
-    moved = _moved(
-        project, lambda old: (int(places[r]) for r in old if r < len(places) and places[r] >= 0)
+    return with_rows_at(project, places).with_data(
+        sheet.delete_rows(project.data, rows, checkpoint)
     )
-    return moved.with_data(sheet.delete_rows(project.data, rows, checkpoint))
 
 
 def delete_columns(project: Project, columns: Collection[ColumnId]) -> Project:
@@ -46,6 +45,13 @@ def use_first_row_as_names(
     project = delete_rows(project, np.array([0]), checkpoint)
     columns = (retyped(project.data[column]) for column in headed)
     return project.with_data(edits.replace_column(project.data, *columns))
+
+
+def with_rows_at(project: Project, places: Rows) -> Project:
+    """For when each row has gone to its place, or gone altogether if that is -1."""
+    return _moved(
+        project, lambda old: (int(places[r]) for r in old if r < len(places) and places[r] >= 0)
+    )
 
 
 def without_row_choices(project: Project) -> Project:

@@ -42,6 +42,7 @@ def launch(file: str | None) -> int:
         box.exec()
         return 1
     _report_errors_in(window)
+    app.commitDataRequest.connect(window.before_signing_out, Qt.ConnectionType.DirectConnection)
     if file:
         window.opening.open(Path(file))
     warm_up(window)

@@ -2,9 +2,23 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEventLoop, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QSessionManager,
+)
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QMainWindow,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from regdesk.project.recovery import Recovery
 from regdesk.ui.filing.document import Document
@@ -66,7 +80,7 @@ class Window(QMainWindow):
         self.menus.add_desk(desk)
         self._status.filter_clicked.connect(desk.data_commands.edit_filter)
         self.session.opened.connect(self._show_desk)
-        desk.grid.table_pasted.connect(self.opening.open_text)
+        desk.grid.table_pasted.connect(self.opening.paste)
 
     def _look_for_course_data(self) -> None:
         # On the worker, since the folder is usually on a network share that may be slow.
@@ -128,6 +142,26 @@ class Window(QMainWindow):
         if self._may_close:
             self.worker.shut_down()
             self.recovering.finish()
+
+    def before_signing_out(self, manager: QSessionManager) -> None:
+        """The system ends the program once this returns, so it waits for any saving."""
+        safe: list[bool] = []
+        may_ask = manager.allowsInteraction()
+        self._wait_until_settled()
+        if may_ask:
+            self.document.when_safe(lambda: safe.append(True))
+            self._wait_until_settled()
+        if safe:
+            self.recovering.forget()
+        elif may_ask:
+            manager.cancel()
+        else:
+            self.recovering.keep_now()
+
+    def _wait_until_settled(self) -> None:
+        self.session.typing_must_end.emit()
+        while not self.session.is_settled:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def close_without_asking(self) -> None:
         self._may_close = True

@@ -42,7 +42,8 @@ def test_figures_are_sharp_and_described(saved):
     (shape,) = document.inline_shapes
     (part,) = document.part.package.image_parts
     assert Image.from_blob(part.blob).px_width / shape.width.inches >= 300
-    assert shape._inline.docPr.get("descr") == "Residuals by age. Look for a level band."
+    described = shape._inline.docPr.get("descr")
+    assert described.startswith("Residuals by age. Look for a level band. Plot of Residual by Age.")
 
 
 def test_apa_numbers_its_tables_and_figures_and_follows_the_users_style(saved):

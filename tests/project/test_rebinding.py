@@ -1,12 +1,15 @@
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.regression import Regression
 from regdesk.data import edits
 from regdesk.data.column import Kind, MissingCodes
-from regdesk.project.project import Item, Project
+from regdesk.files.imported import ImportSettings
+from regdesk.project.project import Item, Origin, Project
 from regdesk.project.rebinding import with_other_data
 from tests.contents import entries, table
 from tests.tables import dataset
@@ -48,9 +51,21 @@ def test_the_same_rows_keep_their_exclusions(project, more):
     assert (after.data.excluded, after.items, messages) == ({1: "late"}, project.items, [])
 
 
-def test_the_same_cases_in_another_order_do_not(project):
-    after, _ = with_other_data(project, dataset({k: v[::-1] for k, v in FILE.items()}))
-    assert after.data.excluded == {}
+def test_an_exclusion_follows_its_case_to_another_row(project):
+    after, _ = with_other_data(project, dataset({k: v[1:] + v[:1] for k, v in FILE.items()}))
+    assert (after.data.excluded, after.items[1].analysis.without) == ({0: "late"}, (0,))
+
+
+def test_a_typed_column_survives_a_correction_in_the_file(project):
+    origin = Origin(Path("file.csv"), columns=frozenset({0, 1, 2}))
+    typed = edits.add_numbers(project.data, [("Mine", "", np.array([7.0, 8, 9]))])
+    project = replace(project, data=typed, origin=origin)
+    corrected = dataset(Age=[1, 20, 31, -9], Sex=[1, 1, 2, 1], Score=[0, 1, 4, 9])
+    after, messages = with_other_data(project, corrected, origin)
+    assert entries(after.data.named("Mine")) == [None, 7, 8, 9]
+    assert after.data.excluded == {2: "late"}
+    assert messages == ["Kept, though not in the file: Mine."]
+    assert after.origin.columns == {0, 1, 2}
 
 
 def test_it_says_what_is_absent(project):
@@ -80,14 +95,16 @@ def test_a_file_may_supply_what_can_no_longer_be_computed(project):
 
 
 def test_a_type_that_no_longer_suits_gives_way(project):
+    project = project.with_data(edits.set_filter(project.data, ""))
     after, messages = with_other_data(project, dataset(FILE, Age=["young", "old", "old"]))
     assert after.data[0].kind is Kind.NOMINAL
     assert "Age was of type scale, and in the new data is nominal." in messages
 
 
 def test_a_misread_type_is_not_kept():
-    misread = Project(dataset(X=["1,5", "2,5"]))
-    after, _ = with_other_data(misread, dataset(X=[1.5, 2.5]), keep_types=False)
+    misread = Project(dataset(X=["1,5", "2,5"]), origin=Origin(Path("x.csv")))
+    again = Origin(Path("x.csv"), ImportSettings(decimal_mark=","))
+    after, _ = with_other_data(misread, dataset(X=[1.5, 2.5]), again)
     assert after.data[0].kind is Kind.SCALE
 
 

@@ -10,7 +10,7 @@ from regdesk.data.formula.value import Sort, Value
 from regdesk.work import Refusal
 
 Calculation = Callable[..., Value]
-Summary = Callable[[Floats], Floats]
+Reduction = Callable[[Floats], Floats]
 """From a table with gaps to one number for each of its columns, none of which is all gaps."""
 
 MOST_GROUPS = 100
@@ -66,7 +66,7 @@ def count(table: Floats) -> Floats:
     return np.asarray(np.count_nonzero(~np.isnan(table), axis=0), dtype=np.float64)
 
 
-def summarised(summary: Summary, keeps_dates: bool = False) -> Calculation:
+def summarised(summary: Reduction, keeps_dates: bool = False) -> Calculation:
     """Across the variables of each row; or, given one variable, down all its rows."""
 
     def calculate(*values: Value, least: int = 1) -> Value:
@@ -84,7 +84,7 @@ def summarised(summary: Summary, keeps_dates: bool = False) -> Calculation:
     return calculate
 
 
-def _of_enough(summary: Summary, table: Floats, least: int) -> Floats:
+def _of_enough(summary: Reduction, table: Floats, least: int) -> Floats:
     enough = count(table) >= least
     result = np.full(len(enough), np.nan)
     if enough.any():

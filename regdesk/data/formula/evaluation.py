@@ -59,6 +59,11 @@ def evaluate(formula: str, data: Dataset) -> Outcome:
     return Outcome(value, tuple(notes))
 
 
+def value_of(node: Node, data: Dataset) -> Value:
+    """One part of a kept formula, worked out for every row."""
+    return _Evaluation(data).of(node)
+
+
 def kept_form(typed: str, data: Dataset) -> str:
     """What a user has typed, checked and ready to keep. Quick, for it looks at no rows."""
     try:
@@ -114,8 +119,6 @@ class _Evaluation:
             self._doubt_spelling(arguments[0], arguments[1:])
         if function.takes_least:
             self._doubt_skipped_text(arguments)
-        if least:
-            self._note(f"fewer than {least} of the items were answered", result.missing)
         self._account(result, arguments, function.undefined, function.reads_text)
         return result
 
@@ -149,16 +152,17 @@ class _Evaluation:
         if rows.any():
             self.gaps[reason] = rows | self.gaps.get(reason, False)
 
+    def _doubt(self, sentence: str) -> None:
+        self.doubts[sentence] = None
+
     def _doubt_spelling(self, subject: Value, others: Sequence[Value]) -> None:
         words = [other.constant for other in others if isinstance(other.constant, str)]
         for word in filter(None, words):
             if subject.sort is Sort.DATE:
                 if read_date(word) is None:
-                    self.doubts[f"“{word}” is not a date written year first, as in 2024-03-31."] = (
-                        None
-                    )
+                    self._doubt(f"“{word}” is not a date written year first, as in 2024-03-31.")
             elif subject.column and not _holds(subject.column, word):
-                self.doubts[f"No row of {subject.column.name} holds “{word}”."] = None
+                self._doubt(f"No row of {subject.column.name} holds “{word}”.")
 
     def _doubt_skipped_text(self, arguments: Sequence[Value]) -> None:
         for value in arguments:
@@ -167,7 +171,7 @@ class _Evaluation:
                 and value.cells.has_words
                 and (np.isnan(value.numbers) > value.missing).any()
             ):
-                self.doubts[f"{value.column.name} holds text, which has been skipped."] = None
+                self._doubt(f"{value.column.name} holds text, which has been skipped.")
 
 
 def _holds(column: Column, word: str) -> bool:

@@ -34,7 +34,7 @@ class Function:
         return arguments >= needed and ("…" in parts or arguments <= len(parts))
 
 
-def _summary(name: str, what: str, summary: do.Summary, keeps_dates: bool = True) -> Function:
+def _summary(name: str, what: str, summary: do.Reduction, keeps_dates: bool = True) -> Function:
     meaning = (
         f"The {what} of each row's answers, skipping gaps. {name}.3 needs at least 3 answers. "
         f"Given one variable, the {what} of all its rows."

@@ -1,7 +1,7 @@
 """A formula is typed with names and kept with ids, as in [#3], so that a rename breaks nothing."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -9,9 +9,13 @@ from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import syntax
 from regdesk.data.formula.syntax import (
+    Call,
+    Chain,
+    Extent,
     FormulaError,
+    Literal,
+    Node,
     Reference,
-    Span,
     Stretch,
 )
 from regdesk.data.notation import number_text
@@ -92,12 +96,45 @@ def sources(formula: str) -> frozenset[ColumnId]:
     return frozenset(int(match[1]) for match in found if match)
 
 
-def _variables(formula: str, spell: Callable[[Reference | Stretch], str]) -> list[tuple[Span, str]]:
+def compared_with(formula: str, column: ColumnId) -> list[Literal]:
+    """The constants that a kept formula takes for entries of this column."""
+    return [each for node in syntax.walk(syntax.parse(formula)) for each in _compared(node, column)]
+
+
+def _compared(node: Node, column: ColumnId) -> list[Literal]:
+    def is_it(part: Node) -> bool:
+        return isinstance(part, Reference) and part.name == f"#{column}"
+
+    others: Sequence[Node] = ()
+    match node:
+        case Chain(signs=(sign,), operands=sides) if sign in syntax.COMPARISONS:
+            others = sides if any(map(is_it, sides)) else ()
+        case Call(name="ONEOF" | "ANY", arguments=(first, *rest)) if is_it(first):
+            others = rest
+        case Call(name="RECODE", arguments=(first, *pairs)) if is_it(first):
+            others = pairs[::2]
+    return [other for other in others if isinstance(other, Literal) and other.value != ""]
+
+
+def with_categories_renamed(formula: str, column: ColumnId, new: Mapping[str, str]) -> str:
+    folded = {old.casefold(): name for old, name in new.items()}
+    changes = (
+        (literal, constant(name))
+        for literal in compared_with(formula, column)
+        if isinstance(literal.value, str)
+        and (name := new.get(literal.value) or folded.get(literal.value.casefold()))
+    )
+    return _rewritten(formula, changes)
+
+
+def _variables(
+    formula: str, spell: Callable[[Reference | Stretch], str]
+) -> list[tuple[Extent, str]]:
     nodes = syntax.walk(syntax.parse(formula))
     return [(node, spell(node)) for node in nodes if isinstance(node, Reference | Stretch)]
 
 
-def _rewritten(formula: str, changes: Iterable[tuple[Span, str]]) -> str:
+def _rewritten(formula: str, changes: Iterable[tuple[Extent, str]]) -> str:
     pieces, place = [], 0
     for span, text in sorted(changes, key=lambda change: change[0].start):
         before = formula[place : span.start]

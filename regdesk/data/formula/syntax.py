@@ -41,7 +41,7 @@ class FormulaError(Refusal):
 
 
 @dataclass(frozen=True)
-class Span:
+class Extent:
     start: int
     end: int
 
@@ -50,17 +50,17 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Literal(Span):
+class Literal(Extent):
     value: float | str | bool
 
 
 @dataclass(frozen=True)
-class Reference(Span):
+class Reference(Extent):
     name: str
 
 
 @dataclass(frozen=True)
-class Stretch(Span):
+class Stretch(Extent):
     """Q1:Q5, the variables from one to the other."""
 
     first: Reference
@@ -68,7 +68,7 @@ class Stretch(Span):
 
 
 @dataclass(frozen=True)
-class Call(Span):
+class Call(Extent):
     """A function, whose span is that of its name."""
 
     name: str
@@ -76,7 +76,7 @@ class Call(Span):
 
 
 @dataclass(frozen=True)
-class Chain(Span):
+class Chain(Extent):
     """A + B - C. Flat, so that a sum of a thousand items is no deeper than a sum of two."""
 
     operands: tuple["Node", ...]
@@ -87,7 +87,7 @@ Node = Literal | Reference | Stretch | Call | Chain
 
 
 @dataclass(frozen=True)
-class _Token(Span):
+class _Token(Extent):
     kind: str
     text: str
 

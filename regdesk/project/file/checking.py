@@ -88,6 +88,10 @@ def each(read: Reader[T]) -> Reader[tuple[T, ...]]:
     return lambda value: tuple(read(item) for item in _of_type(value, list, "a list"))
 
 
+def by_name(read: Reader[T]) -> Reader[dict[str, T]]:
+    return lambda value: {name: read(item) for name, item in mapping(value).items()}
+
+
 def pair(first: Reader[T], second: Reader[U]) -> Reader[tuple[T, U]]:
     def read(value: object) -> tuple[T, U]:
         if len(both := _of_type(value, list, "a pair")) != 2:

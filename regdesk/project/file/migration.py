@@ -1,7 +1,9 @@
 """Brings the contents of an older project file up to today's format, one format at a time."""
 
+from pathlib import PureWindowsPath
 from typing import Any
 
+from regdesk.files.formats import READABLE
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
@@ -23,11 +25,18 @@ def migrated(saved: object) -> Contents:
 
 
 def _from_format_1(contents: Contents) -> Contents:
-    items = Record(contents).take("items", is_.each(is_.mapping))
+    record = Record(contents)
+    items, columns = (record.take(name, is_.each(is_.mapping)) for name in ("items", "columns"))
+    # Only the data file's name was kept, so it is looked for beside the project.
+    file = PureWindowsPath(record.take("source", is_.text))
+    is_file = file.suffix.lower() in READABLE
     return {
         **contents,
+        "origin": {"path": file.name, "settings": {}, "columns": []} if is_file else None,
         "weight": None,
-        "items": [{**item, "unfolded": [], "put_away": []} for item in items],
+        "columns": [{**column, "repaired": []} for column in columns],
+        "items": [{**item, "unfolded": [], "put_away": [], "left_out": []} for item in items],
+        "chapter": {"left_out": [], "group": None, "short_names": []},
     }
 
 

@@ -23,7 +23,8 @@ from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
 from regdesk.project.file.migration import migrated
 from regdesk.project.file.options import analysis_from
-from regdesk.project.project import FigureTitles, Item, Project
+from regdesk.project.file.origin import origin_from
+from regdesk.project.project import ChapterChoices, FigureTitles, Item, Project
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 _NO_CELLS = Cells.of([])
@@ -38,7 +39,7 @@ def open_project(path: Path, checkpoint: Checkpoint = unwatched) -> Project:
     try:
         with file, zipfile.ZipFile(file) as archive:
             _check_packing(archive, path.stat().st_size)
-            return _project(archive, checkpoint)
+            return _project(archive, path.resolve().parent, checkpoint)
     except Unfamiliar as what:
         raise Refusal(
             f"{path.name} seems to come from a newer version of RegDesk: it has {what}, which this "
@@ -60,11 +61,13 @@ def _check_packing(archive: zipfile.ZipFile, file_size: int) -> None:
         raise Damage("it would unpack to far more than its own size")
 
 
-def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
+def _project(archive: zipfile.ZipFile, folder: Path, checkpoint: Checkpoint) -> Project:
     with Record(migrated(json.loads(_unpacked(archive, layout.CONTENTS)))) as record:
         record.take("saved_by", is_.text)
         rows = record.take("rows", is_.whole)
         items = record.take("items", is_.each(_item))
+        origin = record.take("origin", is_.optional(lambda saved: origin_from(saved, folder)))
+        chapter = record.take("chapter", _chapter)
         formula = record.take("filter", is_.text)
         excluded = record.take("excluded", is_.each(_exclusions))
         reasons = {row: why for why, some_rows in excluded for row in some_rows}
@@ -82,7 +85,8 @@ def _project(archive: zipfile.ZipFile, checkpoint: Checkpoint) -> Project:
     for column, holds in described:
         checkpoint(len(columns) / len(outline.columns))
         columns.append(replace(column, cells=_cells(archive, column, holds, rows)))
-    return Project(edits.refiltered(replace(outline, columns=tuple(columns))), items)
+    data = edits.refiltered(replace(outline, columns=tuple(columns)))
+    return Project(data, items, origin, chapter)
 
 
 def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
@@ -135,7 +139,8 @@ def _column(value: object) -> tuple[Column, str]:
             decimals=record.take("decimals", is_.optional(_decimals)),
             formula=record.take("formula", is_.text),
             formula_notes=record.take("formula_notes", texts),
-            settled=frozenset(record.take("settled", texts)),
+            settled=record.take("settled", _keys),
+            repaired=record.take("repaired", _keys),
         )
         ways = (layout.NUMBERS, layout.WORDS, layout.BOTH)
         return column, record.take("holds", is_.one_of(ways, "a kind of content"))
@@ -148,15 +153,28 @@ def _decimals(value: object) -> int:
 def _item(value: object) -> Item:
     with Record(value) as record:
         kind = BY_NAME[record.take("analysis", is_.one_of(BY_NAME, "an analysis"))]
-        figures = record.take("figure_titles", is_.mapping)
         return Item(
             record.take("id", is_.whole),
             record.take("options", lambda saved: analysis_from(kind, saved)),
             record.take("title", is_.text),
-            {key: _figure_titles(titles) for key, titles in figures.items()},
-            frozenset(record.take("unfolded", is_.each(is_.text))),
-            frozenset(record.take("put_away", is_.each(is_.text))),
+            record.take("figure_titles", is_.by_name(_figure_titles)),
+            record.take("unfolded", _keys),
+            record.take("put_away", _keys),
+            record.take("left_out", _keys),
         )
+
+
+def _chapter(value: object) -> ChapterChoices:
+    with Record(value) as record:
+        return ChapterChoices(
+            record.take("left_out", _keys),
+            record.take("group", is_.optional(is_.whole)),
+            dict(record.take("short_names", is_.each(is_.pair(is_.whole, is_.text)))),
+        )
+
+
+def _keys(value: object) -> frozenset[str]:
+    return frozenset(is_.each(is_.text)(value))
 
 
 def _figure_titles(value: object) -> FigureTitles:

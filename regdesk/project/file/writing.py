@@ -18,6 +18,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column
 from regdesk.project.file import layout
 from regdesk.project.file.options import saved_options
+from regdesk.project.file.origin import saved_origin
 from regdesk.project.project import Item, Project
 from regdesk.safe_write import replacing, why_not_written
 from regdesk.work import Checkpoint, Refusal, unwatched
@@ -35,7 +36,8 @@ def save_project(project: Project, path: Path, checkpoint: Checkpoint = unwatche
 
 def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment: str = "") -> None:
     columns = project.data.columns
-    members = chain([(layout.CONTENTS, [_json(_contents(project), 1)])], *map(_members, columns))
+    contents = _json(_contents(project, path.parent), 1)
+    members = chain([(layout.CONTENTS, [contents])], *map(_members, columns))
     written = 0
     with zipfile.ZipFile(path, "w", compresslevel=1) as archive:
         archive.comment = comment.encode()
@@ -50,7 +52,7 @@ def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment:
                 member.writelines(held)
 
 
-def _contents(project: Project) -> dict[str, Any]:
+def _contents(project: Project, folder: Path) -> dict[str, Any]:
     data = project.data
     rows_by_reason: dict[str, list[int]] = {}
     for row, reason in data.excluded.items():
@@ -61,6 +63,7 @@ def _contents(project: Project) -> dict[str, Any]:
         "format": layout.FORMAT,
         "saved_by": f"RegDesk {__version__}",
         "source": data.source,
+        "origin": saved_origin(project.origin, folder),
         "rows": data.row_count,
         "next_id": max(data.new_id(), max(used, default=-1) + 1),
         "columns": [_column(column) for column in data.columns],
@@ -68,6 +71,11 @@ def _contents(project: Project) -> dict[str, Any]:
         "excluded": [{"reason": why, "rows": rows} for why, rows in rows_by_reason.items()],
         "weight": data.weight,
         "items": [_item(item) for item in project.items],
+        "chapter": {
+            "left_out": sorted(project.chapter.left_out),
+            "group": project.chapter.group,
+            "short_names": list(project.chapter.short_names.items()),
+        },
     }
 
 
@@ -90,6 +98,7 @@ def _column(column: Column) -> dict[str, Any]:
         "formula": column.formula,
         "formula_notes": column.formula_notes,
         "settled": sorted(column.settled),
+        "repaired": sorted(column.repaired),
         "holds": _holds(column.cells),
     }
 
@@ -103,6 +112,7 @@ def _item(item: Item) -> dict[str, Any]:
         "figure_titles": {key: asdict(titles) for key, titles in item.figure_titles.items()},
         "unfolded": sorted(item.unfolded),
         "put_away": sorted(item.put_away),
+        "left_out": sorted(item.left_out),
     }
 
 

@@ -16,9 +16,12 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.sheet import why_not_typed_in
 from regdesk.project import rows as project_rows
+from regdesk.project.project import Project
 from regdesk.ui.data.filter_dialog import FilterDialog
+from regdesk.ui.data.focus_keys import FocusKeys
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.jobs import DataJobs, effort_to_reshape
+from regdesk.ui.data.stack_dialog import StackDialog
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.state.session import Session
@@ -75,9 +78,8 @@ class DataCommands(QObject):
         clear.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.insert_rows = command(self, "&Insert rows", self._insert_rows)
         self.delete_rows = command(self, "&Delete rows", self._delete_rows)
-        for action in self._cell_commands:
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self._view.addAction(action)
+        FocusKeys(self._view, self._cell_commands)
+        self.stack = command(self, "Stac&k columns…", self._stack)
         self.find = command(self, "&Find and replace…", self._find, picture="search")
         self.find.setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
         self.go_to = command(self, "&Go to row…", self._go_to, "Ctrl+G")
@@ -106,7 +108,8 @@ class DataCommands(QObject):
     def _data_menu(self) -> list[QAction | None]:
         variable = self.variable
         return [
-            *(variable.new_variable, variable.compute, variable.formula, variable.freeze, None),
+            *(variable.new_variable, variable.compute, variable.formula, variable.freeze),
+            *(self.stack, None),
             *(
                 self.filter,
                 self.unfilter,
@@ -182,7 +185,7 @@ class DataCommands(QObject):
             self.first_row,
         ):
             action.setEnabled(in_sheet and data.row_count > 0)
-        for action in (self.find, self.go_to, self.filter):
+        for action in (self.find, self.go_to, self.filter, self.stack):
             action.setEnabled(data.row_count > 0)
         selected = bool(self._session.selection.any())
         self.exclude_selected.setEnabled(selected)
@@ -210,6 +213,9 @@ class DataCommands(QObject):
         if columns := self._chosen_columns():
             self._grid.sort(columns[0].id, descending)
 
+    def _stack(self) -> None:
+        StackDialog(self._jobs, self._chosen_columns(), self._window).open()
+
     def _show_labels(self) -> None:
         self._grid.show_labels(self.labels.isChecked())
 
@@ -220,13 +226,16 @@ class DataCommands(QObject):
         if len(rows) == 0:
             return
         place, count = int(rows[0]), 1 if view.whole_columns() else len(rows)
-        # Blank rows would sort to the bottom, out of sight.
-        if view.sheet.order is not None:
-            self._grid.unsort()
+
+        def insert(project: Project, checkpoint: Checkpoint) -> Project:
+            # Blank rows would sort to the bottom, out of sight.
+            unsorted = replace(project, sorted_by=None)
+            return project_rows.insert_rows(unsorted, place, count, checkpoint)
+
         self._jobs.edit(
             f"Insert {counted(count, 'row')}",
             effort_to_reshape(data),
-            lambda project, checkpoint: project_rows.insert_rows(project, place, count, checkpoint),
+            insert,
             lambda: view.go_to(place, view.cursor_place()[1], count),
         )
 

@@ -1,6 +1,7 @@
 """Between the cells of a column and the text that is shown, typed and pasted."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,20 +10,19 @@ from PySide6.QtCore import QLocale
 from regdesk.data.cells import Cell, Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.sheet import Entries, is_unused
+from regdesk.files.dates import read_written_date
 from regdesk.files.typed import ZERO_PADDED, pasted_rows, typed_cell
+from regdesk.ui.data.pasted import decimal_mark
 from regdesk.work import Checkpoint, unwatched
 
 _LETTERS_AT_ONCE = 100_000
 
 
-def decimal_mark() -> str:
-    """The computer's own, which is the one that Excel uses."""
-    return "," if QLocale().decimalPoint() == "," else "."
-
-
-def read_entry(text: str, column: Column) -> Cell:
+def read_entry(text: str, column: Column, day_first: bool | None = None) -> Cell:
     """Typing a value label enters its code."""
-    entry = typed_cell(text, decimal_mark(), column.kind)
+    if day_first is None and column.kind is Kind.DATE:
+        day_first = _is_day_first([text])
+    entry = typed_cell(text, decimal_mark(), column.kind, day_first)
     if isinstance(entry, float) or entry in column.value_labels:
         return entry
     wanted = text.strip().casefold()
@@ -36,13 +36,24 @@ def read_entries(
     """For a column that is new or has held nothing, the texts also decide its type."""
     in_use = column if column and not is_unused(column) else None
     kind = in_use.kind if in_use else _kind_for(texts[:1000])
+    day_first = _is_day_first(texts) if kind is Kind.DATE else None
 
     @lru_cache(maxsize=10_000)
     def read(text: str) -> Cell:
         checkpoint(0.5)
-        return read_entry(text, in_use) if in_use else typed_cell(text, decimal_mark(), kind)
+        if in_use:
+            return read_entry(text, in_use, day_first)
+        return typed_cell(text, decimal_mark(), kind, day_first)
 
     return Entries(Cells.of(map(read, texts)), kind)
+
+
+def _is_day_first(texts: Iterable[str]) -> bool:
+    """As the first date that can be read only one way has it; or else as the computer has."""
+    for date in filter(None, map(read_written_date, dict.fromkeys(texts))):
+        if math.isnan(date.day_first) != math.isnan(date.month_first):
+            return math.isnan(date.month_first)
+    return QLocale().dateFormat(QLocale.FormatType.ShortFormat).startswith("d")
 
 
 def pasted_columns(text: str, checkpoint: Checkpoint = unwatched) -> list[list[str]]:
@@ -71,7 +82,10 @@ def retyped(column: Column) -> Column:
     if column.kind not in (Kind.NOMINAL, Kind.TEXT) or kind is Kind.NOMINAL:
         return column
     entries, places = column.cells.distinct()
-    read = (typed_cell(e, decimal_mark(), kind) if isinstance(e, str) else e for e in entries)
+    day_first = kind is Kind.DATE and _is_day_first(e for e in entries if isinstance(e, str))
+    read = (
+        typed_cell(e, decimal_mark(), kind, day_first) if isinstance(e, str) else e for e in entries
+    )
     return replace(column, kind=kind, cells=Cells.spread(read, places))
 
 
@@ -79,7 +93,7 @@ def _kind_for(texts: Sequence[str]) -> Kind:
     if any(ZERO_PADDED.fullmatch(text.strip()) for text in texts):
         return Kind.NOMINAL
     for kind in (Kind.SCALE, Kind.DATE):
-        entries = [typed_cell(text, decimal_mark(), kind) for text in texts]
+        entries = [typed_cell(text, decimal_mark(), kind, day_first=True) for text in texts]
         if sum(isinstance(e, float) for e in entries) >= sum(isinstance(e, str) for e in entries):
             return kind
     return Kind.NOMINAL

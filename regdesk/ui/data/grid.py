@@ -1,10 +1,11 @@
 """The Data view: the sheet, a line that says what the cursor is on, and find and replace."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from regdesk.data.cells import Rows
@@ -16,6 +17,7 @@ from regdesk.project.rows import use_first_row_as_names
 from regdesk.ui.data.entering import as_typed, retyped, why_missing
 from regdesk.ui.data.find_bar import FindBar
 from regdesk.ui.data.jobs import DataJobs, effort_to_read, effort_to_reshape
+from regdesk.ui.data.pasted import on_clipboard
 from regdesk.ui.data.sheet_model import about_row
 from regdesk.ui.data.sheet_view import SheetView
 from regdesk.ui.data.transfer import Transfer
@@ -27,7 +29,7 @@ _BLANK = "Type your data here, or paste a table. Double-click a heading to name 
 
 
 class DataGrid(QWidget):
-    table_pasted = Signal(str)
+    table_pasted = Signal()
     """Into an empty sheet, where it should be imported as a file would be."""
     formula_typed = Signal(str)
     wanted = Signal()
@@ -38,6 +40,7 @@ class DataGrid(QWidget):
         super().__init__(parent)
         self._session, self._jobs = session, DataJobs.of(session, worker)
         self._sorting: Job | None = None
+        self._sorted_by: tuple[ColumnId, bool] | None = None
         self.view = SheetView()
         self.transfer = Transfer(self._jobs, self.view)
         self.find_bar = FindBar(self._jobs, self.view)
@@ -52,6 +55,7 @@ class DataGrid(QWidget):
         self.view.moved.connect(self._describe_cursor)
         session.opened.connect(self._start_afresh)
         session.changed.connect(self._follow_data)
+        session.changed.connect(self._follow_order)
         session.selection_changed.connect(self._follow_selection)
         self._start_afresh()
 
@@ -90,11 +94,11 @@ class DataGrid(QWidget):
         self.view.repaint_all()
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
-        if not self._session.data.columns and "\n" in text.strip():
-            self.table_pasted.emit(text)
+        pasted = on_clipboard()
+        if not self._session.data.columns and "\n" in pasted.text.strip():
+            self.table_pasted.emit()
         else:
-            self.transfer.paste(text)
+            self.transfer.paste(pasted)
 
     def use_first_row_as_names(self) -> None:
         if (data := self._session.data).row_count:
@@ -105,25 +109,37 @@ class DataGrid(QWidget):
             )
 
     def sort(self, column: ColumnId, descending: bool) -> None:
-        data = self._session.data
+        self._set_order(f"Sort by {self._session.data[column].name}", (column, descending))
+
+    def unsort(self) -> None:
+        self._set_order("Original order", None)
+
+    def _set_order(self, step: str, by: tuple[ColumnId, bool] | None) -> None:
+        self.finish_editing()
+        if by == self._session.project.sorted_by:
+            self._sort_as(by)  # Cells may have been changed since.
+        else:
+            self._jobs.edit(step, 0, lambda project, _: replace(project, sorted_by=by))
+
+    def _sort_as(self, by: tuple[ColumnId, bool] | None) -> None:
+        data, self._sorted_by = self._session.data, by
 
         def show(order: Rows) -> None:
             self.finish_editing()
             if self._session.data.row_count == len(order):
-                self._reorder(order, (column, descending))
-            elif column in self._session.data:
-                self.sort(column, descending)
+                self._reorder(order, by)
+            else:
+                self._sort_as(by)
 
         self._stop_sorting()
+        if by is None or by[0] not in data:
+            self._reorder(None, None)
+            return
+        column, descending = by
         effort = 8 * effort_to_read(data, [column])
         self._sorting = self._jobs.run(
             "Sort", effort, lambda check: sorted_rows(data[column], descending, check), show
         )
-
-    def unsort(self) -> None:
-        self._stop_sorting()
-        self.finish_editing()
-        self._reorder(None, None)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -155,7 +171,7 @@ class DataGrid(QWidget):
     def _start_afresh(self) -> None:
         self._stop_sorting()
         self.view.editor.finish(keep=False)
-        self.view.headings.sorted_by = None
+        self.view.headings.sorted_by = self._sorted_by = None
         with QSignalBlocker(self.view):
             self.view.mark(None)
             self.view.sheet.show(self._session.data, None)
@@ -185,7 +201,14 @@ class DataGrid(QWidget):
         view.refit()
         self._describe_cursor()
         if by and order is None:
-            self.sort(*by)
+            self._sort_as(by)
+
+    def _follow_order(self) -> None:
+        by = self._session.project.sorted_by
+        if by and by[0] not in self._session.data:
+            by = None
+        if by != self._sorted_by:
+            self._sort_as(by)
 
     def _share_selection(self) -> None:
         self._session.select([] if self.view.whole_columns() else self.view.chosen_rows(), self)

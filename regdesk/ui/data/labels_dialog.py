@@ -22,8 +22,9 @@ from regdesk.files.typed import typed_cell
 from regdesk.project.rewriting import relabel
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.choosers import MOST_CATEGORIES, in_order
-from regdesk.ui.data.entering import as_typed, decimal_mark
+from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow
+from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.widgets.controls import button, label
 
 Entry = float | str

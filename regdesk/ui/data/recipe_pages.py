@@ -24,9 +24,10 @@ from regdesk.data.formula.calculations import MOST_GROUPS
 from regdesk.data.recipes import Recipe
 from regdesk.files.typed import typed_cell
 from regdesk.ui.data.choosers import MOST_CATEGORIES, TickList, VariableBox, categories_of
-from regdesk.ui.data.entering import as_typed, decimal_mark
+from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.formula_dialog import EXAMPLE
 from regdesk.ui.data.formula_editor import FormulaEditor
+from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.data.typed_lists import read_amount, read_amounts
 from regdesk.ui.widgets.controls import label

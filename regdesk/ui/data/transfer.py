@@ -16,6 +16,7 @@ from regdesk.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from regdesk.files.typed import FORMULA_STARTS, tidy
 from regdesk.ui.data.entering import as_typed, pasted_columns, read_entries, read_entry
 from regdesk.ui.data.jobs import PER_TEXT, DataJobs, effort_to_follow, effort_to_reshape
+from regdesk.ui.data.pasted import Pasted
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
 from regdesk.work import Checkpoint, Refusal
@@ -112,17 +113,21 @@ class Transfer:
             then()
 
         if count:
-            self._jobs.run("Copy", count * PER_TEXT * (count <= MOST_COPIED), work, done)
+            effort = count * PER_TEXT if count <= MOST_COPIED else 0
+            self._jobs.run("Copy", effort, work, done)
 
-    def paste(self, text: str) -> None:
-        own = self._copied.columns if text.replace("\r\n", "\n") == self._copied.text else []
+    def paste(self, pasted: Pasted) -> None:
+        text = pasted.text
+        is_ours = text.replace("\r\n", "\n") == self._copied.text
+        own = self._copied.columns if is_ours else []
         view, data = self._view, self._session.data
         areas = [self._trimmed(area) for area in view.areas()]
         order = view.sheet.order
         filled: list[Area] = []
 
         def paste(data: Dataset, checkpoint: Checkpoint) -> Dataset:
-            block = _Block(own, [] if own else pasted_columns(text, checkpoint))
+            table = text if is_ours else pasted.as_table(checkpoint)
+            block = _Block(own, [] if own else pasted_columns(table, checkpoint))
             names = block.take_names() if _beside(areas[0], data, block) else []
             filled[:] = block.areas_for(areas)
             for area in filled:

@@ -5,7 +5,8 @@ import re
 
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.files.typed import typed_cell
-from regdesk.ui.data.entering import as_typed, decimal_mark
+from regdesk.ui.data.entering import as_typed
+from regdesk.ui.data.pasted import decimal_mark
 from regdesk.work import Refusal
 
 _RANGE = re.compile(

@@ -1,6 +1,7 @@
 """Where the open work came from, where it is saved, and whether it has changed since."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from regdesk.files.formats import SAVE_FILTERS, dialog_filter
 from regdesk.project.project import PROJECT_SUFFIX, Project
+from regdesk.safe_write import Stamp, stamp_of
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
@@ -15,6 +17,8 @@ from regdesk.ui.widgets.asking import ask, ask_where_to_save
 from regdesk.work import Checkpoint
 
 PROJECT_FILTER = dialog_filter("RegDesk project", (PROJECT_SUFFIX,))
+_SAVE, _GIVE_UP = "Save", "Don't save"
+_SAVE_A_COPY, _SAVE_OVER = "Save a copy…", "Save over it"
 
 
 class Document(QObject):
@@ -29,7 +33,10 @@ class Document(QObject):
         self._preferences, self._window = preferences, window
         self.path: Path | None = None
         """Of the project file. A data file is never written to by Save."""
+        self.stamp: Stamp | None = None
+        """Of that file, as it was last read or written here."""
         self._kept: Project | None = session.project
+        self._given_up: Project | None = None
         session.changed.connect(self.changed)
 
     @property
@@ -44,9 +51,16 @@ class Document(QObject):
     def is_unsaved(self) -> bool:
         return not self._session.project.is_same_work(self._kept)
 
-    def begin(self, project: Project, path: Path | None = None, is_kept: bool = True) -> None:
+    def begin(
+        self,
+        project: Project,
+        path: Path | None = None,
+        stamp: Stamp | None = None,
+        is_kept: bool = True,
+    ) -> None:
         """Put other work in the window. `is_kept` says that it can be had again from a file."""
-        self.path, self._kept = path, project if is_kept else None
+        self.path, self.stamp, self._kept = path, stamp, project if is_kept else None
+        self._given_up = None
         self._session.start(project)
 
     def note_place(self, path: Path) -> None:
@@ -55,57 +69,89 @@ class Document(QObject):
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work has been saved or given up."""
-        self._session.typing_must_end.emit()
-        answer = "Don't save"
-        if self.is_unsaved:
-            question = f"Save your work on {self.name} as a project first?"
-            answer = ask(self._window, question, ["Save", answer]) or ""
-        if answer == "Save":
-            self.save(lambda: self.when_safe(then))
-        elif answer:
-            then()
+        self._session.when_settled(partial(self._ask_to_save, then))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self.path:
-            self._write(self.path, then)
-        else:
-            self.save_as(then)
+        self._session.when_settled(partial(self._save, then))
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        if path := ask_where_to_save(self._window, "Save the project", self.stem, [PROJECT_FILTER]):
-            self._write(path, then)
+        self._save_under(self.stem, then)
 
     def save_data(self) -> None:
-        from regdesk.files.writing import write_file
-
-        self._session.typing_must_end.emit()
-        data, session = self._session.data, self._session
-        # Never the name of the user's own spreadsheet, unless they type it.
+        # Never the name of the user's own spreadsheet.
         stem = f"{self.stem} (from RegDesk)"
         if path := ask_where_to_save(self._window, "Save the data", stem, SAVE_FILTERS):
-            self._worker.submit(
-                "Saving the data",
-                lambda checkpoint: write_file(data, path, checkpoint),
-                lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
-                session.refused.emit,
-                cancelled=lambda: None,
-            )
+            self._session.when_settled(partial(self._write_data, path))
+
+    def _ask_to_save(self, then: Callable[[], object]) -> None:
+        project = self._session.project
+        if not self.is_unsaved or project is self._given_up:
+            then()
+            return
+        question = f"Save your work on {self.name} as a project first?"
+        answer = ask(self._window, question, [_SAVE, _GIVE_UP])
+        if answer == _SAVE:
+            self.save(lambda: self.when_safe(then))
+        elif answer == _GIVE_UP:
+            self._given_up = project
+            then()
+
+    def _save(self, then: Callable[[], object]) -> None:
+        if self.path is None:
+            self.save_as(then)
+            return
+        if stamp_of(self.path) in (self.stamp, None):
+            self._write(self.path, then)
+            return
+        question = (
+            f"{self.path.name} has changed since you opened it here, perhaps in another window. "
+            "Saving over it would lose those changes."
+        )
+        answer = ask(self._window, question, [_SAVE_A_COPY, _SAVE_OVER])
+        if answer == _SAVE_A_COPY:
+            self._save_under(f"{self.stem} (copy)", then)
+        elif answer == _SAVE_OVER:
+            self._write(self.path, then)
+
+    def _save_under(self, stem: str, then: Callable[[], object]) -> None:
+        if path := ask_where_to_save(self._window, "Save the project", stem, [PROJECT_FILTER]):
+            self._session.when_settled(partial(self._write, path, then))
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        self._session.typing_must_end.emit()
-        project, history = self._session.project, self._session.history
+        session = self._session
+        project, history = session.project, session.history
 
-        def write(checkpoint: Checkpoint) -> None:
+        def write(checkpoint: Checkpoint) -> Stamp | None:
             from regdesk.project.file import save_project
 
             save_project(project, path, checkpoint)
+            return stamp_of(path)
 
-        def written(_nothing: None) -> None:
+        def written(stamp: Stamp | None) -> None:
             self.note_place(path)
-            self._session.remarked.emit(f"Saved {path.name}.")
-            if self._session.history is history:  # and not other work, opened meanwhile
-                self.path, self._kept = path, project
+            session.remarked.emit(f"Saved {path.name}.")
+            if session.history is history:  # and not other work, opened meanwhile
+                self.path, self.stamp, self._kept = path, stamp, project
                 self.changed.emit()
                 then()
 
-        self._worker.submit("Saving", write, written, self._session.refused.emit, must_finish=True)
+        job = self._worker.submit("Saving", write, written, session.refused.emit, must_finish=True)
+        session.wait_for(job)
+
+    def _write_data(self, path: Path) -> None:
+        session, project = self._session, self._session.project
+
+        def write(checkpoint: Checkpoint) -> None:
+            from regdesk.files.writing import write_file
+
+            project.protect_data_file(path)
+            write_file(project.data, path, checkpoint)
+
+        self._worker.submit(
+            "Saving the data",
+            write,
+            lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
+            session.refused.emit,
+            cancelled=lambda: None,
+            must_finish=True,
+        )

@@ -40,6 +40,12 @@ class Exporting:
         self._banner, self._window = banner, window
 
     def export(self, only_current: bool = False) -> None:
+        self._session.when_settled(partial(self._export, only_current))
+
+    def print(self) -> None:
+        self._session.when_settled(self._print)
+
+    def _export(self, only_current: bool) -> None:
         if not (items := self._items(only_current)):
             return
         stem = f"{self._document.stem} report"
@@ -47,7 +53,10 @@ class Exporting:
             return
         make, style = self._report_maker(items), self._preferences.style
 
+        project = self._session.project
+
         def write(checkpoint: Checkpoint) -> None:
+            project.protect_data_file(path)
             save_report(make(checkpoint), path, style, checkpoint)
 
         def written(_nothing: None) -> None:
@@ -64,7 +73,7 @@ class Exporting:
             lane=Lane.SLOW,
         )
 
-    def print(self) -> None:
+    def _print(self) -> None:
         from regdesk.export.items import prebuilt
         from regdesk.ui.filing.printing import print_preview
 
@@ -80,7 +89,6 @@ class Exporting:
             )
 
     def _items(self, only_current: bool) -> list[Item]:
-        self._session.typing_must_end.emit()
         items = [
             item
             for item in self._session.project.items

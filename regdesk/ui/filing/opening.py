@@ -1,42 +1,36 @@
 """Brings data and projects into the window, and reads a data file again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.data.dataset import Dataset
 from regdesk.files.formats import OPEN_FILTERS, READABLE, dialog_filter
-from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
-from regdesk.project.project import PROJECT_SUFFIX, Item, Project
+from regdesk.files.imported import Imported, Misread
+from regdesk.project.project import PROJECT_SUFFIX, Item, Origin, Project
 from regdesk.project.samples import Sample
 from regdesk.results.blocks import Level
+from regdesk.safe_write import Stamp, stamp_of
+from regdesk.ui.data.pasted import on_clipboard
 from regdesk.ui.filing.document import PROJECT_FILTER, Document
 from regdesk.ui.shell.banner import Banner
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Worker
+from regdesk.ui.state.worker import Job, Worker
 from regdesk.ui.widgets.asking import ask_for_file
 from regdesk.ui.widgets.controls import command
 from regdesk.work import Checkpoint
 
 T = TypeVar("T")
-Source = Path | str
-"""A data file, or a table's text from the clipboard."""
 
 OPENABLE = (PROJECT_SUFFIX, *READABLE)
 _FILTERS = (dialog_filter("Data and projects", OPENABLE), PROJECT_FILTER, *OPEN_FILTERS[1:])
-
-
-@dataclass(frozen=True)
-class _Origin:
-    source: Source
-    settings: ImportSettings
 
 
 class Opening(QObject):
@@ -52,15 +46,13 @@ class Opening(QObject):
         super().__init__(window)
         self._session, self._worker, self._preferences = session, worker, preferences
         self._document, self._banner, self._window = document, banner, window
-        self._origin: _Origin | None = None
-        self._origins: dict[str, _Origin] = {}
-        """Of each file that this work has drawn on, by its name."""
+        self._origin: Origin | None = None
+        """What the banner's word on import is about."""
         self._as_read: Project | None = None
         self.reload = command(self, "Re&load the data file", self._reload, "F5")
         self.settings = command(self, "&Import settings…", self._change_settings)
-        session.opened.connect(self._forget_files)
-        session.changed.connect(self._follow_data)
-        self._set_origin(None)
+        session.changed.connect(self._follow_origin)
+        self._follow_origin()
 
     def choose(self) -> None:
         if path := ask_for_file(self._window, "Open", _FILTERS):
@@ -68,49 +60,52 @@ class Opening(QObject):
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() != PROJECT_SUFFIX:
-            self._import(path)
+            self._import(Origin(path.resolve()))
             return
 
-        def begin(project: Project) -> None:
-            self._document.begin(project, path)
+        def begin(opened: tuple[Stamp | None, Project]) -> None:
+            stamp, project = opened
+            self._document.begin(project, path, stamp)
             self._document.note_place(path)
 
         self.replace_work(partial(_read_project, path), begin)
 
     def open_sample(self, sample: Sample) -> None:
         def work(checkpoint: Checkpoint) -> Project:
-            return sample.worked_on(_read(sample.path, AUTOMATIC, checkpoint).data)
+            return sample.worked_on(_read(Origin(sample.path), checkpoint).data)
 
         self.replace_work(work, self._document.begin)
 
     def paste(self) -> None:
-        if (text := QApplication.clipboard().text()).strip():
-            self.open_text(text)
+        if (pasted := on_clipboard()).text.strip():
+            refused = self._session.refused.emit
+            self._worker.submit("Pasting", pasted.as_table, self._open_text, refused, lambda: None)
         else:
             self._session.informed.emit(
                 "There is no table on the clipboard. In Excel, select your cells with their "
                 "headings and copy them; then try again."
             )
 
-    def open_text(self, text: str) -> None:
-        self._import(text)
+    def _open_text(self, text: str) -> None:
+        self._import(Origin(text))
 
     def blank(self) -> None:
         self._document.when_safe(lambda: self._document.begin(self._fresh(Dataset())))
 
     def use_other_data(self) -> None:
         if path := ask_for_file(self._window, "Use other data", OPEN_FILTERS):
-            self._read_into_project(f"Use {path.name}", path, AUTOMATIC)
+            read = partial(self._read_into_project, f"Use {path.name}", Origin(path.resolve()))
+            self._session.when_settled(read)
 
     def replace_work(
         self,
         work: Callable[[Checkpoint], T],
         begin: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
-    ) -> None:
+    ) -> Job:
         """Until `work` has succeeded, the open project is untouched."""
         self._banner.dismiss("last step")
-        self._worker.submit(
+        return self._worker.submit(
             "Opening",
             work,
             lambda outcome: self._document.when_safe(partial(begin, outcome)),
@@ -118,115 +113,121 @@ class Opening(QObject):
             cancelled=lambda: None,
         )
 
-    def _import(self, source: Source, settings: ImportSettings = AUTOMATIC) -> None:
+    def _import(self, origin: Origin) -> None:
         def begin(imported: Imported) -> None:
-            self._as_read = self._fresh(imported.data)
-            self._document.begin(self._as_read, is_kept=isinstance(source, Path))
-            self._report(source, imported)
+            columns = frozenset(column.id for column in imported.data.columns)
+            read = Origin(origin.source, imported.requested, columns)
+            self._as_read = replace(self._fresh(imported.data), origin=read)
+            self._document.begin(self._as_read, is_kept=isinstance(origin.source, Path))
+            self._report(imported)
 
         def try_again() -> None:
-            if chosen := self._ask_for_settings(_Origin(source, settings)):
-                self._import(source, chosen)
+            if chosen := self._with_other_settings(origin):
+                self._import(chosen)
 
         def refused(why: str) -> None:
-            offers = [("Import settings…", try_again)] if "Import settings" in why else []
+            offers = [("Import settings…", try_again)] if isinstance(job.refusal, Misread) else []
             self._banner.tell("last step", why, Level.PROBLEM, offers)
 
-        self.replace_work(partial(_read, source, settings), begin, refused)
+        job = self.replace_work(partial(_read, origin), begin, refused)
 
     def _fresh(self, data: Dataset) -> Project:
         return Project(data, (Item(1, self._preferences.site.start_of(ANALYSES[0])),))
 
     def _reload(self) -> None:
-        if self._origin:
-            self._read_again("Reload", self._origin.source, self._origin.settings)
+        if origin := self._found_origin():
+            self._read_again("Reload", origin)
 
     def _change_settings(self) -> None:
-        if (origin := self._origin) and (settings := self._ask_for_settings(origin)):
-            self._read_again("Change import settings", origin.source, settings)
+        if (origin := self._found_origin()) and (chosen := self._with_other_settings(origin)):
+            self._read_again("Change import settings", chosen)
 
-    def _ask_for_settings(self, origin: _Origin) -> ImportSettings | None:
+    def _found_origin(self) -> Origin | None:
+        """A project may have been moved away from its data file."""
+        project = self._session.project
+        if project.origin is None or project.data_file is None or stamp_of(project.data_file):
+            return project.origin
+        path = ask_for_file(self._window, f"Where is {project.data_file.name}?", OPEN_FILTERS)
+        return replace(project.origin, source=path.resolve()) if path else None
+
+    def _with_other_settings(self, origin: Origin) -> Origin | None:
         from regdesk.ui.filing.import_dialog import ImportDialog
 
         dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
         accepted = dialog.exec()
         dialog.deleteLater()
-        return dialog.settings if accepted else None
+        return replace(origin, settings=dialog.settings) if accepted else None
 
-    def _read_again(self, step: str, source: Source, settings: ImportSettings) -> None:
-        if self._session.project.is_same_work(self._as_read) and not self._document.is_unsaved:
-            self._import(source, settings)
-        else:
-            self._read_into_project(step, source, settings)
+    def _read_again(self, step: str, origin: Origin) -> None:
+        def read() -> None:
+            is_untouched = self._session.project.is_same_work(self._as_read)
+            if is_untouched and not (self._document.is_unsaved or self._document.path):
+                self._import(origin)
+            else:
+                self._read_into_project(step, origin)
 
-    def _read_into_project(self, step: str, source: Source, settings: ImportSettings) -> None:
+        self._session.when_settled(read)
+
+    def _read_into_project(self, step: str, origin: Origin) -> None:
         """As one step that can be undone, keeping the analyses."""
         from regdesk.project.rebinding import with_other_data
 
         session, before = self._session, self._session.project
-        # New settings for the same file mean that it was misread, and its types with it.
-        origin = self._origin
-        keep_types = not (origin and origin.source == source and origin.settings != settings)
 
         def work(checkpoint: Checkpoint) -> tuple[Imported, Project, list[str]]:
-            imported = _read(source, settings, checkpoint)
-            project, absent = with_other_data(before, imported.data, keep_types)
-            return imported, project, list(absent)
+            imported = _read(origin, checkpoint)
+            read = replace(origin, settings=imported.requested)
+            return imported, *with_other_data(before, imported.data, read)
 
         def done(outcome: tuple[Imported, Project, list[str]]) -> None:
-            imported, project, absent = outcome
+            imported, project, messages = outcome
             if not session.project.is_same_work(before):
                 session.refused.emit("Your work changed while the file was read. Try again.")
                 return
             session.edit(step, lambda _old: project)
-            self._report(source, imported)
+            self._report(imported)
             news = "The file's cells have replaced those in the sheet. Undo brings them back."
-            level = Level.WARNING if absent else Level.INFO
-            self._banner.tell("last step", " ".join([news, *absent]), level)
+            level = Level.WARNING if messages else Level.INFO
+            self._banner.tell("last step", " ".join([news, *messages]), level)
 
-        self._worker.submit("Reading", work, done, session.refused.emit, cancelled=lambda: None)
+        refused = session.refused.emit
+        session.wait_for(self._worker.submit("Reading", work, done, refused, lambda: None))
 
-    def _report(self, source: Source, imported: Imported) -> None:
-        origin = self._origins[self._session.data.source] = _Origin(source, imported.requested)
-        self._set_origin(origin)
-        if isinstance(source, Path):
-            self._document.note_place(source)
+    def _report(self, imported: Imported) -> None:
+        project = self._session.project
+        if project.data_file:
+            self._document.note_place(project.data_file)
         if imported.assumed:
             offer = ("Import settings…", self._change_settings)
             self._banner.tell("assumed", imported.assumed, Level.INFO, [offer])
         # One at a time: an answer reads the file again, and that asks what is still open.
-        for question in imported.questions[:1]:
+        if project.origin and imported.questions:
+            question = imported.questions[0]
             answers = [
-                (text, partial(self._read_again, text, source, settings))
+                (text, partial(self._read_again, text, replace(project.origin, settings=settings)))
                 for text, settings in question.answers
             ]
             self._banner.tell("question", question.message, Level.WARNING, answers)
 
-    def _forget_files(self) -> None:
-        self._origins.clear()
-
-    def _follow_data(self) -> None:
-        """After Use other data has been undone, Reload must read the earlier file."""
-        if (origin := self._origins.get(self._session.data.source)) is not self._origin:
-            self._set_origin(origin)
-
-    def _set_origin(self, origin: _Origin | None) -> None:
-        self._origin = origin
-        self.reload.setEnabled(origin is not None and isinstance(origin.source, Path))
-        self.settings.setEnabled(origin is not None)
-        self._banner.dismiss("assumed")
-        self._banner.dismiss("question")
+    def _follow_origin(self) -> None:
+        project = self._session.project
+        self.reload.setEnabled(project.data_file is not None)
+        self.settings.setEnabled(project.origin is not None)
+        if project.origin is not self._origin:
+            self._origin = project.origin
+            self._banner.dismiss("assumed")
+            self._banner.dismiss("question")
 
 
-def _read(source: Source, settings: ImportSettings, checkpoint: Checkpoint) -> Imported:
+def _read(origin: Origin, checkpoint: Checkpoint) -> Imported:
     from regdesk.files.reading import read_file, read_pasted
 
-    if isinstance(source, Path):
-        return read_file(source, settings, checkpoint)
-    return read_pasted(source, settings, checkpoint)
+    if isinstance(origin.source, Path):
+        return read_file(origin.source, origin.settings, checkpoint)
+    return read_pasted(origin.source, origin.settings, checkpoint)
 
 
-def _read_project(path: Path, checkpoint: Checkpoint) -> Project:
+def _read_project(path: Path, checkpoint: Checkpoint) -> tuple[Stamp | None, Project]:
     from regdesk.project.file import open_project
 
-    return open_project(path, checkpoint)
+    return stamp_of(path), open_project(path, checkpoint)

@@ -171,7 +171,6 @@ def test_rounding_is_that_of_the_decimal_that_was_typed(digits, places):
         ),
         ("1 / X", "Missing in 1 row (2): nothing can be divided by 0."),
         ("Group * 2", "Missing in 3 rows (1, 2 and 3): Group holds text where a number is needed."),
-        ("SUM.2(X, Y)", "Missing in 2 rows (3 and 4): fewer than 2 of the items were answered."),
         ('Group = "Contrl"', "No row of Group holds “Contrl”."),
         ('Sex = "Male"', "No row of Sex holds “Male”."),
         ('Day > "31/12/2020"', "“31/12/2020” is not a date written year first, as in 2024-03-31."),

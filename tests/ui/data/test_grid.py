@@ -161,9 +161,9 @@ def test_one_pasted_value_fills_every_selected_cell(sheet):
 
 
 def test_a_table_pasted_into_an_empty_sheet_is_imported(sheet, qtbot):
-    with qtbot.waitSignal(sheet.grid.table_pasted) as pasted:
+    with qtbot.waitSignal(sheet.grid.table_pasted):
         paste(sheet, "a\tb\n1\t2\n")
-    assert (pasted.args, sheet.table) == (["a\tb\n1\t2\n"], {})
+    assert sheet.table == {}
 
 
 def test_the_shortcuts_leave_the_sheet_alone_without_the_focus(sheet):

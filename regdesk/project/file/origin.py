@@ -1,0 +1,58 @@
+"""The data file that a project came from, in its saved form."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from regdesk.data.column import Kind
+from regdesk.files.imported import ImportSettings
+from regdesk.project.file import checking as is_
+from regdesk.project.file.checking import Damage, Reader, Record
+from regdesk.project.project import Origin
+
+
+def _kind(value: object) -> Kind:
+    return Kind(is_.one_of(list(Kind), "a type of variable")(value))
+
+
+_SETTINGS: dict[str, Reader[Any]] = {
+    "sheet": is_.optional(is_.text),
+    "header_row": is_.optional(is_.whole),
+    "separator": is_.optional(is_.text),
+    "decimal_mark": is_.optional(is_.text),
+    "encoding": is_.optional(is_.text),
+    "day_first": is_.optional(is_.flag),
+    "kinds": is_.by_name(_kind),
+    "orders": is_.by_name(is_.each(is_.text)),
+}
+
+
+def saved_origin(origin: Origin | None, folder: Path) -> dict[str, Any] | None:
+    """Its path starts from the project's folder, so that the two can be moved together."""
+    if origin is None or not isinstance(origin.source, Path):
+        return None
+    try:
+        path = Path(os.path.relpath(origin.source, folder)).as_posix()
+    except ValueError:  # It is on another of Windows's drives.
+        path = origin.source.name
+    return {"path": path, "settings": asdict(origin.settings), "columns": sorted(origin.columns)}
+
+
+def origin_from(saved: object, folder: Path) -> Origin:
+    with Record(saved) as record:
+        path = record.take("path", is_.text)
+        # A project from elsewhere must not be able to point RegDesk at a server.
+        if PureWindowsPath(path).anchor or "\0" in path:
+            raise Damage("the path of its data file does not start from its own folder")
+        return Origin(
+            (folder / path).resolve(),
+            record.take("settings", _settings),
+            frozenset(record.take("columns", is_.each(is_.whole))),
+        )
+
+
+def _settings(saved: object) -> ImportSettings:
+    with Record(saved) as record:
+        given = {name: read for name, read in _SETTINGS.items() if name in record}
+        return ImportSettings(**{name: record.take(name, read) for name, read in given.items()})

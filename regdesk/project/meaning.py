@@ -1,0 +1,136 @@
+"""Keeps formulas meaning what they did, when categories are renamed or come in other codes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from regdesk.data import edits
+from regdesk.data.cells import Cells
+from regdesk.data.column import Column, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula import names
+from regdesk.work import Refusal
+
+
+def with_labels(data: Dataset, column: Column) -> Dataset:
+    """Replace a column that has new value labels. Formulas go on naming the same entries."""
+    old = data[column.id]
+    labelled = (*old.value_labels, *column.value_labels)
+    pairs = ((old.name_of(entry), column.name_of(entry)) for entry in labelled)
+    renamed = {was: now for was, now in pairs if was != now}
+
+    def followed(formula: str) -> str:
+        if column.id not in names.sources(formula):
+            return formula
+        return names.with_categories_renamed(formula, column.id, renamed)
+
+    after = data
+    for dependant in edits.dependants(data, [column.id]):
+        after = after.with_column(replace(dependant, formula=followed(dependant.formula)))
+    if data.filter:
+        after = replace(after, filter=replace(data.filter, formula=followed(data.filter.formula)))
+    if renamed:
+        order = tuple(renamed.get(name, name) for name in old.categories.names)
+        only_renamed = replace(old, value_labels=column.value_labels, order=order)
+        _refuse_changes(data, edits.replace_column(after, only_renamed))
+    return edits.replace_column(after, column)
+
+
+def _refuse_changes(before: Dataset, after: Dataset) -> None:
+    """A formula may read labels in ways that cannot be followed, as CONTAINS does."""
+    changed = [
+        f"the values of {column.name}"
+        for column in before.columns
+        if column.formula and not _same_grouping(column.cells, after[column.id].cells)
+    ]
+    if before.filter and after.filter and (before.filter.keeps != after.filter.keeps).any():
+        changed.append("which cases the filter keeps")
+    if changed:
+        raise Refusal(
+            f"These labels would change {changed[0]}, since its formula reads the old ones. "
+            "Change or remove that formula first."
+        )
+
+
+def _same_grouping(before: Cells, after: Cells) -> bool:
+    """The same numbers, and no category split up. Its word may have taken on a new label."""
+    pairs = (before.codes.astype(np.int64) << 32) + after.codes
+    is_split = len(np.unique(pairs)) > len(np.unique(before.codes))
+    return np.array_equal(before.numbers, after.numbers, equal_nan=True) and not is_split
+
+
+def in_codes_of(old: Column, new: Column) -> Column:
+    """The new column, with each category that the old one has labelled under its old code."""
+    if not old.value_labels or new.kind is Kind.DATE:
+        return new
+    code_for = {label.casefold(): code for code, label in reversed([*old.value_labels.items()])}
+    entries, places = new.cells.distinct()
+    gaps = {*new.missing_codes.numbers, *new.missing_codes.words}
+    codes = {
+        entry: entry if entry in gaps else _code(entry, new, old, code_for) for entry in entries
+    }
+    # Two categories that would share a code are left as they are, for `doubts` to judge.
+    meanings = {(code, new.name_of(entry).casefold()) for entry, code in codes.items()}
+    if list(codes.values()) == entries or len(meanings) > len(set(codes.values())):
+        return new
+    labels = {e: new.value_labels[e] for e in entries if codes[e] == e and e in new.value_labels}
+    cells = Cells.spread(codes.values(), places)
+    return replace(new, cells=cells, value_labels=labels, kind=old.kind)
+
+
+def _code(
+    entry: float | str, new: Column, old: Column, code_for: dict[str, float | str]
+) -> float | str:
+    if isinstance(entry, float) and entry not in new.value_labels:
+        return entry
+    name = new.name_of(entry)
+    if old.value_labels.get(entry) == name:
+        return entry
+    return code_for.get(name.casefold(), entry)
+
+
+def doubts(old: Dataset, new: Dataset) -> Iterator[str]:
+    """What the formulas name that the new data lack. Refuses where they would go wrong unseen."""
+    formulas = [(f"The formula of {c.name}", c.formula) for c in new.columns if c.formula]
+    if new.filter:
+        formulas.append(("The filter", new.filter.formula))
+    for whose, formula in formulas:
+        for column in sorted(names.sources(formula)):
+            for literal in names.compared_with(formula, column):
+                yield from _doubt(whose, literal.value, old[column], new[column])
+
+
+def _doubt(whose: str, entry: float | str, old: Column, new: Column) -> Iterator[str]:
+    if old.formula or Kind.DATE in (old.kind, new.kind) or new.cells.empty.all():
+        return
+    if isinstance(entry, str):
+        if _holds(old, entry) and not _holds(new, entry):
+            if not (new.cells.has_words or new.value_labels):
+                raise _misfit(whose, f"“{entry}”", new, "holds numbers")
+            yield f"{whose} looks for “{entry}”, which {new.name} does not hold in the new data."
+        return
+    was, now = old.value_labels.get(entry), new.value_labels.get(entry)
+    if was and now and was.casefold() != now.casefold():
+        raise _misfit(whose, f"{old.spelled(entry)} ({was})", new, f"has that code for {now}")
+    if _has_new_words(old, new) and not (new.values == entry).any():
+        raise _misfit(whose, old.spelled(entry), new, "holds words")
+
+
+def _holds(column: Column, word: str) -> bool:
+    texts = (*column.value_labels.values(), *column.cells.words)
+    return word.casefold() in map(str.casefold, texts)
+
+
+def _has_new_words(old: Column, new: Column) -> bool:
+    """A stray word among amounts does not count."""
+    is_wordy = new.is_category or np.isnan(new.values).all()
+    return bool(is_wordy and new.cells.has_words and not old.cells.has_words)
+
+
+def _misfit(whose: str, sought: str, column: Column, fault: str) -> Refusal:
+    return Refusal(
+        f"{whose} looks for {sought} in {column.name}, but in the new data {column.name} {fault}. "
+        "It would pick other cases, so the data have not been changed. Change or remove that "
+        "formula first, or code the variable as before."
+    )
