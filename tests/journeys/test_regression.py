@@ -39,6 +39,16 @@ def test_another_file_is_saved_with_its_predictions(fitted, tmp_path):
     assert found == pytest.approx([57.137, 43.086], abs=5e-4)
 
 
+def test_the_file_of_new_cases_is_never_written_over(fitted, tmp_path):
+    path, cases = tmp_path / "new.csv", "Age,Sleep (hours),Stress,Therapy\n30,7,20,CBT\n"
+    path.write_text(cases)
+    fitted.click("Predict a new case")
+    with fitted.answering(path, path, "Yes"):
+        fitted.click("Predict another file…")
+    assert "Give the copy another name" in fitted.said(fitted.window.banner)
+    assert path.read_text() == cases
+
+
 def test_case_statistics_are_saved_in_one_step_that_can_be_undone(fitted):
     fitted.click("Save predictions and residuals")
     assert np.nanargmax(fitted.session.data.named("COO_1").values) == 41

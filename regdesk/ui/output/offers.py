@@ -107,9 +107,10 @@ class Offers(QObject):
                 names = [column.name for column in session.data.columns[len(data.columns) :]]
                 session.informed.emit(f"Added to the data: {listed(names)}.")
 
-        self._worker.submit(
-            action.label, lambda _: action.make(), add, session.refused.emit, lane=Lane.RESULTS
+        job = self._worker.submit(
+            action.label, lambda _: action.make(), add, session.refused.emit, cancelled=lambda: None
         )
+        session.wait_for(job)
 
     def _extend_file(self, action: actions.ExtendFile) -> None:
         source = ask_for_file(self._window, "Choose the file of new cases", OPEN_FILTERS)
@@ -118,9 +119,17 @@ class Offers(QObject):
         if source is None or target is None:
             return
         shown = {c.name: self._results.data[c.id].name for c in self._session.data.columns}
+        project = self._session.project
+
+        def extend(checkpoint: Checkpoint) -> str:
+            project.protect_data_file(target)
+            if target.exists() and target.samefile(source):
+                raise Refusal(f"{target.name} holds the new cases. Give the copy another name.")
+            return _extend(source, target, action.make, shown, checkpoint)
+
         self._worker.submit(
             action.label,
-            lambda checkpoint: _extend(source, target, action.make, shown, checkpoint),
+            extend,
             self._session.informed.emit,
             self._session.refused.emit,
             cancelled=lambda: None,

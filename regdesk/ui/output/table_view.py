@@ -33,7 +33,7 @@ from regdesk.render.style import Style
 from regdesk.render.wrapping import Needs
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
-from regdesk.ui.output.table_scene import TableSpot, TableScene, least_width, outline_of
+from regdesk.ui.output.table_scene import TableScene, TableSpot, least_width, outline_of
 from regdesk.ui.widgets.controls import tooltip
 
 _USUAL_WIDTH = 800
