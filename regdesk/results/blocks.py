@@ -149,14 +149,22 @@ class Claims:
     advice: tuple[Advice, ...]
 
 
+class SharedTable(Enum):
+    """The tables that the chapter makes once, from the variables of all its analyses."""
+
+    SAMPLE = "sample"
+    CORRELATIONS = "correlations"
+    """Pearson's, each from the cases that have both values."""
+
+
 @dataclass(frozen=True)
 class WriteUp:
     """An analysis's part of the results chapter. Never shown on the page itself."""
 
     key: str
     paragraphs: tuple[Words, ...]
-    """Short, and led by the finding."""
-    table: Table | None = None
+    """Short, and led by the finding. The chapter adds “(see Table 3)” and “(see Figure 1)”."""
+    table: Table | SharedTable | None = None
     figure: Figure | None = None
     screening: tuple[Words, ...] = ()
     """Sentences on the cases and the measures, which the chapter says once, at its start."""
@@ -166,6 +174,12 @@ class WriteUp:
     """In place of `table`: the chapter makes it, with other models of the outcome beside these."""
     checks: Words = ""
     """One sentence, or more if the checks changed something."""
+    variables: tuple[int, ...] = ()
+    """The ids of the columns to describe, outcome first: no weights, clusters or scale items."""
+    reliabilities: Mapping[int, float] = field(default_factory=dict)
+    """Cronbach's alpha, by the id of the score's column."""
+    missing_values: Words = ""
+    """How gaps were treated, if not by leaving out the cases that have one."""
 
 
 Block = (
