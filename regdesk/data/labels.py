@@ -1,9 +1,10 @@
 """Variables under their labels, as SPSS shows them in results."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
-from regdesk.data.column import Column
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 
 LONGEST_LABEL = 50
@@ -37,3 +38,8 @@ class LabelledColumns:
 def _is_a_name(label: str) -> bool:
     """A survey's whole question would swamp every table and sentence."""
     return 0 < len(label) <= LONGEST_LABEL and "?" not in label
+
+
+def with_short_names(data: Dataset, names: Mapping[ColumnId, str]) -> Dataset:
+    columns = (replace(c, name=names[c.id]) if c.id in names else c for c in data.columns)
+    return replace(data, columns=tuple(columns))

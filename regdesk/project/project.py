@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from regdesk.analyses.analysis import Analysis
 from regdesk.data.column import ColumnId
@@ -52,6 +54,13 @@ class Origin:
     """Those that came from there. The others are the user's own."""
 
 
+class Edition(StrEnum):
+    """What Export makes."""
+
+    CHAPTER = "chapter"
+    FULL = "full"
+
+
 @dataclass(frozen=True)
 class ChapterChoices:
     left_out: frozenset[str] = frozenset()
@@ -94,6 +103,9 @@ class Project:
 
     def with_data(self, data: Dataset) -> "Project":
         return replace(self, data=data)
+
+    def with_chapter(self, **choices: Any) -> "Project":
+        return replace(self, chapter=replace(self.chapter, **choices))
 
     def with_item(self, item: Item) -> "Project":
         """With this item in place of the one that has its id, or else added at the end."""

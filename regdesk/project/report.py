@@ -14,7 +14,7 @@ from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.project.project import FigureTitles, Item
-from regdesk.results.blocks import Block, Panel, Report, Section
+from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
 from regdesk.results.figure import Figure, Plot
 
 
@@ -65,6 +65,8 @@ def _retitled(block: Block, item: Item) -> Block:
     titles = item.figure_titles
     if isinstance(block, Figure):
         return retitled_figure(block, titles.get(block.key))
+    if isinstance(block, WriteUp) and block.figure:
+        return replace(block, figure=retitled_figure(block.figure, titles.get(block.figure.key)))
     if isinstance(block, Panel) and titles:
         figures = tuple(retitled_figure(f, titles.get(f.key)) for f in block.figures)
         return replace(block, figures=figures)

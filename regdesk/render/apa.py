@@ -26,7 +26,7 @@ _SYMBOLS = {
 }
 _INTERVAL = re.compile(r"^(\d+)(?:\.0|(\.\d+))?% Confidence Interval")
 # Latin letters that stand for statistics. Greek ones stay upright.
-_ITALIC = re.compile(r"(?<![A-Za-z'’-])(SE|SD|SS|MS|LL|UL|Mdn|df|sr|[BFMNRbfnprtz])(?![A-Za-z-])")
+_ITALIC = re.compile(r"(?<![A-Za-z'’-])(OR|IRR|RRR|SE|SD|SS|MS|LL|UL|Mdn|df|sr|[BFMNRbfnprtz])(?![A-Za-z-])")
 
 
 def heading(text: str) -> Spans:
@@ -37,8 +37,3 @@ def heading(text: str) -> Spans:
 def italicised(text: str) -> Spans:
     pieces = _ITALIC.split(text)
     return tuple(Span(piece, italic=place % 2 == 1) for place, piece in enumerate(pieces) if piece)
-
-
-def is_model_statistic(label: str) -> bool:
-    """Whether a row label is one of those at the foot of APA's regression table."""
-    return re.fullmatch(r"(Adjusted )?Δ?R²|ΔF|F for (change in R²|ΔR²)", label) is not None

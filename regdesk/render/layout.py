@@ -207,7 +207,7 @@ def _label_cells(table: Table, style: Style, head_rows: int) -> Iterator[Cell]:
             rows = len(list(run))
             if columns:
                 spans = spans_of(labels[-1], style)
-                if table.apa and apa.is_model_statistic(labels[-1]):
+                if table.rows[top - head_rows].statistic and style.look is Look.APA:
                     spans = apa.italicised(labels[-1])
                 yield Cell(top, column, Kind.LABEL, spans, rows, columns)
             top += rows

@@ -219,3 +219,4 @@ class Report:
     sections: tuple[Section, ...]
     provenance: tuple[str, ...] = ()
     """Which data, filter, exclusions and version made it."""
+    is_chapter: bool = False

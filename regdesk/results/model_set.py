@@ -33,6 +33,8 @@ class ReportedModel:
     """Of least squares alone. The table gives it its line, and ΔR² where models are nested."""
     fit: Mapping[str, Value] = field(default_factory=dict)
     """Further lines at the table's foot, such as "Nagelkerke R²", each a Number."""
+    name: str = ""
+    """For one equation of several, such as "Bus vs. Car". Steps are numbered instead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,3 +51,5 @@ class ModelSet:
     """The symbol for exp(B), such as "OR" or "IRR", where that is what is reported."""
     notes: tuple[Words, ...] = ()
     """What the table needs besides N, stars and abbreviations: robust errors, centring."""
+    weights: int | None = None
+    """The id of the column that weighted the fit."""

@@ -44,6 +44,8 @@ class Row:
     case: int | None = None
     """The row of the data that this line is about, which links it to the plots and the grid."""
     actions: tuple[Action, ...] = ()
+    statistic: bool = False
+    """Its label is a statistic's symbol, such as R², and none of the user's words."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,11 @@ class Emphasis:
     bold: bool = False
 
 
+@dataclass(frozen=True)
+class Mention(Emphasis):
+    """A report's name for one of its own tables or figures, such as “Table 3”."""
+
+
 Part = str | Number | Emphasis
 Words = str | tuple[Part, ...]
 """Text is only ever text: nothing in it is read as markup."""

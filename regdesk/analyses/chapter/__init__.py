@@ -1,0 +1,1 @@
+"""What the results chapter says and tabulates once, for all its analyses together."""

@@ -1,0 +1,107 @@
+"""The chapter's one table of means, SDs and correlations, with reliabilities on its diagonal."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from regdesk.analyses.chapter.sample import Cohort
+from regdesk.analyses.chapter.stars import starred
+from regdesk.data.cells import Floats
+from regdesk.data.column import Column, ColumnId
+from regdesk.results.blocks import SharedTable
+from regdesk.results.table import Heading, Row, Table, Value
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.stats.correlation import Coefficient, Pair, cosine, pearson, tested
+from regdesk.stats.describe import Tally
+from regdesk.work import Checkpoint
+
+_MOST_VARIABLES = 20
+_MEAN, _SD = Heading("M", form=Form.ESTIMATE), Heading("SD", form=Form.ESTIMATE)
+
+
+class _Scored(NamedTuple):
+    column: Column
+    values: Floats
+    coding: str = ""
+    """What 0 and 1 stand for, if it has two categories."""
+
+
+def correlation_table(
+    columns: Sequence[Column],
+    cohort: Cohort,
+    reliabilities: Mapping[ColumnId, float],
+    checkpoint: Checkpoint,
+) -> Table | None:
+    measures = list(_scored(columns, cohort))
+    shown = measures[:_MOST_VARIABLES]
+    if len(shown) < 2 or all(measure.coding for measure in shown):
+        return None
+    pairs = _correlations([measure.values for measure in shown], cohort.counts, checkpoint)
+    alphas = [reliabilities.get(measure.column.id) for measure in shown]
+    numbers = [Heading(str(place + 1), form=Form.BOUNDED) for place in range(len(shown))]
+    rows = []
+    for i, (measure, alpha) in enumerate(zip(shown, alphas, strict=True)):
+        has = ~np.isnan(measure.values)
+        tally = Tally.of(measure.values[has], cohort.counts[has])
+        cells: dict[Heading, Value] = {_MEAN: tally.mean, _SD: tally.sd}
+        for j in range(i):
+            cells[numbers[j]] = starred(Number(pairs[j, i].r, Form.BOUNDED), pairs[j, i].p)
+        own = math.nan if alpha is None else ("(", Number(alpha, Form.BOUNDED), ")")
+        rows.append(Row((f"{i + 1}. {measure.column.name}",), cells | {numbers[i]: own}))
+    note = joined(
+        _sizes([pair.n for pair in pairs.values()]),
+        "Cronbach’s α is in parentheses on the diagonal." if any(alphas) else "",
+        *(f"{m.column.name}: {m.coding}." for m in shown if m.coding),
+        f"Only the first {len(shown)} variables are shown." if len(measures) > len(shown) else "",
+    )
+    return Table(
+        SharedTable.CORRELATIONS.value,
+        "Means, Standard Deviations, and Correlations",
+        ("Variable",),
+        (_MEAN, _SD, *(numbers[:-1] if alphas[-1] is None else numbers)),
+        tuple(rows),
+        notes=(note,),
+        apa=True,
+    )
+
+
+def _scored(columns: Sequence[Column], cohort: Cohort) -> Iterator[_Scored]:
+    """Amounts that vary, and variables of two categories."""
+    for column in columns:
+        if not column.is_category:
+            if (tally := cohort.tally(column)) and tally.minimum < tally.maximum:
+                yield _Scored(column, column.values[cohort.rows])
+        elif len(present := np.flatnonzero(cohort.category_counts(column))) == 2:
+            codes = column.categories.codes[cohort.rows]
+            first, second = (column.categories.names[place] for place in present)
+            values = np.where(codes < 0, np.nan, codes == present[1])
+            yield _Scored(column, values, f"0 = {first}, 1 = {second}")
+
+
+def _correlations(
+    columns: Sequence[Floats], counts: Floats, checkpoint: Checkpoint
+) -> dict[Pair, Coefficient]:
+    if (counts == 1).all():
+        return pearson(columns, checkpoint)
+    found = {}
+    for i, j in combinations(range(len(columns)), 2):
+        checkpoint(i / len(columns))
+        both = ~(np.isnan(columns[i]) | np.isnan(columns[j]))
+        x, y, weights = columns[i][both], columns[j][both], counts[both]
+        centred = ((v - np.average(v, weights=weights)) * np.sqrt(weights) for v in (x, y))
+        found[i, j] = tested(cosine(*centred) if both.any() else math.nan, round(weights.sum()))
+    return found
+
+
+def _sizes(sizes: Sequence[int]) -> Words:
+    least, most = Number(min(sizes), Form.COUNT), Number(max(sizes), Form.COUNT)
+    if least == most:
+        return say("*N* = {n}.", n=most)
+    return say(
+        "Each correlation uses the cases with both values, *N* = {least} to {most}.",
+        least=least,
+        most=most,
+    )

@@ -1,0 +1,142 @@
+"""The cases that a chapter describes, and its Table 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.data.cells import Floats, Rows
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.results.blocks import SharedTable
+from regdesk.results.table import Heading, Row, Table, Value
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.stats.describe import Tally
+
+MOST_GROUPS = 6
+_MOST_CATEGORIES = 12
+
+_N, _SHARE = Heading("n", form=Form.COUNT), Heading("Share")
+_MEAN, _SD = Heading("M", form=Form.ESTIMATE), Heading("SD", form=Form.ESTIMATE)
+_RANGE = Heading("Range")
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Some rows of the data, and how many cases each stands for."""
+
+    rows: Rows
+    counts: Floats
+
+    @classmethod
+    def of(cls, data: Dataset, frequency: ColumnId | None) -> "Cohort":
+        counts = np.ones(data.row_count) if frequency is None else data[frequency].values
+        rows = np.flatnonzero(data.included & (counts > 0))
+        return cls(rows, counts[rows])
+
+    @property
+    def n(self) -> float:
+        return float(self.counts.sum())
+
+    def having(self, column: Column) -> "Cohort":
+        has = ~column.missing[self.rows]
+        return Cohort(self.rows[has], self.counts[has])
+
+    def tally(self, column: Column) -> Tally | None:
+        valid = self.having(column)
+        return Tally.of(column.values[valid.rows], valid.counts) if valid.n else None
+
+    def category_counts(self, column: Column) -> Floats:
+        valid, categories = self.having(column), column.categories
+        counts = np.bincount(categories.codes[valid.rows], valid.counts, len(categories.names))
+        return counts.astype(np.float64)
+
+    def split(self, by: Column) -> dict[str, "Cohort"]:
+        codes = by.categories.codes[self.rows]
+        return {
+            by.categories.names[code]: Cohort(self.rows[codes == code], self.counts[codes == code])
+            for code in np.unique(codes[codes >= 0])
+        }
+
+
+def can_split(column: Column) -> bool:
+    return column.is_category and 2 <= len(column.categories.names) <= MOST_GROUPS
+
+
+def sample_table(columns: Sequence[Column], cohort: Cohort, by: Column | None) -> Table | None:
+    columns = [column for column in columns if column is not by and cohort.having(column).n]
+    if not columns:
+        return None
+    if by is not None:
+        return _by_group(columns, cohort, by)
+    rows = tuple(row for column in columns for row in _rows(column, cohort))
+    headings = (_N, _SHARE, _MEAN, _SD, _RANGE)
+    used = tuple(heading for heading in headings if any(heading in row.cells for row in rows))
+    note = joined(say("*N* = {n}.", n=Number(cohort.n, Form.COUNT)), _basis(columns, cohort))
+    return _table("Characteristics of the Sample", used, rows, note)
+
+
+def _rows(column: Column, cohort: Cohort) -> Iterator[Row]:
+    if column.is_category:
+        counts = cohort.category_counts(column)
+        for name, places in _shown_categories(column, cohort).items():
+            count = counts[places].sum()
+            yield Row((column.name, name), {_N: count, _SHARE: _share(count, counts)})
+    elif tally := cohort.tally(column):
+        is_whole = tally.minimum.is_integer() and tally.maximum.is_integer()
+        decimals = 0 if is_whole and not column.display_decimals else None
+        low, high = (Number(end, Form.ESTIMATE, decimals) for end in (tally.minimum, tally.maximum))
+        ends = (low, " to " if tally.minimum < 0 else "–", high)
+        yield Row((column.name,), {_N: tally.n, _MEAN: tally.mean, _SD: tally.sd, _RANGE: ends})
+
+
+def _by_group(columns: Sequence[Column], cohort: Cohort, by: Column) -> Table:
+    groups = {Heading(name, by.name, named=True): one for name, one in cohort.split(by).items()}
+    groups[Heading("Full sample")] = cohort
+    sizes: dict[Heading, Value] = {h: Number(one.n, Form.COUNT) for h, one in groups.items()}
+    rows = [Row(("n",), sizes, statistic=True)]
+    for column in columns:
+        if not column.is_category:
+            tallies = {heading: one.tally(column) for heading, one in groups.items()}
+            rows.append(Row((column.name,), {h: _mean_sd(t) for h, t in tallies.items() if t}))
+            continue
+        counts = {heading: one.category_counts(column) for heading, one in groups.items()}
+        for name, places in _shown_categories(column, cohort).items():
+            cells = {h: _count_share(c[places].sum(), c) for h, c in counts.items() if c.any()}
+            rows.append(Row((column.name, name), cells))
+    forms = dict.fromkeys("*n* (%)" if c.is_category else "*M* (*SD*)" for c in columns)
+    note = joined(say(f"Values are {' or '.join(forms)}."), _basis(columns, cohort))
+    return _table(f"Characteristics of the Sample by {by.name}", tuple(groups), tuple(rows), note)
+
+
+def _table(title: str, headings: tuple[Heading, ...], rows: tuple[Row, ...], note: Words) -> Table:
+    stubs = ("Variable", "")[: max(len(row.labels) for row in rows)]
+    return Table(SharedTable.SAMPLE.value, title, stubs, headings, rows, notes=(note,), apa=True)
+
+
+def _shown_categories(column: Column, cohort: Cohort) -> dict[str, list[int]]:
+    """Each line's name, and the categories that it counts. The rarest of many share a line."""
+    counts, names = cohort.category_counts(column), column.categories.names
+    present = np.flatnonzero(counts).tolist()
+    if len(present) <= _MOST_CATEGORIES:
+        return {names[place]: [place] for place in present}
+    present.sort(key=lambda place: -counts[place])
+    common, rare = sorted(present[: _MOST_CATEGORIES - 1]), present[_MOST_CATEGORIES - 1 :]
+    return {names[place]: [place] for place in common} | {f"{len(rare):,} others": rare}
+
+
+def _share(count: float, counts: Floats) -> Number:
+    return Number(100 * count / counts.sum(), Form.PERCENT)
+
+
+def _count_share(count: float, counts: Floats) -> Words:
+    return Number(count, Form.COUNT), " (", _share(count, counts), ")"
+
+
+def _mean_sd(tally: Tally) -> Words:
+    return Number(tally.mean, Form.ESTIMATE), " (", Number(tally.sd, Form.ESTIMATE), ")"
+
+
+def _basis(columns: Sequence[Column], cohort: Cohort) -> str:
+    has_gaps = any(c.is_category and c.missing[cohort.rows].any() for c in columns)
+    return "Percentages are of the cases with a value." if has_gaps else ""

@@ -1,0 +1,92 @@
+"""Data and screening: how many cases there were, who was left out, and what values they lacked."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from regdesk.analyses.chapter.sample import Cohort
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.results.wording import Form, Number, Words, joined, say
+
+_MOST_NAMED = 4
+
+
+def cases_account(data: Dataset, cohort: Cohort, frequency: Column | None) -> Words:
+    unit = "row" if frequency else "case"
+    said = [say("The data comprised {all}.", all=_counted(data.row_count, unit))]
+    kept = data.filter.keeps if data.filter else np.ones(data.row_count, dtype=bool)
+    if data.filter and (removed := int(np.count_nonzero(~kept))):
+        limit = "Analyses were limited to those where {rule}, which left out {removed}."
+        said.append(say(limit, rule=data.filter.description, removed=_count(removed)))
+    if reasons := Counter(why.strip(" .") for row, why in data.excluded.items() if kept[row]):
+        said.append(_exclusions(reasons, unit))
+    if frequency:
+        weighted = "Weighted by {name}, the sample was *N* = {n}."
+        said.append(say(weighted, name=frequency.name, n=_count(cohort.n)))
+    elif cohort.n < data.row_count:
+        said.append(say("This left a sample of {n}.", n=_count(cohort.n)))
+    return joined(*said)
+
+
+def gaps_account(columns: Sequence[Column], cohort: Cohort, sizes: Sequence[float]) -> Words:
+    """`sizes` are those of the analyses that leave out incomplete cases."""
+    gaps = {c.name: lack for c in columns if (lack := cohort.n - cohort.having(c).n)}
+    if not gaps and columns and all(size >= cohort.n for size in sizes):
+        return "No values were missing on the variables analysed."
+    return joined(_gaps(gaps, cohort.n) if gaps else "", _deletion(sizes, cohort.n))
+
+
+def _exclusions(reasons: Counter[str], unit: str) -> Words:
+    total = reasons.total()
+    given = [
+        why if count == total else f"{count:,}: {why}"
+        for why, count in reasons.most_common()
+        if why
+    ]
+    return say(
+        "Screening excluded {cases}{why}.",
+        cases=_counted(total, unit),
+        why=f" ({'; '.join(given[:8])})" if given else "",
+    )
+
+
+def _gaps(gaps: dict[str, float], n: float) -> Words:
+    def amount(name: str) -> Words:
+        share = Number(100 * gaps[name] / n, Form.PERCENT)
+        return say("{cases} ({share})", cases=_counted(gaps[name], "case"), share=share)
+
+    first, *others = names = sorted(gaps, key=lambda name: -gaps[name])
+    if len(names) > _MOST_NAMED:
+        return say(
+            "Values were missing on {many} variables, most often on {name}, for {amount}.",
+            many=_count(len(names)),
+            name=first,
+            amount=amount(first),
+        )
+    clauses = [
+        say("{name} was missing for {amount}", name=first, amount=amount(first)),
+        *(say("{name} for {amount}", name=name, amount=amount(name)) for name in others),
+    ]
+    leading = joined(*clauses[:-1], between=", ")
+    return (*joined(leading, clauses[-1], between=" and "), ".")
+
+
+def _deletion(sizes: Sequence[float], n: float) -> Words:
+    if not sizes or min(sizes) >= n:
+        return ""
+    least, most = _count(min(sizes)), _count(max(sizes))
+    return say(
+        "Cases that lacked a value were left out of {which} (listwise deletion), leaving *N* = {n}.",
+        which="the analysis" if len(sizes) == 1 else "each analysis that needed it",
+        n=least if least == most else (least, " to ", most),
+    )
+
+
+def _count(count: float) -> Number:
+    return Number(count, Form.COUNT)
+
+
+def _counted(count: float, noun: str) -> Words:
+    return _count(count), f" {noun}" + ("" if count == 1 else "s")

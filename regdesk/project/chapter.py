@@ -1,0 +1,254 @@
+"""The results chapter: the analyses' write-ups, with what they share said once."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from regdesk.analyses.chapter.correlations import correlation_table
+from regdesk.analyses.chapter.models import can_share_a_table, model_names, models_table
+from regdesk.analyses.chapter.sample import Cohort, can_split, sample_table
+from regdesk.analyses.chapter.screening import cases_account, gaps_account
+from regdesk.analyses.note import Note
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.phrases import listed
+from regdesk.project.project import Edition, Item, Project
+from regdesk.project.ticks import Tick, TickBox, box_for
+from regdesk.results.blocks import (
+    Block,
+    CaseCount,
+    Report,
+    Role,
+    Section,
+    SharedTable,
+    Text,
+    WriteUp,
+)
+from regdesk.results.figure import Figure
+from regdesk.results.model_set import ModelSet
+from regdesk.results.table import Table
+from regdesk.results.wording import Mention, Words, joined, parts_of, say
+from regdesk.work import Checkpoint
+
+_SCREENING = Tick(Edition.CHAPTER, None, "screening")
+_SCREENING_TITLE = "Data and Screening"
+_INTRODUCTIONS = {
+    SharedTable.SAMPLE: "{table} describes the sample",
+    SharedTable.CORRELATIONS: "{table} gives the correlations among the variables",
+}
+_LONGEST_RUN_ON = 200
+"""In characters. Checks that take more have a paragraph of their own."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Contribution:
+    item: Item
+    section: Section
+    write_up: WriteUp
+
+    def tick(self, part: str = "") -> Tick:
+        return Tick(Edition.CHAPTER, self.item.id, part)
+
+    @property
+    def title(self) -> str:
+        return self.item.title or self.write_up.title or self.section.title
+
+
+class _Numbering:
+    """Tables and figures take their numbers in the order in which they first appear."""
+
+    def __init__(self) -> None:
+        self._placed: dict[str, list[Table | Figure]] = {"Table": [], "Figure": []}
+
+    def has(self, exhibit: Table | Figure) -> bool:
+        return any(other is exhibit for placed in self._placed.values() for other in placed)
+
+    def mention(self, exhibit: Table | Figure) -> Mention:
+        kind = "Table" if isinstance(exhibit, Table) else "Figure"
+        if not self.has(exhibit):
+            self._placed[kind].append(exhibit)
+        places = (n for n, other in enumerate(self._placed[kind], 1) if other is exhibit)
+        return Mention(f"{kind} {next(places)}")
+
+
+class Chapter:
+    """The project's data must be under the names that its `sections` were made with."""
+
+    def __init__(
+        self, project: Project, sections: Mapping[int, Section], checkpoint: Checkpoint
+    ) -> None:
+        self._project, self._data, self._checkpoint = project, project.data, checkpoint
+        self._offered = [
+            _Contribution(item, sections[item.id], write_up)
+            for item in project.items
+            if item.id in sections and (write_up := _write_up_of(item, sections[item.id]))
+        ]
+        self._wanted = [one for one in self._offered if one.tick().is_on(project)]
+
+    @cached_property
+    def variables(self) -> list[Column]:
+        """Those that the chapter describes, scale scores first."""
+        named = (column for one in self._wanted for column in one.write_up.variables)
+        columns = (self._data[column] for column in dict.fromkeys([*self._alphas, *named]))
+        return [column for column in columns if column.kind is not Kind.DATE]
+
+    def groupings(self) -> list[Column]:
+        """What Table 1 can be split by."""
+        return [column for column in self._data.columns if can_split(column)]
+
+    def boxes(self) -> Iterator[TickBox]:
+        yield TickBox(_SCREENING, _SCREENING_TITLE)
+        for which, table in self._shared_tables.items():
+            yield box_for(_tick_of(which), table)
+        for one in self._offered:
+            write_up = one.write_up
+            table = models_table([write_up.models]) if write_up.models else write_up.table
+            exhibits = (("table", table), ("figure", write_up.figure))
+            inner = (box_for(one.tick(k), e) for k, e in exhibits if isinstance(e, Table | Figure))
+            yield TickBox(one.tick(), one.title, tuple(inner))
+
+    def report(self) -> Report:
+        numbering = _Numbering()
+        sections = [self._opening(numbering), *(self._section(c, numbering) for c in self._wanted)]
+        return Report(tuple(section for section in sections if section.blocks), is_chapter=True)
+
+    def _opening(self, numbering: _Numbering) -> Section:
+        tables = {k: t for k, t in self._shared_tables.items() if self._is_on(_tick_of(k))}
+        clauses = [say(_INTRODUCTIONS[k], table=numbering.mention(t)) for k, t in tables.items()]
+        paragraphs = self._screening() if self._is_on(_SCREENING) else []
+        if clauses:
+            last = paragraphs.pop() if paragraphs else ""
+            paragraphs.append(joined(last, (*joined(*clauses, between=", and "), ".")))
+        return Section(_SCREENING_TITLE, (*_texts(paragraphs, Role.BODY), *tables.values()))
+
+    def _screening(self) -> list[Words]:
+        write_ups = [one.write_up for one in self._wanted]
+        frequency = None if self._frequency is None else self._data[self._frequency]
+        cases = cases_account(self._data, self._cohort, frequency)
+        measures = joined(*dict.fromkeys(s for write_up in write_ups for s in write_up.screening))
+        gaps = joined(
+            gaps_account(self.variables, self._cohort, list(self._listwise_sizes())),
+            *dict.fromkeys(write_up.missing_values for write_up in write_ups),
+        )
+        return [joined(cases, measures), gaps] if measures else [joined(cases, gaps)]
+
+    def _listwise_sizes(self) -> Iterator[float]:
+        for one in self._wanted:
+            write_up = one.write_up
+            is_own_sample = write_up.paragraphs and not isinstance(write_up.table, SharedTable)
+            if is_own_sample and not write_up.missing_values:
+                counts = (block.n for block in one.section.blocks if isinstance(block, CaseCount))
+                yield from [write_up.models.n] if write_up.models else counts
+
+    def _section(self, one: _Contribution, numbering: _Numbering) -> Section:
+        write_up, table = one.write_up, self._table_of(one)
+        figure = write_up.figure if self._is_on(one.tick("figure")) else None
+        exhibits = [e for e in (table, figure) if e is not None and not numbering.has(e)]
+        paragraphs = list(filter(None, write_up.paragraphs))
+        pointers = [
+            joined(numbering.mention(table), self._columns_of(one), between=", ") if table else "",
+            (numbering.mention(figure),) if figure else "",
+        ]
+        if len(paragraphs) == 1:
+            paragraphs[0] = _pointing(paragraphs[0], joined(*pointers, between=" and "))
+        elif paragraphs:
+            paragraphs[0] = _pointing(paragraphs[0], pointers[0])
+            paragraphs[-1] = _pointing(paragraphs[-1], pointers[1])
+        role = Role.BODY if isinstance(one.item.analysis, Note) else Role.READING
+        texts = _texts(_with_checks(paragraphs, write_up.checks), role)
+        return Section(one.title, (*texts, *exhibits))
+
+    def _table_of(self, one: _Contribution) -> Table | None:
+        table = one.write_up.table
+        if isinstance(table, SharedTable):
+            return self._shared_tables.get(table) if self._is_on(_tick_of(table)) else None
+        if not self._is_on(one.tick("table")):
+            return None
+        shared = (table for sets, table in self._model_tables if one.write_up.models in sets)
+        return next(shared, table)
+
+    def _columns_of(self, one: _Contribution) -> str:
+        """Which are this analysis's models, in a table that holds others too."""
+        models = one.write_up.models
+        for sets, _ in self._model_tables:
+            if models and len(sets) > 1 and models in sets:
+                return listed(model_names(models, sets))
+        return ""
+
+    @cached_property
+    def _model_tables(self) -> list[tuple[list[ModelSet], Table]]:
+        groups: list[list[ModelSet]] = []
+        for one in self._wanted:
+            if (models := one.write_up.models) and self._is_on(one.tick("table")):
+                group = next((g for g in groups if can_share_a_table([*g, models])), None)
+                if group is None:
+                    groups.append([models])
+                else:
+                    group.append(models)
+        return [(group, models_table(group)) for group in groups]
+
+    @cached_property
+    def _shared_tables(self) -> dict[SharedTable, Table]:
+        group = self._project.chapter.group
+        by = self._data[group] if group is not None and group in self._data else None
+        by = by if by and can_split(by) else None
+        matrix = correlation_table(self.variables, self._cohort, self._alphas, self._checkpoint)
+        # The other table has the means of scale scores, unless they are wanted by group.
+        is_enough = matrix and not by and self._is_on(_tick_of(SharedTable.CORRELATIONS))
+        described = [c for c in self.variables if not (is_enough and c.id in self._alphas)]
+        tables = {
+            SharedTable.SAMPLE: sample_table(described, self._cohort, by),
+            SharedTable.CORRELATIONS: matrix,
+        }
+        return {which: table for which, table in tables.items() if table}
+
+    @cached_property
+    def _alphas(self) -> dict[ColumnId, float]:
+        return {c: a for one in self._wanted for c, a in one.write_up.reliabilities.items()}
+
+    @cached_property
+    def _frequency(self) -> ColumnId | None:
+        """What says how many cases a row stands for, if the data or all analyses agree on it."""
+        analyses = (one.item.analysis for one in self._wanted if one.write_up.variables)
+        own = {getattr(analysis, "frequency", None) for analysis in analyses}
+        chosen: ColumnId | None = own.pop() if len(own) == 1 else None
+        chosen = self._data.weight if chosen is None else chosen
+        return chosen if chosen is not None and chosen in self._data else None
+
+    @cached_property
+    def _cohort(self) -> Cohort:
+        return Cohort.of(self._data, self._frequency)
+
+    def _is_on(self, tick: Tick) -> bool:
+        return tick.is_on(self._project)
+
+
+def _write_up_of(item: Item, section: Section) -> WriteUp | None:
+    if isinstance(item.analysis, Note):
+        return WriteUp("note", tuple(b.words for b in section.blocks if isinstance(b, Text)))
+    return next((block for block in section.blocks if isinstance(block, WriteUp)), None)
+
+
+def _tick_of(table: SharedTable) -> Tick:
+    return Tick(Edition.CHAPTER, None, table.value)
+
+
+def _pointing(paragraph: Words, pointer: Words) -> Words:
+    """With “(see Table 3)” before its last full stop."""
+    if not pointer:
+        return paragraph
+    *parts, last = parts_of(paragraph)
+    if isinstance(last, str):
+        last = last.removesuffix(".")
+    return (*parts, last, *say(" (see {it}).", it=pointer))
+
+
+def _with_checks(paragraphs: Sequence[Words], checks: Words) -> list[Words]:
+    length = sum(len(part) for part in parts_of(checks) if isinstance(part, str))
+    if not paragraphs or length > _LONGEST_RUN_ON:
+        return [*paragraphs, checks]
+    return [*paragraphs[:-1], joined(paragraphs[-1], checks)]
+
+
+def _texts(paragraphs: Iterable[Words], role: Role) -> Iterator[Block]:
+    for number, words in enumerate(filter(None, paragraphs)):
+        yield Text(f"paragraph {number}", words, role)
