@@ -21,12 +21,12 @@ from regdesk.data.findings import findings_for
 from regdesk.data.phrases import counted
 from regdesk.files.imported import Imported, ImportSettings
 from regdesk.files.reading import read_file
-from regdesk.project.project import PROJECT_SUFFIX, Item, Project
+from regdesk.project.project import PROJECT_SUFFIX, Edition, Item, Project
 from regdesk.project.report import report_of, section_of
 from regdesk.render.json import report_json
 from regdesk.render.style import Look, Style
 from regdesk.render.text import report_text
-from regdesk.results.blocks import CaseValues, Report
+from regdesk.results.blocks import CaseValues, Report, Section
 from regdesk.site_defaults import SiteDefaults, read_site_defaults
 from regdesk.work import Refusal, unwatched
 
@@ -85,8 +85,11 @@ def _inspect(given: Namespace) -> None:
 def _run(given: Namespace, site: SiteDefaults) -> None:
     _protect_inputs(given)
     project, messages = _project(given, site)
+    for output in filter(None, (given.output, given.cases)):
+        project.protect_data_file(output)
     data = project.data
-    report = report_of((section_of(item, data) for item in project.items), data)
+    sections = {item.id: section_of(item, data) for item in project.items}
+    report = report_of(sections.values(), data)
     refusals = [why for section in report.sections if (why := refusal_in(section.blocks))]
     if len(refusals) == len(report.sections):
         raise Refusal("\n".join([*messages, *refusals]) or "This project holds no analysis.")
@@ -94,18 +97,28 @@ def _run(given: Namespace, site: SiteDefaults) -> None:
     style = Style(look=Look[(given.look or site.look).upper()], readings=site.readings)
     if given.cases:
         _write_cases(report, data, given.cases)
+    if given.output or given.chapter:
+        chosen = _as_ticked(project, sections, Edition.CHAPTER if given.chapter else Edition.FULL)
     if given.output:
-        _write_report(report, style, given.output)
+        _write_report(chosen, style, given.output)
     if given.format == "json":
         document = report_json(report)
         _print_json({**document, "messages": [*messages, *document["messages"]]})
     else:
-        print(*messages, report_text(report, style), sep="\n\n")
+        print(*messages, report_text(chosen if given.chapter else report, style), sep="\n\n")
     if refusals:
         raise Refusal("\n".join(refusals))
 
 
+def _as_ticked(project: Project, sections: dict[int, Section], edition: Edition) -> Report:
+    from regdesk.project.drafting import Drafter
+
+    return Drafter(list(sections), project.data, sections).draft(project, edition, unwatched).report
+
+
 def _protect_inputs(given: Namespace) -> None:
+    if given.output and given.cases and given.output.resolve() == given.cases.resolve():
+        raise Refusal(f"--output and --cases both name {given.cases.name}. Give each its own file.")
     inputs = [path for path in (given.file, given.data) if path and path.exists()]
     for output in (given.output, given.cases):
         if output and output.exists() and any(map(output.samefile, inputs)):

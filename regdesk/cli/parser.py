@@ -33,7 +33,9 @@ def make_parser() -> argparse.ArgumentParser:
         add_switches(one, kind)
 
     commands.add_parser("self-test", help="prove that this installation works")
-    parser.set_defaults(format="text", output=None, cases=None, sheet=None, look=None)
+    parser.set_defaults(
+        format="text", output=None, cases=None, sheet=None, look=None, chapter=False
+    )
     return parser
 
 
@@ -47,6 +49,12 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 def _add_output(parser: argparse.ArgumentParser) -> None:
     _add_shared(parser)
     parser.add_argument("--look", choices=["spss", "apa"], default=argparse.SUPPRESS)
+    parser.add_argument(
+        "--chapter",
+        action="store_true",
+        default=argparse.SUPPRESS,
+        help="write the results chapter in APA style, in place of the full output",
+    )
     for switch, meaning in (
         ("--output", "write the report as .docx, .pdf, .html or .xlsx"),
         ("--cases", "write each row's case statistics as .csv, .xlsx or .sav"),

@@ -30,8 +30,11 @@ def row_list(rows: Sequence[int] | Rows, most: int = 8) -> str:
 
 def quoted(text: str, most: int = 40) -> str:
     """A user's text in quotation marks, on one line and cut short if it is long."""
-    text = text.replace("\n", " ")
-    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
+    return "“" + shortened(text, most).replace("\n", " ") + "”"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def product_name(names: Iterable[str]) -> str:

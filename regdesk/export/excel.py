@@ -10,15 +10,14 @@ from typing import Any
 import xlsxwriter
 
 from regdesk.export.items import Exhibit, Gallery, Item, Paragraph, Title, items, report_title
-from regdesk.export.paper import drawn_size
 from regdesk.export.typeface import POINT, page_typeface
 from regdesk.render.appearance import LIGHT, TITLE_POINTS, appearance_of, report_font, title_ink
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.style import Style
-from regdesk.render.words import Spans, plain, text_of
+from regdesk.render.words import Spans, text_of
 from regdesk.render.wrapping import column_needs
-from regdesk.results.blocks import Report, Section
+from regdesk.results.blocks import Report
 from regdesk.work import Checkpoint
 
 # Tables of every shape stand one above another, so all columns are alike and words cover several.
@@ -35,16 +34,18 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
     font = {"font_name": "Arial", "font_size": _POINTS}
     book = xlsxwriter.Workbook(content, {"in_memory": True, "default_format_properties": font})
     book.set_properties({"title": report_title(report)})
-    sections = report.sections or (Section("", ()),)
+    # A chapter is one sheet, so that its tables keep the numbers that its sentences give them.
+    parts = [replace(report, sections=(section,)) for section in report.sections]
+    parts = parts if parts and not report.is_chapter else [report]
     names: list[str] = []
-    for place, section in enumerate(sections):
+    for place, part in enumerate(parts):
 
         def progress(share: float, before: int = place) -> None:
-            checkpoint((before + share) / len(sections))
+            checkpoint((before + share) / len(parts))
 
-        names.append(sheet_name(plain(section.title, style), names))
+        names.append(sheet_name(report_title(part), names))
         sheet = _Sheet(book, names[-1], style)
-        for item in items(replace(report, sections=(section,)), style, progress):
+        for item in items(part, style, progress):
             sheet.add(item)
     book.close()
     return content.getvalue()
@@ -128,7 +129,7 @@ class _Sheet:
         return counts
 
     def _gallery(self, gallery: Gallery) -> None:
-        width, height = drawn_size(gallery.across)
+        width, height = gallery.pictures[0].drawn_size
         columns = math.ceil(width * 96 / _COLUMN_PIXELS)
         for place, picture in enumerate(gallery.pictures):
             left = place * columns
@@ -153,7 +154,7 @@ class _Sheet:
             for span in spans
             if span.text
         ]
-        if len(pieces) > 1 and (text.startswith("<r>") or any(any(s[1:]) for s in spans)):
+        if len(pieces) > 1 and (text.startswith("<r>") or any(any(s[1:4]) for s in spans)):
             rich = (part for words, cut in pieces for part in (self._format(cut | font), words))
             self._sheet.write_rich_string(row, left, *rich, made)
         elif pieces:

@@ -13,14 +13,24 @@ from regdesk.export.items import (
     items,
     report_title,
 )
-from regdesk.export.paper import body_points, picture_size
+from regdesk.export.paper import body_points, title_points
 from regdesk.render.appearance import LIGHT, TITLE_POINTS, report_font, title_ink
 from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Look, Style
-from regdesk.render.words import html_of
+from regdesk.render.words import Spans, anchor_of, html_of, text_of
 from regdesk.results.blocks import Report
 from regdesk.work import Checkpoint
+
+
+_MANUSCRIPT = """body { font-size: 12pt; max-width: 6.5in }
+h1 { text-align: center }
+body > p { margin: 0.4em 0; text-indent: 0.5in }
+table { width: 100% }
+figure p { font-size: 10pt; color: inherit }
+a { color: inherit }
+td sup { display: inline-block; width: 0 }
+"""
 
 
 def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
@@ -35,7 +45,7 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
 def _style_sheet(style: Style) -> str:
     apa = style.look is Look.APA
     fallback = "serif" if apa else "sans-serif"
-    sizes = " ".join(f"h{level} {{ font-size: {size}pt }}" for level, size in TITLE_POINTS.items())
+    sizes = " ".join(f"h{n} {{ font-size: {title_points(style, n)}pt }}" for n in TITLE_POINTS)
     return f"""
 body {{ font: {body_points(style) + 0.5}pt/1.45 "{report_font(style)}", {fallback};
   color: {LIGHT.text}; background: white; max-width: 56em; margin: 2em auto; padding: 0 1em }}
@@ -50,7 +60,7 @@ figcaption {{ text-align: {"left" if apa else "center"} }}
 img {{ width: 100% }}
 sup {{ line-height: 0 }}
 tr, figure, .exhibit {{ break-inside: avoid }}
-"""
+{_MANUSCRIPT if style.manuscript else ""}"""
 
 
 def _item(item: Item, style: Style) -> str:
@@ -64,17 +74,20 @@ def _item(item: Item, style: Style) -> str:
             role = ' class="small"' if small else ' class="indented"' if indented else ""
             return f"<p{role}>{html_of(spans)}</p>"
         case Exhibit(number, table):
-            return (
-                f'<div class="exhibit">{html_of(number)}{table_html(lay_out(table, style))}</div>'
-            )
+            grid = table_html(lay_out(table, style))
+            return f'<div class="exhibit"{_anchor(number)}>{html_of(number)}{grid}</div>'
         case Gallery(pictures):
             return f'<div class="gallery">{"".join(map(_figure, pictures))}</div>'
+
+
+def _anchor(number: Spans) -> str:
+    return f' id="{anchor_of(text_of(number))}"' if number else ""
 
 
 def _figure(picture: Picture) -> str:
     source = f"data:image/png;base64,{b64encode(picture.png()).decode()}"
     return (
-        f'<figure style="width:{picture_size(picture.across)[0] * 1.15:.2f}in">'
+        f'<figure{_anchor(picture.number)} style="width:{picture.size[0] * 1.15:.2f}in">'
         f"<figcaption>{html_of(picture.title)}</figcaption>"
         f'<img alt="{escape(picture.description)}" src="{source}">'
         f"<p>{html_of(picture.caption)}</p></figure>"

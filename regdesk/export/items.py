@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
-from regdesk.export.paper import DPI, drawn_size
+from regdesk.export.paper import CHAPTER_FIGURE, DPI, picture_size
 from regdesk.plots.image import plot_png
 from regdesk.plots.prepared import prepared_plot
 from regdesk.render.appearance import NOTICE_TINTS, Tint
 from regdesk.render.contents import notice_spans, printable
+from regdesk.render.decimal_comma import with_decimal_commas
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans, plain, spans_of, text_of
 from regdesk.results.blocks import Block, Notice, Panel, Report, Role, Text
@@ -23,7 +24,7 @@ from regdesk.work import Checkpoint
 class Title:
     spans: Spans
     level: int
-    """1 for an analysis, 2 for a heading within it, 3 for a paragraph's or a panel's."""
+    """1 for an analysis or the chapter, 2 for a heading within it, 3 for a paragraph's."""
 
 
 @dataclass(frozen=True)
@@ -43,20 +44,38 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class Picture:
-    title: Spans
+    number: Spans
+    """APA's "Figure 2", and nothing in SPSS's look."""
+    name: Spans
     caption: Spans
     plot: Plot
     across: int
     style: Style
 
     @property
+    def title(self) -> Spans:
+        return (*self.number, Span("\n"), *self.name) if self.number else self.name
+
+    @property
     def description(self) -> str:
         """The alternative text, for those who cannot see it."""
         shown = plain(spoken_summary(self.plot), self.style)
-        return " ".join(f"{text_of(self.title)}. {text_of(self.caption)} {shown}".split())
+        return " ".join(f"{text_of(self.name)}. {shown}".split())
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """On the page, in inches."""
+        return CHAPTER_FIGURE if self.style.manuscript else picture_size(self.across)
+
+    @property
+    def drawn_size(self) -> tuple[float, float]:
+        """A very small figure is drawn larger and then reduced, or its axes would fill it."""
+        width, height = self.size
+        factor = max(1.0, 1.8 / width)
+        return width * factor, height * factor
 
     def png(self) -> bytes:
-        return plot_png(self.plot, "", *drawn_size(self.across), DPI, self.style.decimal_mark)
+        return plot_png(self.plot, "", *self.drawn_size, DPI, self.style.decimal_mark)
 
 
 @dataclass(frozen=True)
@@ -72,12 +91,16 @@ Item = Title | Paragraph | Exhibit | Gallery
 
 def items(report: Report, style: Style, checkpoint: Checkpoint) -> Iterator[Item]:
     """One at a time, so that no more figures are in memory than a format needs."""
-    sections = [(section.title, printable(section, style)) for section in report.sections]
+    sections = tuple((s.title, tuple(printable(s, style))) for s in report.sections)
+    if style.decimal_mark == ",":
+        sections = with_decimal_commas(sections, report.own_words)
     total = sum(len(blocks) for _, blocks in sections)
     tables, figures, done = count(1), count(1), count()
+    if report.is_chapter:
+        yield Title((Span(report_title(report)),), 1)
     for title, blocks in sections:
-        if title:
-            yield Title(spans_of(title, style), 1)
+        if title and blocks:
+            yield Title(spans_of(title, style), 2 if report.is_chapter else 1)
         for block in blocks:
             share = next(done) / total
             checkpoint(share)
@@ -94,7 +117,9 @@ def items(report: Report, style: Style, checkpoint: Checkpoint) -> Iterator[Item
 
 def report_title(report: Report) -> str:
     titles = [section.title for section in report.sections]
-    return text_of(spans_of(titles[0], Style()))[:200] if len(titles) == 1 else "Results"
+    if report.is_chapter or len(titles) != 1:
+        return "Results"
+    return plain(titles[0], Style())[:200]
 
 
 def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
@@ -152,10 +177,10 @@ def _galleries(
 
 
 def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) -> Picture:
-    number, title = _numbered("Figure", numbers, style), spans_of(figure.title, style)
-    if number:
-        title = (*number, Span("\n"), *(span._replace(italic=True) for span in title))
-    else:
-        title = tuple(span._replace(bold=True) for span in title)
-    caption = spans_of(figure.caption, style)
-    return Picture(title, caption, prepared_plot(figure), across, style)
+    number, caption = _numbered("Figure", numbers, style), spans_of(figure.caption, style)
+    name = tuple(
+        s._replace(italic=bool(number), bold=not number) for s in spans_of(figure.title, style)
+    )
+    if caption and style.manuscript:
+        caption = (Span("Note.", italic=True), Span(" "), *caption)
+    return Picture(number, name, caption, prepared_plot(figure), across, style)

@@ -11,18 +11,18 @@ from PySide6.QtGui import QPainter
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
 from regdesk.export.paper import (
     DPI,
+    FIRST_LINE_INDENT,
     SMALL_POINTS,
-    TEXT_WIDTH,
     body_points,
-    drawn_size,
-    picture_size,
+    note_points,
     picture_title_points,
+    title_points,
 )
 from regdesk.export.table_drawing import TableDrawing
 from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
 from regdesk.plots.image import paint_plot, plot_image
-from regdesk.render.appearance import LIGHT, TITLE_POINTS, Align, Tint, title_ink
+from regdesk.render.appearance import LIGHT, Align, Tint, title_ink
 from regdesk.render.layout import Kind
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
@@ -120,28 +120,33 @@ class _Setter:
         self._after_title = False
 
     def title(self, title: Title) -> Iterator[Strip]:
-        face = page_typeface(self._style, TITLE_POINTS[title.level])
+        face = page_typeface(self._style, title_points(self._style, title.level))
         spans = tuple(span._replace(bold=True) for span in title.spans)
+        is_centred = self._style.manuscript and title.level == 1
+        gap = 12 * POINT if self._style.manuscript else face.line * 1.1
         for place, line in enumerate(face.lines(spans, self._width)):
-            paint = partial(face.draw, line=line, left=0, top=0, ink=title_ink(self._style))
-            yield Strip(face.line, paint, 0 if place else face.line * 1.1, with_next=True)
+            left = face.indent(line, self._width, "center" if is_centred else "left")
+            paint = partial(face.draw, line=line, left=left, top=0, ink=title_ink(self._style))
+            yield Strip(face.line, paint, 0 if place else gap, with_next=True)
         self._after_title = True
 
     def paragraph(self, paragraph: Paragraph) -> Iterator[Strip]:
         face = self._small if paragraph.small else self._body
         ink = LIGHT.muted if paragraph.small else LIGHT.text
         left = 20 * POINT if paragraph.indented else 9 * POINT if paragraph.tint else 0
-        lines = face.lines(paragraph.spans, self._width - 2 * left)
+        indent = FIRST_LINE_INDENT * INCH if self._style.manuscript else 0
+        lines = face.lines(paragraph.spans, self._width - 2 * left, indent)
         padding = 3 * POINT if paragraph.tint else 0
         for place, line in enumerate(lines):
             above = padding if place == 0 else 0
             height = above + face.line + (padding if place == len(lines) - 1 else 0)
-            words = partial(face.draw, line=line, left=left, top=above, ink=ink)
+            start = left if place else left + indent
+            words = partial(face.draw, line=line, left=start, top=above, ink=ink)
             box = QRectF(0, 0, self._width, height)
             paint = partial(_tinted, box, paragraph.tint, words) if paragraph.tint else words
             # No first or last line is left alone, and small print stays with what it leads into.
             joined = paragraph.small if place == len(lines) - 1 else place in (0, len(lines) - 2)
-            yield Strip(height, paint, 0 if place else self._gap(7), joined)
+            yield Strip(height, paint, 0 if place else self._gap(4 if indent else 7), joined)
 
     def exhibit(self, exhibit: Exhibit) -> Iterator[Strip]:
         parts = table_parts(exhibit.table, self._style, self._width)
@@ -156,23 +161,27 @@ class _Setter:
 
     def gallery(self, gallery: Gallery) -> Strip:
         room = self._width / gallery.across
-        width, height = (inches * INCH for inches in picture_size(gallery.across))
-        shrink = min(1.0, self._width / (TEXT_WIDTH * INCH), self._height * 0.7 / height)
+        width, height = (inches * INCH for inches in gallery.pictures[0].size)
+        shrink = min(1.0, room / width, self._height * 0.7 / height)
+        note_face = page_typeface(self._style, note_points(self._style))
+        note_room = room if gallery.across == 1 else width * shrink
         title_face = page_typeface(self._style, picture_title_points(self._style, gallery.across))
-        titles = [title_face.lines(p.title, width * shrink) for p in gallery.pictures]
-        captions = [self._small.lines(p.caption, width * shrink) for p in gallery.pictures]
+        title_room = note_room if self._style.look is Look.APA else width * shrink
+        titles = [title_face.lines(p.title, title_room) for p in gallery.pictures]
+        captions = [note_face.lines(p.caption, note_room) for p in gallery.pictures]
         top = max(map(len, titles)) * title_face.line
         box = QRectF(0, top, width * shrink, height * shrink)
+        note_ink = LIGHT.text if self._style.manuscript else LIGHT.muted
         align: Align = "left" if self._style.look is Look.APA else "center"
 
         def paint(painter: QPainter) -> None:
             for picture, title, caption in zip(gallery.pictures, titles, captions, strict=True):
                 _draw_lines(painter, title_face, title, 0, box.width(), align, LIGHT.text)
                 _draw_plot(painter, picture, box)
-                _draw_lines(painter, self._small, caption, box.bottom(), 0, "left", LIGHT.muted)
+                _draw_lines(painter, note_face, caption, box.bottom(), 0, "left", note_ink)
                 painter.translate(room, 0)
 
-        foot = max(map(len, captions)) * self._small.line
+        foot = max(map(len, captions)) * note_face.line
         return Strip(box.bottom() + foot, paint, self._gap(12))
 
     def _gap(self, points: float) -> float:
@@ -203,10 +212,10 @@ def _draw_lines(
 def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
     clouds = (layer for layer in picture.plot.layers if isinstance(layer, Points))
     if sum(len(cloud.x) for cloud in clouds) > _MOST_SHAPES:
-        size = drawn_size(picture.across)
+        size = picture.drawn_size
         painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.style.decimal_mark))
         return
-    width, height = (inches * 96 for inches in drawn_size(picture.across))
+    width, height = (inches * 96 for inches in picture.drawn_size)
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(box.width() / width, box.height() / height)
@@ -217,7 +226,7 @@ def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
 def _table_strips(drawing: TableDrawing, gap: float, page_height: float) -> Iterator[Strip]:
     yield replace(_head(drawing), gap=gap)
     slices = list(pairwise(_cuts(drawing, page_height / 4)))
-    whole = drawing.height < page_height * 0.4
+    whole = drawing.height < page_height * 0.6
     for place, (top, bottom) in enumerate(slices):
         last = place == len(slices) - 1
         joined = bool(drawing.notes) if last else whole or place in (0, len(slices) - 2)

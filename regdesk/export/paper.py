@@ -3,13 +3,15 @@
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QPageSize
 
+from regdesk.render.appearance import TITLE_POINTS
 from regdesk.render.style import Look, Style
 
-MARGIN = 0.8
 TEXT_WIDTH = 6.6
-"""What A4 and US Letter both leave between their margins."""
+"""What A4 and US Letter both leave between the full output's margins."""
 DPI = 300
 SMALL_POINTS = 8.5
+FIRST_LINE_INDENT = 0.5
+CHAPTER_FIGURE = 5.2, 2.9
 
 
 def local_paper() -> QPageSize:
@@ -17,8 +19,22 @@ def local_paper() -> QPageSize:
     return QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
 
 
+def margin(style: Style) -> float:
+    return 1.0 if style.manuscript else 0.8
+
+
 def body_points(style: Style) -> float:
-    return 11 if style.look is Look.APA else 10
+    return 12 if style.manuscript else 11 if style.look is Look.APA else 10
+
+
+def title_points(style: Style, level: int) -> float:
+    """APA tells its headings apart by their place, not their size."""
+    return body_points(style) if style.manuscript else TITLE_POINTS[level]
+
+
+def note_points(style: Style) -> float:
+    """Of the words under a figure."""
+    return 9.5 if style.manuscript else SMALL_POINTS
 
 
 def picture_size(across: int = 1) -> tuple[float, float]:
@@ -27,13 +43,6 @@ def picture_size(across: int = 1) -> tuple[float, float]:
         return 6.0, 3.8
     width = TEXT_WIDTH / across - 0.1
     return width, width * 0.8
-
-
-def drawn_size(across: int) -> tuple[float, float]:
-    """A very small figure is drawn larger and then reduced, or its axes would fill it."""
-    width, height = picture_size(across)
-    factor = max(1.0, 1.8 / width)
-    return width * factor, height * factor
 
 
 def picture_title_points(style: Style, across: int) -> float:

@@ -1,6 +1,7 @@
 """Paints a report's pages into a PDF file or onto a printer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
 from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPainter, QPdfWriter
@@ -8,7 +9,7 @@ from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPainter, QPdfWriter
 from regdesk import __version__
 from regdesk.export.items import report_title
 from regdesk.export.pages import INCH, Page, paginate
-from regdesk.export.paper import MARGIN, SMALL_POINTS, local_paper
+from regdesk.export.paper import SMALL_POINTS, local_paper, margin
 from regdesk.export.typeface import page_typeface
 from regdesk.render.appearance import LIGHT
 from regdesk.render.style import Style
@@ -26,21 +27,30 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
     pdf.setTitle(report_title(report))
     pdf.setCreator(f"RegDesk {__version__}")
     pdf.setResolution(INCH)
-    set_up_page(pdf)
-    pages = pages_for(pdf, report, style, lambda share: checkpoint(share / 2))
+    set_up_page(pdf, style)
+    pages = pages_for(pdf.pageLayout(), report, style, lambda share: checkpoint(share / 2))
     paint_pages(pdf, pages, range(len(pages)), style, lambda share: checkpoint(0.5 + share / 2))
     return bytes(buffer.data().data())
 
 
-def set_up_page(device: QPagedPaintDevice) -> None:
-    device.setPageSize(local_paper())
-    device.setPageMargins(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN - 0.3), QPageLayout.Unit.Inch)
+def page_layout(style: Style) -> QPageLayout:
+    edge = margin(style)
+    edges = QMarginsF(edge, edge, edge, edge - _FOOTER / INCH)
+    return QPageLayout(
+        local_paper(), QPageLayout.Orientation.Portrait, edges, QPageLayout.Unit.Inch
+    )
+
+
+def set_up_page(device: QPagedPaintDevice, style: Style) -> None:
+    layout = page_layout(style)
+    device.setPageSize(layout.pageSize())
+    device.setPageMargins(layout.margins(), layout.units())
 
 
 def pages_for(
-    device: QPagedPaintDevice, report: Report, style: Style, checkpoint: Checkpoint
+    layout: QPageLayout, report: Report, style: Style, checkpoint: Checkpoint
 ) -> list[Page]:
-    width, height = _room(device)
+    width, height = _room(layout)
     return paginate(report, style, width, height - _FOOTER, checkpoint)
 
 
@@ -51,7 +61,7 @@ def paint_pages(
     style: Style,
     checkpoint: Checkpoint,
 ) -> None:
-    width, height = _room(device)
+    width, height = _room(device.pageLayout())
     face = page_typeface(style, SMALL_POINTS)
     with QPainter(device) as painter:
         for place, number in enumerate(wanted):
@@ -59,17 +69,22 @@ def paint_pages(
                 device.newPage()
             painter.resetTransform()
             painter.scale(device.logicalDpiX() / INCH, device.logicalDpiY() / INCH)
-            for top, paint in pages[number]:
-                checkpoint(place / len(wanted))
-                painter.save()
-                painter.translate(0, top)
-                paint(painter)
-                painter.restore()
-            footer = (Span(f"Page {number + 1} of {len(pages)}"),)
+            paint_page(painter, pages[number], partial(checkpoint, place / len(wanted)))
+            folio = str(number + 1) if style.manuscript else f"Page {number + 1} of {len(pages)}"
+            footer = (Span(folio),)
             left = face.indent(footer, width, "center")
             face.draw(painter, footer, left, height - face.line, LIGHT.muted)
 
 
-def _room(device: QPagedPaintDevice) -> tuple[float, float]:
-    room = device.pageLayout().paintRect(QPageLayout.Unit.Inch)
+def paint_page(painter: QPainter, page: Page, may_cancel: Callable[[], None]) -> None:
+    for top, paint in page:
+        may_cancel()
+        painter.save()
+        painter.translate(0, top)
+        paint(painter)
+        painter.restore()
+
+
+def _room(layout: QPageLayout) -> tuple[float, float]:
+    room = layout.paintRect(QPageLayout.Unit.Inch)
     return room.width() * INCH, room.height() * INCH

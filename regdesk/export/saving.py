@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from regdesk.render.contents import style_of
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
 from regdesk.safe_write import replacing, why_not_written
@@ -17,7 +18,7 @@ def save_report(
     report: Report, path: Path, style: Style, checkpoint: Checkpoint = unwatched
 ) -> None:
     """Safe on the worker thread. If it fails or is cancelled, an older file is left as it was."""
-    write = _writer(path)
+    write, style = _writer(path), style_of(report, style)
     start_qt()
     try:
         with replacing(path) as draft:

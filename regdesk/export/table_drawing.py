@@ -8,11 +8,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from regdesk.export.typeface import Typeface, colour
+from regdesk.export.paper import body_points
+from regdesk.export.typeface import POINT, Typeface, colour
 from regdesk.render.appearance import LIGHT, Appearance, Border, Inks, appearance_of
 from regdesk.render.layout import Cell, Kind, Layout
 from regdesk.render.words import Spans
-from regdesk.render.wrapping import Needs, column_needs
+from regdesk.render.wrapping import Needs, column_needs, mark_insets
 
 TITLE_SCALE, NOTE_SCALE = 1.14, 0.93
 
@@ -23,19 +24,26 @@ class Placed(NamedTuple):
     lines: list[Spans]
 
 
-def side_padding(face: Typeface) -> int:
-    return round(face.size * 0.62)
+def side_padding(layout: Layout, face: Typeface) -> int:
+    return round(face.size * (0.4 if layout.style.manuscript else 0.62))
+
+
+def title_scale(layout: Layout, face: Typeface) -> float:
+    if layout.style.manuscript:
+        return body_points(layout.style) * POINT / face.size
+    return 1 if layout.apa else TITLE_SCALE
 
 
 def needs_of(layout: Layout, face: Typeface) -> Needs:
-    return column_needs(layout, face.measure, 2 * side_padding(face))
+    return column_needs(layout, face.measure, 2 * side_padding(layout, face))
 
 
 def column_widths(layout: Layout, face: Typeface, needs: Needs, room: float) -> list[int]:
-    """Whole units, stretched if need be so that the title does not overhang."""
+    """Whole units, stretched if need be so that the title does not overhang, or to the margins."""
     room -= layout.column_count
     widths = needs.within(room)
-    spare = min(room, face.width(layout.title) * TITLE_SCALE + face.size) - sum(widths)
+    titled = min(room, face.width(layout.title) * TITLE_SCALE + face.size)
+    spare = (room if layout.style.manuscript else titled) - sum(widths)
     return [math.ceil(width + max(0.0, spare) / len(widths)) for width in widths]
 
 
@@ -52,12 +60,14 @@ class TableDrawing:
     ) -> None:
         """`beneath` is space to keep free under the text of some rows' last cell."""
         self.layout, self.face, self.room = layout, face, room
-        self.padding, self.leading = side_padding(face), round(face.size * 0.26)
+        leading = 0.16 if layout.style.manuscript else 0.26
+        self.padding, self.leading = side_padding(layout, face), round(face.size * leading)
         self.lefts = [0, *accumulate(widths)]
         self.width = self.lefts[-1]
         self.in_view = 0, self.width
         """What a window shows of a wide table. A spanner's words keep within it."""
-        self._title_face = face if layout.apa else face.scaled(TITLE_SCALE)
+        self.insets = mark_insets(layout, face.measure)
+        self._title_face = face.scaled(title_scale(layout, face))
         self._note_face = face.scaled(NOTE_SCALE)
         self.title_room = room if layout.apa else min(self.width, room)
         self._title = self._title_face.lines(layout.title, self.title_room) if layout.title else []
@@ -128,11 +138,13 @@ class TableDrawing:
             top = box.bottom() - self.leading - len(lines) * face.line
         if cell.kind is Kind.SPANNER:
             box = self._visible_part(box, max(map(face.width, lines)) + 2 * self.padding)
-        room = box.width() - 2 * self.padding
+        inset = self.insets.get((cell.row, cell.column))
+        room = box.width() - 2 * self.padding - (inset or 0)
         for line in lines:
             if line and top < area.bottom() and top + face.line > area.top():
                 # A number's footnote letter hangs in the margin, so that the digits line up.
-                hangs = cell.kind is Kind.NUMBER and line[-1].raised and len(line[-1].text) < 3
+                is_marked = cell.kind is Kind.NUMBER and line[-1].raised and inset is None
+                hangs = is_marked and len(line[-1].text) < 3
                 indent = face.indent(line[:-1] if hangs else line, room, appearance.align)
                 face.draw(painter, line, box.left() + self.padding + indent, top, appearance.ink)
             top += face.line

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from regdesk.render.appearance import Align, report_font
+from regdesk.render.direction import LEFT_TO_RIGHT
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans
 from regdesk.render.wrapping import width_of, wrapped
@@ -44,8 +45,8 @@ class Typeface:
     def width(self, spans: Spans) -> float:
         return width_of(spans, self.measure)
 
-    def lines(self, spans: Spans, room: float) -> list[Spans]:
-        return wrapped(spans, room, self.measure)
+    def lines(self, spans: Spans, room: float, indent: float = 0) -> list[Spans]:
+        return wrapped(spans, room, self.measure, indent)
 
     def indent(self, line: Spans, room: float, align: Align) -> float:
         if align == "left":
@@ -58,7 +59,9 @@ class Typeface:
             left += self.measure(line[place - 1]) if place else 0
             painter.setFont(self._cut(span)[0])
             rise = round(self.size * 0.36) if span.raised else 0
-            painter.drawText(QPointF(left, top + self._baseline - rise), span.text)
+            # A line that begins in the middle of a name would take its direction from that.
+            text = LEFT_TO_RIGHT + span.text if LEFT_TO_RIGHT in span.text else span.text
+            painter.drawText(QPointF(left, top + self._baseline - rise), text)
 
     def _cut(self, span: Span) -> tuple[QFont, QFontMetricsF]:
         key = span[1:]

@@ -1,5 +1,6 @@
 """A report as a Word document, with headings, tables and captions that Word knows as its own."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -18,52 +19,54 @@ from regdesk import __version__
 from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items, report_title
 from regdesk.export.pages import INCH
 from regdesk.export.paper import (
-    MARGIN,
+    FIRST_LINE_INDENT,
     SMALL_POINTS,
     TEXT_WIDTH,
     body_points,
     local_paper,
-    picture_size,
+    margin,
+    note_points,
     picture_title_points,
+    title_points,
 )
 from regdesk.export.table_parts import table_parts
-from regdesk.export.word_tables import CELL_STYLE, NOTE_STYLE, runs, table_elements
+from regdesk.export.word_runs import Fields, runs
+from regdesk.export.word_tables import CELL_STYLE, NOTE_STYLE, table_elements
 from regdesk.render.appearance import LIGHT, TITLE_POINTS, report_font, title_ink
 from regdesk.render.style import Look, Style
-from regdesk.render.words import Spans
 from regdesk.results.blocks import Report
 from regdesk.work import Checkpoint
 
-_SMALL_STYLE = "Small Print"
+_SMALL_STYLE, _PROSE_STYLE = "Small Print", "Body Text"
 
 
 def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
     document = docx.Document()
-    room = _set_up_page(document)
+    room, fields = _set_up_page(document, margin(style)), Fields()
     _set_styles(document, style)
     _describe(document, report_title(report))
     for item in items(report, style, checkpoint):
         match item:
             case Title():
-                _write(document.add_paragraph(style=f"Heading {item.level}"), item.spans)
+                _write(document.add_paragraph(style=f"Heading {item.level}"), runs(item.spans))
             case Paragraph():
-                _add_paragraph(document, item)
+                _add_paragraph(document, item, style, fields)
             case Exhibit():
-                _add_exhibit(document, item, style, room)
+                _add_exhibit(document, item, style, room, fields)
             case Gallery():
-                _add_gallery(document, item, style)
+                _add_gallery(document, item, fields)
     _close_table(document)
     content = BytesIO()
     document.save(content)
     return content.getvalue()
 
 
-def _set_up_page(document: Document) -> float:
+def _set_up_page(document: Document, edge: float) -> float:
     """Returns the width between the margins, in a drawing's units."""
     page, paper = document.sections[0], local_paper().size(QPageSize.Unit.Inch)
     page.page_width, page.page_height = Inches(paper.width()), Inches(paper.height())
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(MARGIN)
-    page.footer_distance = Inches(MARGIN / 2)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Inches(edge)
+    page.footer_distance = Inches(edge / 2)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     number = f'<w:fldSimple {nsdecls("w")} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
@@ -71,22 +74,23 @@ def _set_up_page(document: Document) -> float:
     # Without this Word opens the file in Compatibility Mode.
     for setting in document.settings.element.xpath("//*[@w:name='compatibilityMode']"):
         setting.set(qn("w:val"), "15")
-    return (paper.width() - 2 * MARGIN) * INCH
+    return (paper.width() - 2 * edge) * INCH
 
 
 def _set_styles(document: Document, style: Style) -> None:
     for name in (CELL_STYLE, NOTE_STYLE, _SMALL_STYLE):
         added = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         added.base_style = document.styles["Normal"]
-    body, ink = body_points(style), title_ink(style)
+    body, ink, above = body_points(style), title_ink(style), 12 if style.manuscript else 16
     for name, points, colour, before, after in (
         ("Normal", body, LIGHT.text, 8, 0),
         ("Caption", body, LIGHT.text, 12, 3),
         ("Footer", SMALL_POINTS, LIGHT.muted, 0, 0),
         (CELL_STYLE, 9, LIGHT.text, 0, 0),
         (NOTE_STYLE, SMALL_POINTS, LIGHT.text, 3, 0),
-        (_SMALL_STYLE, SMALL_POINTS, LIGHT.muted, 4, 0),
-        *((f"Heading {level}", size, ink, 16, 0) for level, size in TITLE_POINTS.items()),
+        (_SMALL_STYLE, note_points(style), LIGHT.text if style.manuscript else LIGHT.muted, 4, 0),
+        (_PROSE_STYLE, body, LIGHT.text, 4, 0),
+        *((f"Heading {n}", title_points(style, n), ink, above, 0) for n in TITLE_POINTS),
     ):
         chosen = document.styles[name]
         # A theme's font would win over the one named here.
@@ -97,7 +101,10 @@ def _set_styles(document: Document, style: Style) -> None:
         chosen.font.bold = name.startswith("Heading")
         spacing = chosen.paragraph_format
         spacing.space_before, spacing.space_after = Pt(before), Pt(after)
-        spacing.line_spacing = 1.12 if name == "Normal" else 1.0
+        spacing.line_spacing = {"Normal": 1.12, _PROSE_STYLE: 1.18}.get(name, 1.0)
+    if style.manuscript:
+        document.styles["Heading 1"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        document.styles[_PROSE_STYLE].paragraph_format.first_line_indent = Inches(FIRST_LINE_INDENT)
 
 
 def _describe(document: Document, title: str) -> None:
@@ -107,13 +114,13 @@ def _describe(document: Document, title: str) -> None:
     about.created = about.modified = datetime.now(UTC)
 
 
-def _write(paragraph: WordParagraph, spans: Spans, points: float = 0) -> WordParagraph:
-    paragraph._p.extend(map(parse_xml, runs(spans, points=points)))
-    return paragraph
+def _write(paragraph: WordParagraph, elements: Iterable[str]) -> None:
+    paragraph._p.extend(map(parse_xml, elements))
 
 
-def _add_paragraph(document: Document, item: Paragraph) -> None:
-    paragraph = document.add_paragraph(style=_SMALL_STYLE if item.small else None)
+def _add_paragraph(document: Document, item: Paragraph, style: Style, fields: Fields) -> None:
+    prose = _PROSE_STYLE if style.manuscript else None
+    paragraph = document.add_paragraph(style=_SMALL_STYLE if item.small else prose)
     if item.tint:
         ink, fill = (colour[1:] for colour in item.tint)
         edge = f'<w:left w:val="single" w:sz="18" w:space="6" w:color="{ink}"/>'
@@ -126,21 +133,20 @@ def _add_paragraph(document: Document, item: Paragraph) -> None:
     paragraph.paragraph_format.keep_with_next = item.small or None
     if item.tint or item.indented:
         paragraph.paragraph_format.left_indent = Pt(20 if item.indented else 8)
-    _write(paragraph, item.spans)
+    _write(paragraph, fields.prose(item.spans))
 
 
-def _add_exhibit(document: Document, exhibit: Exhibit, style: Style, room: float) -> None:
-    if exhibit.number:
-        number = _write(document.add_paragraph(style="Caption"), exhibit.number)
-        number.paragraph_format.keep_with_next = True
+def _add_exhibit(
+    document: Document, exhibit: Exhibit, style: Style, room: float, fields: Fields
+) -> None:
     for place, drawing in enumerate(table_parts(exhibit.table, style, room)):
-        for element in table_elements(drawing, 0 if exhibit.number and not place else 14):
+        for element in table_elements(drawing, fields, () if place else exhibit.number):
             document.element.body.sectPr.addprevious(parse_xml(element))
 
 
-def _add_gallery(document: Document, gallery: Gallery, style: Style) -> None:
+def _add_gallery(document: Document, gallery: Gallery, fields: Fields) -> None:
     if gallery.across == 1:
-        _add_picture([document.add_paragraph() for _ in range(3)], gallery.pictures[0], style)
+        _add_picture([document.add_paragraph() for _ in range(3)], gallery.pictures[0], fields)
         return
     # Only a table sets pictures side by side. They line up if titles have a row of their own.
     _close_table(document)
@@ -152,7 +158,7 @@ def _add_gallery(document: Document, gallery: Gallery, style: Style) -> None:
         above, below = grid.cell(0, column), grid.cell(1, column)
         above.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
         paragraphs = [above.paragraphs[0], below.paragraphs[0], below.add_paragraph()]
-        _add_picture(paragraphs, picture, style)
+        _add_picture(paragraphs, picture, fields)
 
 
 def _close_table(document: Document) -> None:
@@ -161,13 +167,15 @@ def _close_table(document: Document) -> None:
         document.add_paragraph(style=CELL_STYLE).paragraph_format.line_spacing = Pt(1)
 
 
-def _add_picture(paragraphs: list[WordParagraph], picture: Picture, style: Style) -> None:
+def _add_picture(paragraphs: list[WordParagraph], picture: Picture, fields: Fields) -> None:
     title, image, caption = paragraphs
+    style = picture.style
     title.style, image.style, caption.style = "Caption", CELL_STYLE, _SMALL_STYLE
-    _write(title, picture.title, picture_title_points(style, picture.across))
-    _write(caption, picture.caption)
+    points = 0 if picture.across == 1 else picture_title_points(style, picture.across)
+    _write(title, fields.caption(picture.number, picture.name, points))
+    _write(caption, runs(picture.caption))
     # A cell's own margins take 0.15 inch.
-    width = min(picture_size(picture.across)[0], TEXT_WIDTH / picture.across - 0.15)
+    width = min(picture.size[0], TEXT_WIDTH / picture.across - 0.15)
     shape = image.add_run().add_picture(BytesIO(picture.png()), width=Inches(width))
     shape._inline.docPr.set("descr", picture.description)
     for paragraph in (title, image):

@@ -5,12 +5,13 @@ has no call for borders, shading or repeated headings.
 """
 
 from collections.abc import Iterator
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 from docx.oxml.ns import nsdecls
 
-from regdesk.export.table_drawing import NOTE_SCALE, TITLE_SCALE, TableDrawing
+from regdesk.export.table_drawing import NOTE_SCALE, TableDrawing, title_scale
 from regdesk.export.typeface import POINT
+from regdesk.export.word_runs import Fields, run_marks, runs
 from regdesk.render.appearance import LIGHT, appearance_of
 from regdesk.render.layout import Cell, Kind
 from regdesk.render.words import Span, Spans, text_of
@@ -21,24 +22,16 @@ _KEPT_WHOLE, _TALL_ROW = 400 * POINT, 250 * POINT
 CELL_STYLE, NOTE_STYLE = "Table Text", "Table Note"
 
 
-def runs(spans: Spans, ink: str = "", points: float = 0) -> Iterator[str]:
-    for span in spans:
-        text = escape(span.text).replace("\n", '</w:t><w:br/><w:t xml:space="preserve">')
-        yield (
-            f"<w:r {nsdecls('w')}><w:rPr>{_type(span, ink, points)}</w:rPr>"
-            f'<w:t xml:space="preserve">{text}</w:t></w:r>'
-        )
-
-
-def table_elements(drawing: TableDrawing, space_above: int) -> Iterator[str]:
-    """The title, the table and its notes. The space is in points."""
+def table_elements(drawing: TableDrawing, fields: Fields, number: Spans) -> Iterator[str]:
+    """The caption, the table and its notes."""
     layout, points = drawing.layout, drawing.face.size / POINT
     indent = 0 if layout.apa else (drawing.room - drawing.width) * _TWIPS
+    size = 0 if number else points * title_scale(layout, drawing.face)
     yield _paragraph(
         "Caption",
-        f'<w:keepNext/><w:spacing w:before="{space_above * 20}"/><w:ind w:right="{indent:.0f}"/>'
+        f'<w:keepNext/><w:spacing w:before="280"/><w:ind w:right="{indent:.0f}"/>'
         f'<w:jc w:val="{"left" if layout.apa else "center"}"/>',
-        runs(layout.title, points=points * (1 if layout.apa else TITLE_SCALE)),
+        fields.caption(number, layout.title, size),
     )
     yield _table(drawing)
     ink = "" if layout.apa else LIGHT.muted
@@ -103,10 +96,12 @@ def _cell(drawing: TableDrawing, row: int, cell: Cell, with_next: bool) -> str:
     if cell.kind is Kind.NUMBER:
         marks += "<w:noWrap/>"
     marks += f'<w:vAlign w:val="{"bottom" if appearance.at_foot else "top"}"/>'
+    right = drawing.insets.get((cell.row, cell.column), 0) * _TWIPS
+    inset = f'<w:ind w:right="{right:.0f}"/>' if right else ""
     paragraph = _paragraph(
         CELL_STYLE,
-        f'{"<w:keepNext/>" if with_next else ""}<w:jc w:val="{appearance.align}"/>'
-        f"<w:rPr>{_type(Span(''), '', points)}</w:rPr>",
+        f'{"<w:keepNext/>" if with_next else ""}{inset}<w:jc w:val="{appearance.align}"/>'
+        f"<w:rPr>{run_marks(Span(''), '', points)}</w:rPr>",
         runs(cell.spans if row == cell.row else (), appearance.ink, points),
     )
     return f"<w:tc><w:tcPr>{marks}</w:tcPr>{paragraph}</w:tc>"
@@ -117,14 +112,3 @@ def _paragraph(style: str, marks: str, written: Iterator[str]) -> str:
         f'<w:p {nsdecls("w")}><w:pPr><w:pStyle w:val="{style.replace(" ", "")}"/>{marks}</w:pPr>'
         f"{''.join(written)}</w:p>"
     )
-
-
-def _type(span: Span, ink: str, points: float) -> str:
-    marks = (
-        ("<w:b/>", span.bold),
-        ("<w:i/>", span.italic),
-        (f'<w:color w:val="{ink[1:]}"/>', ink),
-        (f'<w:sz w:val="{round(points * 2)}"/>', points),
-        ('<w:vertAlign w:val="superscript"/>', span.raised),
-    )
-    return "".join(mark for mark, wanted in marks if wanted)

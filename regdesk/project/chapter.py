@@ -62,12 +62,12 @@ class _Numbering:
     def has(self, exhibit: Table | Figure) -> bool:
         return any(other is exhibit for placed in self._placed.values() for other in placed)
 
-    def mention(self, exhibit: Table | Figure) -> Mention:
+    def mention(self, exhibit: Table | Figure) -> Words:
         kind = "Table" if isinstance(exhibit, Table) else "Figure"
         if not self.has(exhibit):
             self._placed[kind].append(exhibit)
         places = (n for n, other in enumerate(self._placed[kind], 1) if other is exhibit)
-        return Mention(f"{kind} {next(places)}")
+        return (Mention(f"{kind} {next(places)}"),)
 
 
 class Chapter:
@@ -101,8 +101,8 @@ class Chapter:
             yield box_for(_tick_of(which), table)
         for one in self._offered:
             write_up = one.write_up
-            table = models_table([write_up.models]) if write_up.models else write_up.table
-            exhibits = (("table", table), ("figure", write_up.figure))
+            own = models_table([write_up.models]) if write_up.models else write_up.table
+            exhibits = (("table", own), ("figure", write_up.figure))
             inner = (box_for(one.tick(k), e) for k, e in exhibits if isinstance(e, Table | Figure))
             yield TickBox(one.tick(), one.title, tuple(inner))
 
@@ -146,7 +146,7 @@ class Chapter:
         paragraphs = list(filter(None, write_up.paragraphs))
         pointers = [
             joined(numbering.mention(table), self._columns_of(one), between=", ") if table else "",
-            (numbering.mention(figure),) if figure else "",
+            numbering.mention(figure) if figure else "",
         ]
         if len(paragraphs) == 1:
             paragraphs[0] = _pointing(paragraphs[0], joined(*pointers, between=" and "))

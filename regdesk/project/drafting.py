@@ -1,10 +1,13 @@
 """Makes a project's chapter or full output as its ticks ask, running each analysis only once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from regdesk.analyses.note import Note
 from regdesk.analyses.run import Run
-from regdesk.data.column import Column
+from regdesk.analyses.running import refusal_in
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.phrases import quoted
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns, with_short_names
 from regdesk.project.chapter import Chapter
@@ -12,7 +15,9 @@ from regdesk.project.project import Edition, ItemId, Project
 from regdesk.project.report import report_of, section_of
 from regdesk.project.ticks import TickBox, full_output, full_output_boxes
 from regdesk.results.blocks import Report, Section
-from regdesk.work import Checkpoint, stage
+from regdesk.work import Checkpoint, Refusal, stage
+
+_MOST_CATEGORIES = 200
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Draft:
     boxes: Sequence[TickBox]
     groupings: Sequence[Column] = ()
     """What the chapter's Table 1 can be split by."""
+    absent: Sequence[str] = ()
+    """A sentence for each analysis that has no results to put in the chapter."""
 
 
 class Drafter:
@@ -34,14 +41,19 @@ class Drafter:
         self._made = {_names(shown): dict(ready)}
 
     def draft(self, project: Project, edition: Edition, checkpoint: Checkpoint) -> Draft:
-        if edition is Edition.FULL:
-            sections = self._sections(project.with_data(self._shown), checkpoint)
-            report = report_of(full_output(project, sections), self._shown)
-            return Draft(report, list(full_output_boxes(sections)))
-        named = project.with_data(chapter_data(project))
-        sections = self._sections(named, stage(checkpoint, 0, 0.9))
-        chapter = Chapter(named, sections, stage(checkpoint, 0.9, 1))
-        return Draft(chapter.report(), list(chapter.boxes()), chapter.groupings())
+        is_full = edition is Edition.FULL
+        project = project.with_data(self._shown if is_full else chapter_data(project))
+        sections = self._sections(project, stage(checkpoint, 0, 0.9))
+        if is_full:
+            report = report_of(full_output(project, sections), project.data)
+            draft = Draft(report, list(full_output_boxes(sections)))
+        else:
+            chapter = Chapter(project, sections, stage(checkpoint, 0.9, 1))
+            refused = (s.title for s in sections.values() if refusal_in(s.blocks))
+            absent = [f"“{title}” has no results, so it is left out." for title in refused]
+            draft = Draft(chapter.report(), list(chapter.boxes()), chapter.groupings(), absent)
+        own_words = frozenset(_own_words(project))
+        return replace(draft, report=replace(draft.report, own_words=own_words))
 
     def _sections(self, project: Project, checkpoint: Checkpoint) -> dict[ItemId, Section]:
         made = self._made.setdefault(_names(project.data), {})
@@ -55,6 +67,28 @@ class Drafter:
 def chapter_data(project: Project) -> Dataset:
     """Variables go by their short names, or else by their labels."""
     return with_short_names(LabelledColumns().of(project.data), project.chapter.short_names)
+
+
+def with_short_name(project: Project, column: ColumnId, name: str) -> Project:
+    """An empty name takes the short name away."""
+    name, names = " ".join(name.split()), dict(project.chapter.short_names)
+    names.pop(column, None)
+    if any(other.name == name for other in chapter_data(project).columns if other.id != column):
+        raise Refusal(f"Another variable is already called {quoted(name)}.")
+    return project.with_chapter(short_names={**names, column: name} if name else names)
+
+
+def _own_words(project: Project) -> Iterator[str]:
+    data = project.data
+    yield from (data.source, *data.excluded.values())
+    for item in project.items:
+        yield item.title
+        if isinstance(item.analysis, Note):
+            yield from (item.analysis.heading, *item.analysis.text.splitlines())
+    for column in data.columns:
+        yield column.name
+        if not column.formula and column.is_category:
+            yield from (*column.value_labels.values(), *column.cells.words[:_MOST_CATEGORIES])
 
 
 def _names(data: Dataset) -> tuple[str, ...]:

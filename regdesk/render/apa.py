@@ -26,7 +26,9 @@ _SYMBOLS = {
 }
 _INTERVAL = re.compile(r"^(\d+)(?:\.0|(\.\d+))?% Confidence Interval")
 # Latin letters that stand for statistics. Greek ones stay upright.
-_ITALIC = re.compile(r"(?<![A-Za-z'’-])(OR|IRR|RRR|SE|SD|SS|MS|LL|UL|Mdn|df|sr|[BFMNRbfnprtz])(?![A-Za-z-])")
+_ITALIC = re.compile(
+    r"(?<![A-Za-z'’-])(OR|IRR|RRR|SE|SD|SS|MS|LL|UL|Mdn|df|sr|[BFMNRbfnprtz])(?![A-Za-z-])"
+)
 
 
 def heading(text: str) -> Spans:

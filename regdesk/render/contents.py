@@ -1,14 +1,21 @@
 """What of an analysis's results goes into a report."""
 
-from regdesk.render.style import Style
+from dataclasses import replace
+
+from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans, spans_of
-from regdesk.results.blocks import Level, Notice, Panel, Role, Section, Text
+from regdesk.results.blocks import Level, Notice, Panel, Report, Role, Section, Text
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
 
 Printable = Text | Notice | Table | Figure | Panel
 
 LEVEL_NAMES = {Level.INFO: "Note", Level.WARNING: "Warning", Level.PROBLEM: "Problem"}
+
+
+def style_of(report: Report, chosen: Style) -> Style:
+    """A chapter is in APA's look, whichever the user has chosen for the screen."""
+    return replace(chosen, look=Look.APA, manuscript=True) if report.is_chapter else chosen
 
 
 def printable(section: Section, style: Style) -> list[Printable]:

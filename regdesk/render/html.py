@@ -24,13 +24,14 @@ def page_html(body: str, head: str = "") -> str:
 def table_html(layout: Layout, to_paste: bool = False) -> str:
     """For pasting the title is a paragraph, since Calc runs a caption into the first cell."""
     font = f"font-family:'{report_font(layout.style)}',{'serif' if layout.apa else 'sans-serif'}"
-    size = 11 if layout.apa else 9
+    size = 10 if layout.style.manuscript else 11 if layout.apa else 9
     rows = [
         f"<tr>{''.join(_cell(layout, cell, f'{font};font-size:{size}pt') for cell in cells)}</tr>"
         for cells in layout.by_row()
     ]
     align = "left" if layout.apa or to_paste else "center"
-    title = f"{font};font-size:11pt;text-align:{align};padding:4pt 0"
+    title_size = 12 if layout.style.manuscript else 11
+    title = f"{font};font-size:{title_size}pt;text-align:{align};padding:4pt 0"
     note = f"{font};font-size:{size}pt;color:{LIGHT.text};margin:3pt 0 0"
     return "\n".join(
         [
@@ -52,6 +53,8 @@ def _cell(layout: Layout, cell: Cell, font: str) -> str:
         f"text-align:{appearance.align}",
         f"vertical-align:{'bottom' if appearance.at_foot else 'top'}",
     ]
+    if layout.style.manuscript and appearance.align == "right":
+        css.append("padding-right:16pt")  # where asterisks hang
     if appearance.fill:
         css.append(f"background:{appearance.fill}")
     for side, border in appearance.borders.items():

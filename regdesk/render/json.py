@@ -5,13 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from regdesk.render.contents import printable
+from regdesk.render.direction import unmarked
 from regdesk.render.layout import bare_value, footnotes
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.blocks import CaseCount, Claims, Level, Notice, Report, Text
 from regdesk.results.conclusions import Advice, Conclusion
 from regdesk.results.table import Heading, Table, Value
-from regdesk.results.wording import Form, Number
+from regdesk.results.wording import Form, Number, Words
 
 _STYLE = Style()
 
@@ -20,7 +21,7 @@ def report_json(report: Report, style: Style = _STYLE) -> dict[str, Any]:
     """Of `style`, only its sentences' part counts: cells are never rounded."""
     blocks = [(s.title, block) for s in report.sections for block in printable(s, style)]
     counts = (_number(Number(b.n, Form.COUNT)) for _, b in blocks if isinstance(b, CaseCount))
-    messages = (plain(b.words, style) for _, b in blocks if isinstance(b, Notice) and _warns(b))
+    messages = (_text_of(b.words, style) for _, b in blocks if isinstance(b, Notice) and _warns(b))
     claims = [b for s in report.sections for b in s.blocks if isinstance(b, Claims)]
     return {
         "n": next(counts, None),
@@ -35,6 +36,11 @@ def report_json(report: Report, style: Style = _STYLE) -> dict[str, Any]:
         "advice": [_advice(one) for claim in claims for one in claim.advice],
         "provenance": list(report.provenance),
     }
+
+
+def _text_of(words: Words, style: Style) -> str:
+    """A program needs no marks of direction, and could not find a name that had them."""
+    return unmarked(plain(words, style))
 
 
 def _conclusion(conclusion: Conclusion) -> dict[str, Any]:
@@ -59,7 +65,7 @@ def _text(analysis: str, block: Text | Notice, style: Style) -> dict[str, str]:
         "key": block.key,
         "role": block.role.name.lower() if isinstance(block, Text) else "note",
         "title": block.title if isinstance(block, Text) else "",
-        "text": plain(block.words, style),
+        "text": _text_of(block.words, style),
     }
 
 
@@ -73,13 +79,13 @@ def _table(analysis: str, table: Table, style: Style) -> dict[str, Any]:
         }
         for row in table.rows
     ]
-    notes = [plain(note, style) for note in (*table.notes, *footnotes(table))]
+    notes = [_text_of(note, style) for note in (*table.notes, *footnotes(table))]
     return {"analysis": analysis, "title": table.title, "rows": rows, "notes": notes}
 
 
 def _cell(value: Value, heading: Heading, style: Style) -> float | str | None:
     bare = bare_value(value, heading)
-    return _number(bare) if isinstance(bare, Number) else plain(bare, style)
+    return _number(bare) if isinstance(bare, Number) else _text_of(bare, style)
 
 
 def _number(number: Number) -> float | None:

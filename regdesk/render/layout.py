@@ -156,13 +156,23 @@ def _title(table: Table, style: Style, letters: dict[Words, str], continued: boo
 
 def _notes(table: Table, style: Style, letters: dict[Words, str]) -> tuple[Spans, ...]:
     if style.look is Look.SPSS:
-        lettered = ((Span(f"{mark}. "), *spans_of(note, style)) for note, mark in letters.items())
-        return (*(spans_of(note, style) for note in table.notes), *lettered)
+        marked = ((Span(f"{mark}. "), *spans_of(note, style)) for note, mark in letters.items())
+        return (*(spans_of(note, style) for note in table.notes), *marked)
     general = [span for note in table.title_notes + table.notes for span in _sentence(note, style)]
-    specific = (
-        (Span(mark, raised=True), *_sentence(note, style)) for note, mark in letters.items()
-    )
-    return (*([(Span("Note.", italic=True), *general)] if general else []), *specific)
+    lettered = (_footnote(mark, note, style) for note, mark in letters.items() if mark.isalpha())
+    # APA runs its probability notes together, on the last line.
+    signs = [
+        span
+        for note, mark in letters.items()
+        if not mark.isalpha()
+        for span in (Span(" "), *_footnote(mark, note, style))
+    ]
+    first = (Span("Note.", italic=True), *general) if general else ()
+    return tuple(filter(None, (first, *lettered, tuple(signs[1:]))))
+
+
+def _footnote(mark: str, note: Words, style: Style) -> Spans:
+    return Span(mark, raised=True), *_sentence(note, style)
 
 
 def _sentence(note: Words, style: Style) -> Spans:

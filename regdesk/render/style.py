@@ -17,3 +17,5 @@ class Style:
     decimal_mark: str = "."
     readings: bool = True
     """Whether the interpretations in plain words are shown."""
+    manuscript: bool = False
+    """Set as a thesis is: APA's margins, type and headings, and figures without colour."""

@@ -3,11 +3,13 @@
 import math
 import unicodedata
 from collections.abc import Iterator
+from itertools import count
 
-from regdesk.render.contents import Printable, notice_spans, printable
+from regdesk.render.contents import Printable, notice_spans, printable, style_of
+from regdesk.render.direction import marked
 from regdesk.render.layout import Cell, Kind, Layout, lay_out
 from regdesk.render.style import Style
-from regdesk.render.words import Span, Spans, spans_of
+from regdesk.render.words import Span, Spans, plain, spans_of
 from regdesk.render.wrapping import column_needs, wrapped
 from regdesk.results.blocks import Notice, Panel, Report, Role, Text
 from regdesk.results.figure import Figure
@@ -18,10 +20,17 @@ _GAP = 2
 
 
 def report_text(report: Report, style: Style) -> str:
-    pieces = []
+    style = style_of(report, style)
+    pieces, tables, figures = [], count(1), count(1)
     for section in report.sections:
-        pieces.append(_underlined(section.title, "="))
-        pieces.extend(block_text(block, style) for block in printable(section, style))
+        pieces.append(_underlined(plain(section.title, style), "="))
+        for block in printable(section, style):
+            number = ""
+            if report.is_chapter and isinstance(block, Table):
+                number = f"Table {next(tables)}\n"
+            elif report.is_chapter and isinstance(block, Figure):
+                number = f"Figure {next(figures)}\n"
+            pieces.append(number + block_text(block, style))
     pieces.append("\n".join(report.provenance))
     return "\n\n".join(filter(None, pieces)) + "\n"
 
@@ -38,7 +47,7 @@ def block_text(block: Printable, style: Style) -> str:
         case Notice():
             return "\n".join(_lines(notice_spans(block, style), WIDTH))
         case Figure():
-            return f"[Plot: {block.title}]"
+            return plain(f"[Plot: {block.title}]", style)
         case Panel():
             return "\n".join(block_text(figure, style) for figure in block.figures)
 
@@ -72,7 +81,7 @@ def _row_lines(layout: Layout, cells: list[Cell], widths: list[int], at_foot: bo
             start = sum(widths[: cell.column]) + (
                 0 if cell.column in layout.worded else indent.get(cell.kind, 0)
             )
-            lines[place] += " " * (start - _width(lines[place])) + piece
+            lines[place] += " " * (start - _width(lines[place])) + marked(piece)
     return lines
 
 
@@ -99,6 +108,7 @@ def _width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        2 if unicodedata.east_asian_width(c) in "WF" else 1
         for c in text
+        if unicodedata.category(c) not in ("Mn", "Cf")
     )

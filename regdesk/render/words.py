@@ -1,11 +1,13 @@
 """Words with their numbers written out: as styled spans, as plain text and as HTML."""
 
+from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
+from regdesk.render.direction import isolated, marked
 from regdesk.render.numbers import in_sentence
 from regdesk.render.style import Style
-from regdesk.results.wording import Emphasis, Number, Part, Words, parts_of
+from regdesk.results.wording import Emphasis, Mention, Number, Part, Words, parts_of
 
 
 class Span(NamedTuple):
@@ -13,6 +15,8 @@ class Span(NamedTuple):
     italic: bool = False
     bold: bool = False
     raised: bool = False
+    mention: bool = False
+    """The text is a table's or a figure's number, and refers to it."""
 
 
 Spans = tuple[Span, ...]
@@ -26,7 +30,12 @@ _UNWRITABLE = (
 
 
 def spans_of(words: Words, style: Style) -> Spans:
-    return tuple(_span(part, style) for part in parts_of(words) if part != "")
+    parts = [part for part in parts_of(words) if part != ""]
+    if style.decimal_mark == ",":
+        parts = list(_with_semicolons(parts))
+    isolate = isolated if len(parts) == 1 else marked
+    spans = (_span(part, style) for part in parts)
+    return tuple(s if s.text.isascii() else s._replace(text=isolate(s.text)) for s in spans)
 
 
 def plain(words: Words, style: Style) -> str:
@@ -45,7 +54,20 @@ def html_of(spans: Spans) -> str:
     return "".join(map(_span_html, spans))
 
 
+def anchor_of(mention: str) -> str:
+    return mention.replace(" ", "-").lower()
+
+
+def _with_semicolons(parts: list[Part]) -> Iterator[Part]:
+    """Between numbers that have decimal commas, as in [0,12; 0,45]."""
+    for before, part, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
+        is_between = isinstance(before, Number) and isinstance(after, Number)
+        yield "; " if is_between and part == ", " else part
+
+
 def _span(part: Part, style: Style) -> Span:
+    if isinstance(part, Mention):
+        return Span(part.text, mention=True)
     if isinstance(part, Number):
         return Span(in_sentence(part, style))
     if isinstance(part, Emphasis):
@@ -58,4 +80,4 @@ def _span_html(span: Span) -> str:
     for tag, wanted in (("i", span.italic), ("b", span.bold), ("sup", span.raised)):
         if wanted:
             text = f"<{tag}>{text}</{tag}>"
-    return text
+    return f'<a href="#{anchor_of(span.text)}">{text}</a>' if span.mention else text

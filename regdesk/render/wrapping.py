@@ -44,8 +44,10 @@ class Needs:
 def column_needs(layout: Layout, measure: Measure, padding: float) -> Needs:
     digit = measure(Span("0"))
     least, modest, wished = ([padding] * layout.column_count for _ in range(3))
+    insets = mark_insets(layout, measure)
     for cell in sorted(layout.cells, key=lambda cell: cell.columns):
-        narrow, wide = _cell_needs(cell, measure, digit)
+        inset = insets.get((cell.row, cell.column), 0.0)
+        narrow, wide = (need + inset for need in _cell_needs(cell, measure, digit))
         _widen(least, cell, narrow + padding)
         _widen(modest, cell, (wide if cell.kind in _WIDEST else narrow) + padding)
         _widen(wished, cell, wide + padding)
@@ -53,17 +55,29 @@ def column_needs(layout: Layout, measure: Measure, padding: float) -> Needs:
     return Needs(least, modest, list(map(max, modest, wished)))
 
 
+def mark_insets(layout: Layout, measure: Measure) -> dict[tuple[int, int], float]:
+    """By row and column, the room to leave right of a cell so that starred numbers line up."""
+    if not layout.apa:
+        return {}
+    aligned = [c for c in layout.cells if c.kind in (Kind.NUMBER, Kind.HEADING) and c.spans]
+    own = {(c.row, c.column): measure(c.spans[-1]) if c.spans[-1].raised else 0.0 for c in aligned}
+    widest: dict[int, float] = {}
+    for (_, column), width in own.items():
+        widest[column] = max(widest.get(column, 0.0), width)
+    return {place: widest[place[1]] - width for place, width in own.items() if widest[place[1]]}
+
+
 def width_of(spans: Spans, measure: Measure) -> float:
     return sum(map(measure, spans))
 
 
-def wrapped(spans: Spans, room: float, measure: Measure) -> list[Spans]:
+def wrapped(spans: Spans, room: float, measure: Measure, indent: float = 0) -> list[Spans]:
     """The lines that the words take. A word that is longer than a line is broken."""
     room += 0.01
-    if width_of(spans, measure) <= room and not any("\n" in span.text for span in spans):
+    if indent + width_of(spans, measure) <= room and not any("\n" in span.text for span in spans):
         return [spans]
     lines: list[list[Span]] = [[]]
-    used = 0.0
+    used = indent
     for gap, word in _words(spans):
         width = width_of(word, measure)
         if gap.text == "\n" or (lines[-1] and used + measure(gap) + width > room):

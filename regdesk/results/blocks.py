@@ -220,3 +220,5 @@ class Report:
     provenance: tuple[str, ...] = ()
     """Which data, filter, exclusions and version made it."""
     is_chapter: bool = False
+    own_words: frozenset[str] = frozenset()
+    """The user's names, labels and notes, in which a point is not a decimal point."""

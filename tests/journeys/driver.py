@@ -233,11 +233,22 @@ class Driver:
             entry.setText(str(answer))
             QTest.keyClick(entry, Qt.Key.Key_Return)
         else:
-            QTest.mouseClick(self.find(answer, QAbstractButton, dialog), LEFT)
+            target = self.find(answer, QAbstractButton, dialog)
+            QTest.mouseClick(target, LEFT, pos=QPoint(8, target.height() // 2))
 
     def open(self, path):
         with self.answering(path):
             self.click("Open")
+
+    def export(self, path, *choices):
+        """Export, click each of the choices, such as "Full output", and save."""
+
+        def choose(dialog):
+            for name in (*choices, "Save as…"):
+                self._answer(dialog, name)
+
+        with self.answering(choose, path):
+            self.click("Export")
 
     # Reading
 

@@ -78,7 +78,8 @@ def _deletion(sizes: Sequence[float], n: float) -> Words:
         return ""
     least, most = _count(min(sizes)), _count(max(sizes))
     return say(
-        "Cases that lacked a value were left out of {which} (listwise deletion), leaving *N* = {n}.",
+        "Cases that lacked a value were left out of {which} (listwise deletion), "
+        "leaving *N* = {n}.",
         which="the analysis" if len(sizes) == 1 else "each analysis that needed it",
         n=least if least == most else (least, " to ", most),
     )

@@ -1,19 +1,18 @@
 """Reports from the window: all analyses or the current one, saved or printed."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from regdesk.analyses.run import Run
+from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.validation import still_needed
 from regdesk.export.saving import FILTERS, save_report
-from regdesk.project.project import Item
-from regdesk.project.report import report_of, section_of
-from regdesk.results.blocks import Level, Report
+from regdesk.project.project import Edition, Item
+from regdesk.results.blocks import Level
 from regdesk.ui.filing.document import Document
 from regdesk.ui.shell.banner import Banner
 from regdesk.ui.state.preferences import Preferences
@@ -21,7 +20,10 @@ from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_where_to_save
-from regdesk.work import Checkpoint
+from regdesk.work import Checkpoint, stage
+
+if TYPE_CHECKING:
+    from regdesk.project.drafting import Drafter
 
 
 class Exporting:
@@ -46,18 +48,27 @@ class Exporting:
         self._session.when_settled(self._print)
 
     def _export(self, only_current: bool) -> None:
+        from regdesk.ui.filing.export_dialog import ExportDialog
+
         if not (items := self._items(only_current)):
             return
-        stem = f"{self._document.stem} report"
-        if not (path := ask_where_to_save(self._window, "Export the report", stem, FILTERS)):
-            return
-        make, style = self._report_maker(items), self._preferences.style
+        drafter, data, style = self._drafter(items), self._session.data, self._preferences.style
+        used = {column for item in items for column in columns_used(item.analysis)}
+        variables = [column for column in data.columns if column.id in used or column.formula]
+        dialog = ExportDialog(self._session, self._worker, drafter, variables, style, self._window)
+        is_accepted, edition = dialog.exec(), dialog.edition
+        dialog.deleteLater()
+        stem = f"{self._document.stem} {'chapter' if edition is Edition.CHAPTER else 'report'}"
+        if is_accepted and (path := ask_where_to_save(self._window, "Export", stem, FILTERS)):
+            self._write(drafter, edition, path)
 
-        project = self._session.project
+    def _write(self, drafter: "Drafter", edition: Edition, path: Path) -> None:
+        project, style = self._session.project, self._preferences.style
 
         def write(checkpoint: Checkpoint) -> None:
             project.protect_data_file(path)
-            save_report(make(checkpoint), path, style, checkpoint)
+            report = drafter.draft(project, edition, stage(checkpoint, 0, 0.5)).report
+            save_report(report, path, style, stage(checkpoint, 0.5, 1))
 
         def written(_nothing: None) -> None:
             offer = ("Open it", partial(show_file, path))
@@ -78,10 +89,10 @@ class Exporting:
         from regdesk.ui.filing.printing import print_preview
 
         if items := self._items(only_current=False):
-            make = self._report_maker(items)
+            draft = partial(self._drafter(items).draft, self._session.project, Edition.FULL)
             self._worker.submit(
                 "Preparing to print",
-                lambda checkpoint: prebuilt(make(checkpoint), checkpoint),
+                lambda checkpoint: prebuilt(draft(checkpoint).report, checkpoint),
                 lambda report: print_preview(report, self._preferences.style, self._window),
                 self._session.refused.emit,
                 cancelled=lambda: None,
@@ -99,17 +110,12 @@ class Exporting:
             self._session.informed.emit("There are no results yet. Choose your variables first.")
         return items
 
-    def _report_maker(self, items: list[Item]) -> Callable[[Checkpoint], Report]:
+    def _drafter(self, items: list[Item]) -> "Drafter":
         """What is not yet current on screen is computed for the report, never copied stale."""
-        data = self._results.data
-        ready = [(item, self._results.section(item)) for item in items]
+        from regdesk.project.drafting import Drafter
 
-        def make(checkpoint: Checkpoint) -> Report:
-            return report_of(
-                [done or section_of(i, data, Run(checkpoint)) for i, done in ready], data
-            )
-
-        return make
+        ready = {item.id: section for item in items if (section := self._results.section(item))}
+        return Drafter([item.id for item in items], self._results.data, ready)
 
 
 def show_file(path: Path) -> None:

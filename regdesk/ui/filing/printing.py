@@ -15,7 +15,7 @@ def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPrevie
     """Opens the preview and returns at once."""
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(report_title(report))
-    set_up_page(printer)
+    set_up_page(printer, style)
     dialog = QPrintPreviewDialog(printer, parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Print")
@@ -32,7 +32,7 @@ def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPrevie
 
 def print_report(report: Report, style: Style, printer: QPrinter) -> None:
     """The pages are set afresh, since the user may have chosen other paper."""
-    pages = pages_for(printer, report, style, unwatched)
+    pages = pages_for(printer.pageLayout(), report, style, unwatched)
     ranges = printer.pageRanges()
     wanted = [page for page in range(len(pages)) if ranges.isEmpty() or ranges.contains(page + 1)]
     if printer.pageOrder() == QPrinter.PageOrder.LastPageFirst:

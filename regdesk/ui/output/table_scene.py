@@ -45,8 +45,8 @@ class TableScene:
         if self._inside:
             labels = (Span(action.label) for row in table.rows for action in row.actions)
             longest = math.ceil(max(map(face.measure, labels), default=0))
-            link_room = max(widths[-1] - 2 * side_padding(face), longest)
-            widths[-1] = link_room + 2 * side_padding(face)
+            link_room = max(widths[-1] - 2 * side_padding(layout, face), longest)
+            widths[-1] = link_room + 2 * side_padding(layout, face)
         self._places = {
             layout.head_rows + place: self._flow(row.actions, link_room)
             for place, row in enumerate(table.rows)
