@@ -22,7 +22,6 @@ from regdesk.render.words import Spans, anchor_of, html_of, text_of
 from regdesk.results.blocks import Report
 from regdesk.work import Checkpoint
 
-
 _MANUSCRIPT = """body { font-size: 12pt; max-width: 6.5in }
 h1 { text-align: center }
 body > p { margin: 0.4em 0; text-indent: 0.5in }

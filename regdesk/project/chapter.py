@@ -1,7 +1,7 @@
 """The results chapter: the analyses' write-ups, with what they share said once."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from regdesk.analyses.chapter.correlations import correlation_table

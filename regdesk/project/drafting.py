@@ -7,9 +7,9 @@ from regdesk.analyses.note import Note
 from regdesk.analyses.run import Run
 from regdesk.analyses.running import refusal_in
 from regdesk.data.column import Column, ColumnId
-from regdesk.data.phrases import quoted
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns, with_short_names
+from regdesk.data.phrases import quoted
 from regdesk.project.chapter import Chapter
 from regdesk.project.project import Edition, ItemId, Project
 from regdesk.project.report import report_of, section_of

@@ -68,7 +68,9 @@ class TickTree(QTreeWidget):
     def _ticked(self, changed: QTreeWidgetItem) -> None:
         tick = next(tick for line, tick in self._lines if line is changed)
         on = changed.checkState(0) is Qt.CheckState.Checked
-        self._edit(f"{'Include' if on else 'Leave out'} {changed.text(0)}", partial(tick.set_in, on=on))
+        self._edit(
+            f"{'Include' if on else 'Leave out'} {changed.text(0)}", partial(tick.set_in, on=on)
+        )
 
 
 class ShortNames(QScrollArea):
