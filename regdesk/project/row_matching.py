@@ -80,7 +80,8 @@ def _match_unique(places: Rows, old: Marks, new: Marks) -> None:
 
 def _unique_rows(marks: Marks) -> Rows:
     _, first, counts = np.unique(marks, return_index=True, return_counts=True)
-    return first[counts == 1]
+    alone: Rows = first[counts == 1]
+    return alone
 
 
 def _match_between(places: Rows, pairs: Pairs, new_count: int) -> None:

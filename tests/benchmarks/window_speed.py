@@ -121,10 +121,11 @@ def million(user, folder, messy=False):
         user.qtbot.wait(10)
         user.qtbot.waitUntil(lambda: not user.window.recovering.worker.jobs)
     user.window.recovering.timer.setInterval(10_000)
-    for name, path in (("Save", "work.regdesk"), ("Export", "report.docx")):
-        user.settle()
-        with watched(user, name), user.answering(folder / f"{messy}{path}"):
-            user.click(name)
+    user.settle()
+    with watched(user, "Save"), user.answering(folder / f"{messy}work.regdesk"):
+        user.click("Save")
+    with watched(user, "Export"):
+        user.export(folder / f"{messy}report.docx", "Full output")
     fit(user, names(), bootstrap=True)
     user.qtbot.wait(2500)
     with watched(user, "Cancel a bootstrap"):

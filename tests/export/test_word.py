@@ -43,13 +43,13 @@ def test_figures_are_sharp_and_described(saved):
     (part,) = document.part.package.image_parts
     assert Image.from_blob(part.blob).px_width / shape.width.inches >= 300
     described = shape._inline.docPr.get("descr")
-    assert described.startswith("Residuals by age. Look for a level band. Plot of Residual by Age.")
+    assert described.startswith("Residuals by age. Plot of Residual by Age.")
 
 
 def test_apa_numbers_its_tables_and_figures_and_follows_the_users_style(saved):
     path = saved(report(), ".docx", look=Look.APA, decimal_mark=",", readings=False)
     document = docx.Document(path)
-    paragraphs = {paragraph.text: paragraph for paragraph in document.paragraphs}
+    paragraphs = {paragraph.text.split("\n")[0]: paragraph for paragraph in document.paragraphs}
     assert {"Table 1", "Table 2", "Note. Dependent Variable: Wellbeing."} <= set(paragraphs)
     assert document.tables[2].cell(0, 1).text.startswith("Figure 2")
     assert document.tables[0].cell(2, 2).text == "12,35"

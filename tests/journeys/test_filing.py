@@ -103,8 +103,7 @@ def test_a_failed_save_says_so_and_the_work_stays_unsaved(marks, tmp_path):
 
 def test_a_report_follows_the_view_menu_and_holds_the_users_notes(marks, tmp_path):
     def paragraphs(name):
-        with marks.answering(tmp_path / name):
-            marks.click("Export")
+        marks.export(tmp_path / name, "Full output")
         return " ".join(p.text for p in docx.Document(tmp_path / f"{name}.docx").paragraphs)
 
     marks.click("Note")

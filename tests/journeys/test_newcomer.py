@@ -25,8 +25,7 @@ def test_from_a_spreadsheet_to_a_word_report_in_twenty_steps(user, tmp_path):
         user.type_into(name, value, within=user.desk.page)
     user.choose_from("Therapy", "CBT")
 
-    with user.answering(tmp_path / "report.docx"):
-        user.click("Export")
+    user.export(tmp_path / "report.docx", "Full output")
     tables = docx.Document(tmp_path / "report.docx").tables
     cells = {cell.text for table in tables for row in table.rows for cell in row.cells}
     assert {"57.137", "43.086", "71.188", ".281", ".475"} <= cells

@@ -15,7 +15,7 @@ _MOST_NAMED = 4
 
 def cases_account(data: Dataset, cohort: Cohort, frequency: Column | None) -> Words:
     unit = "row" if frequency else "case"
-    said = [say("The data comprised {all}.", all=_counted(data.row_count, unit))]
+    said: list[Words] = [say("The data comprised {all}.", all=_counted(data.row_count, unit))]
     kept = data.filter.keeps if data.filter else np.ones(data.row_count, dtype=bool)
     if data.filter and (removed := int(np.count_nonzero(~kept))):
         limit = "Analyses were limited to those where {rule}, which left out {removed}."

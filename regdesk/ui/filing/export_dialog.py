@@ -58,7 +58,8 @@ class ExportDialog(QDialog):
         self._job: Job | None = None
         self.edition = Edition.CHAPTER
         self.preview, self.ticks = PagePreview(), TickTree(self._edit)
-        self._groups = QComboBox(accessibleName="Table 1 by")
+        self._groups = QComboBox()
+        self._groups.setAccessibleName("Table 1 by")
         self._groups.activated.connect(self._split_table)
         self._status = label(role="muted", wrap=True)
         self._tabs = QTabWidget()
