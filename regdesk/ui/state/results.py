@@ -1,6 +1,8 @@
 """Keeps each analysis's results up to date with the project, rerunning only what has changed."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,13 +19,16 @@ from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Job, Lane, Worker
 from regdesk.work import Checkpoint
 
+T = TypeVar("T")
+
 RUN_AGAIN = SetOptions("Run again", {})
 
 
-@dataclass
+@dataclass(eq=False)
 class _Outcome:
-    inputs: tuple[object, ...]
-    rows: int
+    item: Item
+    data: Dataset
+    """What it is to be made from."""
     blocks: tuple[Block, ...] = ()
     job: Job | None = None
     is_stale: bool = True
@@ -31,6 +36,20 @@ class _Outcome:
     is_whole: bool = False
     """The blocks are all that the analysis has to say, and so are fit for a report."""
     cache: Cache = field(default_factory=dict)
+
+    @property
+    def lacks_slow_part(self) -> bool:
+        return not self.is_stale and any(isinstance(block, Pending) for block in self.blocks)
+
+    def take(self, blocks: tuple[Block, ...]) -> None:
+        self.blocks, self.job, self.is_stale = blocks, None, False
+        self.is_whole = not self.lacks_slow_part
+
+    def break_off(self, notice: Notice) -> None:
+        """Tables that have already come are kept."""
+        tables = () if self.is_stale else (b for b in self.blocks if not isinstance(b, Pending))
+        self.take((notice, *tables))
+        self.is_whole = notice is not _CANCELLED
 
 
 class Results(QObject):
@@ -42,8 +61,10 @@ class Results(QObject):
         self._session, self._worker, self._preferences = session, worker, preferences
         self._runs: dict[ItemId, _Outcome] = {}
         self._labelled = LabelledColumns()
+        self._in_view: frozenset[ItemId] = frozenset()
         session.opened.connect(self._forget_all)
         session.changed.connect(self._update)
+        session.current_changed.connect(self._go_on)
         preferences.changed.connect(self._update)
 
     @property
@@ -71,6 +92,11 @@ class Results(QObject):
         self._forget(item)
         self._update()
 
+    def prefer(self, in_view: Iterable[ItemId]) -> None:
+        """These are computed first, after the current analysis."""
+        self._in_view = frozenset(in_view)
+        self._go_on()
+
     def _forget_all(self) -> None:
         for item in list(self._runs):
             self._forget(item)
@@ -83,63 +109,81 @@ class Results(QObject):
         items, data = self._session.project.items, self.data
         for gone in self._runs.keys() - {item.id for item in items}:
             self._forget(gone)
-        for item in sorted(items, key=lambda item: item.id != self._session.current):
-            old, inputs = self._runs.get(item.id), _inputs(item, data)
-            if old is None or old.inputs != inputs:
-                self._start(item, _Outcome(inputs, data.row_count))
-        self._complete()
+        outdated = []
+        for item in items:
+            old = self._runs.get(item.id)
+            if old is None or _inputs(old.item, old.data) != _inputs(item, data):
+                self._runs[item.id] = self._successor(_Outcome(item, data))
+                outdated.append(item)
+        self._go_on()
+        for item in outdated:
+            self.changed.emit(item.id)
 
-    def _start(self, item: Item, outcome: _Outcome) -> None:
-        if old := self._runs.get(item.id):
-            self._forget(item.id)
+    def _successor(self, outcome: _Outcome) -> _Outcome:
+        if old := self._runs.get(outcome.item.id):
+            self._forget(outcome.item.id)
             outcome.cache = old.cache
             # Old results stay in view, dimmed, unless their row numbers no longer mean anything.
-            outcome.blocks = old.blocks if old.rows == outcome.rows else ()
-        self._runs[item.id] = outcome
-        self._submit(item, hurried=True)
-        self.changed.emit(item.id)
+            outcome.blocks = old.blocks if old.data.row_count == outcome.data.row_count else ()
+        return outcome
 
-    def _complete(self) -> None:
-        """Once every analysis has its tables, fetch what the hurry left out."""
-        if any(outcome.is_stale for outcome in self._runs.values()):
-            return
-        items = self._session.project.items
-        for item in sorted(items, key=lambda item: item.id != self._session.current):
-            outcome = self._runs[item.id]
-            if outcome.job is None and _is_partial(outcome.blocks):
-                self._submit(item, hurried=False)
+    def _go_on(self) -> None:
+        """Keep each lane at the most urgent analysis that needs it."""
+        outcomes = sorted(self._runs.values(), key=self._rank)
+        stale = next((outcome for outcome in outcomes if outcome.is_stale), None)
+        partial = next((outcome for outcome in outcomes if outcome.lacks_slow_part), None)
+        if stale:
+            self._attend(stale)
+        # Tables come before advice, but advice in view comes before tables that are not.
+        if partial and (stale is None or self._rank(partial) < self._rank(stale)):
+            self._attend(partial)
 
-    def _submit(self, item: Item, hurried: bool) -> None:
-        outcome, data = self._runs[item.id], self.data
+    def _rank(self, outcome: _Outcome) -> int:
+        item = outcome.item.id
+        return 0 if item == self._session.current else 1 if item in self._in_view else 2
+
+    def _attend(self, outcome: _Outcome) -> None:
+        for other in self._runs.values():
+            if other.job and other.is_stale == outcome.is_stale:
+                # Only the current analysis is worth the loss of work under way.
+                if other is outcome or self._rank(outcome) > 0:
+                    return
+                other.job.cancel()
+                other.job = None
+        self._submit(outcome)
+
+    def _cancel(self) -> None:
+        """The user's Cancel is for those that wait, too."""
+        unfinished = {i: o for i, o in self._runs.items() if o.is_stale or o.lacks_slow_part}
+        for outcome in unfinished.values():
+            if outcome.job:
+                outcome.job.cancel()
+            outcome.break_off(_CANCELLED)
+        for item in unfinished:
+            self.changed.emit(item)
+
+    def _submit(self, outcome: _Outcome) -> None:
+        item, data, hurried = outcome.item, outcome.data, outcome.is_stale
 
         def work(checkpoint: Checkpoint) -> tuple[Block, ...]:
             return section_of(item, data, Run(checkpoint, outcome.cache, hurried)).blocks
 
-        def arrived(blocks: tuple[Block, ...], is_whole: bool = True) -> None:
-            outcome.blocks, outcome.is_whole = blocks, is_whole and not _is_partial(blocks)
-            outcome.job, outcome.is_stale = None, False
+        def ended(how: Callable[[T], None], what: T) -> None:
+            how(what)
+            self._go_on()
             self.changed.emit(item.id)
-            self._complete()
-
-        def broke_off(notice: Notice) -> None:
-            tables = () if hurried else (b for b in outcome.blocks if not isinstance(b, Pending))
-            arrived((notice, *tables), is_whole=notice is not _CANCELLED)
 
         outcome.job = self._worker.submit(
             item.analysis.title,
             work,
-            done=arrived,
-            failed=lambda why: broke_off(refusal_notice(why)),
-            cancelled=lambda: broke_off(_CANCELLED),
+            done=lambda blocks: ended(outcome.take, blocks),
+            failed=lambda why: ended(outcome.break_off, refusal_notice(why)),
+            cancelled=self._cancel,
             lane=Lane.RESULTS if hurried else Lane.SLOW,
         )
 
 
 _CANCELLED = Notice("cancelled", "This analysis was cancelled.", Level.INFO, (RUN_AGAIN,))
-
-
-def _is_partial(blocks: tuple[Block, ...]) -> bool:
-    return any(isinstance(block, Pending) for block in blocks)
 
 
 def _inputs(item: Item, data: Dataset) -> tuple[object, ...]:
