@@ -1,17 +1,13 @@
 """In a project of many analyses, what the user is looking at is computed first."""
 
-import pytest
-
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.project.project import Item, Project
 from tests.tables import dataset
 
 
-@pytest.fixture
-def twelve(user):
+def open_twelve(user):
     items = tuple(Item(number, Descriptives(variables=(0,))) for number in range(1, 13))
     user.window.document.begin(Project(dataset(x=[1, 2, 4, 8]), items))
-    return user
 
 
 def arrivals(user):
@@ -20,20 +16,23 @@ def arrivals(user):
     return order
 
 
-def test_the_current_analysis_and_those_in_view_come_first(twelve):
-    order = arrivals(twelve)
-    twelve.desk.results.prefer([9])
-    twelve.session.make_current(7)
-    twelve.settle()
+def test_the_current_analysis_and_those_in_view_come_first(user):
+    open_twelve(user)
+    order = arrivals(user)
+    user.session.make_current(7)
+    user.desk.results.prefer([9])
+    user.settle()
     assert order[0] == 7
+    assert order.index(9) < order.index(5)
     assert set(order) == set(range(1, 13))
 
 
-def test_cancel_stops_those_that_wait_too(twelve):
-    twelve.window.worker.cancel_all()
-    twelve.settle()
-    results = twelve.desk.results
+def test_cancel_stops_those_that_wait_too(user):
+    open_twelve(user)
+    user.window.worker.cancel_all()
+    user.settle()
+    results = user.desk.results
     assert {results.blocks_of(item)[0].key for item in range(1, 13)} == {"cancelled"}
     results.run_again(3)
-    twelve.settle()
-    assert [i.id for i in twelve.session.project.items if results.section(i)] == [3]
+    user.settle()
+    assert [i.id for i in user.session.project.items if results.section(i)] == [3]
