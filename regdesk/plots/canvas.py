@@ -1,172 +1,169 @@
-"""The pyqtgraph scene of a plot on screen: a view box that pans and zooms sheets of drawing.
+"""A plot as a pyqtgraph scene: a view box, two axes, and sheets of items that are renewed apart.
 
-The view box counts in shares of the whole plot, from 0 to 1 rightward and downward, so the size
-of the data's numbers never reaches Qt's transforms.
+It has no PlotItem, whose hidden form of options takes longer to build than a plot takes to draw.
 """
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
 from time import perf_counter
 
-import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
+from shiboken6 import delete
 
-from regdesk.plots.frame import Frame, Scale, lay_out, paint_frame
-from regdesk.plots.ink import Ink
-from regdesk.plots.layers import paint_layers
-from regdesk.plots.points import paint_selected
+from regdesk.plots.axes import PlotAxis
+from regdesk.plots.frame import Frame, Scale, lay_out
+from regdesk.plots.ink import NO_PEN, Ink
+from regdesk.plots.layers import handle_items, layer_items
+from regdesk.plots.legend import legend_items
 from regdesk.plots.prepared import prepare
-from regdesk.results.figure import Plot
+from regdesk.results.figure import Handle, Plot
 
-Painting = Callable[[QPainter, Frame], None]
+Drawing = Callable[[Frame], Iterable[QGraphicsItem]]
 _WHOLE = QRectF(0, 0, 1, 1)
-_QUICK = 0.008
-"""Seconds. A sheet that takes longer to draw is only stretched until the view comes to rest."""
-
-
-class Sheet(pg.GraphicsObject):  # type: ignore[misc]
-    """Part of the drawing, kept as an image so that a hover or a pan need not draw it again."""
-
-    def __init__(self, painting: Painting | None = None) -> None:
-        super().__init__()
-        self.painting = painting
-        self.image = QImage()
-        self.covers = QRectF(_WHOLE)
-        self.seconds = 0.0
-        self.stale = True
-
-    def draw(self, frame: Frame, covers: QRectF, ratio: float) -> None:
-        if self.painting is None:
-            self.image, self.seconds, self.stale = QImage(), 0.0, False
-            return
-        started = perf_counter()
-        size = (frame.area.size() * ratio).toSize()
-        self.image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-        self.image.fill(0)
-        with QPainter(self.image) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(ratio, ratio)
-            painter.translate(-frame.area.topLeft())
-            self.painting(painter, frame)
-        self.covers, self.seconds, self.stale = covers, perf_counter() - started, False
-
-    def boundingRect(self) -> QRectF:
-        return _WHOLE
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.drawImage(self.covers, self.image)
+_UNCLIPPED = ("legend", "title", "pointer")
+"""The sheets that lie outside the view box."""
+_QUICK = 0.02
+"""Seconds. Items that take longer to make are only stretched until the view comes to rest."""
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """Shows a plot. Its parent takes the mouse, and paints what follows the pointer."""
+    """Its parent takes the mouse."""
 
-    def __init__(self, parent: QWidget, ink: Ink, live: Painting) -> None:
-        super().__init__(parent, background=None)
+    def __init__(self, parent: QWidget | None, ink: Ink) -> None:
+        super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.setCacheMode(self.CacheModeFlag.CacheBackground)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
         self.plot: Plot | None = None
         self.ink = ink
+        self.bounds = QRectF()
+        self.shown = QRectF(_WHOLE)
+        """The part in view, in shares of the whole plot from its top left."""
         self.held: Frame | None = None
         """While the user drags, the frame that must not shift under the pointer."""
         self._frame: Frame | None = None
-        self._live = live
-        self._layers, self._selected = Sheet(paint_layers), Sheet()
-        self._sheets = (self._layers, self._selected)
-        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True, defaultPadding=0)
-        self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=1e-4, minYRange=1e-4)
-        self.box.setRange(_WHOLE)
-        self.addItem(self.box)
-        for sheet in self._sheets:
-            self.box.addItem(sheet, ignoreBounds=True)
+        self._placed: Frame | None = None
+        self._drawn: Frame | None = None
+        self._seconds = 0.0
+        self._box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True)
+        self._axes = [PlotAxis(side, self._box) for side in ("left", "bottom")]
+        for item in (self._box, *self._axes):
+            self.addItem(item)
+        self._drawings: dict[str, Drawing] = {
+            "layers": layer_items,
+            "handles": lambda frame: handle_items(frame, frame.plot.all_of(Handle)),
+            "legend": lambda frame: legend_items(frame.legend, frame.ink, frame.bounds),
+        }
+        self._sheets: dict[str, QGraphicsItem] = {}
+        self._stale: set[str] = set()
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self.redraw)
 
     @property
     def frame(self) -> Frame | None:
-        if self._frame is None and self.plot is not None:
-            self._frame = self._laid_out(self.plot)
-            self.resetCachedContent()
+        if self._frame is None and (plot := self.plot):
+            whole, shown = prepare(self.held.plot if self.held else plot), self.shown
+            start, length = (0, 1) if plot.y.downward else (1, -1)
+            x = Scale(whole.x, 0, 1, plot.x.log).between(shown.left(), shown.right())
+            y = Scale(whole.y, start, length, plot.y.log).between(shown.top(), shown.bottom())
+            # Zoomed past what the numbers can tell apart, an axis has no length.
+            x, y = x if x[0] < x[1] else whole.x, y if y[0] < y[1] else whole.y
+            area = self.held.area if self.held else None
+            self._frame = lay_out(plot, self.ink, self.bounds, x, y, area)
         return self._frame
 
-    @property
-    def zoomed(self) -> bool:
-        return bool(self.box.viewRect().width() < 0.999)
-
     def redraw(self) -> None:
-        self._frame = None
-        self._layers.stale = self._selected.stale = True
+        self._frame = self._drawn = None
+        self.setBackgroundBrush(self.ink.paper)
         self.viewport().update()
 
-    def highlight(self, rows: NDArray[np.bool_]) -> None:
-        self._selected.painting = partial(paint_selected, selection=rows) if rows.any() else None
-        self._selected.stale = True
+    def draw(self, sheet: str, drawing: Drawing) -> None:
+        self._drawings[sheet] = drawing
+        self._stale.add(sheet)
         self.viewport().update()
 
-    def zoom(self, factor: float, about: QPointF) -> None:
-        """Magnify, keeping the place `about` where it is."""
-        self.box.scaleBy(1 / factor * pg.Point(1, 1), center=self.box.mapSceneToView(about))
-        self._moved()
-
-    def pan(self, pixels: QPointF) -> None:
-        view, area = self.box.viewRect(), self.box.geometry()
-        self.box.translateBy(
-            x=-pixels.x() * view.width() / area.width(),
-            y=-pixels.y() * view.height() / area.height(),
-        )
-        self._moved()
+    def move_view(
+        self, factor: float = 1, about: QPointF | None = None, by: QPointF | None = None
+    ) -> None:
+        """Magnify, keeping the place `about` where it is; and shift by so many pixels."""
+        if frame := self.frame:
+            area, old = frame.area, self.shown.width()
+            size = min(max(old / factor, 1e-4), 1)
+            shift = ((about or area.center()) - area.topLeft()) * (old - size) - (
+                by or QPointF()
+            ) * size
+            left = min(max(self.shown.left() + shift.x() / area.width(), 0), 1 - size)
+            top = min(max(self.shown.top() + shift.y() / area.height(), 0), 1 - size)
+            self.shown = QRectF(left, top, size, size)
+            self._moved()
 
     def reset(self) -> None:
-        self.box.setRange(_WHOLE)
+        self.shown = QRectF(_WHOLE)
         self.redraw()
 
     def fit(self, bounds: QRectF) -> None:
-        self.setGeometry(bounds.toRect())
+        self.bounds = bounds
+        self.setGeometry(QRectF(QPointF(), bounds.bottomRight()).toRect())
         self._moved()
 
     def _moved(self) -> None:
-        if self._layers.seconds + self._selected.seconds < _QUICK:
+        if self._seconds < _QUICK:
             self.redraw()
         else:
             self._frame = None
             self._rest.start()
             self.viewport().update()
 
-    def _laid_out(self, plot: Plot) -> Frame:
-        bounds = QRectF(self.rect())
-        whole = prepare(self.held.plot if self.held else plot)
-        view = self.box.viewRect()
-        x = Scale(whole.x, 0, 1).between(view.left(), view.right())
-        down = Scale(whole.y, 0, 1) if plot.y.downward else Scale(whole.y, 1, -1)
-        y = down.between(view.top(), view.bottom())
-        # Zoomed past what the numbers can tell apart, an axis has no length.
-        x, y = x if x[0] < x[1] else whole.x, y if y[0] < y[1] else whole.y
-        frame = lay_out(plot, self.ink, bounds, x, y, self.held.area if self.held else None)
-        self.box.setGeometry(frame.area)
-        return frame
-
-    def paintEvent(self, event: object) -> None:
-        if frame := self.frame:
-            for sheet in self._sheets:
-                if sheet.stale:
-                    sheet.draw(frame, self.box.viewRect(), self.devicePixelRatioF())
+    def paintEvent(self, event: QPaintEvent) -> None:
+        started, whole = perf_counter(), self._drawn is None
+        self.renew()
         super().paintEvent(event)
+        if whole:
+            self._seconds = perf_counter() - started
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        painter.fillRect(exposed, self.ink.paper)
-        self._paint_with(painter, paint_frame)
+    def renew(self) -> None:
+        """Bring the scene up to date."""
+        if (frame := self.frame) is None:
+            return
+        if self._drawn is None:
+            self._drawn = frame
+            self._stale |= set(self._drawings) - {"legend"}
+        if self._placed is not frame:
+            self._place(frame, self._drawn)
+        for name in self._stale:
+            self._renew_sheet(name, frame if name in _UNCLIPPED else self._drawn)
+        self._stale = set()
 
-    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
-        self._paint_with(painter, self._live)
+    def _place(self, frame: Frame, drawn: Frame) -> None:
+        # The legend is slow to make, and seldom changes with the model.
+        old, self._placed = self._placed, frame
+        if old is None or (old.ink, old.legend) != (frame.ink, frame.legend):
+            self._stale.add("legend")
+        self._box.setGeometry(frame.area)
+        corners = (drawn.point(x, y) for x, y in zip(frame.x.span, frame.y.span, strict=True))
+        self._box.setRange(QRectF(*corners).normalized(), padding=0)
+        self._box.updateMatrix()
+        for axis in self._axes:
+            axis.follow(frame, drawn)
 
-    def _paint_with(self, painter: QPainter, painting: Painting) -> None:
-        if frame := self.frame:
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painting(painter, frame)
-            painter.restore()
+    def _renew_sheet(self, name: str, frame: Frame) -> None:
+        if old := self._sheets.pop(name, None):
+            # At once and on this thread: Python's collector might do it on another.
+            delete(old)
+        if not (items := list(self._drawings[name](frame))):
+            return
+        sheet = self._sheets[name] = QGraphicsRectItem()
+        sheet.setPen(NO_PEN)
+        sheet.setZValue(list(self._drawings).index(name))
+        if name in _UNCLIPPED:
+            self.addItem(sheet)
+        else:
+            self._box.addItem(sheet, ignoreBounds=True)
+        for item in items:
+            item.setZValue(0)
+            item.setParentItem(sheet)

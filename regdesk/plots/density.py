@@ -1,9 +1,12 @@
 """A crowd of points as one image, in which a lone point is still a visible dot."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor
 
 from regdesk.plots.frame import Frame, Scale
 from regdesk.plots.ink import blend
@@ -17,48 +20,40 @@ _FEW_PILES = 200
 """Ratings pile up on so few places that each can have a larger dot."""
 
 
-def paint_density(
-    painter: QPainter,
+def density_items(
     frame: Frame,
     x: Floats,
     y: Floats,
     colour: QColor,
-    *,
     radius: float,
-    faintest: float,
-    strongest: float = 1.0,
+    opacity: tuple[float, float],
     stems: bool = False,
-) -> None:
-    """Each point covers a disc of `radius`, with an opacity from `faintest` where it is alone."""
-    area = frame.area
-    fineness = max(1.0, painter.deviceTransform().m11()) * (1 if _is_raster(painter) else 2)
-    fineness = min(fineness, (_MOST_CELLS / (area.width() * area.height())) ** 0.5)
+) -> Iterator[pg.ImageItem]:
+    """Each point covers a disc. The opacity is that of a lone point, and of the thickest place."""
+    area, ink = frame.area, frame.ink
+    fineness = min(ink.fineness, (_MOST_CELLS / (area.width() * area.height())) ** 0.5)
     width, height = round(area.width() * fineness), round(area.height() * fineness)
     across = _cells(frame.x, area.left(), width / area.width())
     down = _cells(frame.y, area.top(), height / area.height())
     counts = _count(x, y, across, down, width, height)
     if stems:
         under = _stems(counts, int(np.clip(down.page(0.0), 0, height + 1)))
-        _paint(painter, area, under[1:-1, 1:-1].astype(np.uint8), _shades(colour, colour, 0.35, 1))
+        yield _image(frame, under[1:-1, 1:-1].astype(np.uint8), colour, colour, (0.35, 1))
     counts = counts[1:-1, 1:-1]
     if np.count_nonzero(counts) < _FEW_PILES:
         radius *= 2
-    counts = _spread(counts, radius * fineness)
+    counts = _spread(counts, radius * ink.scale * fineness)
     # On a log scale, since the middle of a cloud is thousands of times as dense as its edge.
     levels = np.log2(np.maximum(counts, 1, dtype=np.float32))
     levels *= 254 / max(float(levels.max()), 4.0)
     levels += counts > 0
-    deepest = blend(colour, frame.ink.text, 0.3 if faintest < 0.9 else 0)
-    _paint(painter, area, levels.astype(np.uint8), _shades(colour, deepest, faintest, strongest))
-
-
-def _is_raster(painter: QPainter) -> bool:
-    return isinstance(painter.device(), QImage)
+    deepest = blend(colour, ink.text, 0.3 if opacity[0] < 0.9 else 0)
+    yield _image(frame, levels.astype(np.uint8), colour, deepest, opacity)
 
 
 def _cells(scale: Scale, edge: float, fineness: float) -> Scale:
     """Cell 0 and the last cell lie outside the area, and gather all that is out of view."""
-    return Scale(scale.span, (scale.start - edge) * fineness + 1, scale.length * fineness)
+    return replace(scale, start=(scale.start - edge) * fineness + 1, length=scale.length * fineness)
 
 
 def _count(x: Floats, y: Floats, across: Scale, down: Scale, width: int, height: int) -> Counts:
@@ -98,17 +93,18 @@ def _spread(counts: Counts, radius: float) -> Counts:
     return total
 
 
-def _shades(colour: QColor, deepest: QColor, faintest: float, strongest: float) -> list[int]:
+def _image(
+    frame: Frame,
+    levels: NDArray[np.uint8],
+    first: QColor,
+    last: QColor,
+    opacity: tuple[float, float],
+) -> pg.ImageItem:
+    """Level 0 is clear."""
     shares = np.linspace(0, 1, 255)[:, None]
-    first, last = (np.array([c.red(), c.green(), c.blue()]) for c in (colour, deepest))
-    red, green, blue = (first + (last - first) * shares**2).astype(np.int64).T
-    alpha = (255 * (faintest + shares[:, 0] * (strongest - faintest))).astype(np.int64)
-    return [0, *(alpha << 24 | red << 16 | green << 8 | blue).tolist()]
-
-
-def _paint(painter: QPainter, area: QRectF, levels: NDArray[np.uint8], shades: list[int]) -> None:
-    height, width = levels.shape
-    pixels = np.array(shades, dtype=np.uint32)[levels]
-    # A copy, because a PDF or an SVG may keep the image after the array has gone.
-    image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32).copy()
-    painter.drawImage(area, image)
+    start, end = (np.array([c.red(), c.green(), c.blue()]) for c in (first, last))
+    shades = np.zeros((256, 4), np.uint8)
+    shades[1:] = np.hstack(
+        [start + (end - start) * shares**2, 255 * np.interp(shares, (0, 1), opacity)]
+    )
+    return pg.ImageItem(levels, axisOrder="row-major", lut=shades, levels=(0, 255), rect=frame.area)

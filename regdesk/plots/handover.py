@@ -17,11 +17,12 @@ _waiting: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 
 def on_window_thread(work: Callable[[], T]) -> T:
     """Another thread waits for its turn in the event loop. The command line needs none."""
-    if QThread.isMainThread():
+    app = QCoreApplication.instance()
+    if app is None or QThread.isMainThread():
         return work()
     answer: Future[T] = Future()
     _waiting.put((work, answer))
-    QTimer.singleShot(0, QCoreApplication.instance(), _serve)
+    QTimer.singleShot(0, app, _serve)
     if not wait([answer], _PATIENCE_SECONDS).done and answer.cancel():
         raise Refusal("The window was too busy to draw a plot. Please try again.")
     return answer.result()

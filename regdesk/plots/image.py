@@ -1,24 +1,12 @@
-"""A plot as a picture, always on white. Safe on any thread, once a QGuiApplication exists."""
+"""A plot as a picture, always on white. Safe on any thread, once a QApplication exists."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QImage,
-    QImageWriter,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-)
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
-from regdesk.plots.frame import lay_out, paint_frame
-from regdesk.plots.ink import Ink, fitted_text
-from regdesk.plots.layers import paint_handle, paint_layers
-from regdesk.plots.picking import handles_of
+from regdesk.plots.handover import on_window_thread
 from regdesk.plots.prepared import prepare
 from regdesk.results.figure import Plot
 from regdesk.safe_write import replacing
@@ -31,26 +19,23 @@ def paint_plot(
     painter: QPainter, plot: Plot, title: str, bounds: QRectF, decimal_mark: str = "."
 ) -> None:
     """Draw into `bounds`, which is in units of 1/96 inch. An empty title takes no room."""
-    scale = 1.0 if bounds.width() > 4 * _PER_INCH else 0.9
-    ink = Ink(QColor("white"), QColor("#1B1F24"), QFont().family(), scale, decimal_mark)
+
+    def record() -> QPicture:
+        # pyqtgraph makes Qt objects as it loads, so it too must wait for the window's thread.
+        from regdesk.plots.recording import recorded
+
+        return recorded(plot, title, bounds.size(), decimal_mark)
+
+    prepare(plot)
+    picture, device = on_window_thread(record), painter.device()
     painter.save()
-    painter.fillRect(bounds, ink.paper)
-    if title:
-        font = ink.font_to_fit(title, bounds.width() - 8, 13, bold=True)
-        metrics = QFontMetricsF(font)
-        line = QRectF(bounds.left(), bounds.top() + 3, bounds.width(), metrics.height() + 4)
-        painter.setFont(font)
-        painter.setPen(ink.text)
-        text = fitted_text(title, metrics, line.width() - 8)
-        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, text)
-        bounds = bounds.adjusted(0, line.height() + 3, 0, 0)
-    prepared = prepare(plot)
-    frame = lay_out(plot, ink, bounds, prepared.x, prepared.y)
-    paint_frame(painter, frame)
-    painter.setClipRect(frame.area, Qt.ClipOperation.IntersectClip)
-    paint_layers(painter, frame)
-    for handle in handles_of(plot):
-        paint_handle(painter, frame, handle, grip=False)
+    painter.fillRect(bounds, QColor("white"))
+    painter.translate(bounds.topLeft())
+    # Qt would magnify the picture to the device's resolution.
+    painter.scale(
+        picture.logicalDpiX() / device.logicalDpiX(), picture.logicalDpiY() / device.logicalDpiY()
+    )
+    picture.play(painter)
     painter.restore()
 
 
@@ -118,7 +103,7 @@ def _svg(buffer: QBuffer, size: QSizeF) -> QSvgGenerator:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setResolution(_PER_INCH)
-    svg.setSize(QSize(round(size.width()), round(size.height())))
+    svg.setSize(size.toSize())
     svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
     svg.setDescription("Made with RegDesk")
     return svg

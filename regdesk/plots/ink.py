@@ -1,37 +1,51 @@
-"""The colours, type and marker shapes of a plot. Colours are Okabe and Ito's, or close to them."""
+"""The colours, type and markers of a plot. Colours are Okabe and Ito's, or close to them.
+
+Groups differ in marker, dashes and hatching too, so that a plot reads in black and white.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainterPath, QPalette, QPen, QPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen
 
+from regdesk.render.style import Style
 from regdesk.results.figure import Colour, Tone
 
-# Each pair is for light paper, then dark.
+NO_PEN = QPen(Qt.PenStyle.NoPen)
+SELECTED = QColor("#FFD60A")
+_Hatch = Qt.BrushStyle
+_DASHED = (5, 3.5)
+
+
+@dataclass(frozen=True)
+class Livery:
+    on_light: str
+    on_dark: str
+    symbol: str = "o"
+    dashes: tuple[float, ...] = ()
+    hatch: Qt.BrushStyle = _Hatch.NoBrush
+
+
 _TONES = {
-    Tone.DATA: ("#2B7BBA", "#5AAEE8"),
-    Tone.FIT: ("#1C2B4A", "#F2F4F8"),
-    Tone.GUIDE: ("#7A828C", "#9098A3"),
-    Tone.ALERT: ("#D55E00", "#FF8A3D"),
+    Tone.DATA: Livery("#2B7BBA", "#5AAEE8"),
+    Tone.FIT: Livery("#1C2B4A", "#F2F4F8"),
+    Tone.GUIDE: Livery("#7A828C", "#9098A3"),
+    Tone.ALERT: Livery("#D55E00", "#FF8A3D"),
 }
 _GROUPS = (
-    ("#0072B2", "#56B4E9"),
-    ("#D98E00", "#F0B030"),
-    ("#009E73", "#2FC79B"),
-    ("#C2649A", "#E396C0"),
-    ("#5D3A9B", "#B09CF0"),
-    ("#8C510A", "#F0E442"),
-    ("#4D4D4D", "#CFCFCF"),
+    Livery("#0072B2", "#56B4E9"),
+    Livery("#D98E00", "#F0B030", "t1", (8, 3), _Hatch.BDiagPattern),
+    Livery("#009E73", "#2FC79B", "s", (2, 2), _Hatch.HorPattern),
+    Livery("#C2649A", "#E396C0", "+", (9, 2, 2, 2), _Hatch.FDiagPattern),
+    Livery("#5D3A9B", "#B09CF0", "t", (15, 3), _Hatch.DiagCrossPattern),
+    Livery("#8C510A", "#F0E442", "x", (7, 2, 2, 2, 2, 2), _Hatch.VerPattern),
+    Livery("#4D4D4D", "#CFCFCF", "star", (2, 5), _Hatch.CrossPattern),
 )
-_CORNERS = {
-    "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
-    "triangle": ((0, -1.3), (1.2, 0.85), (-1.2, 0.85)),
-    "wedge": ((0, 1.3), (1.2, -0.85), (-1.2, -0.85)),
-    "diamond": ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
-}
-_GROUP_SHAPES = ("circle", "square", "triangle", "wedge")
+
+
+def livery(colour: Colour) -> Livery:
+    return _TONES[colour] if isinstance(colour, Tone) else _GROUPS[colour % len(_GROUPS)]
 
 
 @dataclass(frozen=True)
@@ -42,38 +56,40 @@ class Ink:
     scale: float = 1.0
     """Multiplies the size of all type, lines and markers."""
     decimal_mark: str = "."
-
-    @classmethod
-    def of(cls, palette: QPalette, family: str, scale: float, decimal_mark: str) -> Self:
-        roles = (QPalette.ColorRole.Base, QPalette.ColorRole.Text)
-        paper, text = (palette.color(QPalette.ColorGroup.Active, role) for role in roles)
-        return cls(paper, text, family, scale, decimal_mark)
+    fineness: float = 1.0
+    """The device's pixels to one unit of the page."""
+    on_screen: bool = True
 
     @property
-    def dark(self) -> bool:
-        return self.paper.lightnessF() < 0.5
-
-    @property
-    def selection(self) -> QColor:
-        return QColor("#FFD60A")
+    def style(self) -> Style:
+        return Style(decimal_mark=self.decimal_mark)
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
-        pair = _TONES[colour] if isinstance(colour, Tone) else _GROUPS[colour % len(_GROUPS)]
-        made = QColor(pair[self.dark])
-        made.setAlphaF(opacity)
-        return made
+        found = livery(colour)
+        return thinned(found.on_dark if self.paper.lightnessF() < 0.5 else found.on_light, opacity)
 
     def faint(self, strength: float) -> QColor:
         """Between the paper (0) and the text (1)."""
         return blend(self.paper, self.text, strength)
 
     def pen(self, colour: QColor, width: float = 1.0, dashed: bool = False) -> QPen:
-        pen = QPen(colour, width * self.scale)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        """Never cosmetic, so that a line keeps its weight in a picture of any size."""
+        pen = QPen(colour, width * self.scale, c=Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if dashed:
-            pen.setDashPattern([5 / width, 3.5 / width])
+            pen.setDashPattern([length / width for length in _DASHED])
         return pen
+
+    def line(self, colour: Colour, width: float, dashed: bool = False) -> QPen:
+        pen = self.pen(self.colour(colour), width, dashed)
+        if not dashed and (dashes := livery(colour).dashes):
+            pen.setDashPattern([length / width for length in dashes])
+        return pen
+
+    def bar_brushes(self, colour: Colour) -> list[QBrush]:
+        """A tint, and over it the group's hatching if it has any."""
+        tint, hatch = QBrush(self.colour(colour, 0.45)), livery(colour).hatch
+        return [tint] if hatch is _Hatch.NoBrush else [tint, QBrush(self.colour(colour), hatch)]
 
     def font(self, pixels: float, bold: bool = False) -> QFont:
         font = QFont(self.family)
@@ -81,14 +97,6 @@ class Ink:
         font.setBold(bold)
         # Unhinted text is as wide on a 300 dpi page as it was measured to be.
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-        return font
-
-    def font_to_fit(self, text: str, width: float, pixels: float, bold: bool = False) -> QFont:
-        """Up to two pixels smaller than asked for, if that lets the text fit."""
-        for less in range(3):
-            font = self.font(pixels - less, bold)
-            if QFontMetricsF(font).horizontalAdvance(text[:400]) <= width:
-                break
         return font
 
     @cached_property
@@ -99,6 +107,31 @@ class Ink:
     def metrics(self) -> QFontMetricsF:
         return QFontMetricsF(self.small)
 
+    def cut(self, text: str, width: float) -> str:
+        """On one line. Cut in the middle, since “Item 1” and “Item 2” differ at the end."""
+        return self.metrics.elidedText(_one_line(text), Qt.TextElideMode.ElideMiddle, width + 1)
+
+    def fitted(
+        self, text: str, width: float, pixels: float, bold: bool = False
+    ) -> tuple[str, QFont]:
+        """A title on one line: up to two pixels smaller than asked for, and then cut short."""
+        text = _one_line(text)
+        for less in range(3):
+            metrics = QFontMetricsF(font := self.font(pixels - less, bold))
+            if metrics.horizontalAdvance(text) <= width:
+                break
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 1), font
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text[:400].split())
+
+
+def thinned(colour: QColor | str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
 
 def blend(first: QColor, second: QColor, share: float) -> QColor:
     return QColor.fromRgbF(
@@ -106,28 +139,3 @@ def blend(first: QColor, second: QColor, share: float) -> QColor:
         first.greenF() + (second.greenF() - first.greenF()) * share,
         first.blueF() + (second.blueF() - first.blueF()) * share,
     )
-
-
-def shape_of(colour: Colour) -> str:
-    """Groups differ in shape too, so that colour is never the only signal."""
-    return "circle" if isinstance(colour, Tone) else _GROUP_SHAPES[colour % len(_GROUP_SHAPES)]
-
-
-def marker(shape: str, radius: float) -> QPainterPath:
-    path = QPainterPath()
-    if shape == "circle":
-        path.addEllipse(QPointF(), radius, radius)
-    else:
-        path.addPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _CORNERS[shape]]))
-        path.closeSubpath()
-    return path
-
-
-def fitted_text(
-    text: str,
-    metrics: QFontMetricsF,
-    width: float,
-    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
-) -> str:
-    """On one line, and cut short with an ellipsis if it is too wide."""
-    return metrics.elidedText(" ".join(text[:400].split()), cut, width + 1)

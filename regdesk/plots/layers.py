@@ -1,180 +1,207 @@
-"""Draws each kind of layer. The screen and every exported image share this code."""
+"""Each kind of layer as pyqtgraph's items. The screen and every exported picture share them."""
+
+import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPen, QTextOption
+from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from regdesk.plots.frame import Frame
-from regdesk.plots.ink import blend
-from regdesk.plots.labels import paint_case_labels, paint_label, rule_label
-from regdesk.plots.points import paint_flagged, paint_points
-from regdesk.results.figure import (
-    Band,
-    Bars,
-    Floats,
-    Handle,
-    Layer,
-    Line,
-    Points,
-    Rule,
-    Segments,
-    Tiles,
-    Tone,
-)
+from regdesk.plots.ink import NO_PEN, blend, thinned
+from regdesk.plots.labels import label_items, text_item
+from regdesk.plots.points import Items, flagged_items, point_items, segments_item
+from regdesk.plots.symbols import dots_item
+from regdesk.render.words import html, plain
+from regdesk.results import figure
+from regdesk.results.figure import Floats, Tone
+from regdesk.results.wording import Form, Number
+
+_NEGATIVE, _POSITIVE = QColor("#C24E00"), QColor("#1667A8")
 
 
-def paint_layers(painter: QPainter, frame: Frame) -> None:
+def layer_items(frame: Frame) -> Items:
     """All but the handles, in the order given; then the flagged points and the names on top."""
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for layer in frame.plot.layers:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        _paint_layer(painter, frame, layer)
-    for layer in frame.plot.layers:
-        if isinstance(layer, Rule) and layer.label:
-            colour = blend(frame.ink.colour(layer.colour), frame.ink.text, 0.3)
-            paint_label(painter, frame, rule_label(frame, layer), colour)
-    paint_flagged(painter, frame)
-    paint_case_labels(painter, frame)
+        if draw := _DRAWN_BY.get(type(layer)):
+            yield from draw(frame, layer)
+    yield from flagged_items(frame)
+    yield from label_items(frame)
 
 
-def _paint_layer(painter: QPainter, frame: Frame, layer: Layer) -> None:
-    match layer:
-        case Points():
-            paint_points(painter, frame, layer)
-        case Line():
-            _paint_line(painter, frame, layer)
-        case Band():
-            _paint_band(painter, frame, layer)
-        case Segments():
-            _paint_segments(painter, frame, layer)
-        case Bars():
-            _paint_bars(painter, frame, layer)
-        case Rule():
-            _paint_rule(painter, frame, layer)
-        case Tiles():
-            _paint_tiles(painter, frame, layer)
-
-
-def _runs(*values: Floats) -> list[slice]:
-    """The stretches in which all the values are finite: a gap breaks a line."""
-    whole = np.isfinite(values).all(axis=0)
-    edges = np.flatnonzero(np.diff(whole, prepend=False, append=False))
-    return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]
-
-
-def _finite_rows(*columns: Floats) -> list[list[float]]:
-    table = np.column_stack(columns)
-    rows: list[list[float]] = table[np.isfinite(table).all(axis=1)].tolist()
-    return rows
-
-
-def _polygon(frame: Frame, x: Floats, y: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(*at) for at in _finite_rows(frame.x.page(x), frame.y.page(y))])
-
-
-def _paint_line(painter: QPainter, frame: Frame, line: Line) -> None:
+def _line(frame: Frame, line: figure.Line) -> Items:
     ink = frame.ink
     slight = line.colour is Tone.GUIDE or (line.dashed and line.colour is Tone.ALERT)
-    pens = [ink.pen(ink.colour(line.colour), 1.2 if slight else 2.0, line.dashed)]
-    if not slight and not line.dashed:
-        # An edge of paper keeps the line legible across a dense cloud.
-        edge = QColor(ink.paper)
-        edge.setAlphaF(0.55)
-        pens.insert(0, ink.pen(edge, 3.8))
-    for run in _runs(line.x, line.y):
-        polygon = _polygon(frame, line.x[run], line.y[run])
-        for pen in pens:
-            painter.setPen(pen)
-            painter.drawPolyline(polygon)
+    pen = ink.line(line.colour, 1.2 if slight else 2.0, line.dashed)
+    # An edge of paper keeps the line legible across a dense cloud.
+    edge = None if slight or line.dashed else ink.pen(thinned(ink.paper, 0.55), 3.8)
+    yield _curve(frame.x.page(line.x), frame.y.page(line.y), pen, edge)
 
 
-def _paint_band(painter: QPainter, frame: Frame, band: Band) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(frame.ink.colour(band.colour, 0.2 if band.colour is not Tone.FIT else 0.14))
-    for run in _runs(band.x, band.low, band.high):
-        x, low, high = band.x[run], band.low[run], band.high[run]
-        painter.drawPolygon(_polygon(frame, np.r_[x, x[::-1]], np.r_[low, high[::-1]]))
+def _trial_line(frame: Frame, line: figure.TrialLine) -> Items:
+    x, y, ink = frame.x.page(line.x), frame.y.page(line.y), frame.ink
+    pen = ink.line(line.colour, 2.4)
+    yield _curve(x, y, pen)
+    yield dots_item(ink, x, y, Tone.DATA, 6.5, fill=ink.paper, edge=pen)
 
 
-def _paint_segments(painter: QPainter, frame: Frame, layer: Segments) -> None:
+def _band(frame: Frame, band: figure.Band) -> Items:
+    x, sides = frame.x.page(band.x), frame.y.page(np.array([band.low, band.high]))
+    sides[:, ~np.isfinite(sides).all(axis=0)] = np.nan
+    tint = frame.ink.colour(band.colour, 0.14 if band.colour is Tone.FIT else 0.2)
+    yield pg.FillBetweenItem(*(_curve(x, side, NO_PEN) for side in sides), tint)
+
+
+def _segments(frame: Frame, layer: figure.Segments) -> Items:
     x, y, ink = frame.x.page, frame.y.page, frame.ink
-    ends = _finite_rows(x(layer.x0), y(layer.y0), x(layer.x1), y(layer.y1))
-    slight = len(ends) > 60 or layer.colour is Tone.GUIDE
-    painter.setPen(ink.pen(ink.colour(layer.colour, 0.7 if slight else 1), 1.0 if slight else 1.8))
-    for segment in ends:
-        painter.drawLine(QLineF(*segment))
+    slight = len(layer.x0) > 60 or layer.colour is Tone.GUIDE
+    pen = ink.pen(ink.colour(layer.colour, 0.7 if slight else 1), 1.0 if slight else 1.8)
+    yield segments_item(x(layer.x0), y(layer.y0), x(layer.x1), y(layer.y1), pen)
 
 
-def _paint_bars(painter: QPainter, frame: Frame, bars: Bars) -> None:
-    x, y, ink, half = frame.x.page, frame.y.page, frame.ink, bars.width / 2
-    bottom = np.zeros(len(bars.x)) if bars.bottom is None else bars.bottom
-    painter.setPen(ink.pen(ink.colour(bars.colour, 0.9), 0.8))
-    painter.setBrush(ink.colour(bars.colour, 0.45))
-    for left, top, right, foot in _finite_rows(
-        x(bars.x - half), y(bars.top), x(bars.x + half), y(bottom)
-    ):
-        if top != foot or bars.bottom is not None:
-            painter.drawRect(QRectF(left, top, right - left, foot - top).normalized())
-
-
-def _paint_rule(painter: QPainter, frame: Frame, rule: Rule) -> None:
-    area, ink = frame.area, frame.ink
-    if not np.isfinite(rule.at):
-        return
+def _rule(frame: Frame, rule: figure.Rule) -> Items:
+    at, angle = (frame.x.page(rule.at), 90) if rule.vertical else (frame.y.page(rule.at), 0)
     width = 1.8 if rule.colour is Tone.FIT and not rule.dashed else 1.1
-    painter.setPen(ink.pen(ink.colour(rule.colour), width, rule.dashed))
-    if rule.vertical:
-        x = frame.x.page(rule.at)
-        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-    else:
-        y = frame.y.page(rule.at)
-        painter.drawLine(QLineF(area.left(), y, area.right(), y))
+    if math.isfinite(at):
+        yield pg.InfiniteLine(at, angle, frame.ink.line(rule.colour, width, rule.dashed))
 
 
-def tile_text(value: float, decimal_mark: str) -> str:
-    if np.isnan(value):
-        return "."
-    text = f"{abs(value):.2f}".removeprefix("0").replace(".", decimal_mark)
-    return f"−{text}" if round(value, 2) < 0 else text
+def _bars(frame: Frame, bars: figure.Bars) -> Items:
+    x, y, ink, half = frame.x.page, frame.y.page, frame.ink, bars.width / 2
+    # A bar of no height is left out, unless it is a box that floats.
+    foot = np.where(bars.top, 0, np.nan) if bars.bottom is None else bars.bottom
+    pen = ink.pen(ink.colour(bars.colour, 0.9), 0.8)
+    for brush in ink.bar_brushes(bars.colour):
+        yield _boxes(x(bars.x - half), x(bars.x + half), y(bars.top), y(foot), pen, brush)
 
 
-def _paint_tiles(painter: QPainter, frame: Frame, tiles: Tiles) -> None:
-    ink = frame.ink
-    size = QRectF(frame.point(0, 0), frame.point(1, 1)).normalized()
-    gap = min(1.0, size.width() / 20, size.height() / 20)
-    size.adjust(gap, gap, -gap, -gap)
-    roomy = size.width() > ink.metrics.horizontalAdvance("−.00") + 2
-    roomy &= size.height() > ink.metrics.height() * 0.85
-    blank, ends = ink.faint(0.05), (QColor("#C24E00"), QColor("#1667A8"))
-    painter.setFont(ink.small)
-    for i, values in enumerate(tiles.values.tolist()):
-        for j, value in enumerate(values):
-            size.moveCenter(frame.point(j, i))
-            strength = 0 if np.isnan(value) else min(1, abs(value))
-            painter.fillRect(size, blend(blank, ends[value > 0], strength))
-            if roomy:
-                painter.setPen(QColor("white") if strength > 0.72 else ink.text)
-                text = tile_text(value, ink.decimal_mark)
-                painter.drawText(size, Qt.AlignmentFlag.AlignCenter, text)
+def _squares(frame: Frame, squares: figure.Squares) -> Items:
+    x, y, to = frame.x.page(squares.x), frame.y.page(squares.y), frame.y.page(squares.to)
+    # Towards the middle, so that few are cut off at the sides.
+    far = x + abs(y - to) * np.where(x > frame.area.center().x(), -1, 1)
+    pen = frame.ink.pen(frame.ink.colour(squares.colour, 0.6), 0.8)
+    yield _boxes(x, far, y, to, pen, frame.ink.colour(squares.colour, 0.1))
 
 
-def paint_handle(painter: QPainter, frame: Frame, handle: Handle, grip: bool) -> None:
-    area, ink = frame.area, frame.ink
-    x = frame.x.page(handle.at)
-    left, right = (frame.x.page(handle.at + side * handle.width / 2) for side in (-1, 1))
-    strip = QRectF(left, area.top(), right - left, area.height())
-    painter.fillRect(strip & area, ink.colour(handle.colour, 0.13))
-    if not area.left() <= x <= area.right():
+def _curve(x: Floats, y: Floats, pen: QPen, edge: QPen | None = None) -> pg.PlotCurveItem:
+    return pg.PlotCurveItem(x, y, pen=pen, shadowPen=edge, connect="finite", antialias=True)
+
+
+def _boxes(
+    x0: Floats, x1: Floats, y0: Floats, y1: Floats, pen: QPen, brush: QBrush | QColor
+) -> pg.BarGraphItem:
+    kept = np.isfinite([x0, x1, y0, y1]).all(axis=0)
+    return pg.BarGraphItem(x0=x0[kept], x1=x1[kept], y0=y0[kept], y1=y1[kept], pen=pen, brush=brush)
+
+
+def tile_text(frame: Frame, value: float) -> str:
+    return "." if math.isnan(value) else plain((Number(value, Form.BOUNDED, 2),), frame.ink.style)
+
+
+def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
+    values, ink, blank = tiles.values, frame.ink, frame.ink.faint(0.05)
+    size = QRectF(frame.point(0, 0), frame.point(1, 1)).normalized().size()
+    gap = min(2.0, size.width() / 10, size.height() / 10)
+    down, across = np.indices(values.shape, float).reshape(2, -1)
+    x, y, flat = frame.x.page(across), frame.y.page(down), values.ravel().tolist()
+    strengths = np.fmin(1, abs(np.nan_to_num(flat))).tolist()
+    fills = [
+        blend(blank, _POSITIVE if v > 0 else _NEGATIVE, s)
+        for v, s in zip(flat, strengths, strict=True)
+    ]
+    width, height = size.width() - gap, size.height() - gap
+    yield pg.BarGraphItem(
+        x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=list(map(QBrush, fills))
+    )
+    if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
         return
-    painter.setPen(ink.pen(ink.colour(handle.colour), 1.5))
-    painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-    if grip:
-        unit = ink.scale
-        knob = QRectF(x - 9 * unit, area.top() + unit, 18 * unit, 12 * unit)
-        painter.setBrush(ink.colour(handle.colour))
-        painter.drawRoundedRect(knob, 4 * unit, 4 * unit)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ink.paper)
-        for side in (-1, 1):
-            corners = ((7 * side, 0), (2 * side, -3.5), (2 * side, 3.5))
-            painter.drawPolygon([knob.center() + QPointF(*at) * unit for at in corners])
+    for place, value in enumerate(flat):
+        if frame.area.contains(middle := QPointF(x[place], y[place])):
+            # Hundreds of pyqtgraph's text items would be slow.
+            item = QGraphicsSimpleTextItem(tile_text(frame, value))
+            item.setFont(ink.small)
+            item.setBrush(QColor("white") if strengths[place] > 0.72 else ink.text)
+            item.setPos(middle - item.boundingRect().center())
+            yield item
+
+
+def _pencil(frame: Frame, layer: figure.Layer) -> QColor:
+    return frame.ink.text if layer.colour is Tone.DATA else frame.ink.colour(layer.colour)
+
+
+def _arrow(frame: Frame, arrow: figure.Arrow) -> Items:
+    ink, colour, head = frame.ink, _pencil(frame, arrow), 10 * frame.ink.scale
+    tail, tip = frame.point(arrow.x0, arrow.y0), frame.point(arrow.x1, arrow.y1)
+    angle = math.atan2(tail.y() - tip.y(), tail.x() - tip.x())
+    neck = tip + QPointF(math.cos(angle), math.sin(angle)) * head * 0.8
+    x, y = np.array([tail.toTuple(), neck.toTuple()]).T
+    yield _curve(x, y, ink.pen(colour, 1.2, arrow.dashed))
+    shape = {"angle": math.degrees(angle), "headLen": head, "tipAngle": 38}
+    yield pg.ArrowItem(pos=tip.toTuple(), pxMode=False, pen=None, brush=colour, **shape)
+
+
+def _annotation(frame: Frame, note: figure.Annotation) -> Items:
+    ink, at, colour = frame.ink, frame.point(note.x, note.y), _pencil(frame, note)
+    item = text_item("", ink.font(12), colour, at, None if note.box else ink.paper, 2)
+    item.textItem.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+    item.setHtml(html(note.words, ink.style))
+    if note.box is None:
+        item.setTextWidth(math.ceil(item.textItem.document().idealWidth()))
+        item.setAnchor(note.anchor)
+    else:
+        corner = frame.point(note.x + note.box[0] / 2, note.y + note.box[1] / 2) - at
+        width, height = 2 * abs(corner.x()), 2 * abs(corner.y())
+        pen = ink.pen(colour, 1.2)
+        yield pg.BarGraphItem(
+            x=[at.x()], y=[at.y()], width=width, height=height, pen=pen, brush=ink.paper
+        )
+        _fit(item, frame, width - 4, height)
+    yield item
+
+
+def _fit(item: pg.TextItem, frame: Frame, width: float, height: float) -> None:
+    """Wrap the words, in smaller type if need be, and at worst cut them short."""
+    item.setTextWidth(width)
+    document = item.textItem.document()
+    for pixels in (13, 12, 11, 10, 9):
+        item.setFont(frame.ink.font(pixels))
+        if document.size().height() <= height and document.idealWidth() <= width:
+            return
+    text = item.toPlainText()
+    while len(text) > 4 and (document.size().height() > height or document.idealWidth() > width):
+        text = text[: int(len(text) * 0.9)]
+        item.setPlainText(f"{text}…")
+
+
+def handle_items(frame: Frame, handles: list[figure.Handle]) -> Items:
+    ink = frame.ink
+    for handle in handles:
+        if not math.isfinite(handle.at):
+            continue
+        sides = [frame.x.page(handle.at + side * handle.width / 2) for side in (-1, 1)]
+        tint = ink.colour(handle.colour, 0.13)
+        yield pg.LinearRegionItem(sides, brush=tint, pen=NO_PEN, movable=False)
+        x = frame.x.page(handle.at)
+        yield pg.InfiniteLine(x, 90, ink.pen(ink.colour(handle.colour), 1.5))
+        if ink.on_screen:
+            knob = QPointF(x, frame.area.top() + 8 * ink.scale)
+            yield text_item(" ◂ ▸ ", ink.small, ink.paper, knob, ink.colour(handle.colour))
+
+
+_DRAWN_BY: dict[type, Callable[[Frame, Any], Items]] = {
+    figure.Points: point_items,
+    figure.GroupPoints: point_items,
+    figure.Line: _line,
+    figure.TrialLine: _trial_line,
+    figure.Band: _band,
+    figure.Segments: _segments,
+    figure.Rule: _rule,
+    figure.Bars: _bars,
+    figure.Squares: _squares,
+    figure.Tiles: _tiles,
+    figure.Arrow: _arrow,
+    figure.Annotation: _annotation,
+}

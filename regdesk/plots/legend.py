@@ -1,69 +1,101 @@
 """The key to a plot. It runs along the top, where it can hide no data."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from html import escape
+from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from regdesk.plots.ink import Ink, fitted_text, marker, shape_of
-from regdesk.results.figure import Band, Bars, Layer, Line, Plot, Points, Rule
+from regdesk.plots.ink import Ink, livery
+from regdesk.plots.symbols import outline
+from regdesk.render.words import plain
+from regdesk.results.figure import Band, Bars, Colour, GroupPoints, Layer, Plot, Points, Squares
+from regdesk.results.wording import Words
 
-_MOST_LINES = 3
-_SAMPLE = 22
+
+class Swatch(NamedTuple):
+    kind: type[Layer]
+    colour: Colour
+    dashed: bool
+
+
+LegendRow = list[tuple[str, list[Swatch]]]
+"""Layers with one name share an entry."""
+_MOST_ROWS = 3
+_SWATCH, _GAP = 22, 11
 _VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
 """A number after a sign, or alone. One that follows a word, as in “Item 1.2”, is part of a name."""
 
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    layers: list[Layer]
-    """Layers with one name share an entry."""
-    box: QRectF
-
-
-def legend_entries(plot: Plot, ink: Ink, room: QRectF) -> list[Entry]:
-    named: dict[str, list[Layer]] = {}
+def legend_rows(plot: Plot, ink: Ink, width: float) -> list[LegendRow]:
+    named: dict[Words, list[Swatch]] = {}
     for layer in plot.layers:
         if layer.name:
-            named.setdefault(layer.name, []).append(layer)
-    sample, height = _SAMPLE * ink.scale, ink.metrics.height() * 1.1
-    entries: list[Entry] = []
-    left, line = room.left(), 0
-    for name, layers in named.items():
-        marked = _VALUE.sub(lambda value: value[0].replace(".", ink.decimal_mark), name)
-        text = fitted_text(marked, ink.metrics, room.width() - sample)
-        width = sample + ink.metrics.horizontalAdvance(text)
-        if entries and left + width > room.right():
-            left, line = room.left(), line + 1
-        if line == _MOST_LINES:
-            last = entries.pop()
-            return [*entries, Entry(f"+{len(named) - len(entries)} more", [], last.box)]
-        entries.append(Entry(text, layers, QRectF(left, room.top() + line * height, width, height)))
-        left += width + 11 * ink.scale
-    return entries
+            swatch = Swatch(type(layer), layer.colour, getattr(layer, "dashed", False))
+            named.setdefault(layer.name, []).append(swatch)
+    rows: list[LegendRow] = []
+    free = 0.0
+    for count, (name, swatches) in enumerate(named.items()):
+        text = _VALUE.sub(lambda v: v[0].replace(".", ink.decimal_mark), plain(name, ink.style))
+        text = ink.cut(text, width - _SWATCH * ink.scale)
+        needed = _SWATCH * ink.scale + ink.metrics.horizontalAdvance(text)
+        if needed > free and len(rows) == _MOST_ROWS:
+            rows[-1][-1] = (f"+{len(named) - count + 1} more", [])
+            break
+        if needed > free:
+            rows.append([])
+            free = width
+        rows[-1].append((text, swatches))
+        free -= needed + _GAP * ink.scale
+    return rows
 
 
-def paint_legend(painter: QPainter, entries: list[Entry], ink: Ink) -> None:
-    painter.setFont(ink.small)
-    for entry in entries:
-        left, middle = entry.box.left(), entry.box.center().y()
-        sample = QRectF(left, middle - 4.5 * ink.scale, (_SAMPLE - 5) * ink.scale, 9 * ink.scale)
-        for layer in entry.layers:
-            _paint_sample(painter, layer, sample, ink)
-        painter.setPen(ink.faint(0.85))
-        indent = _SAMPLE * ink.scale if entry.layers else 0
-        painter.drawText(QPointF(left + indent, middle + ink.metrics.capHeight() / 2), entry.text)
+def legend_items(rows: list[LegendRow], ink: Ink, bounds: QRectF) -> Iterator[pg.LegendItem]:
+    line = 1.1 * ink.metrics.height()
+    for place, row in enumerate(rows):
+        legend = pg.LegendItem(None, None, 0, frame=False, colCount=len(row), sampleType=_Sample)
+        legend.layout.setContentsMargins(0, 0, 0, 0)
+        for text, swatches in row:
+            legend.addItem(_Sample(swatches, ink), "")
+            label = legend.items[-1][1]
+            label.item.document().setDocumentMargin(0)
+            label.item.setFont(ink.small)
+            label.setText(escape(text), color=ink.faint(0.85), size=f"{ink.small.pixelSize()}px")
+            legend.layout.setColumnSpacing(2 * len(legend.items) - 1, _GAP * ink.scale)
+        legend.setGeometry(
+            bounds.left() + line + 10 * ink.scale, bounds.top() + 3 + place * line, 0, 0
+        )
+        legend.layout.activate()
+        yield legend
 
 
-def _paint_sample(painter: QPainter, layer: Layer, box: QRectF, ink: Ink) -> None:
-    colour = ink.colour(layer.colour)
-    if isinstance(layer, Points):
-        dot = marker(shape_of(layer.colour), (4.2 if layer.rows is None else 3.2) * ink.scale)
-        painter.fillPath(dot.translated(box.center()), colour)
-    elif isinstance(layer, Band | Bars):
-        painter.fillRect(box, ink.colour(layer.colour, 0.22 if isinstance(layer, Band) else 0.55))
-    else:
-        painter.setPen(ink.pen(colour, 1.8, isinstance(layer, Line | Rule) and layer.dashed))
-        painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
+class _Sample(pg.ItemSample):  # type: ignore[misc]
+    """Smaller than pyqtgraph's own, and shows all the layers of one name over each other."""
+
+    def __init__(self, swatches: list[Swatch], ink: Ink) -> None:
+        super().__init__(None)
+        self._swatches, self._ink = swatches, ink
+        self.setFixedWidth(_SWATCH * ink.scale)
+        self.setFixedHeight(ink.metrics.height())
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        ink, middle = self._ink, self.rect().center().y()
+        box = QRectF(0, middle - 4.5 * ink.scale, 18 * ink.scale, 9 * ink.scale)
+        for kind, colour, dashed in self._swatches:
+            if kind is Bars:
+                for brush in ink.bar_brushes(colour):
+                    painter.fillRect(box, brush)
+            elif kind in (Band, Squares):
+                painter.fillRect(box, ink.colour(colour, 0.22))
+            elif kind in (Points, GroupPoints):
+                dot = outline(livery(colour).symbol, 3.4 * ink.scale)
+                painter.fillPath(dot.translated(box.center()), ink.colour(colour))
+            else:
+                painter.setPen(ink.line(colour, 1.8, dashed))
+                painter.drawLine(QLineF(0, middle, box.right(), middle))

@@ -1,79 +1,69 @@
-"""Finds what lies under the pointer, or inside a dragged rectangle."""
+"""Linked selection: from places on a plot to rows of the data, and back."""
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from regdesk.plots.frame import Frame
-from regdesk.plots.prepared import Spot, prepare
-from regdesk.plots.ticks import Span
-from regdesk.results.figure import Floats, Handle, Plot, Points, Tiles
+from regdesk.plots.prepared import Dots, Places, prepare
+from regdesk.results.figure import GroupPoints, Plot
 
+Mask = NDArray[np.bool_]
+NO_ROWS = np.empty(0, np.intp)
 _REACH = 8
 """How many pixels a click may miss by."""
 
 
-def inside(x: Floats, y: Floats, across: Span, down: Span) -> NDArray[np.bool_]:
-    found = x >= across[0]
-    found &= x <= across[1]
-    found &= y >= down[0]
-    found &= y <= down[1]
-    return found
+def selectable(plot: Plot) -> list[Dots]:
+    """The layers whose points stand for rows."""
+    return [d for d in prepare(plot).flagged if isinstance(d, GroupPoints) or d.rows is not None]
 
 
-def cases_of(plot: Plot) -> list[tuple[Points, NDArray[np.intp]]]:
-    """The layers whose points are cases, each with its rows."""
-    return [(c, c.rows) for c in plot.layers if isinstance(c, Points) and c.rows is not None]
+def rows_of(dots: Dots, places: Places | list[int]) -> Places:
+    if isinstance(dots, GroupPoints):
+        return np.concatenate([NO_ROWS, *(dots.members[place] for place in places)])
+    return NO_ROWS if dots.rows is None else dots.rows[places]
 
 
-def rows_within(frame: Frame, box: QRectF) -> NDArray[np.intp]:
+def name_of(plot: Plot, dots: Dots, place: int) -> str:
+    if isinstance(dots, GroupPoints):
+        return dots.names[place]
+    return plot.case_name(int(rows_of(dots, [place])[0]))
+
+
+def chosen_in(dots: Dots, selection: Mask) -> Mask:
+    """Which points have a row that is selected."""
+    # For a moment after rows are deleted, a plot on show has rows past the mask's end.
+    padded = np.append(selection, False)
+    if isinstance(dots, GroupPoints):
+        return np.array([padded.take(rows, mode="clip").any() for rows in dots.members], bool)
+    return padded.take(NO_ROWS if dots.rows is None else dots.rows, mode="clip")
+
+
+def rows_within(frame: Frame, box: QRectF) -> Places:
+    found = (rows_of(dots, _within(frame, dots, box)) for dots in selectable(frame.plot))
+    return np.flatnonzero(np.bincount(np.concatenate([NO_ROWS, *found])))
+
+
+def _within(frame: Frame, dots: Dots, box: QRectF) -> Places:
     across = frame.x.between(box.left(), box.right())
-    down = frame.y.between(box.top(), box.bottom())
-    found = [rows[inside(cloud.x, cloud.y, across, down)] for cloud, rows in cases_of(frame.plot)]
-    return np.flatnonzero(np.bincount(np.concatenate([np.empty(0, np.intp), *found])))
+    low, high = frame.y.between(box.top(), box.bottom())
+    strip = np.flatnonzero((dots.x >= across[0]) & (dots.x <= across[1]))
+    heights = dots.y[strip]
+    return strip[(heights >= low) & (heights <= high)]
 
 
-def case_at(frame: Frame, at: QPointF) -> Spot | None:
-    """The nearest case. A flagged one is drawn on top, so it wins over a crowd beneath it."""
+def point_at(frame: Frame, at: QPointF) -> tuple[Dots, int] | None:
+    """The nearest. A flagged one is drawn on top, so it wins over a crowd beneath it."""
     if not frame.area.adjusted(-3, -3, 3, 3).contains(at):
         return None
-    prepared, reach = prepare(frame.plot), _REACH * frame.ink.scale
-    across = frame.x.between(at.x() - reach, at.x() + reach)
-    down = frame.y.between(at.y() - reach, at.y() + reach)
-    near: list[tuple[float, Spot]] = []
-    for cloud, rows in cases_of(frame.plot):
-        if cells := prepared.cells.get(cloud):
-            close = cells.around(across, down)
-        else:
-            close = np.flatnonzero(inside(cloud.x, cloud.y, across, down))
-        head_start = reach / 2 if len(close) > 10 else 1
-        for places, bonus in ((prepared.flagged[cloud], head_start), (close, 0)):
-            x, y = cloud.x[places], cloud.y[places]
-            squares = (frame.x.page(x) - at.x()) ** 2 + (frame.y.page(y) - at.y()) ** 2
-            if (squares <= reach**2).any():
-                best = np.nanargmin(squares)
-                spot = Spot(int(rows[places[best]]), float(x[best]), float(y[best]))
-                near.append((squares[best] ** 0.5 - bonus, spot))
+    reach = _REACH * frame.ink.scale
+    near: list[tuple[float, tuple[Dots, int]]] = []
+    for dots in selectable(frame.plot):
+        close = _within(frame, dots, QRectF(at, at).adjusted(-reach, -reach, reach, reach))
+        gaps = np.hypot(frame.x.page(dots.x[close]) - at.x(), frame.y.page(dots.y[close]) - at.y())
+        if (gaps <= reach).any():
+            if dots.flagged is not None:
+                gaps -= dots.flagged[close] * (reach / 2 if len(close) > 10 else 1)
+            near.append((gaps.min(), (dots, int(close[gaps.argmin()]))))
     return min(near, key=lambda hit: hit[0])[1] if near else None
-
-
-def handle_at(frame: Frame, at: QPointF) -> int | None:
-    """Which of the plot's handles, counting from 0, the pointer can take hold of."""
-    gaps = [abs(frame.x.page(handle.at) - at.x()) for handle in handles_of(frame.plot)]
-    if gaps and min(gaps) <= 7 * frame.ink.scale and frame.area.contains(at):
-        return gaps.index(min(gaps))
-    return None
-
-
-def handles_of(plot: Plot) -> list[Handle]:
-    return [layer for layer in plot.layers if isinstance(layer, Handle)]
-
-
-def tile_at(frame: Frame, at: QPointF) -> tuple[Tiles, tuple[int, int]] | None:
-    i, j = round(frame.y.data(at.y())), round(frame.x.data(at.x()))
-    for layer in frame.plot.layers:
-        if isinstance(layer, Tiles) and frame.area.contains(at):
-            down, across = layer.values.shape
-            if 0 <= i < down and 0 <= j < across:
-                return layer, (i, j)
-    return None

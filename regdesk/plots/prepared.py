@@ -7,153 +7,103 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.plots.ticks import Span
-from regdesk.results.figure import (
-    Axis,
-    Band,
-    Bars,
-    Figure,
-    Floats,
-    Handle,
-    Layer,
-    Line,
-    Plot,
-    Points,
-    Rule,
-    Segments,
-    Tiles,
-)
+from regdesk.plots.ticks import Limits
+from regdesk.results import figure
+from regdesk.results.figure import Axis, Figure, Floats, GroupPoints, Plot, Points
+from regdesk.results.spoken import spoken_summary
+from regdesk.results.wording import Words
 
-
-@dataclass(frozen=True)
-class Spot:
-    """One case's point."""
-
-    row: int
-    x: float
-    y: float
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A vast layer's points sorted into 256 × 256 cells, so that a hover looks at only a few."""
-
-    x: Span
-    y: Span
-    order: NDArray[np.int32]
-    starts: NDArray[np.intp]
-
-    def around(self, across: Span, down: Span) -> NDArray[np.intp]:
-        left, right = _band_of(np.array(across), self.x).tolist()
-        low, high = _band_of(np.array(down), self.y).tolist()
-        columns = range(256 * left, 256 * right + 1, 256)
-        runs = [self.order[self.starts[c + low] : self.starts[c + high + 1]] for c in columns]
-        return np.concatenate(runs, dtype=np.intp)
+Dots = Points | GroupPoints
+Places = NDArray[np.intp]
+_Parts = tuple[Floats | float, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    x: Span
-    y: Span
-    flagged: dict[Points, NDArray[np.intp]]
+    x: Limits
+    y: Limits
+    flagged: dict[Dots, Places]
     """Where in each layer its flagged points are."""
-    labelled: tuple[Spot, ...]
-    cells: dict[Points, Cells]
+    labelled: tuple[tuple[Dots, int], ...]
+    summary: Words
 
 
-_VAST = 100_000
 _KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
 
 
-def prepared_plot(figure: Figure) -> Plot:
+def prepared_plot(shown: Figure) -> Plot:
     """The figure's plot, with all its slow work done, so that drawing it is quick."""
-    plot = figure.build()
+    plot = shown.build()
     prepare(plot)
     return plot
 
 
 def prepare(plot: Plot) -> Prepared:
     """Safe on any thread. The answer is kept for as long as the plot lives."""
-    if (known := _KEPT.get(plot)) is None:
+    if plot not in _KEPT:
         reaches = [_reach(layer) for layer in plot.layers]
-        tiled = any(isinstance(layer, Tiles) for layer in plot.layers)
-        grounded = any(isinstance(layer, Bars) and layer.bottom is None for layer in plot.layers)
-        clouds = [layer for layer in plot.layers if isinstance(layer, Points)]
-        x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0 if tiled else 0.04)
-        heights = (part for _, ys in reaches for part in ys)
-        y = _span(plot.y, heights, 0 if tiled else 0.07, grounded)
-        known = _KEPT[plot] = Prepared(
-            x,
-            y,
-            {c: np.flatnonzero(() if c.flagged is None else c.flagged) for c in clouds},
-            tuple(spot for cloud in clouds for spot in _labelled(cloud)),
-            {c: _cells(c, x, y) for c in clouds if c.rows is not None and len(c.x) > _VAST},
+        grounded = any(bars.bottom is None for bars in plot.all_of(figure.Bars))
+        dots = [layer for layer in plot.layers if isinstance(layer, Dots)]
+        _KEPT[plot] = Prepared(
+            _span(plot.x, (part for xs, _ in reaches for part in xs), 0.04),
+            _span(plot.y, (part for _, ys in reaches for part in ys), 0.07, grounded),
+            {d: np.flatnonzero(() if d.flagged is None else d.flagged) for d in dots},
+            tuple((d, place) for d in dots for place in _labelled(d)),
+            spoken_summary(plot),
         )
-    return known
+    return _KEPT[plot]
 
 
-_Parts = tuple[Floats | float, ...]
-
-
-def _reach(layer: Layer) -> tuple[_Parts, _Parts]:
+def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
     """The values along x and along y that must be in view."""
     match layer:
-        case Points():
-            return (layer.x,), (layer.y, 0.0) if layer.stems else (layer.y,)
-        case Line(sets_range=True):
+        case Points(stems=True):
+            return (layer.x,), (layer.y, 0.0)
+        case Points() | GroupPoints() | figure.Line(sets_range=True) | figure.Annotation():
             return (layer.x,), (layer.y,)
-        case Band():
+        case figure.Band():
             return (layer.x,), (layer.low, layer.high)
-        case Segments():
+        case figure.Segments() | figure.Arrow():
             return (layer.x0, layer.x1), (layer.y0, layer.y1)
-        case Bars():
+        case figure.Bars():
             sides = (layer.x - layer.width / 2, layer.x + layer.width / 2)
             return sides, (layer.top, 0.0 if layer.bottom is None else layer.bottom)
-        case Rule():
-            return ((layer.at,), ()) if layer.vertical else ((), (layer.at,))
-        case Tiles():
-            down, across = layer.values.shape
-            return (-0.5, across - 0.5), (-0.5, down - 0.5)
-        case Handle():
+        case figure.Rule(vertical=True) | figure.Handle():
             return (layer.at,), ()
+        case figure.Rule():
+            return (), (layer.at,)
     return (), ()
 
 
-def _span(axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False) -> Span:
+def _span(
+    axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False
+) -> Limits:
     if axis.limits and np.isfinite(axis.limits).all() and axis.limits[0] < axis.limits[1]:
         return axis.limits
-    ends = [end for part in parts for end in _ends(np.asarray(part, dtype=float))]
+    ends = [end for part in parts for end in _ends(np.asarray(part, dtype=float), axis.log)]
     if axis.categories:
         return min([-0.5, *ends]), max([len(axis.categories) - 0.5, *ends])
     low, high = min(ends, default=0.0), max(ends, default=1.0)
     size = max(abs(low), abs(high))
     if high - low <= size * 1e-14:
-        half = 1.0 if axis.dates or not size else size / 10
-        return low - half, high + half
-    room = (high - low) * pad
+        room = 1.0 if axis.dates or not size else size / 10
+    else:
+        room = (high - low) * pad
+    if axis.log:
+        return 10 ** (low - room), 10 ** (high + room)
     return low if grounded and low == 0 else low - room, high + room
 
 
-def _ends(values: Floats) -> tuple[float, ...]:
+def _ends(values: Floats, log: bool = False) -> tuple[float, ...]:
+    if log:
+        return _ends(np.log10(values[(values > 1e-100) & (values < 1e100)]))
     if not values.size:
         return ()
     ends = float(values.min()), float(values.max())
     return ends if np.isfinite(ends).all() else _ends(values[np.isfinite(values)])
 
 
-def _labelled(cloud: Points) -> list[Spot]:
-    if cloud.rows is None:
-        return []
-    places = [place for row in cloud.labelled for place in np.flatnonzero(cloud.rows == row)[:1]]
-    return [Spot(int(cloud.rows[i]), float(cloud.x[i]), float(cloud.y[i])) for i in places]
-
-
-def _band_of(values: Floats, span: Span) -> NDArray[np.uint16]:
-    bands = (values - span[0]) * (255 / (span[1] - span[0]))
-    return np.fmin(np.fmax(bands, 0, out=bands), 255, out=bands).astype(np.uint16)
-
-
-def _cells(cloud: Points, x: Span, y: Span) -> Cells:
-    cells = 256 * _band_of(cloud.x, x) + _band_of(cloud.y, y)
-    starts = np.r_[0, np.bincount(cells, minlength=256**2).cumsum()]
-    return Cells(x, y, np.argsort(cells, kind="stable").astype(np.int32), starts)
+def _labelled(dots: Dots) -> Iterable[int]:
+    if isinstance(dots, GroupPoints):
+        return dots.labelled
+    return [int(place) for row in dots.labelled for place in np.flatnonzero(dots.rows == row)[:1]]

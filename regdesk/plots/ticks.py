@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from regdesk.results.figure import Axis
 
 Tick = tuple[float, str]
-Span = tuple[float, float]
+Limits = tuple[float, float]
 
 _EPOCH = datetime(1970, 1, 1)
 _DAY = timedelta(days=1)
@@ -16,20 +16,39 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _SECONDS = (1, 5, 15, 30, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)
 
 
-def ticks_for(axis: Axis, span: Span, most: int, decimal_mark: str = ".") -> list[Tick]:
+def ticks_for(axis: Axis, span: Limits, most: int, decimal_mark: str = ".") -> list[Tick]:
     """Round places within the span, about `most` of them or fewer."""
     low, high = span
+    if axis.hidden:
+        return []
     if axis.categories:
         places = range(max(0, math.ceil(low)), min(len(axis.categories), math.floor(high) + 1))
         return [(i, axis.categories[i]) for i in places[:: max(1, math.ceil(len(places) / most))]]
     if axis.dates and _CALENDAR[0] < low and high < _CALENDAR[1]:
         return _date_ticks(low, high, (high - low) / most)
-    step = _round_step((high - low) / most)
-    step = max(step, 1) if axis.whole else step
-    values = _multiples(low, high, step)
-    size = max(abs(low), abs(high))
+    unit, sign = (100, "%") if axis.percent else (1, "")
+    ticks = _ratio_ticks(low, high, most) if axis.log else []
+    ticks = ticks or _even_ticks(low * unit, high * unit, most, axis.whole)
     marks = str.maketrans({"-": "−", ".": decimal_mark, ",": "," if decimal_mark == "." else " "})
-    return [(value, _number(value, step, size).translate(marks)) for value in values]
+    return [(at / unit, text.translate(marks) + sign) for at, text in ticks]
+
+
+def _even_ticks(low: float, high: float, most: int, whole: bool) -> list[Tick]:
+    step = max(_round_step((high - low) / most), 1 if whole else 0)
+    size = max(abs(low), abs(high))
+    return [(value, _number(value, step, size)) for value in _multiples(low, high, step)]
+
+
+def _ratio_ticks(low: float, high: float, most: int) -> list[Tick]:
+    """None for a span so short that even steps serve better."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    stride = math.ceil(math.log10(high / low) / most)
+    digits = next((d for d in ((1, 2, 5), (1, 3)) if len(d) * math.log10(high / low) <= most), (1,))
+    places = [
+        (m * 10.0**power, 10.0**power) for power in powers if power % stride == 0 for m in digits
+    ]
+    ticks = [(at, _number(at, step, at)) for at, step in places if low <= at <= high]
+    return ticks if len(ticks) > 2 or high > 8 * low else []
 
 
 def _round_step(least: float) -> float:

@@ -1,22 +1,24 @@
 """A plot on screen, and what the mouse and the keyboard do to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from regdesk.plots import gestures, picking
 from regdesk.plots.canvas import Canvas
 from regdesk.plots.frame import Frame
 from regdesk.plots.ink import Ink
-from regdesk.plots.labels import paint_tag
-from regdesk.plots.layers import paint_handle, tile_text
-from regdesk.plots.picking import case_at, cases_of, handle_at, handles_of, rows_within, tile_at
-from regdesk.plots.prepared import Spot, prepare
-from regdesk.results.figure import Plot, Tone, row_number
+from regdesk.plots.layers import handle_items, tile_text
+from regdesk.plots.pointer import Pointer
+from regdesk.plots.points import selected_items
+from regdesk.plots.prepared import Dots, Places, prepare
+from regdesk.render.words import plain
+from regdesk.results.figure import Handle, Plot, Points, TrialLine, row_number
 
 Key, Cursor, Modifier = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier
 _ARROWS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
@@ -24,19 +26,13 @@ _ZOOM_KEYS = {Key.Key_Plus: 1.5, Key.Key_Equal: 1.5, Key.Key_Minus: 1 / 1.5}
 _RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
 
-class _Gesture(Enum):
-    SELECT = auto()
-    PAN = auto()
-    MOVE_HANDLE = auto()
-
-
 @dataclass
 class _Drag:
-    gesture: _Gesture
     start: QPointF
-    now: QPointF
-    handle: int | None
-    begun: bool = False
+    move: Callable[[QPointF], None] | None
+    """None for a drag that selects."""
+    now: QPointF | None = None
+    """None until the pointer has gone too far for a click."""
 
 
 class PlotView(QWidget):
@@ -53,14 +49,10 @@ class PlotView(QWidget):
     def __init__(self, parent: QWidget | None = None, zoomable: bool = False) -> None:
         super().__init__(parent)
         self.zoomable = zoomable
-        self.hovered = ""
-        """What the tag at the pointer says."""
-        self._hover_at = QPointF()
-        self._ringed = False
+        self._pointer = Pointer()
         self._drag: _Drag | None = None
-        self._selection: NDArray[np.bool_] = np.zeros(0, dtype=bool)
-        ink = Ink.of(self.palette(), self.font().family(), 1.0, ".")
-        self._canvas = Canvas(self, ink, self._paint_live)
+        self._selection = np.zeros(0, dtype=bool)
+        self._canvas = Canvas(self, self._ink(1.0, "."))
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if zoomable else Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(160, 120)
@@ -74,31 +66,30 @@ class PlotView(QWidget):
         """Where things are: `frame.point(x, y)` is a place in this widget."""
         return self._canvas.frame
 
+    @property
+    def hovered(self) -> str:
+        """What the tag at the pointer says."""
+        return self._pointer.tag
+
     def show_plot(self, plot: Plot) -> None:
         """A drag in progress goes on, and a zoom stays if the axes are the same."""
         old, self._canvas.plot = self.plot, plot
-        self.hovered = ""
-        self.setAccessibleDescription(f"Plot of {plot.y.title} against {plot.x.title}")
+        self._point()
+        self.setAccessibleDescription(plain(prepare(plot).summary, self._canvas.ink.style))
         if old and (old.x.title, old.y.title) == (plot.x.title, plot.y.title):
             self._canvas.redraw()
         else:
             self._canvas.held = None
             self._canvas.reset()
 
-    def set_selection(self, mask: NDArray[np.bool_]) -> None:
+    def set_selection(self, mask: picking.Mask) -> None:
         self._selection = mask
-        self._canvas.highlight(mask)
+        self._canvas.draw("selection", partial(selected_items, selection=mask))
 
-    def set_zoom(self, factor: float) -> None:
-        """The size of type, lines and markers."""
-        self._restyle(replace(self._canvas.ink, scale=factor))
-
-    def set_decimal_mark(self, mark: str) -> None:
-        self._restyle(replace(self._canvas.ink, decimal_mark=mark))
-
-    def magnify(self, factor: float) -> None:
-        if frame := self.frame:
-            self._canvas.zoom(factor, frame.area.center())
+    def set_looks(self, scale: float, decimal_mark: str) -> None:
+        """`scale` is the size of type, lines and markers."""
+        self._canvas.ink = self._ink(scale, decimal_mark)
+        self._canvas.redraw()
 
     def reset_view(self) -> None:
         self._canvas.reset()
@@ -107,51 +98,48 @@ class PlotView(QWidget):
         return QSize(640, 400)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
-        self.hovered = ""
+        self._point()
         self._canvas.fit(QRectF(self.rect()))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _RESTYLING:
-            ink = self._canvas.ink
-            self._restyle(Ink.of(self.palette(), self.font().family(), ink.scale, ink.decimal_mark))
+            self.set_looks(self._canvas.ink.scale, self._canvas.ink.decimal_mark)
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self._tag("", QPointF())
+            self._point()
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        frame, at, button = self.frame, event.position(), event.button()
-        middle = button == Qt.MouseButton.MiddleButton and self.zoomable
-        if frame is None or not (middle or button == Qt.MouseButton.LeftButton):
+        frame, at = self.frame, event.position()
+        middle = event.button() == Qt.MouseButton.MiddleButton and self.zoomable
+        if frame is None or not (middle or event.button() == Qt.MouseButton.LeftButton):
             event.ignore()
             return
-        handle = handle_at(frame, at)
+        self._drag, self._canvas.held = _Drag(at, None), frame
         shifted = bool(event.modifiers() & Modifier.ShiftModifier)
-        if handle is not None and not middle:
-            gesture = _Gesture.MOVE_HANDLE
-        elif self.zoomable and (middle or shifted or not cases_of(frame.plot)):
-            gesture = _Gesture.PAN
-        else:
-            gesture = _Gesture.SELECT
-        self._drag = _Drag(gesture, at, at, handle)
-        self._canvas.held = frame
+        if not middle and (handle := gestures.handle_at(frame, at)) is not None:
+            self._drag.move = lambda to: self._move_handle(frame, handle, to.x())
+        elif not middle and (ends := gestures.ends_held(frame, at)) is not None:
+            self.setFocus()
+            self._drag.move = lambda to: self.show_plot(
+                gestures.with_line_moved(frame, ends * (to.y() - at.y()))
+            )
+        elif self.zoomable and (middle or shifted or not picking.selectable(frame.plot)):
+            drag = self._drag
+            drag.move = lambda to: self._canvas.move_view(by=to - (drag.now or at))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         frame, drag, at = self.frame, self._drag, event.position()
-        if frame is None:
-            return
-        if drag is None:
+        if frame and drag is None:
             self._hover(frame, at)
-            return
-        slack = 2 if drag.gesture is _Gesture.MOVE_HANDLE else QApplication.startDragDistance() / 2
-        drag.begun |= (at - drag.start).manhattanLength() >= slack
-        if not drag.begun:
-            return
-        step, drag.now = at - drag.now, at
-        self._tag("", at)
-        if drag.gesture is _Gesture.PAN:
-            self._canvas.pan(step)
-        elif drag.gesture is _Gesture.MOVE_HANDLE and drag.handle is not None:
-            self._move_handle(frame, drag.handle, at.x())
+        elif frame and drag:
+            slack = 2 if drag.move else QApplication.startDragDistance() / 2
+            if drag.now is None and (at - drag.start).manhattanLength() < slack:
+                return
+            if drag.move:
+                drag.move(at)
+            elif picking.selectable(frame.plot):
+                self._point(band=QRectF(drag.start, at).normalized())
+            drag.now = at
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         frame, drag = self.frame, self._drag
@@ -160,13 +148,14 @@ class PlotView(QWidget):
             event.ignore()
             return
         adding = bool(event.modifiers() & Modifier.ControlModifier)
-        self._tag("", drag.now)
-        if not drag.begun:
+        self._point()
+        if drag.now is None:
             self._click(frame, drag.start, adding)
-        elif drag.gesture is not _Gesture.SELECT:
+        elif drag.move:
+            self._canvas.draw("handles", lambda f: handle_items(f, f.plot.all_of(Handle)))
             self._canvas.redraw()
-        elif cases_of(frame.plot):
-            rows = rows_within(frame, QRectF(drag.start, event.position()).normalized())
+        elif picking.selectable(frame.plot):
+            rows = picking.rows_within(frame, QRectF(drag.start, event.position()).normalized())
             self.selected.emit(self._with_selection(rows, toggle=False) if adding else rows)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -176,108 +165,110 @@ class PlotView(QWidget):
             event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.zoomable and self.frame:
-            self._tag("", QPointF())
-            self._canvas.zoom(1.25 ** (event.angleDelta().y() / 120), event.position())
+        if self.zoomable:
+            self._point()
+            self._canvas.move_view(1.25 ** (event.angleDelta().y() / 120), event.position())
         else:
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         frame, key = self.frame, event.key()
+        left, up = _ARROWS[Key(key)] if key in _ARROWS else (0, 0)
         if frame is None or event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             event.ignore()
         elif key in (Key.Key_N, Key.Key_P):
             self._step_through_cases(frame, 1 if key == Key.Key_N else -1)
-        elif key in _ARROWS and self._canvas.zoomed:
-            self._canvas.pan(QPointF(*_ARROWS[Key(key)]) * 40)
-        elif key in (Key.Key_Left, Key.Key_Right) and (handles := handles_of(frame.plot)):
+        elif key in _ARROWS and self._canvas.shown.width() < 1:
+            self._canvas.move_view(by=QPointF(left, up) * 40)
+        elif key in _ARROWS and frame.plot.all_of(TrialLine):
+            step = frame.area.height() / (400 if event.modifiers() & Modifier.ShiftModifier else 50)
+            self.show_plot(
+                gestures.with_line_moved(frame, step * np.array([left - up, -left - up]))
+            )
+        elif left and (handles := frame.plot.all_of(Handle)):
             step = max(handles[0].step, (frame.x.span[1] - frame.x.span[0]) / 50)
-            to = handles[0].at - step * _ARROWS[Key(key)][0]
-            self._move_handle(frame, 0, frame.x.page(to))
+            self._move_handle(frame, 0, frame.x.page(handles[0].at - step * left))
         elif key in _ZOOM_KEYS and self.zoomable:
-            self.magnify(_ZOOM_KEYS[Key(key)])
+            self._canvas.move_view(_ZOOM_KEYS[Key(key)])
         elif key == Key.Key_Home and self.zoomable:
             self.reset_view()
         else:
             event.ignore()
 
-    def _restyle(self, ink: Ink) -> None:
-        self._canvas.ink = ink
-        self._canvas.redraw()
+    def _ink(self, scale: float, decimal_mark: str) -> Ink:
+        palette = self.palette()
+        palette.setCurrentColorGroup(palette.ColorGroup.Active)
+        colours = palette.base().color(), palette.text().color()
+        return Ink(*colours, self.font().family(), scale, decimal_mark, self.devicePixelRatioF())
 
     def _click(self, frame: Frame, at: QPointF, adding: bool) -> None:
-        if tile := tile_at(frame, at):
+        if tile := gestures.tile_at(frame, at):
             if action := tile[0].actions.get(tile[1]):
                 self.acted.emit(action)
-        elif cases_of(frame.plot):
-            spot = case_at(frame, at)
-            rows = np.array([spot.row] if spot else [], dtype=np.intp)
+        elif picking.selectable(frame.plot):
+            found = picking.point_at(frame, at)
+            rows = picking.rows_of(found[0], [found[1]]) if found else picking.NO_ROWS
             self.selected.emit(self._with_selection(rows, toggle=True) if adding else rows)
 
-    def _with_selection(self, rows: NDArray[np.intp], toggle: bool) -> NDArray[np.intp]:
+    def _with_selection(self, rows: Places, toggle: bool) -> Places:
         mask = np.zeros(max(len(self._selection), rows.max(initial=-1) + 1), dtype=bool)
         mask[: len(self._selection)] = self._selection
-        mask[rows] = ~mask[rows] if toggle else True
+        mask[rows] = not (toggle and mask[rows].all())
         return np.flatnonzero(mask)
 
     def _move_handle(self, frame: Frame, index: int, x: float) -> None:
-        for handle in handles_of(frame.plot)[index : index + 1]:
-            self.acted.emit(handle.moved(_value_under(frame, x)))
+        handles = frame.plot.all_of(Handle)
+        to = frame.x.data(min(max(x, frame.area.left()), frame.area.right()))
+        if self._drag:
+            # It follows the pointer at once, and the results when they can.
+            handles[index] = replace(handles[index], at=to)
+            self._canvas.draw("handles", partial(handle_items, handles=handles))
+        self.acted.emit(handles[index].moved(to))
 
     def _step_through_cases(self, frame: Frame, step: int) -> None:
         if spots := prepare(frame.plot).labelled[::step]:
-            chosen = [bool(self._selection[spot.row : spot.row + 1].any()) for spot in spots]
-            spot = spots[(chosen.index(True) + 1) % len(spots) if any(chosen) else 0]
-            self._name(frame, spot)
-            self.selected.emit(np.array([spot.row], dtype=np.intp))
+            chosen = [picking.chosen_in(dots, self._selection)[place] for dots, place in spots]
+            dots, place = spots[(chosen.index(True) + 1) % len(spots) if any(chosen) else 0]
+            self._name(frame, dots, place)
+            self.selected.emit(picking.rows_of(dots, [place]))
 
     def _hover(self, frame: Frame, at: QPointF) -> None:
         cursor = Cursor.ArrowCursor
-        if handle_at(frame, at) is not None:
+        if gestures.handle_at(frame, at) is not None:
             cursor = Cursor.SizeHorCursor
-            self._tag("", at)
-        elif spot := case_at(frame, at):
-            cursor = Cursor.PointingHandCursor
-            self._name(frame, spot)
-        elif tile := tile_at(frame, at):
+        elif gestures.ends_held(frame, at) is not None:
+            cursor = Cursor.SizeVerCursor
+        elif found := picking.point_at(frame, at):
+            self.setCursor(Cursor.PointingHandCursor)
+            return self._name(frame, *found)
+        elif tile := gestures.tile_at(frame, at):
             tiles, (i, j) = tile
-            cursor = Cursor.PointingHandCursor if (i, j) in tiles.actions else cursor
-            names = (*frame.plot.y.categories[i : i + 1], *frame.plot.x.categories[j : j + 1])
-            value = tile_text(tiles.values[i, j], frame.ink.decimal_mark)
-            self._tag(f"{' and '.join(names)}: {value}" if names else value, at)
-        else:
-            self._tag("", at)
+            self.setCursor(Cursor.PointingHandCursor if (i, j) in tiles.actions else cursor)
+            names = " and ".join(
+                (*frame.plot.y.categories[i : i + 1], *frame.plot.x.categories[j : j + 1])
+            )
+            return self._point(
+                f"{names}: {tile_text(frame, tiles.values[i, j])}", frame.point(j, i)
+            )
         self.setCursor(cursor)
+        return self._point()
 
-    def _name(self, frame: Frame, spot: Spot) -> None:
-        name, number = frame.plot.case_name(spot.row), row_number(spot.row)
-        text = name if number.lower() in name.lower() else f"{name} ({number.lower()})"
-        self._tag(text, frame.point(spot.x, spot.y), ringed=True)
+    def _name(self, frame: Frame, dots: Dots, place: int) -> None:
+        name, rows = picking.name_of(frame.plot, dots, place), picking.rows_of(dots, [place])
+        which = row_number(rows[0]).lower() if isinstance(dots, Points) else f"n = {len(rows):,}"
+        text = name if which in name.lower() else f"{name} ({which})"
+        self._point(text, frame.point(dots.x[place], dots.y[place]), ringed=True)
 
-    def _tag(self, text: str, at: QPointF, ringed: bool = False) -> None:
-        self.hovered, self._hover_at, self._ringed = text, at, ringed
-        self._canvas.viewport().update()
-
-    def _paint_live(self, painter: QPainter, frame: Frame) -> None:
-        ink, drag = frame.ink, self._drag if self._drag and self._drag.begun else None
-        for index, handle in enumerate(handles_of(frame.plot)):
-            if drag and drag.gesture is _Gesture.MOVE_HANDLE and drag.handle == index:
-                handle = replace(handle, at=_value_under(frame, drag.now.x()))
-            paint_handle(painter, frame, handle, grip=True)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        if self.hasFocus() and not self.zoomable:
-            painter.setPen(ink.pen(self.palette().highlight().color(), 1.5))
-            painter.drawRoundedRect(frame.bounds.adjusted(1, 1, -1, -1), 3, 3)
-        if drag and drag.gesture is _Gesture.SELECT and cases_of(frame.plot):
-            painter.setPen(ink.pen(ink.faint(0.7), dashed=True))
-            painter.setBrush(ink.colour(Tone.DATA, 0.12))
-            painter.drawRect(QRectF(drag.start, drag.now).normalized() & frame.area)
-        elif self.hovered:
-            if self._ringed:
-                painter.setPen(ink.pen(ink.text, 1.5))
-                painter.drawEllipse(self._hover_at, 6.5 * ink.scale, 6.5 * ink.scale)
-            paint_tag(painter, frame, self.hovered, self._hover_at)
-
-
-def _value_under(frame: Frame, x: float) -> float:
-    return frame.x.data(min(max(x, frame.area.left()), frame.area.right()))
+    def _point(
+        self,
+        tag: str = "",
+        at: QPointF | None = None,
+        ringed: bool = False,
+        band: QRectF | None = None,
+    ) -> None:
+        focus = (
+            self.palette().highlight().color() if self.hasFocus() and not self.zoomable else None
+        )
+        if (pointer := Pointer(tag, at, ringed, band, focus)) != self._pointer:
+            self._pointer = pointer
+            self._canvas.draw("pointer", pointer.items)

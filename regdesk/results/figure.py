@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +30,7 @@ Colour = Tone | int
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Layer:
     colour: Colour = Tone.DATA
-    name: str = ""
+    name: Words = ""
     """Its entry in the legend, if it is to have one."""
 
 
@@ -123,6 +124,25 @@ class Handle(_Layer):
 
 
 @dataclass(frozen=True, eq=False)
+class Squares(_Layer):
+    """A square on each upright gap from `y` to `to`: square on the page, whatever the units."""
+
+    x: Floats
+    y: Floats
+    to: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class TrialLine(_Layer):
+    """A line between two places, which the user drags up and down. It changes no result."""
+
+    x: Floats
+    y: Floats
+    moved: Callable[[Floats], "Plot"]
+    """From the heights of its ends to the plot that takes this one's place."""
+
+
+@dataclass(frozen=True, eq=False)
 class Annotation(_Layer):
     """Words at a place. A newline starts a new line."""
 
@@ -157,9 +177,12 @@ Layer = (
     | Rule
     | Tiles
     | Handle
+    | Squares
+    | TrialLine
     | Annotation
     | Arrow
 )
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
 
 @dataclass(frozen=True)
@@ -193,6 +216,9 @@ class Plot:
     case_name: Callable[[int], str] = row_number
     summary: Words = ""
     """For screen readers, where the one made from the layers would not do."""
+
+    def all_of(self, kind: type[AnyLayer]) -> list[AnyLayer]:
+        return [layer for layer in self.layers if isinstance(layer, kind)]
 
 
 @dataclass(frozen=True, eq=False)

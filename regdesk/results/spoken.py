@@ -44,7 +44,7 @@ def _told(plot: Plot, layer: Layer) -> Words:
             return _line(plot, *_finite(layer.x, layer.y))
         case Bars() if layer.bottom is None:
             return _bars(plot, *_finite(layer.x, layer.top))
-        case Bars() if layer.name and plot.x.categories:
+        case Bars() if layer.name and plot.x.categories and layer.bottom is not None:
             return _listed(plot.x, plot.y, *_finite(layer.x, layer.top - layer.bottom))
         case Tiles():
             return "A heat map of {} by {} values".format(*layer.values.shape)

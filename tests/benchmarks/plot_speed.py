@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from regdesk.plots.prepared import prepare
 from regdesk.plots.view import PlotView
-from regdesk.results.figure import Axis, Plot, Points
+from regdesk.results.figure import Axis, Line, Plot, Points, Rule
 
 N = 1_000_000
 
@@ -46,9 +46,18 @@ def main():
     report("hover", 5, lambda turn: mouse(view, QEvent.Type.MouseMove, 200 + 8 * turn, 180))
     half = x > 0
     report("select", 100, lambda _: view.set_selection(half))
-    view.magnify(2)
+    QTest.keyClicks(view, "++")
     mouse(view, QEvent.Type.MouseButtonPress, 200, 180, Qt.MouseButton.MiddleButton)
     report("pan", 16, lambda turn: mouse(view, QEvent.Type.MouseMove, 210 + 5 * turn, 180))
+
+    mouse(view, QEvent.Type.MouseButtonRelease, 200, 180, Qt.MouseButton.MiddleButton)
+    view.set_selection(half[:0])
+    few = Points(x[:1000], y[:1000], np.arange(1000), abs(y[:1000]) > 3, (0, 1, 2))
+    rules = (Rule(at, dashed=True, name=f"±{abs(at)}") for at in (-3, -2.5, 2.5, 3))
+    trend = Line(np.linspace(-3, 3), np.sin(np.linspace(-3, 3)) / 9, name="Trend")
+    small = Plot(Axis("Fitted"), Axis("Residual"), (*rules, few, trend))
+    view.resize(290, 200)
+    report("1,000", 20, lambda _: view.show_plot(small))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from regdesk.export.saving import FORMATS, save_report
+from regdesk.plots.handover import serve_until
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
 from regdesk.results.table import Row, Table
@@ -49,7 +50,8 @@ def test_cancelling_leaves_the_older_file_whole(tmp_path, suffix):
 def test_each_format_is_written_on_another_thread_with_rising_progress(tmp_path, suffix):
     shares, path = [], tmp_path / f"Résultats 年{suffix.upper()}"
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(save_report, report(), path, Style(), shares.append).result()
+        serve_until(saved := thread.submit(save_report, report(), path, Style(), shares.append))
+    saved.result()
     assert path.stat().st_size > 5000
     assert shares == sorted(shares)
     assert 0.5 < shares[-1] <= 1

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from regdesk.plots.picking import cases_of
+from regdesk.plots.picking import selectable
 
 
 def place_of(view, row):
     """Where a case's point is in the widget."""
-    for cloud, rows in cases_of(view.frame.plot):
-        for place in np.flatnonzero(rows == row):
+    for cloud in selectable(view.frame.plot):
+        for place in np.flatnonzero(cloud.rows == row):
             return view.frame.point(float(cloud.x[place]), float(cloud.y[place])).toPoint()
     raise LookupError(f"The plot has no point for row {row}")

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
+from regdesk.plots.handover import serve_until
 from regdesk.plots.image import plot_image, plot_png, save_plot
 from regdesk.results import figure
 from regdesk.results.figure import Axis, Plot
@@ -22,18 +23,27 @@ def every_layer(values, x=None):
         figure.Segments(values[:50], values[:50], values[:50], values[:50] * 2),
         figure.Bars(values[:50], values[:50], 1.0, name="Bars"),
         *(figure.Rule(at, vertical, label="Rule") for at in values[:1] for vertical in (0, 1)),
+        *(figure.Arrow(0, 0, at, at) for at in values[:1]),
+        *(figure.Annotation(at, at, "Note", box=(1, 1)) for at in values[:1]),
         *(figure.Handle(at, print, 1.0) for at in values[:1]),
     )
     return Plot(x or Axis("<i>Dose</i> & more"), Axis("y"), layers)
 
 
-def test_a_png_made_on_another_thread_has_its_size_and_white_paper():
+def test_a_png_made_on_another_thread_has_its_size_and_white_paper(qtbot):
     with ThreadPoolExecutor(1) as thread:
-        png = thread.submit(plot_png, every_layer(np.arange(9.0)), "Title", 4, 3, 150).result()
-    image = QImage.fromData(png)
+        png = thread.submit(plot_png, every_layer(np.arange(9.0)), "Title", 4, 3, 150)
+        qtbot.waitUntil(png.done)
+    image = QImage.fromData(png.result())
     assert (image.width(), image.height()) == (600, 450)
     assert image.dotsPerMeterX() * 0.0254 == pytest.approx(150, abs=0.1)
     assert image.pixelColor(1, 1) == QColor("white")
+
+
+def test_a_window_that_is_closing_still_draws_for_a_thread_that_it_waits_for():
+    with ThreadPoolExecutor(1) as thread:
+        serve_until(png := thread.submit(plot_png, every_layer(np.arange(9.0)), "", 2, 2, 50))
+    assert png.result().startswith(b"\x89PNG")
 
 
 def test_an_svg_keeps_users_text_as_text(tmp_path):
@@ -68,7 +78,9 @@ def test_a_folder_that_is_gone_is_an_error(tmp_path):
     ],
     ids=lambda values: str(values[:4]),
 )
-@pytest.mark.parametrize("axis", [None, Axis("When", dates=True), Axis("", ("a", "b" * 900))])
+@pytest.mark.parametrize(
+    "axis", [Axis("", log=True), None, Axis("When", dates=True), Axis("", ("a", "b" * 900))]
+)
 def test_awkward_values_still_give_a_picture(values, axis):
     image = plot_image(every_layer(np.array(values, dtype=float), axis), "", 3, 2, 72)
     assert len(set(np.frombuffer(image.constBits(), np.uint32).tolist())) > 3

@@ -1,9 +1,8 @@
 import pytest
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QColor
 
 from regdesk.plots.ink import Ink
-from regdesk.plots.legend import legend_entries
+from regdesk.plots.legend import legend_rows
 from regdesk.results.figure import Axis, Plot, Rule
 
 
@@ -23,6 +22,6 @@ from regdesk.results.figure import Axis, Plot, Rule
 def test_values_take_the_decimal_mark_and_names_keep_their_points(qapp, name, with_comma):
     plot = Plot(Axis("x"), Axis("y"), (Rule(1, name=name),))
     for mark, expected in ((".", name), (",", with_comma)):
-        ink = Ink.of(QPalette(), qapp.font().family(), 1, mark)
-        [entry] = legend_entries(plot, ink, QRectF(0, 0, 900, 100))
-        assert entry.text == expected
+        ink = Ink(QColor("white"), QColor("black"), qapp.font().family(), 1, mark)
+        [[(text, _)]] = legend_rows(plot, ink, 900)
+        assert text == expected

@@ -7,10 +7,11 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPalette, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from regdesk.plots.ink import SELECTED
 from regdesk.plots.labels import case_labels
 from regdesk.plots.view import PlotView
 from regdesk.results.actions import SetOptions
-from regdesk.results.figure import Axis, Handle, Line, Plot, Points, Tiles, Tone
+from regdesk.results.figure import Axis, GroupPoints, Handle, Line, Plot, Points, Tiles, Tone
 from tests.plots.places import place_of
 
 LEFT = Qt.MouseButton.LeftButton
@@ -87,7 +88,7 @@ def test_ctrl_click_adds_a_case_or_takes_it_away(qtbot, shown):
 def test_selected_points_stand_out_even_if_the_mask_is_too_short(shown):
     view = shown(plot_of(FIVE))
     view.set_selection(np.array([False, False, False, True]))
-    lit = [colour_at(view, place_of(view, row)) == view.frame.ink.selection for row in ROWS]
+    lit = [colour_at(view, place_of(view, row)) == SELECTED for row in ROWS]
     assert lit == [False, False, True, False, False]
 
 
@@ -178,7 +179,7 @@ def test_a_flagged_point_in_the_thick_of_a_crowd_is_seen_and_clicked(qtbot, show
 def test_names_of_cases_neither_overlap_nor_leave_the_plot(shown):
     x = np.array([0, 10, 10, 9.9, 9.8, 5, 5.1, 5.05])
     view = shown(plot_of(Points(x, x, np.arange(8), labelled=tuple(range(8)))))
-    boxes = [box for (_, box), _ in case_labels(view.frame)]
+    boxes = [box for _, box, _ in case_labels(view.frame)]
     assert len(boxes) == 8
     assert all(view.frame.area.contains(box) for box in boxes)
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
@@ -190,3 +191,21 @@ def test_it_follows_a_change_to_a_dark_palette(shown):
     palette.setColor(QPalette.ColorRole.Base, QColor("#101112"))
     view.setPalette(palette)
     assert colour_at(view, QPoint(view.width() - 5, 4)) == QColor("#101112")
+
+
+def test_a_point_for_a_group_selects_all_its_rows_and_lights_up_with_them(qtbot, shown):
+    members = [np.array([0, 4, 5]), np.array([1, 2])]
+    view = shown(plot_of(GroupPoints(np.arange(2.0), np.arange(2.0), members, ["Ash", "Elm"])))
+    qtbot.mouseMove(view, at(view, 0, 0))
+    qtbot.waitUntil(lambda: view.hovered == "Ash (n = 3)")
+    qtbot.mouseClick(view, LEFT, pos=at(view, 0, 0))
+    drag(qtbot, view, at(view, 0.5, 0.5), at(view, 1.02, 1.02))
+    assert view.picks == [[0, 4, 5], [1, 2]]
+    view.set_selection(np.arange(6) == 2)
+    assert [colour_at(view, at(view, i, i)) == SELECTED for i in (0, 1)] == [False, True]
+
+
+def test_a_screen_reader_is_told_what_is_drawn(shown):
+    assert shown(plot_of(FIVE)).accessibleDescription() == (
+        "Plot of y by x. 5 points; across from 0 to 4; up from 1 to 5; labelled: Row 5, Row 1."
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
@@ -26,7 +27,7 @@ from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.state.worker import Job
+from regdesk.ui.state.worker import Job, Lane
 from regdesk.ui.widgets.asking import ask_for_texts, ask_where_to_save
 from regdesk.ui.widgets.controls import OneLine, button, command, empty, icon_button, label, literal
 from regdesk.ui.widgets.notices import Sentence
@@ -57,12 +58,15 @@ class _Canvas(QWidget):
         self._viewing, self._zoomable = viewing, zoomable
         self._wanted: Figure | None = None
         self._job: Job | None = None
-        self.plot: Plot | None = None
         self.view: PlotView | None = None
         self._stack = QStackedLayout(self)
         self._veil = Veil(self)
         self._veil.seen.connect(self._build, Qt.ConnectionType.QueuedConnection)
         viewing.session.selection_changed.connect(self._show_selection)
+
+    @property
+    def plot(self) -> Plot | None:
+        return self.view.plot if self.view else None
 
     @property
     def is_current(self) -> bool:
@@ -80,12 +84,13 @@ class _Canvas(QWidget):
         if figure := self._wanted:
             self._wanted = None
             worker, failed = self._viewing.worker, self._viewing.session.refused.emit
-            self._job = worker.submit("Plot", lambda c: _built(figure, c), self._show, failed)
+            self._job = worker.submit(
+                "Plot", partial(_built, figure), self._show, failed, lane=Lane.RESULTS
+            )
 
     def _show(self, plot: Plot) -> None:
         if not isValid(self):  # it left the page while its plot was being built
             return
-        self.plot = plot
         self.view = self.view or self._new_view()
         self.view.show_plot(plot)
         self._show_selection()
@@ -96,8 +101,7 @@ class _Canvas(QWidget):
 
         view = PlotView(zoomable=self._zoomable)
         view.setMinimumWidth(_NARROWEST)
-        view.set_zoom(self._viewing.zoom)
-        view.set_decimal_mark(self._viewing.style.decimal_mark)
+        view.set_looks(self._viewing.zoom, self._viewing.style.decimal_mark)
         view.setAccessibleName(self.accessibleName())
         view.selected.connect(self._select)
         view.acted.connect(self._act)
@@ -163,7 +167,8 @@ class FigureView(QFrame):
         self._caption.setVisible(bool(figure.caption))
         self._open.setText(literal(figure.click.label) if figure.click else "")
         self._open.setVisible(figure.click is not None)
-        self.canvas.setAccessibleName(f"Plot: {figure.title}")
+        for widget in filter(None, (self.canvas, self.canvas.view)):
+            widget.setAccessibleName(f"Plot: {figure.title}")
         self.canvas.want(figure)
 
     def _follow(self) -> None:
@@ -189,10 +194,11 @@ class FigureView(QFrame):
 
         figure, session = self.figure, self._viewing.session
         mark = self._viewing.style.decimal_mark
+        shown = self.canvas.plot if self.canvas.is_current else None
         if path := ask_where_to_save(self, "Save the plot", "Plot", _PICTURES):
             self._viewing.worker.submit(
                 "Saving the plot",
-                lambda _checkpoint: save_plot(figure.build(), figure.title, path, mark),
+                lambda _checkpoint: save_plot(shown or figure.build(), figure.title, path, mark),
                 lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
                 session.refused.emit,
             )
