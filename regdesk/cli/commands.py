@@ -13,6 +13,7 @@ import numpy as np
 
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.running import refusal_in
+from regdesk.cli.data_switches import as_switched, with_its_switch
 from regdesk.cli.parser import make_parser
 from regdesk.cli.switches import analysis_from
 from regdesk.data.dataset import Dataset
@@ -59,12 +60,13 @@ def carry_out(words: Sequence[str]) -> int:
 
 
 def _read(path: Path, given: Namespace) -> Imported:
-    return read_file(path, ImportSettings(sheet=given.sheet))
+    imported = read_file(path, ImportSettings(sheet=given.sheet, encoding=given.encoding))
+    return replace(imported, questions=tuple(map(with_its_switch, imported.questions)))
 
 
 def _inspect(given: Namespace) -> None:
     imported = _read(given.file, given)
-    data = imported.data
+    data = as_switched(imported.data, given)
     findings = [finding.message for finding in findings_for(data, None) if finding.serious]
     messages = [*imported.messages, *findings]
     columns = [
@@ -137,6 +139,7 @@ def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
     else:
         imported = _read(given.file, given)
         project, messages = Project(imported.data), list(imported.messages)
+    project = project.with_data(as_switched(project.data, given))
     if given.analysis:
         analysis = analysis_from(site.start_of(BY_NAME[given.analysis]), given, project.data)
         project = replace(project, items=(Item(1, analysis),))

@@ -36,6 +36,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.set_defaults(
         format="text", output=None, cases=None, sheet=None, look=None, chapter=False
     )
+    parser.set_defaults(encoding=None, categories=[], order=[], unweighted=False)
     return parser
 
 
@@ -44,6 +45,28 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     unset = argparse.SUPPRESS
     parser.add_argument("--format", choices=["text", "json"], default=unset, help="what to print")
     parser.add_argument("--sheet", default=unset, help="the sheet of a workbook to read")
+    parser.add_argument(
+        "--encoding", metavar="NAME", default=unset, help="of the file's letters, such as cp1251"
+    )
+    parser.add_argument(
+        "--categories",
+        nargs="+",
+        action="extend",
+        metavar="VARIABLE",
+        default=unset,
+        help="read these as categories",
+    )
+    parser.add_argument(
+        "--order",
+        nargs="+",
+        action="append",
+        metavar=("VARIABLE", "CATEGORY"),
+        default=unset,
+        help="read a variable as categories, in this order",
+    )
+    parser.add_argument(
+        "--unweighted", action="store_true", default=unset, help="switch off Weight Cases"
+    )
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:

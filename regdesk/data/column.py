@@ -1,6 +1,7 @@
 """A variable: its cells, and the settings that say how to read them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -13,6 +14,7 @@ from regdesk.data.notation import date_text, number_text, read_date, read_number
 
 ColumnId = int
 """Names a column for life, so that a rename breaks nothing."""
+LONGEST_NAME = 300
 
 
 class Kind(StrEnum):
@@ -114,8 +116,9 @@ class Column:
         has_word = self._has_valid_word()
         distinct, number_codes = np.unique(numbers[has_number], return_inverse=True)
         in_use = np.flatnonzero(np.bincount(word_codes[has_word]))
-        number_names = [self.name_of(number) for number in distinct.tolist()]
-        word_names = [self.name_of(word) for word in self.cells.words[in_use]]
+        entries = [*distinct.tolist(), *self.cells.words[in_use]]
+        shown = shortened([self.name_of(entry) for entry in entries])
+        number_names, word_names = shown[: len(distinct)], shown[len(distinct) :]
 
         names = dict.fromkeys([*number_names, *sorted(word_names, key=natural_order)])
         ordered = tuple(dict.fromkeys([*(name for name in self.order if name in names), *names]))
@@ -166,6 +169,17 @@ class Column:
             declared = np.array([word in self.missing_codes.words for word in self.cells.words])
             has_word &= ~declared[self.cells.codes]
         return has_word
+
+
+def shortened(names: list[str]) -> list[str]:
+    """A whole essay may stand where a name should. Names that differ still do."""
+    short: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for name in dict.fromkeys(name for name in names if len(name) > LONGEST_NAME):
+        start = name[: LONGEST_NAME - 10] + "…"
+        uses[start] += 1
+        short[name] = start if uses[start] == 1 else f"{start} ({uses[start]})"
+    return [short.get(name, name) for name in names] if short else names
 
 
 def natural_order(name: str) -> tuple[str, str]:

@@ -151,6 +151,19 @@ def date_of_number(number: float) -> float:
     return math.nan
 
 
+def read_day_number(text: str) -> WrittenDate | None:
+    """The number that a spreadsheet shows as this date. Its day 1 is 1 January 1900."""
+    if text == "00:00:00":
+        return WrittenDate(0, 0)
+    if not (date := read_written_date(text)) or abs(date.day_first - date.month_first) > 0:
+        return None
+    seconds = round(np.fmin(date.day_first, date.month_first) * SECONDS_IN_A_DAY, 3)
+    number = round(seconds + EXCEL_DAY_OF_1970 * SECONDS_IN_A_DAY, 3) / SECONDS_IN_A_DAY
+    # Excel counts a 29 February 1900 that never was.
+    number -= number < 61
+    return WrittenDate(number, number) if number >= 0 else None
+
+
 def month_name(month: int) -> str:
     return _MONTH_NAMES[month - 1].split()[0].title()
 

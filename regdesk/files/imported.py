@@ -24,8 +24,6 @@ class ImportSettings:
     """For dates that could be read either way."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """The types that the user has chosen, by the variable's name."""
-    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Categories from first to last, by the variable's name."""
 
 
 AUTOMATIC = ImportSettings()
@@ -39,6 +37,8 @@ class Misread(Refusal):
 class Question:
     """Something that the file leaves open. Each answer is a way to read it again."""
 
+    setting: str
+    """The field of ImportSettings that an answer sets."""
     message: str
     answers: tuple[tuple[str, ImportSettings], ...]
 
@@ -62,6 +62,8 @@ class Imported:
     questions: tuple[Question, ...] = ()
     sheets: tuple[str, ...] = ()
     """Those of a workbook."""
+    repairs: tuple[str, ...] = ()
+    """What was put right, for the command line. The window offers the way back too."""
 
     @property
     def assumed(self) -> str:
@@ -70,9 +72,10 @@ class Imported:
 
     @property
     def messages(self) -> list[str]:
-        """What must be said even where there is no window: rows left out, and open questions."""
+        """What must be said even where there is no window: rows left out, repairs, questions."""
         serious = _line(tuple(a for a in self.assumptions if a.serious))
-        return [*filter(None, [serious]), *(question.message for question in self.questions)]
+        questions = (question.message for question in self.questions)
+        return [*filter(None, [serious]), *self.repairs, *questions]
 
 
 class Decisions:
@@ -81,6 +84,8 @@ class Decisions:
     def __init__(self, requested: ImportSettings) -> None:
         self.requested = self.resolved = requested
         self.sheets: tuple[str, ...] = ()
+        self.gap_marks: frozenset[str] = frozenset()
+        """What the file writes for a missing number."""
         self._assumptions: list[Assumption] = []
         self._questions: list[Question] = []
 
@@ -93,7 +98,7 @@ class Decisions:
     def ask(self, message: str, setting: str, answers: Mapping[str, Any]) -> None:
         """Each answer is a label and a value for the setting."""
         ways = ((label, replace(self.requested, **{setting: v})) for label, v in answers.items())
-        self._questions.append(Question(message, tuple(ways)))
+        self._questions.append(Question(setting, message, tuple(ways)))
 
     def close(self, data: Dataset) -> Imported:
         # The line may be cut short on screen, so what matters most comes first.

@@ -2,8 +2,11 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+import struct
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, BinaryIO, cast
 
 import numpy as np
@@ -12,13 +15,16 @@ import pyreadstat
 from regdesk.data.cells import Cells, Floats
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
-from regdesk.data.findings.in_words import says_no_answer
+from regdesk.data.vocabulary import plain, says_no_answer
 from regdesk.files.dates import SECONDS_IN_A_DAY
-from regdesk.files.imported import Decisions
+from regdesk.files.encodings import encoding_of
+from regdesk.files.imported import Decisions, Misread
 from regdesk.files.limits import check_size
 from regdesk.files.recognition import DAMAGED, Format
+from regdesk.files.spss_dictionary import Dictionary, read_dictionary
 from regdesk.files.table.entries import Entries, kind_of_words
 from regdesk.files.table.gathering import Gatherer, reworded, stretches
+from regdesk.files.table.notations import reading_of
 from regdesk.work import Checkpoint, Refusal, stage
 
 SPSS_DAY_OF_1970 = 141_428
@@ -28,7 +34,8 @@ _READERS: dict[Format, Any] = {
     Format.STATA: pyreadstat.read_dta,
     Format.SAS: pyreadstat.read_sas7bdat,
 }
-_ICONV_NAMES = {"mac_roman": "macintosh", "utf_16_le": "utf-16le"}
+_BYTE_FOR_BYTE = "ISO-8859-1"
+"""Told this, the library passes on each byte as it is. Else one bad byte fails the whole file."""
 _CELLS_AT_A_TIME = 30_000_000
 """The library makes an object of each cell, four times the size of its number."""
 
@@ -85,6 +92,16 @@ class _Watched(io.RawIOBase):
         return self._file.tell()
 
 
+@dataclass(frozen=True, eq=False)
+class _Stored:
+    """A variable as the file has it, with its letters not yet decoded."""
+
+    column: Column
+    is_text: bool
+    shown_as: str
+    level: str | None
+
+
 def read_labelled(
     file: BinaryIO,
     size: int,
@@ -93,31 +110,54 @@ def read_labelled(
     checkpoint: Checkpoint,
     glimpse: bool,
 ) -> Dataset:
-    def read(watch: Checkpoint, **options: Any) -> Any:
-        return _read(kind, _Watched(file, size, watch), decisions.requested.encoding, options)
+    # Only the library knows the encodings that SAS declares.
+    as_bytes = kind is not Format.SAS or decisions.requested.encoding is not None
 
+    def read(watch: Checkpoint, **options: Any) -> Any:
+        encoding = _BYTE_FOR_BYTE if as_bytes else None
+        return _read(kind, _Watched(file, size, watch), encoding=encoding, **options)
+
+    stored = _variables(read, stage(checkpoint, 0, 0.9), glimpse)
+    dictionary = _dictionary(file, kind)
+    encoding = _encoding(dictionary, stored, decisions) if as_bytes else None
+    columns = []
+    for variable in stored:
+        checkpoint(0.9)
+        if encoding:
+            variable = replace(variable, column=_decoded(variable.column, encoding))
+        column = _labels_apart(_understood(variable, kind))
+        columns.append(
+            replace(column, kind=decisions.requested.kinds.get(column.name, column.kind))
+        )
+    numeric = (variable.column.id for variable in stored if not variable.is_text)
+    weight = dict(zip(dictionary.number_slots, numeric, strict=False)).get(dictionary.weight_slot)
+    if weight is not None:
+        decisions.assume(f"cases weighted by {columns[weight].name}, as in SPSS", serious=True)
+    return Dataset(tuple(columns), weight=weight)
+
+
+def _variables(read: Callable[..., Any], checkpoint: Checkpoint, glimpse: bool) -> list[_Stored]:
     _, about = read(stage(checkpoint, 0, 0), metadataonly=True)
     names, rows = about.column_names, about.number_rows or 0
     check_size(rows, len(names))
     step = max(1, _CELLS_AT_A_TIME // max(rows, 1))
-    columns: list[Column] = []
+    stored: list[_Stored] = []
     for start in range(0, len(names), step):
         some = names[start : start + step]
         watch = stage(checkpoint, start / len(names), (start + len(some)) / len(names))
         options = {"usecols": some} if len(some) < len(names) else {}
-        values, about = read(stage(watch, 0, 0.8), row_limit=1000 * glimpse, **options)
+        values, about = read(stage(watch, 0, 0.8), row_limit=1000 if glimpse else 0, **options)
         for done, name in enumerate(some):
             watch(0.8 + 0.2 * done / len(some))
-            column = _column(len(columns), name, values.pop(name), about, kind)
-            columns.append(replace(column, kind=decisions.requested.kinds.get(name, column.kind)))
-    if not columns or not len(columns[0].cells):
+            stored.append(_stored(len(stored), name, values.pop(name), about))
+    if not stored or not len(stored[0].column.cells):
         raise Refusal("It has no cases. Check that it was saved with its data.")
-    if not glimpse and len(columns[0].cells) < rows:
+    if not glimpse and len(stored[0].column.cells) < rows:
         raise Refusal(DAMAGED)
-    return Dataset(tuple(columns))
+    return stored
 
 
-def _read(kind: Format, file: _Watched, encoding: str | None, options: dict[str, Any]) -> Any:
+def _read(kind: Format, file: _Watched, **options: Any) -> Any:
     file.seek(0)
     try:
         # One wild date would overflow the library's own conversion.
@@ -126,14 +166,15 @@ def _read(kind: Format, file: _Watched, encoding: str | None, options: dict[str,
             user_missing=True,
             disable_datetime_conversion=True,
             output_format="dict",
-            encoding=encoding and _ICONV_NAMES.get(encoding, encoding.replace("_", "-")),
             **options,
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         if file.interruption:
             raise file.interruption from None
-        if isinstance(error, UnicodeError) or "encoding" in str(error):
-            raise Refusal(
+        if not options["encoding"] and (
+            isinstance(error, UnicodeError) or "encoding" in str(error)
+        ):
+            raise Misread(
                 "Its text is not in the encoding that it declares. Choose the encoding in "
                 "Import settings, or save it again as Unicode."
             ) from None
@@ -143,51 +184,115 @@ def _read(kind: Format, file: _Watched, encoding: str | None, options: dict[str,
     return found
 
 
-def _column(place: int, name: str, values: list[Any], about: Any, source: Format) -> Column:
-    is_text = about.readstat_variable_types[name] == "string"
-    cells = _cells(values)
+def _stored(place: int, name: str, values: list[Any], about: Any) -> _Stored:
     labels = {
         key if isinstance(key, str) else float(key): label
         for key, label in about.variable_value_labels.get(name, {}).items()
     }
     missing = _missing_codes(about.missing_ranges.get(name, []))
-    if is_text:
-        cells = reworded(cells, [word.strip() for word in cells.words])
-    elif cells.has_words:
-        # Stata's and SAS's .a to .z arrive as bare letters.
-        cells = reworded(cells, [f".{letter}" for letter in cells.words])
-        labels = {f".{key}" if isinstance(key, str) else key: v for key, v in labels.items()}
-        missing = MissingCodes(words=tuple(sorted(cells.words)))
     label = about.column_names_to_labels.get(name) or ""
-    column = Column(place, name, Kind.SCALE, cells, label, labels, missing_codes=missing)
-    shown_as = about.original_variable_types.get(name) or ""
-    level = about.variable_measure.get(name)
-    if is_text and not labels and not missing.words and (amounts := _amounts_in(cells)):
-        return replace(column, cells=amounts)
-    if is_text:
-        words = kind_of_words(len(cells.words), int(np.count_nonzero(cells.codes >= 0)))
-        return replace(column, kind=Kind.ORDINAL if level == "ordinal" else words)
-    for pattern, to_days in _DATES[source].items():
-        if re.match(pattern, shown_as):
-            return _as_dates(column, to_days)
-    decimals = re.fullmatch(r"F\d+(?:\.(\d+))?", shown_as) if source is Format.SPSS else None
+    return _Stored(
+        Column(place, name, Kind.SCALE, _cells(values), label, labels, missing_codes=missing),
+        about.readstat_variable_types[name] == "string",
+        about.original_variable_types.get(name) or "",
+        about.variable_measure.get(name),
+    )
+
+
+def _dictionary(file: BinaryIO, kind: Format) -> Dictionary:
+    if kind is Format.SPSS:
+        try:
+            return read_dictionary(file)
+        except struct.error:
+            raise Refusal(DAMAGED) from None
+    file.seek(0)
+    is_unicode = re.match(rb"<stata_dta><header><release>(11[89]|12\d)", file.read(40))
+    return Dictionary([], 0, "utf_8" if is_unicode else None)
+
+
+def _encoding(dictionary: Dictionary, stored: list[_Stored], decisions: Decisions) -> str:
+    if dictionary.encoding and not decisions.requested.encoding:
+        return dictionary.encoding
+    texts = (text for variable in stored for text in _texts(variable.column) if not text.isascii())
+    return encoding_of("\n".join(islice(texts, 1000)).encode(_BYTE_FOR_BYTE), decisions)
+
+
+def _texts(column: Column) -> Iterator[str]:
+    yield from (column.name, column.label, *column.value_labels.values())
+    yield from column.cells.words
+
+
+def _decoded(column: Column, encoding: str) -> Column:
+    def decoded(text: str) -> str:
+        return text.encode(_BYTE_FOR_BYTE).decode(encoding, "replace").strip()
+
+    cells, codes = column.cells, column.missing_codes
     return replace(
         column,
-        kind=_level(column, level),
-        decimals=int(decimals[1]) if decimals and decimals[1] else None,
+        name=decoded(column.name),
+        label=decoded(column.label),
+        cells=reworded(cells, list(map(decoded, cells.words))) if cells.has_words else cells,
+        value_labels={
+            decoded(key) if isinstance(key, str) else key: decoded(label)
+            for key, label in column.value_labels.items()
+        },
+        missing_codes=replace(codes, words=tuple(map(decoded, codes.words))),
     )
+
+
+def _understood(variable: _Stored, source: Format) -> Column:
+    column = variable.column
+    if variable.is_text:
+        return _of_text(column, variable.level)
+    if column.cells.has_words:
+        # Stata's and SAS's .a to .z arrive as bare letters.
+        cells = reworded(column.cells, [f".{letter}" for letter in column.cells.words])
+        labels = {f".{k}" if isinstance(k, str) else k: v for k, v in column.value_labels.items()}
+        missing = MissingCodes(words=tuple(sorted(cells.words)))
+        column = replace(column, cells=cells, value_labels=labels, missing_codes=missing)
+    for pattern, to_days in _DATES[source].items():
+        if re.match(pattern, variable.shown_as):
+            return _as_dates(column, to_days)
+    decimals = re.fullmatch(r"F\d+\.(\d+)", variable.shown_as) if source is Format.SPSS else None
+    kind = _level(column, variable.level)
+    return replace(column, kind=kind, decimals=int(decimals[1]) if decimals else None)
+
+
+def _of_text(column: Column, level: str | None) -> Column:
+    cells = reworded(column.cells, [word.strip() for word in column.cells.words])
+    is_plain = not column.value_labels and not column.missing_codes.words
+    if is_plain and (amounts := _amounts_in(cells)):
+        return replace(column, cells=amounts)
+    kind = Kind.ORDINAL if level == "ordinal" else kind_of_words(cells)
+    return replace(column, cells=cells, kind=kind)
 
 
 def _amounts_in(text: Cells) -> Cells | None:
     """One stray word makes SPSS or Stata import a whole column of measurements as text."""
     if len(text.words) <= 12:
         return None
-    entries = Entries(replace(text, numbers=np.full(len(text), np.nan)), None, lambda: None)
-    if entries.kind is not Kind.SCALE or entries.ways is None:
+    entries = Entries(replace(text, numbers=np.full(len(text), np.nan)), lambda: None)
+    reading = reading_of(entries, None)
+    if reading is None or reading.kind is not Kind.SCALE or any(n.serious for n in reading.notes):
         return None
-    points, commas = entries.ways.votes
-    settled = points or commas or not entries.ways.doubtful.any()
-    return entries.as_values(points >= commas) if settled else None
+    points, commas = reading.votes
+    settled = points or commas or not reading.doubtful.any()
+    return reading.cells(points >= commas) if settled else None
+
+
+def _labels_apart(column: Column) -> Column:
+    """Codes that share a label would be one category, which in SPSS they are not."""
+    uses = Counter(column.value_labels.values())
+    labels = {
+        code: f"{label} ({column.spelled(code)})" if _is_shared(code, label, uses) else label
+        for code, label in column.value_labels.items()
+    }
+    return replace(column, value_labels=labels)
+
+
+def _is_shared(code: float | str, label: str, uses: Counter[str]) -> bool:
+    is_a_spelling = isinstance(code, str) and plain(code) == plain(label)
+    return bool(label) and uses[label] > 1 and not is_a_spelling
 
 
 def _cells(values: list[Any]) -> Cells:
@@ -204,7 +309,7 @@ def _missing_codes(declared: list[Any]) -> MissingCodes:
     return MissingCodes(
         numbers=tuple(low for low, high in pairs if low == high and not isinstance(low, str)),
         ranges=tuple((low, high) for low, high in pairs if low != high),
-        words=tuple(low.strip() for low, _ in pairs if isinstance(low, str)),
+        words=tuple(low for low, _ in pairs if isinstance(low, str)),
     )
 
 
@@ -240,5 +345,5 @@ def _level(column: Column, declared: str | None) -> Kind:
         # SPSS calls a new variable nominal unless told otherwise, and its regression pays no heed.
         return Kind.SCALE if (values % 1).any() else Kind.NOMINAL
     # One code without a label makes no scale of the rest, but a rating has labels at its ends.
-    named = sum(not says_no_answer(label) for label in labels if label)
+    named = sum(not says_no_answer(label, "excuses") for label in labels if label)
     return Kind.NOMINAL if named >= 3 * labels.count(None) > 0 else Kind.SCALE

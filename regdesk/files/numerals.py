@@ -6,15 +6,12 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from regdesk.data.vocabulary import pattern_of
+
 PERCENT = "%"
 CLOCK = ":"
 """The unit of 1:30, which is read as one and a half."""
 
-_GAPS = frozenset(
-    {"", "na", "n/a", "n.a.", "n.a", "n/d", "n.d.", "nan", "null", "<na>", "nat", "\\n", "?"}
-    | {"missing", "(missing)", "blank", "(blank)", "k.a.", "k. a.", "-nan"}
-)
-_DOTS_OR_DASHES = re.compile(r"[.…]+|[-–—−]+|\.[a-z]")
 _ERROR = re.compile(
     r"#(?:N/A|NV|N/D|N/B|Н/Д|NAME\?|NOM\?|¿NOMBRE\?|GETTING_DATA|DIV/0|¡?[A-ZÀ-ÞА-Я]{3,}(?:/0)?!)"
     r"|#{3,}|Err:\d{3}"
@@ -31,6 +28,7 @@ _POWERS = {"k": 3, "K": 3, "m": 6, "M": 6, "bn": 9, "B": 9}
 _MEASURES = (
     r"[kmµμnc]?[gm]|[mµμdc]?[lL]|[mµμ]?s|secs?|mins?|h|hrs?|y|yrs?|years?|days?|lbs?|oz|ft|in|mi"
     r"|°[CF]?|k?Hz|k?W|kWh|k?cal|mmHg|bpm|ppm|mph|km/h|m/s|c?m\d"
+    r"|(?i:kgs?|[cmk]m|m[gl]|lbs?|oz|ft|hrs?|mins?|secs?|yrs?|years?|days?|kcal|mmhg|bpm|mph|kwh)"
 )
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?", re.ASCII)
 # Matched against text whose digits have all been made 1.
@@ -38,14 +36,15 @@ _WITH_SIGNS_AND_UNITS = re.compile(
     rf"""(?P<before>[-+( ]*) (?P<money>{_MONEY}|%)? (?P<between>[-+( ]*)
     (?P<digits>[.,]?1(?:[1.,' ]*1)?\.?) (?:[eE](?P<power>[+-]?1{{1,3}}))? (?P<after>[-) ]*?)
     (?(money)(?P<scale>{"|".join(_POWERS)})?)
-    (?:(?P<coin>{_MONEY})|(?P<unit>[%‰]|{_MEASURES}|(?<=\ )[^\W\d][\w/]{{0,11}}))?
+    (?:(?P<coin>{_MONEY})|(?P<unit>[%‰]|{_MEASURES}|(?<=\ )[^\W\d][\w/]{{0,11}})\.?)?
     (?P<last>[-) ]*)""",
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_MONEY}) *-|- +({_MONEY})")
 _NO_CENTS = re.compile(r"(?<=\d[.,])-+(?!\d)")
 """As in the price 12,-."""
-_CLOCK = re.compile(r"(-?\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([AaPp])\.?[Mm]\.?)?")
+_SIXTIETHS = r"([0-5]\d(?:[.,]\d+)?)"
+_CLOCK = re.compile(rf"(-?\d{{1,6}}):{_SIXTIETHS}(?::{_SIXTIETHS})?(?: ?([AaPp])\.?[Mm]\.?)?")
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d\d)M([\d.]+)S")
 """As an OpenDocument sheet holds a time of 24 hours or more."""
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
@@ -82,11 +81,15 @@ def is_gap(text: str) -> bool:
     """Whether it is one of the usual ways to write that a number is missing."""
     if text[:1].isdigit():
         return False
-    return text.lower() in _GAPS or bool(_DOTS_OR_DASHES.fullmatch(text)) or is_error(text)
+    return bool(pattern_of("missing", "marks").fullmatch(text.lower())) or is_error(text)
 
 
 def is_money(unit: str) -> bool:
     return re.fullmatch(_MONEY, unit) is not None
+
+
+def is_measure(word: str) -> bool:
+    return re.fullmatch(rf"{_MEASURES}|{_MONEY}|(?:week|month|hour|minute)s?", word) is not None
 
 
 def read_numeral(text: str) -> Numeral | None:
@@ -170,10 +173,11 @@ def _read_by_layout(text: str, layout: _Layout) -> Numeral | None:
 
 
 def _clock(found: re.Match[str]) -> Numeral:
-    hours, minutes, seconds = abs(int(found[1])), int(found[2]), (found[3] or "0").replace(",", ".")
+    hours = abs(int(found[1]))
+    minutes, seconds = (float((part or "0").replace(",", ".")) for part in found.group(2, 3))
     if found[4]:
         hours = hours % 12 + (12 if found[4] in "Pp" else 0)
-    value = (hours * 3600 + minutes * 60 + float(seconds)) / 3600
+    value = (hours * 3600 + minutes * 60 + seconds) / 3600
     if found[1].startswith("-"):
         value = -value
     return Numeral(value, value, CLOCK)

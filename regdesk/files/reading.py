@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings.repairs import repaired, repairs_in
+from regdesk.files.encodings import note_lost_letters
 from regdesk.files.formats import READABLE
 from regdesk.files.imported import AUTOMATIC, Decisions, Imported, ImportSettings
 from regdesk.files.limits import MOST_FILE_BYTES, SMALLER
 from regdesk.files.recognition import Format, recognise
+from regdesk.files.table.answers import with_answers_understood
 from regdesk.files.table.building import EMPTY
 from regdesk.files.text.reader import read_text, read_text_file
-from regdesk.work import Checkpoint, Refusal, unwatched
+from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
 
 def read_file(
@@ -31,7 +34,7 @@ def read_file(
         raise Refusal(f"{path.name} could not be opened. {_why_not(path, error)}") from None
     except Refusal as refusal:
         raise type(refusal)(f"{path.name} could not be opened. {refusal}") from None
-    return decisions.close(replace(data, source=path.name))
+    return _finished(replace(data, source=path.name), decisions, checkpoint)
 
 
 def read_pasted(
@@ -45,9 +48,18 @@ def read_pasted(
     decisions = Decisions(settings)
     try:
         data = _read_string(text, decisions, checkpoint, glimpse)
-        return decisions.close(_unpacked(data, decisions, checkpoint))
+        return _finished(_unpacked(data, decisions, checkpoint), decisions, checkpoint)
     except Refusal as refusal:
         raise type(refusal)(f"What you copied could not be read as a table. {refusal}") from None
+
+
+def _finished(data: Dataset, decisions: Decisions, checkpoint: Checkpoint) -> Imported:
+    """What is done alike for every format. A project that is opened never comes this way."""
+    data = replace(data, columns=tuple(with_answers_understood(data.columns, decisions)))
+    data = repaired(data, decisions.gap_marks, stage(checkpoint, 1, 1))
+    note_lost_letters(data, decisions)
+    repairs = tuple(repair.message for repair in repairs_in(data))
+    return replace(decisions.close(data), repairs=repairs)
 
 
 def _read(

@@ -33,7 +33,7 @@ class Format(Enum):
 
 _SIGNATURES = (
     (rb"\$FL[23]", Format.SPSS),
-    (rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00", Format.STATA),
+    (rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01", Format.STATA),
     (rb"\x00{12}\xc2\xea\x81\x60", Format.SAS),
     (rb"\xd0\xcf\x11\xe0", Format.WORKBOOK),
 )

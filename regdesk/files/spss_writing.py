@@ -1,6 +1,6 @@
 """Saves the data as an SPSS file, within SPSS's rules for names, labels and missing values."""
 
-import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -17,6 +17,7 @@ from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.files.dates import SECONDS_IN_A_DAY
 from regdesk.files.labelled import SPSS_DAY_OF_1970
+from regdesk.files.spss_dictionary import set_weight
 from regdesk.work import Checkpoint, Refusal
 
 _RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
@@ -25,7 +26,7 @@ _LEVELS = {Kind.ORDINAL: "ordinal", Kind.NOMINAL: "nominal", Kind.TEXT: "nominal
 
 
 @dataclass
-class _Variable:
+class _ForSpss:
     values: NDArray[Any]
     label: str
     level: str
@@ -35,10 +36,13 @@ class _Variable:
 
 
 def write_sav(data: Dataset, path: Path, checkpoint: Checkpoint) -> None:
-    variables: dict[str, _Variable] = {}
+    variables: dict[str, _ForSpss] = {}
     taken = set(_RESERVED)
+    weight = None
     for column in data.columns:
         checkpoint(0)
+        if column.id == data.weight and not _is_text(column):
+            weight = sum(variable.values.dtype.kind == "f" for variable in variables.values())
         name = _legal_name(column.name, taken)
         label = column.label or (column.name if name != column.name else "")
         variables[name] = (_words if _is_text(column) else _numbers)(column, label)
@@ -75,6 +79,9 @@ def write_sav(data: Dataset, path: Path, checkpoint: Checkpoint) -> None:
             f"The data could not be saved for SPSS ({error}). Check that the drive has room, or "
             "save them as an Excel workbook, which SPSS also opens. Nothing has been lost."
         ) from None
+    if weight is not None:
+        with path.open("r+b") as file:
+            set_weight(file, weight)
 
 
 def _is_text(column: Column) -> bool:
@@ -86,7 +93,7 @@ def _only_missing_words(column: Column) -> bool:
     return bool(column.missing[column.cells.codes >= 0].all())
 
 
-def _numbers(column: Column, label: str) -> _Variable:
+def _numbers(column: Column, label: str) -> _ForSpss:
     codes, cells = column.missing_codes, column.cells
     values = np.where(cells.codes >= 0, column.values, cells.numbers)
     # SPSS takes three codes, or a range and one code. Any more are saved as empty cells.
@@ -107,7 +114,7 @@ def _numbers(column: Column, label: str) -> _Variable:
     missing: list[Any] = [{"lo": float(stored(lo)), "hi": float(stored(hi))} for lo, hi in ranges]
     missing += [float(stored(number)) for number in numbers]
     level = _LEVELS.get(column.kind, "scale")
-    return _Variable(stored(values), label, level, labels, missing, _format(column, values))
+    return _ForSpss(stored(values), label, level, labels, missing, _format(column, values))
 
 
 def _format(column: Column, values: Floats) -> str:
@@ -118,7 +125,7 @@ def _format(column: Column, values: Floats) -> str:
     return f"F{min(max(8, digits + decimals + 2), 40)}.{decimals}"
 
 
-def _words(column: Column, label: str) -> _Variable:
+def _words(column: Column, label: str) -> _ForSpss:
     level = _LEVELS[column.kind]
     if column.order:
         # Only numbers can keep an order of the user's.
@@ -127,7 +134,7 @@ def _words(column: Column, label: str) -> _Variable:
             float(n): _cut(name, _VALUE_LABEL_BYTES) for n, name in enumerate(groups.names, 1)
         }
         values = np.where(groups.codes >= 0, groups.codes + 1.0, np.nan)
-        return _Variable(values, label, level, labels, shown_as="F8.0")
+        return _ForSpss(values, label, level, labels, shown_as="F8.0")
     entries, places = column.cells.distinct()
     texts = np.array([*map(column.spelled, entries), ""], dtype=object)[places]
     declared = dict.fromkeys(texts[column.missing & (places >= 0)])
@@ -139,10 +146,10 @@ def _words(column: Column, label: str) -> _Variable:
         for entry, text in column.value_labels.items()
         if column.spelled(entry) in in_use
     }
-    return _Variable(texts, label, level, names, missing)
+    return _ForSpss(texts, label, level, names, missing)
 
 
-def _strays(column: Column) -> _Variable | None:
+def _strays(column: Column) -> _ForSpss | None:
     """A variable of numbers has no room for words, so they go in one beside it."""
     if _is_text(column) or not column.cells.has_words:
         return None
@@ -150,15 +157,13 @@ def _strays(column: Column) -> _Variable | None:
     words[~np.isnan(column.values)] = ""
     if not any(words):
         return None
-    return _Variable(words, f"Text that was in {column.name}", "nominal")
+    return _ForSpss(words, f"Text that was in {column.name}", "nominal")
 
 
 def _legal_name(wanted: str, taken: set[str]) -> str:
     """Letters, digits, points and underscores, from a letter on; not yet taken, in either case."""
-    stem = re.sub(
-        r"[^\w.@#$]+", "_", "".join(c for c in wanted if c.isdecimal() or not c.isnumeric())
-    )
-    stem = stem.strip("_.")
+    letters = (c if _is_legal(c) else " " for c in wanted if c.isdecimal() or not c.isnumeric())
+    stem = "_".join("".join(letters).split()).strip("_.")
     if not stem[:1].isalpha():
         stem = f"v{stem}"
     endings = (f"_{number}" if number > 1 else "" for number in count(1))
@@ -166,6 +171,11 @@ def _legal_name(wanted: str, taken: set[str]) -> str:
     name = next(name for name in names if name.casefold() not in taken)
     taken.add(name.casefold())
     return name
+
+
+def _is_legal(character: str) -> bool:
+    """Hindi and Thai write their vowels as marks, which are part of the word."""
+    return character.isalnum() or character in "_.@#$" or unicodedata.category(character)[0] == "M"
 
 
 def _cut(text: str, most_bytes: int) -> str:

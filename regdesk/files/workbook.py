@@ -29,6 +29,7 @@ from regdesk.files.imported import Decisions, Misread
 from regdesk.files.limits import SMALLER, check_size
 from regdesk.files.numerals import is_error
 from regdesk.files.recognition import DAMAGED, PROTECTED
+from regdesk.files.sheet_source import formula_columns, refuse_far_cell
 from regdesk.files.table.building import EMPTY, build_table
 from regdesk.files.table.gathering import Gatherer, gathered
 from regdesk.files.table.heading import HEAD_ROWS, Heading, find_heading
@@ -88,20 +89,14 @@ def read_workbook(
                 f"a workbook. There may be a stray entry far from the table. {SMALLER}"
             ) from None
         raise Refusal(DAMAGED) from None
-    data = build_table(columns, heading, decisions, stage(checkpoint, 0.9, 1))
-    if empty := [column.name for column in data.columns if column.cells.empty.all()]:
-        decisions.assume(
-            f"no values in {listed(empty, 3)} (formulas have none until a spreadsheet program "
-            "has saved the file)"
-        )
-    return data
+    return build_table(columns, heading, decisions, stage(checkpoint, 0.9, 1))
 
 
 def _read_sheet(
     file: BinaryIO, is_small: bool, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> tuple[list[Cells], Heading]:
     book = _patiently(partial(_open, file), checkpoint)
-    sheet = _choose_sheet(book, is_small, decisions, stage(checkpoint, 0, 0.6))
+    sheet = _choose_sheet(file, book, is_small, decisions, stage(checkpoint, 0, 0.6))
     heading = sheet.heading
     if (header_row := decisions.requested.header_row) is not None:
         heading = find_heading(_head(sheet.cells, header_row + HEAD_ROWS), header_row)
@@ -110,7 +105,31 @@ def _read_sheet(
     if is_small or any(len(cells) > cells.empty.sum() > 0.4 * len(cells) for cells in columns):
         ranges = _merged_ranges(book, sheet.cells.name, stage(checkpoint, 0.9, 0.9))
         _fill_merged(columns, ranges, heading, decisions)
+    _note_formulas(file, sheet.cells, columns, heading, decisions)
     return columns, heading
+
+
+def _note_formulas(
+    file: BinaryIO,
+    sheet: CalamineSheet,
+    columns: list[Cells],
+    heading: Heading,
+    decisions: Decisions,
+) -> None:
+    """A program that writes a formula leaves it empty, or 0, for a spreadsheet to work out."""
+    _, left = sheet.start or (0, 0)
+    blank = {
+        left + place + 1: name
+        for place, (name, cells) in enumerate(zip(heading.names, columns, strict=False))
+        if name and not cells.has_words and not np.nan_to_num(cells.numbers[:1000]).any()
+    }
+    formulas = formula_columns(file, sheet.name) if blank else set()
+    if names := [name for column, name in blank.items() if column in formulas]:
+        decisions.assume(
+            f"no values for the formulas in {listed(names)} (if they should have some, open the "
+            "file in a spreadsheet program, which works them out, and save it again)",
+            serious=True,
+        )
 
 
 def _open(file: BinaryIO) -> CalamineWorkbook:
@@ -125,7 +144,11 @@ def _open(file: BinaryIO) -> CalamineWorkbook:
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, look_at_all: bool, decisions: Decisions, checkpoint: Checkpoint
+    file: BinaryIO,
+    book: CalamineWorkbook,
+    look_at_all: bool,
+    decisions: Decisions,
+    checkpoint: Checkpoint,
 ) -> _Sheet:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     decisions.sheets = tuple(sheet.name for sheet in sheets)
@@ -138,6 +161,12 @@ def _choose_sheet(
         names = [wanted]
     best, others = None, list(names)
     for done, name in enumerate(names):
+        try:
+            refuse_far_cell(file, name)
+        except Refusal:
+            if best and best.is_table:
+                continue  # It is refused if the user asks for it.
+            raise
         sheet = _load(book, name, stage(checkpoint, done / len(names), 1))
         if sheet is None or not sheet.is_table or name == VARIABLES_SHEET:
             others.remove(name)

@@ -10,6 +10,7 @@ from regdesk.data import edits
 from regdesk.data.cells import Cells, Rows
 from regdesk.data.column import Column, ColumnId, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings.repairs import as_decided
 from regdesk.data.formula import names
 from regdesk.data.phrases import counted, listed
 from regdesk.project import meaning
@@ -158,6 +159,7 @@ def _combined(
 
 
 def _with_settings(new: Column, old: Column) -> Column:
+    new = as_decided(new, old)
     ours, theirs = old.missing_codes, new.missing_codes
     unchanged = len(new.cells) == len(old.cells) and new.cells.begins_with(old.cells)
     return replace(
@@ -175,7 +177,7 @@ def _with_settings(new: Column, old: Column) -> Column:
             tuple(dict.fromkeys(ours.words + theirs.words)),
         ),
         decimals=old.decimals,
-        settled=old.settled if unchanged else frozenset(),
+        settled=old.settled if unchanged else new.settled,
         repaired=old.repaired | new.repaired,
     )
 

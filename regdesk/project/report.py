@@ -12,6 +12,7 @@ from regdesk.analyses.run import Run
 from regdesk.analyses.running import run_analysis, set_aside
 from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings.repairs import account
 from regdesk.data.phrases import counted, listed
 from regdesk.project.project import FigureTitles, Item
 from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
@@ -43,6 +44,7 @@ def report_of(sections: Iterable[Section], data: Dataset) -> Report:
     size = f"{counted(data.row_count, 'row')}, {counted(len(data.columns), 'variable')}"
     provenance = (
         f"Data: {data.source or 'typed or pasted in'} ({size}).",
+        *account(data),
         *set_aside(data),
         f"Made with RegDesk {__version__} on {date.today().isoformat()}.",
     )

@@ -79,6 +79,7 @@ class Window(QMainWindow):
         self._screens.addWidget(desk)
         self.menus.add_desk(desk)
         self._status.filter_clicked.connect(desk.data_commands.edit_filter)
+        self._status.weight_clicked.connect(desk.data_commands.weight.trigger)
         self.session.opened.connect(self._show_desk)
         desk.grid.table_pasted.connect(self.opening.paste)
 

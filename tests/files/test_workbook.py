@@ -101,14 +101,14 @@ def test_lines_of_a_csv_file_in_column_a_are_split(book):
 
 def test_formulas_that_were_never_calculated_are_reported(book):
     imported = read_file(book({"Data": [["x", "Double"], [1, "=A2*2"], [5, "=A3*2"]]}))
-    assert "no values in Double (formulas" in imported.assumed
+    assert "no values for the formulas in Double" in imported.assumed
 
 
 def test_a_far_off_cell_is_refused_before_memory_runs_out(tmp_path):
     made = openpyxl.Workbook()
     made.active["A1"], made.active["XFD1048576"] = "x", 1
     made.save(tmp_path / "far.xlsx")
-    with pytest.raises(Refusal, match="100,000,000 cells"):
+    with pytest.raises(Refusal, match="cell XFD1048576"):
         read_file(tmp_path / "far.xlsx")
 
 

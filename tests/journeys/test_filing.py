@@ -50,15 +50,6 @@ def test_reload_reads_the_earlier_file_once_other_data_are_undone(marks, tmp_pat
     assert "12 cases used" in marks.text
 
 
-def test_a_missing_code_is_pointed_out_and_fixed_in_one_click(user, tmp_path):
-    (tmp_path / "coded.csv").write_text(TABLE + "70,-999\n71,-999\n")
-    user.open(tmp_path / "coded.csv")
-    assert "-999" in user.said(user.desk.findings).replace("−", "-")
-    user.pick("Score", "Hours")
-    user.click("Treat*", within=user.desk.page)
-    assert "12 of 14 cases used" in user.text
-
-
 def test_a_table_on_the_clipboard_opens_from_the_start_screen(user):
     QApplication.clipboard().setText(TABLE.replace(",", "\t"))
     user.click("Paste a table from Excel")

@@ -7,9 +7,9 @@ import numpy as np
 
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
-from regdesk.data.findings.in_words import says_no_answer
 from regdesk.data.findings.memory import once_per_column
 from regdesk.data.notation import number_text
+from regdesk.data.vocabulary import says_no_answer
 
 _LONG_CODE = re.compile(r"-?(9+[5-9](\.9+)?|9\.9+|6{3,}|7{2,}|8{2,})|-66")
 _ODD_CODE = re.compile(r"0|55|66|-?(1000+|999\.25|3276[78]|1e\+\d+)")
@@ -24,7 +24,7 @@ _COUNTS = re.compile(
 )
 _SIGNED = re.compile(r"change|diff|gain|delta|net|score|rating|cent[er]|since|from|until|late")
 _GROUPS = re.compile(
-    r"(^|[^a-z])(group|cond(ition)?|category|type|code|region|treatment|site|race|ethnicity|arm)"
+    r"(^|[^a-z])(group|cond(ition)?$|category|type|code|region|treatment|site|race|ethnicity|arm)"
     r"($|[^a-z])"
 )
 _POSTCODE = re.compile(r"zip|(zip|post|postal)[ _.-]?code|plz|postleitzahl|fips", re.IGNORECASE)
@@ -48,15 +48,78 @@ def likely_codes(column: Column) -> list[float]:
         codes += [code for code in _INNER_CODES if low <= code <= high and _is_spike(code, values)]
         name = _words_of(column.name)
         if len(below) == 1 and _COUNTS.search(name) and not _SIGNED.search(name):
-            codes += below * int(not (rest < 0).any())  # Nobody has -1 children.
+            codes += [] if (rest < 0).any() else below  # Nobody has -1 children.
         labels = column.value_labels.items()
-        codes += [c for c, label in labels if isinstance(c, float) and says_no_answer(label)]
+        codes += [
+            c for c, label in labels if isinstance(c, float) and says_no_answer(label, "excuses")
+        ]
         return sorted(set(codes))
     if not len(rest) and column.missing.sum() < np.isnan(values).sum():
         codes = [*below, *above]  # The only numbers among words.
     return [
-        c for c in codes if c not in column.value_labels and (_is_long(c) or column.value_labels)
+        c
+        for c in codes
+        if c not in column.value_labels and (is_long_code(c) or column.value_labels)
     ]
+
+
+@once_per_column
+def outer_codes(column: Column) -> list[float]:
+    """The likely codes that are written as codes usually are, and lie outside the real values."""
+    codes = likely_codes(column)
+    usual = [
+        c for c in codes if (is_long_code(c) or c in _SHORT_CODES) and c not in column.value_labels
+    ]
+    if not usual or not len(real := _real_values(column)):
+        return usual
+    return [code for code in usual if not real.min() < code < real.max()]
+
+
+def far_codes(column: Column) -> list[float]:
+    """The likely codes that no real value could be mistaken for."""
+    codes = likely_codes(column) if column.kind is Kind.DATE else outer_codes(column)
+    if not codes or column.kind is Kind.DATE or not len(real := _real_values(column)):
+        return [code for code in codes if abs(code) >= 99 and code not in _DATE_CODES[1:3]]
+    far = [code for code in codes if _is_far(code, int((column.values == code).sum()), real)]
+    # 97 and 98 go with 99.
+    return [c for c in codes if any(abs(c - other) <= abs(other) / 4 for other in far)]
+
+
+def _real_values(column: Column) -> Floats:
+    values = column.values
+    return values[~np.isnan(values) & ~np.isin(values, likely_codes(column))]
+
+
+def _is_far(code: float, times: int, real: Floats) -> bool:
+    low, high = float(real.min()), float(real.max())
+    gap, spread = max(code - high, low - code), high - low
+    nines = not number_text(code).strip("-9.")
+    if code < 0 <= low and len(real) >= 10:
+        # The only negative values. Were they real, they would not be these, nor so far below.
+        if is_long_code(code):
+            return nines or times > 1
+        return code <= -7 and (times > 1 or gap > spread)
+    if not is_long_code(code) or gap < max(10, abs(code) / 5) or len(real) < 8:
+        return False
+    # A long tail may well end in one large value.
+    is_skewed = high - np.median(real) > 3 * (np.median(real) - low)
+    needed = (1 if times > 1 else 1.5) * (1 if nines else 3) * (3 if is_skewed else 1)
+    return gap > needed * spread
+
+
+def labelled_codes(column: Column) -> list[float]:
+    """Values in use whose label says that they are no answer, unless they are a scale's middle."""
+    also = () if column.is_category else ("excuses",)
+    labels = column.value_labels.items()
+    codes = [c for c, label in labels if not isinstance(c, str) and says_no_answer(label, *also)]
+    if not codes:
+        return []
+    values = np.unique(column.values[~np.isnan(column.values)])
+    real = values[~np.isin(values, codes)]
+    if len(real) < 2:
+        return []  # "Refused" is then what the variable records.
+    is_ordered = not column.is_category and len(real) <= 12
+    return [c for c in codes if c in values and not (is_ordered and real[0] < c < real[-1])]
 
 
 def names_a_postcode(name: str) -> bool:
@@ -111,12 +174,16 @@ def _words_of(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
 
 
-def _is_long(value: float) -> bool:
+def is_long_code(value: float) -> bool:
     return _LONG_CODE.fullmatch(number_text(value)) is not None
 
 
 def _is_like_a_code(value: float) -> bool:
-    return _is_long(value) or value in _SHORT_CODES or bool(_ODD_CODE.fullmatch(number_text(value)))
+    return (
+        is_long_code(value)
+        or value in _SHORT_CODES
+        or bool(_ODD_CODE.fullmatch(number_text(value)))
+    )
 
 
 def _peel(values: Floats, extreme: float, lowest: bool) -> tuple[list[float], Floats]:
@@ -147,14 +214,16 @@ def _stands_apart(code: float, times: int, inner: Floats, side: int) -> bool:
     gap = code - high if side > 0 else low - code
     if code > 0 and np.mean([number_text(v)[-1] == "9" for v in distinct[-20:]]) > 0.5:
         return False  # Prices.
+    if code > 50 and gap <= 10 and len(distinct) <= 9:
+        return False  # The years 92, 95 and 99.
     is_scale = low in (0, 1) and len(distinct) == high - low + 1 <= 11 and not (distinct % 1).any()
     # Measurements do not leave a hole wider than their whole range, unless they are skewed.
     compact = len(distinct) > 9 and high - np.median(inner) < 3 * (np.median(inner) - low)
     if compact and gap > high - low and 2 * times < len(inner):
         return True
-    if (code < 0) != (side < 0) or not (_is_long(code) or code in _SHORT_CODES):
+    if (code < 0) != (side < 0) or not (is_long_code(code) or code in _SHORT_CODES):
         return is_scale and gap > 40 and 2 * times < len(inner)
-    if _is_long(code):
+    if is_long_code(code):
         nines = abs(code) >= 99 and not number_text(code).strip("-9.")
         if (side < 0 and low >= 0) or gap > (high - low) * (0.5 if nines or times > 1 else 2):
             return nines or times > 1 or gap > 2 * (high - low)

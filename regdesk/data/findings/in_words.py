@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 import numpy as np
 
 from regdesk.data.column import Column, Kind
 from regdesk.data.findings.memory import once_per_column
+from regdesk.data.vocabulary import pattern_of, stands_for_no_number
 
 _MOST_CATEGORIES = 5000
-_MARKS = frozenset({"na", "n/a", "nan", "null", "<na>", "missing", ".", "-", "--", "?"})
-_NO_ANSWER = re.compile(
-    r"unknown|missing.*|refus(ed|al).*|declined.*|skipped|absent|dk|n/?a|inapplicable"
-    r"|(don['’]?t|do not|does not) (know|apply).*|no (answer|response|data)|prefer not.*"
-    r"|not (applicable|available|asked|answered|known|recorded|reported|stated|measured)"
-    r"|keine angabe|wei(ß|ss) nicht|ne sait pas|no sabe.*"
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
+_BESIDE_NORTH_AMERICA = re.compile(
+    r"(?!YES|NO|TRUE|FALSE|MALE)[A-Z]{2,5}|Europe|Asia(?!n).*|Africa"
 )
+_SHORT_ANSWERS = frozenset({"m", "f", "y", "n", "no", "ja", "si", "sí", "ok", "uk", "us"})
 _ONE_NUMBER = re.compile(
     r"(?:[^\W\d]+\.? +|[~≈<>≤≥] *)?(-?\d+(?:\.\d+|,\d\d?)?)(?: +[^\W\d]+\.?|[a-z]{2,}|[*?+])?"
 )
@@ -30,10 +30,6 @@ _SPELLED = {word: number for number, word in enumerate(_SMALL.split())} | {
     for ten, tens in enumerate(_TENS.split(), 2)
     for unit, units in enumerate(_SMALL.split()[:10])
 }
-
-
-def says_no_answer(text: str) -> bool:
-    return _NO_ANSWER.fullmatch(text.lower().strip(" .()[]")) is not None
 
 
 @once_per_column
@@ -68,7 +64,47 @@ def twins(column: Column) -> list[tuple[str, str]]:
     ]
     if column.kind is Kind.TEXT and 2 * len(usual) > sum(counts.values()):
         return []  # Comments and IDs, not categories.
-    return [(word, twin) for word, twin in pairs if column.name_of(word) != column.name_of(twin)]
+    apart = [(word, twin) for word, twin in pairs if column.name_of(word) != column.name_of(twin)]
+    # In AA, Aa and aa the capitals are the meaning.
+    return [(word, twin) for word, twin in apart if not _GENOTYPE.fullmatch(word.casefold())]
+
+
+def sure_twins(column: Column) -> dict[str, str]:
+    """Those that can only be one answer typed in two ways."""
+    if not (pairs := twins(column)) or column.value_labels:
+        return {}
+    counts = _word_counts(column)
+    if len(counts) - len(pairs) < 2:
+        return {}  # Nothing else tells its cases apart.
+    sure = {word: usual for word, usual in pairs if _is_a_slip(word, usual, counts)}
+    # Where capitals matter to some of its codes, they may matter to all.
+    return sure if 2 * len(sure) > len(pairs) else {}
+
+
+def _is_a_slip(word: str, usual: str, counts: dict[str, int]) -> bool:
+    is_rare = 4 * counts[word] <= counts[usual]
+    if re.search(r"[^\W\d]{3}", word) and not re.search(r"\d", word):
+        return is_rare or not any(re.search(r"[a-z][A-Z]", each) for each in (word, usual))
+    return is_rare or _folded(word) in _SHORT_ANSWERS
+
+
+def non_answers(column: Column, gap_marks: Collection[str]) -> list[str]:
+    """Words such as "Refused" among numbers; and among words, NA or the file's mark for a gap."""
+    if column.kind is Kind.ORDINAL and not np.isnan(column.cells.numbers).all():
+        return list(filter(stands_for_no_number, _word_counts(column)))
+    if not column.is_category:
+        return list(filter(stands_for_no_number, strays(column)))
+    marks = [word for word in missing_marks(column) if word in {*gap_marks, "NA", "N/A"} - {"-"}]
+    if not marks or column.cells.empty.any():
+        return []
+    counts = _word_counts(column)
+    others = [word for word in counts if word not in marks]
+    if any(_BESIDE_NORTH_AMERICA.fullmatch(word) for word in others):
+        return []
+    # In a large share of the rows, it may mean "none".
+    share = sum(counts[word] for word in marks) / len(column.cells)
+    is_the_files_own = set(marks) <= set(gap_marks)
+    return marks if share <= (0.25 if is_the_files_own else 0.05) else []
 
 
 @once_per_column
@@ -76,7 +112,11 @@ def missing_marks(column: Column) -> list[str]:
     """Categories such as "NA", which may be North America and may be no answer."""
     if not column.is_category or column.kind is Kind.TEXT:
         return []
-    return [word for word in _word_counts(column) if word.casefold() in _MARKS]
+    return [
+        word
+        for word in _word_counts(column)
+        if pattern_of("missing", "doubtful").fullmatch(word.casefold())
+    ]
 
 
 @once_per_column

@@ -3,26 +3,26 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
 import numpy as np
 
 from regdesk.data.cells import Cells, Mask
-from regdesk.data.column import Column, Kind
+from regdesk.data.column import Column, Kind, shortened
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.in_numbers import names_a_postcode
 from regdesk.data.phrases import counted, listed, quoted, row_list
-from regdesk.files.dates import FIRST_SHORT_YEAR, seem_year_first
 from regdesk.files.imported import Decisions
-from regdesk.files.numerals import CLOCK, PERCENT, is_money
 from regdesk.files.table.conventions import days_first, decimal_points
-from regdesk.files.table.entries import Entries
+from regdesk.files.table.entries import Entries, Note, Reading, kind_of_words
 from regdesk.files.table.gathering import reworded, stretches
 from regdesk.files.table.heading import Heading
+from regdesk.files.table.notations import reading_of
 from regdesk.files.table.trimming import case_rows
 from regdesk.files.typed import tidy
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal, stage
 
 EMPTY = "It is empty. Check that it was saved or downloaded in full, and save it again."
 
@@ -52,31 +52,53 @@ def build_table(
             columns[place] = cells.take(cases)
     names = _names(columns, heading, decisions)
 
-    looked_over = {}
-    for done, (place, name) in enumerate(names.items()):
-        share = 0.3 + 0.6 * done / len(names)
-        checkpoint(share)
-        chosen = decisions.requested.kinds.get(name)
-        looked_over[name] = entries = Entries(columns[place], chosen, partial(checkpoint, share))
-        if chosen is None and entries.kind is Kind.SCALE and names_a_postcode(name):
-            # A workbook keeps 02134 as a number, and many postcodes have no zero to show it.
-            entries.kind, entries.is_code = Kind.NOMINAL, True
+    raw = {name: columns[place] for place, name in names.items()}
     columns.clear()
-    first_way = _conventions(looked_over, decisions)
-    _note_entries(looked_over, decisions)
-
-    made: list[Column] = []
-    for place, name in names.items():
-        checkpoint(0.9)
-        entries = looked_over.pop(name)
-        cells = entries.as_values(first_way[name]) if entries.ways else entries.as_words()
-        if padded[place] and not entries.ways:
-            twin = f"{quoted(padded[place])} in {name} is {quoted(tidy(padded[place]))}"
+    made = _columns(raw, decisions, stage(checkpoint, 0.3, 0.9))
+    for column, place in zip(made.copy(), names, strict=True):
+        if padded[place] and column.is_category:
+            twin = f"{quoted(padded[place])} in {column.name} is {quoted(tidy(padded[place]))}"
             decisions.assume(f"{twin}, from which it differs only in spaces", serious=True)
-        label = heading.labels[place] if place < len(heading.labels) else ""
-        made.append(Column(len(made), name, entries.kind, cells, label))
+        if place < len(heading.labels):
+            made[column.id] = replace(column, label=heading.labels[place])
     _note_short_rows(short_rows, cases, decisions)
     return Dataset(tuple(made), excluded=_exclusions(faulty_rows or {}, cases, decisions))
+
+
+def _columns(raw: dict[str, Cells], decisions: Decisions, checkpoint: Checkpoint) -> list[Column]:
+    """Empties `raw` as it goes, to give the memory back."""
+    kinds, names = decisions.requested.kinds, list(raw)
+    readings: dict[str, Reading] = {}
+    words: dict[str, Cells] = {}
+    for done, name in enumerate(names):
+        entries = Entries(raw.pop(name), partial(checkpoint, done / len(names)))
+        entries.pause()
+        # A workbook keeps 02134 as a number, and many postcodes have no zero to show it.
+        is_postcode = name not in kinds and names_a_postcode(name)
+        if reading := reading_of(entries, Kind.NOMINAL if is_postcode else kinds.get(name)):
+            readings[name] = replace(reading, kind=Kind.NOMINAL) if is_postcode else reading
+        else:
+            words[name] = entries.as_words()
+    dates = {name: reading for name, reading in readings.items() if reading.kind is Kind.DATE}
+    numbers = {name: reading for name, reading in readings.items() if name not in dates}
+    first_way = decimal_points(numbers, decisions) | days_first(dates, decisions)
+    _note_readings(readings, decisions)
+
+    made: list[Column] = []
+    for name in names:
+        checkpoint(1)
+        if reading := readings.get(name):
+            kind, cells, labels = reading.kind, reading.cells(first_way[name]), reading.labels
+        else:
+            kind, cells, labels = kind_of_words(words[name]), words[name], {}
+        made.append(Column(len(made), name, kinds.get(name, kind), cells, value_labels=labels))
+    if codes := [c.name for c in made if c.is_category and c.name not in kinds and _are_digits(c)]:
+        decisions.assume(f"codes, not numbers, in {listed(codes, 4)}")
+    return made
+
+
+def _are_digits(column: Column) -> bool:
+    return all(word.isdecimal() for word in column.cells.words[:100])
 
 
 def _tidied(cells: Cells) -> tuple[Cells, str]:
@@ -123,7 +145,7 @@ def _note_heading(heading: Heading, decisions: Decisions) -> None:
 
 def _names(columns: list[Cells], heading: Heading, decisions: Decisions) -> dict[int, str]:
     """A distinct name for each column but those with neither name nor entries, by its place."""
-    found = dict(enumerate([*heading.names, *[""] * len(columns)][: len(columns)]))
+    found = dict(enumerate([*shortened(list(heading.names)), *[""] * len(columns)][: len(columns)]))
     found = {place: name for place, name in found.items() if name or not columns[place].empty.all()}
     taken = set(found.values())
     names: dict[int, str] = {}
@@ -147,70 +169,19 @@ def _names(columns: list[Cells], heading: Heading, decisions: Decisions) -> dict
     return names
 
 
-def _conventions(columns: dict[str, Entries], decisions: Decisions) -> dict[str, bool]:
-    valued = {name: (entries, entries.ways) for name, entries in columns.items() if entries.ways}
-    dates = {name: pair for name, pair in valued.items() if pair[0].kind is Kind.DATE}
-    numbers = {name: pair for name, pair in valued.items() if name not in dates}
-    return decimal_points(numbers, decisions) | days_first(dates, decisions)
-
-
-def _note_entries(columns: dict[str, Entries], decisions: Decisions) -> None:
-    valued = {name: entries for name, entries in columns.items() if entries.ways}
-    marks = dict.fromkeys(word for e in valued.values() for word in e.words[e.gaps])
-    if marks:
+def _note_readings(readings: dict[str, Reading], decisions: Decisions) -> None:
+    gaps = (reading.entries.words[reading.entries.gaps] for reading in readings.values())
+    if marks := dict.fromkeys(word for words in gaps for word in words):
+        decisions.gap_marks = frozenset(marks)
         decisions.assume(f"{listed(map(quoted, marks), 4)} missing among numbers")
-    by_unit: dict[str, list[str]] = {}
-    for name, entries in valued.items():
-        if entries.unit:
-            by_unit.setdefault(entries.unit, []).append(name)
-            _note_bare_numbers(name, entries, decisions)
-        if entries.kind is Kind.DATE:
-            _note_dates(name, entries, decisions)
-        elif entries.like_months:
-            doubt = "if they are months and years, choose the type Date in Import settings"
-            decisions.assume(f"numbers in {name} ({doubt})", serious=True)
-    for unit, names in by_unit.items():
-        meaning = {PERCENT: "12% is 0.12", CLOCK: "1:30 is 1.5"}.get(unit, f"amounts of {unit}")
-        decisions.assume(f"{meaning} in {listed(names, 4)}")
-    if codes := [name for name, entries in columns.items() if entries.is_code]:
-        decisions.assume(f"codes, not numbers, in {listed(codes, 4)}")
-
-
-def _note_bare_numbers(name: str, entries: Entries, decisions: Decisions) -> None:
-    assert entries.ways is not None
-    bare = entries.bare & (entries.counts > 0) & (entries.ways.first != 0)
-    stored = np.nan_to_num(entries.cells.numbers).any()
-    if not is_money(entries.unit) and (bare.any() or stored):
-        example = f" ({quoted(entries.words[bare.argmax()])})" if bare.any() else ""
-        lack = f"numbers without {quoted(entries.unit)} in {name}{example}"
-        taken = "as percentages too" if entries.percent_implied else "as they stand"
-        decisions.assume(f"{lack} taken {taken}", serious=True)
-
-
-def _note_dates(name: str, entries: Entries, decisions: Decisions) -> None:
-    assert entries.ways is not None
-    if entries.short_years:
-        days = np.fmin(entries.ways.first, entries.ways.second)
-        # Dates at both ends of the hundred years: someone born in '38 has become the youngest.
-        wrapped = np.nanmax(days) - np.nanmin(days) > 85 * 365
-        years = f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99} in {name}"
-        decisions.assume(f"{years}, where they have two digits", serious=bool(wrapped))
-        if seem_year_first(entries.words[:5000]):
-            decisions.assume(
-                f"the year last in {name}, though it may come first (if so, save the file again "
-                "with years of four digits)",
-                serious=True,
-            )
-    if not any(entries.ways.votes) or entries.ways.doubtful.any():
-        return
-    # An Excel set to another country converts 03/04 the wrong way round and leaves 13/04 as text.
-    converted = [word for word in entries.words[:5000] if word[4:5] == word[7:8] == "-"]
-    if len(converted) >= 3 and all(word[8:10] <= "12" for word in converted):
-        decisions.assume(
-            f"dates in {name} as they stand, though Excel may have swapped the day and the "
-            f"month of those such as {converted[0]}",
-            serious=True,
-        )
+    alike: dict[str, dict[str, Note]] = {}
+    for name, reading in readings.items():
+        for note in reading.notes:
+            alike.setdefault(note.what, {})[name] = note
+    for by_name in alike.values():
+        note = max(by_name.values(), key=lambda note: note.serious)
+        caveat = f" ({note.caveat})" if note.caveat else ""
+        decisions.assume(f"{note.what} in {listed(by_name, 4)}{caveat}", note.serious)
 
 
 def _note_short_rows(short: Sequence[int], cases: Mask, decisions: Decisions) -> None:

@@ -11,9 +11,9 @@ from regdesk.data.notation import date_text, number_text
 from regdesk.data.phrases import listed, quoted
 from regdesk.files.dates import month_name
 from regdesk.files.imported import Decisions
-from regdesk.files.table.entries import Entries, TwoWays
+from regdesk.files.table.entries import Reading
 
-Columns = Mapping[str, tuple[Entries, TwoWays]]
+Columns = Mapping[str, Reading]
 """By name."""
 
 
@@ -27,18 +27,18 @@ def decimal_points(columns: Columns, decisions: Decisions) -> dict[str, bool]:
     trusted = {True, False} if separator == "," and False in shown else shown
 
     def guess(name: str) -> bool:
-        return shown != {False} and _guess_point(*columns[name], separator)
+        return shown != {False} and _guess_point(columns[name], separator)
 
     points, open_ones = _settle(columns, chosen == "." if chosen else None, trusted, guess)
     if separator in (",", None) and False not in shown:
         open_ones = [
             name
             for name in open_ones
-            if not _is_as_it_seems(*columns[name], separator) or all(columns[name][1].votes)
+            if not _is_as_it_seems(columns[name], separator) or all(columns[name].votes)
         ]
     if open_ones:
-        entries, ways = columns[open_ones[0]]
-        example, (by_point, by_comma) = _example(entries, ways), _meanings(ways, number_text)
+        reading = columns[open_ones[0]]
+        example, (by_point, by_comma) = _example(reading), _meanings(reading, number_text)
         taken = by_point if points[open_ones[0]] else by_comma
         decisions.ask(
             f"In {listed(open_ones, 4)}, {quoted(example)} could mean {by_point} or {by_comma}, "
@@ -46,7 +46,7 @@ def decimal_points(columns: Columns, decisions: Decisions) -> dict[str, bool]:
             "decimal_mark",
             {f"It means {by_point}": ".", f"It means {by_comma}": ","},
         )
-    commas = [name for name, point in points.items() if not point and _matters(columns[name][1])]
+    commas = [name for name, point in points.items() if not point and _matters(columns[name])]
     if commas and True in shown:
         decisions.assume(f"decimal commas in {listed(commas, 4)} only", serious=True)
     elif commas or False in shown:
@@ -60,21 +60,21 @@ def days_first(columns: Columns, decisions: Decisions) -> dict[str, bool]:
     """For each column of dates, whether the day comes first."""
     chosen = decisions.requested.day_first
     orders, open_ones = _settle(
-        columns, chosen, _shown(columns), lambda name: _guess_day_first(*columns[name])
+        columns, chosen, _shown(columns), lambda name: _guess_day_first(columns[name])
     )
     if open_ones:
-        entries, ways = columns[open_ones[0]]
-        by_day, by_month = _meanings(ways, _spoken)
+        reading = columns[open_ones[0]]
+        by_day, by_month = _meanings(reading, _spoken)
         taken = by_day if orders[open_ones[0]] else by_month
         decisions.ask(
-            f"In {listed(open_ones, 4)}, the date {quoted(_example(entries, ways))} could be "
+            f"In {listed(open_ones, 4)}, the date {quoted(_example(reading))} could be "
             f"{by_day} or {by_month}. It has been read as {taken}. Does the day or the month "
             "come first?",
             "day_first",
             {f"Day first ({by_day})": True, f"Month first ({by_month})": False},
         )
     for order, first in ((True, "day"), (False, "month")):
-        if names := [n for n in orders if orders[n] is order and _matters(columns[n][1])]:
+        if names := [n for n in orders if orders[n] is order and _matters(columns[n])]:
             decisions.assume(f"{first} first in {listed(names, 4)}")
             decisions.resolve(day_first=order if chosen is None else chosen)
     return orders
@@ -82,7 +82,7 @@ def days_first(columns: Columns, decisions: Decisions) -> dict[str, bool]:
 
 def _shown(columns: Columns) -> set[bool]:
     """Which ways the columns go, of those whose own entries leave no doubt."""
-    votes = (ways.votes for _, ways in columns.values())
+    votes = (reading.votes for reading in columns.values())
     return {first >= second for first, second in votes if first or second}
 
 
@@ -93,18 +93,19 @@ def _settle(
 
     A column's own entries speak first, then the user, then the other columns if they agree.
     """
-    votes = {name: ways.votes for name, (_, ways) in columns.items()}
+    votes = {name: reading.votes for name, reading in columns.items()}
     by_others = next(iter(shown)) if len(shown) == 1 else None
     settled, guessed = {}, []
     for name, (first, second) in votes.items():
-        doubtful = bool(columns[name][1].doubtful.any())
+        doubtful = bool(columns[name].doubtful.any())
         if bool(first) != bool(second):
             settled[name] = first > second
         elif chosen is not None:
             settled[name] = chosen
         elif first:
             settled[name] = first >= second
-            guessed += [name] * doubtful
+            if doubtful:
+                guessed.append(name)
         elif by_others is not None or not doubtful:
             settled[name] = by_others is not False
         else:
@@ -113,57 +114,59 @@ def _settle(
     return settled, guessed
 
 
-def _guess_point(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
+def _guess_point(reading: Reading, separator: str | None) -> bool:
     """Beside 987, the mark in 1,234 is for thousands; beside 2, it is for decimals."""
-    others = _plain_values(entries, ways)
+    others = _plain_values(reading)
     if separator == "," or not len(others):
         return separator != ";"
-    return bool((others >= 100).any()) == ("," in _example(entries, ways))
+    return bool((others >= 100).any()) == ("," in _example(reading))
 
 
-def _is_as_it_seems(entries: Entries, ways: TwoWays, separator: str | None) -> bool:
+def _is_as_it_seems(reading: Reading, separator: str | None) -> bool:
     """In a file with no sign of decimal commas, 1.234 needs no question; nor "1,234" beside 987."""
-    has_hundreds = (_plain_values(entries, ways) >= 100).any()
-    if "," in _example(entries, ways):
+    has_hundreds = (_plain_values(reading) >= 100).any()
+    if "," in _example(reading):
         return bool(has_hundreds)
     return separator == "," or not has_hundreds
 
 
-def _plain_values(entries: Entries, ways: TwoWays) -> Floats:
+def _plain_values(reading: Reading) -> Floats:
     """The sizes of some of the numbers that are in no doubt."""
-    plain = np.append(ways.first[ways.first == ways.second], entries.cells.numbers[:10_000])
+    plain = np.append(
+        reading.first[reading.first == reading.second], reading.entries.cells.numbers[:10_000]
+    )
     return np.abs(plain[~np.isnan(plain)])
 
 
-def _guess_day_first(entries: Entries, ways: TwoWays) -> bool:
+def _guess_day_first(reading: Reading) -> bool:
     """Months are dated on the 1st, rows are often in order of date, and AM and PM are American."""
-    for day_first, days in ((True, ways.first), (False, ways.second)):
+    for day_first, days in ((True, reading.first), (False, reading.second)):
         known = days[~np.isnan(days)].astype("datetime64[D]")
         if (known == known.astype("datetime64[M]")).all() and np.ptp(known).astype(int) > 365:
             return day_first
-    codes = entries.cells.codes[entries.cells.codes >= 0]
+    codes = reading.entries.cells.codes[reading.entries.cells.codes >= 0]
 
     def reversals(days: Floats) -> int:
         steps = np.diff(days[codes])
         return int(min((steps < 0).sum(), (steps > 0).sum()))
 
-    by_day, by_month = reversals(ways.first), reversals(ways.second)
+    by_day, by_month = reversals(reading.first), reversals(reading.second)
     if (by_day == 0) != (by_month == 0):
         return by_day == 0
-    return not re.search("[AP]M$", _example(entries, ways))
+    return not re.search("[AP]M$", _example(reading))
 
 
-def _matters(ways: TwoWays) -> bool:
-    return any(ways.votes) or bool(ways.doubtful.any())
+def _matters(reading: Reading) -> bool:
+    return any(reading.votes) or bool(reading.doubtful.any())
 
 
-def _example(entries: Entries, ways: TwoWays) -> str:
-    return str(entries.words[ways.doubtful.argmax()])
+def _example(reading: Reading) -> str:
+    return str(reading.entries.words[reading.doubtful.argmax()])
 
 
-def _meanings(ways: TwoWays, spell: Callable[[float], str]) -> tuple[str, str]:
-    word = ways.doubtful.argmax()
-    return spell(ways.first[word]), spell(ways.second[word])
+def _meanings(reading: Reading, spell: Callable[[float], str]) -> tuple[str, str]:
+    word = reading.doubtful.argmax()
+    return spell(reading.first[word]), spell(reading.second[word])
 
 
 def _spoken(days: float) -> str:

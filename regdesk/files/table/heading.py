@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, zip_longest
 
 from regdesk.data.cells import Cell
 from regdesk.data.notation import number_text
@@ -19,7 +19,8 @@ _MOST_COLUMNS = 60
 _DETAIL = re.compile(
     r".*[:=]|(exported|generated|prepared|downloaded|printed)( .+)?", re.IGNORECASE
 )
-_SURVEY_MONKEY = {"Response", "Open-Ended Response"}
+_OPEN_ENDED = "Open-Ended Response"
+_SURVEY_MONKEY = {"Response", _OPEN_ENDED}
 
 Row = Sequence[Cell]
 EMPTY, GAP, WORD, NUMBER, DATE = "", "<gap>", "<word>", "<number>", "<date>"
@@ -65,7 +66,10 @@ def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
     names = _texts(rows[names_row])
     groups = _texts(rows[names_row - 1]) if head.has_groups_above(names_row) else []
     below = [_texts(rows[row]) for row in label_rows if not _is_import_ids(rows[row])]
-    names, labels = _names_and_labels(names, groups, below)
+    if head.is_survey_monkeys_second(names_row + 1):
+        names, labels = _questions_and_items(names, below[0])
+    else:
+        names, labels = _names_and_labels(names, groups, below)
     first = max([names_row, *label_rows]) + 1
     above = _texts_above(rows[:names_row])
     return Heading(names_row, first, tuple(names), tuple(labels), head.typed, above)
@@ -93,6 +97,9 @@ class _Head:
         for row in self.full[2:]:
             if _is_import_ids(self.rows[row]):
                 return row - 2
+        for row in islice(self.shapes, 1, 4):
+            if self.is_survey_monkeys_second(row):
+                return row - 1
         if not self.typed:
             return self._names_among_words()
         best, most_cases = None, -1
@@ -111,12 +118,31 @@ class _Head:
         """The rows of questions or units straight below the names."""
         if names_row + 2 < len(self.rows) and _is_import_ids(self.rows[names_row + 2]):
             return [names_row + 1, names_row + 2]
+        if self.is_survey_monkeys_second(names_row + 1):
+            return [names_row + 1]
         found = []
         for row in range(names_row + 1, names_row + 4):
             if row not in self.shapes or not self._describes_columns(row):
                 break
             found.append(row)
         return found
+
+    def is_survey_monkeys_second(self, row: int) -> bool:
+        """It has "Response" below a single question, and the items below a grid or a list."""
+        if row not in self.shapes or row - 1 not in self.shapes:
+            return False
+        pairs = zip(_texts(self.rows[row - 1]), _texts(self.rows[row]), strict=False)
+        marks = {
+            column: text
+            for column, (question, text) in enumerate(pairs)
+            if question and text in _SURVEY_MONKEY
+        }
+        later = (self.rows[r] for r in self.shapes if r > row)
+        if any(mark in other[c : c + 1] for other in later for c, mark in marks.items()):
+            return False  # A patient's outcome may be Response too.
+        # One Response may be a name, as beside Dose, but then no ID stands alone above it.
+        below_an_id = 0 in self.shapes[row - 1] and 0 not in self.shapes[row]
+        return len(marks) > 1 or _OPEN_ENDED in marks.values() or (bool(marks) and below_an_id)
 
     def has_groups_above(self, names_row: int) -> bool:
         above = self.shapes.get(names_row - 1, {})
@@ -156,7 +182,9 @@ class _Head:
             wider = self._is_wider(row, candidates)
             could_be = foreign > fitting or (wider and self._names_like_values(row))
             # Below names that fill the width, "Bob, absent, ill" is a case.
-            outdoes = self._is_varied(row) and (apart or (wider and not fitting and foreign > 1))
+            all_words = not fitting and foreign > 1
+            stands_out = apart or (wider and all_words)
+            outdoes = stands_out and self._is_varied(row)
             if could_be and not cases:
                 # Of two runs with a blank row between, the upper is a title.
                 sections[-1] = ([row] if apart and (wider or outdoes) else [*candidates, row], 0)
@@ -236,7 +264,8 @@ class _Head:
         texts = self._filled(row)
         lower_is_case = self._recurs(lower)
         # Above a row of questions, one name may be lacking.
-        needed = self.usual_fill - any(text[-1] == "?" for text in self._filled(lower))
+        are_questions = any(text[-1] == "?" for text in self._filled(lower))
+        needed = self.usual_fill - 1 if are_questions else self.usual_fill
         return len(set(texts)) == len(texts) and (
             lower_is_case or len(texts) >= max(needed, min(2, self.usual_fill))
         )
@@ -249,7 +278,8 @@ class _Head:
         first = next((r for r in rows[:10] if len(self.shapes[r]) >= self.usual_fill - 1), rows[0])
         if first + 1 not in self.shapes and first + 2 in rows and first + 3 in rows:
             wider = len(self.shapes[first + 2]) > len(self.shapes[first])
-            first += 2 * (wider or self.usual_fill == 1)
+            if wider or self.usual_fill == 1:
+                first += 2  # That was a title, with a blank row below it.
         return None if self._recurs(first) else first
 
     def _describes_columns(self, row: int) -> bool:
@@ -259,8 +289,6 @@ class _Head:
         if {"(1)", "(2)"} <= set(texts) and all(text[0] == "(" for text in texts if text):
             return True  # Official tables number their columns so.
         fitting, foreign = self._count(row)
-        if not fitting and 0 not in shapes and _SURVEY_MONKEY.intersection(texts):
-            return True
         if fitting or not foreign or self._recurs(row) or row == max(self.shapes):
             return False
         words = [texts[column] for column in shapes if column in self.typed]
@@ -311,6 +339,21 @@ def _names_and_labels(
             # A heading merged over both rows is stored in the upper one.
             names[column], group = groups[column] or " ".join(details), ""
         labels.append(" ".join(filter(None, [group and f"{group}: {name}", *details])))
+    return names, labels
+
+
+def _questions_and_items(questions: list[str], items: list[str]) -> tuple[list[str], list[str]]:
+    """A single question is its own name. An item of a grid has its question in its label."""
+    uses = Counter([*questions, *items])
+    names, labels, question = [], [], ""
+    for asked, item in zip_longest(questions, items, fillvalue=""):
+        question = asked or question
+        if item in _SURVEY_MONKEY or not item:
+            names.append(asked)
+            labels.append("")
+        else:
+            labels.append(f"{question}: {item}")
+            names.append(item if uses[item] == 1 else labels[-1])
     return names, labels
 
 

@@ -9,13 +9,14 @@ from typing import BinaryIO
 from regdesk.data.cells import Cells
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import quoted
-from regdesk.files.imported import Decisions
+from regdesk.files.encodings import encoding_of
+from regdesk.files.imported import Decisions, Misread
 from regdesk.files.limits import check_size
 from regdesk.files.table.building import EMPTY, build_table
 from regdesk.files.table.gathering import Gatherer, gathered, reworded
 from regdesk.files.table.heading import find_heading
 from regdesk.files.text.dialect import SEPARATORS, declared_separator, find_separator, split_rows
-from regdesk.files.text.stream import UNREADABLE, Blocks, encoding_of, survey
+from regdesk.files.text.stream import TextStream, survey
 from regdesk.files.text.widths import Widths, faulty_rows, fit_names
 from regdesk.work import Checkpoint, Refusal, stage
 
@@ -29,17 +30,11 @@ def read_text_file(
     file: BinaryIO, size: int, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
 ) -> Dataset:
     found = survey(file, size, stage(checkpoint, 0, 0.05))
-    chosen = decisions.requested.encoding
-    encoding = chosen or encoding_of(found.sample)
-    decisions.resolve(encoding=encoding)
-    if encoding != "utf_8":
-        name = encoding.replace("cp", "Windows-").replace("utf_", "UTF-").replace("_", "-")
-        decisions.assume(f"{name} characters")
-    text = io.TextIOWrapper(file, encoding, errors="replace" if chosen else "strict")
+    text = io.TextIOWrapper(file, encoding_of(found.sample, decisions), errors="replace")
     try:
         return read_text(text, size, found.lines, decisions, stage(checkpoint, 0.05, 1), glimpse)
     except UnicodeError:
-        raise Refusal(UNREADABLE) from None
+        raise Misread("It is not in that encoding. Choose another in Import settings.") from None
     finally:
         text.detach()
 
@@ -52,7 +47,7 @@ def read_text(
     checkpoint: Checkpoint,
     glimpse: bool = False,
 ) -> Dataset:
-    blocks = Blocks(text)
+    blocks = TextStream(text)
     header_row = decisions.requested.header_row
     first_lines = blocks.peek(size if size <= SMALL_FILE else HEAD, 30 + (header_row or 0))
     separator = _separator(first_lines, blocks, decisions)
@@ -88,7 +83,7 @@ def read_text(
     return build_table(columns, heading, decisions, stage(checkpoint, 0.85, 1), faults, short)
 
 
-def _separator(first_lines: str, blocks: Blocks, decisions: Decisions) -> str:
+def _separator(first_lines: str, blocks: TextStream, decisions: Decisions) -> str:
     if declared := declared_separator(first_lines):
         blocks.skip_line()
     separator = decisions.requested.separator or declared or find_separator(first_lines)
@@ -110,7 +105,7 @@ def _gather_head(
 
 
 def _gather_all(
-    blocks: Blocks,
+    blocks: TextStream,
     head: list[list[str]],
     widths: Widths,
     gatherers: list[Gatherer],

@@ -1,22 +1,14 @@
 """A file as text, in blocks that end where a row ends."""
 
-import locale
 import re
-import sys
 from dataclasses import dataclass
 from io import TextIOBase
 from typing import BinaryIO
 
-import charset_normalizer
 import numpy as np
 
 from regdesk.files.limits import MOST_LINE_CHARACTERS, check_size
 from regdesk.work import Checkpoint, Refusal
-
-UNREADABLE = (
-    "Its characters are not in an encoding that RegDesk can tell. Choose the encoding in Import "
-    "settings, or save the file again as “CSV UTF-8” or as an Excel workbook."
-)
 
 
 @dataclass(frozen=True)
@@ -42,24 +34,7 @@ def survey(file: BinaryIO, size: int, checkpoint: Checkpoint) -> Survey:
     return Survey(lines, sample)
 
 
-def encoding_of(sample: bytes) -> str:
-    code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
-    # A table is not prose. Left to judge how natural it looks, the library turns down one full
-    # of symbols, and prefers âˆ’1.5 to −1.5; shown one character, it goes by what decodes.
-    match = charset_normalizer.from_bytes(
-        sample,
-        cp_isolation=["utf_8", "utf_16", "utf_32", code_page],
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise Refusal(UNREADABLE)
-    return match.encoding
-
-
-class Blocks:
+class TextStream:
     def __init__(self, text: TextIOBase) -> None:
         self._text = text
         self._unread = ""

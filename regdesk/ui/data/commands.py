@@ -24,6 +24,7 @@ from regdesk.ui.data.jobs import DataJobs, effort_to_reshape
 from regdesk.ui.data.stack_dialog import StackDialog
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
+from regdesk.ui.data.weighting import choose_weight
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
 from regdesk.ui.widgets.asking import ask_for_texts
@@ -95,6 +96,9 @@ class DataCommands(QObject):
         selected = self._session.selected_rows
         self.filter = command(self, "Filte&r rows…", self.edit_filter, "Ctrl+Shift+L", "filter")
         self.unfilter = command(self, "Remove the filter", self._remove_filter)
+        self.weight = command(
+            self, "W&eight cases…", lambda: choose_weight(self._jobs, self._window)
+        )
         self.exclude_selected = command(
             self, "E&xclude selected cases…", lambda: self.exclude(selected())
         )
@@ -116,6 +120,7 @@ class DataCommands(QObject):
                 self.exclude_selected,
                 self.include_selected,
                 self.include_all,
+                self.weight,
                 None,
             ),
             *(self.ascending, self.descending, self.unsort, self.labels, None),
@@ -185,7 +190,7 @@ class DataCommands(QObject):
             self.first_row,
         ):
             action.setEnabled(in_sheet and data.row_count > 0)
-        for action in (self.find, self.go_to, self.filter, self.stack):
+        for action in (self.find, self.go_to, self.filter, self.weight, self.stack):
             action.setEnabled(data.row_count > 0)
         selected = bool(self._session.selection.any())
         self.exclude_selected.setEnabled(selected)

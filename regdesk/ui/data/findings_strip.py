@@ -69,14 +69,14 @@ class FindingsStrip(QFrame):
 
     def _show(self, findings: list[Finding]) -> None:
         serious = any(finding.serious for finding in findings)
-        self._heading.setText(f"{counted(len(findings), 'thing')} to check in these data")
+        self._heading.setText(_heading_of(findings))
         self._heading.setIcon(icon("warning" if serious else "info"))
         # It folds itself once only hints are left: a survey has one for every item.
         if self._is_new or (self._was_serious and not serious):
             self._heading.setChecked(serious)
         self._is_new, self._was_serious = False, serious
         empty(self._cards)
-        for finding in sorted(findings, key=lambda each: not each.serious)[:_MOST_SHOWN]:
+        for finding in findings[:_MOST_SHOWN]:
             notice, card = notice_of(finding), NoticeCard()
             card.tell(notice.words, notice.level, offers_of(notice.actions, self._perform), Style())
             self._cards.addWidget(card)
@@ -86,3 +86,12 @@ class FindingsStrip(QFrame):
         self._list.setFixedHeight(self.fontMetrics().height() * min(4 * len(findings), 10))
         self._list.setEnabled(True)
         self.setVisible(bool(findings))
+
+
+def _heading_of(findings: list[Finding]) -> str:
+    done = sum(finding.is_done for finding in findings)
+    repairs = f"{counted(done, 'repair')} made on import"
+    if done == len(findings):
+        return repairs
+    to_check = f"{counted(len(findings) - done, 'thing')} to check in these data"
+    return f"{to_check}, and {repairs}" if done else to_check

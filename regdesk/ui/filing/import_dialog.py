@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import counted
+from regdesk.files.encodings import ENCODINGS
 from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
 from regdesk.ui.data.sheet_model import ROOT, Index
 from regdesk.ui.state.worker import Job, Worker
@@ -44,30 +45,9 @@ _SEPARATORS = {
 }
 _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _ORDERS = {True: "Day first: 31/12", False: "Month first: 12/31"}
-_ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 without a mark",
-    "cp1252": "Western European",
-    "mac_roman": "Western European, old Mac",
-    "cp850": "Western European, DOS",
-    "cp1250": "Central European",
-    "cp1257": "Baltic",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp874": "Thai",
-    "cp1258": "Vietnamese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-}
 
 
-class Choice(QComboBox):
+class _Setting(QComboBox):
     """A list that starts with Automatic, which says what was found."""
 
     def __init__(self, names: Mapping[Any, str], chosen: Any) -> None:
@@ -149,15 +129,19 @@ class ImportDialog(QDialog):
         self.finished.connect(self._stop)
         self._read()
 
+    def start_at(self, setting: str) -> None:
+        if setting:
+            self._choices[setting].setFocus()
+
     def _make_fields(self) -> None:
         settings = self.settings
-        self.sheet = Choice(
+        self.sheet = _Setting(
             {settings.sheet: settings.sheet} if settings.sheet else {}, settings.sheet
         )
-        self.separator = Choice(_SEPARATORS, settings.separator)
-        self.decimal_mark = Choice(_MARKS, settings.decimal_mark)
-        self.day_first = Choice(_ORDERS, settings.day_first)
-        self.encoding = Choice(_ENCODINGS, settings.encoding)
+        self.separator = _Setting(_SEPARATORS, settings.separator)
+        self.decimal_mark = _Setting(_MARKS, settings.decimal_mark)
+        self.day_first = _Setting(_ORDERS, settings.day_first)
+        self.encoding = _Setting(ENCODINGS, settings.encoding)
         self._choices = {
             "sheet": self.sheet,
             "separator": self.separator,
@@ -167,7 +151,7 @@ class ImportDialog(QDialog):
         }
         for setting, choice in self._choices.items():
             choice.activated.connect(partial(self._choose, setting))
-        self.names = Choice(
+        self.names = _Setting(
             {True: "Row", False: "None"},
             None if settings.header_row is None else settings.header_row > 0,
         )
@@ -180,7 +164,7 @@ class ImportDialog(QDialog):
         self.variable = QComboBox()
         self.variable.setSizeAdjustPolicy(self.sheet.sizeAdjustPolicy())
         self.variable.activated.connect(lambda place: self.table.selectColumn(place))
-        self.kind = Choice({kind: kind.capitalize() for kind in Kind}, None)
+        self.kind = _Setting({kind: kind.capitalize() for kind in Kind}, None)
         self.kind.activated.connect(self._choose_kind)
 
     def _make_preview(self) -> None:
@@ -263,7 +247,8 @@ class ImportDialog(QDialog):
 
     def _choose_names(self) -> None:
         has_names = self.names.value()
-        self._change(header_row=None if has_names is None else has_names * self.header_row.value())
+        row = self.header_row.value() if has_names else 0
+        self._change(header_row=None if has_names is None else row)
 
     def _choose_header_row(self, row: int) -> None:
         self.names.choose(True)
@@ -295,9 +280,7 @@ class ImportDialog(QDialog):
         data, found = imported.data, imported.settings
         rows = counted(data.row_count, "row") if is_whole else "The first rows"
         self.size_line.setText(f"{rows}, {counted(len(data.columns), 'variable')}")
-        questions = [
-            q.message for q in imported.questions if q.answers[0][1].sheet == self.settings.sheet
-        ]
+        questions = [q.message for q in imported.questions if q.setting != "sheet"]
         self._say(" ".join([imported.assumed, *questions]).strip(), fault="")
         self.sheet.offer({name: name for name in imported.sheets}, self.settings.sheet)
         for setting, choice in self._choices.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -26,6 +26,9 @@ from regdesk.ui.state.worker import Job, Worker
 from regdesk.ui.widgets.asking import ask_for_file
 from regdesk.ui.widgets.controls import command
 from regdesk.work import Checkpoint
+
+if TYPE_CHECKING:
+    from regdesk.data.findings import Repair
 
 T = TypeVar("T")
 
@@ -138,8 +141,9 @@ class Opening(QObject):
         if origin := self._found_origin():
             self._read_again("Reload", origin)
 
-    def _change_settings(self) -> None:
-        if (origin := self._found_origin()) and (chosen := self._with_other_settings(origin)):
+    def _change_settings(self, setting: str = "") -> None:
+        origin = self._found_origin()
+        if origin and (chosen := self._with_other_settings(origin, setting)):
             self._read_again("Change import settings", chosen)
 
     def _found_origin(self) -> Origin | None:
@@ -150,10 +154,11 @@ class Opening(QObject):
         path = ask_for_file(self._window, f"Where is {project.data_file.name}?", OPEN_FILTERS)
         return replace(project.origin, source=path.resolve()) if path else None
 
-    def _with_other_settings(self, origin: Origin) -> Origin | None:
+    def _with_other_settings(self, origin: Origin, setting: str = "") -> Origin | None:
         from regdesk.ui.filing.import_dialog import ImportDialog
 
         dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
+        dialog.start_at(setting)
         accepted = dialog.exec()
         dialog.deleteLater()
         return replace(origin, settings=dialog.settings) if accepted else None
@@ -200,6 +205,8 @@ class Opening(QObject):
         if imported.assumed:
             offer = ("Import settings…", self._change_settings)
             self._banner.tell("assumed", imported.assumed, Level.INFO, [offer])
+        if imported.repairs:
+            self._tell_of_repairs()
         # One at a time: an answer reads the file again, and that asks what is still open.
         if project.origin and imported.questions:
             question = imported.questions[0]
@@ -207,7 +214,21 @@ class Opening(QObject):
                 (text, partial(self._read_again, text, replace(project.origin, settings=settings)))
                 for text, settings in question.answers
             ]
+            if question.setting == "encoding":
+                answers.append(("None of these…", partial(self._change_settings, "encoding")))
             self._banner.tell("question", question.message, Level.WARNING, answers)
+
+    def _tell_of_repairs(self) -> None:
+        from regdesk.data.findings.repairs import repairs_in
+
+        def take_back(way_back: "Repair") -> None:
+            self._session.edit_data(way_back.label, way_back.apply)
+            self._tell_of_repairs()
+
+        if made := list(repairs_in(self._session.data)):
+            message = " ".join(repair.message for repair in made)
+            offers = [(r.way_back.label, partial(take_back, r.way_back)) for r in made]
+            self._banner.tell("repaired", message, Level.INFO, offers)
 
     def _follow_origin(self) -> None:
         project = self._session.project
@@ -215,8 +236,8 @@ class Opening(QObject):
         self.settings.setEnabled(project.origin is not None)
         if project.origin is not self._origin:
             self._origin = project.origin
-            self._banner.dismiss("assumed")
-            self._banner.dismiss("question")
+            for subject in ("assumed", "repaired", "question"):
+                self._banner.dismiss(subject)
 
 
 def _read(origin: Origin, checkpoint: Checkpoint) -> Imported:

@@ -15,6 +15,7 @@ _REMARK_MS = 5000
 
 class StatusBar(QStatusBar):
     filter_clicked = Signal()
+    weight_clicked = Signal()
 
     def __init__(self, session: Session, worker: Worker) -> None:
         super().__init__()
@@ -28,8 +29,11 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", worker.cancel_all, "link")
         self.filter = button("", self.filter_clicked.emit, "link")
         self.filter.hide()
+        self.weight = button("", self.weight_clicked.emit, "link")
+        self.weight.hide()
         self.addWidget(self.facts)
         self.addWidget(self.filter)
+        self.addWidget(self.weight)
         self._remark = OneLine("caption")
         self._remark_ends = QTimer(self, interval=_REMARK_MS, singleShot=True)
         self._remark_ends.timeout.connect(self._remark.clear)
@@ -61,6 +65,12 @@ class StatusBar(QStatusBar):
             self.filter.setText(literal(f"Filter keeps {kept:,}: {shown}"))
             self.filter.setToolTip(tooltip(data.filter.description))
         self.filter.setVisible(data.filter is not None)
+        if data.weight is not None:
+            name = self.fontMetrics().elidedText(
+                data[data.weight].name, Qt.TextElideMode.ElideRight, 200
+            )
+            self.weight.setText(literal(f"Weight On: {name}"))
+        self.weight.setVisible(data.weight is not None)
         if data.excluded:
             facts.append(f"{len(data.excluded):,} excluded")
         if selected := np.count_nonzero(self._session.selection):

@@ -168,7 +168,8 @@ def test_totals_are_excluded_and_follow_any_analysis(labels, values, rows):
 
 
 def test_a_total_among_numbers_is_not_also_a_stray_word():
-    assert [f.key for f in findings_for(scale(Id=[1, 2, 3, "Total"], y=[1, 2, 4, 7]))] == ["total"]
+    (found,) = findings_for(scale(Id=[1, 2, 3, "Total"], y=[1, 2, 4, 7]))
+    assert found.key == "total:3"
 
 
 @pytest.mark.parametrize(

@@ -70,11 +70,23 @@ def test_an_accent_far_down_still_decides_the_encoding(read):
     assert table(read(text.encode("cp1252")))["Town"][-1] == "Köln"
 
 
-def test_another_encoding_is_refused_until_it_is_chosen(read):
-    content = "年齢,町\n1,東京、\n".encode("cp932")
-    with pytest.raises(Refusal, match="encoding in Import settings"):
-        read(content)
-    assert table(read(content, encoding="cp932")) == {"年齢": [1], "町": ["東京、"]}
+@pytest.mark.parametrize(
+    ("encoding", "name", "entry"),
+    [
+        ("cp932", "年齢", "東京"),
+        ("cp1251", "Город", "Тверь"),
+        ("cp1250", "Płeć", "mężczyzna"),
+        ("cp850", "Køn", "Århus"),
+        ("cp1252", "Größe", "groß"),
+    ],
+)
+def test_another_encoding_is_shown_and_asked_about(read, encoding, name, entry):
+    content = f"n,{name}\n1,{entry}\n".encode(encoding)
+    (question,) = read(content).questions
+    answers = dict(question.answers)
+    settings = answers.get(f"“{name}”") or answers[f"“{entry}”"]
+    answered = read(content, encoding=settings.encoding)
+    assert (table(answered), answered.questions) == ({"n": [1], name: [entry]}, ())
 
 
 def test_an_unclosed_quotation_mark_swallows_no_rows(read):
@@ -226,4 +238,5 @@ def test_a_table_in_any_dialect_reads_back(read, request, seed):
     imported = read(_in_some_dialect(draw, columns))
     assert table(imported) == {name: values for name, (_, values, _) in columns.items()}
     assert [c.kind for c in imported.data.columns] == [kind for kind, *_ in columns.values()]
-    assert (imported.questions, imported.data.excluded) == ((), {})
+    assert not imported.data.excluded
+    assert all("encoding" in question.message for question in imported.questions)

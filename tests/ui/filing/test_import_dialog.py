@@ -8,7 +8,7 @@ from regdesk.files.imported import AUTOMATIC, ImportSettings
 from regdesk.ui.filing.import_dialog import ImportDialog
 from regdesk.ui.state.worker import Worker
 
-CASES = Path(__file__).parents[1] / "files" / "cases"
+CASES = Path(__file__).parents[2] / "files" / "cases"
 LEFT = Qt.MouseButton.LeftButton
 
 

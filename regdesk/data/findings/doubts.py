@@ -1,0 +1,207 @@
+"""What looks wrong in one column, but not so surely that import may put it right unasked."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.data.cells import Cell, Cells, Mask, Rows
+from regdesk.data.column import Column, Kind
+from regdesk.data.edits import replace_column
+from regdesk.data.findings import in_numbers, in_words
+from regdesk.data.findings.finding import (
+    Code,
+    Finding,
+    Repair,
+    declared_missing,
+    holding,
+    spellings,
+)
+from regdesk.data.notation import number_text
+from regdesk.data.phrases import counted, listed, quoted, row_list
+
+LEAVE = "Leave as it is"
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """A finding, and what is said when several columns share it: “A, B and C hold `entries`.”"""
+
+    column: Column
+    finding: Finding
+    entries: list[str]
+    together: str
+    is_of_type: bool = False
+
+
+def doubts_about(column: Column, cases: Mask) -> Iterator[Doubt]:
+    # A computed variable is repaired at its source.
+    if not column.formula:
+        for find in (_strays, _codes, _twins, _marks_among_words, _other_kind):
+            yield from find(column, cases)
+
+
+def _strays(column: Column, cases: Mask) -> Iterator[Doubt]:
+    strays = [word for word in in_words.strays(column) if f"stray:{word}" not in column.settled]
+    rows, words = _holding(column, strays, cases)
+    if not words:
+        return
+    what, one = "date" if column.kind is Kind.DATE else "number", len(words) == 1
+    message = (
+        f"{column.name} holds {listed(map(quoted, words[:4]))}{_more(words, 4)} in "
+        f"{row_list(rows)}. {f'That is not a {what}' if one else f'Those are not {what}s'}, so "
+        f"{'the row is' if len(rows) == 1 else 'the rows are'} left out of analyses that use it."
+    )
+    repairs = [
+        *(_as_numbers(column, words) if what == "number" else ()),
+        _as_missing(column, words),
+    ]
+    if what == "number" and len(words) <= 10 and in_numbers.few_values(column):
+        repairs.append(_as_kind(column, Kind.NOMINAL))
+    repairs.append(leave(column, *(f"stray:{word}" for word in words)))
+    finding = Finding(f"stray:{column.id}", message, rows, True, tuple(repairs))
+    # Only columns with the same stray share a message: any other may need a repair of its own.
+    together = f"{quoted(words[0])} is not a {what}, so its rows are left out of analyses."
+    yield Doubt(column, finding, list(map(quoted, words[:5])), together)
+
+
+def _as_numbers(column: Column, words: list[str]) -> Iterator[Repair]:
+    guesses = ((word, in_words.number_meant(word)) for word in words[:5000])
+    if meant := {word: number for word, number in guesses if number is not None}:
+        word, number = next(iter(meant.items()))
+        others = f", and {len(meant) - 1:,} more likewise" if len(meant) > 1 else ""
+        label = f"Change {quoted(word, 20)} to {column.spelled(number)}{others}"
+        yield _edit("change", label, column, lambda column: _rewritten(column, meant))
+
+
+def _codes(column: Column, cases: Mask) -> Iterator[Doubt]:
+    codes = [c for c in in_numbers.likely_codes(column) if f"code:{c}" not in column.settled]
+    if not codes or not len(rows := np.flatnonzero(np.isin(column.values, codes) & cases)):
+        return
+    codes = np.unique(column.values[rows]).tolist()
+    labels = column.value_labels
+    names = [column.spelled(c) + (f" ({labels[c]})" if c in labels else "") for c in codes]
+    where = f"{len(rows):,} rows ({row_list(rows)[5:]})" if len(rows) > 1 else row_list(rows)
+    looks = "It looks like a code" if len(codes) == 1 else "They look like codes"
+    taken = "a category" if column.is_category else "a real value"
+    message = (
+        f"{column.name} holds {listed(names)} in {where}. {looks} for a missing value, but "
+        f"{'is' if len(codes) == 1 else 'each is'} being used as {taken}."
+    )
+    repairs = (
+        _as_missing(column, spellings(column, codes)),
+        leave(column, *(f"code:{c}" for c in codes)),
+    )
+    together = "That looks like a code for a missing value, but is being used as a real one."
+    yield Doubt(column, Finding(f"code:{column.id}", message, rows, True, repairs), names, together)
+
+
+def _twins(column: Column, cases: Mask) -> Iterator[Doubt]:
+    twins = {w: usual for w, usual in in_words.twins(column) if f"twin:{w}" not in column.settled}
+    rows, words = _holding(column, list(twins), cases)
+    if not words:
+        return
+    pairs = [f"{quoted(word)} beside {quoted(twins[word])}" for word in words[:3]]
+    together = (
+        "They differ only in capitals, spaces or a full stop, but count as separate categories."
+    )
+    message = f"{column.name} has {listed(pairs)}{_more(words, 3)}, in {row_list(rows)}. {together}"
+    merge = _edit("merge", "Merge them", column, lambda column: _rewritten(column, twins))
+    repairs = merge, leave(column, *(f"twin:{word}" for word in words))
+    yield Doubt(column, Finding(f"twin:{column.id}", message, rows, True, repairs), pairs, together)
+
+
+def _marks_among_words(column: Column, cases: Mask) -> Iterator[Doubt]:
+    marks = [
+        word for word in in_words.missing_marks(column) if f"code:{word}" not in column.settled
+    ]
+    rows, words = _holding(column, marks, cases)
+    if not words or "mark" in column.settled:
+        return
+    advice = "If that stands for no answer, treat it as missing."
+    message = (
+        f"In {column.name}, {listed(map(quoted, words))} ({row_list(rows)}) "
+        f"{'counts as a category' if len(words) == 1 else 'count as categories'}. {advice}"
+    )
+    repairs = (_as_missing(column, words), leave(column, "mark"))
+    # A region called NA, or a sign beside +, is about as common as the other categories.
+    rare = 1.5 * len(rows) * len(column.categories.names) < cases.sum()
+    serious = bool(rare) or not {word.casefold() for word in words} <= {"na", "-"}
+    finding = Finding(f"mark:{column.id}", message, rows, serious, repairs)
+    yield Doubt(column, finding, list(map(quoted, words)), f"It counts as a category. {advice}")
+
+
+def _other_kind(column: Column, _cases: Mask) -> Iterator[Doubt]:
+    if "kind" in column.settled:
+        return
+    kind, serious = Kind.SCALE, True
+    if codes := in_numbers.group_codes(column):
+        # Under any other name they are as likely to be a rating.
+        kind, serious = Kind.NOMINAL, in_numbers.names_groups(column.name)
+        message = (
+            f"{column.name} holds only {listed(map(number_text, codes))}, and is used as an "
+            "amount. If the numbers stand for groups, treat it as categories."
+        )
+        entries = ["only a few whole numbers"]
+        together = "They are used as amounts. If they stand for groups, treat them as categories."
+    elif count := in_numbers.amounts_as_groups(column):
+        message = (
+            f"Each of the {counted(count, 'different number')} in {column.name} counts as a "
+            "category. If they are amounts, treat it as a scale."
+        )
+        entries = ["many different numbers"]
+        together = "Each counts as a category. If they are amounts, treat them as a scale."
+    elif words := in_words.words_among_amounts(column):
+        entries = list(map(quoted, words))
+        message = (
+            f"{column.name} holds {listed(entries, 3)} beside its numbers, so each number is a "
+            "category too. If they are amounts, treat it as a scale."
+        )
+        together = "So each number is a category too. If they are amounts, treat them as a scale."
+    else:
+        return
+    repairs = (_as_kind(column, kind), leave(column, "kind"))
+    finding = Finding(f"kind:{column.id}", message, np.empty(0, dtype=np.intp), serious, repairs)
+    yield Doubt(column, finding, entries, together, is_of_type=True)
+
+
+def _holding(column: Column, words: list[str], cases: Mask) -> tuple[Rows, list[str]]:
+    """The cases that hold any of these words, and the words that they hold."""
+    if not words:
+        return np.empty(0, dtype=np.intp), []
+    rows = np.flatnonzero(holding(column.cells, words) & cases)
+    return rows, column.cells.words[np.unique(column.cells.codes[rows])].tolist()
+
+
+def _more(words: list[str], shown: int) -> str:
+    return f" (and {len(words) - shown:,} more)" if len(words) > shown else ""
+
+
+def _edit(key: str, label: str, column: Column, change: Callable[[Column], Column]) -> Repair:
+    """The change is made to the column as it is by then, which may be after other repairs."""
+    wanted = column.id
+    return Repair(
+        label,
+        lambda data: replace_column(data, change(data[wanted])) if wanted in data else data,
+        key,
+    )
+
+
+def leave(column: Column, *keys: str) -> Repair:
+    return _edit("leave", LEAVE, column, lambda c: replace(c, settled=c.settled | {*keys}))
+
+
+def _as_kind(column: Column, kind: Kind) -> Repair:
+    label = "Treat as categories" if kind is Kind.NOMINAL else "Treat as a scale"
+    return _edit(kind, label, column, lambda c: replace(c, kind=kind, settled=c.settled | {"kind"}))
+
+
+def _as_missing(column: Column, entries: Iterable[Code]) -> Repair:
+    return _edit("missing", "Treat as missing", column, lambda c: declared_missing(c, entries))
+
+
+def _rewritten(column: Column, changes: Mapping[str, Cell]) -> Column:
+    cells = column.cells
+    rows = np.flatnonzero(holding(cells, changes))
+    entries = Cells.spread([changes.get(word) for word in cells.words], cells.codes[rows])
+    return replace(column, cells=cells.with_entries(rows, entries))

@@ -1,0 +1,65 @@
+"""Something to say about the data, with the edits that it offers."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.data.cells import Cells, Mask, Rows
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula.names import sources
+
+Code = float | str
+"""What a cell holds that is not empty."""
+
+
+@dataclass(frozen=True)
+class Repair:
+    label: str
+    apply: Callable[[Dataset], Dataset]
+    key: str = ""
+    """Alike for repairs that do the same to different columns, which one button can then do."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    key: str
+    message: str
+    rows: Rows
+    serious: bool
+    """Whether a result that ignores it is likely to be wrong."""
+    repairs: tuple[Repair, ...]
+    """The likeliest first. The last leaves the data alone, and the finding does not return."""
+    is_done: bool = False
+    """Import has put it right, and its one repair takes that back."""
+
+
+def with_sources(data: Dataset, column_ids: Iterable[ColumnId]) -> list[Column]:
+    """A fault in Age is also one in its logarithm."""
+    wanted = [column for column in dict.fromkeys(column_ids) if column in data]
+    for column in wanted:
+        wanted += sorted(s for s in sources(data[column].formula) if s in data and s not in wanted)
+    return [data[column] for column in wanted]
+
+
+def holding(cells: Cells, entries: Iterable[Code]) -> Mask:
+    wanted = set(entries)
+    by_word = np.array([*(word in wanted for word in cells.words), False])[cells.codes]
+    numbers = [entry for entry in wanted if not isinstance(entry, str)]
+    return by_word | np.isin(cells.numbers, numbers) if numbers else by_word
+
+
+def declared_missing(column: Column, entries: Iterable[Code]) -> Column:
+    """The cells keep what they hold."""
+    old = column.missing_codes
+    codes = dict.fromkeys([*old.numbers, *old.words, *entries])
+    numbers = tuple(code for code in codes if not isinstance(code, str))
+    words = tuple(code for code in codes if isinstance(code, str))
+    return replace(column, missing_codes=replace(old, numbers=numbers, words=words))
+
+
+def spellings(column: Column, codes: list[float]) -> list[Code]:
+    """Among categories, a code such as -999 is a word."""
+    words = column.cells.words if codes else ()
+    return [*codes, *(word for word in words if column.read(word) in codes)]

@@ -1,0 +1,37 @@
+"""The words that mean something in a data file, from resources/words.toml."""
+
+import re
+import tomllib
+from functools import cache
+from typing import Any
+
+from regdesk.bundled import resource
+
+
+@cache
+def word_lists() -> dict[str, Any]:
+    return tomllib.loads(resource("words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def pattern_of(table: str, *lists: str) -> re.Pattern[str]:
+    """Matches any entry of these lists."""
+    entries = (entry for name in lists for entry in word_lists()[table][name])
+    return re.compile("|".join(f"(?:{entry})" for entry in entries))
+
+
+def plain(text: str) -> str:
+    """As the lists spell it."""
+    return " ".join(text.lower().replace("’", "'").replace("´", "'").split()).strip(" .:=*()[]")
+
+
+def says_no_answer(text: str, *also: str) -> bool:
+    """As “Don't know” and “Don't know / Refused” do. `also` names more lists of [missing]."""
+    known, text = pattern_of("missing", "non_answers", *also), plain(text)
+    # A label may repeat its code, as in "-8. Don't know".
+    text = re.sub(r"^-?\d+[.): ]+| \(-?\d+$", "", text)
+    return bool(known.fullmatch(text)) or all(map(known.fullmatch, re.split(" ?[/,;] ?", text)))
+
+
+def stands_for_no_number(text: str) -> bool:
+    return says_no_answer(text, "excuses", "absences")

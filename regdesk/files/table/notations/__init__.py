@@ -1,0 +1,87 @@
+"""The ways in which a column may be written, and the one rule that chooses among them.
+
+A notation is taken only if it explains the whole column, apart from a few strays that differ
+from one another. An entry that recurs is an answer. If no notation explains a column, it is
+categories, and no case is lost.
+"""
+
+import numpy as np
+
+from regdesk.data.column import Kind
+from regdesk.files.dates import read_written_date
+from regdesk.files.numerals import read_numeral
+from regdesk.files.table.entries import Entries, Reading, hardly_repeat
+from regdesk.files.table.notations.amounts import amounts, bounded, flagged, in_two_units
+from regdesk.files.table.notations.dated import as_dates, dates, timestamps
+from regdesk.files.table.notations.scores import scores
+from regdesk.files.typed import ZERO_PADDED
+
+NOTATIONS = (dates, bounded, scores, amounts, flagged, in_two_units)
+"""Of two that explain a column equally well, the earlier is taken."""
+
+_MANY_WORDS = 5000
+_LONGEST_NUMBER = 17
+"""Whole numbers of more digits, all of one length, are IDs that a float would round."""
+
+
+def reading_of(entries: Entries, chosen: Kind | None) -> Reading | None:
+    """None for a column of words. `chosen` is the type that the user has asked for."""
+    many = len(entries.words) > _MANY_WORDS and not entries.stored_count
+    if many and chosen in (None, Kind.DATE) and (reading := timestamps(entries)):
+        return reading
+    if chosen is Kind.DATE:
+        return as_dates(entries)
+    if chosen is Kind.SCALE:
+        return _best(entries, chosen)
+    if chosen is Kind.TEXT or (many and _are_plainly_words(entries)) or _are_codes(entries):
+        return None
+    best = _best(entries, chosen)
+    return best if _explains(best) else None
+
+
+def _best(entries: Entries, chosen: Kind | None) -> Reading:
+    readings = []
+    for notation in NOTATIONS:
+        if not (chosen and notation is dates) and (reading := notation(entries)):
+            readings.append(reading)
+            if not reading.stray_count:
+                break
+    return min(readings, key=lambda reading: reading.stray_count)
+
+
+def _explains(reading: Reading) -> bool:
+    entries, strays = reading.entries, reading.stray_count
+    explained = entries.answer_count - strays
+    if not explained:
+        return bool(entries.gaps[entries.counts > 0].all())
+    if strays >= explained:
+        return False
+    all_differ = strays == np.count_nonzero(reading.strays)
+    if all_differ and (strays == 1 or 4 * strays <= entries.answer_count):
+        return True
+    # As categories they would be too many for any analysis, so the findings ask about the strays.
+    distinct = int(np.count_nonzero(entries.answers)) + len(np.unique(entries.some_stored))
+    filled = 0 if reading.kind is Kind.DATE else min(entries.answer_count, 1000)
+    return distinct > 12 and hardly_repeat(distinct, filled)
+
+
+def _are_plainly_words(entries: Entries) -> bool:
+    """Spares a million names from being tried as numbers and dates one by one."""
+    tried = entries.words[:: len(entries.words) // 500]
+    return sum(bool(read_numeral(w) or read_written_date(w)) for w in tried) < len(tried) / 10
+
+
+def _are_codes(entries: Entries) -> bool:
+    """Whether its numbers are names, as 00712 is."""
+    numeric = ~np.isnan(entries.sizes)
+    digits = entries.words[numeric].tolist()
+    if not digits or not all(map(str.isdecimal, digits)):
+        return False
+    lengths = set(map(len, digits))
+    if len(lengths) == 1 and min(lengths) > _LONGEST_NUMBER:
+        return True
+    padded = entries.counts[entries.where(ZERO_PADDED.fullmatch, numeric)].sum()
+    if not padded or np.nan_to_num(entries.cells.numbers % 1).any():
+        return False
+    # One 07 among 9 and 112 is a slip of the hand.
+    return bool(len(lengths) == 1 or (padded > 1 and 20 * padded > entries.answer_count))

@@ -1,0 +1,103 @@
+"""The notation of dates: written out, packed as 20240131, or as a spreadsheet's day numbers."""
+
+import numpy as np
+
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.column import Kind
+from regdesk.files.dates import (
+    EXCEL_DAY_OF_1970,
+    FIRST_SHORT_YEAR,
+    are_packed_dates,
+    could_be_dotted_months,
+    date_of_number,
+    is_dotted_month,
+    is_season,
+    read_iso_dates,
+    read_written_date,
+    seem_year_first,
+)
+from regdesk.files.table.entries import Entries, Note, Reading
+from regdesk.files.table.gathering import stretches
+
+_TEN_YEARS = 3660
+
+
+def dates(entries: Entries) -> Reading | None:
+    numbers, odd = entries.some_numbers, entries.odd
+    if (not odd.any() and are_packed_dates(numbers)) or _are_padded_months(entries):
+        return as_dates(entries)
+    tried = entries.words[odd][:: np.count_nonzero(odd) // 200 + 1]
+    if all(map(is_season, tried)) or not any(map(read_written_date, tried)):
+        return None
+    written = np.fmin(*entries.each(read_written_date, odd)[:2]) if len(numbers) else None
+    if written is not None and not _are_day_numbers(entries, written):
+        return None
+    reading = as_dates(entries)
+    days = np.fmin(reading.first, reading.second) + EXCEL_DAY_OF_1970
+    # A spreadsheet shows 30 hours as six in the morning of 1 January 1900.
+    are_durations = 0 < np.nanmin(days) <= np.nanmax(days) < 61 and np.nansum(days % 1) > 0
+    return None if are_durations else reading
+
+
+def as_dates(entries: Entries) -> Reading:
+    entries = entries.spelled()
+    written = entries.odd | entries.where(is_dotted_month, entries.bare)
+    day_first, month_first, short_years = entries.each(read_written_date, written)
+    numbered = entries.bare & ~written
+    days = list(map(date_of_number, entries.sizes[numbered].tolist()))
+    day_first[numbered] = month_first[numbered] = days
+    notes = _on_short_years(entries, np.fmin(day_first, month_first)) if short_years.any() else []
+    notes += _on_swapping(
+        entries, np.isnan(day_first) != np.isnan(month_first), day_first - month_first
+    )
+    return Reading(entries, Kind.DATE, day_first, month_first, tuple(notes))
+
+
+def timestamps(entries: Entries) -> Reading | None:
+    """A short cut for a large file whose dates are all written as programs write them."""
+    found = []
+    for part in stretches(entries.words, 20_000):
+        entries.pause()
+        if (days := read_iso_dates(part)) is None:
+            return None
+        found.append(days)
+    days = np.concatenate(found)
+    return Reading(entries, Kind.DATE, days, days)
+
+
+def _are_day_numbers(entries: Entries, written: Floats) -> bool:
+    """Whether the numbers beside these dates are dates that have lost their format."""
+    dated = entries.counts[~np.isnan(written)].sum()
+    days = np.append(written[~np.isnan(written)], entries.some_numbers - EXCEL_DAY_OF_1970)
+    return bool(3 * dated >= entries.answer_count or (dated > 1 and np.ptp(days) < _TEN_YEARS))
+
+
+def _are_padded_months(entries: Entries) -> bool:
+    """Whether its numbers are all like 12.2023, and a 01.2023 shows that they are months."""
+    words = entries.words[entries.bare]
+    if not (all(map(is_dotted_month, words)) and any(word[0] == "0" for word in words)):
+        return False
+    stored = entries.stored_count if could_be_dotted_months(entries.some_numbers) else 0
+    return bool(2 * (entries.counts[entries.bare].sum() + stored) > entries.answer_count)
+
+
+def _on_short_years(entries: Entries, days: Floats) -> list[Note]:
+    # Dates at both ends of the hundred years: someone born in '38 has become the youngest.
+    wrapped = bool(np.nanmax(days) - np.nanmin(days) > 85 * 365)
+    years = f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
+    notes = [Note(years, "where they have two digits", wrapped)]
+    if seem_year_first(entries.words[:5000]):
+        advice = "it may come first: if so, save the file again with years of four digits"
+        notes.append(Note("the year last", advice, serious=True))
+    return notes
+
+
+def _on_swapping(entries: Entries, one_way: Mask, difference: Floats) -> list[Note]:
+    """An Excel set to another country converts 03/04 the wrong way round, and leaves 13/04 text."""
+    if not one_way.any() or (np.abs(difference) > 0).any():
+        return []
+    converted = [word for word in entries.words[:5000] if word[4:5] == word[7:8] == "-"]
+    if len(converted) < 3 or any(word[8:10] > "12" for word in converted):
+        return []
+    doubt = f"Excel may have swapped the day and the month of those such as {converted[0]}"
+    return [Note("dates as they stand", doubt, serious=True)]
