@@ -82,4 +82,7 @@ def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
     defaults = type(analysis)()
     shared = options_of(analysis).keys() & options_of(kind).keys()
     chosen = {n: getattr(analysis, n) for n in shared}
+    for name, declared in options_of(kind).items():
+        if name in chosen and isinstance(declared, option.Blocks) and not declared.stepwise:
+            chosen[name] = tuple(option.TermBlock(block.terms) for block in chosen[name])
     return kind(**{n: value for n, value in chosen.items() if value != getattr(defaults, n)})

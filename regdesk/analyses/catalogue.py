@@ -4,6 +4,7 @@ from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.missing import MissingValues
 from regdesk.analyses.note import Note
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.two_variables import TwoVariables
@@ -14,6 +15,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Correlation,
     Crosstabs,
     Descriptives,
+    MissingValues,
     Note,
 )
 

@@ -34,6 +34,10 @@ class Run:
         made: T = last[1]
         return made
 
+    def has_cached(self, make: Callable[..., Any], /, *given: object) -> bool:
+        """Whether `cached` would answer at once, so that even a hurried run can ask it."""
+        return make in self.cache and self.cache[make][0] == (given, {})
+
     def during(self, start: float, end: float) -> "Run":
         """For one part of the work, which counts its own progress from 0 to 1."""
         return replace(self, checkpoint=stage(self.checkpoint, start, end))

@@ -8,11 +8,11 @@ import sys
 from collections import Counter
 
 import numpy as np
+from regdesk.analyses.regression.fitting import fit_model
 
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.regression.diagnostics.examination import examine
-from regdesk.analyses.regression.fitting import fit_model
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset

@@ -1,25 +1,31 @@
-"""A fitted regression: its cases, its columns under their names, and the fit at each step."""
+"""A least-squares fit as a fitted model, with the numbered steps of SPSS's tables."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import log, pi
 
 import numpy as np
 
-from regdesk.analyses.common.cases import Sample
+from regdesk.analyses.models.coding import CodedTerm, Predictor, places_by_term
+from regdesk.analyses.models.fitted import CONSTANT, Fitted, LinearPredictor, Parameter
+from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.option import Method
-from regdesk.analyses.regression.coding import CodedTerm, Predictor
-from regdesk.analyses.regression.variables import Variable
-from regdesk.data.cells import Floats, Rows
-from regdesk.data.column import Column
-from regdesk.data.dataset import Dataset
+from regdesk.data.cells import Floats, Mask
+from regdesk.stats.estimates import FTest, Vcov, VcovKind
 from regdesk.stats.linear.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.linear.fit import Fit
-from regdesk.stats.linear.inference import Inference
-from regdesk.stats.qr import QRFactor
-from regdesk.work import Checkpoint
+from regdesk.stats.linear.inference import change_test, working_model
+from regdesk.stats.linear.strength import r_squared_interval, r_squared_is_regular
+from regdesk.stats.linear.unequal_spread import SpreadFault, spread_fault
+from regdesk.stats.sandwich import WorkingModel
+from regdesk.work import Checkpoint, unwatched
 
-CONSTANT = "(Constant)"
+_DISTRUST = {
+    SpreadFault.NONE: "",
+    SpreadFault.UNEQUAL: "the residuals' spread is unequal enough to move a standard error",
+    SpreadFault.WEIGHTS: "the weights do not behave as measures of precision",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +35,19 @@ class Step:
     number: int
     block: int
     method: Method
-    inference: Inference
-    """With the kind of standard error that was asked for."""
+    fit: Fit
+    vcov: Vcov
+    """Classical, unless robust errors were asked for."""
     predictors: tuple[Predictor, ...]
     """One for each column of the fit."""
     entered: tuple[Predictor, ...]
     removed: tuple[Predictor, ...]
+    kept_cases: CaseStatistics | None = None
+    """Only the last step keeps them, since stepwise may take hundreds of steps."""
 
     @property
-    def fit(self) -> Fit:
-        return self.inference.fit
+    def is_robust(self) -> bool:
+        return self.vcov.kind is VcovKind.HC3
 
     @property
     def labels(self) -> list[str]:
@@ -50,32 +59,46 @@ class Step:
         """Each term, with the places of its columns in `predictors`."""
         return places_by_term(self.predictors)
 
+    def cases(self, checkpoint: Checkpoint = unwatched) -> CaseStatistics:
+        return self.kept_cases or case_statistics(self.fit, checkpoint)
 
-@dataclass(frozen=True, eq=False)
-class Model:
+    def joint(self, places: Iterable[int]) -> FTest:
+        """Wald's test of these predictors."""
+        contrasts = np.eye(self.fit.parameters)[[self.fit.intercepts + j for j in places]]
+        return self.vcov.wald(self.fit.coefficients, contrasts)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearModel(Fitted):
     """Unless they say otherwise, its members describe the last step."""
 
-    data: Dataset
-    sample: Sample
-    outcome: Column
-    weights: Column | None
-    frequency: Column | None
-    case_name: Callable[[int], str]
-    """From a row of the data to its name, such as "P042" or "Row 42"."""
-    candidates: tuple[Predictor, ...]
-    """Every column that was asked for, as in the QR factor's design."""
-    qr: QRFactor
-    aliased: Mapping[int, tuple[int, ...]]
-    """Candidates that were left out, each with those that it is a combination of."""
     steps: tuple[Step, ...]
-    methods: Mapping[int, Method]
-    """Of each block, by its number."""
-    cases: CaseStatistics
+    redundant: Mapping[int, tuple[int, ...]]
+
+    @classmethod
+    def after(
+        cls,
+        frame: ModelFrame,
+        steps: tuple[Step, ...],
+        redundant: Mapping[int, tuple[int, ...]],
+        earlier: tuple["LinearModel", ...] = (),
+    ) -> "LinearModel":
+        last = steps[-1]
+        constant = (Parameter(CONSTANT),) * last.fit.intercepts
+        return cls(
+            frame=frame,
+            columns=last.fit.columns,
+            parameters=(*constant, *(Parameter(p.label, p) for p in last.predictors)),
+            coefficients=last.fit.coefficients,
+            vcov=last.vcov,
+            earlier=earlier,
+            steps=steps,
+            redundant=redundant,
+        )
 
     @property
-    def rows(self) -> Rows:
-        """The row of the data for each row of the design, rising."""
-        return self.sample.rows
+    def kind(self) -> str:
+        return "linear regression"
 
     @property
     def last(self) -> Step:
@@ -91,81 +114,74 @@ class Model:
         return self.last.fit
 
     @property
-    def inference(self) -> Inference:
-        return self.last.inference
+    def cases(self) -> CaseStatistics:
+        return self.last.cases()
 
     @property
-    def predictors(self) -> tuple[Predictor, ...]:
-        return self.last.predictors
+    def aliased(self) -> Mapping[int, tuple[int, ...]]:
+        return self.redundant
 
-    @cached_property
-    def variables(self) -> tuple[Variable, ...]:
-        return tuple(dict.fromkeys(v for term in self.last.terms for v in term.variables))
+    def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
+        gradient = np.hstack([np.ones((len(rows), self.fit.intercepts)), rows])
+        return (LinearPredictor(self.fit.predict(rows), gradient),)
+
+    def distrust(self, checkpoint: Checkpoint) -> str:
+        return _DISTRUST[spread_fault(self.cases, checkpoint)]
+
+    def working_model(self) -> WorkingModel | None:
+        return None if self.fit.perfect or not self.fit.parameters else working_model(self.cases)
 
     @property
-    def selected(self) -> bool:
-        """Whether the data had a say in which predictors are in it."""
-        return any(method is not Method.ENTER for method in self.methods.values())
+    def residuals(self) -> Floats | None:
+        return None if self.fit.perfect else self.cases.weighted_residuals
 
-    @cached_property
-    def fractional_frequencies(self) -> bool:
+    def own_test(self, smaller: Fitted | None) -> FTest | None:
+        if isinstance(smaller, LinearModel):
+            return change_test(smaller.fit, self.fit)
+        return FTest(self.fit.f, self.fit.k, self.fit.df)
+
+    @property
+    def r_squared(self) -> float:
+        return self.fit.r_squared
+
+    @property
+    def has_random_sample_theory(self) -> bool:
+        """Whether the formulas for the population's R² apply. Whole frequencies are just cases."""
         frequencies = self.fit.design.frequencies
-        return frequencies is not None and bool((frequencies != frequencies.round()).any())
+        fractional = frequencies is not None and bool((frequencies % 1).any())
+        return bool(self.fit.intercepts) and not (self.frame.weights or fractional)
 
-    @cached_property
-    def implied(self) -> dict[Predictor, tuple[float, Floats]]:
-        """Columns of categories that were left out as redundant, with how the others make them.
-
-        They mark combinations that no case has, about which the model knows nothing.
-        """
-        return {
-            predictor: self.qr.alias_coefficients(j, self.fit.columns)
-            for j in self.aliased
-            if {*(predictor := self.candidates[j]).term.variables} <= {*self.variables}
-            and any(variable.is_category for variable in predictor.term.variables)
-        }
-
-    def aliased_with(self, place: int) -> list[Predictor]:
-        """The left-out categories whose part a coefficient carries, so that its label misleads."""
-        return [
-            self.candidates[j]
-            for j, others in self.aliased.items()
-            if self.fit.columns[place] in others and self.candidates[j] in self.implied
-        ]
-
-    @cached_property
-    def remotest(self) -> float:
-        """The leverage_at that hardly any case passes. One wild case does not stretch it."""
-        weights, leverage = self.fit.design.weights, self.cases.leverage
-        leverage_at = leverage if weights is None else leverage / weights
-        place = max(len(leverage_at) - 2 - len(leverage_at) // 1000, 0)
-        return float(np.partition(leverage_at, place)[place])
-
-    @cached_property
-    def weight_variable(self) -> Variable | None:
-        """The precision weight, which a new case needs too."""
-        design = self.fit.design
-        if self.weights is None or design.weights is None:
+    def r_squared_interval(self, level: float) -> tuple[float, float] | None:
+        fit = self.fit
+        if fit.perfect or not (self.has_random_sample_theory and r_squared_is_regular(self.cases)):
             return None
-        also_predicts = (v for v in self.variables if v.column is self.weights)
-        return next(also_predicts, Variable(self.weights, design.weights, design.frequencies))
+        return r_squared_interval(fit.r_squared, fit.n, fit.k, level)
+
+    @property
+    def log_likelihood(self) -> float:
+        fit, design, outcome = self.fit, self.fit.design, self.frame.outcome
+        counts = np.ones(len(design.outcome)) if design.frequencies is None else design.frequencies
+        jacobian = float(outcome.values @ counts) if outcome.unlogged else 0.0
+        precision = 0.0 if design.weights is None else float(np.log(design.weights) @ counts) / 2
+        variance = max(fit.residual_ss / fit.n, 1e-300)
+        return precision - jacobian - fit.n / 2 * (log(2 * pi * variance) + 1)
+
+    @property
+    def residual_sd(self) -> float:
+        return self.fit.s
+
+    def is_remote(self, rows: Floats) -> Mask:
+        return self.fit.leverage_at(rows) > self._high_leverage * (1 + 1e-6)
 
     @cached_property
-    def outcome_limits(self) -> tuple[float, float]:
-        return float(self.fit.design.outcome.min()), float(self.fit.design.outcome.max())
-
-    def cases_at(self, step: Step, checkpoint: Checkpoint) -> CaseStatistics:
-        return self.cases if step is self.last else case_statistics(step.fit, checkpoint)
-
-    def by_row(self, values: Floats) -> Floats:
-        """Values of the cases, spread over all rows of the data with NaN in the others."""
-        spread = np.full(self.data.row_count, np.nan)
-        spread[self.rows] = values
-        return spread
+    def _high_leverage(self) -> float:
+        """One that hardly any case passes. One wild case does not stretch it."""
+        weights, leverage = self.fit.design.weights, self.cases.leverage
+        unweighted = leverage if weights is None else leverage / weights
+        place = max(len(unweighted) - 2 - len(unweighted) // 1000, 0)
+        return float(np.partition(unweighted, place)[place])
 
 
-def places_by_term(predictors: Iterable[Predictor]) -> dict[CodedTerm, list[int]]:
-    places: dict[CodedTerm, list[int]] = {}
-    for place, predictor in enumerate(predictors):
-        places.setdefault(predictor.term, []).append(place)
-    return places
+def linear(fitted: Fitted) -> LinearModel:
+    assert isinstance(fitted, LinearModel)
+    return fitted

@@ -1,95 +1,29 @@
-"""What the user can ask of a regression."""
+"""What the user can ask of a linear regression, beyond what every model offers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Job, options_of
-from regdesk.analyses.option import Accepts, Case, TermBlock
+from regdesk.analyses.models.options import (
+    BLOCKS_TIP,
+    CHECKS,
+    MODEL,
+    PLOTS,
+    STATISTICS,
+    WRITE_UP,
+    CheckOptions,
+    SingleLevelOptions,
+    Specification,
+)
+from regdesk.analyses.option import TermBlock
 from regdesk.data.column import ColumnId
 
-MODEL = "Model"
-STATISTICS = "Statistics"
-ROBUST = "Robust and bootstrap"
-CHECKS = "Checks"
-PLOTS = "Plots"
+BOOTSTRAP = "Bootstrap"
 CUT_OFFS = "Textbook cut-offs"
-PREDICTION = "Prediction"
-WRITE_UP = "Write-up"
 
 
-@dataclass(frozen=True)
-class Regression:
-    name: ClassVar[str] = "regression"
-    title: ClassVar[str] = "Linear regression"
-    job: ClassVar[Job | None] = Job.REGRESSION
-    summary: ClassVar[str] = "Predict a numeric outcome from one or more other variables."
-
-    dependent: ColumnId | None = option.variable(
-        "Outcome", tip="The number that you want to predict: SPSS's Dependent."
-    )
-    blocks: tuple[TermBlock, ...] = option.blocks(
-        "Predictors", tip="Each block is added to those before it, on the same cases."
-    )
-
-    intercept: bool = option.flag(
-        "Include the constant",
-        default=True,
-        group=MODEL,
-        tip="Without it the line is forced through the origin, which is seldom right.",
-    )
-    centre: bool = option.flag(
-        "Centre powers and interactions",
-        group=MODEL,
-        tip="Subtract its mean from each number that is in a power or an interaction, so that "
-        "the lower terms describe a typical case.",
-    )
-    weights: ColumnId | None = option.variable(
-        "Precision weight (WLS)",
-        required=False,
-        group=MODEL,
-        tip="Cases with a larger weight are taken to be measured more precisely.",
-    )
-    frequency: ColumnId | None = option.variable(
-        "Frequency weight",
-        required=False,
-        group=MODEL,
-        tip="How many cases each row stands for: SPSS's Weight Cases.",
-    )
-    case_label: ColumnId | None = option.variable(
-        "Name cases by",
-        Accepts.ANYTHING,
-        required=False,
-        group=MODEL,
-        tip="Names cases in plots and tables. Left empty, a text column of IDs is used.",
-    )
-    entry: float = option.number(
-        "Stepwise: enter at p ≤",
-        0.05,
-        least=0.001,
-        most=0.999,
-        decimals=3,
-        group=MODEL,
-        tip="For stepwise and forward blocks: SPSS's PIN.",
-    )
-    removal: float = option.number(
-        "Stepwise: remove at p ≥",
-        0.10,
-        least=0.001,
-        most=0.999,
-        decimals=3,
-        group=MODEL,
-        tip="For stepwise and backward blocks: SPSS's POUT.",
-    )
-
-    confidence: float = option.number(
-        "Confidence level (%)",
-        95.0,
-        least=50,
-        most=99.99,
-        group=STATISTICS,
-        tip="For every interval. Tests are read at the matching level: .05 for 95%.",
-    )
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
     strength: bool = option.flag(
         "Strength of prediction",
         default=True,
@@ -145,56 +79,13 @@ class Regression:
         group=STATISTICS,
         tip="The range, mean and spread of predicted values, residuals and distances.",
     )
-    simple_slopes: bool = option.flag(
-        "Simple slopes of interactions",
-        default=True,
-        in_all=True,
-        group=STATISTICS,
-        tip="The slope of one variable at several values of the other, with a plot.",
-    )
-    adjusted_means: bool = option.flag(
-        "Adjusted means of categories",
-        in_all=True,
-        group=STATISTICS,
-        tip="Each category's expected outcome if all were alike on the other predictors.",
-    )
-    coefficient_plot: bool = option.flag(
-        "Coefficient plot",
-        in_all=True,
-        group=STATISTICS,
-        tip="Each predictor's Beta with its interval.",
+    apa_table: bool = option.flag(
+        "APA 7 table", in_all=True, group=WRITE_UP, tip="Every step of the model in one table."
     )
 
-    robust: bool = option.flag(
-        "Robust standard errors (HC3)",
-        group=ROBUST,
-        tip="Tests and intervals that hold when the residuals' spread is unequal.",
-    )
-    bootstrap: bool = option.flag(
-        "Bootstrap the coefficients",
-        group=ROBUST,
-        tip="Percentile and BCa intervals from refitting to resampled cases.",
-    )
-    resamples: int = option.number(
-        "Resamples", 2000, least=100, most=100_000, decimals=0, group=ROBUST
-    )
-    seed: int = option.number(
-        "Seed",
-        1,
-        least=0,
-        most=2**31 - 1,
-        decimals=0,
-        group=ROBUST,
-        tip="The same seed gives the same resamples.",
-    )
 
-    checks: bool = option.flag(
-        "Assumption checks",
-        default=True,
-        in_all=True,
-        group=CHECKS,
-        tip="A verdict on each assumption, with the reason and what can be done.",
-    )
+@dataclass(frozen=True, kw_only=True)
+class DiagnosticOptions(CheckOptions):
     casewise: bool = option.flag(
         "Casewise diagnostics",
         default=True,
@@ -208,11 +99,6 @@ class Regression:
         in_all=True,
         group=CHECKS,
         tip="The counts that course notes ask for, beside what chance alone would give.",
-    )
-    without: tuple[int, ...] = option.rows(
-        "Compare without these cases",
-        group=CHECKS,
-        tip="Shows the results with and without them. Nothing is excluded.",
     )
 
     residual_kind: str = option.choice(
@@ -246,41 +132,62 @@ class Regression:
     correlation_cutoff: float = option.number("Predictor correlation", 0.7, 0.01, 1, group=CUT_OFFS)
     vif_cutoff: float = option.number("VIF", 10.0, 1, 1000, 1, group=CUT_OFFS)
 
-    predict: bool = option.flag(
-        "Predict a new case",
-        group=PREDICTION,
-        tip="A form among the results, with a field for each predictor.",
-    )
-    new_case: tuple[Case, ...] = option.cases(
-        "Case in the form", group=PREDICTION, tip="Shown with --predict."
-    )
-    kept_cases: tuple[Case, ...] = option.cases(
-        "Kept predictions", group=PREDICTION, switch="predict-at", tip="Repeat for more cases."
-    )
 
-    plain_words: bool = option.flag(
-        "In plain words",
+@dataclass(frozen=True)
+class Regression(DiagnosticOptions, TableOptions, SingleLevelOptions):
+    name: ClassVar[str] = "regression"
+    title: ClassVar[str] = "Linear regression"
+    summary: ClassVar[str] = "Predict a numeric outcome from one or more other variables."
+
+    blocks: tuple[TermBlock, ...] = option.blocks("Predictors", tip=BLOCKS_TIP)
+    intercept: bool = option.flag(
+        "Include the constant",
         default=True,
-        in_all=True,
-        group=WRITE_UP,
-        tip="What the model says, in the names of your variables.",
+        group=MODEL,
+        tip="Without it the line is forced through the origin, which is seldom right.",
     )
-    apa: bool = option.flag(
-        "APA 7 paragraph",
-        default=True,
-        in_all=True,
-        group=WRITE_UP,
-        tip="A results paragraph to copy into a paper.",
+    weights: ColumnId | None = option.variable(
+        "Precision weight (WLS)",
+        required=False,
+        group=MODEL,
+        tip="Cases with a larger weight are taken to be measured more precisely.",
     )
-    apa_table: bool = option.flag(
-        "APA 7 table", in_all=True, group=WRITE_UP, tip="Every step of the model in one table."
+    entry: float = option.number(
+        "Stepwise: enter at p ≤",
+        0.05,
+        least=0.001,
+        most=0.999,
+        decimals=3,
+        group=MODEL,
+        tip="For stepwise and forward blocks: SPSS's PIN.",
+    )
+    removal: float = option.number(
+        "Stepwise: remove at p ≥",
+        0.10,
+        least=0.001,
+        most=0.999,
+        decimals=3,
+        group=MODEL,
+        tip="For stepwise and backward blocks: SPSS's POUT.",
     )
 
-    @property
-    def level(self) -> float:
-        return self.confidence / 100
+    bootstrap: bool = option.flag(
+        "Bootstrap the coefficients",
+        group=BOOTSTRAP,
+        tip="Percentile and BCa intervals from refitting to resampled cases.",
+    )
+    resamples: int = option.number(
+        "Resamples", 2000, least=100, most=100_000, decimals=0, group=BOOTSTRAP
+    )
+    seed: int = option.number(
+        "Seed",
+        1,
+        least=0,
+        most=2**31 - 1,
+        decimals=0,
+        group=BOOTSTRAP,
+        tip="The same seed gives the same resamples.",
+    )
 
-    def only(self, *wanted: str) -> "Regression":
-        """With these fields and groups of fields as they are, and all others at their defaults."""
-        chosen = (n for n, declared in options_of(self).items() if {n, declared.group} & {*wanted})
-        return Regression(**{name: getattr(self, name) for name in chosen})
+    def specification(self) -> Specification:
+        return replace(super().specification(), intercept=self.intercept, weights=self.weights)

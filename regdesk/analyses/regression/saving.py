@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regdesk.analyses.regression.model import Model
+from regdesk.analyses.regression.model import LinearModel
 from regdesk.data.cells import Floats
 from regdesk.results.actions import NewColumn, SaveColumns
 from regdesk.results.blocks import CaseValues
@@ -45,14 +45,14 @@ _FURTHER = (
 _UNWEIGHTED_ONLY = ("ZPRED", "ZRESID")
 
 
-def case_values(model: Model) -> CaseValues:
+def case_values(model: LinearModel) -> CaseValues:
     def make() -> list[NewColumn]:
         return [NewColumn(s.keyword, s.label, _values(model, s)) for s in _statistics(model)]
 
     return CaseValues("case values", make)
 
 
-def save_actions(model: Model) -> tuple[SaveColumns, ...]:
+def save_actions(model: LinearModel) -> tuple[SaveColumns, ...]:
     def make(count: int | None) -> list[NewColumn]:
         return [
             NewColumn(f"{statistic.stem}_1", statistic.label, _values(model, statistic))
@@ -66,7 +66,7 @@ def save_actions(model: Model) -> tuple[SaveColumns, ...]:
     )
 
 
-def _statistics(model: Model) -> Iterator[_Statistic]:
+def _statistics(model: LinearModel) -> Iterator[_Statistic]:
     for keyword, stem, label, member in (*_USUAL, *_FURTHER):
         yield _Statistic(keyword, stem, label, attrgetter(member))
     for keyword, stem, label, method in (
@@ -79,11 +79,11 @@ def _statistics(model: Model) -> Iterator[_Statistic]:
             yield _Statistic(f"{keyword}{number}", f"{stem}{number}", f"{label} {name}", of)
 
 
-def _applies(model: Model, statistic: _Statistic) -> bool:
-    return not (model.weights and statistic.keyword in _UNWEIGHTED_ONLY)
+def _applies(model: LinearModel, statistic: _Statistic) -> bool:
+    return not (model.frame.weights and statistic.keyword in _UNWEIGHTED_ONLY)
 
 
-def _values(model: Model, statistic: _Statistic) -> Floats:
+def _values(model: LinearModel, statistic: _Statistic) -> Floats:
     if _applies(model, statistic):
-        return model.by_row(statistic.of(model.cases))
-    return np.full(model.data.row_count, np.nan)
+        return model.frame.by_row(statistic.of(model.cases))
+    return np.full(model.frame.data.row_count, np.nan)

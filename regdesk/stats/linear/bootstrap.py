@@ -5,14 +5,18 @@ equations are perfectly conditioned, so each refit is a weighted sum and a small
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.stats.design import Design, Floats
-from regdesk.stats.distributions import normal_below, normal_quantile
+from regdesk.stats.distributions import normal_below, normal_quantile, normal_two_sided
+from regdesk.stats.estimates import Estimates
 from regdesk.stats.linear.case_statistics import CaseStatistics, orthonormal_blocks
 from regdesk.stats.linear.fit import Fit
+from regdesk.stats.qr import r_factor
 from regdesk.work import Checkpoint, unwatched
 
 _COUNTS_PER_BATCH = 8_000_000
@@ -42,8 +46,7 @@ class Bootstrap:
 
     def bca(self, level: float) -> tuple[Floats, Floats]:
         """Efron's bias-corrected and accelerated interval; NaN where it does not exist."""
-        below = (self.shifts < 0).mean(axis=0) + (self.shifts == 0).mean(axis=0) / 2
-        bias = normal_quantile(np.where((below > 0) & (below < 1), below, np.nan))
+        bias = self._bias_correction
         reach = bias + normal_quantile(_tails(level))[:, None]
         stretch = 1 - self.acceleration * reach
         shares = normal_below(bias + reach / np.where(stretch > 0, stretch, np.nan))
@@ -51,6 +54,51 @@ class Bootstrap:
         for j in np.flatnonzero(np.isfinite(shares).all(axis=0)):
             ends[:, j] = self.coefficients[j] + np.quantile(self.shifts[:, j], shares[:, j])
         return ends[0], ends[1]
+
+    @property
+    def p(self) -> Floats:
+        """One less the level at which each BCa interval just reaches zero."""
+        least = 0.5 / len(self.shifts)
+        below = np.clip((self.shifts < -self.coefficients).mean(axis=0), least, 1 - least)
+        moved = normal_quantile(below) - self._bias_correction
+        reach = moved / np.maximum(1 + self.acceleration * moved, 1e-9)
+        return np.asarray(np.maximum(normal_two_sided(reach - self._bias_correction), 2 * least))
+
+    @property
+    def vcov_root(self) -> Floats:
+        deviations = (self.shifts - self.bias) / np.sqrt(len(self.shifts) - 1)
+        return (r_factor(deviations) if len(deviations) > len(self.bias) else deviations).T
+
+    def of_contrasts(self, contrasts: Floats, cases: CaseStatistics) -> "Bootstrap":
+        """The same resamples, for these combinations of the coefficients."""
+        single = np.count_nonzero(contrasts, axis=1) == 1
+        acceleration = np.sign(contrasts) @ self.acceleration
+        acceleration[~single] = [_acceleration(cases, row, unwatched) for row in contrasts[~single]]
+        values = contrasts @ self.coefficients
+        return Bootstrap(self.shifts @ contrasts.T, values, acceleration, self.failed)
+
+    @property
+    def _bias_correction(self) -> Floats:
+        below = (self.shifts < 0).mean(axis=0) + (self.shifts == 0).mean(axis=0) / 2
+        return np.asarray(normal_quantile(np.where((below > 0) & (below < 1), below, np.nan)))
+
+
+@dataclass(frozen=True, eq=False)
+class BcaEstimates(Estimates):
+    """Their tests and intervals follow the resamples, and not Wald."""
+
+    resamples: Bootstrap
+
+    @classmethod
+    def of(cls, resamples: Bootstrap) -> "BcaEstimates":
+        return cls(resamples.coefficients, resamples.errors, inf, resamples)
+
+    @cached_property
+    def p(self) -> Floats:
+        return self.resamples.p
+
+    def interval(self, level: float) -> tuple[Floats, Floats]:
+        return self.resamples.bca(level)
 
 
 def bootstrap(
@@ -70,7 +118,9 @@ def bootstrap(
             resample[:] = draw_counts(fit.design, random)
         shifts.append(_shifts(fit, _moments(cases, counts, stay)))
     found = np.concatenate(shifts)
-    acceleration = [_acceleration(cases, j, lambda _: checkpoint(1)) for j in range(fit.parameters)]
+    acceleration = [
+        _acceleration(cases, c, lambda _: checkpoint(1)) for c in np.eye(fit.parameters)
+    ]
     return Bootstrap(found, fit.coefficients, np.array(acceleration), resamples - len(found))
 
 
@@ -110,12 +160,12 @@ def _shifts(fit: Fit, moments: Floats) -> Floats:
     )
 
 
-def _acceleration(cases: CaseStatistics, coefficient: int, checkpoint: Checkpoint) -> float:
+def _acceleration(cases: CaseStatistics, contrast: Floats, checkpoint: Checkpoint) -> float:
     """From the jackknife, which has a closed form."""
-    pulls, frequencies = cases.dfbeta(coefficient, checkpoint), cases.fit.design.frequencies
+    pulls, frequencies = cases.dfbeta_of(contrast, checkpoint), cases.fit.design.frequencies
     known = ~np.isnan(pulls)
     counts = known * 1.0 if frequencies is None else known * frequencies
-    pulls = np.nan_to_num(pulls / np.linalg.norm(cases.fit.root[coefficient]) / (cases.fit.s or 1))
+    pulls = np.nan_to_num(pulls / np.linalg.norm(contrast @ cases.fit.root) / (cases.fit.s or 1))
     pulls -= pulls @ counts / max(counts.sum(), 1e-300)
     squares = pulls**2 * counts
     return float(squares @ pulls / (6 * squares.sum() ** 1.5)) if squares.any() else 0.0

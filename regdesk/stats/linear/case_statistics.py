@@ -111,8 +111,11 @@ class CaseStatistics:
 
     def dfbeta(self, coefficient: int, checkpoint: Checkpoint = unwatched) -> Floats:
         """A coefficient less what it would be without each case."""
+        return self.dfbeta_of(np.eye(self.fit.parameters)[coefficient], checkpoint)
+
+    def dfbeta_of(self, contrast: Floats, checkpoint: Checkpoint = unwatched) -> Floats:
         fit, pull = self.fit, np.empty(len(self.residuals))
-        direction = fit.centred_root @ fit.root[coefficient]
+        direction = fit.centred_root @ (contrast @ fit.root)
         for span in fit.design.spans(checkpoint):
             pull[span] = fit.design.block(span, fit.centres)[:, :-1] @ direction
         return pull * self._weights * self.deleted

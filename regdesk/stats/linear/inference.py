@@ -1,126 +1,30 @@
-"""Tests and intervals for a fit's coefficients, with classical or robust (HC3) errors."""
+"""A least-squares fit's covariance, its tests, and each predictor's share of R²."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from math import nan
 
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.distributions import f_upper, t_critical, t_two_sided
-from regdesk.stats.linear.case_statistics import CaseStatistics, orthonormal_blocks
+from regdesk.stats.estimates import FTest, Vcov
+from regdesk.stats.linear.case_statistics import CaseStatistics
 from regdesk.stats.linear.fit import Fit
 from regdesk.stats.qr import inverse_of, r_factor
-from regdesk.work import Checkpoint, unwatched
+from regdesk.stats.sandwich import WorkingModel
 
 
-@dataclass(frozen=True)
-class FTest:
-    f: float
-    df1: int
-    df2: float
-
-    @property
-    def p(self) -> float:
-        return float(f_upper(self.f, self.df1, self.df2))
+def classical_vcov(fit: Fit) -> Vcov:
+    return Vcov(fit.root * fit.s, float(fit.df))
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates:
-    values: Floats
-    errors: Floats
-    df: float
-
-    @cached_property
-    def t(self) -> Floats:
-        """Undefined where there is no error, as in a perfect fit."""
-        return self.values / np.where(self.errors > 0, self.errors, nan)
-
-    @cached_property
-    def p(self) -> Floats:
-        return np.asarray(t_two_sided(self.t, self.df))
-
-    def interval(self, level: float) -> tuple[Floats, Floats]:
-        reach = t_critical(level, self.df) * self.errors
-        return self.values - reach, self.values + reach
-
-
-@dataclass(frozen=True, eq=False)
-class Inference:
-    fit: Fit
-    noise: Floats | None = None
-    """A root of the robust covariance in the fit's orthonormal basis. None is classical."""
-
-    @property
-    def robust(self) -> bool:
-        return self.noise is not None
-
-    @cached_property
-    def coefficients(self) -> Estimates:
-        return Estimates(self.fit.coefficients, self._errors(self.fit.root), self.fit.df)
-
-    @cached_property
-    def overall(self) -> FTest:
-        """The test of the whole model."""
-        return self.joint(range(self.fit.k))
-
-    def beta_interval(self, level: float) -> tuple[Floats, Floats]:
-        """Each predictor's interval for B, in standard scores."""
-        fit, (low, high) = self.fit, self.coefficients.interval(level)
-        units = fit.spreads[:-1] / fit.spreads[-1]
-        return low[fit.intercepts :] * units, high[fit.intercepts :] * units
-
-    def individuals(self, predictors: Floats, weights: Floats | float = 1.0) -> Estimates:
-        """The outcome of one new case at each row of predictors' values."""
-        means = self.means(predictors)
-        return Estimates(means.values, np.hypot(means.errors, self.fit.s / weights**0.5), means.df)
-
-    def means(self, predictors: Floats) -> Estimates:
-        """The expected outcome at each row of predictors' values."""
-        errors = self._errors(self.fit.centred(predictors) @ self.fit.centred_root)
-        return Estimates(self.fit.predict(predictors), errors, self.fit.df)
-
-    def differences(self, changes: Floats) -> Estimates:
-        """What each row of changes in the predictors does to the expected outcome."""
-        fit = self.fit
-        errors = self._errors(changes @ fit.root[fit.intercepts :])
-        return Estimates(changes @ fit.coefficients[fit.intercepts :], errors, fit.df)
-
-    def joint(self, predictors: Sequence[int]) -> FTest:
-        """Wald's test that the coefficients of all these predictors are 0."""
-        fit, count = self.fit, len(predictors)
-        if fit.perfect or not count:
-            return FTest(nan, count, fit.df)
-        if count == fit.k and not self.robust:
-            return FTest(fit.f, count, fit.df)
-        chosen = [fit.intercepts + j for j in predictors]
-        r = r_factor(self._spread(fit.root[chosen]).T)
-        if not (np.abs(r.diagonal()) > 1e-13 * np.abs(r).max(axis=0)).all():
-            return FTest(nan, count, fit.df)
-        z = np.linalg.solve(r.T, fit.coefficients[chosen])
-        return FTest(float(z @ z) / count, count, fit.df)
-
-    def _spread(self, roots: Floats) -> Floats:
-        return roots * self.fit.s if self.noise is None else roots @ self.noise
-
-    def _errors(self, roots: Floats) -> Floats:
-        return np.asarray(np.linalg.norm(self._spread(roots), axis=1))
-
-
-def hc3(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> Inference:
-    """Errors that hold under unequal variance. No case may have a leverage of 1."""
+def working_model(cases: CaseStatistics) -> WorkingModel:
     fit, design = cases.fit, cases.fit.design
-    pulls = cases.deleted if design.weights is None else cases.deleted * design.weights
-    if design.frequencies is not None:
-        pulls = pulls * np.sqrt(design.frequencies)
-    meat = np.zeros((fit.parameters, fit.parameters))
-    for span, basis, _ in orthonormal_blocks(fit, checkpoint):
-        scores = basis * pulls[span, None]
-        meat += scores.T @ scores
-    variances, directions = np.linalg.eigh(meat)
-    variances[variances < 1e-15 * variances.max(initial=0)] = 0
-    return Inference(fit, directions * np.sqrt(variances))
+
+    def basis(span: slice) -> Floats:
+        rows = (fit.centred_root.T @ design.block(span, fit.centres)[:, :-1].T).T
+        return rows if design.weights is None else rows * np.sqrt(design.weights[span, None])
+
+    return WorkingModel(fit.root, basis, cases.weighted_residuals, design.frequencies, fit.df)
 
 
 def change_test(smaller: Fit, larger: Fit) -> FTest:

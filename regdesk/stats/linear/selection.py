@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.fit import Fit, fit_columns
-from regdesk.stats.linear.inference import Inference
+from regdesk.stats.linear.inference import classical_vcov
 from regdesk.stats.qr import QRFactor, inverse_of, r_factor
 from regdesk.work import Checkpoint, unwatched
 
@@ -177,12 +177,12 @@ def _weakest(
     if fit.perfect:
         idle = (g for g in groups if all(abs(fit.betas[place[c]]) < 1e-10 for c in g))
         return next(idle, None)
-    inference = Inference(fit)
-    squares = inference.coefficients.t[fit.intercepts :] ** 2
+    vcov, slopes = classical_vcov(fit), np.eye(fit.parameters)[fit.intercepts :]
+    squares = vcov.estimates(fit.coefficients).t[fit.intercepts :] ** 2
     f = [
         squares[place[group[0]]]
         if len(group) == 1
-        else inference.joint([place[column] for column in group]).f
+        else vcov.wald(fit.coefficients, slopes[[place[column] for column in group]]).f
         for group in groups
     ]
     p = np.nan_to_num(f_upper(f, [len(group) for group in groups], fit.df))

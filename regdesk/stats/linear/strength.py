@@ -8,8 +8,11 @@ import numpy as np
 from scipy import special
 
 from regdesk.stats.design import Floats
+from regdesk.stats.linear.case_statistics import CaseStatistics
 
 _TERMS = 200
+_MOST_INFLATION = 1.3
+"""Of the variance of R². Beyond it, a 95% interval covers less than 91%."""
 _NEARLY_ONE = 1 - 1e-13
 
 
@@ -38,6 +41,16 @@ def r_squared_interval(r_squared: float, n: float, k: int, level: float) -> tupl
         return r_squared, r_squared
     tail = (1 - level) / 2
     return _bound(r_squared, n, k, 1 - tail), _bound(r_squared, n, k, tail)
+
+
+def r_squared_is_regular(cases: CaseStatistics) -> bool:
+    """Whether the exact interval holds. Long tails make R² vary more than normal theory allows."""
+    design, r_squared = cases.fit.design, cases.fit.r_squared
+    kurtoses = 0.0
+    for values in (cases.predicted - design.mean(cases.predicted), cases.residuals):
+        squares = np.square(values / (np.abs(values).max() or 1))
+        kurtoses += design.mean(squares**2) / (design.mean(squares) ** 2 or 1)
+    return 1 - r_squared + r_squared * (kurtoses - 2) / 4 <= _MOST_INFLATION
 
 
 def r_squared_below(x: float, rho_squared: float, n: float, k: int) -> float:

@@ -30,6 +30,7 @@ _BY_URGENCY = (
 )
 _ALLOWED_FOR = {
     Check.VARIANCE: "The spread is unequal, and the robust errors allow for that.",
+    Check.INDEPENDENCE: "The cases are not independent, and the standard errors allow for that.",
     Check.NORMALITY: "The residuals are not normal; the bootstrap intervals allow for that.",
 }
 
@@ -104,7 +105,7 @@ def _meaning(check: Check, exam: Examination) -> str:
     if finding.fails and not finding.blamed and exam.allowed_for(check):
         return _ALLOWED_FOR[check]
     sentence = explain(check, exam.found, exam.names, exam.model.fit.n)
-    if check is Check.MULTICOLLINEARITY and any(t.is_product for t in exam.model.last.terms):
+    if check is Check.MULTICOLLINEARITY and any(t.is_product for t in exam.model.terms):
         return f"{sentence} Powers and interactions are not counted: their overlap is harmless."
     return sentence
 

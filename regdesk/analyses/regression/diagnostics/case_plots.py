@@ -16,14 +16,14 @@ def case_points(
     exam: Examination, x: Floats, y: Floats, oddness: Floats, stems: bool = False
 ) -> Points:
     """The cases that the checks accuse are named, and then those with the most `oddness`."""
-    rows = exam.model.rows
+    rows = exam.model.frame.rows
     named = dict.fromkeys([*exam.accused[:NAMED], *largest(oddness, NAMED).tolist()])
     labelled = tuple(int(rows[place]) for place in list(named)[:NAMED])
     return Points(x, y, rows, exam.flagged, labelled, stems)
 
 
 def plot_of(exam: Examination, x: Axis, y: Axis, *layers: Layer) -> Plot:
-    return Plot(x, y, layers, exam.model.case_name)
+    return Plot(x, y, layers, exam.model.frame.case_name)
 
 
 def trend(exam: Examination, x: Floats, y: Floats) -> tuple[Line, ...]:
@@ -44,7 +44,7 @@ def diagonal(low: float, high: float) -> Line:
 
 
 def by_row(exam: Examination) -> tuple[Axis, Floats]:
-    return Axis("Row", whole=True), exam.model.rows.astype(np.float64) + 1
+    return Axis("Row", whole=True), exam.model.frame.rows.astype(np.float64) + 1
 
 
 def studentized(exam: Examination) -> Floats:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from regdesk.analyses.common.units import place_cell
+from regdesk.analyses.models.headings import model_notes
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.textbook import as_typed
-from regdesk.analyses.regression.headings import model_notes
 from regdesk.data.cells import Mask
 from regdesk.results.actions import ShowRows
 from regdesk.results.blocks import Block, Role, Text
@@ -66,15 +66,15 @@ def casewise_diagnostics(exam: Examination) -> Iterator[Block]:
         model_notes(model),
         tuple(notes),
         sortable=True,
-        actions=(ShowRows("Show them all", model.rows[unusual]),) if len(unusual) > 1 else (),
+        actions=(ShowRows("Show them all", model.frame.rows[unusual]),) if len(unusual) > 1 else (),
     )
 
 
 def _row(exam: Examination, place: int, reasons: dict[str, Mask]) -> Row:
-    model, cases, row = exam.model, exam.model.cases, int(exam.model.rows[place])
+    model, cases, row = exam.model, exam.model.cases, int(exam.model.frame.rows[place])
     cells: dict[Heading, Value] = {
-        OBSERVED: place_cell(float(model.fit.design.outcome[place]), model.outcome, 0),
-        PREDICTED: place_cell(float(cases.predicted[place]), model.outcome, 2),
+        OBSERVED: place_cell(float(model.fit.design.outcome[place]), model.frame.outcome.column, 0),
+        PREDICTED: place_cell(float(cases.predicted[place]), model.frame.outcome.column, 2),
         STANDARDIZED: float(cases.standardized[place]),
         DELETED: float(cases.studentized_deleted[place]),
         COOK: float(cases.cooks[place]),

@@ -7,8 +7,8 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.regression.diagnostics.sentences import Findings, Names, likely_cause
-from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.model import LinearModel
+from regdesk.analyses.regression.options import DiagnosticOptions
 from regdesk.data.cells import Floats, Mask
 from regdesk.stats.distributions import t_critical
 from regdesk.stats.linear.checks.finding import Verdict
@@ -23,20 +23,24 @@ _FLAGGED_BY_CHANCE = 30
 
 @dataclass(frozen=True, eq=False)
 class Examination:
-    options: Regression
-    model: Model
+    options: DiagnosticOptions
+    model: LinearModel
     subject: Subject
     found: Findings
     """Empty if the checks are switched off."""
+    remedied: frozenset[Check] = frozenset()
+    """The checks whose failure the conclusions' basis allows for."""
 
     @cached_property
     def names(self) -> Names:
         model = self.model
         sources = tuple(variable.name for variable in model.variables)
-        return Names(model.outcome.name, sources, lambda place: self.name(int(model.rows[place])))
+        return Names(
+            model.frame.outcome.name, sources, lambda place: self.name(int(model.frame.rows[place]))
+        )
 
     def name(self, row: int) -> str:
-        return full_name(self.model.case_name, row)
+        return full_name(self.model.frame.case_name, row)
 
     @cached_property
     def accused(self) -> tuple[int, ...]:
@@ -56,12 +60,15 @@ class Examination:
 
     def allowed_for(self, check: Check) -> bool:
         """Whether the options already hold the remedy for this check."""
-        if check is Check.VARIANCE:
-            return self.model.inference.robust
-        return check is Check.NORMALITY and self.options.bootstrap
+        return check in self.remedied
 
 
-def examine(options: Regression, model: Model, checkpoint: Checkpoint) -> Examination:
+def examine(
+    options: DiagnosticOptions,
+    model: LinearModel,
+    checkpoint: Checkpoint,
+    remedied: frozenset[Check] = frozenset(),
+) -> Examination:
     sources = tuple(Source(variable.values, variable.is_category) for variable in model.variables)
     subject = Subject(model.cases, sources, checkpoint)
     if not options.checks:
@@ -71,7 +78,7 @@ def examine(options: Regression, model: Model, checkpoint: Checkpoint) -> Examin
         unit_columns(model), plain_places(model), model.fit.df
     )
     found[Check.CASES] = enough_cases(model.fit)
-    examination = Examination(options, model, subject, found)
+    examination = Examination(options, model, subject, found, remedied)
     for check, finding in found.items():
         explained = check is not Check.OUTLIERS and likely_cause(check, found)
         if finding.verdict is Verdict.PROBLEM and (explained or examination.allowed_for(check)):
@@ -79,15 +86,15 @@ def examine(options: Regression, model: Model, checkpoint: Checkpoint) -> Examin
     return examination
 
 
-def unit_columns(model: Model) -> Floats:
+def unit_columns(model: LinearModel) -> Floats:
     """Short columns whose products are the predictors' correlations."""
-    return model.qr.correlation_root[:, list(model.fit.columns)]
+    return model.frame.qr.correlation_root[:, list(model.fit.columns)]
 
 
-def plain_places(model: Model) -> dict[int, list[int]]:
+def plain_places(model: LinearModel) -> dict[int, list[int]]:
     """For each variable that is in the model by itself, the places of its columns."""
     return {
         model.variables.index(term.variables[0]): places
-        for term, places in model.last.terms.items()
+        for term, places in model.terms.items()
         if not term.is_product
     }

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.regression.diagnostics import influence_plots, normal_plots, residual_plots
 from regdesk.analyses.regression.diagnostics.examination import Examination
-from regdesk.analyses.regression.variables import Variable
 from regdesk.results.blocks import Panel
 from regdesk.results.figure import Figure
 from regdesk.stats.linear.checks.finding import Pattern
@@ -108,7 +108,7 @@ def _single(key: str, exam: Examination) -> Figure:
     return Figure(f"plot {key}", title, partial(build, exam), caption)
 
 
-def _by_variable(exam: Examination, variable: Variable) -> Figure:
+def _by_variable(exam: Examination, variable: ModelVariable) -> Figure:
     good = "an equal spread in each group" if variable.is_category else "a level, even band"
     return Figure(
         f"plot residuals {variable.column.id}",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from regdesk.analyses.models.variables import ModelVariable, two_valued
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression.diagnostics.examination import Examination
 from regdesk.analyses.regression.diagnostics.sentences import in_sentence, likely_cause
-from regdesk.analyses.regression.variables import Variable, two_valued
 from regdesk.data.column import Kind
-from regdesk.results.actions import Action, SetOptions, ShowRows, UseComputed
+from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern
 from regdesk.stats.linear.checks.residuals import Check
 from regdesk.stats.linear.checks.unusual import STRAYS
@@ -32,10 +32,10 @@ def fixes_for(check: Check, exam: Examination) -> tuple[Action, ...]:
 
 
 def _for_cases(finding: Diagnostic, exam: Examination) -> Iterator[Action]:
-    rows = tuple(int(exam.model.rows[place]) for place in finding.cases)
+    rows = tuple(int(exam.model.frame.rows[place]) for place in finding.cases)
     one = len(rows) == 1
     if len(rows) <= STRAYS and set(rows) != set(exam.options.without):
-        which = in_sentence(exam.model.case_name(rows[0])) if one else "these cases"
+        which = in_sentence(exam.model.frame.case_name(rows[0])) if one else "these cases"
         yield SetOptions(f"Compare without {which}", {"without": tuple(sorted(rows))})
     yield ShowRows("Show its row" if one else "Show their rows", rows)
 
@@ -45,7 +45,7 @@ def _for_model(check: Check, finding: Diagnostic, exam: Examination) -> Iterator
         yield SetOptions("Include the constant", {"intercept": True})
     elif check is Check.LINEARITY and finding.sources:
         yield from _powers(exam, exam.model.variables[finding.sources[0]], int(finding.second))
-    elif check is Check.VARIANCE and not exam.options.robust:
+    elif check is Check.VARIANCE:
         yield SetOptions("Use robust errors", {"robust": True})
     elif check is Check.NORMALITY and exam.model.fit.n <= _WORTH_A_BOOTSTRAP:
         yield SetOptions("Bootstrap", {"bootstrap": True})
@@ -53,15 +53,15 @@ def _for_model(check: Check, finding: Diagnostic, exam: Examination) -> Iterator
         yield _removal(exam, exam.model.variables[finding.sources[0]])
 
 
-def _removal(exam: Examination, variable: Variable) -> Action:
-    left = (block.without(variable.column.id) for block in exam.options.blocks)
+def _removal(exam: Examination, variable: ModelVariable) -> Action:
+    left = (block.without(variable.column.id) for block in exam.model.frame.spec.blocks)
     blocks = tuple(block for block in left if block.terms)
     return SetOptions(f"Take out {variable.name}", {"blocks": blocks})
 
 
-def _powers(exam: Examination, variable: Variable, highest: int) -> Iterator[Action]:
+def _powers(exam: Examination, variable: ModelVariable, highest: int) -> Iterator[Action]:
     """Adds each power that is lacking, right after the lower ones."""
-    column, blocks = variable.column.id, list(exam.options.blocks)
+    column, blocks = variable.column.id, list(exam.model.frame.spec.blocks)
     present = {term.columns for block in blocks for term in block.terms}
     lacking = [power for power in range(2, highest + 1) if (column,) * power not in present]
     added = tuple(Term((column,) * power) for power in lacking)
@@ -86,7 +86,7 @@ def _powers(exam: Examination, variable: Variable, highest: int) -> Iterator[Act
 
 
 def _logarithm(finding: Diagnostic, exam: Examination) -> Iterator[Action]:
-    outcome, design = exam.model.outcome, exam.model.fit.design
+    outcome, design = exam.model.frame.outcome.column, exam.model.fit.design
     values = design.outcome
     if finding.pattern not in _HELPED_BY_A_LOG or outcome.kind is Kind.DATE:
         return
@@ -94,10 +94,6 @@ def _logarithm(finding: Diagnostic, exam: Examination) -> Iterator[Action]:
     long_upper_tail = high - mean > 1.5 * (mean - low)
     if low < 0 or high < _WORTH_A_LOG * low or not long_upper_tail or two_valued(values):
         return
-    if low > 0:
-        name, formula = outcome.name, f"LN([#{outcome.id}])"
-    elif (values == values.round()).all():
-        name, formula = f"{outcome.name} + 1", f"LN([#{outcome.id}] + 1)"
-    else:
-        return
-    yield UseComputed("Log the outcome", f"ln({name})", formula, "dependent")
+    spec = exam.model.frame.spec
+    if outcome.id not in spec.logged and (low > 0 or (values == values.round()).all()):
+        yield SetOptions("Log the outcome", {"logged": (*spec.logged, outcome.id)})

@@ -1,35 +1,48 @@
-"""All the diagnostics of a regression's last model, in reading order."""
+"""All the diagnostics of a regression's last model."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
+from regdesk.analyses.models.diagnosis import Diagnosis
+from regdesk.analyses.models.model import Model
 from regdesk.analyses.regression.diagnostics import card
-from regdesk.analyses.regression.diagnostics.card import Caveat
 from regdesk.analyses.regression.diagnostics.casewise import casewise_diagnostics
-from regdesk.analyses.regression.diagnostics.comparison import comparison
 from regdesk.analyses.regression.diagnostics.examination import examine
 from regdesk.analyses.regression.diagnostics.figures import panels
 from regdesk.analyses.regression.diagnostics.textbook import textbook_figures
-from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.options import Regression
-from regdesk.results.blocks import Block
+from regdesk.analyses.regression.model import linear
+from regdesk.analyses.regression.options import DiagnosticOptions
+from regdesk.results.blocks import Badge, Block, Fold
+from regdesk.results.conclusions import Basis
+from regdesk.stats.linear.checks.residuals import Check
 from regdesk.work import Checkpoint, unwatched
 
+_LEADING = ("plot residuals", "plot leverage")
+_REMEDIED = {
+    Basis.ROBUST: {Check.VARIANCE},
+    Basis.CLUSTERED: {Check.VARIANCE, Check.INDEPENDENCE},
+    Basis.SERIAL: {Check.VARIANCE, Check.INDEPENDENCE},
+}
 
-@dataclass(frozen=True)
-class Diagnosis:
-    top: tuple[Block, ...]
-    """For the head of the results: the worst finding, and any comparison that was asked for."""
-    blocks: tuple[Block, ...]
-    caveats: tuple[Caveat, ...]
 
-
-def diagnose(options: Regression, model: Model, checkpoint: Checkpoint = unwatched) -> Diagnosis:
-    exam = examine(options, model, checkpoint)
-    blocks: list[Block] = [card.assumption_checks(exam)] if options.checks else []
-    blocks += panels(exam)
+def diagnose(
+    options: DiagnosticOptions, model: Model, bootstrap: bool, checkpoint: Checkpoint = unwatched
+) -> Diagnosis:
+    remedied = _REMEDIED.get(model.grounds.basis, set()) | (
+        {Check.NORMALITY} if bootstrap else set()
+    )
+    exam = examine(options, linear(model.checked), checkpoint, frozenset(remedied))
+    checks: list[Block] = [card.assumption_checks(exam)] if options.checks else []
     if options.casewise:
-        blocks += casewise_diagnostics(exam)
-    if options.textbook:
-        blocks += textbook_figures(exam)
-    top = (*card.worst_finding(exam), *comparison(exam, checkpoint))
-    return Diagnosis(top, tuple(blocks), tuple(card.caveats(exam)))
+        checks += casewise_diagnostics(exam)
+    drawn = list(panels(exam))
+    rest = (replace(p, figures=tuple(f for f in p.figures if f.key not in _LEADING)) for p in drawn)
+    textbook = tuple(textbook_figures(exam)) if options.textbook else ()
+    return Diagnosis(
+        findings=tuple(card.worst_finding(exam)),
+        badges=tuple(Badge(c.value, f.verdict.value, "", "checks") for c, f in exam.found.items()),
+        lead_plots=tuple(f for panel in drawn for f in panel.figures if f.key in _LEADING),
+        checks=tuple(checks),
+        plots=tuple(panel for panel in rest if panel.figures),
+        further=(Fold("textbook fold", "Textbook figures"), *textbook) if textbook else (),
+        caveats=tuple(caveat.words for caveat in card.caveats(exam)),
+    )

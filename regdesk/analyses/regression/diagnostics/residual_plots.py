@@ -3,6 +3,7 @@
 import numpy as np
 
 from regdesk.analyses.common.charts import axis_of
+from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.regression.diagnostics.case_plots import (
     ZERO,
     by_row,
@@ -14,7 +15,6 @@ from regdesk.analyses.regression.diagnostics.case_plots import (
     trend,
 )
 from regdesk.analyses.regression.diagnostics.examination import Examination
-from regdesk.analyses.regression.variables import Variable
 from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Layer, Line, Plot, Rule, Segments, Tone
 
@@ -38,7 +38,7 @@ def against_order(exam: Examination) -> Plot:
     )
 
 
-def against_variable(exam: Examination, variable: Variable) -> Plot:
+def against_variable(exam: Examination, variable: ModelVariable) -> Plot:
     if not variable.is_category:
         return _residuals_against(exam, axis_of(variable.column), variable.values)
     title, residuals, rules = _chosen_residuals(exam)
@@ -66,7 +66,7 @@ def scale_location(exam: Examination) -> Plot:
 
 def observed_against_predicted(exam: Examination) -> Plot:
     model = exam.model
-    x, y, name = model.cases.predicted, model.fit.design.outcome, model.outcome.name
+    x, y, name = model.cases.predicted, model.fit.design.outcome, model.frame.outcome.name
     points = case_points(exam, x, y, np.abs(model.cases.studentized))
     axes = Axis(f"Predicted {name}"), Axis(f"Observed {name}")
     return plot_of(exam, *axes, diagonal(x.min(), x.max()), points)
@@ -77,14 +77,14 @@ def partial_regression(exam: Examination, column: int) -> Plot:
     model, fit = exam.model, exam.model.fit
     root = fit.root[fit.intercepts + column]
     length = float(np.linalg.norm(root))
-    direction, x = fit.centred_root @ (root / length) / length, np.empty(len(model.rows))
+    direction, x = fit.centred_root @ (root / length) / length, np.empty(len(model.frame.rows))
     for span in fit.design.spans():
         x[span] = fit.design.block(span, fit.centres)[:, :-1] @ direction
     slope, ends = fit.coefficients[fit.intercepts + column], np.array([x.min(), x.max()])
     return plot_of(
         exam,
         Axis(f"{model.predictors[column].name}, adjusted"),
-        Axis(f"{model.outcome.name}, adjusted"),
+        Axis(f"{model.frame.outcome.name}, adjusted"),
         case_points(exam, x, model.cases.residuals + slope * x, np.abs(x * model.cases.deleted)),
         Line(ends, slope * ends, colour=Tone.FIT),
     )

@@ -39,7 +39,7 @@ def _residual_rows(exam: Examination) -> Iterator[Row]:
         return
 
     def row(label: str, cutoff: float, excess: Excess, values: Floats, sign: str = "±") -> Row:
-        beyond = exam.model.rows[textbook.beyond(values, cutoff)]
+        beyond = exam.model.frame.rows[textbook.beyond(values, cutoff)]
         actions = (ShowRows("Show", beyond),) if len(beyond) else ()
         return Row((label,), _cells(sign, cutoff, excess), actions=actions)
 

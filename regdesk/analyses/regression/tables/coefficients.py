@@ -1,27 +1,25 @@
 """What each predictor does: Coefficients, Joint Tests, Excluded Variables and collinearity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import copysign, isfinite, nan, sqrt
 
-from regdesk.analyses.regression.coding import CodedTerm
-from regdesk.analyses.regression.headings import (
+from regdesk.analyses.models.coding import CodedTerm, places_by_term
+from regdesk.analyses.models.fitted import CONSTANT
+from regdesk.analyses.models.headings import (
     DF1,
     DF2,
-    ROBUST_NOTE,
     SIG,
-    TOLERANCE,
-    VIF,
     F,
     T,
     bounds,
     cells,
-    detailed_steps,
+    error_notes,
     model_notes,
     used,
 )
-from regdesk.analyses.regression.model import CONSTANT, Model, Step, places_by_term
-from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.model import LinearModel, Step
+from regdesk.analyses.regression.options import TableOptions
 from regdesk.analyses.regression.tables.summary import predictor_lists
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
@@ -36,21 +34,23 @@ BETA = Heading("Beta", "Standardized Coefficients", Form.BOUNDED)
 CORRELATIONS = tuple(
     Heading(text, "Correlations", Form.BOUNDED) for text in ("Zero-order", "Partial", "Part", "sr²")
 )
+TOLERANCE = Heading("Tolerance", "Collinearity Statistics", Form.ESTIMATE)
+VIF = Heading("VIF", "Collinearity Statistics")
 OWN_SHARE = Heading("sr²", form=Form.BOUNDED)
 GVIF = (Heading("GVIF", VIF.spanner), Heading("GVIF per df", VIF.spanner))
 BETA_IN = Heading("Beta In", form=Form.BOUNDED)
 PARTIAL = Heading("Partial Correlation", form=Form.BOUNDED)
 LEAST_TOLERANCE = replace(TOLERANCE, text="Minimum Tolerance")
 
-_MOST_PROPORTIONS = 40
+_MOST_PROPORTIONS, _MOST_LINES = 40, 1_500
 
 
-def coefficients(options: Regression, model: Model) -> Table:
-    steps, shortened = detailed_steps(model, {step: step.fit.parameters for step in model.steps})
-    rows = [row for step in steps for row in _coefficient_rows(options, model, step)]
+def coefficients(options: TableOptions, model: LinearModel, confidence: float) -> Table:
+    steps, shortened = _detailed_steps(model, {step: step.fit.parameters for step in model.steps})
+    rows = [row for step in steps for row in _coefficient_rows(options, model, step, confidence)]
     intervals = (
-        *bounds(options.confidence, "B"),
-        *bounds(options.confidence, "Beta", Form.BOUNDED),
+        *bounds(confidence, "B"),
+        *bounds(confidence, "Beta", Form.BOUNDED),
     )
     headings = used((B, B_ERROR, BETA, T, SIG, *intervals, *CORRELATIONS, TOLERANCE, VIF), rows)
     notes = (*_coding_notes(model), *shortened)
@@ -62,13 +62,18 @@ def coefficients(options: Regression, model: Model) -> Table:
     )
 
 
-def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator[Row]:
-    fit, estimates = step.fit, step.inference.coefficients
-    low, high = estimates.interval(options.level)
-    main = (B, B_ERROR, T, SIG, *bounds(options.confidence, "B"))
-    beta_bounds = bounds(options.confidence, "Beta", Form.BOUNDED)
-    beta_low, beta_high = step.inference.beta_interval(options.level)
-    zero_order = model.qr.correlation_root[:, -1] @ model.qr.correlation_root[:, list(fit.columns)]
+def _coefficient_rows(
+    options: TableOptions, model: LinearModel, step: Step, confidence: float
+) -> Iterator[Row]:
+    fit, estimates = step.fit, step.vcov.estimates(step.fit.coefficients)
+    low, high = estimates.interval(confidence / 100)
+    main = (B, B_ERROR, T, SIG, *bounds(confidence, "B"))
+    beta_bounds = bounds(confidence, "Beta", Form.BOUNDED)
+    standardizing = fit.spreads[:-1] / fit.spreads[-1]
+    zero_order = (
+        model.frame.qr.correlation_root[:, -1]
+        @ model.frame.qr.correlation_root[:, list(fit.columns)]
+    )
     partial, part = partial_correlations(fit), part_correlations(fit)
     columns = (estimates.values, estimates.errors, estimates.t, estimates.p, low, high)
     for i, label in enumerate(step.labels):
@@ -76,7 +81,7 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
         if (j := i - fit.intercepts) >= 0:
             row[BETA] = float(fit.betas[j])
             if options.beta_intervals:
-                row |= cells(beta_bounds, beta_low[j], beta_high[j])
+                row |= cells(beta_bounds, low[i] * standardizing[j], high[i] * standardizing[j])
             if options.partial:
                 row |= cells(CORRELATIONS, zero_order[j], partial[j], part[j], part[j] ** 2)
             if options.collinearity:
@@ -84,14 +89,11 @@ def _coefficient_rows(options: Regression, model: Model, step: Step) -> Iterator
         yield Row((str(step.number), label), row)
 
 
-def _coding_notes(model: Model) -> Iterator[Words]:
-    if model.inference.robust:
-        yield ROBUST_NOTE
-    if model.selected:
-        yield "The data chose the predictors, so the p-values and intervals are optimistic."
+def _coding_notes(model: LinearModel) -> Iterator[Words]:
+    yield from error_notes(model)
     kinds = {
-        "a category": any(term.is_category for term in model.last.terms),
-        "a product": any(term.is_product for term in model.last.terms),
+        "a category": any(term.is_category for term in model.terms),
+        "a product": any(term.is_product for term in model.terms),
     }
     if coded := " or ".join(kind for kind, present in kinds.items() if present):
         yield f"Beta of {coded} is that of its own column, as in SPSS. B is easier to read."
@@ -104,35 +106,35 @@ def _coding_notes(model: Model) -> Iterator[Words]:
         yield say("Centred at the mean: {means}.", means=joined(*means, between="; "))
 
 
-def joint_tests(options: Regression, model: Model) -> Table | None:
+def joint_tests(options: TableOptions, model: LinearModel) -> Iterator[Table]:
     """One test for each variable that has several coefficients."""
-    steps, shortened = detailed_steps(model, {step: len(step.terms) for step in model.steps})
+    steps, shortened = _detailed_steps(model, {step: len(step.terms) for step in model.steps})
     rows = []
     for step in steps:
         fit = step.fit
         for term, places in step.terms.items():
             if len(places) < 2:
                 continue
-            test, share = step.inference.joint(places), own_share(fit, places)
+            test, share = step.joint(places), own_share(fit, places)
             row = cells((F, DF1, DF2, SIG, OWN_SHARE), test.f, test.df1, test.df2, test.p, share)
             if options.collinearity:
-                inflation = generalized_vif(model.qr, fit, places)
+                inflation = generalized_vif(model.frame.qr, fit, places)
                 row |= cells(GVIF, inflation, inflation ** (1 / len(places)))
             rows.append(Row((str(step.number), term.name), row))
     if not rows:
-        return None
+        return
     notes = ["Each tests all the coefficients of one variable together.", *shortened]
-    notes += [ROBUST_NOTE] * model.inference.robust
+    notes += error_notes(model)
     headings = used((F, DF1, DF2, SIG, OWN_SHARE, *GVIF), rows)
     stubs = ("Model", "")
-    return Table(
+    yield Table(
         "joint", "Joint Tests", stubs, headings, tuple(rows), model_notes(model), tuple(notes)
     )
 
 
-def excluded_variables(model: Model, checkpoint: Checkpoint) -> Table | None:
-    lines = {step: len(model.candidates) - step.fit.k for step in model.steps}
-    steps, shortened = detailed_steps(model, lines)
+def excluded_variables(model: LinearModel, checkpoint: Checkpoint) -> Iterator[Table]:
+    lines = {step: len(model.frame.predictors) - step.fit.k for step in model.steps}
+    steps, shortened = _detailed_steps(model, lines)
     inside = predictor_lists(model)
     rows = []
     for step in steps:
@@ -140,32 +142,32 @@ def excluded_variables(model: Model, checkpoint: Checkpoint) -> Table | None:
         outside = _outside(model, step)
         if not outside:
             continue
-        found = candidates(model.qr, step.fit, [group for _, group in outside])
+        found = candidates(model.frame.qr, step.fit, [group for _, group in outside])
         note = f"Predictors in the Model: {inside[step]}"
         for i, (name, group) in enumerate(outside):
             rows.append(Row((str(step.number), name), _candidate_cells(found, i, len(group), note)))
     if not rows:
-        return None
+        return
     headings = used((BETA_IN, T, F, DF1, SIG, PARTIAL, TOLERANCE, VIF, LEAST_TOLERANCE), rows)
-    notes = (*shortened, *["These tests use classical standard errors."] * model.inference.robust)
+    notes = (*shortened, *["These tests use classical standard errors."] * model.last.is_robust)
     title, stubs = "Excluded Variables", ("Model", "")
-    return Table("excluded", title, stubs, headings, tuple(rows), model_notes(model), notes)
+    yield Table("excluded", title, stubs, headings, tuple(rows), model_notes(model), notes)
 
 
-def _outside(model: Model, step: Step) -> list[tuple[str, tuple[int, ...]]]:
+def _outside(model: LinearModel, step: Step) -> list[tuple[str, tuple[int, ...]]]:
     """What is not in a step: whole terms, and by themselves the columns that are redundant."""
     outside = []
     inside = set(step.fit.columns)
-    for term, places in places_by_term(model.candidates).items():
+    for term, places in places_by_term(model.frame.predictors).items():
         absent = [j for j in places if j not in inside]
         if usable := tuple(j for j in absent if j not in model.aliased):
             outside.append((_group_name(model, term, usable), usable))
-        outside += [(model.candidates[j].label, (j,)) for j in absent if j in model.aliased]
+        outside += [(model.frame.predictors[j].label, (j,)) for j in absent if j in model.aliased]
     return outside
 
 
-def _group_name(model: Model, term: CodedTerm, columns: Sequence[int]) -> str:
-    return term.name if len(columns) > 1 else model.candidates[columns[0]].label
+def _group_name(model: LinearModel, term: CodedTerm, columns: Sequence[int]) -> str:
+    return term.name if len(columns) > 1 else model.frame.predictors[columns[0]].label
 
 
 def _candidate_cells(found: Candidates, i: int, size: int, note: str) -> dict[Heading, Value]:
@@ -180,8 +182,8 @@ def _candidate_cells(found: Candidates, i: int, size: int, note: str) -> dict[He
     return {**row, BETA_IN: Noted(beta, note), T: t, PARTIAL: float(found.partial[i])}
 
 
-def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
-    steps, notes = detailed_steps(model, {step: step.fit.parameters for step in model.steps})
+def collinearity_diagnostics(model: LinearModel, checkpoint: Checkpoint) -> Table:
+    steps, notes = _detailed_steps(model, {step: step.fit.parameters for step in model.steps})
     eigenvalue, index = Heading("Eigenvalue", form=Form.ESTIMATE), Heading("Condition Index")
     names = {
         step: [CONSTANT] * step.fit.intercepts + [predictor.name for predictor in step.predictors]
@@ -198,7 +200,7 @@ def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
     rows = []
     for step in (step for step in steps if step.fit.parameters):
         checkpoint(1)
-        found = dimensions(model.qr, step.fit)
+        found = dimensions(model.frame.qr, step.fit)
         for i, proportions in enumerate(found.proportions):
             row = cells((eigenvalue, index), found.eigenvalues[i], found.condition_indices[i])
             if not wide:
@@ -207,3 +209,14 @@ def collinearity_diagnostics(model: Model, checkpoint: Checkpoint) -> Table:
     headings = used((eigenvalue, index, *shares.values()), rows)
     title, stubs = "Collinearity Diagnostics", ("Model", "Dimension")
     return Table("collinearity", title, stubs, headings, tuple(rows), model_notes(model), notes)
+
+
+def _detailed_steps(
+    model: LinearModel, lines: Mapping[Step, int]
+) -> tuple[Sequence[Step], tuple[str, ...]]:
+    """The steps for a table that gives each so many lines, and a note if some are left out."""
+    if sum(lines.values()) <= _MOST_LINES:
+        return model.steps, ()
+    ends = model.block_ends
+    note = f"Of {len(model.steps):,} models, only the last of each block is shown."
+    return ends, (note,) if len(ends) < len(model.steps) else ()

@@ -6,8 +6,8 @@ from math import nan, sqrt
 import numpy as np
 
 from regdesk.analyses.common.units import size_cell
-from regdesk.analyses.regression.headings import N, model_notes
-from regdesk.analyses.regression.model import Model
+from regdesk.analyses.models.headings import N, model_notes
+from regdesk.analyses.regression.model import LinearModel
 from regdesk.data.cells import Floats
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.table import Heading, Row, Table, Value
@@ -20,13 +20,13 @@ MEAN, SD = Heading("Mean"), Heading("Std. Deviation")
 _MOST_CORRELATED = 50
 
 
-def descriptive_statistics(model: Model, checkpoint: Checkpoint) -> Table:
-    design = model.qr.design
+def descriptive_statistics(model: LinearModel, checkpoint: Checkpoint) -> Table:
+    design = model.frame.qr.design
     variables = [
-        (model.outcome.name, model.outcome, design.outcome),
+        (model.frame.outcome.name, model.frame.outcome.column, design.outcome),
         *(
             (predictor.name, predictor.term.variables[0].column, values)
-            for predictor, values in zip(model.candidates, design.columns, strict=True)
+            for predictor, values in zip(model.frame.predictors, design.columns, strict=True)
         ),
     ]
     rows = []
@@ -42,13 +42,13 @@ def descriptive_statistics(model: Model, checkpoint: Checkpoint) -> Table:
     return Table("descriptives", title, ("",), (MEAN, SD, N), tuple(rows), notes)
 
 
-def correlations(model: Model) -> Table | Notice:
-    qr, count = model.qr, len(model.candidates)
+def correlations(model: LinearModel) -> Table | Notice:
+    qr, count = model.frame.qr, len(model.frame.predictors)
     if count > _MOST_CORRELATED:
         words = f"The table of correlations is shown for up to {_MOST_CORRELATED} predictors."
         return Notice("correlations", words, Level.INFO)
     order = [count, *range(count)]
-    names = [model.outcome.name, *(predictor.name for predictor in model.candidates)]
+    names = [model.frame.outcome.name, *(predictor.name for predictor in model.frame.predictors)]
     columns = qr.correlation_root[:, order] * [1 if qr.varies(j) else nan for j in order]
     r = np.clip(columns.T @ columns, -1, 1)
     np.fill_diagonal(r, r.diagonal().round())
@@ -72,7 +72,7 @@ def correlations(model: Model) -> Table | Notice:
     return Table("correlations", "Correlations", ("", ""), headings, rows, notes)
 
 
-def residuals_statistics(model: Model, checkpoint: Checkpoint) -> Table:
+def residuals_statistics(model: LinearModel, checkpoint: Checkpoint) -> Table:
     headings = (MINIMUM, MAXIMUM, MEAN, SD)
     rows = []
     for label, values, more in _case_rows(model):
@@ -81,7 +81,9 @@ def residuals_statistics(model: Model, checkpoint: Checkpoint) -> Table:
         row: dict[Heading, Value] = {N: n}
         for heading, figure in zip(headings, figures, strict=True):
             decimals = 3 if heading is SD else more
-            row[heading] = size_cell(figure, model.outcome, decimals) if more else figure
+            row[heading] = (
+                size_cell(figure, model.frame.outcome.column, decimals) if more else figure
+            )
         rows.append(Row((label,), row))
     notes = ("Std. Predicted Value and Std. Residual are not computed under precision weights.",)
     return Table(
@@ -91,20 +93,20 @@ def residuals_statistics(model: Model, checkpoint: Checkpoint) -> Table:
         (*headings, N),
         tuple(rows),
         model_notes(model),
-        notes if model.weights else (),
+        notes if model.frame.weights else (),
     )
 
 
-def _case_rows(model: Model) -> Iterator[tuple[str, Floats, int]]:
+def _case_rows(model: LinearModel) -> Iterator[tuple[str, Floats, int]]:
     """Each with its decimals beyond the outcome's, or 0 if it is not in the outcome's units."""
     cases = model.cases
     yield "Predicted Value", cases.predicted, 2
-    if not model.weights:
+    if not model.frame.weights:
         yield "Std. Predicted Value", cases.standardized_predicted, 0
     yield "Standard Error of Predicted Value", cases.predicted_error, 3
     yield "Adjusted Predicted Value", cases.adjusted_predicted, 2
     yield "Residual", cases.residuals, 3
-    if not model.weights:
+    if not model.frame.weights:
         yield "Std. Residual", cases.standardized, 0
     yield "Stud. Residual", cases.studentized, 0
     yield "Deleted Residual", cases.deleted, 3
@@ -130,5 +132,5 @@ def _without_noise(mean: float, sd: float) -> float:
     return 0.0 if abs(mean) < 1e-12 * sd else mean
 
 
-def _weight_notes(model: Model) -> tuple[str, ...]:
-    return model_notes(model)[-1:] if model.weights else ()
+def _weight_notes(model: LinearModel) -> tuple[str, ...]:
+    return model_notes(model)[-1:] if model.frame.weights else ()

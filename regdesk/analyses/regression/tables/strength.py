@@ -1,13 +1,15 @@
 """Strength of Prediction: R² without its optimism, and how sure it is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isnan, nan, sqrt
 
+from regdesk.analyses.models.headings import bounds, cells, model_notes, used
+from regdesk.analyses.models.model import Model
 from regdesk.analyses.option import Method
-from regdesk.analyses.regression.headings import bounds, cells, model_notes, used
-from regdesk.analyses.regression.model import Model, Step
+from regdesk.analyses.regression.model import LinearModel, Step, linear
 from regdesk.data.phrases import counted
-from regdesk.results.blocks import Level, Notice
+from regdesk.results.blocks import Notice
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, say
 from regdesk.stats.linear.strength import r_squared_interval, stein_r_squared, unbiased_r_squared
@@ -31,19 +33,20 @@ class Population:
     high: float
 
 
-def population(model: Model, step: Step, level: float) -> Population | None:
+def population(model: LinearModel, step: Step, level: float) -> Population | None:
     if _objection(model, step):
         return None
     size = step.fit.r_squared, step.fit.n, step.fit.k
     return Population(unbiased_r_squared(*size), *r_squared_interval(*size, level))
 
 
-def strength_table(model: Model, confidence: float, checkpoint: Checkpoint) -> Table:
+def strength_table(whole: Model, checkpoint: Checkpoint) -> Table:
+    model, confidence = linear(whole.fitted), whole.conclusions.confidence
     for_square, for_r = (bounds(confidence, of, Form.BOUNDED) for of in ("R Square", "R"))
     rows, notes = [], []
     for step in (step for step in model.block_ends if step.fit.k):
         fit = step.fit
-        press = model.cases_at(step, lambda _: checkpoint(1)).press
+        press = step.cases(lambda _: checkpoint(1)).press
         f_squared = nan if fit.perfect else fit.r_squared / fit.unexplained
         row = cells(
             (PREDICTED, COHEN, PER_PREDICTOR), 1 - press / fit.total_ss, f_squared, fit.n / fit.k
@@ -57,6 +60,11 @@ def strength_table(model: Model, confidence: float, checkpoint: Checkpoint) -> T
         if isnan(press):
             notes.append("Predicted R Square is undefined: the others cannot predict some case.")
         rows.append(Row((str(step.number),), row))
+    if not _objection(model, model.last) and not whole.conclusions.r_squared_interval:
+        notes.append(
+            "The intervals assume independent cases, an equal spread and no long tails. These data "
+            "depart from that, so the sentences do not state them."
+        )
     return Table(
         "strength",
         "Strength of Prediction",
@@ -68,10 +76,10 @@ def strength_table(model: Model, confidence: float, checkpoint: Checkpoint) -> T
     )
 
 
-def bias_warning(model: Model, found: Population | None) -> Notice | None:
-    fit = model.fit
-    if not found or fit.r_squared <= found.high:
-        return None
+def bias_warning(model: LinearModel, level: float) -> Iterator[Notice]:
+    fit, found = model.fit, population(model, model.last, level)
+    if not found or fit.r_squared <= found.high or (fit.n >= 20 * fit.k and found.high == 0):
+        return
     fields: dict[str, str | Number] = {
         "r2": Number(fit.r_squared, Form.BOUNDED, 3),
         "high": Number(found.high, Form.BOUNDED, 3),
@@ -79,27 +87,21 @@ def bias_warning(model: Model, found: Population | None) -> Notice | None:
         "k": counted(fit.k, "predictor"),
         "n": counted(round(fit.n), "case"),
     }
-    if fit.n >= 20 * fit.k and found.high == 0:
-        template = (
-            "*R*² ({r2}) lies above its own interval: all of it is upward bias. Chance alone "
-            "usually gives more with {k} and {n}."
-        )
-        return Notice("bias", say(template, **fields), Level.INFO)
     template = (
         "*R*² ({r2}) lies above the top of its own interval ({high}), so it is severely biased "
         "upward. The cause is many predictors and few cases: with {k} and {n}, chance alone "
         "gives about {chance}. Report the unbiased *R*², and use fewer predictors or more cases."
     )
-    return Notice("bias", say(template, **fields))
+    yield Notice("bias", say(template, **fields))
 
 
-def _objection(model: Model, step: Step) -> str:
+def _objection(model: LinearModel, step: Step) -> str:
     """Why the formulas do not hold. Whole frequencies are no obstacle: they are just cases."""
     if not step.fit.intercepts:
         return f"{_NOT_GIVEN}: their formulas need a constant."
-    if model.weights or model.fractional_frequencies:
+    if not model.has_random_sample_theory:
         return f"{_NOT_GIVEN}: their formulas do not hold under weights."
-    if any(block <= step.block and m is not Method.ENTER for block, m in model.methods.items()):
+    if any(block.method is not Method.ENTER for block in model.frame.blocks[: step.block]):
         return (
             f"{_NOT_GIVEN} once the data have chosen the predictors: they would be optimistic, "
             "as Predicted R Square is."

@@ -1,19 +1,20 @@
 """The tables about each model as a whole: Variables Entered/Removed, Model Summary and ANOVA."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from math import nan, sqrt
-from typing import NamedTuple
 
 from regdesk.analyses.common.units import size_cell
+from regdesk.analyses.models.coding import Predictor
+from regdesk.analyses.models.fitted import CONSTANT
+from regdesk.analyses.models.headings import DF, SIG, F, cells, model_notes, used
 from regdesk.analyses.option import Method
-from regdesk.analyses.regression.coding import Predictor
-from regdesk.analyses.regression.headings import DF, SIG, F, cells, model_notes, used
-from regdesk.analyses.regression.model import CONSTANT, Model, Step
-from regdesk.analyses.regression.options import Regression
+from regdesk.analyses.regression.family import LeastSquares
+from regdesk.analyses.regression.model import LinearModel, Step
+from regdesk.analyses.regression.options import TableOptions
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form
-from regdesk.stats.linear.inference import FTest, change_test, gain
+from regdesk.stats.estimates import FTest
+from regdesk.stats.linear.inference import change_test, gain
 from regdesk.stats.linear.selection import entry_order
 
 R = Heading("R", form=Form.BOUNDED)
@@ -40,52 +41,39 @@ _UNCENTRED = (
 _MOST_NAMED = 40
 
 
-class Change(NamedTuple):
-    added: tuple[Predictor, ...]
-    share: float
-    """Of R²; negative for a removal."""
-    test: FTest
-    """Robust, if the model's errors are."""
-
-
-def change(before: Step | None, after: Step) -> Change:
-    """Between two models, of which one holds all of the other. None has no predictors."""
+def _change(before: Step | None, after: Step) -> tuple[float, FTest]:
+    """R²'s change and its test, between two models of which one holds all of the other."""
     if before is None:
-        return Change(after.predictors, after.fit.r_squared, after.inference.overall)
+        return after.fit.r_squared, _overall(after)
     smaller, larger = sorted((before, after), key=lambda step: step.fit.k)
     shared = set(smaller.predictors)
-    moved = {j: p for j, p in enumerate(larger.predictors) if p not in shared}
+    moved = [j for j, predictor in enumerate(larger.predictors) if predictor not in shared]
     share = gain(smaller.fit, larger.fit) / after.fit.total_ss
-    robust = larger.inference.robust
-    test = larger.inference.joint([*moved]) if robust else change_test(smaller.fit, larger.fit)
-    return (
-        Change(tuple(moved.values()), share, test) if larger is after else Change((), -share, test)
-    )
+    test = larger.joint(moved) if larger.is_robust else change_test(smaller.fit, larger.fit)
+    return share if larger is after else -share, test
 
 
-def block_changes(model: Model) -> dict[Step, Change]:
-    """What each block adds to those before it, by its last step."""
-    ends = model.block_ends
-    changes = {after: change(before, after) for before, after in pairwise((None, *ends)) if after}
-    return {step: found for step, found in changes.items() if found.added}
+def _overall(step: Step) -> FTest:
+    fit = step.fit
+    return step.joint(range(fit.k)) if step.is_robust else FTest(fit.f, fit.k, fit.df)
 
 
-def in_order_of_entry(model: Model) -> dict[Step, list[Predictor]]:
+def in_order_of_entry(model: LinearModel) -> dict[Step, list[Predictor]]:
     """Each step's predictors as SPSS's footnotes list them."""
-    place = {predictor: j for j, predictor in enumerate(model.candidates)}
+    place = {predictor: j for j, predictor in enumerate(model.frame.predictors)}
     order: list[int] = []
     by_step = {}
     for step in model.steps:
         entering = [place[predictor] for predictor in step.entered]
         if len(entering) > 1 and step.method is Method.ENTER:
-            entering = entry_order(model.qr, order, entering)
+            entering = entry_order(model.frame.qr, order, entering)
         leaving = {place[predictor] for predictor in step.removed}
         order = [j for j in order if j not in leaving] + entering
-        by_step[step] = [model.candidates[j] for j in order]
+        by_step[step] = [model.frame.predictors[j] for j in order]
     return by_step
 
 
-def predictor_lists(model: Model) -> dict[Step, str]:
+def predictor_lists(model: LinearModel) -> dict[Step, str]:
     constant = [CONSTANT] * model.fit.intercepts
     return {
         step: ", ".join(filter(None, [*constant, _names(predictors)])) or "none"
@@ -93,7 +81,7 @@ def predictor_lists(model: Model) -> dict[Step, str]:
     }
 
 
-def entered_table(options: Regression, model: Model) -> Table:
+def entered_table(rules: LeastSquares, model: LinearModel) -> Table:
     entered, removed = Heading("Variables Entered"), Heading("Variables Removed")
     method = Heading("Method")
     rows = []
@@ -101,14 +89,14 @@ def entered_table(options: Regression, model: Model) -> Table:
         names: Value = _names(order[len(order) - len(step.entered) :]) or "."
         if step.method is Method.ENTER:
             names = Noted(_names(order[-len(step.entered) :]), _entry_note(model, step))
-        row = {entered: names, removed: _names(step.removed) or ".", method: _rule(options, step)}
+        row = {entered: names, removed: _names(step.removed) or ".", method: _rule(rules, step)}
         rows.append(Row((str(step.number),), row))
     headings = (entered, removed, method)
     title = "Variables Entered/Removed"
     return Table("entered", title, ("Model",), headings, tuple(rows), model_notes(model))
 
 
-def model_summary(options: Regression, model: Model) -> Table:
+def model_summary(options: TableOptions, model: LinearModel) -> Table:
     changes = options.change or len(model.steps) > 1
     rows = []
     for step, predictors in predictor_lists(model).items():
@@ -117,18 +105,18 @@ def model_summary(options: Regression, model: Model) -> Table:
             R: Noted(sqrt(fit.r_squared), f"Predictors: {predictors}"),
             R_SQUARE: fit.r_squared if fit.intercepts else Noted(fit.r_squared, _UNCENTRED),
             ADJUSTED: fit.adjusted_r_squared,
-            ESTIMATE_ERROR: size_cell(fit.s, model.outcome, 3),
+            ESTIMATE_ERROR: size_cell(fit.s, model.frame.outcome.column, 3),
         }
         if changes:
-            _, share, test = change((None, *model.steps)[step.number - 1], step)
+            share, test = _change((None, *model.steps)[step.number - 1], step)
             row |= cells(CHANGE, share, test.f, test.df1, test.df2, test.p)
         if options.durbin_watson and step is model.last:
             row[DURBIN_WATSON] = model.cases.durbin_watson
-            if model.frequency:
+            if model.frame.frequency:
                 row[DURBIN_WATSON] = Noted(nan, "Under frequency weights, cases have no order.")
         rows.append(Row((str(step.number),), row))
     headings = used((R, R_SQUARE, ADJUSTED, ESTIMATE_ERROR, *CHANGE, DURBIN_WATSON), rows)
-    robust = changes and model.inference.robust
+    robust = changes and model.last.is_robust
     return Table(
         "summary",
         "Model Summary",
@@ -141,7 +129,7 @@ def model_summary(options: Regression, model: Model) -> Table:
     )
 
 
-def anova(model: Model) -> Table:
+def anova(model: LinearModel) -> Table:
     rows = [row for item in predictor_lists(model).items() for row in _anova_rows(*item)]
     headings = used((SQUARES, DF, MEAN_SQUARE, F, SIG, ROBUST_F, ROBUST_SIG), rows)
     return Table("anova", "ANOVA", ("Model", ""), headings, tuple(rows), model_notes(model))
@@ -155,8 +143,8 @@ def _anova_rows(step: Step, predictors: str) -> Iterator[Row]:
         F: fit.f,
         SIG: Noted(FTest(fit.f, fit.k, fit.df).p, f"Predictors: {predictors}"),
     }
-    if step.inference.robust:
-        test = step.inference.overall
+    if step.is_robust:
+        test = _overall(step)
         explained |= {ROBUST_F: test.f, ROBUST_SIG: test.p}
     yield Row((number, "Regression"), explained)
     yield Row((number, "Residual"), cells(split, fit.residual_ss, fit.df, fit.s**2))
@@ -171,14 +159,14 @@ def _names(predictors: Sequence[Predictor]) -> str:
     return f"{names} and {rest:,} more" if rest > 0 else names
 
 
-def _entry_note(model: Model, step: Step) -> str:
-    if sum(p.term.block == step.block for p in model.candidates) > len(step.entered):
+def _entry_note(model: LinearModel, step: Step) -> str:
+    if sum(p.term.block == step.block for p in model.frame.predictors) > len(step.entered):
         return "Variables that are constant, or a combination of others, were left out."
     return "All requested variables entered."
 
 
-def _rule(options: Regression, step: Step) -> str:
-    entry, removal = (f"{p:.3f}".removeprefix("0") for p in (options.entry, options.removal))
+def _rule(rules: LeastSquares, step: Step) -> str:
+    entry, removal = (f"{p:.3f}".removeprefix("0") for p in (rules.entry, rules.removal))
     to_enter = f"Probability-of-F-to-enter <= {entry}"
     to_remove = f"Probability-of-F-to-remove >= {removal}"
     return {

@@ -1,9 +1,10 @@
 """Runs the diagnostics of a small model, and reads them back."""
 
+from regdesk.analyses.regression.fitting import fit_model, with_robust_errors
+
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.regression.diagnostics.report import diagnose
-from regdesk.analyses.regression.fitting import fit_model, with_robust_errors
 from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.render.style import Style

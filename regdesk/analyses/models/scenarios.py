@@ -8,21 +8,21 @@ from functools import reduce
 
 import numpy as np
 
-from regdesk.analyses.regression.coding import Factor
-from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.variables import Variable
+from regdesk.analyses.models.coding import Factor
+from regdesk.analyses.models.fitted import Fitted
+from regdesk.analyses.models.variables import ModelVariable
 from regdesk.data.cells import Floats
 
-Setting = Mapping[Variable, Floats | float]
+Setting = Mapping[ModelVariable, Floats | float]
 """One value, or one for each of several cases. For a category it is a place in its levels."""
 
 
-def rows_at(model: Model, setting: Setting) -> Floats:
+def rows_at(fitted: Fitted, setting: Setting) -> Floats:
     """Other numbers are at their means, and other categories in their shares of the cases."""
-    return _rows(model, lambda factors: _product(factors, setting), constant=1)
+    return _rows(fitted, lambda factors: _product(factors, setting), constant=1)
 
 
-def slopes_at(model: Model, number: Variable, setting: Setting) -> Floats:
+def slopes_at(fitted: Fitted, number: ModelVariable, setting: Setting) -> Floats:
     """How fast those rows change with one of their numbers."""
 
     def slope(factors: Sequence[Factor]) -> Floats:
@@ -30,10 +30,10 @@ def slopes_at(model: Model, number: Variable, setting: Setting) -> Floats:
         others = [factor for i, factor in enumerate(factors) if i not in places[:1]]
         return len(places) * _product(others, setting)
 
-    return _rows(model, slope, constant=0)
+    return _rows(fitted, slope, constant=0)
 
 
-def sweep(variable: Variable, through: float | None = None) -> Floats:
+def sweep(variable: ModelVariable, through: float | None = None) -> Floats:
     """The places along a variable at which to draw it: its levels, or its range and one more."""
     if variable.is_category:
         return np.arange(float(len(variable.levels)))
@@ -41,9 +41,11 @@ def sweep(variable: Variable, through: float | None = None) -> Floats:
     return np.linspace(min(ends), max(ends), 61)
 
 
-def _rows(model: Model, value: Callable[[Sequence[Factor]], Floats], constant: int) -> Floats:
-    rows = np.column_stack(np.broadcast_arrays(*(value(p.factors) for p in model.predictors)))
-    for predictor, (start, slopes) in model.implied.items():
+def _rows(fitted: Fitted, value: Callable[[Sequence[Factor]], Floats], constant: int) -> Floats:
+    if not fitted.predictors:
+        return np.empty((1, 0))
+    rows = np.column_stack(np.broadcast_arrays(*(value(p.factors) for p in fitted.predictors)))
+    for predictor, (start, slopes) in fitted.implied.items():
         actual, parts = value(predictor.factors), rows * slopes
         size = np.abs(parts).sum(axis=1) + np.abs(actual) + abs(start) + 1
         rows[np.abs(constant * start + parts.sum(axis=1) - actual) > 1e-7 * size] = np.nan

@@ -1,18 +1,17 @@
-"""The regressions that cannot be fitted, each refused with its cause and what to do."""
+"""The models that cannot be fitted, each refused with its cause and what to do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from regdesk.analyses.common.cases import Sample
+from regdesk.analyses.models.coding import Predictor
+from regdesk.analyses.models.options import Specification
+from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import Accepts, Method, Term, TermBlock
-from regdesk.analyses.regression.coding import Predictor
-from regdesk.analyses.regression.options import Regression
-from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
 from regdesk.stats.design import Design
-from regdesk.stats.linear.selection import Move
 from regdesk.stats.qr import QRFactor
 from regdesk.work import Refusal
 
@@ -21,22 +20,15 @@ _MOST_CANDIDATES = 500
 _LARGEST = 1e100
 
 
-def check_request(options: Regression, data: Dataset, terms: Sequence[Term]) -> None:
-    if options.dependent is None or not terms:
-        raise Refusal("Choose an outcome and at least one predictor.")
-    for column in (options.dependent, options.weights, options.frequency):
+def check_request(spec: Specification, data: Dataset, terms: Sequence[Term]) -> None:
+    outcome = None if spec.categorical else spec.dependent
+    for column in (outcome, spec.weights, spec.frequency):
         if column is not None and (objection := Accepts.NUMBERS.objection(data[column])):
             raise Refusal(objection)
-    if any(options.dependent in term.columns for term in terms):
+    if any(spec.dependent in term.columns for term in terms):
         raise Refusal(
-            f"{data[options.dependent].name} is both the outcome and a predictor. A variable "
+            f"{data[spec.dependent].name} is both the outcome and a predictor. A variable "
             "cannot predict itself: take it out of the predictors."
-        )
-    stepwise = any(block.terms and block.method == Method.STEPWISE for block in options.blocks)
-    if stepwise and options.entry >= options.removal:
-        raise Refusal(
-            f"The p-value to enter ({options.entry:g}) must be below the p-value to remove "
-            f"({options.removal:g}), or a predictor could go in and out for ever."
         )
 
 
@@ -82,8 +74,7 @@ def check_enough_cases(
     )
 
 
-def check_numbers(qr: QRFactor, outcome: Column, predictors: Sequence[Predictor]) -> None:
-    design = qr.design
+def check_numbers(qr: QRFactor, outcome: ModelVariable, predictors: Sequence[Predictor]) -> None:
     names = [*(predictor.name for predictor in predictors), outcome.name]
     sizes = np.maximum(qr.scales[qr.intercepts :], np.abs(qr.centres))
     usable = np.isfinite(qr.r[:, qr.intercepts :]).all(axis=0)
@@ -93,32 +84,17 @@ def check_numbers(qr: QRFactor, outcome: Column, predictors: Sequence[Predictor]
             "Express it in other units, or use a lower power."
         )
     if not qr.varies(len(predictors)):
+        only = outcome.levels[0] if outcome.levels else outcome.column.spelled(outcome.limits[0])
         raise Refusal(
-            f"{outcome.name} is {outcome.spelled(float(design.outcome[0]))} in every case used, so "
+            f"{outcome.name} is {only} in every case used, so "
             "there is nothing to predict. Choose another outcome, or check the filter."
         )
 
 
-def check_something_entered(
-    options: Regression,
-    moves: Sequence[tuple[int, Method, Move]],
-    predictors: Sequence[Predictor],
-    redundant: Collection[int],
-    sample: Sample,
-) -> None:
-    if len(redundant) == len(predictors):
+def check_variation(qr: QRFactor, predictors: Sequence[Predictor], sample: Sample) -> None:
+    if predictors and not any(map(qr.varies, range(len(predictors)))):
         names = list(dict.fromkeys(predictor.term.name for predictor in predictors))
         raise Refusal(
             f"{listed(names)} {'has' if len(names) == 1 else 'have'} no variation among the "
             f"{counted(len(sample.rows), 'case')} used, so there is nothing to predict from."
-        )
-    if not moves:
-        raise Refusal(
-            f"No predictor was entered: none reaches p ≤ {options.entry:g}. That does not show "
-            "that they are unrelated to the outcome. Set the method to Enter to see them all."
-        )
-    if not moves[-1][2].model:
-        raise Refusal(
-            f"Every predictor was removed: none keeps p below {options.removal:g}. That does not "
-            "show that they are unrelated to the outcome. Set the method to Enter to see them all."
         )

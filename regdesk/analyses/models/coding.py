@@ -1,14 +1,14 @@
 """Turns the picker's terms into the columns of a design."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
 
+from regdesk.analyses.models.variables import ModelVariable, category, number
 from regdesk.analyses.option import Term, TermBlock
-from regdesk.analyses.regression.variables import Variable, category, numbers_of
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
@@ -17,7 +17,7 @@ from regdesk.work import Checkpoint, Refusal
 
 MOST_COLUMNS = 1_000
 
-Factor = tuple[Variable, int | None]
+Factor = tuple[ModelVariable, int | None]
 """A number, or the dummy of one level of a category."""
 
 
@@ -25,7 +25,7 @@ Factor = tuple[Variable, int | None]
 class CodedTerm:
     term: Term
     block: int
-    variables: tuple[Variable, ...]
+    variables: tuple[ModelVariable, ...]
     """Those that are multiplied. A power repeats its variable."""
     every_level: bool = False
     """With no constant, the first category keeps its reference too, in the constant's place."""
@@ -57,7 +57,7 @@ class CodedTerm:
         shorter = len(self.variables) < len(other.variables)
         return shorter and Counter(self.variables) < Counter(other.variables)
 
-    def levels_of(self, variable: Variable) -> Sequence[int | None]:
+    def levels_of(self, variable: ModelVariable) -> Sequence[int | None]:
         if not variable.is_category:
             return [None]
         places = range(len(variable.levels))
@@ -92,8 +92,9 @@ def read_variables(
     data: Dataset,
     rows: Rows,
     frequencies: Floats | None,
+    logged: Collection[ColumnId],
     checkpoint: Checkpoint,
-) -> dict[ColumnId, Variable]:
+) -> dict[ColumnId, ModelVariable]:
     references = {t.columns[0]: t.reference for t in terms if len(t.columns) == 1 and t.reference}
     variables = {}
     for column_id in dict.fromkeys(column for term in terms for column in term.columns):
@@ -102,15 +103,15 @@ def read_variables(
         if column.is_category:
             variables[column_id] = category(column, rows, frequencies, references.get(column_id))
         else:
-            variables[column_id] = Variable(column, numbers_of(column, rows), frequencies)
+            variables[column_id] = number(column, rows, frequencies, column_id in logged)
     return variables
 
 
 def code_terms(
-    blocks: Sequence[TermBlock], variables: Mapping[ColumnId, Variable], intercept: bool
+    blocks: Sequence[TermBlock], variables: Mapping[ColumnId, ModelVariable], intercept: bool
 ) -> list[CodedTerm]:
     coded, has_constant = [], intercept
-    for number, term in ((i, t) for i, block in enumerate(blocks, 1) for t in block.terms):
+    for block_number, term in ((i, t) for i, block in enumerate(blocks, 1) for t in block.terms):
         parts = tuple(variables[column] for column in term.columns)
         for variable, power in Counter(parts).items():
             if variable.is_category and power > 1:
@@ -119,7 +120,7 @@ def code_terms(
                     f"{product_name(part.name for part in parts)}."
                 )
         stands_in = not has_constant and len(parts) == 1 and parts[0].is_category
-        coded.append(CodedTerm(term, number, parts, every_level=stands_in))
+        coded.append(CodedTerm(term, block_number, parts, every_level=stands_in))
         has_constant |= stands_in
     return coded
 
@@ -136,3 +137,10 @@ def predictors_of(terms: Sequence[CodedTerm]) -> tuple[Predictor, ...]:
         for term, choices in zip(terms, levels, strict=True)
         for chosen in product(*choices)
     )
+
+
+def places_by_term(predictors: Iterable[Predictor]) -> dict[CodedTerm, list[int]]:
+    places: dict[CodedTerm, list[int]] = {}
+    for place, predictor in enumerate(predictors):
+        places.setdefault(predictor.term, []).append(place)
+    return places

@@ -1,34 +1,27 @@
-"""The fitted equation, in the data's units and in standard scores."""
+"""A fitted equation as words."""
 
 from collections.abc import Iterable
 
-from regdesk.analyses.regression.coding import Factor, Predictor
-from regdesk.analyses.regression.model import Model
-from regdesk.analyses.regression.words.phrasing import estimate
+from regdesk.analyses.models.coding import Factor, Predictor
+from regdesk.analyses.models.fitted import CONSTANT, Fitted
+from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.data.phrases import counted, product_name
-from regdesk.results.blocks import Role, Text
-from regdesk.results.wording import Form, Number, Part, Words, joined, say
+from regdesk.results.wording import Number, Part, Words, joined, say
 
 _MOST_TERMS = 30
 
 
-def raw_equation(model: Model) -> Text:
-    names = [*[""] * model.fit.intercepts, *map(_column_words, model.predictors)]
-    parts = zip((estimate(b, 3) for b in model.fit.coefficients), names, strict=True)
-    words = say("Predicted {y} = {sum}", y=model.outcome.name, sum=_sum(parts))
-    return Text("equation", words, Role.EQUATION)
-
-
-def standardized_equation(model: Model) -> Text:
+def equation_words(fitted: Fitted, left: Words, equation: str = "") -> Words:
+    """`left` names what is predicted, as in "Predicted Wellbeing"."""
     parts = (
-        (Number(float(beta), Form.BOUNDED, 3), say("*z*({name})", name=predictor.name))
-        for beta, predictor in zip(model.fit.betas, model.predictors, strict=True)
+        (estimate(b, 3), _column_words(parameter.predictor) if parameter.predictor else "")
+        for parameter, b in zip(fitted.parameters, fitted.coefficients.tolist(), strict=True)
+        if parameter.equation == equation and (parameter.predictor or parameter.label == CONSTANT)
     )
-    words = say("Predicted *z*({y}) = {sum}", y=model.outcome.name, sum=_sum(parts))
-    return Text("standardized equation", words, Role.EQUATION, "In standard scores")
+    return say("{left} = {sum}", left=left, sum=sum_words(parts))
 
 
-def _sum(terms: Iterable[tuple[Number, Words]]) -> Words:
+def sum_words(terms: Iterable[tuple[Number, Words]]) -> Words:
     terms = list(terms)
     parts: list[Part] = []
     for b, name in terms[:_MOST_TERMS]:

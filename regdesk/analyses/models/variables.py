@@ -1,4 +1,4 @@
-"""How a column of the data becomes numbers in a model: as it is, centred, or as dummies."""
+"""How a column of the data becomes numbers in a model: as it is, logged, centred, or as dummies."""
 
 import math
 from dataclasses import dataclass
@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.data.cells import Floats, Rows
+from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, Kind
+from regdesk.data.phrases import row_list
 from regdesk.work import Refusal
 
 MOST_CATEGORIES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Variable:
-    """A predictor's column, among the cases used."""
+class ModelVariable:
+    """The outcome's or a predictor's column, among the cases used."""
 
     column: Column
     values: Floats
@@ -26,10 +27,39 @@ class Variable:
     reference: int = 0
     centre: float = 0.0
     """What is subtracted from a number before it enters the model."""
+    unlogged: "ModelVariable | None" = None
+    """Of a logarithm: the variable in its own units."""
+    offset: float = 0.0
+    """What was added before the logarithm was taken."""
+
+    @property
+    def own(self) -> "ModelVariable":
+        """The variable as the user knows it."""
+        return self.unlogged or self
+
+    def to_own(self, values: Floats) -> Floats:
+        if self.unlogged is None:
+            return values
+        return np.asarray(np.exp(np.minimum(values, 700)) - self.offset)
+
+    def from_own(self, values: Floats) -> Floats:
+        """NaN where there is no logarithm."""
+        if self.unlogged is None:
+            return values
+        return np.log(np.where(values + self.offset > 0, values + self.offset, np.nan))
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @property
+    def base_name(self) -> str:
+        """What a change in per cent is a change of."""
+        return f"{self.own.name} + 1" if self.offset else self.own.name
+
+    @property
+    def is_continuous(self) -> bool:
+        return not (self.is_category or self.is_two_valued)
 
     @property
     def is_category(self) -> bool:
@@ -71,8 +101,11 @@ class Variable:
         return values - self.centre if self.centre else values
 
 
-def value_text(variable: Variable, value: float, padded: bool = False) -> str:
+def value_text(variable: ModelVariable, value: float, padded: bool = False) -> str:
     """A value of a predictor, for a label: to four digits of its range, or by its name."""
+    if variable.unlogged:
+        own = float(variable.to_own(np.array(value)))
+        return variable.unlogged.column.spelled(float(f"{own:.4g}"))
     if variable.is_category:
         return variable.levels[int(value)]
     if variable.column.kind is Kind.DATE and not variable.column.display_decimals:
@@ -84,6 +117,37 @@ def value_text(variable: Variable, value: float, padded: bool = False) -> str:
     if padded and 0 < decimals < 9 and variable.column.kind is not Kind.DATE:
         return f"{rounded:.{decimals}f}"
     return variable.column.spelled(rounded)
+
+
+def number(column: Column, rows: Rows, frequencies: Floats | None, logged: bool) -> ModelVariable:
+    """With zeros among its values, the logarithm is that of the value plus 1."""
+    own = ModelVariable(column, numbers_of(column, rows), frequencies)
+    if not logged:
+        return own
+    _check_loggable(own, rows)
+    offset = float(own.limits[0] == 0)
+    logs = np.full(len(column.cells), np.nan)
+    logs[rows] = np.log(own.values + offset)
+    name = f"log({column.name} + 1)" if offset else f"log({column.name})"
+    made = Column(column.id, name, Kind.SCALE, Cells.of_numbers(logs), decimals=2)
+    return ModelVariable(made, numbers_of(made, rows), frequencies, unlogged=own, offset=offset)
+
+
+def _check_loggable(own: ModelVariable, rows: Rows) -> None:
+    low, name = own.limits[0], own.name
+    if own.column.kind is Kind.DATE:
+        raise Refusal(f"{name} holds dates, which have no logarithm. Switch its log off.")
+    if low < 0:
+        raise Refusal(
+            f"{name} is negative in {row_list(rows[own.values < 0])}, and a negative number has no "
+            "logarithm. Switch its log off, or correct those values."
+        )
+    positive = own.values[own.values > 0]
+    if low == 0 and not (len(positive) and np.median(positive) >= 1):
+        raise Refusal(
+            f"{name} is 0 in {row_list(rows[own.values == 0])}, and 0 has no logarithm. Adding 1, "
+            "as is usual, would swamp values this small. Switch its log off, or use smaller units."
+        )
 
 
 def numbers_of(column: Column, rows: Rows) -> Floats:
@@ -101,7 +165,7 @@ def two_valued(values: Floats) -> bool:
 
 def category(
     column: Column, rows: Rows, frequencies: Floats | None, reference: str | None
-) -> Variable:
+) -> ModelVariable:
     """A column as groups. A reference that has no cases gives way to the most frequent."""
     if objection := _too_many_categories(column, rows, frequencies):
         raise Refusal(objection)
@@ -110,7 +174,7 @@ def category(
     levels = tuple(names[code] for code in np.flatnonzero(counts))
     places = np.cumsum(counts > 0, dtype=np.float64) - 1
     chosen = levels.index(reference) if reference in levels else int(places[counts.argmax()])
-    return Variable(column, places[codes], frequencies, levels, chosen)
+    return ModelVariable(column, places[codes], frequencies, levels, chosen)
 
 
 def _too_many_categories(column: Column, rows: Rows, frequencies: Floats | None) -> str:

@@ -1,0 +1,1 @@
+"""A model seen from one variable at a time: its slopes, its means and its plots."""

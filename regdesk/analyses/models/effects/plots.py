@@ -1,0 +1,206 @@
+"""The fit as a picture: what the model expects along one variable, or all its effects at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from regdesk.analyses.common.charts import MOST_SERIES, axis_of
+from regdesk.analyses.common.evidence import level_words
+from regdesk.analyses.models.conclusions import Conclusions
+from regdesk.analyses.models.effects.moderation import JohnsonNeyman, Moderation
+from regdesk.analyses.models.fitted import EffectScale, Expected, Fitted
+from regdesk.analyses.models.scenarios import Setting, rows_at, sweep
+from regdesk.analyses.models.variables import ModelVariable
+from regdesk.data.cells import Floats
+from regdesk.results.figure import (
+    Axis,
+    Band,
+    Colour,
+    Figure,
+    Layer,
+    Line,
+    Plot,
+    Points,
+    Rule,
+    Segments,
+    Tone,
+)
+from regdesk.results.wording import Words, say
+
+_MOST_EFFECTS = 30
+_RATIOS = {EffectScale.ODDS_RATIO: "Odds ratio", EffectScale.RATE_RATIO: "Rate ratio"}
+
+
+def fit_figure(conclusions: Conclusions) -> Figure | None:
+    """The cases with their line or lines, where two dimensions can show them."""
+    fitted = conclusions.fitted
+    if not fitted.variables:
+        return None
+    focal, *others = sorted(fitted.variables, key=lambda v: (v.is_category, -len(v.levels)))
+    groups = next((v for v in others if 0 < len(v.levels) <= MOST_SERIES), None)
+    shows_all = not others or ([groups] == others and len(fitted.frame.outcome.levels) <= 2)
+    if not shows_all:
+        if not fitted.scale.is_ratio:
+            return coefficient_figure(conclusions)
+        focal, groups = conclusions.leading_variable, None
+    moderation = Moderation(focal, (groups,) if groups else ())
+    what = "Chance of each answer" if len(fitted.frame.outcome.levels) > 2 else _expected(fitted)
+    held = "" if shows_all else ", at the average of the other predictors"
+    return Figure(
+        "fit",
+        f"{what if fitted.scale.is_ratio else fitted.frame.outcome.own.name} by {focal.own.name}",
+        partial(expected_plot, conclusions, moderation, with_cases=shows_all),
+        say("The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)),
+    )
+
+
+def coefficient_figure(conclusions: Conclusions) -> Figure:
+    fitted = conclusions.fitted
+    what = _RATIOS.get(fitted.scale, "Beta")
+    caption = say("Each {what}{interval}.", what=what, interval=_with_interval(conclusions))
+    if len(fitted.predictors) * len(fitted.equations) > _MOST_EFFECTS:
+        caption += (f" Only the {_MOST_EFFECTS} clearest are shown.",)
+    return Figure("coefficient plot", "Coefficient plot", partial(_effects, conclusions), caption)
+
+
+def expected_plot(
+    conclusions: Conclusions, moderation: Moderation, with_cases: bool = False
+) -> Plot:
+    """A line for each setting of the moderators or else for each of the outcome's answers."""
+    fitted, focal = conclusions.fitted, moderation.focal
+    places = sweep(focal)
+    lines = _lines(fitted, moderation, places)
+    layers = list(_cases(fitted, moderation)) if with_cases else []
+    for number, (name, expected) in enumerate(lines):
+        colour = number if len(lines) > 1 else Tone.FIT
+        x = focal.to_own(places) + _dodge(focal, number, len(lines))
+        low, high = expected.interval(conclusions.level)
+        if not conclusions.claims:
+            low = high = expected.values
+        if focal.is_category:
+            layers += dots_with_intervals(x, expected.values, low, high, colour)
+        else:
+            layers.insert(0, Band(x, low, high, colour=colour))
+        if len(lines) > 1 or not focal.is_category:
+            layers.append(Line(x, expected.values, colour=colour, name=name))
+    y = outcome_axis(fitted, with_cases and not fitted.frame.spec.categorical)
+    if len(lines) > 1 and not moderation.moderators:
+        y = replace(y, title=f"Chance of each {fitted.frame.outcome.name}")
+    return Plot(variable_axis(focal), y, tuple(layers), fitted.frame.case_name)
+
+
+def johnson_neyman_plot(found: JohnsonNeyman, level: float) -> Plot:
+    x, (low, high) = found.moderator.to_own(found.grid), found.slopes.interval(level)
+    layers: list[Layer] = [Band(x, low, high, colour=Tone.GUIDE), Rule(0, colour=Tone.GUIDE)]
+    for start, end, _ in found.stretches:
+        inside = np.linspace(start, end, 60)
+        ends = (np.interp(inside, found.grid, limit) for limit in (low, high))
+        own = found.moderator.to_own(inside)
+        layers.append(Band(own, *ends, colour=Tone.FIT, name="Significant"))
+        turns = (float(at) for at in own[[0, -1]] if x[0] < at < x[-1])
+        layers += [Rule(at, vertical=True, dashed=True, colour=Tone.GUIDE) for at in turns]
+    layers.append(Line(x, found.slopes.values, colour=Tone.FIT))
+    return Plot(variable_axis(found.moderator), Axis(f"B of {found.label}"), tuple(layers))
+
+
+def variable_axis(variable: ModelVariable) -> Axis:
+    """In the variable's own units."""
+    if variable.is_category:
+        return Axis(variable.name, variable.levels)
+    axis = axis_of(variable.own.column)
+    return replace(axis, log=True, whole=False) if _is_plain_log(variable) else axis
+
+
+def outcome_axis(fitted: Fitted, observed: bool = False) -> Axis:
+    outcome = fitted.frame.outcome
+    if outcome.is_category:
+        return Axis(_expected(fitted), limits=(-0.06, 1.06), percent=True)
+    axis = replace(variable_axis(outcome), whole=False)
+    return axis if observed else replace(axis, title=_expected(fitted))
+
+
+def dots_with_intervals(
+    x: Floats, y: Floats, low: Floats, high: Floats, colour: Colour = Tone.FIT
+) -> Sequence[Layer]:
+    known = ~np.isnan(y)
+    x = x[known]
+    whiskers = Segments(x, low[known], x, high[known], colour=colour)
+    return whiskers, Points(x, y[known], colour=colour)
+
+
+def _lines(fitted: Fitted, moderation: Moderation, places: Floats) -> list[tuple[str, Expected]]:
+    def along(setting: Setting) -> tuple[Expected, ...]:
+        return fitted.expected(rows_at(fitted, {**setting, moderation.focal: places}))
+
+    if moderation.moderators:
+        probes = islice(moderation.probes(), MOST_SERIES)
+        return [(probe.label, along(probe.setting)[-1]) for probe in probes]
+    found = along({})[:MOST_SERIES]
+    return [(expected.category if len(found) > 1 else "", expected) for expected in found]
+
+
+def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
+    frame, focal = fitted.frame, moderation.focal
+    outcome, random = frame.outcome, np.random.default_rng(0)
+    if len(outcome.levels) > 2 or (outcome.is_category and focal.is_category):
+        return
+    x, y = focal.own.values, outcome.own.values
+    if outcome.is_category:
+        event = outcome.levels.index(_category(fitted))
+        y = (outcome.values == event) + random.uniform(-0.03, 0.03, len(y))
+    groups = moderation.moderators[0] if moderation.moderators else None
+    count = len(groups.levels) if groups else 1
+    if focal.is_category:
+        x = x + random.uniform(-0.2, 0.2, len(x)) / count
+    if groups is None:
+        yield Points(x, y, frame.rows)
+        return
+    for number in range(count):
+        own = groups.values == number
+        yield Points(x[own] + _dodge(focal, number, count), y[own], frame.rows[own], colour=number)
+
+
+def _dodge(focal: ModelVariable, number: int, count: int) -> float:
+    """Series stand side by side at each category."""
+    return 0.5 * ((number + 0.5) / count - 0.5) if focal.is_category else 0.0
+
+
+def _effects(conclusions: Conclusions) -> Plot:
+    fitted, effects = conclusions.fitted, conclusions.effects
+    indices = [i for i, parameter in enumerate(fitted.parameters) if parameter.predictor]
+    indices = sorted(sorted(indices, key=lambda i: effects.p[i])[:_MOST_EFFECTS])
+    figures = np.array([effects.values, *conclusions.limits])[:, indices]
+    if ratio := _RATIOS.get(fitted.scale):
+        (values, low, high), x = np.exp(figures.clip(-30, 30)), Axis(ratio, log=True)
+    else:
+        (values, low, high), x = figures * conclusions.betas[indices], Axis("Beta")
+    places = np.arange(float(len(indices)))
+    layers = (
+        Rule(1 if ratio else 0, vertical=True, dashed=True, colour=Tone.GUIDE),
+        Segments(np.fmin(low, values), places, np.fmax(high, values), places, colour=Tone.FIT),
+        Points(values, places, colour=Tone.FIT),
+    )
+    names = tuple(fitted.parameters[i].full_label for i in indices)
+    return Plot(x, Axis("", names, downward=True), layers)
+
+
+def _with_interval(conclusions: Conclusions) -> Words:
+    level = level_words(conclusions.confidence)
+    return say(", with its {level} interval", level=level) if conclusions.claims else ""
+
+
+def _category(fitted: Fitted) -> str:
+    """The event, or else the outcome's last category; empty for an amount."""
+    return fitted.expected(rows_at(fitted, {}))[-1].category
+
+
+def _expected(fitted: Fitted) -> str:
+    name = fitted.expected_name(_category(fitted))
+    return name[0].upper() + name[1:]
+
+
+def _is_plain_log(variable: ModelVariable) -> bool:
+    return variable.unlogged is not None and not variable.offset

@@ -1,0 +1,159 @@
+"""Looks among all the file's columns for one that puts the cases into groups that are alike."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.analyses.models.fitted import Fitted
+from regdesk.data.cells import Floats, Rows
+from regdesk.data.column import Column, Kind
+from regdesk.stats.dependence import Likeness, likeness, tamed
+from regdesk.work import Checkpoint
+
+_UNITS = (
+    "id|code|no|nr|num|number|subject|subj|participant|respondent|person|patient|child|pupil|"
+    "student|animal|mouse|rat|dog|plant|tree|litter|pair|couple|family|household|class|classroom|"
+    "teacher|school|team|firm|company|hospital|clinic|ward|site|centre|center|plot|block|batch|"
+    "village|city|district|county|state|country|cluster|psu"
+)
+_AMOUNTS = "age|years|score|rating|total|count|size|income|height|weight|percent|level|rank"
+_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 8, 5
+_P_NAMED, _P_OTHER = 0.02, 0.005
+"""Each is shared among the columns of its kind."""
+_NOTABLE = 1.2
+"""A design effect that moves a standard error by a tenth."""
+_GLANCE = 3_000
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    column: Column
+    codes: Rows
+    """Each case's group, counted from 0. A case with none is a group of its own."""
+
+    @property
+    def count(self) -> int:
+        return int(self.codes.max()) + 1
+
+
+def clusters_of(column: Column, rows: Rows) -> Clusters:
+    cells = column.cells
+    keys = cells.codes[rows].astype(np.intp)
+    known = ~column.missing[rows] | ((keys >= 0) & ~column.is_category)
+    if (numbered := known & (keys < 0)).any():
+        keys[numbered] = len(cells.words) + _ranks(cells.numbers[rows][numbered])
+    keys[~known] = keys.max() + 1 + np.arange(np.count_nonzero(~known))
+    return Clusters(column, np.cumsum(np.bincount(keys) > 0)[keys] - 1)
+
+
+def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Likeness] | None:
+    frame = fitted.frame
+    columns = [column for column in frame.data.columns if _could_group(column, fitted)]
+    if not columns or fitted.residuals is None:
+        return None
+    residuals, tried = tamed(fitted.residuals), {True: 0, False: 0}
+    found: list[tuple[Clusters, Likeness]] = []
+    for done, column in enumerate(columns):
+        checkpoint(done / len(columns))
+        clusters = clusters_of(column, frame.rows)
+        if _has_many_groups(clusters):
+            tried[_names_units(column)] += 1
+            alike = likeness(residuals, clusters.codes, _group_numbers(clusters, frame.rows))
+            if alike.p < _P_NAMED and alike.design_effect >= _NOTABLE:
+                found.append((clusters, alike))
+
+    def is_clear(clusters: Clusters, alike: Likeness) -> bool:
+        named = _names_units(clusters.column)
+        if alike.p * tried[named] >= (_P_NAMED if named else _P_OTHER):
+            return False
+        return frame.spec.categorical or not _is_band(clusters, frame.outcome.values)
+
+    return _best([pair for pair in found if is_clear(*pair)], residuals)
+
+
+def _could_group(column: Column, fitted: Fitted) -> bool:
+    """A name or a code, judged at a glance, since there may be thousands of columns."""
+    frame, spec = fitted.frame, fitted.frame.spec
+    if column.id in (spec.dependent, spec.weights, spec.frequency, *spec.needed):
+        return False
+    if column.kind is Kind.ORDINAL or column.formula:
+        return False
+    used = next((v for v in fitted.variables if v.column.id == column.id), None)
+    if used and (used.is_category or not _names_units(column)):
+        return False
+    if column.is_category:
+        return not _mentions(_AMOUNTS, column) or _names_units(column)
+    first = column.cells.numbers[frame.rows[:_GLANCE]]
+    if column.kind is Kind.DATE or (first[~np.isnan(first)] % 1).any():
+        return False
+    return _names_units(column) or not _mentions(_AMOUNTS, column)
+
+
+def _names_units(column: Column) -> bool:
+    return _mentions(_UNITS, column, ending=True)
+
+
+def _mentions(words: str, column: Column, ending: bool = False) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", column.name).lower().strip()
+    pattern = rf"\b({words})(id)?$" if ending else rf"\b({words})\b"
+    return re.search(pattern, spaced) is not None
+
+
+def _has_many_groups(clusters: Clusters) -> bool:
+    sizes = np.bincount(clusters.codes)
+    fewest = _FEWEST_NAMED_GROUPS if _names_units(clusters.column) else _FEWEST_GROUPS
+    shared = sizes[sizes > 1]
+    return len(shared) >= fewest and shared.sum() >= len(clusters.codes) / 4
+
+
+def _group_numbers(clusters: Clusters, rows: Rows) -> Floats | None:
+    """Each group's number, if the column could be an amount."""
+    if clusters.column.is_category or _names_units(clusters.column):
+        return None
+    numbers = np.zeros(clusters.count)
+    numbers[clusters.codes] = clusters.column.values[rows]
+    return np.nan_to_num(numbers, nan=float(np.nanmean(numbers)))
+
+
+def _is_band(clusters: Clusters, outcome: Floats) -> bool:
+    """Whether the groups were cut from the outcome, so that their ranges do not overlap."""
+    steps = np.diff(clusters.codes[np.lexsort((clusters.codes, outcome))])
+    means = np.bincount(clusters.codes, outcome) / np.bincount(clusters.codes)
+    varies_within = not np.allclose(outcome, means[clusters.codes])
+    return varies_within and int(np.count_nonzero(steps)) < clusters.count
+
+
+def _best(
+    found: list[tuple[Clusters, Likeness]], residuals: Floats
+) -> tuple[Clusters, Likeness] | None:
+    """The clearest grouping or, where its groups are alike within larger ones, those."""
+
+    def merit(pair: tuple[Clusters, Likeness]) -> float:
+        # A school's size marks out its pupils nearly as well as its name does.
+        column = pair[0].column
+        return pair[1].evidence * (1.5 if _names_units(column) else 1.25**column.is_category)
+
+    best = max(found, key=merit, default=None)
+    for outer in sorted(found, key=lambda pair: -pair[0].count):
+        if best and _holds_alike_groups(outer[0], best[0], residuals):
+            best = outer
+    return best
+
+
+def _holds_alike_groups(outer: Clusters, inner: Clusters, residuals: Floats) -> bool:
+    parents = np.zeros(inner.count, dtype=np.intp)
+    parents[inner.codes] = outer.codes
+    is_name = outer.column.is_category or _names_units(outer.column)
+    if not is_name or outer.count >= inner.count or (parents[inner.codes] != outer.codes).any():
+        return False
+    means = np.bincount(inner.codes, residuals) / np.bincount(inner.codes)
+    return likeness(means, parents).p < 0.05
+
+
+def _ranks(numbers: Floats) -> Rows:
+    """Codes for distinct numbers. Small whole ones serve as they are, which needs no sorting."""
+    shifted = numbers - numbers.min()
+    if shifted.max() < 4 * len(numbers) and not (shifted % 1).any():
+        return np.asarray(shifted, dtype=np.intp)
+    return np.unique(numbers, return_inverse=True)[1]

@@ -1,0 +1,198 @@
+"""A model's page, in reading order: the answer, what needs attention, plots, tables, the rest.
+
+Each part is cached by what it is given. So a slider in the prediction form refits nothing, and a
+block that has not changed is the very same object.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from regdesk.analyses.common.evidence import WRITE_UP
+from regdesk.analyses.common.lost_cases import lost_cases
+from regdesk.analyses.models import tables
+from regdesk.analyses.models.comparison import comparison
+from regdesk.analyses.models.diagnosis import Diagnosis
+from regdesk.analyses.models.effects.plots import coefficient_figure, fit_figure
+from regdesk.analyses.models.effects.report import (
+    adjusted_means,
+    moderation_figures,
+    simple_slopes,
+)
+from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.model import Model
+from regdesk.analyses.models.options import (
+    ImputationOptions,
+    ModelOptions,
+    PredictionOptions,
+    ReportOptions,
+)
+from regdesk.analyses.models.prediction.form import OPEN_FORM, prediction
+from regdesk.analyses.models.words import write_up
+from regdesk.analyses.models.words.basis import basis_notice
+from regdesk.analyses.models.words.headline import headline
+from regdesk.analyses.models.words.interactions import interactions_in
+from regdesk.analyses.models.words.notices import notices
+from regdesk.analyses.models.words.reading import plain_words
+from regdesk.analyses.run import Run
+from regdesk.results.actions import Action
+from regdesk.results.blocks import (
+    Block,
+    Claims,
+    Fold,
+    Notice,
+    Panel,
+    Role,
+    Text,
+    VerdictStrip,
+    WriteUp,
+)
+from regdesk.results.conclusions import Advice, Basis
+from regdesk.results.figure import Figure
+from regdesk.results.wording import Words, joined
+
+_SOUND = "Checks of the model's assumptions showed nothing that would change these conclusions."
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyResults:
+    """What a family adds to the page, apart from its checks."""
+
+    tables: tuple[Block, ...]
+    """SPSS's main tables, ending with the coefficients."""
+    equation: Words = ""
+    headline: Words = ""
+    """Follows the shared headline, and the write-up's first paragraph."""
+    notices: tuple[Block, ...] = ()
+    fit: Figure | None = None
+    """In place of the shared picture of the fit."""
+    reading: Words = ""
+    """Closes the plain words."""
+    asked: tuple[Block, ...] = ()
+    """Tables that an option switched on, and that must therefore be in view."""
+    folded: tuple[Block, ...] = ()
+    """Further sections, each opening with its own Fold."""
+    methods: tuple[Words, ...] = ()
+    """Sentences for the write-up."""
+    write_up: tuple[Block, ...] = ()
+    saving: tuple[Action, ...] = ()
+    unseen: tuple[Block, ...] = ()
+    """Such as CaseValues."""
+
+
+def page(
+    options: ModelOptions, model: Model, own: FamilyResults, found: Diagnosis, run: Run
+) -> Iterator[Block]:
+    shown, predicting = options.part(ReportOptions), options.part(PredictionOptions)
+    lost = run.cached(_lost, model, isinstance(options, ImputationOptions))
+    fit = own.fit or run.cached(fit_figure, model.conclusions)
+
+    yield from run.cached(_answer, model, own)
+    yield from lost[:1] if lost else ()
+    yield from found.findings
+    yield from run.cached(_overview, fit, found)
+    yield from run.cached(comparison, model, options.without, checkpoint=run.checkpoint)
+    yield run.cached(_equation, own, predicting.predict)
+    yield from run.cached(prediction, predicting, model.conclusions)
+    yield from run.cached(_tables, shown, model, own, fit)
+    yield from _section("checks fold", "Checks and unusual cases", found.checks)
+    yield from _section("plots fold", "More plots", found.plots)
+    yield from own.folded
+    yield from found.further
+    yield from run.cached(_write_up, shown, model, own, found, fit)
+    yield from own.unseen
+    yield run.cached(_claims, model, found, lost[1] if lost else None)
+
+
+def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
+    words = joined(headline(model.conclusions), own.headline)
+    basis = basis_notice(model)
+    return (
+        _count(model.frame),
+        Text("headline", words, Role.READING),
+        *([basis] if basis else []),
+        *notices(model.fitted),
+        *own.notices,
+    )
+
+
+def _count(frame: ModelFrame) -> Block:
+    count = frame.sample.count
+    variables = (variable for p in frame.predictors for variable in p.term.variables)
+    references = {v.column.id: v.levels[v.reference] for v in variables if v.is_category}
+    if frame.frequency:
+        total = f"{round(frame.design.n, 2):,}".removesuffix(".0")
+        words = f"{count.words} Weighted by {frame.frequency.name}, SPSS's tables count {total}."
+        count = replace(count, words=words, n=frame.design.n)
+    return replace(count, references=references)
+
+
+def _lost(model: Model, can_impute: bool) -> tuple[Notice, Advice] | None:
+    if model.trusted.basis is Basis.IMPUTED:
+        return None
+    frame = model.frame
+    columns = (column for predictor in frame.predictors for column in predictor.term.term.columns)
+    return lost_cases(frame.data, (frame.spec.dependent, *columns), can_impute)
+
+
+def _overview(fit: Figure | None, found: Diagnosis) -> tuple[Block, ...]:
+    strip = [VerdictStrip("verdicts", found.badges)] if found.badges else []
+    figures = tuple(filter(None, (fit, *found.lead_plots)))
+    return (*strip, *([Panel("lead plots", "", figures, 3, pinned=True)] if figures else []))
+
+
+def _equation(own: FamilyResults, predicting: bool) -> Text:
+    actions = (*(() if predicting else (OPEN_FORM,)), *own.saving)
+    return Text("equation", own.equation, Role.EQUATION, actions=actions)
+
+
+def _tables(
+    shown: ReportOptions, model: Model, own: FamilyResults, fit: Figure | None
+) -> tuple[Block, ...]:
+    conclusions = model.conclusions
+    blocks = [tables.with_doubts(table, model) for table in own.tables]
+    blocks += tables.trusted_tables(model)
+    if shown.plain_words:
+        blocks += plain_words(conclusions, own.reading)
+    if shown.simple_slopes:
+        blocks += simple_slopes(conclusions)
+    if shown.adjusted_means:
+        blocks += adjusted_means(conclusions)
+    if shown.coefficient_plot and model.trusted.variables:
+        figure = coefficient_figure(conclusions)
+        blocks += [] if fit and fit.key == figure.key else [figure]
+    return (*blocks, *own.asked)
+
+
+def _section(key: str, title: str, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    return (Fold(key, title), *blocks) if blocks else ()
+
+
+def _write_up(
+    shown: ReportOptions, model: Model, own: FamilyResults, found: Diagnosis, fit: Figure | None
+) -> tuple[Block, ...]:
+    conclusions = model.conclusions
+    part = WriteUp(
+        "write-up",
+        write_up.paragraphs(model, own.headline, own.methods),
+        figure=next(_interaction_figures(model), fit),
+        title=f"Predicting {model.frame.outcome.own.name}",
+        models=write_up.model_set(conclusions),
+        checks=joined(*found.caveats) or (_SOUND if found.badges else ""),
+    )
+    said = filter(None, (*part.paragraphs, part.checks)) if shown.apa else ()
+    texts = (
+        Text(f"apa {number}", words, Role.READING, "" if number else WRITE_UP)
+        for number, words in enumerate(said)
+    )
+    return (*_section("write-up fold", "Write-up", (*texts, *own.write_up)), part)
+
+
+def _interaction_figures(model: Model) -> Iterator[Figure]:
+    conclusions = model.conclusions
+    for moderation in interactions_in(model.trusted).values():
+        yield next(moderation_figures(conclusions, moderation))
+
+
+def _claims(model: Model, found: Diagnosis, on_gaps: Advice | None) -> Claims:
+    advice = (*found.advice, *model.grounds.advice, *([on_gaps] if on_gaps else []))
+    return Claims("claims", model.conclusions.listed(), tuple(dict.fromkeys(advice)))

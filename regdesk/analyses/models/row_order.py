@@ -1,0 +1,75 @@
+"""Whether neighbouring rows are alike because they are a series, and not for a plainer reason."""
+
+import re
+
+import numpy as np
+
+from regdesk.analyses.models.fitted import Fitted
+from regdesk.data.cells import Floats, Rows
+from regdesk.data.column import Column, Kind
+from regdesk.stats.dependence import autocorrelation, beyond_curves, tamed
+
+_TIME = re.compile(r"(?i)(?<![a-z])(year|yr|date|time|month|quarter|week|day|period|t)(?![a-z])")
+_NOTABLE, _CLEAR = 0.2, 0.005
+_FEWEST, _ENOUGH = 12, 20_000
+_MOST_CURVES, _MOST_RUNS = 20, 24
+
+
+def serial_correlation(fitted: Fitted) -> float | None:
+    """The correlation of neighbouring residuals, if the rows must be taken as a series."""
+    frame = fitted.frame
+    if fitted.residuals is None or frame.frequency or len(frame.rows) < _FEWEST:
+        return None
+    residuals = tamed(fitted.residuals)
+    if not _runs(residuals):
+        return None
+    others = [column for column in frame.data.columns if column.id != frame.spec.dependent]
+    r = autocorrelation(residuals)[0]
+    if any(_is_clock(column, frame.rows) for column in others):
+        return r
+    if _is_sorted(frame.outcome.values):
+        return None
+    return r if _runs(_unexplained(fitted, residuals, others)) else None
+
+
+def _runs(residuals: Floats) -> bool:
+    r, p = autocorrelation(residuals)
+    return r >= _NOTABLE and p < _CLEAR
+
+
+def _is_clock(column: Column, rows: Rows) -> bool:
+    if column.is_category or not (column.kind is Kind.DATE or _TIME.search(column.name)):
+        return False
+    steps = np.diff(column.values[rows])
+    is_monotone = (steps >= 0).all() or (steps <= 0).all()
+    return bool(is_monotone and np.count_nonzero(steps) >= max(_FEWEST - 1, len(steps) / 13))
+
+
+def _is_sorted(outcome: Floats) -> bool:
+    """Even within a few groups: the rare steps the other way are where a group ends."""
+    steps = np.diff(outcome)
+    against = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0))
+    return bool(against <= max(1, 0.15 * np.count_nonzero(steps)))
+
+
+def _unexplained(fitted: Fitted, residuals: Floats, others: list[Column]) -> Floats:
+    """Rows that are sorted by a predictor or a category show whatever the model lacks as runs."""
+    frame, first = fitted.frame, slice(_ENOUGH)
+    columns = [frame.design.columns[j][first] for j in fitted.columns[:_MOST_CURVES]]
+    curves = [frame.outcome.values[first] * 0]
+    if columns:
+        rows = np.column_stack([frame.design.columns[j][first] for j in fitted.columns])
+        curves = [next(iter(fitted.linear_predictors(rows))).values]
+    room = len(curves[0]) // 8
+    curves += columns[: max(room // 3, 1)]
+    stretches = [run for column in others for run in _stretches(column, frame.rows[first])]
+    return beyond_curves(residuals[first], curves, stretches[: 2 * room])
+
+
+def _stretches(column: Column, rows: Rows) -> list[Floats]:
+    """A dummy for each stretch of equal entries, if the column comes in a few."""
+    numbers, codes = np.nan_to_num(column.cells.numbers[rows]), column.cells.codes[rows]
+    stretch = np.r_[0, np.cumsum((np.diff(numbers) != 0) | (np.diff(codes) != 0))]
+    if stretch[-1] >= min(_MOST_RUNS, len(rows) / 4):
+        return []
+    return [np.asarray(stretch == i, dtype=np.float64) for i in range(1, stretch[-1] + 1)]

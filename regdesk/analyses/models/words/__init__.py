@@ -1,0 +1,1 @@
+"""The sentences about a model, all drawn from its conclusions."""

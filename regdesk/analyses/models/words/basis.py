@@ -1,0 +1,122 @@
+"""Why the conclusions rest on other errors than SPSS's, and what difference that made."""
+
+from math import isnan
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.models.basis import Grounds
+from regdesk.analyses.models.conclusions import Conclusions
+from regdesk.analyses.models.fitted import EffectScale
+from regdesk.analyses.models.model import Model
+from regdesk.data.phrases import listed
+from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
+from regdesk.results.blocks import Level, Notice
+from regdesk.results.conclusions import Basis
+from regdesk.results.wording import Number, Words, joined, say
+
+_KEY = "basis"
+_ERRORS = {
+    Basis.CLUSTERED: "clustered errors",
+    Basis.SERIAL: "Newey-West errors",
+    Basis.ROBUST: "robust errors",
+}
+
+
+def basis_notice(model: Model) -> Notice | None:
+    grounds = model.grounds
+    if own := model.trusted.own_basis:
+        return Notice(_KEY, joined(own.why, _difference(model)), own.level, own.actions)
+    if grounds.overruled and grounds.overruled.basis in _ERRORS:
+        words = say(
+            "The sentences use classical errors, as you asked, although {because}. Their "
+            "*p*-values may be far too small.",
+            because=_because(grounds.overruled),
+        )
+        return Notice(
+            _KEY, words, actions=(SetOptions("Let RegDesk choose", {"classical": False}),)
+        )
+    if grounds.basis not in _ERRORS or not model.is_superseded:
+        return None
+    words = say(
+        "The sentences rest on {errors}, because {because}. {difference}",
+        errors=_ERRORS[grounds.basis],
+        because=_because(grounds),
+        difference=_difference(model),
+    )
+    return Notice(_KEY, words, Level.INFO, _ways_on(model))
+
+
+def method_words(model: Model) -> Words:
+    """For the write-up. Classical errors go without saying."""
+    grounds = model.grounds
+    if model.trusted.own_basis:
+        return model.trusted.own_basis.method
+    if grounds.overruled and grounds.overruled.basis in _ERRORS:
+        return say("Classical errors were kept, although {why}.", why=_because(grounds.overruled))
+    if grounds.cluster:
+        return (
+            f"Standard errors were clustered by {grounds.cluster.name} ({grounds.groups:,} groups; "
+            "CR2, with Satterthwaite's degrees of freedom)."
+        )
+    if grounds.basis is Basis.SERIAL:
+        return "Newey-West standard errors allowed for correlation between neighbouring rows."
+    if grounds.basis is Basis.ROBUST and model.trusted.frame.spec.rescaled:
+        return "The weights were treated as sampling weights, with robust (HC3) standard errors."
+    if grounds.basis is Basis.ROBUST:
+        return "Robust (HC3) standard errors allowed for unequal variance."
+    if grounds.basis is Basis.SELECTED:
+        return "Because the data chose the predictors, no tests are reported."
+    return ""
+
+
+def _because(grounds: Grounds) -> Words:
+    named = f"cases are grouped by {grounds.cluster.name}" if grounds.cluster else "you chose them"
+    return grounds.because or named
+
+
+def _difference(model: Model) -> Words:
+    """Terms are matched by name, since the two fits may have frames of their own."""
+    trusted = model.conclusions
+    usual = Conclusions(model.fitted, trusted.confidence)
+    before = {term.name: usual.p_of(term) for term in model.fitted.terms}
+    after = {term.name: trusted.p_of(term) for term in model.trusted.terms}
+    changed = [
+        name
+        for name, p in after.items()
+        if name in before and not isnan(p) and trusted.is_clear(p) != usual.is_clear(before[name])
+    ]
+    if not changed:
+        return _larger_errors(usual, trusted)
+    first = changed[0]
+    return say(
+        "That changes the conclusion on {names}: {which}{after}, where the usual test gives "
+        "{before}.",
+        names=listed(changed, 4),
+        which=f"for {first}, " if len(changed) > 1 else "",
+        after=p_words(after[first]),
+        before=p_words(before[first]),
+    )
+
+
+def _larger_errors(usual: Conclusions, trusted: Conclusions) -> Words:
+    before, after = (
+        each.effects.errors[[i for found in each.fitted.indices.values() for i in found]]
+        for each in (usual, trusted)
+    )
+    if len(before) != len(after) or not before.all() or not np.any(after > 1.1 * before):
+        return "No conclusion changes."
+    growth = Number(float(np.nanmax(after / before)), decimals=1)
+    return say(
+        "Errors are up to {growth} times as large, but no conclusion changes.", growth=growth
+    )
+
+
+def _ways_on(model: Model) -> tuple[Action, ...]:
+    actions: list[Action] = []
+    cluster, fitted = model.grounds.cluster, model.fitted
+    is_amount = fitted.scale in (EffectScale.DIFFERENCE, EffectScale.PER_CENT)
+    if cluster and is_amount and not (fitted.frame.weights or fitted.frame.frequency):
+        actions.append(ChangeAnalysis("Fit a mixed model", "mixed", {"group": cluster.id}))
+    actions.append(SetOptions("Use classical errors", {"classical": True, "robust": False}))
+    return tuple(actions)

@@ -1,0 +1,144 @@
+"""An effect's size in words: a difference, a change in per cent or a ratio, over a useful step."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.analyses.common.units import amount
+from regdesk.analyses.models.coding import Factor
+from regdesk.analyses.models.conclusions import Conclusions
+from regdesk.analyses.models.fitted import EffectScale, Fitted
+from regdesk.analyses.models.scenarios import rows_at, sweep
+from regdesk.analyses.models.variables import ModelVariable, value_text
+from regdesk.analyses.models.words.phrasing import estimate, whole_percent
+from regdesk.data.cells import Floats
+from regdesk.data.column import Kind
+from regdesk.results.wording import Form, Number, Words, say
+
+_VERBS = {
+    EffectScale.DIFFERENCE: ("is on average", "was"),
+    EffectScale.PER_CENT: ("is typically", "was"),
+    EffectScale.ODDS_RATIO: ("are", "were"),
+    EffectScale.RATE_RATIO: ("is", "was"),
+}
+
+
+@dataclass(frozen=True)
+class Increment:
+    """Which cases a coefficient compares."""
+
+    who: str
+    """As in "for each unit more of Age"."""
+    units: float = 1.0
+    """How many units of the column lie between them."""
+
+    @property
+    def opening(self) -> str:
+        return self.who[0].upper() + self.who[1:]
+
+
+def increment_of(factor: Factor, verb: str = "is") -> Increment:
+    variable, level = factor
+    if level is not None:
+        ends = variable.levels[level], variable.levels[variable.reference]
+        return Increment(f"where {variable.name} {verb} {ends[0]} rather than {ends[1]}")
+    low, high = variable.limits
+    if variable.is_two_valued:
+        ends = value_text(variable, high), value_text(variable, low)
+        who = f"where {variable.own.name} {verb} {ends[0]} rather than {ends[1]}"
+        return Increment(who, high - low)
+    if variable.unlogged:
+        return Increment(f"for each 10% more of {variable.base_name}", math.log(1.1))
+    if variable.column.kind is Kind.DATE:
+        days, span = (365.25, "year") if high - low > 1000 else (1, "day")
+        return Increment(f"for each {span} later in {variable.name}", days)
+    # One unit means nothing on a scale that is narrower than 1, or that runs to thousands.
+    if 1 <= variable.span < 2000 or low == high:
+        return Increment(f"for each unit more of {variable.name}")
+    units = 10.0 ** math.floor(math.log10(variable.sd))
+    step = f"{units:,.0f}" if units >= 1 else f"{units:.{round(-math.log10(units))}f}"
+    return Increment(f"for each {step} more of {variable.name}", units)
+
+
+def verb_of(fitted: Fitted, past: bool = False) -> str:
+    return _VERBS[fitted.scale][past]
+
+
+def size_of(fitted: Fitted, b: float) -> Number:
+    """Without its direction, unless it is a ratio."""
+    if fitted.scale is EffectScale.DIFFERENCE:
+        return estimate(abs(b))
+    if fitted.scale is EffectScale.PER_CENT:
+        change = 100 * abs(math.expm1(min(b, 700)))
+        return Number(change, Form.PERCENT, 1 if change >= 0.1 else 3)
+    return estimate(math.exp(min(b, 700)))
+
+
+def change_words(fitted: Fitted, b: float) -> Words:
+    """As in "0.39 lower", "4.2% higher" or "1.20 times as high"."""
+    if fitted.scale.is_ratio:
+        way = "times as high"
+    elif fitted.frame.outcome.column.kind is Kind.DATE:
+        way = "days later" if b >= 0 else "days earlier"
+    else:
+        way = "higher" if b >= 0 else "lower"
+    return say("{size} {way}", size=size_of(fitted, b), way=way)
+
+
+def range_words(fitted: Fitted, low: float, high: float) -> Words:
+    """An interval's ends. They need no direction each, if they agree in it."""
+    if not fitted.scale.is_ratio and low * high <= 0:
+        return say(
+            "{low} to {high}", low=change_words(fitted, low), high=change_words(fitted, high)
+        )
+    if not fitted.scale.is_ratio:
+        low, high = sorted((low, high), key=abs)
+    return say("{low} to {high}", low=size_of(fitted, low), high=size_of(fitted, high))
+
+
+def expected_words(conclusions: Conclusions, variable: ModelVariable, verb: str = "is") -> Words:
+    """Chances or counts at two telling values of a variable, as a clause without its "the"."""
+    fitted, places = conclusions.fitted, _telling_values(variable)
+    found = fitted.expected(rows_at(fitted, {variable: places}))
+    expected = max(found[::-1], key=lambda each: round(float(np.ptp(each.values)), 12))
+    values = expected.values
+    if np.isnan(values).any() or len(places) < 2:
+        return ""
+    low, high = expected.interval(conclusions.level)
+
+    def shown(value: float) -> Number | str:
+        if expected.category:
+            return whole_percent(value)
+        return amount(value, fitted.frame.outcome.own.column, float(np.ptp(values)) or 1.0)
+
+    def figure(i: int) -> Words:
+        ends = say(" ({low} to {high})", low=shown(low[i]), high=shown(high[i]))
+        return (shown(values[i]), *(ends if conclusions.claims else ()))
+
+    most, least = int(values.argmax()), int(values[::-1].argmin())
+    least = len(values) - 1 - least
+    return say(
+        "{what} {verb} {most} where {name} {verb} {here}, against {least} where it {verb} {there}",
+        what=fitted.expected_name(expected.category),
+        verb=verb,
+        name=variable.own.name,
+        most=figure(most),
+        least=figure(least),
+        here=value_text(variable, places[most]),
+        there=value_text(variable, places[least]),
+    )
+
+
+def _telling_values(variable: ModelVariable) -> Floats:
+    """Each category, or round values about one SD either side of the mean."""
+    if variable.is_category:
+        return sweep(variable)
+    if not variable.is_continuous:
+        return np.array(variable.limits)
+    own = variable.own
+    around = variable.to_own(variable.mean + variable.sd * np.array([-1.0, 1.0]))
+    decimals = 1 - math.floor(math.log10(np.ptp(around) or 1))
+    if own.column.display_decimals == 0 and own.span >= 2:
+        decimals = min(decimals, 0)
+    return variable.from_own(around.round(decimals).clip(*own.limits))

@@ -1,0 +1,46 @@
+"""Whether unequal spread moves a least-squares standard error enough to need robust ones."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from regdesk.stats.dependence import variance_inflation
+from regdesk.stats.distributions import normal_below
+from regdesk.stats.linear.case_statistics import CaseStatistics
+from regdesk.stats.linear.inference import working_model
+from regdesk.work import Checkpoint, unwatched
+
+_TOO_SMALL, _TOO_LARGE = 1.15**2, 1 / 1.3**2
+"""Ratios of the robust variance to the classical one."""
+_P_TOO_SMALL, _P_TOO_LARGE = 0.04, 0.005
+"""An error that is too small makes false findings, so less evidence is asked of that."""
+
+
+class SpreadFault(Enum):
+    NONE = auto()
+    UNEQUAL = auto()
+    WEIGHTS = auto()
+    """Heavier cases are not more precise, as with sampling weights."""
+
+
+def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> SpreadFault:
+    fit = cases.fit
+    if not fit.k or fit.df < 4:
+        return SpreadFault.NONE
+    if _grows_with_weight(cases):
+        return SpreadFault.WEIGHTS
+    slopes = range(fit.intercepts, fit.parameters)
+    ratios, p = variance_inflation(working_model(cases), slopes, checkpoint)
+    too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
+    too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
+    return SpreadFault.UNEQUAL if (too_small | too_large).any() else SpreadFault.NONE
+
+
+def _grows_with_weight(cases: CaseStatistics) -> bool:
+    weights = cases.fit.design.weights
+    if weights is None or weights.min() == weights.max():
+        return False
+    squares = cases.weighted_residuals**2
+    inflation = (weights @ squares) / (weights.sum() * squares.mean())
+    r = np.corrcoef(np.sqrt(weights), np.sqrt(squares))[0, 1]
+    return bool(inflation > 1.1 and normal_below(-r * np.sqrt(len(weights))) < _P_TOO_SMALL)
