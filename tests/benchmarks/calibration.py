@@ -8,11 +8,12 @@ import sys
 from collections import Counter
 
 import numpy as np
-from regdesk.analyses.regression.fitting import fit_model
 
+from regdesk.analyses.models.frame import frame_of
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.regression.diagnostics.examination import examine
+from regdesk.analyses.regression.family import LeastSquares
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
@@ -38,7 +39,9 @@ def findings(y, *predictors, weights=None, intercept=True):
     terms = tuple(Term((j + 1,)) for j in range(len(predictors)))
     weight = None if weights is None else len(columns) - 1
     options = Regression(0, (TermBlock(terms),), intercept=intercept, weights=weight)
-    return examine(options, fit_model(options, data), unwatched).found
+    return examine(
+        options, LeastSquares().fit(frame_of(options.specification(), data)), unwatched
+    ).found
 
 
 def three(rng, n):

@@ -40,7 +40,9 @@ class Clusters:
 def clusters_of(column: Column, rows: Rows) -> Clusters:
     cells = column.cells
     keys = cells.codes[rows].astype(np.intp)
-    known = ~column.missing[rows] | ((keys >= 0) & ~column.is_category)
+    known = ~column.missing[rows]
+    if not column.is_category:
+        known |= keys >= 0  # Among numbered groups, 12a is a name and not a gap.
     if (numbered := known & (keys < 0)).any():
         keys[numbered] = len(cells.words) + _ranks(cells.numbers[rows][numbered])
     keys[~known] = keys.max() + 1 + np.arange(np.count_nonzero(~known))

@@ -162,6 +162,9 @@ class ReportOptions:
         group=WRITE_UP,
         tip="Paragraphs of results to copy into a paper.",
     )
+    apa_table: bool = option.flag(
+        "APA 7 table", in_all=True, group=WRITE_UP, tip="Every step of the model in one table."
+    )
 
     @property
     def level(self) -> float:

@@ -7,6 +7,7 @@ block that has not changed is the very same object.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from regdesk.analyses.chapter.models import models_table
 from regdesk.analyses.common.evidence import WRITE_UP
 from regdesk.analyses.common.lost_cases import lost_cases
 from regdesk.analyses.models import tables
@@ -73,7 +74,6 @@ class FamilyResults:
     """Further sections, each opening with its own Fold."""
     methods: tuple[Words, ...] = ()
     """Sentences for the write-up."""
-    write_up: tuple[Block, ...] = ()
     saving: tuple[Action, ...] = ()
     unseen: tuple[Block, ...] = ()
     """Such as CaseValues."""
@@ -170,21 +170,28 @@ def _section(key: str, title: str, blocks: tuple[Block, ...]) -> tuple[Block, ..
 def _write_up(
     shown: ReportOptions, model: Model, own: FamilyResults, found: Diagnosis, fit: Figure | None
 ) -> tuple[Block, ...]:
-    conclusions = model.conclusions
+    models = write_up.model_set(model.conclusions)
     part = WriteUp(
         "write-up",
         write_up.paragraphs(model, own.headline, own.methods),
         figure=next(_interaction_figures(model), fit),
         title=f"Predicting {model.frame.outcome.own.name}",
-        models=write_up.model_set(conclusions),
+        models=models,
+        variables=(model.frame.spec.dependent, *(v.column.id for v in model.trusted.variables)),
+        missing_values=write_up.missing_values(model),
         checks=joined(*found.caveats) or (_SOUND if found.badges else ""),
     )
-    said = filter(None, (*part.paragraphs, part.checks)) if shown.apa else ()
+    said = (
+        filter(None, (*part.paragraphs, joined(part.missing_values, part.checks)))
+        if shown.apa
+        else ()
+    )
     texts = (
         Text(f"apa {number}", words, Role.READING, "" if number else WRITE_UP)
         for number, words in enumerate(said)
     )
-    return (*_section("write-up fold", "Write-up", (*texts, *own.write_up)), part)
+    table = [replace(models_table([models]), key="apa table")] if shown.apa_table else []
+    return (*_section("write-up fold", "Write-up", (*texts, *table)), part)
 
 
 def _interaction_figures(model: Model) -> Iterator[Figure]:

@@ -28,7 +28,7 @@ from regdesk.analyses.models.headings import (
 from regdesk.analyses.models.model import Model
 from regdesk.results.blocks import Block
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Words, joined
+from regdesk.results.wording import Form, Words
 from regdesk.stats.estimates import Estimates, FTest, VcovKind
 
 Z, CHI_SQUARE = Heading("z"), Heading("Wald Chi-Square")
@@ -125,9 +125,7 @@ def with_doubts(block: Block, model: Model) -> Block:
 def _doubted(heading: Heading, cell: Value, doubt: Words) -> Value:
     if heading.form is not Form.P:
         return cell
-    if isinstance(cell, Noted):
-        return replace(cell, note=joined(cell.note, doubt, between=". "))
-    return Noted(cell, doubt, "†")
+    return Noted(cell.value if isinstance(cell, Noted) else cell, doubt, "†")
 
 
 def _test_cells(test: FTest, p: float) -> dict[Heading, float]:

@@ -10,7 +10,6 @@ from regdesk.analyses.models.options import (
     MODEL,
     PLOTS,
     STATISTICS,
-    WRITE_UP,
     CheckOptions,
     SingleLevelOptions,
     Specification,
@@ -78,9 +77,6 @@ class TableOptions:
         in_all=True,
         group=STATISTICS,
         tip="The range, mean and spread of predicted values, residuals and distances.",
-    )
-    apa_table: bool = option.flag(
-        "APA 7 table", in_all=True, group=WRITE_UP, tip="Every step of the model in one table."
     )
 
 

@@ -12,7 +12,6 @@ from regdesk.analyses.regression.model import LinearModel, linear
 from regdesk.analyses.regression.options import DiagnosticOptions, Regression, TableOptions
 from regdesk.analyses.regression.resampling import resample, with_bootstrap
 from regdesk.analyses.regression.tables import coefficients, describing, strength, summary
-from regdesk.analyses.regression.tables.apa import apa_table
 from regdesk.analyses.regression.words import readings
 from regdesk.analyses.regression.words.notices import notices
 from regdesk.analyses.run import Run
@@ -67,7 +66,6 @@ def _own_results(
         asked=(*beside, *_asked(shown, fitted, checkpoint)),
         folded=tuple(_strength(shown, model, checkpoint)),
         methods=tuple(readings.methods(rules, fitted)),
-        write_up=(apa_table(model),) if shown.apa_table else (),
         saving=saving.save_actions(fitted),
         unseen=(saving.case_values(fitted),),
     )

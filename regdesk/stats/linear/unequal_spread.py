@@ -1,19 +1,23 @@
 """Whether unequal spread moves a least-squares standard error enough to need robust ones."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from regdesk.stats.dependence import variance_inflation
-from regdesk.stats.distributions import normal_below
+from regdesk.stats.distributions import normal_below, t_two_sided
+from regdesk.stats.estimates import Estimates
 from regdesk.stats.linear.case_statistics import CaseStatistics
 from regdesk.stats.linear.inference import working_model
+from regdesk.stats.sandwich import WorkingModel
 from regdesk.work import Checkpoint, unwatched
 
 _TOO_SMALL, _TOO_LARGE = 1.15**2, 1 / 1.3**2
 """Ratios of the robust variance to the classical one."""
 _P_TOO_SMALL, _P_TOO_LARGE = 0.04, 0.005
 """An error that is too small makes false findings, so less evidence is asked of that."""
+_P_STRAY = 0.001
 
 
 class SpreadFault(Enum):
@@ -30,10 +34,30 @@ def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> S
     if _grows_with_weight(cases):
         return SpreadFault.WEIGHTS
     slopes = range(fit.intercepts, fit.parameters)
-    ratios, p = variance_inflation(working_model(cases), slopes, checkpoint)
+    ratios, p = variance_inflation(_without_a_stray(cases), slopes, checkpoint)
     too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
     too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
     return SpreadFault.UNEQUAL if (too_small | too_large).any() else SpreadFault.NONE
+
+
+def _without_a_stray(cases: CaseStatistics) -> WorkingModel:
+    """One stray case is no unequal spread, unless a finding would rest on that case alone."""
+    fit, model = cases.fit, working_model(cases)
+    stray = int(np.nan_to_num(np.abs(cases.studentized_deleted)).argmax())
+    if not fit.n * t_two_sided(cases.studentized_deleted[stray], fit.df - 1) < _P_STRAY:
+        return model
+    basis, freedom = model.basis(slice(stray, stray + 1))[0], 1 - cases.leverage[stray]
+    residual, pull = model.residuals[stray], fit.root @ basis
+    s = np.sqrt(max(fit.residual_ss - residual**2 / freedom, 0) / (fit.df - 1))
+    errors = s * np.sqrt(np.square(fit.root).sum(axis=1) + pull**2 / freedom)
+    without = Estimates(fit.coefficients - pull * residual / freedom, errors, fit.df - 1)
+    with_it = Estimates(fit.coefficients, fit.standard_errors, fit.df)
+    holds_anyway = (without.p < 0.05) & (without.values * with_it.values > 0)
+    if ((with_it.p < 0.05) & ~holds_anyway)[fit.intercepts :].any():
+        return model
+    residuals = model.residuals.copy()
+    residuals[stray] = s * np.sqrt(freedom)
+    return replace(model, residuals=residuals)
 
 
 def _grows_with_weight(cases: CaseStatistics) -> bool:

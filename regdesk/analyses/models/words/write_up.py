@@ -33,6 +33,7 @@ from regdesk.analyses.models.words.sizes import (
     verb_of,
 )
 from regdesk.data.phrases import listed
+from regdesk.results.conclusions import Basis
 from regdesk.results.model_set import ModelSet, ReportedModel, ReportedTerm
 from regdesk.results.wording import Form, Number, Words, joined, say
 
@@ -43,43 +44,56 @@ _MOST_SIZED = 2
 def paragraphs(model: Model, findings: Words, methods: Sequence[Words]) -> tuple[Words, ...]:
     """`findings` and `methods` are the family's own sentences."""
     conclusions = model.conclusions
+    basis = "" if missing_values(model) else method_words(model)
     found = (
-        joined(*_whole_model(conclusions), findings),
+        joined(*_whole_model(conclusions), findings, *_methods(model.trusted), *methods, basis),
         joined(*_interactions(conclusions), *_main_effects(conclusions)),
-        joined(*_methods(model.trusted), *methods, method_words(model)),
     )
     return tuple(filter(None, found))
 
 
+def missing_values(model: Model) -> Words:
+    return method_words(model) if model.trusted.basis is Basis.IMPUTED else ""
+
+
 def model_set(conclusions: Conclusions) -> ModelSet:
-    fitted = conclusions.fitted
-    earlier = (Conclusions(each, conclusions.confidence) for each in fitted.earlier)
+    """The steps side by side or, where the outcome has several equations, those."""
+    fitted, spec = conclusions.fitted, conclusions.fitted.frame.spec
+    if len(fitted.equations) > 1:
+        steps = [_reported(conclusions, equation) for equation in fitted.equations]
+    else:
+        earlier = (Conclusions(each, conclusions.confidence) for each in fitted.earlier)
+        steps = [_reported(step, None) for step in (*earlier, conclusions)]
     at_means = "Terms within a power or an interaction are stated at the means of the others."
     return ModelSet(
         fitted.kind.title(),
         fitted.frame.outcome.name,
-        tuple(map(_reported, (*earlier, conclusions))),
+        tuple(steps),
         round(fitted.frame.design.n, 6),
         fitted.frame.rows,
         conclusions.confidence,
         fitted.scale.value if fitted.scale.is_ratio else "",
         (*([at_means] if conclusions.at_means else []), *error_notes(fitted)),
+        weights=spec.frequency if spec.weights is None else spec.weights,
     )
 
 
-def _reported(conclusions: Conclusions) -> ReportedModel:
+def _reported(conclusions: Conclusions, equation: str | None) -> ReportedModel:
     fitted, effects = conclusions.fitted, conclusions.effects
     lines = zip(effects.values, effects.errors, effects.p, *conclusions.limits, strict=True)
+    # A constant belongs with the raw coefficients, and its ratio means little.
+    has_constant = not (conclusions.is_restated or fitted.scale.is_ratio)
     terms = {}
     for parameter, line, scaling in zip(fitted.parameters, lines, conclusions.betas, strict=True):
-        is_constant = parameter.label == CONSTANT
-        if parameter.predictor or (is_constant and not conclusions.is_restated):
+        is_constant = has_constant and parameter.label == CONSTANT
+        if equation in (None, parameter.equation) and (parameter.predictor or is_constant):
             b, *rest = line
             beta = None if fitted.r_squared is None else claimed(b * scaling)
             se, p, low, high = map(claimed, rest)
-            label = parameter.full_label.replace(CONSTANT, "Constant")
+            label = "Constant" if is_constant else parameter.label
             terms[label] = ReportedTerm(float(b), se, p, low, high, beta)
-    return ReportedModel(terms, fitted.r_squared, fitted.glance)
+    is_first = equation is None or equation == fitted.equations[0]
+    return ReportedModel(terms, fitted.r_squared, fitted.glance if is_first else {}, equation or "")
 
 
 def _whole_model(conclusions: Conclusions) -> Iterator[Words]:

@@ -1,15 +1,12 @@
 """Runs the diagnostics of a small model, and reads them back."""
 
-from regdesk.analyses.regression.fitting import fit_model, with_robust_errors
-
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
-from regdesk.analyses.regression.diagnostics.report import diagnose
 from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.render.style import Style
 from regdesk.render.words import plain
-from regdesk.results.blocks import Panel
+from regdesk.results.blocks import figures_in
 from regdesk.results.figure import Points
 
 KINDS = ("predictors", "order", "scale", "histogram", "pp", "observed", "partial", "dfbetas")
@@ -19,11 +16,9 @@ ALL_PLOTS = {f"plot_{kind}": True for kind in KINDS}
 class Diagnosed:
     def __init__(self, data, options):
         self.data, self.options = data, options
-        model = fit_model(options, data)
-        self.found = diagnose(options, with_robust_errors(model) if options.robust else model)
-        self.blocks = {block.key: block for block in (*self.found.top, *self.found.blocks)}
-        panels = (block for block in self.found.blocks if isinstance(block, Panel))
-        self.figures = {figure.title: figure for panel in panels for figure in panel.figures}
+        self.blocks = {block.key: block for block in own_results(options, data, Run())}
+        figures = figures_in(self.blocks.values())
+        self.figures = {figure.title: figure for figure in figures if figure.key.startswith("plot")}
 
     def row(self, table, label):
         return next(row for row in self.blocks[table].rows if row.labels[-1] == label)
