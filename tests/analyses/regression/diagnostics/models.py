@@ -2,6 +2,8 @@
 
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import own_results
 from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.render.style import Style
