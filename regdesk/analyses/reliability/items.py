@@ -1,0 +1,192 @@
+"""A scale's items as numbers, and the ends of the rating scale on which they are reversed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from regdesk.analyses.common.grouping import distinct_entries
+from regdesk.analyses.reliability import Reliability
+from regdesk.analyses.reliability.suggestions import MOST_POINTS
+from regdesk.data.cells import Floats, Mask
+from regdesk.data.column import Column, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.data.formula.names import by_id, constant
+from regdesk.data.notation import number_text
+from regdesk.work import Refusal
+
+MOST_ITEMS = 200
+_STRAY_SHARE = 0.1
+
+
+class Source(Enum):
+    """What told the ends of a rating scale."""
+
+    TYPED = "as you set it"
+    LABELS = "going by its labels"
+    ANSWERS = "going by the answers"
+
+
+@dataclass(frozen=True)
+class Ends:
+    low: float
+    high: float
+    source: Source
+
+    def __str__(self) -> str:
+        return f"{number_text(self.low)} to {number_text(self.high)}"
+
+
+@dataclass(frozen=True, eq=False)
+class ScaleItem:
+    column: Column
+    given: Floats
+    """Every row's answer before any reversing."""
+    formula: str
+    """What gives those answers."""
+    is_reversed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    items: tuple[ScaleItem, ...]
+    ends: Ends
+    words: tuple[str, ...]
+    """The answers in their order, where they are words."""
+
+    @property
+    def columns(self) -> list[Column]:
+        return [item.column for item in self.items]
+
+    @property
+    def reversed_columns(self) -> list[Column]:
+        return [item.column for item in self.items if item.is_reversed]
+
+    def keyed(self, item: ScaleItem) -> Floats:
+        return self.ends.low + self.ends.high - item.given if item.is_reversed else item.given
+
+    def keyed_formula(self, item: ScaleItem) -> str:
+        if not item.is_reversed:
+            return item.formula
+        return f"REVERSE({item.formula}, {constant(self.ends.low)}, {constant(self.ends.high)})"
+
+    def strays(self, item: ScaleItem) -> Mask:
+        return (item.given < self.ends.low) | (item.given > self.ends.high)
+
+
+def scale_of(options: Reliability, data: Dataset) -> Scale:
+    columns = [data[column] for column in dict.fromkeys(options.items)]
+    if not 2 <= len(columns) <= MOST_ITEMS:
+        raise Refusal(f"A scale takes from 2 to {MOST_ITEMS} different items.")
+    worded = [column for column in columns if _is_worded(column)]
+    words = _common_answers(worded) if worded else ()
+    items = tuple(
+        _item(column, words if column in worded else (), column.id in options.reverse)
+        for column in columns
+    )
+    return Scale(items, _ends(options, items), words)
+
+
+def _is_worded(column: Column) -> bool:
+    """SPSS files often call numbered answers nominal, and those still count as numbers."""
+    if column.kind is Kind.DATE:
+        raise Refusal(f"{column.name} holds dates, so it cannot be an item of a scale.")
+    return column.is_category and bool(np.isnan(column.values[~column.missing]).any())
+
+
+def _common_answers(columns: Sequence[Column]) -> tuple[str, ...]:
+    """One order for all the items, so that an answer which one item never got shifts nothing."""
+    for column in columns:
+        distinct = distinct_entries(column, np.flatnonzero(~column.missing))
+        if distinct > MOST_POINTS or (distinct > 2 and not column.order):
+            raise Refusal(
+                f"{column.name} holds words that are in no order, so it cannot be scored. Put its "
+                "answers in order in the Variables view, or recode them as numbers (Data menu)."
+            )
+    orders = [tuple(dict.fromkeys([*c.order, *c.categories.names])) for c in columns]
+    longest = max(orders, key=len)
+    for column in columns:
+        if not set(column.categories.names) <= set(longest):
+            raise Refusal(
+                f"{column.name} has other answers than {columns[orders.index(longest)].name}. "
+                "Recode the items as numbers (Data menu), so that they share one rating scale."
+            )
+    unused = {word for column in columns for word in column.missing_codes.words}
+    return tuple(word for word in longest if word not in unused)
+
+
+def word_scores(words: Sequence[str]) -> dict[str, float]:
+    """No and Yes count 0 and 1, and ratings count from 1."""
+    return {word: float(score) for score, word in enumerate(words, int(len(words) > 2))}
+
+
+def _item(column: Column, words: Sequence[str], is_reversed: bool) -> ScaleItem:
+    if not words:
+        return ScaleItem(column, column.values, by_id(column.id), is_reversed)
+    scores, categories = word_scores(words), column.categories
+    by_code = np.array([*(scores[name] for name in categories.names), np.nan])
+    pairs = ", ".join(f"{constant(word)}, {constant(score)}" for word, score in scores.items())
+    formula = f"RECODE({by_id(column.id)}, {pairs})"
+    return ScaleItem(column, by_code[categories.codes], formula, is_reversed)
+
+
+def _ends(options: Reliability, items: Sequence[ScaleItem]) -> Ends:
+    """From all rows and all items, so that no filter and no unused answer changes a score."""
+    answers = np.concatenate([item.given[~np.isnan(item.given)] for item in items])
+    if not len(answers):
+        raise Refusal("These items have no answers.")
+    found = _evident_ends(answers, _labelled_points(items))
+    if options.lowest is None and options.highest is None:
+        return found
+    low = found.low if options.lowest is None else options.lowest
+    high = found.high if options.highest is None else options.highest
+    if low >= high:
+        raise Refusal("Under Reversed items, the highest point must be above the lowest.")
+    return Ends(float(low), float(high), Source.TYPED)
+
+
+def _labelled_points(items: Sequence[ScaleItem]) -> Floats:
+    points = {
+        code
+        for column in (item.column for item in items)
+        for code in column.value_labels
+        if not isinstance(code, str) and not column.missing_codes.among(np.array([code]))[0]
+    }
+    return np.array(sorted(points), dtype=np.float64)
+
+
+def _evident_ends(answers: Floats, labelled: Floats) -> Ends:
+    points, counts = np.unique(answers, return_counts=True)
+    low, high = float(points[0]), float(points[-1])
+    if (points == points.round()).all():
+        run = _commonest_run(np.union1d(points, labelled), points, counts)
+        inside = counts[(points >= run[0]) & (points <= run[-1])].sum()
+        if 1 < len(run) <= MOST_POINTS and inside >= (1 - _STRAY_SHARE) * len(answers):
+            low, high = _with_anchors(float(run[0]), float(run[-1]), points, labelled)
+    if low in labelled and high in labelled:
+        return Ends(low, high, Source.LABELS)
+    # Nobody asks for a rating from 2 to 5.
+    is_rating = 1 < low < high <= MOST_POINTS and bool((points == points.round()).all())
+    return Ends(1.0 if is_rating else low, high, Source.ANSWERS)
+
+
+def _commonest_run(known: Floats, points: Floats, counts: Floats) -> Floats:
+    """The whole numbers round the commonest answer. One unused point does not break the run."""
+    runs = np.split(known, np.flatnonzero(np.diff(known) > 2) + 1)
+    commonest = points[counts.argmax()]
+    return next(run for run in runs if run[0] <= commonest <= run[-1])
+
+
+def _with_anchors(low: float, high: float, points: Floats, labelled: Floats) -> tuple[float, float]:
+    """Where labels span nearly all answers in even steps, their first and last are the ends.
+
+    That covers labels on every point and on the ends alone, and leaves out “9 = Don't know”.
+    """
+    steps = np.diff(labelled)
+    even = 1 + int(np.argmax(np.append(steps != steps[0], True))) if len(steps) else 0
+    if even < 2 or labelled[even - 1] - labelled[0] >= MOST_POINTS:
+        return low, high
+    first, last = float(labelled[0]), float(labelled[even - 1])
+    unlabelled = np.setdiff1d(points[(points >= low) & (points <= high)], labelled)
+    return (first, last) if ((unlabelled > first) & (unlabelled < last)).all() else (low, high)

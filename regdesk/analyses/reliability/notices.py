@@ -1,0 +1,143 @@
+"""What is wrong with a scale's items, each with its remedy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import bounded
+from regdesk.analyses.reliability import Reliability
+from regdesk.analyses.reliability.consistency import Consistency
+from regdesk.analyses.reliability.items import Scale
+from regdesk.analyses.reliability.suggestions import suggested_scales
+from regdesk.analyses.reliability.tables import WEAK_ITEM
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.data.edits import replace_column
+from regdesk.data.notation import number_text
+from regdesk.data.phrases import listed, row_list
+from regdesk.results.actions import Action, RepairData, SetOptions, ShowRows
+from regdesk.results.blocks import Level, Notice
+from regdesk.results.wording import joined, say
+
+_CLEARLY_BACKWARD = 0.15
+_WORTH_DROPPING = 0.02
+_MOST_OFFERS = 6
+
+
+def item_notices(found: Consistency, options: Reliability, data: Dataset) -> Iterator[Notice]:
+    """Only the first fault, since each would also set off those after it.
+
+    One that is a PROBLEM would make the score wrong.
+    """
+    first = (
+        _strays(found.scale, data)
+        or _several_scales(found)
+        or _backward(found, options)
+        or _weak_item(found, options)
+    )
+    if first:
+        yield first
+    if idle := [data[column].name for column in options.reverse if column not in options.items]:
+        words = f"{listed(idle)} is in Reverse but not in Items, so it is not part of the scale."
+        kept = tuple(column for column in options.reverse if column in options.items)
+        yield Notice("idle", words, actions=(SetOptions("Take it out", {"reverse": kept}),))
+
+
+def _strays(scale: Scale, data: Dataset) -> Notice | None:
+    outside = {item: scale.strays(item) & data.included for item in scale.items}
+    codes = {item.column: np.unique(item.given[own]) for item, own in outside.items() if own.any()}
+    if not codes:
+        return None
+
+    def declare_missing(now: Dataset) -> Dataset:
+        changed = []
+        for column in (now[old.id] for old in codes):
+            numbers = (*column.missing_codes.numbers, *codes[data[column.id]].tolist())
+            missing = replace(column.missing_codes, numbers=numbers)
+            changed.append(replace(column, missing_codes=missing))
+        return replace_column(now, *changed)
+
+    rows = np.flatnonzero(np.logical_or.reduce(list(outside.values())))
+    values = np.unique(np.concatenate(list(codes.values())))
+    words = (
+        f"The rating scale runs from {scale.ends}, {scale.ends.source.value}, but there are "
+        f"answers of {listed(map(number_text, values.tolist()), most=5)} in "
+        f"{listed((column.name for column in codes), most=5)} ({row_list(rows)}). Correct them, "
+        "or set the scale's ends under Reversed items."
+    )
+    actions = (RepairData("Treat them as missing", declare_missing), ShowRows("Show", rows))
+    return Notice("strays", words, Level.PROBLEM, actions)
+
+
+def _several_scales(found: Consistency) -> Notice | None:
+    """Items that are named as several scales, and answered so too."""
+    named = suggested_scales(found.scale.columns)
+    if len(named) < 2 or not found.covariance.has_second_dimension:
+        return None
+    words = "These items seem to make up several scales. Check and score each by itself."
+    uses = (SetOptions(f"Use {scale.span}", {"items": scale.ids}) for scale in named)
+    return Notice("several scales", words, actions=tuple(uses)[:_MOST_OFFERS])
+
+
+def _backward(found: Consistency, options: Reliability) -> Notice | None:
+    against = found.covariance.backward()
+    if not against.any():
+        return None
+    turned = found.covariance.reversing(against)
+    backward = list(compress(found.scale.columns, against))
+    others = list(compress(found.scale.columns, ~against))
+    is_clear = turned.item_total_correlations[against].max() >= max(
+        _CLEARLY_BACKWARD, 2 / np.sqrt(turned.n)
+    )
+    words = say(
+        "{items} {run} {slightly}against the other items. Turned round, alpha would be {alpha}. "
+        "{advice}",
+        items=listed(column.name for column in backward),
+        run="runs" if len(backward) == 1 else "run",
+        slightly="" if is_clear else "slightly ",
+        alpha=bounded(turned.alpha),
+        advice="Read the questions, and reverse those on which a high answer means less of what "
+        "the scale measures.",
+    )
+    actions = (_turning(backward, options), _turning(others, options, instead=True))
+    return Notice("backward", words, Level.PROBLEM if is_clear else Level.WARNING, actions)
+
+
+def _turning(columns: Sequence[Column], options: Reliability, instead: bool = False) -> Action:
+    ids = {column.id for column in columns}
+    reverse = tuple(item for item in options.items if (item in ids) != (item in options.reverse))
+    names = listed((column.name for column in columns), most=4)
+    if instead:
+        label = "Reverse the others instead"
+    else:
+        label = f"Stop reversing {names}" if ids <= set(options.reverse) else f"Reverse {names}"
+    return SetOptions(label, {"reverse": reverse})
+
+
+def _weak_item(found: Consistency, options: Reliability) -> Notice | None:
+    items = found.covariance
+    worst = int(np.nan_to_num(items.alphas_if_deleted, nan=-np.inf).argmax())
+    r, without = items.item_total_correlations[worst], items.alphas_if_deleted[worst]
+    if r < WEAK_ITEM and without >= items.alpha + _WORTH_DROPPING:
+        column = found.scale.columns[worst]
+        words = joined(
+            say(
+                "{item} has little in common with the other items (*r* = {r}). Without it, alpha "
+                "would be {alpha}.",
+                item=column.name,
+                r=bounded(r),
+                alpha=bounded(without),
+            ),
+            "Keep it if the scale is a published one.",
+        )
+        rest = {
+            name: tuple(item for item in getattr(options, name) if item != column.id)
+            for name in ("items", "reverse")
+        }
+        return Notice("weak item", words, Level.INFO, (SetOptions(f"Drop {column.name}", rest),))
+    if items.has_second_dimension:
+        words = "These items seem to measure more than one thing, which alpha does not show."
+        return Notice("dimensions", words, Level.INFO)
+    return None

@@ -1,0 +1,107 @@
+"""A scale in plain words, and in APA's."""
+
+import math
+
+from regdesk.analyses.common.evidence import bounded, interval_words
+from regdesk.analyses.reliability.consistency import Consistency
+from regdesk.analyses.reliability.items import Scale, word_scores
+from regdesk.analyses.reliability.scores import Scoring
+from regdesk.analyses.reliability.suggestions import item_list
+from regdesk.data.column import Column
+from regdesk.data.phrases import listed
+from regdesk.results.blocks import Role, Text, WriteUp
+from regdesk.results.wording import Words, joined, say
+
+_GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "acceptable"), (0.6, "questionable"))
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_LONGEST_ITEM_LIST = 40
+
+
+def reading(found: Consistency, is_final: bool) -> Text:
+    alpha = found.covariance.alpha
+    if math.isnan(alpha):
+        words = "These items add up to the same total in every case, so they have no alpha."
+        return Text("reading", words, Role.READING)
+    grade = next((word for least, word in _GRADES if round(alpha, 2) >= least), "poor")
+    opening = "The {k} items have" if is_final else "As they stand, the {k} items have"
+    said = say(
+        opening + " **" + grade + "** reliability: {figures}.",
+        k=str(found.covariance.k),
+        figures=_coefficients(found, "Cronbach's α", "McDonald's ω"),
+    )
+    return Text("reading", said, Role.READING)
+
+
+def _coefficients(found: Consistency, alpha_name: str, omega_name: str) -> Words:
+    def figures(name: str, value: float, interval: tuple[float, float]) -> Words:
+        limits = interval_words(*interval, found.confidence)
+        return say("{name} = {value}{limits}", name=name, value=bounded(value), limits=limits)
+
+    has_omega = found.factor and not found.factor.is_heywood
+    return joined(
+        figures(alpha_name, found.covariance.alpha, found.alpha_interval),
+        figures(omega_name, found.omega, found.omega_interval) if has_omega else "",
+        between="; ",
+    )
+
+
+def keying(scale: Scale) -> str:
+    """How answers become numbers, where that is not as they stand."""
+    said = []
+    if scale.words:
+        scores = listed(f"{word} = {score:g}" for word, score in word_scores(scale.words).items())
+        said.append(f"The answers count as {scores}.")
+    if turned := [column.name for column in scale.reversed_columns]:
+        said.append(
+            f"{listed(turned)} {'is' if len(turned) == 1 else 'are'} reversed on a scale from "
+            f"{scale.ends}, {scale.ends.source.value}."
+        )
+    return " ".join(said)
+
+
+def rule(scoring: Scoring) -> str:
+    """As in “the mean of the items, for cases that answered at least 4 of the 5”."""
+    k = len(scoring.scale.items)
+    if scoring.least == k:
+        return f"the {scoring.summary} of the items, for cases that answered all {k}"
+    prorated = ", with gaps filled by the case's own mean" if scoring.summary == "sum" else ""
+    return (
+        f"the {scoring.summary} of the items, for cases that answered at least {scoring.least} "
+        f"of the {k}{prorated}"
+    )
+
+
+def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> WriteUp:
+    scale, k = found.scale, len(found.scale.items)
+    names, turned = item_list(scale.columns), [column.name for column in scale.reversed_columns]
+    if len(names) > _LONGEST_ITEM_LIST or len(listed(turned)) > _LONGEST_ITEM_LIST:
+        details = [f"{_spelled(len(turned))} reversed" if turned else ""]
+    else:
+        details = [names, f"{listed(turned)} reversed" if turned else ""]
+    aside = "; ".join(filter(None, details))
+    measure = say(
+        "{name} {was} {k} items{aside}, {figures}.",
+        name=score.name if score else scoring.name,
+        was=f"was the {scoring.summary} of" if score else "had",
+        k=_spelled(k),
+        aside=f" ({aside})" if aside else "",
+        figures=_coefficients(found, "α", "ω"),
+    )
+    return WriteUp("write-up", (), screening=(measure, _gaps(scoring)) if score else (measure,))
+
+
+def _gaps(scoring: Scoring) -> str:
+    """Like scales say it in the same words, so that the chapter need say it only once."""
+    k = len(scoring.scale.items)
+    if scoring.least == k:
+        return f"A score of {_spelled(k)} items required an answer to each."
+    prorated = ", and sums were prorated" if scoring.summary == "sum" else ""
+    return (
+        f"A score of {_spelled(k)} items required at least {_spelled(scoring.least)} "
+        f"answers{prorated}."
+    )
+
+
+def _spelled(count: int) -> str:
+    """APA writes numbers below 10 as words."""
+    return _NUMBER_WORDS[count] if count < len(_NUMBER_WORDS) else str(count)
