@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
+from regdesk.stats.design import Floats
 from regdesk.stats.distributions import normal_quantile
-
-Floats = NDArray[np.float64]
 
 _LEAST_UNIQUENESS = 1e-4
 _SINGULAR = 1e-10

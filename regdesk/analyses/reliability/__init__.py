@@ -11,7 +11,7 @@ from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.results.actions import Action, SetOptions
 
-_REVERSING, _SCORE, _STATISTICS = "Reversed items", "Score", "Statistics"
+_RATINGS, _SCORE, _STATISTICS = "Rating scale", "Score", "Statistics"
 _ENDS = "Of the rating scale as it was asked. Left empty, the labels or the answers tell it."
 _MOST_SUGGESTED = 12
 
@@ -26,17 +26,16 @@ class Reliability:
     items: tuple[ColumnId, ...] = option.variables(
         "Items", Accepts.ANYTHING, least=2, tip="The questions of one scale."
     )
+    reverse: tuple[ColumnId, ...] = option.marks(
+        "Reverse",
+        "{} (reversed)",
+        Accepts.ANYTHING,
+        tip="For an item that is worded the other way round. Your data are not changed.",
+    )
     score_name: str = option.text("Name of the scale", tip="Its score gets this name.")
 
-    reverse: tuple[ColumnId, ...] = option.variables(
-        "Reverse",
-        Accepts.ANYTHING,
-        least=0,
-        group=_REVERSING,
-        tip="Items that are worded the other way round. Your data are not changed.",
-    )
-    lowest: float | None = option.number("Lowest point", None, group=_REVERSING, tip=_ENDS)
-    highest: float | None = option.number("Highest point", None, group=_REVERSING, tip=_ENDS)
+    lowest: float | None = option.number("Lowest point", None, group=_RATINGS, tip=_ENDS)
+    highest: float | None = option.number("Highest point", None, group=_RATINGS, tip=_ENDS)
 
     score: str = option.choice(
         "The score is the items'",

@@ -142,7 +142,7 @@ def _ends(options: Reliability, items: Sequence[ScaleItem]) -> Ends:
     low = found.low if options.lowest is None else options.lowest
     high = found.high if options.highest is None else options.highest
     if low >= high:
-        raise Refusal("Under Reversed items, the highest point must be above the lowest.")
+        raise Refusal("Under Rating scale, the highest point must be above the lowest.")
     return Ends(float(low), float(high), Source.TYPED)
 
 

@@ -1,6 +1,6 @@
 """What is wrong with a scale's items, each with its remedy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -26,23 +26,14 @@ _WORTH_DROPPING = 0.02
 _MOST_OFFERS = 6
 
 
-def item_notices(found: Consistency, options: Reliability, data: Dataset) -> Iterator[Notice]:
-    """Only the first fault, since each would also set off those after it.
-
-    One that is a PROBLEM would make the score wrong.
-    """
-    first = (
+def first_fault(found: Consistency, options: Reliability, data: Dataset) -> Notice | None:
+    """Each fault would also set off those after it. A PROBLEM would make the score wrong."""
+    return (
         _strays(found.scale, data)
         or _several_scales(found)
         or _backward(found, options)
         or _weak_item(found, options)
     )
-    if first:
-        yield first
-    if idle := [data[column].name for column in options.reverse if column not in options.items]:
-        words = f"{listed(idle)} is in Reverse but not in Items, so it is not part of the scale."
-        kept = tuple(column for column in options.reverse if column in options.items)
-        yield Notice("idle", words, actions=(SetOptions("Take it out", {"reverse": kept}),))
 
 
 def _strays(scale: Scale, data: Dataset) -> Notice | None:
@@ -65,7 +56,7 @@ def _strays(scale: Scale, data: Dataset) -> Notice | None:
         f"The rating scale runs from {scale.ends}, {scale.ends.source.value}, but there are "
         f"answers of {listed(map(number_text, values.tolist()), most=5)} in "
         f"{listed((column.name for column in codes), most=5)} ({row_list(rows)}). Correct them, "
-        "or set the scale's ends under Reversed items."
+        "or set the scale's ends under Rating scale."
     )
     actions = (RepairData("Treat them as missing", declare_missing), ShowRows("Show", rows))
     return Notice("strays", words, Level.PROBLEM, actions)

@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analyses.reliability import Reliability, sentences, tables
 from regdesk.analyses.reliability.consistency import consistency_of
 from regdesk.analyses.reliability.items import scale_of
-from regdesk.analyses.reliability.notices import item_notices
+from regdesk.analyses.reliability.notices import first_fault
 from regdesk.analyses.reliability.scores import Scoring, scoring_of
 from regdesk.analyses.reliability.suggestions import unscored_scales
 from regdesk.analyses.run import Run
@@ -25,8 +25,8 @@ def report(options: Reliability, data: Dataset, run: Run) -> Iterator[Block]:
     scoring = scoring_of(options, scale)
     found = consistency_of(scale, data, options.confidence)
     run.checkpoint(1.0)
-    notices = list(item_notices(found, options, data))
-    is_sound = all(notice.level is not Level.PROBLEM for notice in notices)
+    fault = first_fault(found, options, data)
+    is_sound = fault is None or fault.level is not Level.PROBLEM
     score = scoring.made(data)
 
     yield found.cases.sample.count
@@ -34,7 +34,8 @@ def report(options: Reliability, data: Dataset, run: Run) -> Iterator[Block]:
     yield sentences.reading(found, is_sound)
     if keying := sentences.keying(scale):
         yield Text("keying", keying, Role.ASIDE)
-    yield from notices
+    if fault:
+        yield fault
     if score:
         yield _scored(score, scoring, options, data)
     elif outdated := scoring.outdated(data):

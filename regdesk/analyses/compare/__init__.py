@@ -1,0 +1,68 @@
+"""Compare groups: t tests and one-way ANOVA, chosen by what the boxes hold."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
+from regdesk.analyses.option import Accepts
+from regdesk.data.column import ColumnId
+
+_STATISTICS, _CHECKS = "Statistics", "Grouped cases"
+
+
+@dataclass(frozen=True)
+class Compare:
+    name: ClassVar[str] = "compare"
+    title: ClassVar[str] = "Compare groups"
+    job: ClassVar[Job | None] = Job.COMPARE
+    summary: ClassVar[str] = "Test whether means differ: t tests and one-way ANOVA."
+
+    dependent: ColumnId | None = option.variable(
+        "Outcome", Accepts.ANYTHING, unless=("pair",), tip="The number whose means you compare."
+    )
+    group: ColumnId | None = option.variable(
+        "Groups",
+        Accepts.ANYTHING,
+        unless=("pair", "against"),
+        tip="Two groups get a t test, and more get an analysis of variance.",
+    )
+    pair: tuple[ColumnId, ...] = option.variables(
+        "Or a pair of measurements",
+        least=0,
+        most=2,
+        tip="Two measurements of the same cases, such as before and after: a paired t test.",
+    )
+    against: float | None = option.number(
+        "Or compare with the value",
+        None,
+        decimals=6,
+        tip="Tests the outcome's mean against this value: a one-sample t test.",
+    )
+
+    ranks: bool = option.flag(
+        "Rank test",
+        in_all=True,
+        group=_STATISTICS,
+        tip="Mann-Whitney, Kruskal-Wallis or Wilcoxon: for ratings, skew and outliers.",
+    )
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group=_STATISTICS
+    )
+
+    cluster: ColumnId | None = option.variable(
+        "Cases are grouped by",
+        Accepts.ANYTHING,
+        required=False,
+        group=_CHECKS,
+        tip="Such as the school or the patient. Left empty, RegDesk looks for one.",
+    )
+    classical: bool = option.flag(
+        "Treat cases as independent",
+        group=_CHECKS,
+        tip="Even where the cases of a school or a patient are found to be alike.",
+    )
+
+    @property
+    def level(self) -> float:
+        return self.confidence / 100

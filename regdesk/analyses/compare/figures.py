@@ -1,0 +1,81 @@
+"""Every case, beside the means and their intervals."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from regdesk.analyses.common.charts import axis_of
+from regdesk.analyses.common.evidence import level_words
+from regdesk.analyses.compare.comparison import Comparison
+from regdesk.analyses.compare.samples import Layout
+from regdesk.data.cells import Floats
+from regdesk.results.figure import Axis, Figure, Layer, Plot, Points, Rule, Segments, Tone
+from regdesk.results.wording import say
+
+_MOST_JOINED = 500
+_GOLDEN_RATIO = 0.618033988749895
+_JITTER, _ASIDE, _CAP = 0.3, 0.28, 0.04
+
+
+def cases_figure(
+    found: Comparison, case_name: Callable[[int], str], unusual: Sequence[int]
+) -> Figure:
+    samples = found.samples
+    caption = say(
+        "Small points are cases. Large points are means, with {level} confidence intervals.{more}",
+        level=level_words(found.confidence),
+        more=_more(found),
+    )
+    title = " and ".join(measure.name for measure in samples.measures)
+    if samples.group:
+        title += f" by {samples.group.name}"
+    return Figure("cases plot", title, lambda: _plot(found, case_name, unusual), caption)
+
+
+def _more(found: Comparison) -> str:
+    if found.samples.layout is Layout.ONE_SAMPLE:
+        return " The dashed line is the value tested."
+    if found.samples.layout is not Layout.PAIR:
+        return ""
+    whose = "each case" if len(found.samples.rows) <= _MOST_JOINED else f"{_MOST_JOINED} cases"
+    return f" Lines join the two measurements of {whose}."
+
+
+def _plot(found: Comparison, case_name: Callable[[int], str], unusual: Sequence[int]) -> Plot:
+    samples, rows = found.samples, found.samples.rows
+    # Multiples of the golden ratio spread evenly, and a case keeps its place from run to run.
+    jitter = _JITTER * (rows * _GOLDEN_RATIO % 1 - 0.5)
+    places, flagged = np.arange(float(len(samples.names))), np.isin(rows, unusual)
+
+    def cases(x: Floats, y: Floats) -> Points:
+        return Points(x, y, rows, flagged, labelled=tuple(unusual))
+
+    heights = [measure.values[rows] for measure in samples.measures]
+    if samples.layout is Layout.PAIR:
+        before, after = jitter / 2, 1 + jitter / 2
+        some = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_JOINED)).astype(np.intp)
+        ends = (before[some], heights[0][some], after[some], heights[1][some])
+        layers: list[Layer] = [Segments(*ends, colour=Tone.GUIDE)]
+        layers += [cases(before, heights[0]), cases(after, heights[1])]
+        layers += _means(found, places + np.array([-_ASIDE, _ASIDE]) * 0.7)
+        up = Axis("Value")
+    else:
+        layers = [cases(samples.codes + jitter, heights[0]), *_means(found, places + _ASIDE)]
+        up = axis_of(samples.outcome)
+    if samples.layout is Layout.ONE_SAMPLE:
+        layers.append(Rule(samples.against, dashed=True, colour=Tone.GUIDE))
+    title = samples.group.name if samples.group else ""
+    across = Axis(title, samples.names, limits=(-0.6, len(places) - 0.4))
+    return Plot(across, up, tuple(layers), case_name)
+
+
+def _means(found: Comparison, x: Floats) -> list[Layer]:
+    means = np.array([mean.estimate for mean in found.means])
+    low, high = np.array([(mean.low, mean.high) for mean in found.means]).T
+    known = np.isfinite(low)
+    at, ends = np.tile(x[known], 2), np.append(low[known], high[known])
+    return [
+        Segments(x[known], low[known], x[known], high[known], colour=Tone.FIT),
+        Segments(at - _CAP, ends, at + _CAP, ends, colour=Tone.FIT),
+        Points(x, means, colour=Tone.FIT),
+    ]

@@ -1,0 +1,288 @@
+"""A comparison in plain words, and in APA's."""
+
+import math
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from regdesk.analyses.common.evidence import bounded, interval_words, p_words
+from regdesk.analyses.common.units import amount, decimals_of
+from regdesk.analyses.compare.comparison import MOST_GROUPS_PAIRED, Comparison
+from regdesk.analyses.compare.samples import Layout, Samples
+from regdesk.analyses.compare.tables import degrees
+from regdesk.data.phrases import listed
+from regdesk.results.blocks import Role, Text
+from regdesk.results.conclusions import Basis
+from regdesk.results.table import Heading, Row, Table, Value
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.stats.effect_sizes import EffectSize
+from regdesk.stats.estimates import FTest
+from regdesk.stats.means import TTest
+from regdesk.stats.rank_tests import RankTest
+
+_D_SIZES = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "very small"))
+_ETA_SIZES = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (0.0, "very small"))
+_MOST_CLAUSES = 3
+_NOT_EQUAL = "That does not show that they are equal."
+PAIRWISE_METHODS = {
+    Basis.CLASSICAL: "Tukey HSD",
+    Basis.ROBUST: "Games-Howell",
+    Basis.CLUSTERED: "Cluster-robust Tukey",
+}
+
+
+def reading(found: Comparison, effect: EffectSize) -> Text:
+    if math.isnan(found.test.p):
+        return Text("reading", _untestable(found), Role.READING)
+    is_clear = found.is_clear(found.test)
+    words = joined(
+        finding(found, effect, past=False),
+        _size(found, effect) if is_clear else _NOT_EQUAL,
+        pairwise(found, past=False),
+    )
+    return Text("reading", words, Role.READING)
+
+
+def _untestable(found: Comparison) -> str:
+    return (
+        f"The means of {found.samples.outcome.name} cannot be tested, for the cases come from too "
+        "few independent groups."
+    )
+
+
+def _size(found: Comparison, effect: EffectSize) -> str:
+    steps = _ETA_SIZES if isinstance(found.test, FTest) else _D_SIZES
+    size = next(word for least, word in steps if round(abs(effect.estimate), 2) >= least)
+    return f"By the usual standards the effect is {size}."
+
+
+def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
+    """The sentence that leads both the page and the write-up."""
+    samples, test = found.samples, found.test
+    if math.isnan(test.p):
+        return _untestable(found)
+    is_clear = found.is_clear(test)
+    unlike = "did not differ significantly" if past else "does not clearly differ"
+    if isinstance(test, FTest):
+        return say(
+            "{outcome} {differs} by {group}, {test}, η² = {eta}{interval}.",
+            outcome=samples.outcome.name,
+            differs=("differed" if past else "differs") if is_clear else unlike,
+            group=samples.term,
+            test=_statistic(found),
+            eta=bounded(effect.estimate),
+            interval=_effect_interval(found, effect, Form.BOUNDED),
+        )
+    # Between groups and within a pair the higher comes first, so that every figure is positive.
+    first, second = (1, 0) if test.estimate < 0 and len(samples.names) == 2 else (0, 1)
+    sign = -1 if first else 1
+    test = -test if first else test
+    verb = f"{'was' if past else 'is'} {'higher' if test.estimate > 0 else 'lower'}"
+    if samples.group:
+        claim = "{outcome} {verb} for {first} than for {second}"
+        denial = "{outcome} {unlike} between {first} and {second}"
+    else:
+        claim, denial = "{first} {verb} than {second}", "{first} {unlike} from {second}"
+    return say(
+        (claim if is_clear else denial) + ", a difference of {gap}{limits}, {test}, *d* = {d}.",
+        outcome=samples.outcome.name,
+        verb=verb,
+        unlike=unlike,
+        first=_described(samples, first),
+        second=_described(samples, second),
+        gap=_amount(test.estimate, samples),
+        limits=_limits(test, found),
+        test=_statistic(found, sign),
+        d=Number(sign * effect.estimate),
+    )
+
+
+def _amount(value: float, samples: Samples) -> Number | str:
+    """Means, SDs and differences share one precision."""
+    return amount(value, samples.outcome, samples.described.pooled_sd)
+
+
+def _limits(test: TTest, found: Comparison) -> Words:
+    return say(
+        ", {level} CI [{low}, {high}]",
+        level=Number(found.confidence, Form.PERCENT, decimals_of(found.confidence)),
+        low=_amount(test.low, found.samples),
+        high=_amount(test.high, found.samples),
+    )
+
+
+def _effect_interval(found: Comparison, effect: EffectSize, form: Form) -> Words:
+    if found.basis is Basis.CLUSTERED:
+        return ""
+    return interval_words(effect.low, effect.high, found.confidence, form)
+
+
+def group_name(samples: Samples, place: int) -> str:
+    """A bare “2” or “Yes” says nothing without its variable."""
+    name = samples.names[place]
+    is_bare = len(name) < 2 or name.casefold() in ("yes", "no", "true", "false")
+    is_bare = is_bare or not any(letter.isalpha() for letter in name)
+    return f"{samples.term} = {name}" if samples.group and is_bare else name
+
+
+def _described(samples: Samples, place: int) -> Words:
+    if place == len(samples.names):
+        return (Number(samples.against, Form.ESTIMATE, decimals_of(samples.against, 6)),)
+    means = samples.described
+    sd = float(means.sds[place])
+    return say(
+        "{name} (*M* = {mean}{sd}{n})",
+        name=group_name(samples, place),
+        mean=_amount(float(means.means[place]), samples),
+        sd="" if math.isnan(sd) else say(", *SD* = {sd}", sd=_amount(sd, samples)),
+        n=say(", *n* = {n}", n=f"{means.n[place]:,.0f}") if samples.group else "",
+    )
+
+
+def _statistic(found: Comparison, sign: int = 1) -> Words:
+    test = found.test
+    name = {Basis.ROBUST: "Welch's ", Basis.CLUSTERED: "cluster-robust "}.get(found.basis, "")
+    if isinstance(test, FTest):
+        template, df, value = "*F*({df1}, {df})", test.df2, test.f
+    else:
+        template, df, value = "*t*({df})", test.df, sign * test.t
+    return say(
+        name + template + " = {value}, {p}",
+        df1=degrees(getattr(test, "df1", 1)),
+        df=degrees(df),
+        value=Number(value),
+        p=p_words(test.p),
+    )
+
+
+def pairwise(found: Comparison, past: bool) -> Words:
+    """Which groups differ, as far as a sentence can hold it."""
+    samples = found.samples
+    if samples.layout is not Layout.MANY_GROUPS:
+        return ""
+    if not found.differences:
+        return f"Pairs are not compared among more than {MOST_GROUPS_PAIRED} groups."
+    clear = {
+        pair if test.estimate > 0 else pair[::-1]: test
+        for pair, test in found.differences.items()
+        if found.is_clear(test)
+    }
+    opening = f"In {PAIRWISE_METHODS[found.basis]} comparisons,".replace("Cluster", "cluster")
+    if not clear:
+        lone = f"{opening} no single pair {'differed' if past else 'differs'} significantly."
+        return lone if found.is_clear(found.test) else ""
+    if not found.is_clear(found.test):
+        opening = f"Even so, {opening[0].lower()}{opening[1:]}"
+    return say(
+        "{opening} {pairs} ({p}).",
+        opening=opening,
+        pairs=_ordering(found, list(clear), "was" if past else "is"),
+        p=_largest_p([test.p for test in clear.values()]),
+    )
+
+
+def _ordering(found: Comparison, clear: Sequence[tuple[int, ...]], verb: str) -> str:
+    """`clear` has the higher group of each pair first."""
+    samples = found.samples
+    falling = [int(place) for place in samples.tested.offsets.argsort()[::-1]]
+    above: dict[tuple[int, ...], list[int]] = {}
+    for high in falling:
+        if lower := tuple(low for low in falling if (high, low) in clear):
+            above.setdefault(lower, []).append(high)
+
+    def named(places: Sequence[int]) -> str:
+        return listed((group_name(samples, place) for place in places), most=6)
+
+    if len(above) > _MOST_CLAUSES:
+        return (
+            f"{len(clear)} of the {len(found.differences)} pairs "
+            f"{'differed' if verb == 'was' else 'differ'}, with the mean highest for "
+            f"{named(falling[:1])} and lowest for {named(falling[-1:])}"
+        )
+    clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
+    return f"the mean {verb} higher " + ", and ".join(clauses)
+
+
+def _largest_p(ps: Sequence[float]) -> Words:
+    if len(ps) == 1:
+        return p_words(ps[0])
+    if max(ps) < 0.001:
+        return say("each {p}", p=p_words(max(ps)))
+    return say("each *p* ≤ {p}", p=Number(max(ps), Form.P))
+
+
+def rank_sentence(found: Comparison, test: RankTest) -> Words:
+    samples = found.samples
+    p = test.p if math.isnan(test.exact_p) else test.exact_p
+    if samples.layout is Layout.MANY_GROUPS:
+        name, figures = "Kruskal-Wallis", "*H*({df}) = {value}, {p}, ε² = {effect}"
+    elif samples.group:
+        name, figures = "Mann-Whitney", "*U* = {value}, {p}, rank-biserial *r* = {effect}"
+    else:
+        name, figures = "Wilcoxon signed-rank", "*T* = {value}, {p}, rank-biserial *r* = {effect}"
+    verdict = "a significant difference" if p < 1 - found.level else "no significant difference"
+    decimals = None if samples.layout is Layout.MANY_GROUPS else decimals_of(test.statistic, 1)
+    return say(
+        "A {name} test found {verdict}{way}, " + figures + ".",
+        name=name,
+        verdict=verdict,
+        way=" in the opposite direction" if _is_opposed(found, test, p) else "",
+        df=str(len(samples.names) - 1),
+        value=Number(test.statistic, decimals=decimals),
+        p=p_words(p),
+        effect=bounded(abs(test.effect)),
+    )
+
+
+def _is_opposed(found: Comparison, ranks: RankTest, p: float) -> bool:
+    test = found.test
+    return isinstance(test, TTest) and p < 1 - found.level and ranks.effect * test.estimate < 0
+
+
+def title(samples: Samples) -> str:
+    if samples.group:
+        return f"{samples.outcome.name} by {samples.term}"
+    return " and ".join(samples.names)
+
+
+def apa_table(found: Comparison) -> Table:
+    samples, means = found.samples, found.samples.described
+    n, mean, sd = Heading("n", form=Form.COUNT), Heading("M"), Heading("SD")
+    interval, shared = Heading(f"{found.confidence:g}% CI"), Heading("Comparisons")
+    letters = _letters(found) if any(map(found.is_clear, found.differences.values())) else []
+    rows = []
+    for place, (name, own) in enumerate(zip(samples.names, found.means, strict=True)):
+        cells: dict[Heading, Value] = {
+            n: means.n[place],
+            mean: _amount(own.estimate, samples),
+            sd: _amount(float(means.sds[place]), samples),
+        }
+        if not math.isnan(own.low):
+            low, high = _amount(own.low, samples), _amount(own.high, samples)
+            cells[interval] = say("[{low}, {high}]", low=low, high=high)
+        if letters:
+            cells[shared] = letters[place]
+        rows.append(Row((name,), cells))
+    headings: tuple[Heading, ...] = (n, mean, sd, interval)
+    note = "CI = confidence interval of the mean."
+    if letters:
+        headings += (shared,)
+        method = PAIRWISE_METHODS[found.basis]
+        note += f" Groups that share a letter did not differ significantly ({method})."
+    heading = f"Means of {title(samples)}"
+    return Table("means", heading, (samples.term,), headings, tuple(rows), notes=(note,), apa=True)
+
+
+def _letters(found: Comparison) -> list[str]:
+    """A compact letter display, by Piepho's insert-and-absorb method."""
+    offsets = found.samples.tested.offsets
+    alike = {frozenset(range(len(offsets)))}
+    for pair in (pair for pair, test in found.differences.items() if found.is_clear(test)):
+        split = {each - {one} if each.issuperset(pair) else each for each in alike for one in pair}
+        alike = {each for each in split if not any(each < other for other in split)}
+    if len(alike) > len(ascii_lowercase):
+        return []
+    ordered = sorted(alike, key=lambda each: sorted(offsets[list(each)]))
+    return [
+        "".join(ascii_lowercase[i] for i, each in enumerate(ordered) if place in each)
+        for place in range(len(offsets))
+    ]
