@@ -7,6 +7,7 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
 
 _STATISTICS, _CHECKS = "Statistics", "Grouped cases"
 
@@ -62,6 +63,11 @@ class Compare:
         group=_CHECKS,
         tip="Even where the cases of a school or a patient are found to be alike.",
     )
+
+    def about(self, data: Dataset) -> str:
+        chosen = self.pair or (self.dependent, self.group)
+        names = (data[column].name for column in chosen if column is not None and column in data)
+        return (" and " if self.pair else " by ").join(names)
 
     @property
     def level(self) -> float:

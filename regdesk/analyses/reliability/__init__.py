@@ -6,7 +6,7 @@ from typing import ClassVar
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
-from regdesk.analyses.reliability.suggestions import unscored_scales
+from regdesk.analyses.reliability.suggestions import item_list, unscored_scales
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.results.actions import Action, SetOptions
@@ -56,6 +56,10 @@ class Reliability:
     confidence: float = option.number(
         "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group=_STATISTICS
     )
+
+    def about(self, data: Dataset) -> str:
+        items = [data[item] for item in self.items if item in data]
+        return self.score_name.strip() or item_list(items, most=3)
 
     def starters(self, data: Dataset) -> tuple[Action, ...]:
         return tuple(

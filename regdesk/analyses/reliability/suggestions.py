@@ -81,14 +81,14 @@ def _is_rating(column: Column) -> bool:
     return len(np.unique(column.values[:1000])) <= MOST_POINTS + 4
 
 
-def item_list(items: Sequence[Column]) -> str:
+def item_list(items: Sequence[Column], most: int = 12) -> str:
     """As in “A1 to A5” where they are numbered with no gap, and else as in “A1, A2 and A5”."""
     names = [item.name for item in items]
     numbers = [int(found[-1]) for name in names if (found := re.findall(r"\d{1,6}", name))]
     is_run = len(numbers) == len(names) and bool((np.diff(numbers) == 1).all())
     if len(names) > 2 and is_run and len(set(map(stem_of, names))) == 1:
         return f"{names[0]} to {names[-1]}"
-    return listed(names)
+    return listed(names, most)
 
 
 def default_name(items: Sequence[Column]) -> str:
