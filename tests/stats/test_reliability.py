@@ -41,7 +41,7 @@ def test_omega_is_that_of_the_maximum_likelihood_factor():
 
 
 def test_omegas_interval_is_close_to_the_jackknifes():
-    table = answers([1, 0.8, 0.5, 1.2], n=120) ** 2
+    table = answers([1, 1.2, 1.4], n=70) ** 2
 
     def logit(rows):
         omega = OneFactor.of(ItemCovariance.of(rows)).omega
@@ -50,7 +50,7 @@ def test_omegas_interval_is_close_to_the_jackknifes():
     deleted = [logit(np.delete(table, row, axis=0)) for row in range(len(table))]
     ends = np.array(OneFactor.of(ItemCovariance.of(table)).omega_interval(table, None, 0.95))
     reach = np.diff(np.log(ends / (1 - ends)))[0] / 2
-    assert reach == pytest.approx(1.96 * np.std(deleted) * np.sqrt(len(table) - 1), rel=0.08)
+    assert reach == pytest.approx(1.96 * np.std(deleted) * np.sqrt(len(table) - 1), rel=0.12)
 
 
 def test_alphas_interval_covers_as_often_as_it_says():

@@ -136,7 +136,7 @@ def _ends(options: Reliability, items: Sequence[ScaleItem]) -> Ends:
     answers = np.concatenate([item.given[~np.isnan(item.given)] for item in items])
     if not len(answers):
         raise Refusal("These items have no answers.")
-    found = _evident_ends(answers, _labelled_points(items))
+    found = _labelled_ends(answers, _labelled_points(items)) or _answered_ends(answers)
     if options.lowest is None and options.highest is None:
         return found
     low = found.low if options.lowest is None else options.lowest
@@ -156,37 +156,40 @@ def _labelled_points(items: Sequence[ScaleItem]) -> Floats:
     return np.array(sorted(points), dtype=np.float64)
 
 
-def _evident_ends(answers: Floats, labelled: Floats) -> Ends:
-    points, counts = np.unique(answers, return_counts=True)
-    low, high = float(points[0]), float(points[-1])
-    if (points == points.round()).all():
-        run = _commonest_run(np.union1d(points, labelled), points, counts)
-        inside = counts[(points >= run[0]) & (points <= run[-1])].sum()
-        if 1 < len(run) <= MOST_POINTS and inside >= (1 - _STRAY_SHARE) * len(answers):
-            low, high = _with_anchors(float(run[0]), float(run[-1]), points, labelled)
-    if low in labelled and high in labelled:
-        return Ends(low, high, Source.LABELS)
-    # Nobody asks for a rating from 2 to 5.
-    is_rating = 1 < low < high <= MOST_POINTS and bool((points == points.round()).all())
-    return Ends(1.0 if is_rating else low, high, Source.ANSWERS)
+def _labelled_ends(answers: Floats, labelled: Floats) -> Ends | None:
+    """The labels round the bulk of the answers, on every point or at the ends alone.
 
-
-def _commonest_run(known: Floats, points: Floats, counts: Floats) -> Floats:
-    """The whole numbers round the commonest answer. One unused point does not break the run."""
-    runs = np.split(known, np.flatnonzero(np.diff(known) > 2) + 1)
-    commonest = points[counts.argmax()]
-    return next(run for run in runs if run[0] <= commonest <= run[-1])
-
-
-def _with_anchors(low: float, high: float, points: Floats, labelled: Floats) -> tuple[float, float]:
-    """Where labels span nearly all answers in even steps, their first and last are the ends.
-
-    That covers labels on every point and on the ends alone, and leaves out “9 = Don't know”.
+    They reach further out only in even steps, which leaves out “9 = Don't know”.
     """
+    low, high = np.quantile(answers, [_STRAY_SHARE / 2, 1 - _STRAY_SHARE / 2], method="nearest")
+    below, above = labelled[labelled <= low], labelled[labelled >= high]
+    if not len(below) or not len(above) or len(labelled) < 2:
+        return None
+    first, last = np.searchsorted(labelled, [below[-1], above[0]]).tolist()
     steps = np.diff(labelled)
-    even = 1 + int(np.argmax(np.append(steps != steps[0], True))) if len(steps) else 0
-    if even < 2 or labelled[even - 1] - labelled[0] >= MOST_POINTS:
-        return low, high
-    first, last = float(labelled[0]), float(labelled[even - 1])
-    unlabelled = np.setdiff1d(points[(points >= low) & (points <= high)], labelled)
-    return (first, last) if ((unlabelled > first) & (unlabelled < last)).all() else (low, high)
+    step = steps[min(first, len(steps) - 1)]
+
+    def continues(place: int) -> bool:
+        if not 0 <= place < len(steps) or steps[place] != step:
+            return False
+        return step == 1 or bool(np.any((answers > labelled[place]) & (answers < labelled[place + 1])))
+
+    while continues(first - 1):
+        first -= 1
+    while continues(last):
+        last += 1
+    return Ends(float(labelled[first]), float(labelled[last]), Source.LABELS)
+
+
+def _answered_ends(answers: Floats) -> Ends:
+    """Ratings are a run of whole numbers, which one unused point does not break."""
+    points, counts = np.unique(answers, return_counts=True)
+    breaks = np.flatnonzero(np.diff(points) > 2) + 1
+    runs = zip(np.split(points, breaks), np.split(counts, breaks), strict=True)
+    run, inside = max(runs, key=lambda each: each[1].sum())
+    is_rating = (run == run.round()).all() and 0 < run[-1] - run[0] < MOST_POINTS
+    if not is_rating or inside.sum() < (1 - _STRAY_SHARE) * len(answers):
+        return Ends(float(points[0]), float(points[-1]), Source.ANSWERS)
+    # Nobody asks for a rating from 2 to 5.
+    low = min(float(run[0]), 1.0) if run[-1] <= MOST_POINTS else float(run[0])
+    return Ends(low, float(run[-1]), Source.ANSWERS)
