@@ -1,12 +1,14 @@
 """Every analysis, in the order of the toolbar. One entry here puts an analysis everywhere."""
 
 from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.missing import MissingValues
 from regdesk.analyses.note import Note
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.two_variables import TwoVariables
 
 ANALYSES: tuple[type[Analysis], ...] = (
@@ -16,6 +18,8 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Crosstabs,
     Descriptives,
     MissingValues,
+    Compare,
+    Reliability,
     Note,
 )
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import combinations
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from regdesk.stats.clustered import cr2
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical, t_two_sided
-from regdesk.stats.estimates import FTest, Vcov
+from regdesk.stats.estimates import Estimates, FTest, Vcov
 from regdesk.stats.sandwich import WorkingModel
 from regdesk.stats.scores import members_of, standardize
 from regdesk.stats.studentized_range import range_critical, range_upper
@@ -36,6 +36,16 @@ class TTest:
         reach = float(t_critical(level, df)) * se
         p = float(t_two_sided(estimate / se, df))
         return cls(estimate, se, df, p, estimate - reach, estimate + reach)
+
+    @classmethod
+    def each_of(cls, found: Estimates, level: float) -> list["TTest"]:
+        columns = (found.values, found.errors, np.broadcast_to(found.df, len(found.values)))
+        return [cls.of(b, se, df, level) for b, se, df in np.column_stack(columns).tolist()]
+
+    @property
+    def figures(self) -> tuple[float | None, ...]:
+        """Estimate, error, df, p and limits, with None for what is undefined."""
+        return tuple(None if math.isnan(figure) else figure for figure in astuple(self))
 
     @property
     def t(self) -> float:

@@ -93,4 +93,6 @@ def _exact_p(ranks: Floats, counts: Floats, observed: float, size: int | None) -
     ways = subsets.sum(axis=0) if size is None else subsets[size]
     sums = np.arange(len(ways))
     centre = np.average(sums, weights=ways)
-    return float(ways[np.abs(sums - centre) >= abs(2 * observed - centre) - 1e-6].sum() / ways.sum())
+    return float(
+        ways[np.abs(sums - centre) >= abs(2 * observed - centre) - 1e-6].sum() / ways.sum()
+    )

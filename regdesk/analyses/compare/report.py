@@ -1,18 +1,15 @@
 """The results of Compare groups, in reading order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.compare import Compare, comparison, sentences, tables
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
-from regdesk.analyses.compare.samples import Layout, Samples, samples_of
-from regdesk.analyses.option import Term, TermBlock
+from regdesk.analyses.compare.samples import Layout, samples_of
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
-from regdesk.results.actions import ChangeAnalysis
-from regdesk.results.blocks import Block, Claims, Fold, Role, Text, WriteUp
+from regdesk.results.blocks import Block, Claims, Fold, Role, Text
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Table
 

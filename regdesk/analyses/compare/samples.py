@@ -179,7 +179,9 @@ def _require_grouping(outcome: Column, group: Column, cases: Counted) -> None:
         actions: tuple[Action, ...] = (
             SetOptions("Compare them as a pair", paired),
             SetOptions("Swap them", {"dependent": group.id, "group": outcome.id}),
-            ChangeAnalysis("Relate them", "two-variables", {"y": outcome.id, "x": group.id, "group": None}),
+            ChangeAnalysis(
+                "Relate them", "two-variables", {"y": outcome.id, "x": group.id, "group": None}
+            ),
         )
         raise Redirection(
             f"{group.name} has {distinct:,} different values, so it seems to be a measurement. If "

@@ -227,7 +227,10 @@ def effect_size_table(found: Comparison, effect: EffectSize) -> Table:
     means = found.samples.tested
 
     def cells(size: EffectSize, form: Form) -> RowCells:
-        headings = (Heading("Point Estimate", form=form), *interval_headings(found.confidence, form))
+        headings = (
+            Heading("Point Estimate", form=form),
+            *interval_headings(found.confidence, form),
+        )
         return dict(zip(headings, size, strict=True))
 
     if found.samples.layout is Layout.MANY_GROUPS:

@@ -172,7 +172,9 @@ def _labelled_ends(answers: Floats, labelled: Floats) -> Ends | None:
     def continues(place: int) -> bool:
         if not 0 <= place < len(steps) or steps[place] != step:
             return False
-        return step == 1 or bool(np.any((answers > labelled[place]) & (answers < labelled[place + 1])))
+        return step == 1 or bool(
+            np.any((answers > labelled[place]) & (answers < labelled[place + 1]))
+        )
 
     while continues(first - 1):
         first -= 1

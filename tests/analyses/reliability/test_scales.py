@@ -108,7 +108,9 @@ def test_a_score_needs_most_items_and_never_counts_a_gap_as_zero(summary, times)
 
 def test_the_score_follows_the_answers():
     data = scored(Shown(KEYED, survey(ratings()))).data
-    lowered = edits.replace_column(data, replace(data[0], cells=Cells.of_numbers(data[0].values - 1)))
+    lowered = edits.replace_column(
+        data, replace(data[0], cells=Cells.of_numbers(data[0].values - 1))
+    )
     assert lowered.columns[-1].values == pytest.approx(data.columns[-1].values - 0.2)
 
 
