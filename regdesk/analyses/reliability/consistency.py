@@ -30,13 +30,6 @@ class Consistency:
     def omega(self) -> float:
         return self.factor.omega if self.factor else math.nan
 
-    @property
-    def labels(self) -> list[str]:
-        return [
-            f"{item.column.name} (reversed)" if item.is_reversed else item.column.name
-            for item in self.scale.items
-        ]
-
 
 def consistency_of(scale: Scale, data: Dataset, confidence: float) -> Consistency:
     """Listwise, as in SPSS."""

@@ -87,7 +87,10 @@ def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> Writ
         aside=f" ({aside})" if aside else "",
         figures=_coefficients(found, "α", "ω"),
     )
-    return WriteUp("write-up", (), screening=(measure, _gaps(scoring)) if score else (measure,))
+    if not score:
+        return WriteUp("write-up", (), screening=(measure,))
+    alphas = {score.id: found.covariance.alpha}
+    return WriteUp("write-up", (), screening=(measure, _gaps(scoring)), reliabilities=alphas)
 
 
 def _gaps(scoring: Scoring) -> str:

@@ -70,10 +70,16 @@ def item_total_statistics(found: Consistency) -> Table:
         Heading("Cronbach's Alpha if Item Deleted", form=Form.BOUNDED): items.alphas_if_deleted,
     }
     rows = tuple(
-        Row((label,), {heading: float(values[i]) for heading, values in columns.items()})
-        for i, label in enumerate(found.labels)
+        Row((item.name,), {heading: float(values[i]) for heading, values in columns.items()})
+        for i, item in enumerate(found.scale.columns)
     )
-    return Table("item-total", "Item-Total Statistics", ("",), tuple(columns), rows, sortable=True)
+    title, notes = "Item-Total Statistics", _reversal_notes(found)
+    return Table("item-total", title, ("",), tuple(columns), rows, notes=notes, sortable=True)
+
+
+def _reversal_notes(found: Consistency) -> tuple[str, ...]:
+    names = [column.name for column in found.scale.reversed_columns]
+    return (f"Reversed: {', '.join(names)}.",) if names else ()
 
 
 def item_statistics(found: Consistency) -> Table:
@@ -81,10 +87,11 @@ def item_statistics(found: Consistency) -> Table:
     loading = Heading("Factor Loading", form=Form.BOUNDED)
     loadings = found.factor.loadings if found.factor else np.full(items.k, np.nan)
     rows = tuple(
-        Row((label,), {_MEAN: items.means[i], _SD: items.sds[i], n: items.n, loading: loadings[i]})
-        for i, label in enumerate(found.labels)
+        Row((c.name,), {_MEAN: items.means[i], _SD: items.sds[i], n: items.n, loading: loadings[i]})
+        for i, c in enumerate(found.scale.columns)
     )
-    return Table("items", "Item Statistics", ("",), (_MEAN, _SD, n, loading), rows)
+    headings = (_MEAN, _SD, n, loading)
+    return Table("items", "Item Statistics", ("",), headings, rows, notes=_reversal_notes(found))
 
 
 def scale_statistics(found: Consistency) -> Table:
@@ -107,7 +114,8 @@ def item_figure(found: Consistency) -> Figure:
         bars = (Bars(places[own], r[own], 0.6, colour=tone) for own, tone in camps if own.any())
         layers = (*bars, Rule(0, colour=Tone.GUIDE), Rule(WEAK_ITEM, dashed=True, colour=Tone.FIT))
         up = Axis("Correlation with the other items", limits=(min(r.min() - 0.1, 0), 1))
-        return Plot(Axis("Item", tuple(found.labels)), up, layers)
+        names = (item.column.name + " (reversed)" * item.is_reversed for item in found.scale.items)
+        return Plot(Axis("Item", tuple(names)), up, layers)
 
     caption = "A good item reaches the dashed line at .30. One below 0 runs against the others."
     return Figure("item plot", "How Each Item Fits the Scale", build, caption)
