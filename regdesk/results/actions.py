@@ -61,6 +61,8 @@ class ChangeAnalysis:
     label: str
     name: str
     changes: Mapping[str, Any] = field(default_factory=dict)
+    repair: Callable[[Any], Any] | None = None
+    """What the other kind needs done to the Dataset, in the same step."""
 
 
 @dataclass(frozen=True)

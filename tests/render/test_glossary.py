@@ -9,12 +9,14 @@ import pytest
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.note import Note
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.render import glossary
@@ -70,6 +72,11 @@ RUNS = [
     with_every_flag(Crosstabs(GROUP, PASSED, WEIGHT)),
     with_every_flag(Descriptives((Y, PASSED, WEIGHT)), percentile=33.3),
     with_every_flag(Descriptives((Y, PASSED), GROUP)),
+    with_every_flag(Compare(Y, SEX)),
+    with_every_flag(Compare(Y, GROUP)),
+    with_every_flag(Compare(pair=(A, B))),
+    Compare(Y, against=10.0),
+    Reliability((Y, A, B)),
 ]
 
 

@@ -1,17 +1,26 @@
 """The results of Compare groups, in reading order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from regdesk.analyses.common.case_names import case_namer
+from regdesk.analyses.common.evidence import WRITE_UP
 from regdesk.analyses.compare import Compare, comparison, sentences, tables
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
 from regdesk.analyses.compare.samples import Layout, samples_of
+from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.run import Run
+from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block, Claims, Fold, Role, Text
+from regdesk.data.edits import replace_column
+from regdesk.results.actions import ChangeAnalysis
+from regdesk.results.blocks import Block, Claims, Fold, Role, Text, WriteUp
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Table
+from regdesk.results.wording import joined
+
+_CLASSICAL_PAIRS = {Basis.ROBUST: comparison.games_howell, Basis.CLASSICAL: comparison.tukey}
 
 
 def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
@@ -29,13 +38,36 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
     if by_ranks:
         yield Text("rank reading", by_ranks, Role.READING)
     yield figure
+    if samples.group:
+        yield Text("adjust", "", Role.ASIDE, actions=(_as_regression(samples.group),))
     yield tables.statistics(samples)
     yield from tables.tests(found)
     yield tables.effect_size_table(found, effect)
     if ranks:
         yield from tables.rank_tables(found, ranks)
     yield from _further_tables(found)
+    said = joined(sentences.finding(found, effect, True), sentences.pairwise(found, True), by_ranks)
+    yield Fold("write-up fold", "Write-up")
+    yield Text("apa", said, Role.READING, WRITE_UP)
+    described = (*samples.measures, *filter(None, [samples.group]))
+    yield WriteUp(
+        "write-up",
+        (said,),
+        sentences.apa_table(found) if samples.layout is Layout.MANY_GROUPS else None,
+        figure,
+        title=sentences.title(samples),
+        variables=tuple(column.id for column in described),
+    )
     yield Claims("claims", tuple(found.conclusions()), ())
+
+
+def _as_regression(group: Column) -> ChangeAnalysis:
+    def as_categories(data: Dataset) -> Dataset:
+        return replace_column(data, replace(data[group.id], kind=Kind.NOMINAL))
+
+    changes = {"blocks": (TermBlock((Term((group.id,)),)),), "adjusted_means": True}
+    repair = None if group.is_category else as_categories
+    return ChangeAnalysis("Adjust for other variables", "regression", changes, repair)
 
 
 def _further_tables(found: Comparison) -> Iterator[Fold | Table]:
@@ -47,11 +79,8 @@ def _further_tables(found: Comparison) -> Iterator[Fold | Table]:
         yield Fold("more", "Pairs of groups, and equal variances")
         if found.differences:
             methods = {sentences.PAIRWISE_METHODS[found.basis]: found.differences}
-            for basis, method in _OTHER_METHODS.items():
+            for basis, method in _CLASSICAL_PAIRS.items():
                 if basis is not found.basis:
                     methods[sentences.PAIRWISE_METHODS[basis]] = method(samples, found.level)
             yield tables.multiple_comparisons(found, methods)
         yield tables.homogeneity(samples)
-
-
-_OTHER_METHODS = {Basis.ROBUST: comparison.games_howell, Basis.CLASSICAL: comparison.tukey}

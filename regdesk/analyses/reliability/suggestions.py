@@ -17,8 +17,9 @@ MOST_POINTS = 11
 
 _PATTERNS = (
     re.compile(r"(?P<stem>.+?)\s*\[.+\]"),  # a grid of LimeSurvey or Google Forms
+    re.compile(r"(?P<stem>\S*?[^\d\s])\d+[rR]?[.:)]? \S+ .+"),  # a code, and then the question
     re.compile(r"(?P<stem>.*?\D)\d+[ _.]?(?:r|rev|reversed)?", re.IGNORECASE),
-    re.compile(r"(?P<stem>\S*?[^\d\s])\d+[rR]?[.:)]? .+"),  # a code, and then the question
+    re.compile(r"(?P<stem>\S*?[^\d\s])\d+[rR]?[.:)]? \S+"),  # a code, and then one word
 )
 _LEAST_ITEMS = 3
 _LONGEST_NAME = 30

@@ -75,8 +75,7 @@ class Offers(QObject):
                     sets = (n for n in action.changes if isinstance(declared.get(n), RowSet))
                     self.results_coming.emit(item.id, next(sets, ""))
             case actions.ChangeAnalysis():
-                other = replace(converted(item.analysis, BY_NAME[action.name]), **action.changes)
-                self._session.edit_analysis(action.label, other, gesture)
+                self._change_kind(item, action)
             case actions.ShowFigure():
                 self.figure_wanted.emit(item.id, action.figure)
             case actions.UseComputed():
@@ -85,6 +84,15 @@ class Offers(QObject):
                 self._save_columns(action)
             case actions.ExtendFile():
                 self._extend_file(action)
+
+    def _change_kind(self, item: Item, action: actions.ChangeAnalysis) -> None:
+        other = replace(converted(item.analysis, BY_NAME[action.name]), **action.changes)
+
+        def change(project: Project) -> Project:
+            repaired = project.with_data(action.repair(project.data)) if action.repair else project
+            return repaired.with_item(replace(item, analysis=other))
+
+        self._session.edit(action.label, change)
 
     def _use_computed(self, item: Item, action: actions.UseComputed) -> None:
         def change(project: Project) -> Project:

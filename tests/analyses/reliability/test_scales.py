@@ -11,9 +11,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Kind
 from regdesk.render.style import Style
 from regdesk.render.words import plain
-from regdesk.results.table import Table
 from tests.analyses.shown import Shown, changed
-from tests.render.test_glossary import unexplained
 from tests.tables import dataset
 
 ITEMS = (0, 1, 2, 3, 4)
@@ -104,6 +102,7 @@ def test_a_score_needs_most_items_and_never_counts_a_gap_as_zero(summary, times)
     said = [plain(words, Style()) for words in shown["write-up"].screening]
     assert said[0].startswith(f"Scale Q was the {summary} of five items (Q1 to Q5; Q2 reversed), α")
     assert "at least four answers" in said[1]
+    assert shown["write-up"].reliabilities == {shown.data.columns[-1].id: alpha(shown)}
 
 
 def test_the_score_follows_the_answers():
@@ -159,8 +158,3 @@ def test_an_item_that_never_varies_is_refused_by_name():
 def test_scales_are_suggested_from_the_names(names, spans):
     data = dataset({name: [1, 2, 3] for name in names})
     assert [scale.span for scale in suggested_scales(data.columns)] == spans
-
-
-def test_the_glossary_explains_every_table():
-    tables = [b for b in Shown(KEYED, survey(ratings())).blocks if isinstance(b, Table)]
-    assert [missing for table in tables for missing in unexplained(table)] == []
