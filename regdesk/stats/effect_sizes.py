@@ -24,7 +24,11 @@ def cohens_d(student: TTest, sd: float, level: float) -> EffectSize:
     t, df = student.t, student.df
     if not math.isfinite(t):
         return EffectSize(math.nan)
-    low, high = _noncentralities(abs(t), df, level, lambda shift: special.nctdtr(df, shift, abs(t)))
+
+    def below(shift: float) -> float:
+        return float(special.nctdtr(df, shift, abs(t)))
+
+    low, high = _noncentralities(abs(t), df, level, below)
     if t < 0:
         low, high = -high, -low
     return EffectSize(student.estimate / sd, low * student.se / sd, high * student.se / sd)

@@ -72,7 +72,7 @@ def indirect_effects(
     columns = np.column_stack([data.covariates, data.x, data.mediators, data.y])
     columns = np.column_stack([np.ones(len(columns)), columns - columns.mean(axis=0)])
     roots = np.sqrt(np.ones(len(columns)) if data.counts is None else data.counts)[:, None]
-    basis, r = linalg.qr(columns * roots, mode="economic")
+    basis, r = (np.asarray(f, np.float64) for f in linalg.qr(columns * roots, mode="economic"))
     drawn, done = [], 0
     for moments in _resampled_moments(basis / roots, data, resamples, seed):
         checkpoint(done / resamples)
@@ -121,7 +121,8 @@ def _r_factors(moments: Floats, r: Floats) -> Floats:
     # A small resample may fit Y perfectly, which does the paths no harm.
     moments[:, -1, -1] += _SINGULAR
     factors: Floats = np.linalg.cholesky(moments, upper=True) @ r
-    return factors[np.linalg.norm(factors[:, 1:, -1], axis=1) > 1e-4 * np.linalg.norm(r[1:, -1])]
+    varies = np.linalg.norm(factors[:, 1:, -1], axis=1) > 1e-4 * np.linalg.norm(r[1:, -1])
+    return np.compress(varies, factors, axis=0)
 
 
 def _effects(r: Floats, data: PathData) -> Floats:

@@ -5,6 +5,7 @@ scipy.stats integrates each value adaptively, and takes seconds for the limits o
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -34,12 +35,12 @@ def range_critical(level: float, groups: int, df: Floats) -> Floats:
     distinct, places = np.unique(df, return_inverse=True)
     alone = math.sqrt(2) * t_critical(level, distinct)
     together = math.sqrt(2) * t_critical(1 - (1 - level) / math.comb(groups, 2), distinct)
-    found = find_root(
-        lambda q, df: range_upper(q, groups, df) - (1 - level),
-        (0.99 * alone, 1.01 * together),
-        args=(distinct,),
-        tolerances={"xrtol": 1e-10},
-    )
+
+    def excess(q: Floats, /, *rest: Any, **_: Any) -> Floats:
+        return range_upper(q, groups, *rest) - (1 - level)
+
+    bracket = 0.99 * alone, 1.01 * together
+    found = find_root(excess, bracket, args=(distinct,), tolerances={"xrtol": 1e-10})
     critical: Floats = found.x[places]
     return critical
 

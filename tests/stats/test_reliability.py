@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import special
 from statsmodels.multivariate.factor import Factor
 
 from regdesk.stats.reliability import ItemCovariance, OneFactor
@@ -40,17 +41,16 @@ def test_omega_is_that_of_the_maximum_likelihood_factor():
     assert OneFactor.of(ItemCovariance.of(table)).omega == pytest.approx(wanted, abs=1e-5)
 
 
-def test_omegas_interval_is_close_to_the_jackknifes():
-    table = answers([1, 1.2, 1.4], n=70) ** 2
+def test_omegas_interval_is_the_infinitesimal_jackknifes():
+    table, nudge = answers([1, 1.2, 1.4], n=40) ** 2, 0.002
 
-    def logit(rows):
-        omega = OneFactor.of(ItemCovariance.of(rows)).omega
-        return np.log(omega / (1 - omega))
+    def logit(counts):
+        return special.logit(OneFactor.of(ItemCovariance.of(table, counts)).omega)
 
-    deleted = [logit(np.delete(table, row, axis=0)) for row in range(len(table))]
-    ends = np.array(OneFactor.of(ItemCovariance.of(table)).omega_interval(table, None, 0.95))
-    reach = np.diff(np.log(ends / (1 - ends)))[0] / 2
-    assert reach == pytest.approx(1.96 * np.std(deleted) * np.sqrt(len(table) - 1), rel=0.12)
+    pulls = np.array([logit(1 + nudge * case) for case in np.eye(40)]) / nudge
+    ends = OneFactor.of(ItemCovariance.of(table)).omega_interval(table, None, 0.95)
+    reach = np.diff(special.logit(ends))[0] / 2
+    assert reach == pytest.approx(1.96 * np.std(pulls) * np.sqrt(40), rel=0.005)
 
 
 def test_alphas_interval_covers_as_often_as_it_says():

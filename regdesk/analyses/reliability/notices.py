@@ -129,6 +129,6 @@ def _weak_item(found: Consistency, options: Reliability) -> Notice | None:
         }
         return Notice("weak item", words, Level.INFO, (SetOptions(f"Drop {column.name}", rest),))
     if items.has_second_dimension:
-        words = "These items seem to measure more than one thing, which alpha does not show."
-        return Notice("dimensions", words, Level.INFO)
+        doubt = "These items seem to measure more than one thing, which alpha does not show."
+        return Notice("dimensions", doubt, Level.INFO)
     return None

@@ -71,7 +71,7 @@ def alpha_of(score: Column, data: Dataset) -> float | None:
     if not (nodes := _item_nodes(score)):
         return None
     answers = np.column_stack([value_of(node, data).numbers for node in nodes])
-    cases = counted_cases(data, (), data.weight, {"with gaps": np.isnan(answers).any(axis=1)})
+    cases = counted_cases(data, (), data.weight, {"with gaps": np.isnan(answers.sum(axis=1))})
     if len(cases.sample.rows) < 3:
         return None
     alpha = ItemCovariance.of(answers[cases.sample.rows], cases.counts).alpha

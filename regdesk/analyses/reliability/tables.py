@@ -20,7 +20,9 @@ _MEAN, _SD = Heading("Mean", form=Form.ESTIMATE), Heading("Std. Deviation", form
 def reliability_statistics(found: Consistency) -> Table:
     alpha: Value = found.covariance.alpha
     if found.covariance.alpha < 0:
-        alpha = Noted(alpha, "Negative because the items' average covariance is negative.")
+        alpha = Noted(
+            found.covariance.alpha, "Negative because the items' average covariance is negative."
+        )
     cells: dict[Heading, Value] = {
         Heading("Cronbach's Alpha", form=Form.BOUNDED): alpha,
         Heading("Cronbach's Alpha Based on Standardized Items", form=Form.BOUNDED): (
@@ -112,10 +114,10 @@ def item_figure(found: Consistency) -> Figure:
         places = np.arange(float(len(r)))
         camps = ((r >= 0, Tone.DATA), (r < 0, Tone.ALERT))
         bars = (Bars(places[own], r[own], 0.6, colour=tone) for own, tone in camps if own.any())
-        layers = (*bars, Rule(0, colour=Tone.GUIDE), Rule(WEAK_ITEM, dashed=True, colour=Tone.FIT))
+        rules = Rule(0, colour=Tone.GUIDE), Rule(WEAK_ITEM, dashed=True, colour=Tone.FIT)
         up = Axis("Correlation with the other items", limits=(min(r.min() - 0.1, 0), 1))
         names = (item.column.name + " (reversed)" * item.is_reversed for item in found.scale.items)
-        return Plot(Axis("Item", tuple(names)), up, layers)
+        return Plot(Axis("Item", tuple(names)), up, (*bars, *rules))
 
     caption = "A good item reaches the dashed line at .30. One below 0 runs against the others."
     return Figure("item plot", "How Each Item Fits the Scale", build, caption)
