@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from regdesk.stats.design import Floats
-from regdesk.stats.distributions import normal_quantile
+from regdesk.stats.distributions import t_critical
 
 _LEAST_UNIQUENESS = 1e-4
 _SINGULAR = 1e-10
@@ -180,8 +180,10 @@ class OneFactor:
         z = (answers - self.items.means) / sds @ np.linalg.inv(_implied(parameters))
         influence = 2 * (z @ by_loading) * (z @ self.loadings) + z**2 @ by_uniqueness
         influence -= np.average(influence, weights=counts)
-        se = math.sqrt(np.average(influence**2, weights=counts) / self.items.n)
-        reach = float(normal_quantile((1 + level) / 2)) * se
+        n = self.items.n
+        # The covariances divide by n − 1, so each case pulls on them by n / (n − 1).
+        se = n / (n - 1) * math.sqrt(np.average(influence**2, weights=counts) / (n - 1))
+        reach = float(t_critical(level, n - 1)) * se
         low, high = special.expit(special.logit(self.omega) + np.array([-reach, reach]))
         return float(low), float(high)
 
