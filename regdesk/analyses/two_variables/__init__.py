@@ -61,6 +61,11 @@ class TwoVariables:
     group_lines: bool = option.flag(
         "A line for each group", group=_LAYERS, tip="Needs a variable in Colour by."
     )
+    squares: bool = option.flag(
+        "Least squares in pictures",
+        group=_LAYERS,
+        tip="A line to drag through the points, and the sums of squares drawn as squares.",
+    )
 
     at: float | None = option.number(
         "Strip at x",

@@ -8,6 +8,7 @@ from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
 from regdesk.analyses.two_variables.pair import pair_of
 from regdesk.analyses.two_variables.prediction import prediction_step
+from regdesk.analyses.two_variables.squares import squares_step
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Level, Notice, Role, Text
 
@@ -40,6 +41,7 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     yield from scatter.scatter_step(pair, groups)
     yield _heading(2)
     yield from line.line_step(pair)
+    yield from squares_step(pair)
     yield _heading(3)
     yield from line.correlation_step(pair)
     if groups:

@@ -1,0 +1,56 @@
+"""Invents the data of the five traps: python -m tests.benchmarks.invented_traps"""
+
+import numpy as np
+import pandas as pd
+
+from regdesk.bundled import resource
+
+HABITS = ("Coffee", "Shoe size", "Siblings", "Commute", "Pets", "Height", "Films", "Plants")
+
+
+def curve(rng):
+    arousal = rng.uniform(1, 10, 80)
+    performance = 78 - 1.7 * (arousal - 5.5) ** 2 + rng.normal(0, 5, 80)
+    return {"Arousal": arousal.round(1), "Performance": performance.round()}
+
+
+def funnel(rng):
+    years = rng.uniform(0, 30, 150)
+    salary = 26_000 * np.exp(0.04 * years + rng.normal(0, 0.22, 150))
+    return {"Experience": years.round(1), "Salary": salary.round(-2)}
+
+
+def masked(rng):
+    hours = np.append(rng.uniform(2, 12, 56), rng.normal(24, 0.5, 4))
+    score = np.append(42 + 3 * hours[:56] + rng.normal(0, 5, 56), rng.normal(42, 2, 4))
+    names = [f"S{number:02}" for number in range(1, 61)]
+    return {"Student": names, "Study hours": hours.round(1), "Score": score.round()}
+
+
+def reversed_slope(rng):
+    level = np.repeat([0, 1, 2], 30)
+    hours = 5 + 4.5 * level + rng.normal(0, 1.5, 90)
+    mark = 62 + 2.2 * hours - 21 * level + rng.normal(0, 3.5, 90)
+    course = np.array(["Basic", "Intermediate", "Advanced"])[level]
+    return {"Course": course, "Study hours": hours.round(1), "Mark": mark.round()}
+
+
+def overfitting(rng):
+    n = 16
+    habits = rng.normal((3, 41, 2, 30, 2, 172, 20, 6), (1, 2, 1, 10, 1, 8, 7, 2), (n, len(HABITS)))
+    return {
+        "Mark": rng.normal(62, 9, n).round(),
+        **dict(zip(HABITS, abs(habits.T).round(), strict=True)),
+    }
+
+
+def main():
+    seeds = {curve: 1, funnel: 1, masked: 1, reversed_slope: 1, overfitting: 1}
+    for invent, seed in seeds.items():
+        path = resource("samples", f"trap-{invent.__name__.replace('_', '-')}.csv")
+        table = pd.DataFrame(invent(np.random.default_rng(seed)))
+        table.to_csv(path, index=False, float_format="%g")
+
+
+if __name__ == "__main__":
+    main()
