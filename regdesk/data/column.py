@@ -1,7 +1,6 @@
 """A variable: its cells, and the settings that say how to read them."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,10 +10,10 @@ import numpy as np
 
 from regdesk.data.cells import Cells, Codes, Floats, Mask
 from regdesk.data.notation import date_text, number_text, read_date, read_number
+from regdesk.data.phrases import brief
 
 ColumnId = int
 """Names a column for life, so that a rename breaks nothing."""
-LONGEST_NAME = 300
 
 
 class Kind(StrEnum):
@@ -116,12 +115,12 @@ class Column:
         has_word = self._has_valid_word()
         distinct, number_codes = np.unique(numbers[has_number], return_inverse=True)
         in_use = np.flatnonzero(np.bincount(word_codes[has_word]))
-        entries = [*distinct.tolist(), *self.cells.words[in_use]]
-        shown = shortened([self.name_of(entry) for entry in entries])
-        number_names, word_names = shown[: len(distinct)], shown[len(distinct) :]
+        number_names = [self.category_of(number) for number in distinct.tolist()]
+        word_names = [self.category_of(word) for word in self.cells.words[in_use]]
 
         names = dict.fromkeys([*number_names, *sorted(word_names, key=natural_order)])
-        ordered = tuple(dict.fromkeys([*(name for name in self.order if name in names), *names]))
+        placed = (name for name in map(brief, self.order) if name in names)
+        ordered = tuple(dict.fromkeys([*placed, *names]))
         place = {name: index for index, name in enumerate(ordered)}
         number_places = np.array([place[name] for name in number_names], dtype=np.int32)
         word_places = np.zeros(len(self.cells.words), dtype=np.int32)
@@ -152,6 +151,10 @@ class Column:
         """An entry's value label, or the entry itself as text."""
         return self.value_labels.get(entry) or self.spelled(entry)
 
+    def category_of(self, entry: float | str) -> str:
+        """Its name among `categories`, where a very long one is cut short."""
+        return brief(self.name_of(entry))
+
     def spelled(self, entry: float | str | None) -> str:
         """An entry as one would type it, to its last digit."""
         if entry is None or isinstance(entry, str):
@@ -169,17 +172,6 @@ class Column:
             declared = np.array([word in self.missing_codes.words for word in self.cells.words])
             has_word &= ~declared[self.cells.codes]
         return has_word
-
-
-def shortened(names: list[str]) -> list[str]:
-    """A whole essay may stand where a name should. Names that differ still do."""
-    short: dict[str, str] = {}
-    uses: Counter[str] = Counter()
-    for name in dict.fromkeys(name for name in names if len(name) > LONGEST_NAME):
-        start = name[: LONGEST_NAME - 10] + "…"
-        uses[start] += 1
-        short[name] = start if uses[start] == 1 else f"{start} ({uses[start]})"
-    return [short.get(name, name) for name in names] if short else names
 
 
 def natural_order(name: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import LONGEST_NAME, brief
 
 LONGEST_LABEL = 50
 
@@ -38,6 +39,11 @@ class LabelledColumns:
 def _is_a_name(label: str) -> bool:
     """A survey's whole question would swamp every table and sentence."""
     return 0 < len(label) <= LONGEST_LABEL and "?" not in label
+
+
+def with_brief_names(data: Dataset) -> Dataset:
+    long = {c.id: brief(c.name) for c in data.columns if len(c.name) > LONGEST_NAME}
+    return with_short_names(data, long) if long else data
 
 
 def with_short_names(data: Dataset, names: Mapping[ColumnId, str]) -> Dataset:

@@ -1,10 +1,12 @@
 """Counts and lists, as messages say them."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from regdesk.data.cells import Rows
 
+LONGEST_NAME = 255
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -35,6 +37,13 @@ def quoted(text: str, most: int = 40) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def brief(name: str) -> str:
+    """A name that is fit to show. Two long ones that begin alike still differ."""
+    if len(name) <= LONGEST_NAME:
+        return name
+    return f"{name[:120]}… #{zlib.crc32(name.encode(errors='replace')):08x}"
 
 
 def product_name(names: Iterable[str]) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.chapter.correlations import correlation_table
 from regdesk.analyses.chapter.models import can_share_a_table, model_names, models_table
 from regdesk.analyses.chapter.sample import Cohort, can_split, sample_table
 from regdesk.analyses.chapter.screening import cases_account, gaps_account
 from regdesk.analyses.note import Note
 from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.findings import repairs
 from regdesk.data.phrases import listed
 from regdesk.project.project import Edition, Item, Project
 from regdesk.project.ticks import Tick, TickBox, box_for
@@ -123,7 +125,9 @@ class Chapter:
     def _screening(self) -> list[Words]:
         write_ups = [one.write_up for one in self._wanted]
         frequency = None if self._frequency is None else self._data[self._frequency]
-        cases = cases_account(self._data, self._cohort, frequency)
+        used = {column for one in self._wanted for column in columns_used(one.item.analysis)}
+        repaired = repairs.account(self._data, sorted(used))
+        cases = joined(cases_account(self._data, self._cohort, frequency), *repaired)
         measures = joined(*dict.fromkeys(s for write_up in write_ups for s in write_up.screening))
         gaps = joined(
             gaps_account(self.variables, self._cohort, list(self._listwise_sizes())),

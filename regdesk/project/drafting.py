@@ -8,7 +8,7 @@ from regdesk.analyses.run import Run
 from regdesk.analyses.running import refusal_in
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.labels import LabelledColumns, with_short_names
+from regdesk.data.labels import LabelledColumns, with_brief_names, with_short_names
 from regdesk.data.phrases import quoted
 from regdesk.project.chapter import Chapter
 from regdesk.project.project import Edition, ItemId, Project
@@ -66,7 +66,8 @@ class Drafter:
 
 def chapter_data(project: Project) -> Dataset:
     """Variables go by their short names, or else by their labels."""
-    return with_short_names(LabelledColumns().of(project.data), project.chapter.short_names)
+    labelled = with_brief_names(LabelledColumns().of(project.data))
+    return with_short_names(labelled, project.chapter.short_names)
 
 
 def with_short_name(project: Project, column: ColumnId, name: str) -> Project:

@@ -13,6 +13,7 @@ from regdesk.analyses.running import run_analysis, set_aside
 from regdesk.analyses.validation import least_variables
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.repairs import account
+from regdesk.data.labels import with_brief_names
 from regdesk.data.phrases import counted, listed
 from regdesk.project.project import FigureTitles, Item
 from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
@@ -21,7 +22,7 @@ from regdesk.results.figure import Figure, Plot
 
 def title_of(item: Item, data: Dataset) -> str:
     """The user's title, or the kind of analysis and the variables that it is about."""
-    analysis = item.analysis
+    analysis, data = item.analysis, with_brief_names(data)
     if item.title or isinstance(analysis, Note):
         return item.title or getattr(analysis, "heading", "") or analysis.title
     boxes = (
@@ -36,7 +37,7 @@ def title_of(item: Item, data: Dataset) -> str:
 
 
 def section_of(item: Item, data: Dataset, run: Run | None = None) -> Section:
-    blocks = run_analysis(item.analysis, data, run)
+    blocks = run_analysis(item.analysis, with_brief_names(data), run)
     return Section(title_of(item, data), tuple(_retitled(block, item) for block in blocks))
 
 

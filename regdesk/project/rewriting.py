@@ -29,7 +29,7 @@ def relabel(project: Project, column: Column) -> Project:
     """Replace a column that has new value labels. Analyses keep the categories that they name."""
     before = project.data[column.id]
     labelled = [*before.value_labels, *column.value_labels]
-    new_names = {before.name_of(entry): column.name_of(entry) for entry in labelled}
+    new_names = {before.category_of(entry): column.category_of(entry) for entry in labelled}
 
     def renamed(owner: ColumnId, name: Any) -> Any:
         return new_names.get(name, name) if owner == column.id else name

@@ -199,7 +199,7 @@ class Driver:
                 return
             seen.append(dialog)
             try:
-                self._answer(dialog, waiting.pop(0))
+                self.answer(dialog, waiting.pop(0))
             except Exception as failure:
                 failures.append(failure)
                 dialog.reject()
@@ -223,7 +223,7 @@ class Driver:
         self.window.activateWindow()
         self.settle()
 
-    def _answer(self, dialog, answer):
+    def answer(self, dialog, answer):
         if callable(answer):
             answer(dialog)
             return
@@ -245,7 +245,7 @@ class Driver:
 
         def choose(dialog):
             for name in (*choices, "Save as…"):
-                self._answer(dialog, name)
+                self.answer(dialog, name)
 
         with self.answering(choose, path):
             self.click("Export")

@@ -1,7 +1,6 @@
 """A seeded random walk of real actions over the window, without waiting for results."""
 
 import random
-from collections import Counter
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -34,9 +33,10 @@ KEYS = ["Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A", "Ctrl+C", "Ctrl+V", "Down
 
 
 class Walker:
-    def __init__(self, user, seed):
+    def __init__(self, user, seed, within=None):
+        """`within` is the part of the window whose buttons it keeps to."""
+        self._within = within or user.window
         self.user, self.window, self.dice = user, user.window, random.Random(seed)
-        self.taken = Counter()
         self._moves = {
             self.click_button: 30,
             self.double_click_variable: 14,
@@ -55,13 +55,12 @@ class Walker:
         timer.start()
         for step in range(1, steps + 1):
             move = self.dice.choices(list(self._moves), list(self._moves.values()))[0]
-            self.taken[move.__name__] += 1
-            move(self.window)
+            move(self._within)
             self.user.qtbot.wait(self.dice.choice([1, 1, 1, 20]))
             # An open menu holds the mouse and the keyboard, so no one can act behind it.
             while QApplication.activePopupWidget():
                 self.answer()
-            if step % 50 == 0:
+            if step % 50 == 0 or step == steps:
                 self.check_results_are_current()
         timer.stop()
 
@@ -137,7 +136,7 @@ class Walker:
 
     def type_text(self, within):
         entry = self._any(within, QLineEdit)
-        if within is self.window and self.user.desk.grid.isVisible() and self.dice.random() < 0.7:
+        if within is self._within and self.user.desk.grid.isVisible() and self.dice.random() < 0.7:
             self.user.desk.grid.view.setFocus()
             QTest.keyClick(self.user.desk.grid.view, self.dice.choice("17x"))
             QTest.keyClick(self.window.focusWidget() or self.window, Qt.Key.Key_Return)

@@ -6,6 +6,7 @@ import numpy as np
 
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import brief
 from regdesk.results.figure import row_number
 
 _LONGEST = 40
@@ -28,7 +29,7 @@ def case_namer(data: Dataset, column_id: ColumnId | None = None) -> Callable[[in
     column = naming_column(data) if column_id is None else data[column_id]
     if column is None:
         return row_number
-    return lambda row: column.text(row) or row_number(row)
+    return lambda row: brief(column.text(row)) or row_number(row)
 
 
 def full_name(case_name: Callable[[int], str], row: int) -> str:

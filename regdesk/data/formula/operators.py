@@ -9,6 +9,7 @@ from regdesk.data.cells import Cells, Floats, Mask
 from regdesk.data.column import Kind
 from regdesk.data.formula.value import Sort, Value
 from regdesk.data.notation import read_date
+from regdesk.data.phrases import brief
 
 MOST_LETTERS = 32_767
 _LAST_DIGIT = 2 * np.finfo(np.float64).eps
@@ -90,7 +91,9 @@ def _ranks(value: Value, other: Value) -> Floats:
         if column and column.kind is Kind.ORDINAL and words:
             ranks = {name.casefold(): rank for rank, name in enumerate(column.categories.names)}
             texts, places = value.texts
-            return np.array([*(ranks.get(t.casefold(), np.nan) for t in texts), np.nan])[places]
+            return np.array([*(ranks.get(brief(t).casefold(), np.nan) for t in texts), np.nan])[
+                places
+            ]
     return _amounts(value, other)
 
 

@@ -10,10 +10,10 @@ from itertools import count
 import numpy as np
 
 from regdesk.data.cells import Cells, Mask
-from regdesk.data.column import Column, Kind, shortened
+from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.in_numbers import names_a_postcode
-from regdesk.data.phrases import counted, listed, quoted, row_list
+from regdesk.data.phrases import brief, counted, listed, quoted, row_list
 from regdesk.files.imported import Decisions
 from regdesk.files.table.conventions import days_first, decimal_points
 from regdesk.files.table.entries import Entries, Note, Reading, kind_of_words
@@ -145,7 +145,7 @@ def _note_heading(heading: Heading, decisions: Decisions) -> None:
 
 def _names(columns: list[Cells], heading: Heading, decisions: Decisions) -> dict[int, str]:
     """A distinct name for each column but those with neither name nor entries, by its place."""
-    found = dict(enumerate([*shortened(list(heading.names)), *[""] * len(columns)][: len(columns)]))
+    found = dict(enumerate([*map(brief, heading.names), *[""] * len(columns)][: len(columns)]))
     found = {place: name for place, name in found.items() if name or not columns[place].empty.all()}
     taken = set(found.values())
     names: dict[int, str] = {}

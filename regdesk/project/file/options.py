@@ -5,6 +5,7 @@ from typing import Any
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, options_of
+from regdesk.data.phrases import brief
 from regdesk.project.file import checking as is_
 from regdesk.project.file.checking import Damage, Reader, Record
 
@@ -72,4 +73,5 @@ def _term(value: object) -> option.Term:
     with Record(value) as record:
         if not (columns := record.take("columns", is_.each(is_.whole))):
             raise Damage("a predictor has no variable")
-        return option.Term(columns, record.take("reference", is_.optional(is_.text)))
+        reference = record.take("reference", is_.optional(is_.text))
+        return option.Term(columns, reference and brief(reference))

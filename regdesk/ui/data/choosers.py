@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
 from regdesk.data.column import Column, natural_order
+from regdesk.data.phrases import brief
 from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.widgets.icons import kind_icon
@@ -23,7 +24,7 @@ class VariableBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
         for column in columns:
-            self.addItem(kind_icon(column.kind), column.name, column)
+            self.addItem(kind_icon(column.kind), brief(column.name), column)
         offered = set(columns)
         self.setCurrentIndex(next((self._columns.index(c) for c in preferred if c in offered), 0))
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from regdesk.data.column import ColumnId
 from regdesk.data.formula.names import by_id
+from regdesk.data.phrases import brief
 from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, translucent
 from regdesk.ui.data.sheet_model import SheetModel
 from regdesk.ui.widgets.icons import icon, kind_icon
@@ -109,7 +110,9 @@ class Headings(_Header):
         if self.sorted_by and self.sorted_by[0] == column.id:
             marks += "↓" if self.sorted_by[1] else "↑"
         width = room.width() - self.fontMetrics().horizontalAdvance(marks)
-        name = self.fontMetrics().elidedText(column.name, Qt.TextElideMode.ElideMiddle, width)
+        name = self.fontMetrics().elidedText(
+            brief(column.name), Qt.TextElideMode.ElideMiddle, width
+        )
         painter.drawText(room, LEFT, name)
         painter.setPen(self.palette().link().color())
         painter.drawText(room, RIGHT, marks)

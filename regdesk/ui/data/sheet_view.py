@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from regdesk.data.cells import Mask, Rows
 from regdesk.data.column import Column, ColumnId
+from regdesk.data.phrases import brief
 from regdesk.ui.data.cell_editor import CellEditor
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.headers import ICON, Headings, RowNumbers
@@ -264,7 +265,7 @@ class SheetView(QTableView):
         texts = [as_shown(column.cells.at(row), column) for row in sample]
         texts += [*column.cells.words[:30], *islice(column.value_labels.values(), 30)]
         widest = max((measure(text[:60]) for text in sorted(texts, key=len)[-3:]), default=0)
-        heading = measure(f"{column.name} ƒ↓") + 2 * ICON + 4
+        heading = measure(f"{brief(column.name)} ƒ↓") + 2 * ICON + 4
         return min(max(widest + 6, heading, measure("0" * 9)) + 2 * MARGIN, measure("0" * 32))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from regdesk.data.column import Column
 from regdesk.data.formula import names
 from regdesk.data.overview import Overview, overview_of
+from regdesk.data.phrases import LONGEST_NAME, shortened
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.jobs import AT_ONCE, DataJobs, effort_to_read
 from regdesk.ui.data.sheet_model import EDITABLE, ROOT, Index, Role
@@ -89,7 +90,9 @@ class VariableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         column, setting = self.dataset.columns[index.row()], Setting(index.column())
-        if role in (Role.DisplayRole, Role.EditRole):
+        if role == Role.DisplayRole:
+            return shortened(self._text(column, setting), LONGEST_NAME)
+        if role == Role.EditRole:
             return self._text(column, setting)
         if role == Role.ToolTipRole:
             notes = column.formula_notes if setting in (Setting.MISSING, Setting.FORMULA) else ()

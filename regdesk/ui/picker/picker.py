@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from regdesk.analyses.option import Term
+from regdesk.data.phrases import brief
 from regdesk.results.blocks import CaseCount
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.form import OptionsForm
@@ -99,7 +100,8 @@ class Picker(QSplitter):
 
     def _refresh(self) -> None:
         entries = [
-            ListedTerm(Term((c.id,)), c.name, c.kind, c.label) for c in self._session.data.columns
+            ListedTerm(Term((c.id,)), brief(c.name), c.kind, brief(c.label))
+            for c in self._session.data.columns
         ]
         if entries != self.variables.entries:
             self.variables.show_entries(entries)

@@ -9,7 +9,7 @@ from regdesk.analyses.analysis import Analysis, columns_in, columns_used, option
 from regdesk.analyses.option import Term
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import product_name
+from regdesk.data.phrases import brief, product_name
 from regdesk.work import Refusal
 
 
@@ -109,7 +109,7 @@ def take_out(analysis: Analysis, source: Slot, terms: Sequence[Term]) -> Analysi
 
 def term_name(term: Term, data: Dataset, shown: Mapping[ColumnId, str] | None = None) -> str:
     """`shown` has the names of marked variables."""
-    names = (data[c].name if c in data else "(deleted)" for c in term.columns)
+    names = (brief(data[c].name) if c in data else "(deleted)" for c in term.columns)
     marked = shown or {}
     return product_name(marked.get(c, name) for c, name in zip(term.columns, names, strict=True))
 

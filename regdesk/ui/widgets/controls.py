@@ -7,8 +7,11 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
+from regdesk.data.phrases import shortened
+from regdesk.render.direction import isolated
 from regdesk.ui.widgets.icons import icon
 
+_LONGEST_TIP = 2000
 Shortcut = str | QKeySequence.StandardKey
 
 
@@ -19,6 +22,7 @@ def literal(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so make it certain. It also makes long ones wrap."""
+    text = isolated(shortened(text, _LONGEST_TIP))
     return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
 
 
