@@ -19,8 +19,9 @@ from regdesk.cli.switches import analysis_from
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_numbers
 from regdesk.data.findings import findings_for
+from regdesk.data.import_settings import ImportSettings
 from regdesk.data.phrases import counted
-from regdesk.files.imported import Imported, ImportSettings
+from regdesk.files.imported import Imported
 from regdesk.files.reading import read_file
 from regdesk.project.project import PROJECT_SUFFIX, Edition, Item, Project
 from regdesk.project.report import report_of, section_of

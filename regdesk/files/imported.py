@@ -1,32 +1,12 @@
 """What a reader is told, and what it gives back. Light to import."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from regdesk.data.column import Kind
 from regdesk.data.dataset import Dataset
+from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.work import Refusal
-
-
-@dataclass(frozen=True)
-class ImportSettings:
-    """How to read a file. Whatever is None is worked out from the file."""
-
-    sheet: str | None = None
-    header_row: int | None = None
-    """The row of the names, counted from 1 as a spreadsheet shows it; 0 if there is none."""
-    separator: str | None = None
-    """A space stands for any run of spaces and tabs."""
-    decimal_mark: str | None = None
-    encoding: str | None = None
-    day_first: bool | None = None
-    """For dates that could be read either way."""
-    kinds: Mapping[str, Kind] = field(default_factory=dict)
-    """The types that the user has chosen, by the variable's name."""
-
-
-AUTOMATIC = ImportSettings()
 
 
 class Misread(Refusal):

@@ -8,9 +8,10 @@ from typing import BinaryIO
 
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.repairs import repaired, repairs_in
+from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.files.encodings import note_lost_letters
 from regdesk.files.formats import READABLE
-from regdesk.files.imported import AUTOMATIC, Decisions, Imported, ImportSettings
+from regdesk.files.imported import Decisions, Imported
 from regdesk.files.limits import MOST_FILE_BYTES, SMALLER
 from regdesk.files.recognition import Format, recognise
 from regdesk.files.table.answers import with_answers_understood

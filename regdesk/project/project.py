@@ -9,7 +9,7 @@ from typing import Any
 from regdesk.analyses.analysis import Analysis
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.files.imported import AUTOMATIC, ImportSettings
+from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.work import Refusal
 
 PROJECT_SUFFIX = ".regdesk"

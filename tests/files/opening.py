@@ -1,6 +1,6 @@
 """Files for tests, and what was read from them."""
 
-from regdesk.files.imported import ImportSettings
+from regdesk.data.import_settings import ImportSettings
 from regdesk.files.reading import read_file
 
 

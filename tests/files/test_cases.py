@@ -8,7 +8,7 @@ import pytest
 import statsmodels.api as sm
 
 from regdesk.data.findings import findings_for
-from regdesk.files.imported import ImportSettings
+from regdesk.data.import_settings import ImportSettings
 from regdesk.files.reading import read_file
 
 FOLDER = Path(__file__).parent / "cases"

@@ -3,7 +3,7 @@ from datetime import date, datetime, time
 import openpyxl
 import pytest
 
-from regdesk.files.imported import ImportSettings
+from regdesk.data.import_settings import ImportSettings
 from regdesk.files.reading import read_file
 from regdesk.work import Refusal
 from tests.files.opening import said, table

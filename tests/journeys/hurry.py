@@ -57,6 +57,8 @@ class Hurry:
 
     def _prepare(self, user):
         """Returns the check that a project has all that was done before the paste, and that."""
+        user.window.activateWindow()
+        user.settle()
         user.desk.enter(0)
         user.session.typing_must_end.emit()
         user.settle()
@@ -79,6 +81,6 @@ class Hurry:
         view.go_to(user.session.data.row_count, self._place)
         QApplication.clipboard().setText("1\t2\n" * PASTED_ROWS)
         QTest.keySequence(view, "Ctrl+V")
-        assert not user.session.is_settled
+        assert not user.session.is_settled, user.said(user.window.banner)
         actions = user.window.menuBar().actions()[0].menu().actions()
         next(a for a in actions if a.text().replace("&", "").startswith(command)).trigger()

@@ -8,7 +8,7 @@ from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.regression import Regression
 from regdesk.data import edits
 from regdesk.data.column import Kind, MissingCodes
-from regdesk.files.imported import ImportSettings
+from regdesk.data.import_settings import ImportSettings
 from regdesk.project.project import Item, Origin, Project
 from regdesk.project.rebinding import with_other_data
 from tests.contents import entries, table

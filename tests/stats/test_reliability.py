@@ -50,7 +50,9 @@ def test_omegas_interval_is_the_infinitesimal_jackknifes():
     pulls = np.array([logit(1 + nudge * case) for case in np.eye(40)]) / nudge
     ends = OneFactor.of(ItemCovariance.of(table)).omega_interval(table, None, 0.95)
     reach = np.diff(special.logit(ends))[0] / 2
-    assert reach == pytest.approx(special.stdtrit(39, 0.975) * np.std(pulls, ddof=1) * np.sqrt(40), rel=0.005)
+    assert reach == pytest.approx(
+        special.stdtrit(39, 0.975) * np.std(pulls, ddof=1) * np.sqrt(40), rel=0.005
+    )
 
 
 def test_alphas_interval_covers_as_often_as_it_says():

@@ -3,12 +3,17 @@
 from pathlib import PureWindowsPath
 from typing import Any
 
-from regdesk.files.formats import READABLE
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
 
 Contents = dict[str, Any]
+
+_READ_BY_RELEASE_1 = (
+    *(".csv", ".tsv", ".txt", ".tab", ".dat"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".sav", ".zsav", ".dta", ".sas7bdat"),
+)
 
 
 def migrated(saved: object) -> Contents:
@@ -29,7 +34,7 @@ def _from_format_1(contents: Contents) -> Contents:
     items, columns = (record.take(name, is_.each(is_.mapping)) for name in ("items", "columns"))
     # Only the data file's name was kept, so it is looked for beside the project.
     file = PureWindowsPath(record.take("source", is_.text))
-    is_file = file.suffix.lower() in READABLE
+    is_file = file.suffix.lower() in _READ_BY_RELEASE_1
     return {
         **contents,
         "origin": {"path": file.name, "settings": {}, "columns": []} if is_file else None,

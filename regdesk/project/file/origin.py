@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from regdesk.data.column import Kind
-from regdesk.files.imported import ImportSettings
+from regdesk.data.import_settings import ImportSettings
 from regdesk.project.file import checking as is_
 from regdesk.project.file.checking import Damage, Reader, Record
 from regdesk.project.project import Origin

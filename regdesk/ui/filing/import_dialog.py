@@ -21,9 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.data.column import Column, Kind
+from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.data.phrases import counted
 from regdesk.files.encodings import ENCODINGS
-from regdesk.files.imported import AUTOMATIC, Imported, ImportSettings
+from regdesk.files.imported import Imported
 from regdesk.ui.data.sheet_model import ROOT, Index
 from regdesk.ui.state.worker import Job, Worker
 from regdesk.ui.widgets.controls import label, tooltip

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from regdesk.data.column import Kind
-from regdesk.files.imported import AUTOMATIC, ImportSettings
+from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.ui.filing.import_dialog import ImportDialog
 from regdesk.ui.state.worker import Worker
 
