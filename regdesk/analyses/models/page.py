@@ -51,6 +51,9 @@ from regdesk.results.conclusions import Advice, Basis
 from regdesk.results.figure import Figure
 from regdesk.results.wording import Words, joined
 
+_CHECKS = Fold("checks fold", "Checks and unusual cases")
+_PLOTS = Fold("plots fold", "More plots")
+_WRITE_UP = Fold("write-up fold", "Write-up")
 _SOUND = "Checks of the model's assumptions showed nothing that would change these conclusions."
 
 
@@ -94,8 +97,8 @@ def page(
     yield run.cached(_equation, own, predicting.predict)
     yield from run.cached(prediction, predicting, model.conclusions)
     yield from run.cached(_tables, shown, model, own, fit)
-    yield from _section("checks fold", "Checks and unusual cases", found.checks)
-    yield from _section("plots fold", "More plots", found.plots)
+    yield from _section(_CHECKS, found.checks)
+    yield from _section(_PLOTS, found.plots)
     yield from own.folded
     yield from found.further
     yield from run.cached(_write_up, shown, model, own, found, fit)
@@ -163,8 +166,8 @@ def _tables(
     return (*blocks, *own.asked)
 
 
-def _section(key: str, title: str, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-    return (Fold(key, title), *blocks) if blocks else ()
+def _section(fold: Fold, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    return (fold, *blocks) if blocks else ()
 
 
 def _write_up(
@@ -191,7 +194,7 @@ def _write_up(
         for number, words in enumerate(said)
     )
     table = [replace(models_table([models]), key="apa table")] if shown.apa_table else []
-    return (*_section("write-up fold", "Write-up", (*texts, *table)), part)
+    return (*_section(_WRITE_UP, (*texts, *table)), part)
 
 
 def _interaction_figures(model: Model) -> Iterator[Figure]:

@@ -55,8 +55,10 @@ def regression(data, outcome, *blocks, **options):
         method = items[-1] if isinstance(items[-1], Method) else Method.ENTER
         return TermBlock(tuple(term(i) for i in items if not isinstance(i, Method)), method)
 
-    for name in {"weights", "frequency", "case_label"} & options.keys():
+    for name in {"weights", "frequency", "case_label", "cluster"} & options.keys():
         options[name] = data.named(options[name]).id
+    if "logged" in options:
+        options["logged"] = tuple(data.named(name).id for name in options["logged"])
     for name in {"new_case", "kept_cases"} & options.keys():
         options[name] = tuple(
             tuple((data.named(column).id, value) for column, value in case.items())
@@ -71,9 +73,9 @@ def run(data, *model, **options):
 
 
 class Output:
-    def __init__(self, options, data):
-        self.options, self.data = options, data
-        self.blocks = tuple(own_results(options, data, Run()))
+    def __init__(self, options, data, run=None):
+        self.options, self.data, self.run = options, data, run or Run()
+        self.blocks = tuple(own_results(options, data, self.run))
         self.json = report_json(Report((Section("", self.blocks),)))
 
     def __getitem__(self, key):
@@ -90,6 +92,12 @@ class Output:
         keys = (b.key for b in self.blocks if isinstance(b, Text) and b.key.startswith("reading"))
         return " ".join(map(self.said, keys))
 
+    @property
+    def written(self):
+        return " ".join(
+            self.said(b.key) for b in self.blocks if b.key in ("apa 0", "apa 1", "apa 2")
+        )
+
     def table(self, title):
         """From "1|a" to that row's cells by heading."""
         found = next(table for table in self.json["tables"] if table["title"] == title)
@@ -105,4 +113,4 @@ class Output:
         return next(action for action in self[key].actions if action.label.startswith(label))
 
     def after(self, action):
-        return Output(replace(self.options, **action.changes), self.data)
+        return Output(replace(self.options, **action.changes), self.data, self.run)

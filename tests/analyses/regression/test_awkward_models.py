@@ -69,16 +69,18 @@ def test_a_perfect_fit_has_its_equation_and_no_tests():
     assert "perfect" in output
 
 
-def test_a_leverage_of_one_rules_out_robust_errors_and_says_so():
-    output = run(FRAME.assign(g=["odd", *FRAME.g[1:]]), "y", ["a", "g"], robust=True)
-    assert "(row 1)" in output.said("not robust")
-    assert "conventional" in output.said("apa")
+def test_a_case_alone_in_its_category_does_not_rule_out_robust_errors():
+    table = FRAME.assign(g=["odd", *FRAME.g[1:]])
+    with_it, without = (run(t, "y", ["a", "g"], robust=True) for t in (table, table[1:]))
+    errors = with_it.table("Coefficients")
+    assert errors["1|a"][ERROR] == pytest.approx(without.table("Coefficients")["1|a"][ERROR])
+    assert errors["1|g: odd (vs mid)"][ERROR] > 0.9 * FRAME.y.sub(FRAME.a).std()
 
 
-def test_a_two_valued_outcome_is_explained_and_offered_robust_errors():
+def test_a_two_valued_outcome_is_explained_and_offered_logistic_regression():
     output = run(FRAME.assign(y=(FRAME.y > 10) * 1.0), "y", ["a", "b"])
     assert "chance of 1 rather than 0" in output.said("two-valued")
-    assert "HC3" in output.after(output["two-valued"].actions[0]).notes("Coefficients")
+    assert output["two-valued"].actions[0].name == "logistic"
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ def test_the_default_output_is_short_and_gives_the_answer_first():
     output = run(study(), *STUDY)
     keys = [block.key for block in output.blocks]
     assert keys[:2] == ["cases", "headline"]
-    order = ["equation", "summary", "anova", "coefficients", "strength", "reading", "apa", "next"]
+    order = ["verdicts", "lead plots", "equation", "summary", "anova", "coefficients", "reading"]
+    order += ["checks fold", "plots fold", "strength fold", "textbook fold", "write-up fold"]
     assert [key for key in keys if key in order] == order
     assert not {"descriptives", "excluded", "collinearity", "bootstrap", "entered"} & {*keys}
     assert output.json["n"] == 117
@@ -80,14 +81,17 @@ def test_robust_errors_reach_every_test():
     )
     change = output.table("Model Summary")["2"]["Change Statistics|F Change"]
     assert change == pytest.approx(oracle.f_test(np.eye(5)[[1, 2, 4]]).fvalue)
-    assert "HC3" in output.said("apa")
+    assert "HC3" in output.written
 
 
 def test_whole_frequencies_give_the_tables_of_the_cases_written_out():
     model = "y", ["a", "g"], ["b", "a*b"]
     options = {**ALL, "robust": True, "centre": True, "predict": True, "durbin_watson": False}
+    options["apa_table"] = False
     short = run(FRAME, *model, frequency="f", **options)
-    long = run(FRAME.loc[FRAME.index.repeat(FRAME.f)], *model, **options)
+    long = run(
+        FRAME.loc[FRAME.index.repeat(FRAME.f)].sample(frac=1, random_state=0), *model, **options
+    )
     assert short.json["n"] == long.json["n"] == FRAME.f.sum()
     for table in (block for block in long.blocks if isinstance(block, Table)):
         if table.title not in ("Assumption Checks", "Casewise Diagnostics", "Textbook Figures"):
@@ -180,10 +184,7 @@ def test_the_bootstrap_is_seeded_and_reaches_the_paragraph():
     again = run(FRAME, "y", ["a"], bootstrap=True, resamples=300, seed=1)
     title = "Bootstrap for Coefficients"
     assert first.table(title) == again.table(title) != other.table(title)
-    assert (
-        f"BCa CI [{first.table(title)['1|a']['95.0% BCa Interval|Lower Bound']:.2f}"
-        in first.said("apa")
-    )
+    assert f"CI [{first.table(title)['1|a']['95.0% BCa Interval|Lower Bound']:.2f}" in first.written
 
 
 def test_case_statistics_land_on_their_own_rows():
@@ -202,7 +203,7 @@ def test_case_statistics_land_on_their_own_rows():
     ]
     assert_allclose(values["RESID"], oracle.resid.reindex(table.index))
     assert_allclose(np.delete(values["SDBETA1"], [2, 9]), oracle.get_influence().dfbetas[:, 1])
-    saved = {c.name: c.values for c in output.action("next", "Save all").make()}
+    saved = {c.name: c.values for c in output.action("equation", "Save all").make()}
     assert len(saved) == len(values) == 19
     assert_allclose(saved["COO_1"], values["COOK"])
     assert output.table("Residuals Statistics")["Residual"]["Maximum"] == pytest.approx(

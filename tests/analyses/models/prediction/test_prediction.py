@@ -27,7 +27,7 @@ def figures(output):
 
 def test_the_form_is_opened_filled_in_and_its_prediction_kept():
     output = run(study(), *STUDY)
-    output = output.after(output.action("next", "Predict a new case"))
+    output = output.after(output.action("equation", "Predict"))
     assert "extrapolation" not in output
     for place, value in enumerate([30, 7, 20, "CBT"]):
         output = output.after(output["prediction form"].inputs[place].changed(value))
@@ -45,7 +45,8 @@ def test_the_form_is_opened_filled_in_and_its_prediction_kept():
 def test_powers_interactions_and_weights_match_statsmodels(centre):
     case = {"a": 11.5, "b": -0.4, "g": "top", "w": 2.5}
     terms = ["a", "a*a", "b", "g", "b*g"]
-    output = run(FRAME, "y", terms, weights="w", centre=centre, predict=True, new_case=[case])
+    options = {"weights": "w", "centre": centre, "classical": True}
+    output = run(FRAME, "y", terms, **options, predict=True, new_case=[case])
     fit = smf.wls("y ~ a + I(a**2) + b * g", FRAME, weights=FRAME.w).fit()
     oracle = fit.get_prediction(pd.DataFrame([case]), weights=[2.5]).summary_frame()
     assert_allclose(figures(output), oracle[ORACLE].iloc[0])
@@ -88,7 +89,7 @@ def test_the_form_starts_at_typical_values_on_any_scale():
 
 def test_rows_without_an_outcome_are_filled_in():
     table = FRAME.assign(y=FRAME.y.mask(FRAME.index < 3), a=FRAME.a.mask(FRAME.index == 1))
-    output = run(table, "y", ["a", "g"], predict=True)
+    output = run(table, "y", ["a", "g"], predict=True, classical=True)
     made = np.array(
         [c.values for c in output.action("prediction form", "Predict the 2 rows").make()]
     )

@@ -37,13 +37,14 @@ def test_each_switch_reaches_the_results_and_leaves_nothing_stale():
     def seen(output):
         return output.json["tables"], output.json["text"], [b.key for b in output.blocks]
 
+    # These have nothing to change in sound, complete data whose fit is the coefficient plot.
+    idle = ("classical", "impute", "coefficient_plot")
+    kept = Run()
     for name, declared in options_of(start).items():
-        if isinstance(declared, option.Flag) and not name.startswith("plot_"):
-            before = seen(Output(start, data))
+        if isinstance(declared, option.Flag) and not name.startswith(("plot_", *idle)):
+            before = seen(Output(start, data, kept))
             changed = replace(start, **{name: not getattr(start, name)})
-            assert before != seen(Output(changed, data)) == seen(Output(changed, data_of(FRAME))), (
-                name
-            )
+            assert before != seen(Output(changed, data, kept)) == seen(Output(changed, data)), name
 
 
 def test_a_change_in_the_data_is_never_answered_from_memory():
@@ -52,13 +53,13 @@ def test_a_change_in_the_data_is_never_answered_from_memory():
     edited = data.with_column(replace(a, cells=Cells.of_numbers(a.values[::-1])))
     renamed = data.with_column(replace(a, name="Age"))
     for other in (edited, renamed, exclude_rows(data, [3], "")):
-        Output(first.options, data)
-        assert Output(first.options, other).table("Coefficients") != first.table("Coefficients")
+        Output(first.options, data, first.run)
+        again = Output(first.options, other, first.run)
+        assert again.table("Coefficients") != first.table("Coefficients")
 
 
-def test_only_the_latest_fit_is_held():
+def test_nothing_is_held_but_by_the_caller():
     column = weakref.ref(run(FRAME, *MODEL).data.named("a"))
-    run(FRAME, "y", ["b"])
     gc.collect()
     assert column() is None
 

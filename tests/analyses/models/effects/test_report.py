@@ -12,7 +12,9 @@ FRAME = frame()
 
 @pytest.mark.parametrize("centre", [False, True])
 def test_a_simple_slope_is_the_coefficient_with_the_moderator_centred_there(centre):
-    rows = run(FRAME, "y", ["a", "b", "g", "a*b"], centre=centre).table("Simple Slopes")
+    rows = run(FRAME, "y", ["a", "b", "g", "a*b"], centre=centre, classical=True).table(
+        "Simple Slopes"
+    )
     for row, sds in zip(rows.values(), (-1, 0, 1), strict=True):
         moved = FRAME.assign(b=FRAME.b - FRAME.b.mean() - sds * FRAME.b.std())
         oracle = smf.ols("y ~ a * b + g", moved).fit()
@@ -23,7 +25,11 @@ def test_a_number_has_a_slope_in_each_category_whichever_is_typed_first():
     output = run(FRAME, "y", ["g", "a", "g*a"])
     slopes = [np.polyfit(group.a, group.y, 1)[0] for _, group in FRAME.groupby("g")]
     assert_allclose(output.column("Simple Slopes", "B"), slopes)
-    lines = [layer for layer in output["simple slopes 0"].build().layers if isinstance(layer, Line)]
+    lines = [
+        layer
+        for layer in output["slope plots"].figures[0].build().layers
+        if isinstance(layer, Line)
+    ]
     assert [line.name for line in lines] == ["g: low", "g: mid", "g: top"]
     assert_allclose([np.polyfit(line.x, line.y, 1)[0] for line in lines], slopes)
 
@@ -50,7 +56,7 @@ def test_a_moderator_is_never_probed_outside_its_range():
 
 
 def test_adjusted_means_are_predictions_at_the_covariates_mean():
-    output = run(FRAME, "y", ["a", "g"], adjusted_means=True)
+    output = run(FRAME, "y", ["a", "g"], adjusted_means=True, classical=True)
     at = pd.DataFrame({"g": ["low", "mid", "top"], "a": FRAME.a.mean()})
     oracle = smf.ols("y ~ a + g", FRAME).fit().get_prediction(at)
     assert_allclose(output.column("Adjusted Means", "Adjusted Mean"), oracle.predicted_mean)
@@ -59,12 +65,12 @@ def test_adjusted_means_are_predictions_at_the_covariates_mean():
 
 
 def test_betas_and_their_intervals_are_those_of_standard_scores():
-    output = run(FRAME, "y", ["a", "b"], coefficient_plot=True, beta_intervals=True)
+    output = run(FRAME, "y", ["a", "b"], beta_intervals=True)
     numbers = FRAME[["y", "a", "b"]]
     oracle = smf.ols("y ~ a + b", (numbers - numbers.mean()) / numbers.std()).fit()
     low = output.column("Coefficients", "95.0% Confidence Interval for Beta|Lower Bound")
     assert_allclose(low, oracle.conf_int()[0][1:])
-    (points,) = (p for p in output["coefficient plot"].build().layers if isinstance(p, Points))
+    (points,) = (p for p in output["lead plots"].figures[0].build().layers if isinstance(p, Points))
     assert_allclose(points.x, oracle.params[1:])
 
 

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+
+from regdesk.stats.clustered import cr2
+from regdesk.stats.design import Design
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.fit import least_squares
+from regdesk.stats.linear.inference import working_model
+from regdesk.stats.sandwich import bandwidth, hc3, newey_west
+
+RANDOM = np.random.default_rng(3)
+GROUPS = RANDOM.permutation(np.repeat(np.arange(12), [1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 20]))
+X = np.column_stack([RANDOM.normal(size=70), GROUPS % 2, RANDOM.exponential(size=70)])
+Y = X[:, 0] + RANDOM.normal(size=12)[GROUPS] + RANDOM.normal(size=70)
+
+
+def fitted(x=X, **weights):
+    fit = least_squares(Design(tuple(x.T * 1.0), Y, **weights))
+    return fit, working_model(case_statistics(fit))
+
+
+def textbook_cr2(x):
+    """The covariance, and each cluster's map from the errors to its score (n × n matrices)."""
+    x = sm.add_constant(x)
+    bread = np.linalg.inv(x.T @ x)
+    annihilator = np.eye(len(x)) - x @ bread @ x.T
+    maps = []
+    for rows in (g == GROUPS for g in range(12)):
+        sizes, axes = np.linalg.eigh(annihilator[np.ix_(rows, rows)])
+        adjustment = axes @ np.diag((sizes > 1e-9) / np.sqrt(np.abs(sizes) + 1e-300)) @ axes.T
+        maps.append(bread @ x[rows].T @ adjustment @ annihilator[rows])
+    return sum(np.outer(m @ Y, m @ Y) for m in maps), np.array(maps)
+
+
+@pytest.mark.parametrize("x", [X, np.column_stack([X[:, 0], GROUPS[:, None] == np.arange(1, 12)])])
+def test_cr2_and_its_df_follow_their_definitions_even_beside_the_clusters_own_dummies(x):
+    fit, model = fitted(x)
+    found = cr2(model, GROUPS).estimates(fit.coefficients)
+    covariance, maps = textbook_cr2(x)
+    gram = maps[:, 1] @ maps[:, 1].T
+    assert_allclose(found.errors, np.sqrt(covariance.diagonal()), atol=1e-9)
+    assert found.df[1] == pytest.approx(np.trace(gram) ** 2 / np.square(gram).sum())
+
+
+def test_a_joint_clustered_test_of_one_contrast_is_its_t_test():
+    fit, model = fitted()
+    vcov = cr2(model, GROUPS)
+    test = vcov.wald(fit.coefficients, np.eye(4)[[2]])
+    assert test.p == pytest.approx(vcov.estimates(fit.coefficients).p[2])
+
+
+def test_newey_west_is_bartletts_sum_over_deleted_scores():
+    fit, model = fitted()
+    oracle = sm.OLS(Y, sm.add_constant(X)).fit()
+    scores = oracle.model.exog * oracle.get_influence().resid_press[:, None]
+    lags = np.abs(np.subtract.outer(np.arange(70), np.arange(70)))
+    weights = np.maximum(1 - lags / bandwidth(oracle.resid), 0)
+    wanted = (
+        oracle.normalized_cov_params @ scores.T @ weights @ scores @ oracle.normalized_cov_params
+    )
+    assert_allclose(newey_west(model).estimates(fit.coefficients).errors ** 2, wanted.diagonal())
+
+
+def test_sampling_weights_give_the_robust_errors_of_weighted_least_squares():
+    weights = RANDOM.uniform(0.2, 4, 70)
+    fit, model = fitted(frequencies=weights)
+    root = np.sqrt(weights)
+    oracle = sm.OLS(Y * root, sm.add_constant(X) * root[:, None]).fit(cov_type="HC3")
+    assert_allclose(hc3(model.by_rows()).estimates(fit.coefficients).errors, oracle.bse)
