@@ -8,11 +8,12 @@ import numpy as np
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper, t_two_sided
 from regdesk.stats.linear.checks.subject import Source
+from regdesk.stats.linear.search.candidate import Candidate
 from regdesk.stats.linear.search.shape import LEVEL, NOTABLE
-from regdesk.stats.linear.search.specification import Places, Specification
 
 MOST_GROUPS = 12
 _FEWEST_EACH = 3
+_FEWEST_TO_TELL = 20
 _REMOVED = 0.25
 """What is left of a slope that a category removes."""
 
@@ -29,7 +30,7 @@ class Confounding:
     """Of the category."""
 
 
-def as_categories(model: Specification, number: int) -> Specification:
+def as_categories(model: Candidate, number: int) -> Candidate:
     codes = np.unique(model.values_of(number), return_inverse=True)[1].astype(np.float64)
     return model.replacing(number, Source(codes, is_category=True))
 
@@ -40,7 +41,7 @@ def could_be_codes(values: Floats) -> bool:
     return 3 <= len(np.unique(values)) <= min(MOST_GROUPS, len(values) // _FEWEST_EACH)
 
 
-def codes_as_amounts(model: Specification) -> Iterator[int]:
+def codes_as_amounts(model: Candidate) -> Iterator[int]:
     """Sources of a few whole numbers whose means jump about, as no line or curve would."""
     plain = [t[0] for t in model.terms if len(t) == 1 and not model.sources[t[0]].is_category]
     suspects = [j for j in plain if could_be_codes(model.values_of(j))]
@@ -57,7 +58,7 @@ def codes_as_amounts(model: Specification) -> Iterator[int]:
             yield j
 
 
-def _jumps(grouped: Specification, number: int) -> bool:
+def _jumps(grouped: Candidate, number: int) -> bool:
     """Whether the adjusted means both rise and fall, each by a good part of their range."""
     others = replace(grouped, terms=tuple(t for t in grouped.terms if number not in t))
     dummies = others.unexplained(grouped.columns_of((number,)))
@@ -67,18 +68,18 @@ def _jumps(grouped: Specification, number: int) -> bool:
     return bool(min(rise, fall) > np.ptp(means) / 3)
 
 
-def with_category(model: Specification, codes: Floats) -> Specification:
+def with_category(model: Candidate, codes: Floats) -> Candidate:
     sources = (*model.sources, Source(codes, is_category=True))
     return replace(model, sources=sources, terms=(*model.terms, (len(model.sources),)))
 
 
-def confounding(model: Specification, codes: Floats, looks: int) -> Confounding | None:
+def confounding(model: Candidate, codes: Floats, looks: int) -> Confounding | None:
     """Whether a category, one of `looks`, reverses or removes a slope that is clear without it."""
     groups = codes.astype(np.intp)
     sums, sizes = np.bincount(groups, model.residuals), np.bincount(groups)
     # A cheap first look, since a file may have thousands of categories.
     between = (sums**2 / np.maximum(sizes, 1)).sum()
-    if between * model.df < len(sizes) * model.residual_ss or _is_banded(model.outcome, groups):
+    if between * model.df < len(sizes) * model.residual_ss:
         return None
     fuller = with_category(model, codes)
     if not (p := _p_of_gain(model, fuller)) * looks < LEVEL / 10:
@@ -97,13 +98,33 @@ def confounding(model: Specification, codes: Floats, looks: int) -> Confounding 
     return max(found, key=lambda one: one.reverses, default=None)
 
 
-def _is_banded(values: Floats, groups: Places) -> bool:
+def is_banded(values: Floats, groups: Floats) -> bool:
     """Whether the groups are stretches of these values, as pass and fail are of a mark."""
     ordered = groups[np.lexsort((groups, values))]
     return bool(np.count_nonzero(np.diff(ordered)) < 2 * len(np.unique(groups)) - 2)
 
 
-def _slope(model: Specification, number: int) -> tuple[float, float]:
+def is_cut_from(outcome: Floats, values: Floats, is_category: bool) -> bool:
+    """Whether the values follow from the outcome alone, as a grade or a percentage does.
+
+    Groups that really differ can fail to overlap too, but then there is a gap between them.
+    """
+    order = np.argsort(outcome, kind="stable")
+    steps, changes = np.diff(outcome[order]), np.diff(values[order])
+    if len(outcome) < _FEWEST_TO_TELL or changes[steps == 0].any() or not changes.any():
+        return False
+    cuts = np.flatnonzero(changes)
+    if is_category and len(cuts) >= len(np.unique(values)):
+        return False
+    if not is_category and changes.min() < 0 < changes.max():
+        return False
+    if len(cuts) >= MOST_GROUPS:
+        return bool(np.count_nonzero(steps == 0) >= _FEWEST_TO_TELL / 2)
+    inner = cuts[(cuts >= 2) & (cuts < len(steps) - 2)]
+    return len(inner) > 0 and bool(np.median(steps[inner]) <= 3 * steps[steps > 0].mean())
+
+
+def _slope(model: Candidate, number: int) -> tuple[float, float]:
     """With its p. Both are NaN if the other terms leave nothing of this one."""
     others = replace(model, terms=tuple(term for term in model.terms if term != (number,)))
     own = others.unexplained(model.values_of(number) * model.roots)
@@ -114,7 +135,7 @@ def _slope(model: Specification, number: int) -> tuple[float, float]:
     return slope, float(t_two_sided(slope / error, model.df))
 
 
-def _p_of_gain(model: Specification, fuller: Specification) -> float:
+def _p_of_gain(model: Candidate, fuller: Candidate) -> float:
     """1 where the gain is too small to matter."""
     count, gain = model.df - fuller.df, model.residual_ss - fuller.residual_ss
     if count < 1 or fuller.df < 2 or gain < NOTABLE * model.residual_ss:

@@ -13,12 +13,13 @@ from math import expm1, log
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.linear.search.specification import (
+from regdesk.stats.linear.search.candidate import (
     OUTCOME,
+    Candidate,
     Places,
     Product,
-    Specification,
     log_f_upper,
+    logarithm,
     orthonormal,
 )
 from regdesk.stats.linear.search.strays import Strays, likeliest_strays, set_apart
@@ -43,7 +44,7 @@ _VALUES_FOR_A_CUBE = 6
 class Shape:
     """A model, and how it was reached from the user's."""
 
-    model: Specification
+    model: Candidate
     logged: tuple[int, ...] = ()
     added: tuple[Product, ...] = ()
 
@@ -53,7 +54,7 @@ class Shape:
 
     @cached_property
     def suspects(self) -> Strays:
-        return likeliest_strays(self.model)
+        return Strays() if self.model.is_working else likeliest_strays(self.model)
 
     @cached_property
     def strays(self) -> Places:
@@ -86,30 +87,33 @@ class _Step:
     terms: tuple[Product, ...] = ()
     least_share: float = NOTABLE
 
-    def columns(self, model: Specification) -> Floats:
-        logs = [(np.log(model.values_of(j)) * model.roots)[:, None] for j in self.logged]
+    def columns(self, model: Candidate) -> Floats:
+        logs = [(logarithm(model.values_of(j)) * model.roots)[:, None] for j in self.logged]
         return np.hstack([*logs, *map(model.columns_of, self.terms)])
 
     def taken(self, shape: Shape) -> Shape:
         return shape.logging(self.logged) if self.logged else shape.adding(self.terms)
 
 
-def better_shapes(start: Shape, loggable: frozenset[int], checkpoint: Checkpoint) -> list[Shape]:
-    """None, or the best one, perhaps with a single change of another kind that does as well."""
+def better_shapes(
+    start: Shape, loggable: frozenset[int], misfits: bool, checkpoint: Checkpoint
+) -> list[Shape]:
+    """None, or the best one, perhaps with a single term of another kind that does as well.
+
+    Unless the model bends or `misfits` in another way, the outcome is left as it is.
+    """
     singles = _worth_taking(start, list(_steps(start, loggable)))
     best = plain = _improved(start, start, loggable, checkpoint) if singles else start
-    if OUTCOME in loggable:
+    if OUTCOME in loggable and (misfits or singles):
         logged = _improved(start.logging((OUTCOME,)), start, loggable, checkpoint)
         best = logged if _log_is_better(start, plain, logged) else plain
     if best is start:
         return []
-    nearly = 0.7 * _gain(start, best)
-    rivals = (
-        shape
-        for shape in singles.values()
-        if shape.added and not set(shape.added) & set(best.added) and _gain(start, shape) > nearly
-    )
-    return [best, *islice(rivals, 1)]
+    nearly = 0.7 * gain_of(start, best)
+    # A power says what the log of its predictor says, only less simply.
+    covered = {*best.added, *((j, j) for j in best.logged)}
+    others = (s for s in singles.values() if len(s.added) == 1 and s.added[0] not in covered)
+    return [best, *islice((shape for shape in others if gain_of(start, shape) > nearly), 1)]
 
 
 def _log_is_better(start: Shape, plain: Shape, logged: Shape) -> bool:
@@ -121,7 +125,7 @@ def _log_is_better(start: Shape, plain: Shape, logged: Shape) -> bool:
     return _margin(plain, logged, _Step(len(logged.logged))) > 0
 
 
-def can_bend(model: Specification, number: int) -> bool:
+def can_bend(model: Candidate, number: int) -> bool:
     values = model.values_of(number)
     inner = (values > values.min()) & (values < values.max())
     return (number == OUTCOME or not model.sources[number].is_category) and bool(inner.any())
@@ -135,7 +139,7 @@ def _term_count(shape: Shape) -> int:
 def _improved(shape: Shape, start: Shape, loggable: frozenset[int], check: Checkpoint) -> Shape:
     for _ in range(_MOST_STEPS):
         check(0)
-        enough = shape.changed and _share(_gain(start, shape), shape.model.n) > _ENOUGH
+        enough = shape.changed and _share(gain_of(start, shape), shape.model.n) > _ENOUGH
         steps = [step for step in _steps(shape, loggable) if step.logged or not enough]
         if not (found := _worth_taking(shape, steps)):
             break
@@ -172,7 +176,7 @@ def _steps(shape: Shape, loggable: frozenset[int]) -> Iterator[_Step]:
     yield from (_Step(len(pairs), terms=(pair,)) for pair in pairs)
 
 
-def _strength(model: Specification, number: int) -> float:
+def _strength(model: Candidate, number: int) -> float:
     if len(model.sources) <= _MOST_CROSSED:
         return 0
     columns = model.columns_of((number,))
@@ -198,7 +202,7 @@ def _hiding(shape: Shape) -> Places:
     return suspects.places[: int(len(suspects.places) == 1 and suspects.surprise > 3)]
 
 
-def _promise(model: Specification, step: _Step) -> tuple[float, float]:
+def _promise(model: Candidate, step: _Step) -> tuple[float, float]:
     """The margin from adding a step's columns, and how far unequal spread inflates its F."""
     columns = step.columns(model)
     basis = orthonormal(model.unexplained(columns), np.linalg.norm(columns, axis=0))
@@ -215,7 +219,7 @@ def _promise(model: Specification, step: _Step) -> tuple[float, float]:
     return margin, max(1.0, float(gained @ variances / gained.sum() / (variances.mean() or 1)))
 
 
-def _gain(before: Shape, after: Shape) -> float:
+def gain_of(before: Shape, after: Shape) -> float:
     """In log likelihood."""
     if after is before:
         return 0
@@ -235,10 +239,10 @@ def _share(gain: float, n: int) -> float:
 def _margin(before: Shape, after: Shape, step: _Step, inflation: float = 1.0) -> float:
     """Above 0 if the gain in likelihood is beyond chance and large enough to matter."""
     strays = np.union1d(before.strays, after.strays)
-    share = _share(_gain(before, after), after.model.n - len(strays))
+    share = _share(gain_of(before, after), after.model.n - len(strays))
     count, df = max(1, before.model.df - after.model.df), after.model.df - len(strays)
-    r = min(after.model.without(strays).drift, 0.6)
     # A series that drifts seems to bend, since its neighbours are not separate evidence.
+    r = min(after.model.without(strays).drift, 0.6) if after.model.is_series else 0
     return _evidence(share, count, df, step, inflation * (1 + r) / (1 - r))
 
 

@@ -16,8 +16,8 @@ from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.checks.normality import FEWEST, skewness_z
 from regdesk.stats.linear.checks.unusual import NOTABLE_PULL
+from regdesk.stats.linear.search.candidate import Candidate, Places, log_f_upper
 from regdesk.stats.linear.search.resistant import trimmed_residuals
-from regdesk.stats.linear.search.specification import Places, Specification, log_f_upper
 
 ALONE, TOGETHER = 0.012, 0.05
 """The corrected p that one case needs, and a group. The correction is the harsher for groups."""
@@ -42,7 +42,7 @@ class Strays:
         return self.surprise > -log(ALONE if len(self.places) == 1 else TOGETHER)
 
 
-def likeliest_strays(model: Specification) -> Strays:
+def likeliest_strays(model: Candidate) -> Strays:
     """The group that chance explains least well. It may be no more than a long tail."""
     if _most(model) < 1:
         return Strays()
@@ -53,7 +53,7 @@ def likeliest_strays(model: Specification) -> Strays:
     return masked if at_odds or masked.surprise >= pulling.surprise else pulling
 
 
-def set_apart(model: Specification, strays: Strays) -> Places:
+def set_apart(model: Candidate, strays: Strays) -> Places:
     """Those that are beyond chance, and are not just the tip of a long tail or of a slow wave."""
     if not strays.beyond_chance:
         return Strays().places
@@ -69,7 +69,7 @@ def set_apart(model: Specification, strays: Strays) -> Places:
     return places[: gaps[-1] + 1 if len(gaps) else 0]
 
 
-def confirmed(model: Specification, places: Places) -> Places:
+def confirmed(model: Candidate, places: Places) -> Places:
     """The strays that matter, and are not just the wide end of a funnel."""
     if len(places) and (weights := _evening_weights(model, places)) is not None:
         model = replace(model, weights=weights)
@@ -77,18 +77,18 @@ def confirmed(model: Specification, places: Places) -> Places:
     return places if len(places) and _matter(model, places) else Strays().places
 
 
-def _most(model: Specification) -> int:
+def _most(model: Candidate) -> int:
     return min(model.n // 3, model.df // 2, model.df - _FEWEST_DF)
 
 
-def _by_resistant_fit(model: Specification) -> Places:
+def _by_resistant_fit(model: Candidate) -> Places:
     most = _most(model)
     sizes = np.abs(trimmed_residuals(model.basis, model.residuals, model.n - most))
     count = np.count_nonzero(sizes > _SUSPECT * 1.4826 * np.median(sizes))
     return np.argsort(-sizes, kind="stable")[: min(max(count, 1), most)]
 
 
-def _by_influence(model: Specification) -> Places:
+def _by_influence(model: Candidate) -> Places:
     """The case with the largest Cook's distance, then the largest without that one, and so on."""
     residuals, freedom = model.residuals.copy(), 1 - model.leverage
     order: list[int] = []
@@ -107,7 +107,7 @@ def _by_influence(model: Specification) -> Places:
     return np.array(order, dtype=np.intp)
 
 
-def _best_group(model: Specification, order: Places) -> Strays:
+def _best_group(model: Candidate, order: Places) -> Strays:
     """Of the first case in `order`, the first two, and so on: one Cholesky factor serves all."""
     rows, sizes = model.basis[order], np.arange(1, len(order) + 1)
     root = np.linalg.cholesky((1 + 1e-9) * np.eye(len(order)) - rows @ rows.T)
@@ -123,7 +123,7 @@ def _best_group(model: Specification, order: Places) -> Strays:
     return Strays(order[: best + 1], max(float(surprises[best]), 0.0))
 
 
-def _distances(model: Specification, places: Places) -> Floats:
+def _distances(model: Candidate, places: Places) -> Floats:
     """Each case's residual from the fit without `places`, over its standard error but for σ."""
     rows = model.basis[places]
     inverse = np.linalg.inv((1 + 1e-9) * np.eye(rows.shape[1]) - rows.T @ rows)
@@ -134,7 +134,7 @@ def _distances(model: Specification, places: Places) -> Floats:
     return np.asarray(residuals / np.sqrt(np.maximum(1 - leverage, 1e-6)))
 
 
-def _evening_weights(model: Specification, places: Places) -> Floats | None:
+def _evening_weights(model: Candidate, places: Places) -> Floats | None:
     """Weights that even out the spread of the other cases, if it changes with the prediction."""
     rest = np.delete(np.arange(model.n), places)
     distances = _distances(model, places)
@@ -163,7 +163,7 @@ def _has_long_tail(values: Floats) -> bool:
     return len(values) >= FEWEST and skewness_z(skewness, len(values)) > 2
 
 
-def _matter(model: Specification, places: Places) -> bool:
+def _matter(model: Candidate, places: Places) -> bool:
     """Whether they make a notable share of the error, or together have a notable Cook's D."""
     rows, residuals = model.basis[places], model.residuals[places]
     deleted = np.linalg.solve((1 + 1e-9) * np.eye(len(places)) - rows @ rows.T, residuals)

@@ -1,6 +1,5 @@
 """A linear model in a form that is quick to vary and refit, on a few thousand rows at most."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,12 +22,16 @@ _FEW_VALUES = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Specification:
+class Candidate:
     outcome: Floats
     sources: tuple[Source, ...]
     terms: tuple[Product, ...]
     intercept: bool = True
     weights: Floats | None = None
+    is_working: bool = False
+    """It stands in for a model of another family, whose residuals need not be normal."""
+    is_series: bool = False
+    """Neighbouring rows are known to be alike."""
 
     @property
     def n(self) -> int:
@@ -95,42 +98,42 @@ class Specification:
         return columns
 
     def has(self, term: Product) -> bool:
-        return Counter(term) in self._counted_terms
+        return tuple(sorted(term)) in self._sorted_terms
 
-    def adding(self, terms: Iterable[Product]) -> "Specification":
+    def adding(self, terms: Iterable[Product]) -> "Candidate":
         return replace(self, terms=(*self.terms, *terms))
 
     def values_of(self, number: int) -> Floats:
         return self.outcome if number == OUTCOME else self.sources[number].values
 
-    def logging(self, numbers: tuple[int, ...]) -> "Specification":
+    def logging(self, numbers: tuple[int, ...]) -> "Candidate":
         sources = tuple(
-            Source(np.log(source.values)) if j in numbers else source
+            Source(logarithm(source.values)) if j in numbers else source
             for j, source in enumerate(self.sources)
         )
-        outcome = np.log(self.outcome) if OUTCOME in numbers else self.outcome
+        outcome = logarithm(self.outcome) if OUTCOME in numbers else self.outcome
         return replace(self, outcome=outcome, sources=sources)
 
-    def replacing(self, number: int, source: Source) -> "Specification":
+    def replacing(self, number: int, source: Source) -> "Candidate":
         return replace(self, sources=(*self.sources[:number], source, *self.sources[number + 1 :]))
 
-    def within(self, places: Places) -> "Specification":
+    def within(self, places: Places) -> "Candidate":
         sources = tuple(replace(source, values=source.values[places]) for source in self.sources)
         weights = None if self.weights is None else self.weights[places]
         return replace(self, outcome=self.outcome[places], sources=sources, weights=weights)
 
-    def without(self, places: Places) -> "Specification":
+    def without(self, places: Places) -> "Candidate":
         return self.within(np.delete(np.arange(self.n), places)) if len(places) else self
 
     @cached_property
-    def _counted_terms(self) -> list[Counter[int]]:
-        return [Counter(term) for term in self.terms]
+    def _sorted_terms(self) -> set[Product]:
+        return {tuple(sorted(term)) for term in self.terms}
 
     def _has_parts_of(self, term: Product) -> bool:
-        parts = (term[:j] + term[j + 1 :] for j in range(len(term)))
-        return all(not part or set(part) == set(term) or self.has(part) for part in parts) and (
-            len(term) == 1 or all(self.has((number,)) for number in term)
-        )
+        """A power counts as having them, since its lower powers are added with it."""
+        if len(set(term)) == 1:
+            return len(term) == 1 or self.has(term[:1])
+        return all(self.has(term[:j] + term[j + 1 :]) for j in range(len(term)))
 
 
 def orthonormal(columns: Floats, lengths: Floats | None = None) -> Floats:
@@ -141,6 +144,11 @@ def orthonormal(columns: Floats, lengths: Floats | None = None) -> Floats:
     scaled = columns / np.where(lengths > 0, lengths, 1)
     q, r, _ = linalg.qr(scaled, mode="economic", pivoting=True, check_finite=False)
     return np.asarray(q[:, : np.count_nonzero(np.abs(r.diagonal()) > ALIASED)])
+
+
+def logarithm(values: Floats) -> Floats:
+    """Of the values plus 1, if there are zeros among them."""
+    return np.asarray(np.log(values + (values.min() == 0)))
 
 
 def log_f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
@@ -155,6 +163,6 @@ def log_f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
 def _coded(source: Source, centred: bool) -> Floats:
     values = source.values
     if source.is_category:
-        return (values[:, None] == np.unique(values)[1:]).astype(np.float64)
+        return np.asarray(values[:, None] == np.unique(values)[1:], dtype=np.float64)
     values = values - values.mean() if centred else values
     return np.asarray(values / (np.abs(values).max() or 1))[:, None]

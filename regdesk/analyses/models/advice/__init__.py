@@ -1,0 +1,1 @@
+"""Advice that is tried before it is offered, for any family of models."""
