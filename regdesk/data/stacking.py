@@ -83,7 +83,8 @@ def stacked(data: Dataset, plan: Stacking, checkpoint: Checkpoint = unwatched) -
     long = replace(data, columns=tuple(columns), filter=None, excluded=excluded)
     long = replace(long, next_id=data.new_id())
     if not identifier(others):
-        long = _with(long, Column(0, "Case", Kind.NOMINAL, Cells.of_numbers(cases + 1.0)))
+        numbers = cases.astype(np.float64) + 1
+        long = _with(long, Column(0, "Case", Kind.NOMINAL, Cells.of_numbers(numbers)))
         long = edits.move_column(long, long.columns[-1].id, 0)
     long = _with(long, _occasions(plan, data.row_count))
     for name, sources in plan.measures:
@@ -171,6 +172,6 @@ def _refiltered(long: Dataset, wide: Dataset, cases: Rows) -> Dataset:
         same = edits.refiltered(replace(long, filter=wide.filter))
         if np.array_equal(replace(same, excluded={}).included, keeps):
             return same
-    kept = Column(0, "Kept", Kind.NOMINAL, Cells.of_numbers(keeps * 1.0), wide.filter.description)
-    long = _with(long, kept)
+    marks = Cells.of_numbers(keeps.astype(np.float64))
+    long = _with(long, Column(0, "Kept", Kind.NOMINAL, marks, wide.filter.description))
     return edits.set_filter(long, f"[#{long.columns[-1].id}] = 1")

@@ -44,7 +44,10 @@ class Gaps:
 
     @cached_property
     def per_case(self) -> Rows:
-        return sum(self.masks.values(), np.zeros(len(self.rows), dtype=np.intp))
+        counts = np.zeros(len(self.rows), dtype=np.intp)
+        for mask in self.masks.values():
+            counts += mask
+        return counts
 
     @property
     def lost(self) -> int:
@@ -84,8 +87,8 @@ class Gaps:
                 yield column, mean_imbalance(*(column.values[side] for side in sides))
             elif distinct_entries(column, self.rows) <= _MOST_CATEGORIES:
                 codes, count = column.categories.codes, len(column.categories.names)
-                first, second = (np.bincount(codes[s], minlength=count) * 1.0 for s in sides)
-                yield column, share_imbalance(first, second)
+                counts = (np.bincount(codes[side], minlength=count) for side in sides)
+                yield column, share_imbalance(*(each.astype(np.float64) for each in counts))
 
 
 def cost_words(gaps: Gaps) -> Words:

@@ -73,15 +73,16 @@ def _picture(gaps: Gaps, patterns: Sequence[GapPattern]) -> Plot:
     names = tuple(column.name for column in gaps.masks)[:_MOST_DRAWN]
 
     def squares(missing: bool, tone: Tone, name: str) -> Bars:
-        line, place = np.nonzero(lacks == missing)
-        return Bars(place * 1.0, line + 0.42, 0.92, line - 0.42, colour=tone, name=name)
+        line, place = np.argwhere(lacks == missing).T.astype(np.float64)
+        return Bars(place, line + 0.42, 0.92, line - 0.42, colour=tone, name=name)
 
-    line, place = np.nonzero(lacks)
+    line, place = np.argwhere(lacks).T.astype(np.float64)
+    marked = [patterns[int(i)] for i in line]
     marks = GroupPoints(
-        place * 1.0,
-        line * 1.0,
-        [gaps.rows[patterns[i].cases] for i in line],
-        [_name_of(patterns[i], gaps) for i in line],
+        place,
+        line,
+        [gaps.rows[pattern.cases] for pattern in marked],
+        [_name_of(pattern, gaps) for pattern in marked],
         colour=Tone.ALERT,
     )
     counts = tuple(f"{len(pattern.cases):,}" for pattern in patterns)

@@ -137,7 +137,7 @@ class _Chain:
         gaps, outcome, terms = self._variables[j].gaps, self._variables[0], self._terms_without(0)
         candidates, weights = self._candidates(j)
         x, codes = _design(terms, self._coded), outcome.places(self._values[0])
-        y = codes * 1.0 if outcome.is_category else self._coded[0][:, 0]
+        y = codes.astype(np.float64) if outcome.is_category else self._coded[0][:, 0]
         model = self._logit(x, codes) if outcome.is_category else self._line(x, y)
         trial = [columns[gaps] for columns in self._coded]
         for place, values in enumerate(candidates.T):

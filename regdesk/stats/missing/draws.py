@@ -56,7 +56,7 @@ def matched(known: Floats, wanted: Floats, random: Generator) -> Indices:
     picked = ranked[first + random.integers(donors, size=len(wanted))]
     # Where the predictors are categories many cases tie, and all must have their turn.
     low, high = (np.searchsorted(ranked, picked + slack) for slack in (-1e-9, 1e-9))
-    return order[random.integers(low, np.maximum(high, low + 1))]
+    return np.asarray(order[random.integers(low, np.maximum(high, low + 1))])
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import nan
+from math import nan, sqrt
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Pool:
 
     @cached_property
     def _within(self) -> Floats:
-        return _narrowed(*(vcov.root for vcov in self.vcovs)) / np.sqrt(len(self.vcovs))
+        return _narrowed(*(vcov.root for vcov in self.vcovs)) / sqrt(len(self.vcovs))
 
     @cached_property
     def _between(self) -> Floats:

@@ -22,7 +22,7 @@ def conditional_residuals(
         residuals -= coefficient * (column - centre)
     for column, effects in zip(slopes, fit.group_effects.T[1:], strict=True):
         residuals -= effects[groups] * column
-    return residuals
+    return np.asarray(residuals)
 
 
 def group_cooks_distances(
