@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.work import Refusal
+from regdesk.work import Checkpoint, Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ class UseComputed:
 @dataclass(frozen=True)
 class SaveColumns:
     label: str
-    make: Callable[[], Sequence[NewColumn]]
+    make: Callable[[Checkpoint], Sequence[NewColumn]]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class ExtendFile:
     """Ask for another data file, and save a copy of it with the columns made from its Dataset."""
 
     label: str
-    make: Callable[[Any], Sequence[NewColumn]]
+    make: Callable[[Any, Checkpoint], Sequence[NewColumn]]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from regdesk.data.cells import Floats
 from regdesk.results.actions import NewColumn, SaveColumns
 from regdesk.results.blocks import CaseValues
 from regdesk.stats.linear.case_statistics import CaseStatistics
+from regdesk.work import Checkpoint, watched
 
 
 class _Statistic(NamedTuple):
@@ -53,11 +54,11 @@ def case_values(model: LinearModel) -> CaseValues:
 
 
 def save_actions(model: LinearModel) -> tuple[SaveColumns, ...]:
-    def make(count: int | None) -> list[NewColumn]:
+    def make(count: int | None, checkpoint: Checkpoint) -> list[NewColumn]:
+        wanted = [one for one in list(_statistics(model))[:count] if _applies(model, one)]
         return [
             NewColumn(f"{statistic.stem}_1", statistic.label, _values(model, statistic))
-            for statistic in list(_statistics(model))[:count]
-            if _applies(model, statistic)
+            for statistic in watched(wanted, checkpoint)
         ]
 
     return (

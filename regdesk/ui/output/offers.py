@@ -21,7 +21,7 @@ from regdesk.ui.state.results import RUN_AGAIN, Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_for_file, ask_where_to_save
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal, stage
 
 
 class Offers(QObject):
@@ -116,7 +116,7 @@ class Offers(QObject):
                 session.informed.emit(f"Added to the data: {listed(names)}.")
 
         job = self._worker.submit(
-            action.label, lambda _: action.make(), add, session.refused.emit, cancelled=lambda: None
+            action.label, action.make, add, session.refused.emit, cancelled=lambda: None
         )
         session.wait_for(job)
 
@@ -152,7 +152,7 @@ def _with_columns(data: Dataset, columns: Sequence[NewColumn]) -> Dataset:
 def _extend(
     source: Path,
     target: Path,
-    make: Callable[[Dataset], Sequence[NewColumn]],
+    make: Callable[[Dataset, Checkpoint], Sequence[NewColumn]],
     shown: dict[str, str],
     checkpoint: Checkpoint,
 ) -> str:
@@ -160,10 +160,10 @@ def _extend(
     from regdesk.files.reading import read_file
     from regdesk.files.writing import write_file
 
-    imported = read_file(source, checkpoint=checkpoint)
+    imported = read_file(source, checkpoint=stage(checkpoint, 0, 0.3))
     data = imported.data
     renamed = tuple(replace(c, name=shown.get(c.name, c.name)) for c in data.columns)
-    columns = make(replace(data, columns=renamed))
-    write_file(_with_columns(data, columns), target, checkpoint)
+    columns = make(replace(data, columns=renamed), stage(checkpoint, 0.3, 0.5))
+    write_file(_with_columns(data, columns), target, stage(checkpoint, 0.5, 1))
     news = f"Saved {target.name}, with {listed(new.name for new in columns)} added."
     return " ".join([news, *imported.messages])

@@ -14,7 +14,7 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.actions import NewColumn
-from regdesk.work import Refusal
+from regdesk.work import Checkpoint, Refusal, watched
 
 _ROWS_AT_ONCE = 5_000
 
@@ -60,14 +60,18 @@ def rows_without_outcome(fitted: Fitted) -> Rows:
     return rows
 
 
-def filled_in(fitted: Fitted, confidence: float) -> list[NewColumn]:
+def filled_in(fitted: Fitted, confidence: float, checkpoint: Checkpoint) -> list[NewColumn]:
     frame = fitted.frame
     columns = {variable: frame.data[variable.column.id] for variable in fitted.variables}
     rows = rows_without_outcome(fitted)
-    return _new_columns(fitted, confidence, columns, frame.weights, rows, frame.data.row_count)
+    return _new_columns(
+        fitted, confidence, columns, frame.weights, rows, frame.data.row_count, checkpoint
+    )
 
 
-def for_other_data(fitted: Fitted, confidence: float, other: Dataset) -> list[NewColumn]:
+def for_other_data(
+    fitted: Fitted, confidence: float, other: Dataset, checkpoint: Checkpoint
+) -> list[NewColumn]:
     """Predictions for every row of another table, whose variables are found by name."""
     found = {variable: _namesake(variable.own.column, other) for variable in fitted.variables}
     columns = {variable: column for variable, column in found.items() if column}
@@ -78,7 +82,7 @@ def for_other_data(fitted: Fitted, confidence: float, other: Dataset) -> list[Ne
         )
     weights = _namesake(fitted.frame.weights, other) if fitted.frame.weights else None
     rows = np.arange(other.row_count)
-    return _new_columns(fitted, confidence, columns, weights, rows, other.row_count)
+    return _new_columns(fitted, confidence, columns, weights, rows, other.row_count, checkpoint)
 
 
 def _namesake(column: Column, data: Dataset) -> Column | None:
@@ -93,6 +97,7 @@ def _new_columns(
     weights: Column | None,
     rows: Rows,
     row_count: int,
+    checkpoint: Checkpoint,
 ) -> list[NewColumn]:
     values = {variable: _read_as(variable.own, column) for variable, column in columns.items()}
     # Without its weight, a new case's own error is unknown.
@@ -107,7 +112,7 @@ def _new_columns(
             "the fitted cases was in."
         )
     made: dict[str, NewColumn] = {}
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
+    for start in watched(range(0, len(rows), _ROWS_AT_ONCE), checkpoint):
         some = rows[start : start + _ROWS_AT_ONCE]
         found = forecast(fitted, {v: column[some] for v, column in values.items()}, precision[some])
         for part in _columns(fitted, found, confidence):
@@ -148,7 +153,7 @@ def _read_as(variable: ModelVariable, column: Column) -> Floats:
     places = {name: float(place) for place, name in enumerate(variable.levels)}
     entries, codes = column.cells.distinct()
     known = [
-        places.get(column.name_of(entry), places.get(own.name_of(entry), np.nan))
+        places.get(column.category_of(entry), places.get(own.category_of(entry), np.nan))
         for entry in entries
     ]
     return np.array([*known, np.nan])[codes]

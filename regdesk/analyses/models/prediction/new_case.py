@@ -111,7 +111,7 @@ def _value(variable: ModelVariable, given: float | str | None) -> float:
     if variable.is_category:
         if given is None:
             return float(variable.counts.argmax())
-        name = given if given in variable.levels else variable.column.name_of(given)
+        name = given if given in variable.levels else variable.column.category_of(given)
         return float(variable.levels.index(name)) if name in variable.levels else math.nan
     if given is not None and not isinstance(given, str):
         return float(given)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.results.figure import Handle, Line
-from regdesk.work import Refusal
+from regdesk.work import Refusal, unwatched
 from tests.analyses.regression.models import STUDY, data_of, frame, run, study
 from tests.tables import dataset
 
@@ -91,7 +91,7 @@ def test_rows_without_an_outcome_are_filled_in():
     table = FRAME.assign(y=FRAME.y.mask(FRAME.index < 3), a=FRAME.a.mask(FRAME.index == 1))
     output = run(table, "y", ["a", "g"], predict=True, classical=True)
     made = np.array(
-        [c.values for c in output.action("prediction form", "Predict the 2 rows").make()]
+        [c.values for c in output.action("prediction form", "Predict the 2 rows").make(unwatched)]
     )
     oracle = smf.ols("y ~ a + g", table).fit().get_prediction(table.loc[[0, 2]]).summary_frame()
     assert_allclose(made[:5, [0, 2]].T, oracle[ORACLE])
@@ -104,11 +104,11 @@ def test_another_file_is_read_by_name_with_the_models_labels_and_missing_codes()
     data = data.with_column(replace(data.named("g"), kind=Kind.NOMINAL, value_labels=labels))
     data = data.with_column(replace(data.named("a"), missing_codes=MissingCodes((-99,))))
     extend = run(data, "y", ["a", "g"], predict=True).action("prediction form", "Predict another")
-    made = extend.make(dataset(G=[3, "top", 7, 1, 1], a=[9, 9, 9, -99, 50]))
+    made = extend.make(dataset(G=[3, "top", 7, 1, 1], a=[9, 9, 9, -99, 50]), unwatched)
     wanted = (
         smf.ols("y ~ a + g", FRAME).fit().predict(pd.DataFrame({"a": [9, 50], "g": ["top", "low"]}))
     )
     assert_allclose(made[0].values, [wanted[0], wanted[0], np.nan, np.nan, wanted[1]])
     assert_allclose(made[-1].values, [0, 0, np.nan, np.nan, 1])
     with pytest.raises(Refusal, match="no variable called g"):
-        extend.make(dataset(a=[1]))
+        extend.make(dataset(a=[1]), unwatched)

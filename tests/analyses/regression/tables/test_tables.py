@@ -8,6 +8,7 @@ from statsmodels.stats.anova import anova_lm
 from regdesk.analyses.option import Method
 from regdesk.results.blocks import Level
 from regdesk.results.table import Table
+from regdesk.work import unwatched
 from tests.analyses.regression.models import ALL, ERROR, STUDY, B, frame, run, study
 from tests.tables import dataset
 
@@ -203,7 +204,7 @@ def test_case_statistics_land_on_their_own_rows():
     ]
     assert_allclose(values["RESID"], oracle.resid.reindex(table.index))
     assert_allclose(np.delete(values["SDBETA1"], [2, 9]), oracle.get_influence().dfbetas[:, 1])
-    saved = {c.name: c.values for c in output.action("equation", "Save all").make()}
+    saved = {c.name: c.values for c in output.action("equation", "Save all").make(unwatched)}
     assert len(saved) == len(values) == 19
     assert_allclose(saved["COO_1"], values["COOK"])
     assert output.table("Residuals Statistics")["Residual"]["Maximum"] == pytest.approx(
