@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regdesk.stats.correlation import Coefficient, cosine, pearson_r, tested
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical
-from regdesk.stats.scores import Scores, standardize
+from regdesk.stats.scores import Scores, counts_among, standardize
 
 Values = TypeVar("Values", float, Floats)
 
@@ -36,26 +37,36 @@ class Cloud:
     r: float
     misses: Floats
     """The residuals in sample SDs of y; exactly zero where the fit is perfect."""
+    frequencies: Floats | None = None
+    """How many cases each point stands for. They add up to a whole number."""
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> Self:
-        across, up = standardize(x), standardize(y)
-        r = cosine(across.z, up.z)
+    def of(cls, x: Floats, y: Floats, frequencies: Floats | None = None) -> Self:
+        across, up = standardize(x, frequencies), standardize(y, frequencies)
+        r = cosine(across.z, up.z, frequencies)
         misses = up.z - r * across.z
         # What is left of a perfect fit is the rounding of the values themselves.
         offsets = abs(across.mean) / across.sd + abs(up.mean) / up.sd
         if math.sqrt(misses @ misses / len(x)) < 2e-16 * (8 + offsets):
             r, misses = math.copysign(1.0, r), np.zeros(len(x))
-        return cls(x, y, across, up, r, misses)
+        return cls(x, y, across, up, r, misses, frequencies)
 
-    @property
+    @cached_property
+    def counts(self) -> Floats:
+        return np.ones(len(self.x)) if self.frequencies is None else self.frequencies
+
+    @cached_property
     def n(self) -> int:
-        return len(self.x)
+        return round(float(self.counts.sum()))
+
+    def among(self, points: NDArray[np.bool_]) -> float:
+        """How many cases these points stand for."""
+        return float(self.counts @ points)
 
     @cached_property
     def unexplained(self) -> float:
         """1 − r², from the residuals, so that it keeps its digits when r is close to 1."""
-        return float(self.misses @ self.misses) / (self.n - 1)
+        return float(np.square(self.misses) @ self.counts) / (self.n - 1)
 
     @cached_property
     def x_range(self) -> tuple[float, float]:
@@ -99,9 +110,8 @@ class Cloud:
         """Cases from the upper right, anticlockwise. A case on either mean is in none."""
         right, left = self.across.z > 1e-12, self.across.z < -1e-12
         above, below = self.up.z > 1e-12, self.up.z < -1e-12
-        count = np.count_nonzero
         corners = (right & above, left & above, left & below, right & below)
-        first, second, third, fourth = (int(count(corner)) for corner in corners)
+        first, second, third, fourth = (round(self.among(corner)) for corner in corners)
         return first, second, third, fourth
 
     def decisive_case(self) -> DecisiveCase | None:
@@ -116,12 +126,14 @@ class Cloud:
         # In a normal cloud n·D²/(n − 1)² is beta with parameters 1 and (n − 3)/2.
         limit = -math.expm1(2 * math.log(_RARE / n) / (n - 3)) * (n - 1) ** 2 / n
         far = np.flatnonzero(distances > limit)
-        cases = [
-            DecisiveCase(int(i), pearson_r(np.delete(self.x, i), np.delete(self.y, i)))
-            for i in far[np.argsort(-distances[far])[:3]]
-        ]
+        farthest = far[np.argsort(-distances[far])[:3]].tolist()
+        cases = [DecisiveCase(place, self._r_without(place)) for place in farthest]
 
         def change(case: DecisiveCase) -> float:
             return math.inf if math.isnan(case.r_without) else abs(case.r_without - self.r)
 
         return max((c for c in cases if change(c) >= _DECISIVE_CHANGE), key=change, default=None)
+
+    def _r_without(self, place: int) -> float:
+        rest = np.arange(len(self.x)) != place
+        return pearson_r(self.x[rest], self.y[rest], counts_among(self.frequencies, rest))

@@ -21,7 +21,7 @@ class ChiSquare:
 
 
 @dataclass(frozen=True)
-class Exact:
+class ExactTest:
     two_sided: float
     one_sided: float
     """The smaller tail."""
@@ -67,8 +67,10 @@ def linear_by_linear(counts: Floats, row_scores: Floats, column_scores: Floats) 
     return ChiSquare(float(down @ counts @ across) ** 2 / (float(counts.sum()) - 1), 1)
 
 
-def fisher_exact(counts: Floats) -> Exact:
+def fisher_exact(counts: Floats) -> ExactTest:
     """For whole counts in a 2 × 2 table. Two-sided adds every table that is no likelier."""
+    # Not scipy's: it takes 0.4 s to load for every 2 × 2 table, and its integers overflow on
+    # weighted ones. For 2e9, 2e9, 2e9 and 2.0001e9 it gives a two-sided .13, where .26 is right.
     (a, b), (c, d) = counts.tolist()
     n, top, left = a + b + c + d, a + b, a + c
     centre = top * left / n
@@ -77,7 +79,7 @@ def fisher_exact(counts: Floats) -> Exact:
     first = max(0, a - d, math.floor(centre - reach))
     last = min(top, left, math.ceil(centre + reach))
     if not first <= a <= last:
-        return Exact(0.0, 0.0)
+        return ExactTest(0.0, 0.0)
     k = np.arange(first, last, dtype=np.float64)
     steps = np.log((top - k) * (left - k) / ((k + 1) * (d - a + k + 1)))
     logs = np.concatenate([[0.0], np.cumsum(steps)])
@@ -86,7 +88,7 @@ def fisher_exact(counts: Floats) -> Exact:
     seen = int(a - first)
     two_sided = chances[chances <= chances[seen] * (1 + 1e-7)].sum()
     one_sided = min(chances[: seen + 1].sum(), chances[seen:].sum())
-    return Exact(min(float(two_sided), 1.0), min(float(one_sided), 1.0))
+    return ExactTest(min(float(two_sided), 1.0), min(float(one_sided), 1.0))
 
 
 def phi(counts: Floats) -> float:

@@ -1,25 +1,27 @@
 """Pearson's, Spearman's and Kendall's correlations, with their tests and intervals.
 
-A missing value is NaN, and each pair of variables uses the cases that have both.
+A missing value is NaN, and each pair of variables uses the cases that have both. `counts` says
+how many cases each row stands for.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import normal_quantile, normal_two_sided, t_two_sided
-from regdesk.stats.scores import Places, places_of, ranks_of, standardize, varies
+from regdesk.stats.scores import Places, counts_among, places_of, ranks_of, standardize, varies
 from regdesk.work import Checkpoint
 
 Pair = tuple[int, int]
 
+MOST_EXACT = 10
+"""Up to this many cases, the test of a rank correlation is exact."""
 _BLOCK = 16_384
 
 
@@ -33,6 +35,8 @@ class Coefficient:
     """Two-sided."""
     z_error: float = math.nan
     """The standard error of Fisher's z."""
+    is_exact: bool = False
+    """Whether p counts the orders in which the cases could have fallen."""
 
     def interval(self, level: float) -> tuple[float, float]:
         if math.isnan(self.z_error) or not abs(self.r) < 1:
@@ -41,29 +45,37 @@ class Coefficient:
         return math.tanh(z - reach), math.tanh(z + reach)
 
 
-def tested(r: float, n: int, controls: int = 0, z_variance: float = 1.0) -> Coefficient:
+def tested(r: float, n: float, controls: int = 0, z_variance: float = 1.0) -> Coefficient:
     """A correlation with its t test, after `controls` columns were held constant."""
     df = n - 2 - controls
     if math.isnan(r) or df < 1:
-        return Coefficient(r, n)
+        return Coefficient(r, round(n))
     p = float(t_two_sided(r * math.sqrt(df / ((1 - r) * (1 + r))), df)) if abs(r) < 1 else 0.0
-    return Coefficient(r, n, p, math.sqrt(z_variance / (df - 1)) if df > 1 else math.nan)
+    return Coefficient(r, round(n), p, math.sqrt(z_variance / (df - 1)) if df > 1 else math.nan)
 
 
-def cosine(a: Floats, b: Floats) -> float:
+def cosine(a: Floats, b: Floats, counts: Floats | None = None) -> float:
     """The correlation of two centred columns; NaN if either is all zero."""
+    if counts is not None:
+        a, b = a * np.sqrt(counts), b * np.sqrt(counts)
     lengths = math.sqrt(float(a @ a) * float(b @ b))
     return _bounded(float(a @ b) / lengths) if lengths else math.nan
 
 
-def pearson_r(x: Floats, y: Floats) -> float:
+def pearson_r(x: Floats, y: Floats, counts: Floats | None = None) -> float:
     """Of two columns without gaps."""
-    return cosine(standardize(x).z, standardize(y).z) if len(x) else math.nan
+    if not len(x):
+        return math.nan
+    # Weights that add up to less than one case would leave no standard scores.
+    shares = None if counts is None else counts / counts.mean()
+    return cosine(standardize(x, shares).z, standardize(y, shares).z, shares)
 
 
-def pearson(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
-    n, sums, squares, products = _pairwise_sums(columns, checkpoint)
-    spread = squares - sums**2 / np.maximum(n, 1)
+def pearson(
+    columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
+) -> dict[Pair, Coefficient]:
+    n, sums, squares, products = _pairwise_sums(columns, counts, checkpoint)
+    spread = squares - sums**2 / np.where(n > 0, n, 1)
     found = {}
     for i, j in combinations(range(len(columns)), 2):
         if spread[i, j] > 0.01 * squares[i, j] and spread[j, i] > 0.01 * squares[j, i]:
@@ -73,8 +85,8 @@ def pearson(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coe
             # The pair's cases lie far from a column's own mean, so the sums have lost digits.
             checkpoint(1.0)
             both = ~(np.isnan(columns[i]) | np.isnan(columns[j]))
-            r = pearson_r(columns[i][both], columns[j][both])
-        found[i, j] = tested(r, int(n[i, j]))
+            r = pearson_r(columns[i][both], columns[j][both], counts_among(counts, both))
+        found[i, j] = tested(r, float(n[i, j]))
     return found
 
 
@@ -82,28 +94,38 @@ SPEARMAN_Z_VARIANCE = 1.06
 """Fieller, Hartley and Pearson's figure, as is Kendall's 0.437 below."""
 
 
-def spearman(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
+def spearman(
+    columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
+) -> dict[Pair, Coefficient]:
     @cache
     def whole(column: int) -> Floats:
-        return _centred_ranks(places[column])
+        return _centred_ranks(places[column], counts)
 
     found, places = {}, _places(columns, checkpoint)
-    for pair, x, y in _complete_pairs(columns, places, checkpoint):
-        n = len(x)
-        # A pair that has lost cases must be ranked afresh.
-        ranks = map(whole, pair) if n == len(columns[0]) else map(_centred_ranks, (x, y))
-        r = cosine(*ranks)
-        found[pair] = tested(r, n, z_variance=SPEARMAN_Z_VARIANCE)
-        if abs(r) == 1 and n > 2:
-            # The t test would give 0, though three cases fall in order one time in three.
-            orders = gammaln(np.bincount(x) + 1).sum() - gammaln(n + 1)
-            found[pair] = Coefficient(r, n, min(2 * math.exp(orders), 1.0))
+    for (i, j), x, y, own in _complete_pairs(columns, places, counts, checkpoint):
+        if len(x) == len(columns[0]):
+            ranks = whole(i), whole(j)
+        else:
+            ranks = _centred_ranks(x, own), _centred_ranks(y, own)
+        r, n = cosine(*ranks, own), _size(x, own)
+        rho = tested(r, n, z_variance=SPEARMAN_Z_VARIANCE)
+        if not math.isnan(rho.p) and n <= MOST_EXACT and (own is None or not (own % 1).any()):
+            repeats = 1 if own is None else own.astype(np.intp)
+            cases = (np.repeat(column, repeats) for column in ranks)
+            rho = replace(rho, p=_exact_spearman(*cases), is_exact=True)
+        elif abs(r) == 1 and n > 2:
+            # The t test would give 0.
+            orders = gammaln(np.bincount(x, own) + 1).sum() - gammaln(n + 1)
+            rho = replace(rho, p=min(2 * math.exp(orders), 1.0))
+        found[i, j] = rho
     return found
 
 
-def kendall(columns: Sequence[Floats], checkpoint: Checkpoint) -> dict[Pair, Coefficient]:
-    pairs = _complete_pairs(columns, _places(columns, checkpoint), checkpoint)
-    return {pair: _tau_b(x, y) for pair, x, y in pairs}
+def kendall(
+    columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
+) -> dict[Pair, Coefficient]:
+    pairs = _complete_pairs(columns, _places(columns, checkpoint), counts, checkpoint)
+    return {pair: _tau_b(x, y, own) for pair, x, y, own in pairs}
 
 
 def _bounded(r: float) -> float:
@@ -111,7 +133,9 @@ def _bounded(r: float) -> float:
     return math.copysign(1.0, r) if abs(r) > 1 - 1e-15 else r
 
 
-def _pairwise_sums(columns: Sequence[Floats], checkpoint: Checkpoint) -> Floats:
+def _pairwise_sums(
+    columns: Sequence[Floats], counts: Floats | None, checkpoint: Checkpoint
+) -> Floats:
     """Counts, sums, sums of squares and of products: [i, j] is column i's where j has a value."""
     scales = []
     for column in columns:
@@ -127,12 +151,46 @@ def _pairwise_sums(columns: Sequence[Floats], checkpoint: Checkpoint) -> Floats:
         gaps = np.isnan(z)
         z[gaps] = 0
         has = (~gaps).astype(np.float64)
-        totals += (has @ has.T, z @ has.T, (z * z) @ has.T, z @ z.T)
+        w = 1 if counts is None else counts[start : start + _BLOCK]
+        cases, sums = has * w, z * w
+        totals += (cases @ has.T, sums @ has.T, (sums * z) @ has.T, sums @ z.T)
     return totals
 
 
-def _centred_ranks(places: Places) -> Floats:
-    return ranks_of(places) - (len(places) + 1) / 2
+def _size(places: Places, counts: Floats | None) -> float:
+    return len(places) if counts is None else float(counts.sum())
+
+
+def _centred_ranks(places: Places, counts: Floats | None) -> Floats:
+    return ranks_of(places, counts) - (_size(places, counts) + 1) / 2
+
+
+def _exact_spearman(x: Floats, y: Floats) -> float:
+    """The share of all pairings of these centred ranks whose sum of products is as far from 0."""
+    # Tied ranks end in a half.
+    across, up = (tuple(np.sort(2 * ranks).astype(int).tolist()) for ranks in (x, y))
+    ways = _sums_of_products(across, up)
+    sums = np.arange(len(ways)) - len(ways) // 2
+    return float(ways[np.abs(sums) >= abs(4 * x @ y)].sum() / ways.sum())
+
+
+@lru_cache(maxsize=1000)
+def _sums_of_products(across: tuple[int, ...], up: tuple[int, ...]) -> Floats:
+    """How many pairings give each sum, with 0 in the middle.
+
+    A row for each set of `up` that is already paired takes 2ⁿ steps, where trying all takes n!.
+    """
+    reach = int(np.sort(np.abs(across)) @ np.sort(np.abs(up)))
+    sets = np.arange(2 ** len(up))
+    ways = np.zeros((len(sets), 2 * reach + 1))
+    ways[0, reach] = 1
+    for paired, a in enumerate(across):
+        earlier = sets[np.bitwise_count(sets) == paired]
+        for place, b in enumerate(up):
+            free = earlier[earlier & 2**place == 0]
+            ways[free + 2**place] += np.roll(ways[free], a * b, axis=1)
+    of_all: Floats = ways[-1].copy()
+    return of_all
 
 
 def _places(columns: Sequence[Floats], checkpoint: Checkpoint) -> list[Places]:
@@ -145,66 +203,39 @@ def _places(columns: Sequence[Floats], checkpoint: Checkpoint) -> list[Places]:
 
 
 def _complete_pairs(
-    columns: Sequence[Floats], places: Sequence[Places], checkpoint: Checkpoint
-) -> Iterator[tuple[Pair, Places, Places]]:
+    columns: Sequence[Floats],
+    places: Sequence[Places],
+    counts: Floats | None,
+    checkpoint: Checkpoint,
+) -> Iterator[tuple[Pair, Places, Places, Floats | None]]:
     present = [~np.isnan(column) for column in columns]
     pairs = list(combinations(range(len(columns)), 2))
     for done, (i, j) in enumerate(pairs):
         checkpoint(done / len(pairs))
         both = present[i] & present[j]
         kept = slice(None) if both.all() else both
-        yield (i, j), places[i][kept], places[j][kept]
+        yield (i, j), places[i][kept], places[j][kept], counts_among(counts, kept)
 
 
-def _tau_b(x: Places, y: Places) -> Coefficient:
-    n = len(x)
-    x_ties, y_ties = np.bincount(x).astype(np.float64), np.bincount(y).astype(np.float64)
-    pairs, tied_x, tied_y = n * (n - 1) / 2, _pairs_within(x_ties), _pairs_within(y_ties)
-    if pairs in (tied_x, tied_y):
-        return Coefficient(math.nan, n)
-    if len(y_ties) > len(x_ties):
-        x, y = y, x
-    bits = int(y.max()).bit_length()
-    keys = np.sort(x.astype(np.int64) << bits | y)
-    tied_both = _pairs_within(np.diff(_run_starts(keys), append=n).astype(np.float64))
-    discordant = _inversions((keys & (1 << bits) - 1).astype(np.int32), bits)
-    score = pairs - tied_x - tied_y + tied_both - 2 * discordant
-    tau = _bounded(score / math.sqrt((pairs - tied_x) * (pairs - tied_y)))
-    if n < 3:
-        return Coefficient(tau, n)
-    p = float(normal_two_sided(score / math.sqrt(_score_variance(n, x_ties, y_ties))))
-    return Coefficient(tau, n, p, math.sqrt(0.437 / (n - 4)) if n > 4 else math.nan)
+def _tau_b(x: Places, y: Places, counts: Floats | None) -> Coefficient:
+    from scipy.stats import kendalltau, weightedtau
+
+    n = _size(x, counts)
+    x_ties, y_ties = (np.bincount(places, counts).astype(np.float64) for places in (x, y))
+    if min(np.count_nonzero(x_ties), np.count_nonzero(y_ties)) < 2:
+        return Coefficient(math.nan, round(n))
+    is_exact = counts is None and n <= MOST_EXACT and max(x_ties.max(), y_ties.max()) == 1
+    if counts is None:
+        tau, p = map(float, kendalltau(x, y, method="exact" if is_exact else "asymptotic"))
+    else:
+        tau = float(weightedtau(x, y, rank=False, weigher=counts.item, additive=False).statistic)
+        p = _weighted_tau_p(tau, n, x_ties, y_ties) if n > 2 else math.nan
+    z_error = math.sqrt(0.437 / (n - 4)) if n > 4 else math.nan
+    return Coefficient(_bounded(tau), round(n), p if n > 2 else math.nan, z_error, bool(is_exact))
 
 
-def _pairs_within(sizes: Floats) -> float:
-    return float(sizes @ (sizes - 1)) / 2
-
-
-def _run_starts(values: NDArray[np.integer]) -> Places:
-    return np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
-
-
-def _inversions(values: NDArray[np.int32], bits: int) -> int:
-    """How many pairs are out of order, counted one binary digit at a time from the highest.
-
-    A pair is out of order at the first digit where it differs, if the 1 comes before the 0.
-    Moving the zeros ahead of the ones keeps values with the same higher digits in one run.
-    """
-    total = 0
-    for bit in reversed(range(bits)):
-        starts = _run_starts(values >> (bit + 1))
-        is_one = (values & (1 << bit)) != 0
-        zeros, ones = np.flatnonzero(~is_one), np.flatnonzero(is_one)
-        # The k-th zero has as many ones before it as its position less k.
-        total += int(zeros.sum()) - len(zeros) * (len(zeros) - 1) // 2
-        zeros_before = np.searchsorted(zeros, starts)
-        total -= int(np.diff(zeros_before, append=len(zeros)) @ (starts - zeros_before))
-        values = values[np.concatenate([zeros, ones])]
-    return total
-
-
-def _score_variance(n: int, x_ties: Floats, y_ties: Floats) -> float:
-    """Of concordant less discordant pairs, when the variables are unrelated."""
+def _weighted_tau_p(tau: float, n: float, x_ties: Floats, y_ties: Floats) -> float:
+    """The usual normal test, which scipy does not give with weights."""
 
     def untied(ties: Floats) -> tuple[float, float]:
         # Counting what is not tied avoids subtracting huge, nearly equal numbers.
@@ -212,4 +243,6 @@ def _score_variance(n: int, x_ties: Floats, y_ties: Floats) -> float:
         return pairs, float(ties @ ((n - ties) * (n + ties - 3)))
 
     (x_pairs, x_triples), (y_pairs, y_triples) = untied(x_ties), untied(y_ties)
-    return (x_triples * y_triples / (9 * (n - 2)) + x_pairs * y_pairs / 2) / (n * (n - 1))
+    variance = (x_triples * y_triples / (9 * (n - 2)) + x_pairs * y_pairs / 2) / (n * (n - 1))
+    score = tau * math.sqrt(x_pairs * y_pairs) / 2
+    return float(normal_two_sided(score / math.sqrt(variance))) if variance > 0 else math.nan

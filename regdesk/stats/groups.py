@@ -34,15 +34,18 @@ class Grouped:
     """Of each case's distances from the means of its own group."""
 
 
-def grouped(x: Floats, y: Floats, groups: NDArray[np.integer]) -> Grouped:
+def grouped(
+    x: Floats, y: Floats, groups: NDArray[np.integer], counts: Floats | None = None
+) -> Grouped:
     """The groups are numbered from 0, and each has a case."""
-    across, up = standardize(x), standardize(y)
-    sizes = np.bincount(groups)
-    x_means, y_means = (np.bincount(groups, z) / sizes for z in (across.z, up.z))
+    across, up = standardize(x, counts), standardize(y, counts)
+    sizes, w = np.bincount(groups, counts), 1 if counts is None else counts
+    x_means, y_means = (np.bincount(groups, w * z) / sizes for z in (across.z, up.z))
     dx, dy = across.z - x_means[groups], up.z - y_means[groups]
-    sums = np.array([np.bincount(groups, part) for part in (dx * dx, dy * dy, dx * dy)])
+    sums = np.array([np.bincount(groups, w * part) for part in (dx * dx, dy * dy, dx * dy)])
 
-    def relation(n: int, xx: float, yy: float, xy: float) -> Relation:
+    def relation(size: float, xx: float, yy: float, xy: float) -> Relation:
+        n = round(size)
         if xx <= _ROUNDING * n:
             return Relation(n, math.nan, math.nan)
         if yy <= _ROUNDING * n:
@@ -50,14 +53,14 @@ def grouped(x: Floats, y: Floats, groups: NDArray[np.integer]) -> Grouped:
         r = max(-1.0, min(xy / math.sqrt(xx * yy), 1.0))
         return Relation(n, r, xy / xx * up.sd / across.sd)
 
-    def of_centred(a: Floats, b: Floats) -> Relation:
-        return relation(len(a), float(a @ a), float(b @ b), float(a @ b))
+    def of_centred(a: Floats, b: Floats, size: float, w: Floats | int = 1) -> Relation:
+        return relation(size, float(w * a @ a), float(w * b @ b), float(w * a @ b))
 
     return Grouped(
         across.mean + across.sd * x_means,
         up.mean + up.sd * y_means,
         tuple(map(relation, sizes.tolist(), *sums.tolist())),
-        of_centred(across.z, up.z),
-        of_centred(x_means - x_means.mean(), y_means - y_means.mean()),
-        relation(len(x), *sums.sum(axis=1).tolist()),
+        of_centred(across.z, up.z, sizes.sum(), w),
+        of_centred(x_means - x_means.mean(), y_means - y_means.mean(), len(sizes)),
+        relation(sizes.sum(), *sums.sum(axis=1).tolist()),
     )

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, Pair, cosine, tested
 from regdesk.stats.design import Design, Floats
 from regdesk.stats.qr import qr_factor, r_factor
-from regdesk.stats.scores import places_of, ranks_of
-from regdesk.work import Checkpoint
+from regdesk.stats.scores import counts_among, places_of, ranks_of
+from regdesk.work import Checkpoint, stage
 
 Control = NDArray[Any]
 """Numbers, or the marks of one category. It has no gaps."""
@@ -32,39 +32,41 @@ def partials(
     controls: Sequence[Control],
     checkpoint: Checkpoint,
     ranked: bool = False,
+    counts: Floats | None = None,
 ) -> dict[Pair, Partial]:
     """For each pair, on the cases that have both."""
     present = [~np.isnan(column) for column in columns]
     whole = [i for i, has in enumerate(present) if has.all()]
     pairs = combinations(range(len(columns)), 2)
+    sets = [list(pair) for pair in pairs if not set(pair) <= set(whole)]
     # The variables without gaps share their cases, so one pass serves all their pairs.
-    sets = [whole] * (len(whole) > 1) + [list(p) for p in pairs if not set(p) <= set(whole)]
+    if len(whole) > 1:
+        sets.append(whole)
     found = {}
     for done, chosen in enumerate(sets):
-
-        def report(share: float, done: int = done) -> None:
-            checkpoint((done + share) / len(sets))
-
+        report = stage(checkpoint, done / len(sets), (done + 1) / len(sets))
         both = present[chosen[0]] & present[chosen[1]]
-        rows, n = slice(None) if both.all() else both, int(np.count_nonzero(both))
+        rows = slice(None) if both.all() else both
+        own = counts_among(counts, rows)
+        n = int(np.count_nonzero(both)) if own is None else float(own.sum())
         used = []
         for column in (*controls, *(columns[i] for i in chosen)):
             report(0)
             is_ranked = ranked and column.dtype != np.bool_
-            used.append(ranks_of(places_of(column[rows])) if is_ranked else column[rows])
-        left, rank = _controlled(used, len(controls), report)
+            used.append(ranks_of(places_of(column[rows]), own) if is_ranked else column[rows])
+        left, rank = _controlled(used, len(controls), own, report)
         for a, b in combinations(range(len(chosen)), 2):
             r = cosine(left[:, a], left[:, b])
             found[chosen[a], chosen[b]] = Partial(
                 tested(r, n, rank, SPEARMAN_Z_VARIANCE if ranked else 1.0),
-                max(n - 2 - rank, 0),
+                max(round(n) - 2 - rank, 0),
                 (r * math.hypot(*left[:, a]), r * math.hypot(*left[:, b])),
             )
     return dict(sorted(found.items()))
 
 
 def _controlled(
-    columns: Sequence[Floats], controls: int, checkpoint: Checkpoint
+    columns: Sequence[Floats], controls: int, counts: Floats | None, checkpoint: Checkpoint
 ) -> tuple[Floats, int]:
     """What the first `controls` columns leave of each of the others, which had a length of 1.
 
@@ -74,7 +76,7 @@ def _controlled(
     if not len(columns[0]):
         return np.zeros((1, len(others))), 0
     # A qr judges only its predictors, so the place of the outcome is merely filled.
-    qr = qr_factor(Design(tuple(columns), columns[-1]), checkpoint)
+    qr = qr_factor(Design(tuple(columns), columns[-1], frequencies=counts), checkpoint)
     repeats = qr.aliased(range(controls))
     kept = [control for control in range(controls) if control not in repeats]
     left = r_factor(qr.correlation_root[:, [*kept, *others]])[len(kept) :, len(kept) :]

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,14 +52,19 @@ def standardize(values: Floats, counts: Floats | None = None) -> Scores:
     return Scores(mean * unit, sd * unit, gaps)
 
 
+def counts_among(counts: Floats | None, rows: NDArray[Any] | slice) -> Floats | None:
+    """None stands for one case in each row."""
+    return None if counts is None else counts[rows]
+
+
 def places_of(values: Floats) -> Places:
     """Each value's place among the distinct values, from 0 upward."""
     return np.unique(values, return_inverse=True)[1]
 
 
-def ranks_of(places: Places) -> Floats:
+def ranks_of(places: Places, counts: Floats | None = None) -> Floats:
     """Ranks from 1, ties sharing their mean. Needs no sorting, so any subset is quickly ranked."""
-    ties = np.bincount(places)
+    ties = np.bincount(places, counts)
     shared: Floats = np.cumsum(ties) - (ties - 1) / 2
     return shared[places]
 

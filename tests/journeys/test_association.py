@@ -91,7 +91,7 @@ def test_a_table_of_counts_becomes_an_odds_ratio(user, tmp_path):
     user.pick("Group", "Cured")
     user.pick("People", into="Counts (optional)")
     assert user.cell("Chi-Square Tests", "Pearson Chi-Square", "Value") == pytest.approx(4)
-    assert "the odds for Group = Drug are 0.44 times" in user.text
+    assert "an odds ratio of 2.25" in user.text
 
     user.click("Cells")
     user.click("Expected counts")

@@ -1,5 +1,6 @@
 import math
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ def gappy_columns(n):
     return columns
 
 
-@pytest.mark.parametrize("n", [12, 300, 20_000])
+@pytest.mark.parametrize("n", [20, 300, 20_000])
 @pytest.mark.parametrize("method", ORACLES)
 def test_each_pair_matches_scipy_on_its_own_cases(method, n):
     columns = gappy_columns(n)
@@ -37,6 +38,21 @@ def test_each_pair_matches_scipy_on_its_own_cases(method, n):
         assert coefficient.n == both.sum()
         assert coefficient.r == pytest.approx(expected.statistic, abs=1e-13)
         assert coefficient.p == pytest.approx(expected.pvalue, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([1, 2, 3, 4, 5], [1, 2, 3, 5, 4]),
+        ([1, 1, 2, 3, 3, 3, 4], [2, 1, 1, 5, 3, 3, 9]),
+        ([1, 2, 3, 4, 5, 6, 7], [3, 7, 5, 1, 6, 2, 4]),
+    ],
+)
+def test_spearmans_p_in_a_small_sample_is_the_share_of_all_orders(x, y):
+    (rho,) = correlation.spearman(np.array([x, y], dtype=float), unwatched).values()
+    orders = np.array(list(permutations(stats.zscore(stats.rankdata(y)))))
+    every = orders @ stats.zscore(stats.rankdata(x)) / len(x)
+    assert rho.p == pytest.approx(np.mean(np.abs(every) >= abs(rho.r) - 1e-12))
 
 
 def test_pearsons_interval_matches_scipy():

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from regdesk.data.column import Column, ColumnId
 from regdesk.results.blocks import SharedTable
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
-from regdesk.stats.correlation import Coefficient, Pair, cosine, pearson, tested
+from regdesk.stats.correlation import pearson
 from regdesk.stats.describe import Tally
 from regdesk.work import Checkpoint
 
@@ -39,7 +38,7 @@ def correlation_table(
     shown = measures[:_MOST_VARIABLES]
     if len(shown) < 2 or all(measure.coding for measure in shown):
         return None
-    pairs = _correlations([measure.values for measure in shown], cohort.counts, checkpoint)
+    pairs = pearson([measure.values for measure in shown], checkpoint, cohort.counts)
     alphas = [reliabilities.get(measure.column.id) for measure in shown]
     numbers = [Heading(str(place + 1), form=Form.BOUNDED) for place in range(len(shown))]
     rows = []
@@ -79,21 +78,6 @@ def _scored(columns: Sequence[Column], cohort: Cohort) -> Iterator[_Scored]:
             first, second = (column.categories.names[place] for place in present)
             values = np.where(codes < 0, np.nan, codes == present[1])
             yield _Scored(column, values, f"0 = {first}, 1 = {second}")
-
-
-def _correlations(
-    columns: Sequence[Floats], counts: Floats, checkpoint: Checkpoint
-) -> dict[Pair, Coefficient]:
-    if (counts == 1).all():
-        return pearson(columns, checkpoint)
-    found = {}
-    for i, j in combinations(range(len(columns)), 2):
-        checkpoint(i / len(columns))
-        both = ~(np.isnan(columns[i]) | np.isnan(columns[j]))
-        x, y, weights = columns[i][both], columns[j][both], counts[both]
-        centred = ((v - np.average(v, weights=weights)) * np.sqrt(weights) for v in (x, y))
-        found[i, j] = tested(cosine(*centred) if both.any() else math.nan, round(weights.sum()))
-    return found
 
 
 def _sizes(sizes: Sequence[int]) -> Words:

@@ -35,7 +35,9 @@ def normal_curve(mean: float, sd: float, area: float, name: str = "") -> Line:
     return Line(x, normal_heights(x, mean, sd, area), colour=Tone.FIT, name=name)
 
 
-def pile_sizes(x: Floats, y: Floats, name: str = "") -> Iterator[Bars]:
+def pile_sizes(
+    x: Floats, y: Floats, name: str = "", counts: Floats | None = None
+) -> Iterator[Bars]:
     """Between two ratings most points hide each other, so a bar shows how many lie at each."""
     # A glance at the first cases spares sorting a million different values.
     if max(len(np.unique(values[:200])) for values in (x, y)) > _MOST_RATINGS:
@@ -43,7 +45,7 @@ def pile_sizes(x: Floats, y: Floats, name: str = "") -> Iterator[Bars]:
     across, up = np.unique(x), np.unique(y)
     if min(len(across), len(up)) < 2 or max(len(across), len(up)) > _MOST_RATINGS:
         return
-    piles = np.bincount(np.searchsorted(across, x) * len(up) + np.searchsorted(up, y))
+    piles = np.bincount(np.searchsorted(across, x) * len(up) + np.searchsorted(up, y), counts)
     if piles.max() > 2:
         i, j = np.divmod(np.flatnonzero(piles), len(up))
         half = 0.45 * np.diff(up).min() * piles[piles > 0] / piles.max()

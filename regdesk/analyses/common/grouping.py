@@ -1,5 +1,6 @@
 """A variable read as groups of the cases in use, and a column that counts those cases."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -11,11 +12,12 @@ from regdesk.data.column import Categories, Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, row_list
 from regdesk.results.actions import ShowRows
-from regdesk.results.blocks import Notice
+from regdesk.results.blocks import Level, Notice
 from regdesk.results.wording import joined
 from regdesk.work import Refusal
 
 MOST_CASES = 100_000_000_000
+_COUNT_NAME = re.compile(r"(?i)freq|count|^n$|^n[\W_]|number|cases")
 
 
 def distinct_entries(column: Column, rows: Rows) -> int:
@@ -50,6 +52,36 @@ class Counted:
     counts: Floats | None
     """How many cases each of the sample's rows stands for; None where each is one."""
     notices: tuple[Notice, ...] = ()
+    weight: Column | None = None
+
+    def effective(self, outcome: Floats | None = None) -> "Counted":
+        """For conclusions: itself, but with survey weights scaled to Kish's effective N.
+
+        `outcome` is a measurement on the sample's rows, which helps to tell weights from counts.
+        """
+        weights, column = self.counts, self.weight
+        if weights is None or column is None or not are_survey_weights(column, weights, outcome):
+            return self
+        shares = weights / weights.sum()
+        n = round(1 / float(shares @ shares))
+        words = (
+            f"{column.name} holds weights, not counts of cases, so the conclusions rest on an "
+            f"effective sample of {n:,} (Kish's formula)."
+        )
+        notice = Notice("survey weights", words, Level.INFO)
+        return replace(self, counts=n * shares, notices=(*self.notices, notice))
+
+
+def are_survey_weights(column: Column, weights: Floats, outcome: Floats | None = None) -> bool:
+    """Whether these values of the column are plainly not counts of identical cases."""
+    if (weights % 1).any():
+        return True
+    if not len(weights) or _COUNT_NAME.search(column.name) or np.median(weights) < 10:
+        return False
+    # A table of counts has rare cells, and few people share a measurement to its last digit.
+    has_no_rare_cell = len(weights) >= 50 and weights.min() >= 10
+    distinct = 0 if outcome is None else len(np.unique(outcome[~np.isnan(outcome)]))
+    return bool(has_no_rare_cell or distinct >= max(15, min(0.5 * len(weights), 100)))
 
 
 def counted_cases(
@@ -58,7 +90,11 @@ def counted_cases(
     frequency: ColumnId | None,
     unusable: Mapping[str, Mask] | None = None,
 ) -> Counted:
-    """The complete cases, where `frequency` may say how many each row stands for."""
+    """The complete cases, where `frequency` may say how many each row stands for.
+
+    Where the analysis names no such column, the data's Weight Cases does.
+    """
+    frequency = data.weight if frequency is None else frequency
     if frequency is None:
         return Counted(complete_cases(data, columns, unusable), None)
     column = data[frequency]
@@ -76,7 +112,7 @@ def counted_cases(
         + (left_out if sample.left_out else "")
     )
     line = replace(sample.count, words=words, n=total)
-    return Counted(replace(sample, count=line), counts, _negative_counts(data, column))
+    return Counted(replace(sample, count=line), counts, _negative_counts(data, column), column)
 
 
 def _negative_counts(data: Dataset, column: Column) -> tuple[Notice, ...]:

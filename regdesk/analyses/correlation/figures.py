@@ -8,13 +8,11 @@ import numpy as np
 
 from regdesk.analyses.common.charts import axis_of, histogram_bars, pile_sizes
 from regdesk.analyses.correlation.matrices import Matrix
-from regdesk.analyses.correlation.measures import Measure, both_present, opening
+from regdesk.analyses.correlation.measures import Measure, both_present, cloud_of, opening
 from regdesk.data.cells import Rows
 from regdesk.results.blocks import Block, Level, Notice, Panel
 from regdesk.results.figure import Axis, Figure, Layer, Line, Plot, Points, Tiles, Tone
-from regdesk.stats.cloud import Cloud
-from regdesk.stats.describe import Tally
-from regdesk.stats.scores import varies
+from regdesk.stats.scores import counts_among
 
 MOST_IN_MATRIX = 5
 MOST_PAIRS = 15
@@ -74,18 +72,17 @@ def _scatter(x: Measure, y: Measure, rows: Rows, case_name: CaseName) -> Plot:
     both = both_present(x, y)
     kept = slice(None) if both.all() else both
     across, up = x.values[kept], y.values[kept]
-    layers: list[Layer] = [*pile_sizes(across, up), Points(across, up, rows[kept])]
-    if len(across) > 2 and varies(across) and varies(up):
-        cloud = Cloud.of(across, up)
+    piles = pile_sizes(across, up, counts=counts_among(x.counts, kept))
+    layers: list[Layer] = [*piles, Points(across, up, rows[kept])]
+    if cloud := cloud_of(x, y):
         ends = np.array(cloud.x_range)
         layers.append(Line(ends, cloud.line(ends), colour=Tone.FIT, sets_range=False))
     return Plot(_axis(x), _axis(y), tuple(layers), case_name)
 
 
 def _histogram(measure: Measure) -> Plot:
-    values, layers = measure.values[~np.isnan(measure.values)], []
-    if len(values):
-        tally = Tally.of(values)
+    layers = []
+    if tally := measure.tally:
         edges = tally.bin_edges()
         layers.append(histogram_bars(edges, tally.counts_in(edges)))
     return Plot(_axis(measure), Axis("Frequency", whole=True), tuple(layers))

@@ -1,5 +1,6 @@
 """Each kind of correlation that was asked for, for every pair."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,11 +10,11 @@ from regdesk.data.cells import Floats, Mask
 from regdesk.stats import correlation
 from regdesk.stats.correlation import Coefficient, Pair
 from regdesk.stats.partial import Partial, partials
-from regdesk.work import Checkpoint
+from regdesk.work import Checkpoint, stage
 
 
 @dataclass(frozen=True)
-class Method:
+class CorrelationKind:
     title: str
     label: str
     """Its row in SPSS's table."""
@@ -22,18 +23,18 @@ class Method:
     """A template for `say`."""
 
 
-PEARSON = Method("Correlations", "Pearson Correlation", "Pearson", "*r*")
-SPEARMAN = Method("Spearman Correlations", "Spearman's rho", "Spearman", "*r*ₛ")
-KENDALL = Method("Kendall Correlations", "Kendall's tau_b", "Kendall", "τ")
-PARTIAL = Method("Partial Correlations", "Correlation", "Partial", "partial *r*")
-PARTIAL_SPEARMAN = Method(
+PEARSON = CorrelationKind("Correlations", "Pearson Correlation", "Pearson", "*r*")
+SPEARMAN = CorrelationKind("Spearman Correlations", "Spearman's rho", "Spearman", "*r*ₛ")
+KENDALL = CorrelationKind("Kendall Correlations", "Kendall's tau_b", "Kendall", "τ")
+PARTIAL = CorrelationKind("Partial Correlations", "Correlation", "Partial", "partial *r*")
+PARTIAL_SPEARMAN = CorrelationKind(
     "Spearman Partial Correlations", "Correlation", "Spearman partial", "partial *r*ₛ"
 )
 
 
 @dataclass(frozen=True)
 class Matrix:
-    method: Method
+    method: CorrelationKind
     pairs: Mapping[Pair, Coefficient]
     """The lower-numbered variable of each pair is first."""
     partials: Mapping[Pair, Partial] = field(default_factory=dict)
@@ -41,8 +42,18 @@ class Matrix:
     def between(self, i: int, j: int) -> Coefficient:
         return self.pairs[min(i, j), max(i, j)]
 
+    @property
+    def sizes(self) -> str:
+        """How many cases the pairs have, as in “117 to 120”."""
+        sizes = [found.n for found in self.pairs.values()]
+        return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+
     def df(self, pair: Pair) -> int:
         return self.partials[pair].df if self.partials else self.pairs[pair].n - 2
+
+    def tested(self) -> list[Pair]:
+        """Those that have a test, from the strongest down."""
+        return [pair for pair in self.strongest() if not math.isnan(self.pairs[pair].p)]
 
     def strongest(self) -> list[Pair]:
         """The pairs that have a correlation, from the strongest down."""
@@ -53,6 +64,7 @@ class Matrix:
 def matrices(
     measures: Sequence[Measure],
     controls: Sequence[Floats | Mask],
+    counts: Floats | None,
     options: Correlation,
     checkpoint: Checkpoint,
 ) -> list[Matrix]:
@@ -73,13 +85,10 @@ def matrices(
     methods = [method for method, asked in wanted.items() if asked]
     made = []
     for done, method in enumerate(methods):
-
-        def progress(share: float, done: int = done) -> None:
-            checkpoint((done + share) / len(methods))
-
+        progress = stage(checkpoint, done / len(methods), (done + 1) / len(methods))
         if method in plain:
-            made.append(Matrix(method, plain[method](columns, progress)))
+            made.append(Matrix(method, plain[method](columns, progress, counts)))
         else:
-            held = partials(columns, controls, progress, ranked=method is PARTIAL_SPEARMAN)
+            held = partials(columns, controls, progress, method is PARTIAL_SPEARMAN, counts)
             made.append(Matrix(method, {pair: p.coefficient for pair, p in held.items()}, held))
     return made

@@ -12,6 +12,8 @@ from regdesk.data.phrases import listed
 from regdesk.results.actions import AddAnalysis
 from regdesk.results.blocks import Level, Notice
 from regdesk.stats import scores
+from regdesk.stats.cloud import Cloud
+from regdesk.stats.describe import Tally
 from regdesk.work import Refusal
 
 MOST_CATEGORIES = 60
@@ -22,12 +24,26 @@ class Measure:
     column: Column
     values: Floats
     """For the cases in use; NaN where one is missing."""
+    counts: Floats | None
+    """How many cases each of them stands for, if not one."""
     categories: tuple[str, ...] = ()
     """What 0, 1, 2 and so on stand for, where the variable holds categories."""
 
     @property
     def name(self) -> str:
         return self.column.name
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        has = ~np.isnan(self.values)
+        return (
+            Tally.of(self.values[has], scores.counts_among(self.counts, has)) if has.any() else None
+        )
+
+    @cached_property
+    def n(self) -> float:
+        has = ~np.isnan(self.values)
+        return float(has.sum() if self.counts is None else has @ self.counts)
 
     @cached_property
     def varies(self) -> bool:
@@ -39,10 +55,20 @@ def both_present(x: Measure, y: Measure) -> Mask:
     return both
 
 
-def measure_of(column: Column, rows: Rows) -> Measure:
+def cloud_of(x: Measure, y: Measure) -> Cloud | None:
+    """Of the cases that have both, if they give a line."""
+    both = both_present(x, y)
+    kept = slice(None) if both.all() else both
+    across, up, counts = x.values[kept], y.values[kept], scores.counts_among(x.counts, kept)
+    if (len(across) if counts is None else counts.sum()) < 3:
+        return None
+    return Cloud.of(across, up, counts) if scores.varies(across) and scores.varies(up) else None
+
+
+def measure_of(column: Column, rows: Rows, counts: Floats | None) -> Measure:
     if not column.is_category:
         whole = len(rows) == len(column.values)
-        return Measure(column, column.values if whole else column.values[rows])
+        return Measure(column, column.values if whole else column.values[rows], counts)
     has = ~column.missing[rows]
     if column.kind is not Kind.ORDINAL and _has_more_than_two(column, rows[has]):
         raise Refusal(
@@ -53,10 +79,10 @@ def measure_of(column: Column, rows: Rows) -> Measure:
     every = column.categories
     values = np.where(has, every.codes[rows], np.nan)
     if column.kind is Kind.ORDINAL:
-        return Measure(column, values, every.names)
+        return Measure(column, values, counts, every.names)
     groups = groups_of(column, rows[has], MOST_CATEGORIES, "Variables")
     values[has] = groups.codes
-    return Measure(column, values, groups.names)
+    return Measure(column, values, counts, groups.names)
 
 
 def _has_more_than_two(column: Column, rows: Rows) -> bool:

@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
-from regdesk.analyses.common.cases import Sample, complete_cases
 from regdesk.analyses.common.decisive_case import decisive_case_notice
-from regdesk.analyses.common.grouping import require_cases
+from regdesk.analyses.common.grouping import Counted, counted_cases, require_cases
 from regdesk.analyses.correlation import Correlation, figures, sentences, tables
 from regdesk.analyses.correlation.matrices import (
     PARTIAL,
@@ -21,6 +20,7 @@ from regdesk.analyses.correlation.matrices import (
 from regdesk.analyses.correlation.measures import (
     Measure,
     both_present,
+    cloud_of,
     control_columns,
     measure_of,
     scoring_notice,
@@ -33,32 +33,49 @@ from regdesk.data.phrases import listed
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, CaseCount, Level, Notice, Text
 from regdesk.results.wording import joined
-from regdesk.stats.cloud import Cloud
-from regdesk.stats.correlation import Pair
+from regdesk.stats.correlation import MOST_EXACT, Pair
 from regdesk.work import Checkpoint, Refusal
 
 MOST_VARIABLES = 50
-_FEW_RANKS = 10
 
 
 def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
     chosen = _variables(options, data)
-    sample = _sample(options, data, chosen)
-    measures = [measure_of(data[column], sample.rows) for column in chosen]
+    cases = _cases(options, data, chosen)
+    sample = cases.sample
+    measures = [measure_of(data[column], sample.rows, cases.counts) for column in chosen]
     held = [data[column] for column in dict.fromkeys(options.controls)]
     controls = listed(column.name for column in held)
     columns = [part for column in held for part in control_columns(column, sample.rows)]
-    made = matrices(measures, columns, options, run.checkpoint)
+    made = claimed = matrices(measures, columns, cases.counts, options, run.checkpoint)
+    if (effective := cases.effective(measures[0].values)) is not cases:
+        claimed = matrices(measures, columns, effective.counts, options, run.checkpoint)
     first, case_name = made[0], case_namer(data)
 
     yield _count_line(sample.count, first)
     if first.strongest():
-        yield from _readings(made, measures, controls, options.confidence)
+        yield from _readings(claimed, measures, controls, options.confidence)
+    yield from effective.notices
     yield from (scoring_notice(scored) for scored in measures if scored.categories)
     yield from _undefined(made, measures, controls)
     if options.pearson:
-        yield from _decisive_cases(first, measures, sample.rows, case_name, run.checkpoint)
-    yield from _cautions(first, options)
+        weighted = [replace(measure, counts=effective.counts) for measure in measures]
+        yield from _decisive_cases(first, weighted, sample.rows, case_name, run.checkpoint)
+    yield from _cautions(made, options)
+    yield from _tables(made, measures, controls, options)
+    if options.heat_map and len(measures) > 2:
+        yield figures.heat_map(first, measures)
+    if options.scatter:
+        yield from figures.scatter_matrix(first, measures, sample.rows, case_name)
+    if options.apa and claimed[0].tested():
+        yield sentences.paragraph(claimed, measures, controls, options, sample.left_out)
+    if claimed[0].tested():
+        yield sentences.write_up(claimed, measures, controls, options)
+
+
+def _tables(
+    made: Sequence[Matrix], measures: Sequence[Measure], controls: str, options: Correlation
+) -> Iterator[Block]:
     if options.descriptives:
         yield tables.descriptive_statistics(measures)
     for matrix in made:
@@ -67,12 +84,6 @@ def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
             yield tables.semipartial_table(matrix, measures, controls)
     if options.intervals:
         yield tables.interval_table(made, measures, options.confidence)
-    if options.heat_map and len(measures) > 2:
-        yield figures.heat_map(first, measures)
-    if options.scatter:
-        yield from figures.scatter_matrix(first, measures, sample.rows, case_name)
-    if options.apa and any(not math.isnan(found.p) for found in first.pairs.values()):
-        yield sentences.write_up(made, measures, controls, options, sample.left_out)
 
 
 def _variables(options: Correlation, data: Dataset) -> list[ColumnId]:
@@ -94,28 +105,28 @@ def _variables(options: Correlation, data: Dataset) -> list[ColumnId]:
     return chosen
 
 
-def _sample(options: Correlation, data: Dataset, chosen: Sequence[ColumnId]) -> Sample:
+def _cases(options: Correlation, data: Dataset, chosen: Sequence[ColumnId]) -> Counted:
     """Every table has the controls' cases, so that plain and partial figures can be compared."""
     if options.missing == "listwise" or len(chosen) == 2:
-        sample = complete_cases(data, [*chosen, *options.controls])
+        cases = counted_cases(data, [*chosen, *options.controls], None)
     else:
         present = np.full(data.row_count, len(chosen), dtype=np.int8)
         for column in chosen:
             present -= data[column].missing
         unusable = {"with fewer than two of these variables": present < 2}
-        sample = complete_cases(data, options.controls, unusable)
-    require_cases(sample, 3, "A correlation needs")
-    return sample
+        cases = counted_cases(data, options.controls, None, unusable)
+    require_cases(cases.sample, 3, "A correlation needs")
+    return cases
 
 
 def _count_line(count: CaseCount, matrix: Matrix) -> CaseCount:
-    sizes = [found.n for found in matrix.pairs.values()]
-    if min(sizes) == count.n:
+    if min(found.n for found in matrix.pairs.values()) == round(count.n):
         return count
-    span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
     return replace(
         count,
-        words=joined(count.words, f"Each pair uses the cases that have both values: {span}."),
+        words=joined(
+            count.words, f"Each pair uses the cases that have both values: {matrix.sizes}."
+        ),
         actions=(*count.actions, SetOptions("Use complete cases only", {"missing": "listwise"})),
     )
 
@@ -160,10 +171,15 @@ def _undefined(
         yield Notice("absorbed", words)
 
 
-def _cautions(first: Matrix, options: Correlation) -> Iterator[Notice]:
-    ranked = options.spearman or options.kendall
-    if ranked and any(2 < found.n < _FEW_RANKS for found in first.pairs.values()):
-        words = f"With fewer than {_FEW_RANKS} cases, the p-values of rank correlations are rough."
+def _cautions(made: Sequence[Matrix], options: Correlation) -> Iterator[Notice]:
+    rough = [
+        matrix.method.name
+        for matrix in made
+        if matrix.method not in (PEARSON, PARTIAL)
+        and any(2 < found.n < MOST_EXACT and not found.is_exact for found in matrix.pairs.values())
+    ]
+    if rough:
+        words = f"With fewer than {MOST_EXACT} cases, the {listed(rough)} p-values are rough."
         yield Notice("few ranks", words)
     if options.semipartial and not options.controls:
         words = "Semipartial correlations need a variable in “Controlling for”."
@@ -181,10 +197,6 @@ def _decisive_cases(
     for pair in matrix.strongest()[: sentences.MOST_READ]:
         checkpoint(1.0)
         x, y = (measures[i] for i in pair)
-        both = both_present(x, y)
-        if matrix.pairs[pair].n > 2:
-            cloud = Cloud.of(x.values[both], y.values[both])
-            if case := cloud.decisive_case():
-                yield decisive_case_notice(
-                    cloud, case, rows[both], f"{x.name} and {y.name}", case_name
-                )
+        if (cloud := cloud_of(x, y)) and (case := cloud.decisive_case()):
+            own = rows[both_present(x, y)]
+            yield decisive_case_notice(cloud, case, own, f"{x.name} and {y.name}", case_name)

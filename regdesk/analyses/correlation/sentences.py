@@ -1,6 +1,5 @@
 """Correlations in plain words, and in APA's."""
 
-import math
 from collections.abc import Sequence
 
 from regdesk.analyses.common import association
@@ -12,9 +11,11 @@ from regdesk.analyses.common.evidence import (
     p_words,
 )
 from regdesk.analyses.correlation import Correlation
-from regdesk.analyses.correlation.matrices import KENDALL, Matrix
+from regdesk.analyses.correlation.matrices import KENDALL, PARTIAL, PEARSON, Matrix
 from regdesk.analyses.correlation.measures import Measure
-from regdesk.results.blocks import Role, Text
+from regdesk.analyses.correlation.tables import apa_table
+from regdesk.results.blocks import Role, SharedTable, Text, WriteUp
+from regdesk.results.table import Table
 from regdesk.results.wording import Words, joined, say
 from regdesk.stats.correlation import Pair
 
@@ -23,7 +24,7 @@ _MOST_WRITTEN = 10
 
 
 def reading(matrix: Matrix, measures: Sequence[Measure], confidence: float) -> Text:
-    tested = [pair for pair in matrix.strongest() if not math.isnan(matrix.pairs[pair].p)]
+    tested = matrix.tested()
     clear = [pair for pair in tested if is_significant(matrix.pairs[pair].p, confidence)]
     said = [
         association.correlation_reading(
@@ -63,8 +64,7 @@ def partial_reading(
     def change(pair: Pair) -> float:
         return abs(held.pairs[pair].r - plain.pairs[pair].r)
 
-    known = [pair for pair in held.strongest() if not math.isnan(held.pairs[pair].p)]
-    pairs = sorted(known, key=change, reverse=True)[:MOST_READ]
+    pairs = sorted(held.tested(), key=change, reverse=True)[:MOST_READ]
     said = [
         say(
             "the correlation of {x} and {y} goes from {before} to {after} ({p})",
@@ -88,7 +88,7 @@ def partial_reading(
     return Text("partial reading", words, Role.READING)
 
 
-def write_up(
+def paragraph(
     made: Sequence[Matrix],
     measures: Sequence[Measure],
     controls: str,
@@ -99,7 +99,7 @@ def write_up(
     chosen = [made[0], *[matrix for matrix in made[1:] if matrix.partials][:1]]
     said: list[Words] = []
     for matrix in chosen:
-        tested = [pair for pair in matrix.strongest() if not math.isnan(matrix.pairs[pair].p)]
+        tested = matrix.tested()
         if len(tested) > _MOST_WRITTEN:
             said.append(f"Of {len(tested):,} correlations, the {_MOST_WRITTEN} strongest follow.")
         said += (
@@ -112,12 +112,41 @@ def write_up(
     return Text("apa", words, Role.READING, WRITE_UP)
 
 
+def write_up(
+    made: Sequence[Matrix], measures: Sequence[Measure], controls: str, options: Correlation
+) -> WriteUp:
+    """Of the first partial matrix, if there is one: that is what was asked."""
+    matrix = next((matrix for matrix in made if matrix.partials and matrix.tested()), made[0])
+    tested = matrix.tested()
+    clear = [pair for pair in tested if is_significant(matrix.pairs[pair].p, options.confidence)]
+    named = (clear or tested[:1])[:MOST_READ]
+    said = [_sentence(matrix, pair, measures, controls, options) for pair in named]
+    if (more := len(clear) - MOST_READ) > 0:
+        also = "1 was" if more == 1 else f"{more:,} were"
+        said.append(f"Of the other correlations, {also} statistically significant too.")
+    elif len(tested) > len(named):
+        said.append("No other correlation was statistically significant.")
+    table: Table | SharedTable | None = None
+    if len(measures) > 2:
+        is_shared = matrix.method is PEARSON and options.missing == "pairwise"
+        is_shared = is_shared and all(len(measure.categories) <= 2 for measure in measures)
+        table = SharedTable.CORRELATIONS if is_shared else apa_table(matrix, measures, controls)
+    both = f"{measures[0].name} and {measures[1].name}"
+    return WriteUp(
+        "write-up",
+        (joined(*said),),
+        table,
+        title=both if len(measures) == 2 else matrix.method.title,
+        variables=tuple(measure.column.id for measure in measures),
+    )
+
+
 def _sentence(
     matrix: Matrix, pair: Pair, measures: Sequence[Measure], controls: str, options: Correlation
 ) -> Words:
     found, method = matrix.pairs[pair], matrix.method
     opening = f"Controlling for {controls}, the" if matrix.partials else "The"
-    ranked = "rank " if "Spearman" in method.name or method is KENDALL else ""
+    ranked = "" if method in (PEARSON, PARTIAL) else "rank "
     return association.correlation_sentence(
         f"{opening} {ranked}correlation between {' and '.join(measures[i].name for i in pair)}",
         found,

@@ -4,15 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from regdesk.analyses.chapter.stars import starred
 from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.correlation.matrices import PARTIAL, PEARSON, Matrix
 from regdesk.analyses.correlation.measures import Measure, opening
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Number
-from regdesk.stats.scores import standardize
+from regdesk.results.wording import Form, Number, say
+from regdesk.stats.correlation import MOST_EXACT, Coefficient
 
 _SIG = "Sig. (2-tailed)"
 
@@ -21,12 +20,10 @@ def descriptive_statistics(measures: Sequence[Measure]) -> Table:
     mean, sd, n = Heading("Mean"), Heading("Std. Deviation"), Heading("N", form=Form.COUNT)
     rows = []
     for measure in measures:
-        values = measure.values[~np.isnan(measure.values)]
-        cells: dict[Heading, Value] = {mean: math.nan, sd: math.nan, n: len(values)}
-        if len(values):
-            scores = standardize(values)
-            cells[mean] = place_cell(scores.mean, measure.column, 2)
-            cells[sd] = size_cell(scores.sd, measure.column, 3)
+        cells: dict[Heading, Value] = {mean: math.nan, sd: math.nan, n: measure.n}
+        if tally := measure.tally:
+            cells[mean] = place_cell(tally.mean, measure.column, 2)
+            cells[sd] = size_cell(tally.sd, measure.column, 3)
         rows.append(Row((measure.name,), cells))
     return Table("descriptives", "Descriptive Statistics", ("",), (mean, sd, n), tuple(rows))
 
@@ -47,18 +44,21 @@ def matrix_table(matrix: Matrix, measures: Sequence[Measure], controls: str) -> 
             )
             for line, label in enumerate(labels)
         )
-    notes = (f"Controlling for {controls}.",) if matrix.partials else ()
+    notes = [f"Controlling for {controls}."] if matrix.partials else []
+    if any(found.is_exact for found in matrix.pairs.values()):
+        notes.append(
+            f"With {MOST_EXACT} cases or fewer, Sig. is exact. SPSS prints an approximation."
+        )
     method = matrix.method
-    return Table(method.name, method.title, ("", ""), headings, tuple(rows), notes=notes)
+    return Table(method.name, method.title, ("", ""), headings, tuple(rows), notes=tuple(notes))
 
 
 _Cells = tuple[Number | Noted | None, Number | None, Number | None]
 
 
 def _diagonal(matrix: Matrix, measures: Sequence[Measure], i: int) -> _Cells:
-    n = int(np.count_nonzero(~np.isnan(measures[i].values)))
     one = Number(1 if measures[i].varies else math.nan, Form.BOUNDED, 0)
-    return one, None, None if matrix.partials else Number(n, Form.COUNT)
+    return one, None, None if matrix.partials else Number(measures[i].n, Form.COUNT)
 
 
 def _cells(matrix: Matrix, i: int, j: int) -> _Cells:
@@ -75,12 +75,32 @@ def _marked(r: float, p: float) -> Number | Noted:
     return Number(r, Form.BOUNDED)
 
 
+def apa_table(matrix: Matrix, measures: Sequence[Measure], controls: str) -> Table:
+    """The lower triangle, for the chapter."""
+    numbers = [Heading(str(place), form=Form.BOUNDED) for place in range(1, len(measures))]
+
+    def cell(found: Coefficient) -> Value:
+        return starred(Number(found.r, Form.BOUNDED), found.p)
+
+    rows = tuple(
+        Row((f"{i + 1}. {measure.name}",), {numbers[j]: cell(matrix.pairs[j, i]) for j in range(i)})
+        for i, measure in enumerate(measures)
+    )
+    note = say(
+        "*N* = {n}.{held}",
+        n=matrix.sizes,
+        held=f" Controlling for {controls}." if matrix.partials else "",
+    )
+    title = matrix.method.title
+    return Table("apa table", title, ("Variable",), tuple(numbers), rows, notes=(note,), apa=True)
+
+
 def semipartial_table(matrix: Matrix, measures: Sequence[Measure], controls: str) -> Table:
     headings = tuple(Heading(m.name, form=Form.BOUNDED, named=True) for m in measures)
 
     def cell(i: int, j: int) -> Value:
         found = matrix.partials[min(i, j), max(i, j)]
-        return _marked(found.semipartial[i > j], found.coefficient.p)
+        return _marked(found.semipartial[0 if i < j else 1], found.coefficient.p)
 
     rows = tuple(
         Row((measure.name,), {heading: cell(i, j) for j, heading in enumerate(headings) if j != i})

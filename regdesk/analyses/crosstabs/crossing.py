@@ -1,6 +1,6 @@
 """The table of counts, with the names of its rows and columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.analyses.common.grouping import Counted, groups_of
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.column import Categories, Column, Kind
+from regdesk.data.vocabulary import pattern_of, plain
 from regdesk.stats import contingency
 from regdesk.work import Refusal
 
@@ -32,7 +33,7 @@ class Crossing:
     down: Side
     across: Side
     counts: Floats
-    """Whole numbers, with no empty row or column."""
+    """Whole numbers, unless scaled, with no empty row or column."""
     was_rounded: bool
 
     @property
@@ -65,8 +66,25 @@ class Crossing:
         return contingency.pearson_chi_square(self.counts)
 
     @cached_property
-    def exact(self) -> contingency.Exact:
-        return contingency.fisher_exact(self.counts)
+    def exact(self) -> contingency.ExactTest:
+        return contingency.fisher_exact(self.counts.round())
+
+    @cached_property
+    def standout(self) -> tuple[int, int]:
+        """The cell that the sentences are about: the one that most exceeds its expected count."""
+        residuals = contingency.adjusted_residuals(self.counts)
+        ties = np.argwhere(residuals >= residuals.max() - 1e-9 * max(residuals.max(), 1))
+
+        def likeness_to_an_event(cell: list[int]) -> tuple[bool, int]:
+            """Of the two equal cells in a 2 × 2 table: Yes, or else the later."""
+            name = plain(self.across.names[cell[1]])
+            return bool(pattern_of("ticks", "marks").fullmatch(name)), cell[1]
+
+        row, column = max(ties.tolist(), key=likeness_to_an_event)
+        return row, column
+
+    def scaled_to(self, n: float) -> "Crossing":
+        return replace(self, counts=self.counts * (n / self.n))
 
 
 def cross(rows: Column, columns: Column, cases: Counted) -> Crossing:

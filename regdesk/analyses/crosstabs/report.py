@@ -31,22 +31,29 @@ def report(options: Crosstabs, data: Dataset, run: Run) -> Iterator[Block]:
     require_cases(cases.sample, 1, "A table needs")
     run.checkpoint(0.2)
     crossing = cross(data[options.rows], data[options.columns], cases)
+    effective, claimed = cases.effective(), crossing
+    if effective is not cases and effective.counts is not None:
+        claimed = crossing.scaled_to(float(effective.counts.sum()))
     run.checkpoint(0.9)
 
     # Rounding the cells can change the total.
     yield replace(cases.sample.count, n=crossing.n)
     if crossing.is_testable:
-        yield sentences.reading(crossing, options.confidence)
-    yield from cases.notices
+        yield sentences.reading(claimed, options.confidence)
+    yield from effective.notices
     yield from _cautions(crossing, options)
     swap = SetOptions("Swap rows and columns", {"rows": options.columns, "columns": options.rows})
     yield tables.crosstabulation(crossing, options, swap)
     if crossing.is_testable:
         yield from _statistics(crossing, options)
+        if options.risk and crossing.has_odds_ratio:
+            yield sentences.odds_reading(claimed, options.confidence)
     if options.chart != "none":
         yield _chart(crossing, options.chart)
     if options.apa and crossing.is_testable:
-        yield sentences.write_up(crossing, options, cases.sample.left_out)
+        yield sentences.paragraph(claimed, options, cases.sample.left_out)
+    if crossing.is_testable:
+        yield sentences.write_up(crossing, claimed, options)
 
 
 def _statistics(crossing: Crossing, options: Crosstabs) -> Iterator[Block]:
@@ -55,15 +62,14 @@ def _statistics(crossing: Crossing, options: Crosstabs) -> Iterator[Block]:
         yield tables.symmetric_measures(crossing)
     if options.risk and crossing.has_odds_ratio:
         yield tables.risk_estimate(crossing, options.confidence)
-        yield sentences.odds_reading(crossing, options.confidence)
 
 
 def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
     if crossing.was_rounded:
         words = (
             "Some cells add up to a fraction of a case, and are rounded to whole numbers as in "
-            "SPSS. The tests need counts of cases: percentages or survey weights in their place "
-            "give wrong p-values."
+            "SPSS. The tables' tests need counts of cases: percentages or survey weights in their "
+            "place give wrong p-values."
         )
         yield Notice("rounded", words)
     if not crossing.is_testable:

@@ -1,5 +1,7 @@
 """A crosstabulation in plain words, and in APA's."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regdesk.analyses.common import association
@@ -16,7 +18,9 @@ from regdesk.analyses.common.evidence import (
 )
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.crosstabs.crossing import Crossing
-from regdesk.results.blocks import Role, Text
+from regdesk.analyses.crosstabs.tables import apa_table
+from regdesk.data.phrases import quoted
+from regdesk.results.blocks import Role, Text, WriteUp
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats import contingency
 
@@ -56,11 +60,9 @@ def _evidence(crossing: Crossing, confidence: float) -> Words:
 
 def _where(crossing: Crossing) -> Words:
     """The cell that most exceeds its expected count, against the other rows."""
-    residuals = contingency.adjusted_residuals(crossing.counts)
-    if residuals.max() < 1e-9:
+    if contingency.adjusted_residuals(crossing.counts).max() < 1e-9:
         return "Every row has the same percentages."
-    # Of the two equal cells in a 2 × 2 table, the later is usually the “yes”.
-    i, j = np.argwhere(residuals >= residuals.max() * (1 - 1e-9))[-1]
+    i, j = crossing.standout
     row, rest = crossing.counts[i], np.delete(crossing.counts, i, axis=0).sum(axis=0)
     two_rows = len(crossing.counts) == 2
     return say(
@@ -74,41 +76,81 @@ def _where(crossing: Crossing) -> Words:
     )
 
 
+def _facing(crossing: Crossing) -> Crossing:
+    """A 2 × 2 table turned so that the headline's group and event come first."""
+    rows, columns = ([place, 1 - place] for place in crossing.standout)
+    return replace(
+        crossing,
+        down=replace(crossing.down, names=tuple(crossing.down.names[i] for i in rows)),
+        across=replace(crossing.across, names=tuple(crossing.across.names[j] for j in columns)),
+        counts=crossing.counts[np.ix_(rows, columns)],
+    )
+
+
 def odds_reading(crossing: Crossing, confidence: float) -> Text:
-    counts, down, across = crossing.counts, crossing.down, crossing.across
+    faced = _facing(crossing)
+    counts, down, across = faced.counts, faced.down, faced.across
     odds = contingency.odds_ratio(counts, confidence / 100)
     risk = contingency.relative_risk(counts, 0, confidence / 100)
     words = say(
-        "The odds of {outcome} (rather than {other}) are {top_odds} for {top} and {bottom_odds} "
-        "for {bottom}. So they are {direction}: the odds for {top} are {ratio} times the odds for "
-        "{bottom} ({level} interval {low} to {high}){reverse}. Odds are not chances: the chance "
-        "of {outcome} is {top_share} against {bottom_share}, a relative risk of {risk}.",
+        "The chance of {outcome} is {top_share} for {top} and {bottom_share} for {bottom}, a "
+        "relative risk of {risk}. The odds are {top_odds} against {bottom_odds}, an odds ratio of "
+        "{ratio} ({level} interval {low} to {high}).",
         outcome=across.is_(0),
-        other=across.names[1],
         top=down.is_(0),
         bottom=down.is_(1),
+        top_share=percent(counts[0, 0] / counts[0].sum()),
+        bottom_share=percent(counts[1, 0] / counts[1].sum()),
+        risk=_ratio(risk.value),
         top_odds="{:,.0f} to {:,.0f}".format(*counts[0]),
         bottom_odds="{:,.0f} to {:,.0f}".format(*counts[1]),
-        direction="equal" if odds.value == 1 else f"higher for {down.is_(int(odds.value < 1))}",
         ratio=_ratio(odds.value),
         level=level_words(confidence),
         low=_ratio(odds.low),
         high=_ratio(odds.high),
-        reverse=""
-        if odds.value == 1
-        else say(", or {ratio} the other way round", ratio=_ratio(1 / odds.value)),
-        top_share=percent(counts[0, 0] / counts[0].sum()),
-        bottom_share=percent(counts[1, 0] / counts[1].sum()),
-        risk=_ratio(risk.value),
     )
-    return Text("odds", words, Role.READING)
+    turned = "" if crossing.standout[0] == 0 else "The table divides the other way round."
+    return Text("odds", joined(words, turned), Role.READING)
 
 
 def _ratio(value: float) -> Number:
     return Number(value, Form.ESTIMATE)
 
 
-def write_up(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
+def paragraph(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
+    words = joined(_test_sentences(crossing, options), left_out_sentence(left_out))
+    return Text("apa", words, Role.READING, WRITE_UP)
+
+
+def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> WriteUp:
+    """The test is of `claimed`, which differs under survey weights."""
+    assert options.rows is not None and options.columns is not None
+    i, j = crossing.standout
+    row, rest = crossing.counts[i], np.delete(crossing.counts, i, axis=0).sum(axis=0)
+    down, across = crossing.down, crossing.across
+    shares = say(
+        "{title} was {event} for {share} of cases in the {group} group of {by}, compared with "
+        "{other} {others}.",
+        title=across.title,
+        event=quoted(across.names[j]),
+        share=percent(row[j] / row.sum()),
+        group=quoted(down.names[i]),
+        by=down.title,
+        other=percent(rest[j] / rest.sum()),
+        others=f"in the {quoted(down.names[1 - i])} group"
+        if len(down.names) == 2
+        else "of the rest",
+    )
+    return WriteUp(
+        "write-up",
+        (joined(shares, _test_sentences(claimed, options)),),
+        apa_table(crossing),
+        title=f"{across.title} by {down.title}",
+        variables=(options.columns, options.rows),
+    )
+
+
+def _test_sentences(crossing: Crossing, options: Crosstabs) -> Words:
     counts, p = crossing.counts, _p(crossing)
     size = (
         say("φ = {phi}", phi=bounded(contingency.phi(counts)))
@@ -133,24 +175,23 @@ def write_up(crossing: Crossing, options: Crosstabs, left_out: str) -> Text:
         size=size,
     )
     unreliable = crossing.is_sparse and not crossing.is_two_by_two
-    words = joined(
+    return joined(
         result,
         _odds_sentence(crossing, options.confidence) if options.risk else "",
         "Some expected counts were small, so the test is approximate." if unreliable else "",
-        left_out_sentence(left_out),
     )
-    return Text("apa", words, Role.READING, WRITE_UP)
 
 
 def _odds_sentence(crossing: Crossing, confidence: float) -> Words:
     if not crossing.has_odds_ratio:
         return ""
-    odds = contingency.odds_ratio(crossing.counts, confidence / 100)
+    faced = _facing(crossing)
+    odds = contingency.odds_ratio(faced.counts, confidence / 100)
     return say(
         "The odds ratio of {outcome}, for {top} relative to {bottom}, was {ratio}{interval}.",
-        outcome=crossing.across.is_(0),
-        top=crossing.down.is_(0),
-        bottom=crossing.down.is_(1),
+        outcome=quoted(faced.across.names[0]),
+        top=quoted(faced.down.names[0]),
+        bottom=quoted(faced.down.names[1]),
         ratio=_ratio(odds.value),
         interval=interval_words(odds.low, odds.high, confidence, Form.ESTIMATE),
     )

@@ -53,6 +53,26 @@ def crosstabulation(crossing: Crossing, options: Crosstabs, swap: Action) -> Tab
     )
 
 
+def apa_table(crossing: Crossing) -> Table:
+    """Counts with their row percentages, for the chapter."""
+    down, across = crossing.down, crossing.across
+    headings = [Heading(name, across.title, named=True) for name in across.names]
+    total = Heading("Total", form=Form.COUNT)
+
+    def cell(count: float, among: float) -> Words:
+        share = Number(100 * count / among, Form.PERCENT)
+        return say("{count} ({share})", count=Number(count, Form.COUNT), share=share)
+
+    rows = []
+    lines = _with_totals(crossing.counts).tolist()
+    for name, (*counts, n) in zip((*down.names, "Total"), lines, strict=True):
+        cells = {h: cell(count, n) for h, count in zip(headings, counts, strict=True)}
+        rows.append(Row((name,), {**cells, total: n}))
+    title, note = f"{across.title} by {down.title}", "Percentages are within rows."
+    columns = (*headings, total)
+    return Table("apa table", title, (down.title,), columns, tuple(rows), notes=(note,), apa=True)
+
+
 def _cell_statistics(crossing: Crossing, options: Crosstabs) -> Iterator[tuple[str, Form, Floats]]:
     """Each ends in a row and a column of totals, but for the residuals, which have none."""
     counts = _with_totals(crossing.counts)
@@ -89,7 +109,8 @@ def chi_square_tests(crossing: Crossing) -> Table:
         note = "" if two_by_two else "Has a meaning only if the categories are in order."
         rows.append(_test("Linear-by-Linear Association", trend, note))
     rows.append(_valid_cases(crossing, _VALUE))
-    headings = (_VALUE, _DF, _ASYMPTOTIC, *((_EXACT_TWO, _EXACT_ONE) if two_by_two else ()))
+    exactly = (_EXACT_TWO, _EXACT_ONE) if two_by_two else ()
+    headings = (_VALUE, _DF, _ASYMPTOTIC, *exactly)
     return Table("tests", "Chi-Square Tests", ("",), headings, tuple(rows))
 
 

@@ -52,7 +52,8 @@ def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
     yield from (frequency_table(found, parts) for found in tallied)
     yield from _plots(options, data, numeric, tallied, parts)
     if options.apa:
-        yield from sentences.write_up(numeric, tallied, parts, cases.sample.left_out)
+        yield from sentences.paragraph(numeric, tallied, parts, cases.sample.left_out)
+    yield sentences.write_up(columns, numeric, parts)
 
 
 def _case_count(options: Descriptives, data: Dataset, columns: list[Column]) -> CaseCount:

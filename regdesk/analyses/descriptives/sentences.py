@@ -9,13 +9,16 @@ from regdesk.analyses.common.units import amount, extent
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Split
 from regdesk.analyses.descriptives.statistics import Summary
-from regdesk.data.column import Column
-from regdesk.data.phrases import listed
-from regdesk.results.blocks import Role, Text
+from regdesk.data.column import Column, Kind
+from regdesk.data.phrases import listed, quoted
+from regdesk.results.blocks import Role, SharedTable, Text, WriteUp
+from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
 
 _MOST_READ = 4
 _MOST_LISTED = 12
+_GROUP_MEAN = "{mean} for {group} (*SD* = {sd}, *n* = {n})"
+_LONE_CASE = "{mean} for {group} (*n* = {n})"
 
 Numeric = Mapping[Column, Sequence[Summary]]
 
@@ -42,8 +45,9 @@ def _centre(column: Column, whole: Summary) -> Words:
         if whole.quartiles[0] == whole.quartiles[2]
         else "the middle half of the cases lie between {low} and {high}"
     )
+    spread = " (*SD* {sd})" if whole.sd >= 0 else ""
     usual = say(
-        "{name} averages {mean}" + " (*SD* {sd})" * (whole.sd >= 0) + ", and " + middle + ".",
+        "{name} averages {mean}" + spread + ", and " + middle + ".",
         name=column.name,
         mean=amount(whole.mean, column, whole.sd),
         sd=extent(whole.sd, column),
@@ -89,7 +93,29 @@ def _commonest(found: Frequencies) -> Words:
     return say(sentence, name=found.column.name, commonest=listed(commonest, most=4), share=share)
 
 
-def write_up(
+def write_up(columns: Sequence[Column], numeric: Numeric, parts: Split) -> WriteUp:
+    """The chapter's Table 1 has the figures. Only what a mean would hide needs a sentence."""
+    skewed = [
+        say(
+            "{name} was {way} skewed (*Mdn* = {median})",
+            name=column.name,
+            way="positively" if whole.skew > 0 else "negatively",
+            median=amount(whole.quartiles[1], column, whole.sd),
+        )
+        for column, (*_, whole) in numeric.items()
+        if whole.n and whole.skew
+    ]
+    return WriteUp(
+        "write-up",
+        _contrast(numeric, parts),
+        _by_group(numeric, parts) if parts.groups and numeric else SharedTable.SAMPLE,
+        screening=(say("{each}.", each=_series(skewed[:_MOST_READ])),) if skewed else (),
+        title=f"Description by {parts.title}" if parts.groups else "Description of the Sample",
+        variables=tuple(column.id for column in columns if column.kind is not Kind.TEXT),
+    )
+
+
+def paragraph(
     numeric: Numeric, tallied: Sequence[Frequencies], parts: Split, left_out: str
 ) -> Iterator[Text]:
     said = [_means(column, found, parts) for column, found in numeric.items() if found[-1].sd >= 0]
@@ -100,6 +126,42 @@ def write_up(
     ]
     if said:
         yield Text("apa", joined(*said, left_out_sentence(left_out)), Role.READING, WRITE_UP)
+
+
+def _contrast(numeric: Numeric, parts: Split) -> tuple[Words, ...]:
+    """The variable whose groups lie furthest apart, in its own SDs."""
+    ends = {}
+    for column, (*groups, whole) in numeric.items():
+        ranked = sorted((group for group in groups if group.n), key=lambda group: group.mean)
+        if len(ranked) > 1 and whole.sd > 0 and column.kind is not Kind.DATE:
+            ends[(ranked[-1].mean - ranked[0].mean) / whole.sd] = (column, ranked[0], ranked[-1])
+    if not ends:
+        return ()
+    column, lowest, highest = ends[max(ends)]
+    words = say(
+        "The mean of {name} ranged from {low} in the {bottom} group of {title} to {high} in the "
+        "{top} group.",
+        name=column.name,
+        title=parts.title,
+        low=Number(lowest.mean, Form.ESTIMATE),
+        high=Number(highest.mean, Form.ESTIMATE),
+        bottom=quoted(lowest.part.name),
+        top=quoted(highest.part.name),
+    )
+    return (words,)
+
+
+def _by_group(numeric: Numeric, parts: Split) -> Table:
+    n = Heading("n", form=Form.COUNT)
+    mean, sd = (Heading(symbol, form=Form.ESTIMATE) for symbol in ("M", "SD"))
+    rows = tuple(
+        Row((column.name, group.part.name), {n: group.n, mean: group.mean, sd: group.sd})
+        for column, (*groups, _) in numeric.items()
+        for group in groups
+        if column.kind is not Kind.DATE
+    )
+    title = f"Means and Standard Deviations by {parts.title}"
+    return Table("apa table", title, ("Variable", parts.title), (n, mean, sd), rows, apa=True)
 
 
 def _means(column: Column, found: Sequence[Summary], parts: Split) -> Words:
@@ -114,10 +176,7 @@ def _means(column: Column, found: Sequence[Summary], parts: Split) -> Words:
 
     whole = say("The mean of {name} was {mean} (*SD* = {sd}, *N* = {n}).", **figures(found[-1]))
     each = [
-        say(
-            "{mean} for {group} (" + "*SD* = {sd}, " * (group.n > 1) + "*n* = {n})",
-            **figures(group),
-        )
+        say(_GROUP_MEAN if group.n > 1 else _LONE_CASE, **figures(group))
         for group in found[:-1]
         if group.n
     ]

@@ -53,14 +53,17 @@ class Checked:
     @property
     def caveats(self) -> str:
         troubles = listed(words for check, words in _CAVEATS.items() if self.shows(check))
-        return f"The checks found signs of {troubles}, which calls for caution." * bool(troubles)
+        if not troubles:
+            return ""
+        return f"The checks found signs of {troubles}, which calls for caution."
 
 
 def checked(pair: Pair, checkpoint: Checkpoint) -> Checked:
     # Standard scores give the same verdicts as the values, and cannot overflow.
     x = pair.cloud.across.z
     y = x if pair.is_perfect else pair.cloud.up.z
-    cases = case_statistics(least_squares(Design((x,), y), checkpoint), checkpoint)
+    design = Design((x,), y, frequencies=pair.cloud.frequencies)
+    cases = case_statistics(least_squares(design, checkpoint), checkpoint)
     subject = Subject(cases, (Source(x),), checkpoint)
     return Checked(pair, subject, check_residuals(subject))
 
@@ -104,17 +107,18 @@ def _strips(checks: Checked) -> Table:
     sd, variance = (Heading(text, "Residuals") for text in ("Std. Deviation", "Variance"))
     rows: list[Row] = []
     for own in filter(len, members_of(strips, int(strips.max()) + 1)):
-        x, spread = cloud.x[own], standardize(cloud.misses[own]).sd * cloud.up.sd
+        x, counts = cloud.x[own], cloud.counts[own]
+        spread = standardize(cloud.misses[own], counts).sd * cloud.up.sd
         cells = {
             start: place_cell(float(x.min()), pair.x, 0),
             end: place_cell(float(x.max()), pair.x, 0),
-            n: Number(len(own), Form.COUNT),
-            mean: place_cell(standardize(cloud.y[own]).mean, pair.y, 2),
+            n: Number(float(counts.sum()), Form.COUNT),
+            mean: place_cell(standardize(cloud.y[own], counts).mean, pair.y, 2),
             sd: size_cell(spread, pair.y, 3),
             variance: Number(spread * spread, Form.ESTIMATE),
         }
         rows.append(Row((str(len(rows) + 1),), cells))
-    ratio, sizes = variance_ratio(cloud.misses, strips, np.ones(cloud.n))
+    ratio, sizes = variance_ratio(cloud.misses, strips, cloud.counts)
     rows.append(Row(("Variance ratio",), {variance: ratio}))
     notes: list[Words] = [
         "The ratio is the largest variance over the smallest, each with divisor n − 1. (The ratio "

@@ -19,6 +19,7 @@ from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, joined, say
 from regdesk.stats.correlation import tested
 from regdesk.stats.groups import Grouped, Relation, grouped
+from regdesk.stats.scores import counts_among
 
 MOST_GROUPS = 2000
 MOST_COLOURS = 12
@@ -55,7 +56,9 @@ def groups_in(pair: Pair, column: Column) -> Groups | Notice:
         found = groups_of(column, rows, MOST_GROUPS, "Colour by")
         codes = np.full(len(has), -1, dtype=np.int32)
         codes[has] = found.codes
-        relations = grouped(pair.cloud.x[has], pair.cloud.y[has], found.codes)
+        cloud = pair.cloud
+        counts = counts_among(cloud.frequencies, has)
+        relations = grouped(cloud.x[has], cloud.y[has], found.codes, counts)
         return Groups(column.name, found.names, codes, relations)
     words = f"{column.name} {fault}, so it does not sort the cases into groups and is ignored."
     return Notice("no groups", words, actions=(SetOptions("Remove it", {"group": None}),))
@@ -94,7 +97,7 @@ def group_notices(groups: Groups, pair: Pair) -> Iterator[Notice]:
         )
         lines = SetOptions("Draw a line for each group", {"group_lines": True})
         offered = groups.are_coloured and not pair.options.group_lines
-        yield Notice("reversal", reversal, actions=(lines,) * offered)
+        yield Notice("reversal", reversal, actions=(lines,) if offered else ())
 
 
 def group_tables(groups: Groups, pair: Pair) -> Iterator[Table]:

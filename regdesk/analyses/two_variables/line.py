@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from regdesk.analyses.common import association
 from regdesk.analyses.common.evidence import (
     WRITE_UP,
-    bounded,
     interval_headings,
     is_significant,
     left_out_sentence,
@@ -17,7 +16,8 @@ from regdesk.analyses.common.units import estimate, extent, place_cell, size_cel
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import sd_line_slope
 from regdesk.data.column import Column, Kind
-from regdesk.results.blocks import Block, Level, Notice, Role, Text
+from regdesk.results.blocks import Block, Level, Notice, Role, Text, WriteUp
+from regdesk.results.figure import Figure
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
 
@@ -244,7 +244,23 @@ def opening(pair: Pair, caveats: str) -> Text:
     return Text("reading", words, Role.READING)
 
 
-def write_up(pair: Pair, caveats: str) -> Text:
+def paragraph(pair: Pair, caveats: str) -> Text:
+    words = joined(_findings(pair), left_out_sentence(pair.sample.left_out), caveats)
+    return Text("apa", words, Role.READING, WRITE_UP)
+
+
+def write_up(pair: Pair, caveats: str, figure: Figure) -> WriteUp:
+    return WriteUp(
+        "write-up",
+        (_findings(pair),),
+        figure=figure,
+        title=f"{pair.y.name} and {pair.x.name}",
+        checks=caveats,
+        variables=(pair.y.id, pair.x.id),
+    )
+
+
+def _findings(pair: Pair) -> Words:
     cloud, confidence = pair.cloud, pair.options.confidence
     low, high = cloud.slope_interval(pair.level)
     correlation = association.correlation_sentence(
@@ -252,22 +268,15 @@ def write_up(pair: Pair, caveats: str) -> Text:
     )
     regression = say(
         "In a simple linear regression, {x} accounted for {share} of the variance in {y}, "
-        "*R*² = {squared}, with a slope of *B* = {slope}, *SE* = {error}, {level} CI "
+        "with a slope of *B* = {slope}, *SE* = {error}, {level} CI "
         "[{low}, {high}].",
         x=pair.x.name,
         y=pair.y.name,
         share=percent(cloud.r**2),
-        squared=bounded(cloud.r**2),
         level=level_words(confidence),
         slope=estimate(cloud.slope),
         error=estimate(cloud.slope_error),
         low=estimate(low),
         high=estimate(high),
     )
-    left_out = left_out_sentence(pair.sample.left_out)
-    return Text(
-        "apa",
-        joined(correlation, regression, left_out, caveats),
-        Role.READING,
-        WRITE_UP,
-    )
+    return joined(correlation, regression)

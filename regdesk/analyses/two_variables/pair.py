@@ -7,15 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
-from regdesk.analyses.common.cases import Sample, complete_cases
+from regdesk.analyses.common.cases import Sample
 from regdesk.analyses.common.charts import axis_of
-from regdesk.analyses.common.grouping import require_cases
+from regdesk.analyses.common.grouping import counted_cases, require_cases
 from regdesk.analyses.common.units import amount
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Notice
 from regdesk.results.figure import Layer, Plot
 from regdesk.results.wording import Number
 from regdesk.stats.cloud import Cloud, DecisiveCase
@@ -33,6 +34,8 @@ class Pair:
     sample: Sample
     cloud: Cloud
     case_name: Callable[[int], str]
+    notices: tuple[Notice, ...]
+    """On the weights."""
 
     @property
     def both(self) -> str:
@@ -46,11 +49,11 @@ class Pair:
     def is_perfect(self) -> bool:
         return self.cloud.unexplained == 0
 
-    def sd_of(self, sample_sd: float, n: int) -> float:
+    def sd_of(self, sample_sd: float, n: float) -> float:
         """An SD with the divisor that the user has chosen."""
         if self.options.sd == "sample":
             return sample_sd
-        return 0.0 if n == 1 else float(sample_sd * np.sqrt((n - 1) / n))
+        return 0.0 if n <= 1 else float(sample_sd * np.sqrt((n - 1) / n))
 
     @property
     def divisor(self) -> str:
@@ -106,7 +109,8 @@ def pair_of(options: TwoVariables, data: Dataset) -> Pair:
     x, y = data[options.x], data[options.y]
     if x is y:
         raise Refusal(f"{x.name} is both the outcome and the predictor. Choose two variables.")
-    sample = complete_cases(data, (x.id, y.id))
+    cases = counted_cases(data, (x.id, y.id), None)
+    sample = cases.sample
     require_cases(sample, 3, "Any two points lie on a line, so this needs")
     across, up = x.values[sample.rows], y.values[sample.rows]
     for column, values in ((x, across), (y, up)):
@@ -115,4 +119,10 @@ def pair_of(options: TwoVariables, data: Dataset) -> Pair:
                 f"{column.name} is {column.spelled(values[0])} in every case used. Both variables "
                 "must vary for there to be a correlation or a line."
             )
-    return Pair(options, x, y, sample, Cloud.of(across, up), case_namer(data))
+    cases = cases.effective(up)
+    if cases.counts is not None and round(cases.counts.sum()) < 3:
+        raise Refusal(
+            "One or two rows carry nearly all the weight, and any two points lie on a line."
+        )
+    cloud = Cloud.of(across, up, cases.counts)
+    return Pair(options, x, y, sample, cloud, case_namer(data), cases.notices)

@@ -27,7 +27,6 @@ from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.describe import Tally
 from regdesk.stats.distributions import normal_below
-from regdesk.stats.scores import standardize
 
 _N = Heading("N", form=Form.COUNT)
 _PREDICTED = Heading("Predicted Value")
@@ -57,10 +56,6 @@ def prediction_step(pair: Pair, doubts: tuple[Notice, ...]) -> Iterator[Block]:
     yield from doubts
 
 
-def _strip_mean(strip: Strip) -> float:
-    return standardize(strip.y).mean if len(strip.y) else math.nan
-
-
 def _strip_plot(strip: Strip) -> Plot:
     pair, cloud, at = strip.pair, strip.pair.cloud, np.array([strip.at])
     layers: list[Layer] = [
@@ -73,7 +68,7 @@ def _strip_plot(strip: Strip) -> Plot:
         layers.append(Line(beyond, cloud.line(beyond), dashed=True, colour=Tone.FIT))
     layers += [
         Points(at, np.array([strip.predicted]), colour=Tone.FIT, name="Line's prediction"),
-        Points(at, np.array([_strip_mean(strip)]), colour=1, name="Mean of the strip"),
+        Points(at, np.array([strip.scores.mean]), colour=1, name="Mean of the strip"),
         Handle(strip.at, strip.dragged_to, strip.width, step=strip.key_step, colour=2),
     ]
     return pair.plot(*layers)
@@ -96,7 +91,7 @@ def _four_predictions(strip: Strip) -> Table:
     z = cloud.r * strip.z
     ways = {
         Heading("Baseline"): (cloud.up.mean, cloud.n),
-        Heading("Strip"): (_strip_mean(strip), len(strip.y)),
+        Heading("Strip"): (strip.scores.mean, strip.n),
         Heading("Regression Line"): (strip.predicted, cloud.n),
         Heading("Percentile Rank"): (cloud.up.mean + z * pair.sd_y, cloud.n),
     }
@@ -136,7 +131,7 @@ def _extrapolation(strip: Strip) -> Notice:
 
 
 def _reading(strip: Strip) -> Words:
-    pair, count = strip.pair, len(strip.y)
+    pair, count = strip.pair, math.ceil(strip.n - 1e-9)
     line = say(
         "At {place} the line predicts {predicted} for {y}, against {baseline} if {x} is ignored.",
         place=_place(strip),
@@ -149,7 +144,7 @@ def _reading(strip: Strip) -> Words:
         "The {cases} in the strip {verb} {mean}.",
         cases=counted(count, "case"),
         verb="has" if count == 1 else "average",
-        mean=pair.y_amount(_strip_mean(strip)),
+        mean=pair.y_amount(strip.scores.mean),
     )
     return joined(line, seen if count else "No case lies in the strip: move it or widen it.")
 
@@ -195,9 +190,7 @@ def _percentiles(strip: Strip) -> Table:
                 value: place_cell(at, column, 2),
                 z: score,
                 normal: 100 * float(normal_below(score)),
-                seen: 50
-                * int(np.count_nonzero(values < at) + np.count_nonzero(values <= at))
-                / cloud.n,
+                seen: 50 * (cloud.among(values < at) + cloud.among(values <= at)) / cloud.n,
             },
         )
         for label, column, values, at, score in steps
@@ -213,15 +206,15 @@ def _percentiles(strip: Strip) -> Table:
 
 
 def _spread(strip: Strip) -> Table:
-    pair, count = strip.pair, len(strip.y)
+    pair, count = strip.pair, strip.n
     mean, sd = Heading("Mean"), Heading("Std. Deviation")
-    own = pair.sd_of(standardize(strip.y).sd, count) if count else math.nan
+    own = pair.sd_of(strip.scores.sd, count) if count else math.nan
 
     def cells(centre: float, spread: float) -> dict[Heading, Value]:
         return {mean: place_cell(centre, pair.y, 2), sd: size_cell(spread, pair.y, 3)}
 
     rows = (
-        Row(("Cases in the strip",), {_N: count} | cells(_strip_mean(strip), own)),
+        Row(("Cases in the strip",), {_N: count} | cells(strip.scores.mean, own)),
         Row(("Normal curve",), cells(strip.predicted, pair.rms_error)),
     )
     return Table("strip spread", "Spread in the Strip", ("",), (_N, mean, sd), rows)
@@ -231,7 +224,7 @@ def _curve_plot(strip: Strip) -> Plot:
     pair, layers = strip.pair, list[Layer]()
     area, upright = 1.0, Axis("Density")
     if len(strip.y):
-        tally = Tally.of(strip.y)
+        tally = Tally.of(strip.y, strip.counts)
         edges = tally.bin_edges()
         area, upright = tally.n * float(edges[1] - edges[0]), Axis("Frequency", whole=True)
         layers.append(histogram_bars(edges, tally.counts_in(edges), "Cases in the strip"))
@@ -279,13 +272,13 @@ def _shares(strip: Strip) -> Table:
     for (label, among), ends, share in zip(
         bands.items(), edges, _normal_shares(strip), strict=True
     ):
-        count = int(np.count_nonzero(among))
+        count = float(strip.counts @ among)
         cells: dict[Heading, Value] = {
             heading: place_cell(at, strip.pair.y, min(more, 2))
             for heading, at in zip((start, end), ends, strict=True)
             if at is not None
         }
-        cells |= {normal: 100 * share, seen: 100 * count / (len(y) or math.nan), _N: count}
+        cells |= {normal: 100 * share, seen: 100 * count / (strip.n or math.nan), _N: count}
         rows.append(Row((label,), cells))
     headings = (start, end, normal, seen, _N)
     return Table("shares", "Shares of the Strip", ("",), headings, tuple(rows))

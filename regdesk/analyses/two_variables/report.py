@@ -24,6 +24,7 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
 
     yield pair.sample.count
     yield line.opening(pair, checked.caveats)
+    yield from pair.notices
     if pair.decisive:
         yield decisive_case_notice(
             pair.cloud, pair.decisive, pair.sample.rows, pair.both, pair.case_name
@@ -57,7 +58,8 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     yield _heading(6)
     yield from prediction_step(pair, checks.prediction_doubts(checked))
     if options.apa:
-        yield line.write_up(pair, checked.caveats)
+        yield line.paragraph(pair, checked.caveats)
+    yield line.write_up(pair, checked.caveats, scatter.chapter_figure(pair))
 
 
 def _heading(step: int) -> Text:

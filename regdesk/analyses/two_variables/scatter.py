@@ -28,6 +28,7 @@ from regdesk.results.figure import (
 )
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, joined, say
+from regdesk.stats.cloud import Cloud
 from regdesk.stats.groups import grouped
 from regdesk.stats.scores import members_of
 from regdesk.stats.smooth import smooth
@@ -46,7 +47,7 @@ def scatter_step(pair: Pair, groups: Groups | None) -> Iterator[Block]:
         if options.mean_band or options.individual_band
         else "",
         f"Only the {MOST_GAPS} largest residual gaps are drawn."
-        if options.gaps and pair.cloud.n > MOST_GAPS
+        if options.gaps and len(pair.cloud.x) > MOST_GAPS
         else "",
     )
     words = f"{pair.x.name} (x) is used to predict {pair.y.name} (y)."
@@ -60,7 +61,7 @@ def scatter_step(pair: Pair, groups: Groups | None) -> Iterator[Block]:
 def _scatter(pair: Pair, groups: Groups | None) -> Plot:
     return pair.plot(
         *_behind(pair),
-        *pile_sizes(pair.cloud.x, pair.cloud.y, "Number of cases"),
+        *pile_sizes(pair.cloud.x, pair.cloud.y, "Number of cases", pair.cloud.frequencies),
         *cases(pair, groups, pair.cloud.y),
         *_lines(pair),
         *(_group_summaries(pair, groups) if groups else ()),
@@ -68,9 +69,27 @@ def _scatter(pair: Pair, groups: Groups | None) -> Plot:
     )
 
 
+def chapter_figure(pair: Pair) -> Figure:
+    """Without the layers that are there to teach."""
+
+    def build() -> Plot:
+        cloud = pair.cloud
+        x = np.linspace(*cloud.x_range, 60)
+        reach = cloud.reach(x, pair.level, individual=False)
+        band = Band(x, cloud.line(x) - reach, cloud.line(x) + reach, colour=Tone.FIT)
+        line = replace(regression_line(pair), name="")
+        return pair.plot(band, Points(cloud.x, cloud.y, pair.sample.rows), line)
+
+    note = say(
+        "The line is the least-squares fit, and the band is its {level} confidence interval.",
+        level=level_words(pair.options.confidence),
+    )
+    return Figure("chapter scatter", f"{pair.y.name} by {pair.x.name}", build, note)
+
+
 def cases(pair: Pair, groups: Groups | None, heights: Floats) -> Iterator[Points]:
     """A point for each case, coloured by its group."""
-    x, rows, flagged = pair.cloud.x, pair.sample.rows, np.zeros(pair.cloud.n, dtype=bool)
+    x, rows, flagged = pair.cloud.x, pair.sample.rows, np.zeros(len(heights), dtype=bool)
     if pair.decisive:
         flagged[pair.decisive.place] = True
     named = tuple(rows[flagged].tolist())
@@ -104,7 +123,7 @@ def _behind(pair: Pair) -> Iterator[Layer]:
             reach = cloud.reach(x, pair.level, individual)
             yield Band(x, cloud.line(x) - reach, cloud.line(x) + reach, colour=tone, name=name)
     if options.gaps:
-        drawn = min(MOST_GAPS, cloud.n)
+        drawn = min(MOST_GAPS, len(cloud.x))
         largest = np.argpartition(np.abs(cloud.misses), -drawn)[-drawn:]
         x = cloud.x[largest]
         yield Segments(x, cloud.y[largest], x, cloud.line(x), colour=Tone.GUIDE, name="Residuals")
@@ -131,15 +150,15 @@ def _lines(pair: Pair) -> Iterator[Layer]:
     if options.line or options.gaps:
         yield regression_line(pair)
     if options.smooth:
-        yield from _smooth(cloud.x, cloud.y)
+        yield from _smooth(cloud, cloud.y)
 
 
 def sd_line_slope(pair: Pair) -> float:
     return math.copysign(pair.sd_y / pair.sd_x, pair.cloud.r or 1)
 
 
-def _smooth(x: Floats, y: Floats) -> Iterator[Line]:
-    curve = smooth(x, y)
+def _smooth(cloud: Cloud, heights: Floats) -> Iterator[Line]:
+    curve = smooth(cloud.x, heights, cloud.frequencies)
     if len(curve.x):
         yield Line(curve.x, curve.y, colour=_SMOOTH, name="Smooth")
 
@@ -147,7 +166,7 @@ def _smooth(x: Floats, y: Floats) -> Iterator[Line]:
 def _summaries(pair: Pair) -> Iterator[Layer]:
     cloud = pair.cloud
     if pair.options.averages:
-        found = grouped(cloud.x, cloud.y, _columns(pair))
+        found = grouped(cloud.x, cloud.y, _columns(pair), cloud.frequencies)
         yield Line(found.x_means, found.y_means, dashed=True, colour=Tone.ALERT)
         yield Points(found.x_means, found.y_means, colour=Tone.ALERT, name="Graph of averages")
     if pair.options.quadrants:
@@ -216,7 +235,7 @@ def residual_figure(pair: Pair, groups: Groups | None) -> Figure:
             Rule(pair.rms_error, dashed=True, colour=Tone.GUIDE, name="± 1 RMS error"),
             Rule(-pair.rms_error, dashed=True, colour=Tone.GUIDE),
             *cases(pair, groups, residuals),
-            *(() if pair.is_perfect else _smooth(pair.cloud.x, residuals)),
+            *(() if pair.is_perfect else _smooth(pair.cloud, residuals)),
         )
         return Plot(axis_of(pair.x), Axis("Residual"), layers, pair.case_name)
 

@@ -16,6 +16,6 @@ def squares_step(pair: Pair) -> Iterator[Block]:
         return
     cloud = pair.cloud
     scatter = pair.plot(Points(cloud.x, cloud.y, pair.sample.rows))
-    pictures = LeastSquaresPictures(scatter, cloud.line(cloud.x))
+    pictures = LeastSquaresPictures(scatter, cloud.line(cloud.x), cloud.frequencies)
     yield pictures.trial()
     yield pictures.sums()

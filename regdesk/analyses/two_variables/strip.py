@@ -14,6 +14,7 @@ from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Controls, Slider
 from regdesk.stats.describe import round_step
 from regdesk.stats.distributions import normal_below, normal_quantile
+from regdesk.stats.scores import Scores, standardize
 from regdesk.work import Refusal
 
 _FARTHEST = 1e12
@@ -37,6 +38,19 @@ class Strip:
     @cached_property
     def y(self) -> Floats:
         return self.pair.cloud.y[self.inside]
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.pair.cloud.counts[self.inside]
+
+    @property
+    def n(self) -> float:
+        return float(self.counts.sum())
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Of y within the strip. NaN if it is empty."""
+        return standardize(self.y, self.counts) if self.n else Scores(math.nan, math.nan, self.y)
 
     @property
     def z(self) -> float:
@@ -135,7 +149,7 @@ def strip_controls(strip: Strip) -> Controls:
         "strip",
         "Drag the strip on its plot, or move it here",
         sliders,
-        (SetOptions("Reset", cleared),) * is_moved,
+        (SetOptions("Reset", cleared),) if is_moved else (),
     )
 
 

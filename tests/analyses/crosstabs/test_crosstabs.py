@@ -58,15 +58,21 @@ def test_the_odds_ratio_is_said_with_its_direction():
     assert odds["Value"] == pytest.approx(4 / 9)
     assert shown.cells("Risk Estimate", "For cohort Cured = Yes")["Value"] == pytest.approx(1.5)
     said = shown.says("odds")
-    assert "odds of Cured = No (rather than Yes) are 20 to 30 for Group = Drug" in said
-    assert "higher for Group = Placebo: the odds for Group = Drug are 0.44 times" in said
-    assert "2.25 the other way round" in said
+    assert "Cured = Yes is 60.0% for Group = Drug and 40.0% for Group = Placebo" in said
+    assert "a relative risk of 1.50" in said
+    assert "an odds ratio of 2.25" in said
 
 
-def test_the_users_order_of_categories_turns_the_odds_ratio_round():
-    data = changed(counted([[20, 30], [30, 20]]), "Cured", order=("Yes", "No"))
-    said = Shown(Crosstabs(0, 1, 2), data).says("odds")
-    assert "higher for Group = Drug: the odds for Group = Drug are 2.25 times" in said
+@pytest.mark.parametrize("order", [("No", "Yes"), ("Yes", "No")])
+@pytest.mark.parametrize(
+    ("counts", "group"), [([[20, 30], [30, 10]], "Drug"), ([[30, 10], [20, 30]], "Placebo")]
+)
+def test_the_headline_and_the_relative_risk_describe_one_event(counts, group, order):
+    shown = Shown(Crosstabs(0, 1, 2), changed(counted(counts), "Cured", order=order))
+    assert f"60.0% of the cases with Group = {group} have Cured = Yes" in shown.says("reading")
+    assert f"Cured = Yes is 60.0% for Group = {group}" in shown.says("odds")
+    assert "relative risk of 2.40" in shown.says("odds")
+    assert f"odds ratio of “Yes”, for “{group}”" in shown.says("apa")
 
 
 def test_the_write_up_is_in_apa_form():

@@ -178,7 +178,8 @@ def test_unequal_spread_is_said_beside_the_shares_and_agrees_with_regression():
     regression = Shown(Regression(1, (TermBlock((Term((0,)),)),)), shown.data)
     for row in _rows(shown, "Assumption Checks"):
         theirs = regression.cells("Assumption Checks", row["labels"][0])
-        assert row["cells"]["Verdict"] == theirs["Verdict"]
+        # Regression's conclusions allow for it, so there it is less than a problem.
+        assert (row["cells"]["Verdict"] == "OK") == (theirs["Verdict"] == "OK")
 
 
 def test_an_outlier_that_breaks_r_is_named_flagged_and_can_be_excluded(heights):
