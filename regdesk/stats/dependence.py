@@ -67,6 +67,14 @@ def autocorrelation(residuals: Floats) -> tuple[float, float]:
     return r, float(normal_below(-(r + 1 / n) * np.sqrt(n + 2)))
 
 
+def trend_p(x: Floats, y: Floats) -> float:
+    """Two-sided, of their correlation."""
+    if len(x) < 3 or not x.std() * y.std() > 0:
+        return 1.0
+    r_squared, df = min(np.corrcoef(x, y)[0, 1] ** 2, 1 - 1e-15), len(x) - 2
+    return float(f_upper(df * r_squared / (1 - r_squared), 1, df))
+
+
 def beyond_curves(
     residuals: Floats, numbers: Sequence[Floats], dummies: Sequence[Floats]
 ) -> Floats:

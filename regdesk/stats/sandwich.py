@@ -93,7 +93,9 @@ def newey_west(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Vcov:
     for ends in np.array_split(np.arange(1, n + width), n // 10_000 + 1):
         windows = running[np.minimum(ends, n)] - running[np.maximum(ends - width, 0)]
         meat += windows.T @ windows / width
-    df = min(1.5 * n / width, n - model.width)
+    # Scores sum to 0, which shrinks the estimate by a known share (Kiefer and Vogelsang).
+    meat /= 1 - width / n + (width / n) ** 2 / 3
+    df = min(1.5 * n / width, n - model.width, _effective_df(model))
     return Vcov(model.root @ root_of(meat), df, VcovKind.NEWEY_WEST)
 
 
@@ -103,9 +105,21 @@ def bandwidth(residuals: Floats) -> int:
     The usual few lags leave a test that rejects far too often.
     """
     n = len(residuals)
-    r = min(abs(float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))), 0.97)
+    r = min(abs(_lag_one(residuals)), 0.97)
     andrews = 1.1447 * (4 * r**2 * n / (1 - r**2) ** 2) ** (1 / 3)
     return min(ceil(max(1.3 * sqrt(n), andrews)), max(n // 2, 1))
+
+
+def _effective_df(model: WorkingModel) -> float:
+    """A series that wanders holds only a few independent stretches, however long it is."""
+    n, r = len(model.residuals), max(_lag_one(model.residuals), 0)
+    # Residuals understate it, and most of all near a random walk.
+    r = min(r + (1 + (3 + 3 * model.width) * r**2) / n, 1)
+    return max(n * (1 - r) / (1 + r) - 1, 1.5)
+
+
+def _lag_one(residuals: Floats) -> float:
+    return float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
 
 
 def _deleted_scores(model: WorkingModel, span: slice, basis: Floats) -> Floats:

@@ -23,6 +23,12 @@ def pupils_in_classes(random):
     return {"Class": [f"C{c}" for c in of], "x": of % 2, "y": y}, ["x"], {}
 
 
+def few_classes(random):
+    of = np.repeat(np.arange(10), 20)
+    y = random.normal(0, 0.3, 10)[of] + random.normal(size=200)
+    return {"Group": [f"G{c}" for c in of], "x": of % 2, "y": y}, ["x"], {}
+
+
 def repeated_measures(random):
     of, week = np.tile(np.arange(30), 4), np.repeat([0, 4, 8, 12], 30)
     y = random.normal(0, 0.6**0.5, 30)[of] + random.normal(0, 0.4**0.5, 120)
@@ -56,6 +62,11 @@ def time_series(random):
     return {"Year": 1920 + np.arange(100), "x": x, "y": y}, ["x"], {}
 
 
+def random_walks(random):
+    x, y = random.normal(size=(2, 60)).cumsum(axis=1)
+    return {"Year": 1960 + np.arange(60), "x": x, "y": y}, ["x"], {}
+
+
 def stepwise_on_noise(random):
     names = ["x", *(f"z{j}" for j in range(19))]
     columns = {name: random.normal(size=100) for name in ("y", *names)}
@@ -80,6 +91,7 @@ def skewed_predictor(random):
 
 NULL_DESIGNS = (
     pupils_in_classes,
+    few_classes,
     repeated_measures,
     unequal_groups,
     growing_spread,
@@ -114,7 +126,7 @@ def false_findings(design, studies, **switches):
 
 def main(studies):
     print("False findings, by default and with --classical")
-    for design in NULL_DESIGNS:
+    for design in (*NULL_DESIGNS, random_walks):
         rates = false_findings(design, studies), false_findings(design, studies, classical=True)
         print(f"  {design.__name__:30} {rates[0]:6.1%} {rates[1]:6.1%}")
     intervals = [found["R Square"] for found in conclusions(skewed_predictor, studies)]

@@ -56,7 +56,8 @@ def test_newey_west_is_bartletts_sum_over_deleted_scores():
     oracle = sm.OLS(Y, sm.add_constant(X)).fit()
     scores = oracle.model.exog * oracle.get_influence().resid_press[:, None]
     lags = np.abs(np.subtract.outer(np.arange(70), np.arange(70)))
-    weights = np.maximum(1 - lags / bandwidth(oracle.resid), 0)
+    b = bandwidth(oracle.resid) / 70
+    weights = np.maximum(1 - lags / (70 * b), 0) / (1 - b + b**2 / 3)
     wanted = (
         oracle.normalized_cov_params @ scores.T @ weights @ scores @ oracle.normalized_cov_params
     )

@@ -1,11 +1,9 @@
 """Chooses the standard errors that a model's conclusions rest on, and applies them."""
 
-import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from regdesk.analyses.common.evidence import bounded
+from regdesk.analyses.common.grouping import are_survey_weights
 from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.models.grouping import clusters_of, find_clusters
@@ -18,7 +16,6 @@ from regdesk.stats.clustered import cr2
 from regdesk.stats.sandwich import hc3, newey_west
 from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
-_COUNT_NAME = re.compile(r"(?i)freq|count|^n$|^n[\W_]|number")
 _REMEDIES = {
     Basis.CLUSTERED: Remedy.CLUSTERS,
     Basis.SERIAL: Remedy.SERIAL,
@@ -78,19 +75,11 @@ def resting_on(fitted: Fitted, grounds: Grounds, checkpoint: Checkpoint = unwatc
     return replace(fitted, vcov=vcov, basis=grounds.basis, earlier=earlier)
 
 
-def are_survey_weights(frame: ModelFrame) -> bool:
-    """Whether the frequencies are plainly not counts of identical cases."""
-    weights = frame.design.frequencies
-    if frame.frequency is None or weights is None:
+def has_survey_weights(frame: ModelFrame) -> bool:
+    column, weights = frame.frequency, frame.design.frequencies
+    if column is None or weights is None:
         return False
-    if (weights % 1).any():
-        return True
-    if _COUNT_NAME.search(frame.frequency.name) or np.median(weights) < 10:
-        return False
-    # A table of counts has rare cells, and few people share a measurement to its last digit.
-    no_rare_cell = len(weights) >= 50 and weights.min() >= 10
-    measured = len(np.unique(frame.outcome.values)) >= max(15, min(0.5 * len(weights), 100))
-    return bool(no_rare_cell or measured)
+    return are_survey_weights(column, weights, frame.outcome.values)
 
 
 def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grounds:

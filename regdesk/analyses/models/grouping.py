@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.analyses.models.fitted import Fitted
+from regdesk.analyses.models.frame import ModelFrame
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.stats.dependence import Likeness, likeness, tamed
+from regdesk.stats.dependence import Likeness, likeness, tamed, trend_p
 from regdesk.work import Checkpoint
 
 _UNITS = (
@@ -17,10 +18,12 @@ _UNITS = (
     "teacher|school|team|firm|company|hospital|clinic|ward|site|centre|center|plot|block|batch|"
     "village|city|district|county|state|country|cluster|psu"
 )
-_AMOUNTS = "age|years|score|rating|total|count|size|income|height|weight|percent|level|rank"
+_AMOUNTS = "age|years|score|rating|total|count|size|income|height|weight|length|percent|level|rank"
 _FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 8, 5
 _P_NAMED, _P_OTHER = 0.02, 0.005
 """Each is shared among the columns of its kind."""
+_P_ASSIGNED = 0.35
+"""Where whole groups were treated alike, a likeness too slight to prove makes false findings."""
 _NOTABLE = 1.2
 """A design effect that moves a standard error by a tenth."""
 _GLANCE = 3_000
@@ -62,14 +65,19 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
         if _has_many_groups(clusters):
             tried[_names_units(column)] += 1
             alike = likeness(residuals, clusters.codes, _group_numbers(clusters, frame.rows))
-            if alike.p < _P_NAMED and alike.design_effect >= _NOTABLE:
+            if alike.p < _P_ASSIGNED and alike.design_effect >= _NOTABLE:
                 found.append((clusters, alike))
 
     def is_clear(clusters: Clusters, alike: Likeness) -> bool:
         named = _names_units(clusters.column)
-        if alike.p * tried[named] >= (_P_NAMED if named else _P_OTHER):
+        limit = _P_NAMED if named else _P_OTHER
+        if alike.p * tried[named] >= limit and _carries_a_predictor(clusters, fitted):
+            limit = _P_ASSIGNED if named or clusters.column.is_category else _P_ASSIGNED / 3
+        if alike.p * tried[named] >= limit:
             return False
-        return frame.spec.categorical or not _is_band(clusters, frame.outcome.values)
+        if not frame.spec.categorical and _is_band(clusters, frame.outcome.values):
+            return False
+        return not _is_amount(clusters, frame)
 
     return _best([pair for pair in found if is_clear(*pair)], residuals)
 
@@ -90,6 +98,15 @@ def _could_group(column: Column, fitted: Fitted) -> bool:
     if column.kind is Kind.DATE or (first[~np.isnan(first)] % 1).any():
         return False
     return _names_units(column) or not _mentions(_AMOUNTS, column)
+
+
+def _carries_a_predictor(clusters: Clusters, fitted: Fitted) -> bool:
+    """Whether one is the same throughout each group, as a treatment given to whole classes is."""
+    member = np.zeros(clusters.count, dtype=np.intp)
+    member[clusters.codes] = np.arange(len(clusters.codes))
+    peers = member[clusters.codes[:_GLANCE]]
+    others = (v for v in fitted.variables if v.column.id != clusters.column.id)
+    return any((v.values[:_GLANCE] == v.values[peers]).all() for v in others)
 
 
 def _names_units(column: Column) -> bool:
@@ -116,6 +133,16 @@ def _group_numbers(clusters: Clusters, rows: Rows) -> Floats | None:
     numbers = np.zeros(clusters.count)
     numbers[clusters.codes] = clusters.column.values[rows]
     return np.nan_to_num(numbers, nan=float(np.nanmean(numbers)))
+
+
+def _is_amount(clusters: Clusters, frame: ModelFrame) -> bool:
+    """An amount's values are commonest in the middle, or go with the outcome. A code's do not."""
+    numbers, sizes = _group_numbers(clusters, frame.rows), np.bincount(clusters.codes)
+    if numbers is None or sizes.std() < 0.3 * sizes.mean():
+        return False
+    means = np.bincount(clusters.codes, frame.outcome.values) / sizes
+    distances = np.abs(numbers - np.average(numbers, weights=sizes))
+    return min(trend_p(distances, np.sqrt(sizes)), trend_p(numbers, means)) < 0.005
 
 
 def _is_band(clusters: Clusters, outcome: Floats) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from regdesk.analyses.models.basis import Grounds, are_survey_weights, choose_grounds, resting_on
+from regdesk.analyses.models.basis import Grounds, choose_grounds, has_survey_weights, resting_on
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.fitted import Family, Fitted
 from regdesk.analyses.models.frame import ModelFrame, frame_of
@@ -57,7 +57,7 @@ def analyse(family: Family, options: ModelOptions, data: Dataset, run: Run) -> M
     )
     frame = run.cached(frame_of, options.specification(), data, checkpoint=framing)
     fitted = checked = run.cached(_fit, family, frame, checkpoint=fitting)
-    if are_survey_weights(frame):
+    if has_survey_weights(frame):
         checked = run.cached(_fit_rescaled, family, frame, checkpoint=choosing)
     grounds = run.cached(choose_grounds, checked, asked, checkpoint=choosing)
     base = fitted if grounds.overruled else checked

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from regdesk.analyses.models.fitted import Fitted
-from regdesk.data.cells import Floats, Rows
+from regdesk.analyses.models.frame import ModelFrame
+from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.stats.dependence import autocorrelation, beyond_curves, tamed
 
@@ -27,7 +28,7 @@ def serial_correlation(fitted: Fitted) -> float | None:
     r = autocorrelation(residuals)[0]
     if any(_is_clock(column, frame.rows) for column in others):
         return r
-    if _is_sorted(frame.outcome.values):
+    if _is_sorted(frame, others):
         return None
     return r if _runs(_unexplained(fitted, residuals, others)) else None
 
@@ -45,9 +46,14 @@ def _is_clock(column: Column, rows: Rows) -> bool:
     return bool(is_monotone and np.count_nonzero(steps) >= max(_FEWEST - 1, len(steps) / 13))
 
 
-def _is_sorted(outcome: Floats) -> bool:
-    """Even within a few groups: the rare steps the other way are where a group ends."""
-    steps = np.diff(outcome)
+def _is_sorted(frame: ModelFrame, others: list[Column]) -> bool:
+    """By the outcome, even within groups: the rare steps the other way are where a group ends."""
+    rows = frame.rows[:_ENOUGH]
+    ends = np.zeros(len(rows) - 1, dtype=bool)
+    for changes in (_changes(column, rows) for column in others):
+        if (ends | changes).mean() < 0.4:
+            ends |= changes
+    steps = np.diff(frame.outcome.values[:_ENOUGH])[~ends]
     against = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0))
     return bool(against <= max(1, 0.15 * np.count_nonzero(steps)))
 
@@ -68,8 +74,12 @@ def _unexplained(fitted: Fitted, residuals: Floats, others: list[Column]) -> Flo
 
 def _stretches(column: Column, rows: Rows) -> list[Floats]:
     """A dummy for each stretch of equal entries, if the column comes in a few."""
-    numbers, codes = np.nan_to_num(column.cells.numbers[rows]), column.cells.codes[rows]
-    stretch = np.r_[0, np.cumsum((np.diff(numbers) != 0) | (np.diff(codes) != 0))]
+    stretch = np.r_[0, np.cumsum(_changes(column, rows))]
     if stretch[-1] >= min(_MOST_RUNS, len(rows) / 4):
         return []
     return [np.asarray(stretch == i, dtype=np.float64) for i in range(1, stretch[-1] + 1)]
+
+
+def _changes(column: Column, rows: Rows) -> Mask:
+    numbers, codes = np.nan_to_num(column.cells.numbers[rows]), column.cells.codes[rows]
+    return np.asarray((np.diff(numbers) != 0) | (np.diff(codes) != 0))

@@ -74,6 +74,11 @@ def test_bands_of_the_outcome_and_a_forgotten_amount_are_no_grouping():
     assert basis(table) == "classical"
 
 
+def test_a_likeness_too_slight_to_prove_counts_where_whole_groups_were_treated_alike():
+    assert error_rates.false_findings(error_rates.few_classes, 150, classical=True) > 0.18
+    assert error_rates.false_findings(error_rates.few_classes, 150) < 0.11
+
+
 def test_a_series_gets_newey_west_but_rows_sorted_by_the_outcome_do_not():
     assert basis(series()) == "serial"
     table = frame(200).rename(columns={"a": "x"})[["x", "y", "h"]]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
@@ -55,7 +56,7 @@ def test_logs_are_read_in_per_cent_and_predicted_in_the_outcomes_units():
     elasticity, slope = oracle.params[1:]
     assert f"10% more of a, y is typically {1.1**elasticity - 1:.1%} higher" in output.reading
     assert f"unit more of b, y is typically {np.expm1(slope):.1%} higher" in output.reading
-    wanted = np.exp(oracle.get_prediction(case).summary_frame().iloc[0])
+    wanted = np.exp(oracle.get_prediction(pd.DataFrame([case])).summary_frame().iloc[0])
     row = output.table("Kept Predictions")["1"]
     assert row["Predicted Value"] == pytest.approx(wanted["mean"])
     assert row["95.0% Prediction Interval for Individual|Upper Bound"] == pytest.approx(
