@@ -1,0 +1,1 @@
+"""Multiple imputation, once for every family: fill the gaps, fit each copy, and pool the fits."""

@@ -1,0 +1,89 @@
+"""Copies of the data with a model's gaps filled. None is kept, and none reaches the data sheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdesk.analyses.common.cases import complete_cases
+from regdesk.analyses.common.grouping import distinct_entries
+from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.variables import ModelVariable, category, number
+from regdesk.data.cells import Cells, Floats, Rows
+from regdesk.data.column import Column, ColumnId, MissingCodes
+from regdesk.data.dataset import Dataset
+from regdesk.stats.missing.chained import GappedVariable, imputations
+from regdesk.work import Checkpoint, Refusal
+
+_MOST_CATEGORIES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class _Source:
+    """A column, as the model reads the values that it has."""
+
+    column: Column
+    rows: Rows
+    known: ModelVariable
+
+    def gapped(self) -> GappedVariable:
+        values = np.full(len(self.rows), np.nan)
+        values[~self.column.missing[self.rows]] = self.known.values
+        return GappedVariable(values, len(self.known.levels) > 1 or self.known.is_two_valued)
+
+    def filled(self, values: Floats) -> Column:
+        column, known = self.column, self.known
+        lacking = column.missing[self.rows]
+        gaps, guesses = self.rows[lacking], values[lacking]
+        if known.is_category:
+            examples = self.rows[~lacking][np.unique(known.values, return_index=True)[1]]
+            sources = np.arange(len(column.cells))
+            sources[gaps] = examples[guesses.astype(np.intp)]
+            return replace(column, cells=column.cells.take(sources))
+        numbers = column.values.copy()
+        numbers[gaps] = known.to_own(guesses.clip(0) if known.offset else guesses)
+        return replace(column, cells=Cells.of_numbers(numbers), missing_codes=MissingCodes())
+
+
+def columns_of(frame: ModelFrame) -> list[ColumnId]:
+    """The outcome, and then the predictors."""
+    terms = (term for block in frame.blocks for term in block.terms)
+    return list(dict.fromkeys([frame.spec.dependent, *(c for t in terms for c in t.columns)]))
+
+
+def rows_to_keep(frame: ModelFrame) -> Rows:
+    """A case that has none of the model's variables would add nothing but noise."""
+    rows = complete_cases(frame.data, frame.spec.needed).rows
+    return rows[~np.all([frame.data[c].missing[rows] for c in columns_of(frame)], axis=0)]
+
+
+def filled_copies(
+    frame: ModelFrame, auxiliary: Sequence[ColumnId], count: int, checkpoint: Checkpoint
+) -> Iterator[Dataset]:
+    own, rows = columns_of(frame), rows_to_keep(frame)
+    used = list(dict.fromkeys([*own, *frame.spec.needed, *auxiliary]))
+    sources = [_source(frame, frame.data[column], rows, column in own) for column in used]
+    terms = (term for block in frame.blocks for term in block.terms)
+    products = [tuple(map(used.index, term.columns)) for term in terms if len(term.columns) > 1]
+    variables = [source.gapped() for source in sources]
+    for values in imputations(variables, products, count, checkpoint=checkpoint):
+        data = frame.data
+        for source, filled in zip(sources[: len(own)], values, strict=False):
+            data = data.with_column(source.filled(filled))
+        yield data
+
+
+def _source(frame: ModelFrame, column: Column, rows: Rows, is_in_model: bool) -> _Source:
+    spec, present = frame.spec, rows[~column.missing[rows]]
+    if not len(present):
+        raise Refusal(f"{column.name} has no values. Take it out of the auxiliary variables.")
+    if not (column.is_category or (spec.categorical and column.id == spec.dependent)):
+        logged = is_in_model and column.id in spec.logged
+        return _Source(column, rows, number(column, present, None, logged))
+    is_complete_predictor = is_in_model and len(present) == len(rows)
+    if not is_complete_predictor and distinct_entries(column, present) > _MOST_CATEGORIES:
+        raise Refusal(
+            f"{column.name} has more than {_MOST_CATEGORIES} categories. Recode it into fewer, or "
+            "take it out."
+        )
+    return _Source(column, rows, category(column, present, None, None))
