@@ -139,16 +139,6 @@ class Conclusions:
         return tuple(self._changes())
 
     @cached_property
-    def betas(self) -> Floats:
-        """What turns each effect into standard scores. A product's factors are each scaled."""
-        frame = self.fitted.frame
-        spreads = frame.qr.spreads / frame.qr.spreads[-1]
-        own = dict(zip(frame.predictors, spreads.tolist(), strict=False))
-        for predictor in (p for p in self.fitted.predictors if p.term.is_product):
-            own[predictor] = prod(map(_factor_sd, predictor.factors)) / frame.outcome.sd
-        return np.array([own[p.predictor] if p.predictor else nan for p in self.fitted.parameters])
-
-    @cached_property
     def r_squared_interval(self) -> tuple[float, float] | None:
         exact = self.fitted.basis is Basis.CLASSICAL
         return self.fitted.r_squared_interval(self.level) if exact else None
@@ -207,11 +197,3 @@ def _factor_mean(factor: Factor) -> float:
     """Categories count equally, as in Type III sums of squares."""
     variable, level = factor
     return variable.mean - variable.centre if level is None else 1 / len(variable.levels)
-
-
-def _factor_sd(factor: Factor) -> float:
-    variable, level = factor
-    if level is None:
-        return variable.sd
-    share = float(variable.counts[level] / variable.counts.sum())
-    return float(np.sqrt(share * (1 - share)))

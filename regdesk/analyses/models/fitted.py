@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from math import nan
+from math import nan, prod
 from typing import Protocol
 
 import numpy as np
 
-from regdesk.analyses.models.coding import CodedTerm, Predictor, places_by_term
+from regdesk.analyses.models.coding import CodedTerm, Factor, Predictor, places_by_term
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import TermBlock
@@ -193,6 +193,16 @@ class Fitted(ABC):
         """The frame's predictors that were left out, each with those that it is made of."""
         return self.frame.aliased
 
+    @property
+    def betas(self) -> Floats:
+        """What turns each effect into standard scores. A product's factors are each scaled."""
+        frame = self.frame
+        spreads = frame.qr.spreads / frame.qr.spreads[-1]
+        own = dict(zip(frame.predictors, spreads.tolist(), strict=False))
+        for predictor in (p for p in self.predictors if p.term.is_product):
+            own[predictor] = prod(map(_factor_sd, predictor.factors)) / frame.outcome.sd
+        return np.array([own[p.predictor] if p.predictor else nan for p in self.parameters])
+
     def estimates(self, contrasts: Floats | None = None) -> Estimates:
         """Of the coefficients, or of these combinations of them."""
         values = self.coefficients if contrasts is None else contrasts @ self.coefficients
@@ -308,3 +318,11 @@ class Family(Protocol):
 
     def fit(self, frame: ModelFrame, checkpoint: Checkpoint) -> Fitted:
         """Raises Refusal where there is no fit, or one that has not converged."""
+
+
+def _factor_sd(factor: Factor) -> float:
+    variable, level = factor
+    if level is None:
+        return variable.sd
+    share = float(variable.counts[level] / variable.counts.sum())
+    return float(np.sqrt(share * (1 - share)))

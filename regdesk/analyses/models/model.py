@@ -6,9 +6,11 @@ from regdesk.analyses.models.basis import Grounds, choose_grounds, has_survey_we
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.fitted import Family, Fitted
 from regdesk.analyses.models.frame import ModelFrame, frame_of
-from regdesk.analyses.models.options import ErrorOptions, ModelOptions
+from regdesk.analyses.models.imputation.pooled import IMPUTATION, imputed
+from regdesk.analyses.models.options import ErrorOptions, ImputationOptions, ModelOptions
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
+from regdesk.results.blocks import Notice, Pending
 from regdesk.work import Checkpoint, unwatched
 
 
@@ -23,6 +25,8 @@ class Model:
     conclusions: Conclusions
     direct: Conclusions
     """The same, until `resting_instead_on` brings in resamples or imputations."""
+    unimputed: Notice | Pending | None = None
+    """Why the gaps were not imputed, though the user asked for it."""
 
     @property
     def frame(self) -> ModelFrame:
@@ -51,8 +55,10 @@ class Model:
 def analyse(family: Family, options: ModelOptions, data: Dataset, run: Run) -> Model:
     """Each stage runs again only if it is given something new."""
     asked = options.part(ErrorOptions) if isinstance(options, ErrorOptions) else ErrorOptions()
+    imputing = isinstance(options, ImputationOptions) and options.impute
+    quick = 0.05 if imputing and not run.hurried else 1.0
     framing, fitting, choosing, resting = (
-        run.during(start, end).checkpoint
+        run.during(start * quick, end * quick).checkpoint
         for start, end in ((0, 0.3), (0.3, 0.7), (0.7, 0.8), (0.8, 1))
     )
     frame = run.cached(frame_of, options.specification(), data, checkpoint=framing)
@@ -62,7 +68,20 @@ def analyse(family: Family, options: ModelOptions, data: Dataset, run: Run) -> M
     grounds = run.cached(choose_grounds, checked, asked, checkpoint=choosing)
     base = fitted if grounds.overruled else checked
     trusted = run.cached(resting_on, base, grounds, checkpoint=resting)
-    return run.cached(_assembled, family, fitted, checked, grounds, trusted, options.confidence)
+    model = run.cached(_assembled, family, fitted, checked, grounds, trusted, options.confidence)
+    if not imputing:
+        return model
+    given = family, trusted, grounds, options.part(ImputationOptions)
+    if run.hurried and not run.has_cached(imputed, *given):
+        return replace(model, unimputed=Pending(IMPUTATION, "Imputing the missing values…"))
+    pooled = run.cached(imputed, *given, checkpoint=run.during(quick, 1).checkpoint)
+    return run.cached(_resting_on_imputations, model, pooled)
+
+
+def _resting_on_imputations(model: Model, pooled: Fitted | Notice) -> Model:
+    if isinstance(pooled, Notice):
+        return replace(model, unimputed=pooled)
+    return model.resting_instead_on(pooled)
 
 
 def _fit(family: Family, frame: ModelFrame, checkpoint: Checkpoint) -> Fitted:

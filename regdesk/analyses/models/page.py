@@ -20,6 +20,9 @@ from regdesk.analyses.models.effects.report import (
     simple_slopes,
 )
 from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.imputation.copies import columns_of
+from regdesk.analyses.models.imputation.pooled import obstacle_to
+from regdesk.analyses.models.imputation.tables import imputation_tables
 from regdesk.analyses.models.model import Model
 from regdesk.analyses.models.options import (
     ImputationOptions,
@@ -110,9 +113,9 @@ def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
     words = joined(headline(model.conclusions), own.headline)
     basis = basis_notice(model)
     return (
-        _count(model.frame),
+        _count(model.trusted.frame if model.trusted.basis is Basis.IMPUTED else model.frame),
         Text("headline", words, Role.READING),
-        *([basis] if basis else []),
+        *filter(None, (model.unimputed, basis)),
         *notices(model.fitted),
         *own.notices,
     )
@@ -133,8 +136,8 @@ def _lost(model: Model, can_impute: bool) -> tuple[Notice, Advice] | None:
     if model.trusted.basis is Basis.IMPUTED:
         return None
     frame = model.frame
-    columns = (column for predictor in frame.predictors for column in predictor.term.term.columns)
-    return lost_cases(frame.data, (frame.spec.dependent, *columns), can_impute)
+    can_impute &= not (model.unimputed or obstacle_to(model.trusted, model.grounds))
+    return lost_cases(frame.data, columns_of(frame), can_impute)
 
 
 def _overview(fit: Figure | None, found: Diagnosis) -> tuple[Block, ...]:
@@ -153,7 +156,7 @@ def _tables(
 ) -> tuple[Block, ...]:
     conclusions = model.conclusions
     blocks = [tables.with_doubts(table, model) for table in own.tables]
-    blocks += tables.trusted_tables(model)
+    blocks += (*tables.trusted_tables(model), *imputation_tables(model))
     if shown.plain_words:
         blocks += plain_words(conclusions, own.reading)
     if shown.simple_slopes:

@@ -27,6 +27,7 @@ from regdesk.analyses.models.headings import (
 )
 from regdesk.analyses.models.model import Model
 from regdesk.results.blocks import Block
+from regdesk.results.conclusions import Basis
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Words
 from regdesk.stats.estimates import Estimates, FTest, VcovKind
@@ -35,6 +36,7 @@ Z, CHI_SQUARE = Heading("z"), Heading("Wald Chi-Square")
 OWN_DF = Heading("df", decimals=1)
 
 _SUPERSEDED = "Not to be used: the sentences rest on the table that follows the coefficients."
+_COMPLETE_ONLY = "Of the complete cases only."
 _AT_MEANS = (
     "Beside a power or an interaction, each effect is taken at the means of the other numbers, "
     "and averaged over the categories."
@@ -119,7 +121,8 @@ def with_doubts(block: Block, model: Model) -> Block:
         replace(row, cells={h: _doubted(h, cell, doubt) for h, cell in row.cells.items()})
         for row in block.rows
     )
-    return replace(block, rows=tuple(marked))
+    complete = (_COMPLETE_ONLY,) if model.trusted.basis is Basis.IMPUTED else ()
+    return replace(block, rows=tuple(marked), notes=(*block.notes, *complete))
 
 
 def _doubted(heading: Heading, cell: Value, doubt: Words) -> Value:

@@ -17,6 +17,7 @@ from regdesk.analyses.regression.words.notices import notices
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Fold, Pending
+from regdesk.results.conclusions import Basis
 from regdesk.work import Checkpoint
 
 
@@ -62,7 +63,7 @@ def _own_results(
         tables=(*entered, *main),
         equation=equation_words(model.trusted, f"Predicted {fitted.frame.outcome.name}"),
         notices=(*notices(fitted), *strength.bias_warning(linear(model.checked), level)),
-        reading=readings.constant_words(fitted),
+        reading="" if model.trusted.basis is Basis.IMPUTED else readings.constant_words(fitted),
         asked=(*beside, *_asked(shown, fitted, checkpoint)),
         folded=tuple(_strength(shown, model, checkpoint)),
         methods=tuple(readings.methods(rules, fitted)),

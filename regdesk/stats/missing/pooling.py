@@ -72,13 +72,9 @@ class Pool:
         return np.asarray((self.draws - self.coefficients).T * np.sqrt((1 + 1 / m) / (m - 1)))
 
 
-def pooled_r_squared(each: Floats, n: float, level: float) -> tuple[float, float, float]:
-    """With its interval: Harel's rule, which pools Fisher's z of the multiple correlation."""
-    z = np.arctanh(np.sqrt(np.clip(each, 0, 1 - 1e-15)))
-    pool = Pool(z[:, None], [Vcov(np.array([[max(n - 3, 1) ** -0.5]]))] * len(z))
-    found = pool.vcov.estimates(pool.coefficients)
-    value, low, high = np.tanh(np.concatenate([found.values, *found.interval(level)]).clip(0)) ** 2
-    return float(value), float(low), float(high)
+def pooled_r_squared(each: Floats) -> float:
+    """Harel's rule, which averages Fisher's z of the multiple correlation."""
+    return float(np.tanh(np.arctanh(np.sqrt(np.clip(each, 0, 1 - 1e-15))).mean()) ** 2)
 
 
 def _capped(

@@ -17,8 +17,8 @@ def test_rubins_rules_with_barnard_and_rubins_df():
 
 
 def test_r_squared_is_pooled_as_fishers_z():
-    found = pooled_r_squared(np.array([0.3, 0.35, 0.28, 0.33]), 50, 0.95)
-    assert found == pytest.approx((0.314952871246, 0.103938681135, 0.537076957533))
+    found = pooled_r_squared(np.array([0.3, 0.35, 0.28, 0.33]))
+    assert found == pytest.approx(0.314952871246)
 
 
 def test_the_joint_test_is_d1():

@@ -151,15 +151,18 @@ def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
     if outcome.is_category:
         event = outcome.levels.index(_category(fitted))
         y = (outcome.values == event) + random.uniform(-0.03, 0.03, len(y))
+    # An imputed value is no observation, and is never drawn as one.
+    lacking = (frame.data[v.column.id].missing[frame.rows] for v in (outcome, *fitted.variables))
+    seen = ~np.any(list(lacking), axis=0)
     groups = moderation.moderators[0] if moderation.moderators else None
     count = len(groups.levels) if groups else 1
     if focal.is_category:
         x = x + random.uniform(-0.2, 0.2, len(x)) / count
     if groups is None:
-        yield Points(x, y, frame.rows)
+        yield Points(x[seen], y[seen], frame.rows[seen])
         return
     for number in range(count):
-        own = groups.values == number
+        own = seen & (groups.values == number)
         yield Points(x[own] + _dodge(focal, number, count), y[own], frame.rows[own], colour=number)
 
 
@@ -176,7 +179,7 @@ def _effects(conclusions: Conclusions) -> Plot:
     if ratio := _RATIOS.get(fitted.scale):
         (values, low, high), x = np.exp(figures.clip(-30, 30)), Axis(ratio, log=True)
     else:
-        (values, low, high), x = figures * conclusions.betas[indices], Axis("Beta")
+        (values, low, high), x = figures * fitted.betas[indices], Axis("Beta")
     places = np.arange(float(len(indices)))
     layers = (
         Rule(1 if ratio else 0, vertical=True, dashed=True, colour=Tone.GUIDE),

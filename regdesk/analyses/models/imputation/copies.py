@@ -54,7 +54,8 @@ def columns_of(frame: ModelFrame) -> list[ColumnId]:
 def rows_to_keep(frame: ModelFrame) -> Rows:
     """A case that has none of the model's variables would add nothing but noise."""
     rows = complete_cases(frame.data, frame.spec.needed).rows
-    return rows[~np.all([frame.data[c].missing[rows] for c in columns_of(frame)], axis=0)]
+    lacking = [frame.data[column].missing[rows] for column in columns_of(frame)]
+    return np.asarray(rows[~np.all(lacking, axis=0)])
 
 
 def filled_copies(

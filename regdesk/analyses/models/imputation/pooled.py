@@ -91,7 +91,9 @@ class Pooled(Fitted):
         return self.first.is_remote(rows)
 
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
-        return replace(self.first, coefficients=self.coefficients).linear_predictors(rows)
+        shift = self.coefficients - self.first.coefficients
+        found = self.first.linear_predictors(rows)
+        return (replace(each, values=each.values + each.gradient @ shift) for each in found)
 
     @property
     def r_squared(self) -> float | None:

@@ -6,7 +6,7 @@ from math import isinf
 import numpy as np
 
 from regdesk.analyses.models.conclusions import Conclusions
-from regdesk.analyses.models.headings import DF1, SIG, B, F, cells, model_notes, used
+from regdesk.analyses.models.headings import DF1, SIG, B, F, cells, error_notes, model_notes, used
 from regdesk.analyses.models.imputation.pooled import Pooled
 from regdesk.analyses.models.model import Model
 from regdesk.results.table import Heading, Row, Table
@@ -76,5 +76,5 @@ def _beside(pooled: Pooled, complete: Conclusions) -> Table:
         (*_IMPUTED, _FRACTION, *_COMPLETE),
         tuple(Row((label,), row) for label, row in rows.items()),
         model_notes(pooled),
-        (note,),
+        (note, *error_notes(complete.fitted)),
     )

@@ -78,8 +78,10 @@ def _because(grounds: Grounds) -> Words:
 def _difference(model: Model) -> Words:
     """Terms are matched by name, since the two fits may have frames of their own."""
     trusted = model.conclusions
-    usual = Conclusions(model.fitted, trusted.confidence)
-    before = {term.name: usual.p_of(term) for term in model.fitted.terms}
+    usual, gives = Conclusions(model.fitted, trusted.confidence), "the usual test gives"
+    if model.trusted.basis is Basis.IMPUTED:
+        usual, gives = model.direct, "the complete cases give"
+    before = {term.name: usual.p_of(term) for term in usual.fitted.terms}
     after = {term.name: trusted.p_of(term) for term in model.trusted.terms}
     changed = [
         name
@@ -90,8 +92,8 @@ def _difference(model: Model) -> Words:
         return _larger_errors(usual, trusted)
     first = changed[0]
     return say(
-        "That changes the conclusion on {names}: {which}{after}, where the usual test gives "
-        "{before}.",
+        "That changes the conclusion on {names}: {which}{after}, where {gives} {before}.",
+        gives=gives,
         names=listed(changed, 4),
         which=f"for {first}, " if len(changed) > 1 else "",
         after=p_words(after[first]),

@@ -84,7 +84,7 @@ def _reported(conclusions: Conclusions, equation: str | None) -> ReportedModel:
     # A constant belongs with the raw coefficients, and its ratio means little.
     has_constant = not (conclusions.is_restated or fitted.scale.is_ratio)
     terms = {}
-    for parameter, line, scaling in zip(fitted.parameters, lines, conclusions.betas, strict=True):
+    for parameter, line, scaling in zip(fitted.parameters, lines, fitted.betas, strict=True):
         is_constant = has_constant and parameter.label == CONSTANT
         if equation in (None, parameter.equation) and (parameter.predictor or is_constant):
             b, *rest = line
