@@ -121,9 +121,10 @@ def _mentions(words: str, column: Column, ending: bool = False) -> bool:
 
 def _has_many_groups(clusters: Clusters) -> bool:
     sizes = np.bincount(clusters.codes)
-    fewest = _FEWEST_NAMED_GROUPS if _names_units(clusters.column) else _FEWEST_GROUPS
-    shared = sizes[sizes > 1]
-    return len(shared) >= fewest and shared.sum() >= len(clusters.codes) / 4
+    shared, n = sizes[sizes > 1], len(clusters.codes)
+    if _names_units(clusters.column):
+        return len(shared) >= _FEWEST_NAMED_GROUPS and shared.sum() >= n / 4
+    return len(shared) >= _FEWEST_GROUPS and shared.sum() >= n / 4 and sizes.max() < 0.4 * n
 
 
 def _group_numbers(clusters: Clusters, rows: Rows) -> Floats | None:
