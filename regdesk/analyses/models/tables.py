@@ -55,7 +55,8 @@ def estimate_cells(conclusions: Conclusions, found: Estimates) -> Iterator[dict[
     df = np.broadcast_to(found.df, len(found.values))
     for i, ends in enumerate(zip(*found.interval(conclusions.level), strict=True)):
         row = cells((B, ERROR, SIG), found.values[i], found.errors[i], found.p[i])
-        row[Z if isinf(df[i]) else T] = float(found.t[i])
+        if fitted.vcov.kind is not VcovKind.BOOTSTRAP:
+            row[Z if isinf(df[i]) else T] = float(found.t[i])
         if own_df and not isinf(df[i]):
             row[OWN_DF] = float(df[i])
         if fitted.scale.is_ratio:
