@@ -1,15 +1,18 @@
 """The results chapter: the analyses' write-ups, with what they share said once."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.chapter.correlations import correlation_table
 from regdesk.analyses.chapter.models import can_share_a_table, model_names, models_table
 from regdesk.analyses.chapter.sample import Cohort, can_split, sample_table
-from regdesk.analyses.chapter.screening import cases_account, gaps_account
+from regdesk.analyses.chapter.screening import cases_account, gaps_account, reliability_account
 from regdesk.analyses.note import Note
+from regdesk.analyses.reliability.scores import alpha_of
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.findings import repairs
 from regdesk.data.phrases import listed
@@ -28,7 +31,7 @@ from regdesk.results.blocks import (
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet
 from regdesk.results.table import Table
-from regdesk.results.wording import Mention, Words, joined, parts_of, say
+from regdesk.results.wording import Mention, Part, Words, joined, parts_of, say
 from regdesk.work import Checkpoint
 
 _SCREENING = Tick(Edition.CHAPTER, None, "screening")
@@ -89,8 +92,7 @@ class Chapter:
     @cached_property
     def variables(self) -> list[Column]:
         """Those that the chapter describes, scale scores first."""
-        named = (column for one in self._wanted for column in one.write_up.variables)
-        columns = (self._data[column] for column in dict.fromkeys([*self._alphas, *named]))
+        columns = (self._data[column] for column in dict.fromkeys([*self._alphas, *self._named]))
         return [column for column in columns if column.kind is not Kind.DATE]
 
     def groupings(self) -> list[Column]:
@@ -128,7 +130,10 @@ class Chapter:
         used = {column for one in self._wanted for column in columns_used(one.item.analysis)}
         repaired = repairs.account(self._data, sorted(used))
         cases = joined(cases_account(self._data, self._cohort, frequency), *repaired)
-        measures = joined(*dict.fromkeys(s for write_up in write_ups for s in write_up.screening))
+        # What several analyses say alike comes once, after what each says alone.
+        said = Counter(words for write_up in write_ups for words in write_up.screening)
+        alphas = {self._data[column].name: alpha for column, alpha in self._other_alphas.items()}
+        measures = joined(*sorted(said, key=said.__getitem__), reliability_account(alphas))
         gaps = joined(
             gaps_account(self.variables, self._cohort, list(self._listwise_sizes())),
             *dict.fromkeys(write_up.missing_values for write_up in write_ups),
@@ -148,15 +153,13 @@ class Chapter:
         figure = write_up.figure if self._is_on(one.tick("figure")) else None
         exhibits = [e for e in (table, figure) if e is not None and not numbering.has(e)]
         paragraphs = list(filter(None, write_up.paragraphs))
-        pointers = [
+        pointer = joined(
             joined(numbering.mention(table), self._columns_of(one), between=", ") if table else "",
             numbering.mention(figure) if figure else "",
-        ]
-        if len(paragraphs) == 1:
-            paragraphs[0] = _pointing(paragraphs[0], joined(*pointers, between=" and "))
-        elif paragraphs:
-            paragraphs[0] = _pointing(paragraphs[0], pointers[0])
-            paragraphs[-1] = _pointing(paragraphs[-1], pointers[1])
+            between=", and " if self._columns_of(one) else " and ",
+        )
+        if paragraphs and pointer:
+            paragraphs[0] = _pointing(paragraphs[0], pointer)
         role = Role.BODY if isinstance(one.item.analysis, Note) else Role.READING
         texts = _texts(_with_checks(paragraphs, write_up.checks), role)
         return Section(one.title, (*texts, *exhibits))
@@ -206,8 +209,24 @@ class Chapter:
         return {which: table for which, table in tables.items() if table}
 
     @cached_property
+    def _named(self) -> list[ColumnId]:
+        return [column for one in self._wanted for column in one.write_up.variables]
+
+    @cached_property
     def _alphas(self) -> dict[ColumnId, float]:
+        return self._reported_alphas | self._other_alphas
+
+    @cached_property
+    def _reported_alphas(self) -> dict[ColumnId, float]:
         return {c: a for one in self._wanted for c, a in one.write_up.reliabilities.items()}
+
+    @cached_property
+    def _other_alphas(self) -> dict[ColumnId, float]:
+        """Of scores that no analysis in the chapter is about, such as a mean typed by hand."""
+        others = (
+            self._data[c] for c in dict.fromkeys(self._named) if c not in self._reported_alphas
+        )
+        return {c.id: alpha for c in others if (alpha := alpha_of(c, self._data)) is not None}
 
     @cached_property
     def _frequency(self) -> ColumnId | None:
@@ -237,13 +256,17 @@ def _tick_of(table: SharedTable) -> Tick:
 
 
 def _pointing(paragraph: Words, pointer: Words) -> Words:
-    """With “(see Table 3)” before its last full stop."""
-    if not pointer:
-        return paragraph
-    *parts, last = parts_of(paragraph)
-    if isinstance(last, str):
-        last = last.removesuffix(".")
-    return (*parts, last, *say(" (see {it}).", it=pointer))
+    """With “(see Table 3)” at the end of its first sentence, which gives the finding."""
+    parts = parts_of(paragraph)
+    # A name may hold a full stop, but only `joined` puts a space in a part of its own.
+    stops = (i for i, (part, after) in enumerate(pairwise(parts)) if after == " " and _stops(part))
+    end = next(stops, len(parts) - 1)
+    last = str(parts[end])[:-1] if _stops(parts[end]) else parts[end]
+    return (*parts[:end], last, *say(" (see {it}).", it=pointer), *parts[end + 1 :])
+
+
+def _stops(part: Part) -> bool:
+    return isinstance(part, str) and part.endswith(".")
 
 
 def _with_checks(paragraphs: Sequence[Words], checks: Words) -> list[Words]:

@@ -57,6 +57,7 @@ def _table_decimals(number: Number, style: Style) -> int:
         style.decimals is not None
         and number.form not in (Form.COUNT, Form.PERCENT)
         and number.decimals != 0
+        and not style.manuscript  # where a table must agree with the sentences
     )
     if users_choice or number.decimals is None:
         return _usual_decimals(number.form, style)
@@ -82,6 +83,8 @@ def _written(number: Number, decimals: int, style: Style) -> tuple[str, str]:
         digits = _with_exponent(value)
     else:
         digits = _rounded(value, needed)
+        if number.form is Form.SIGNED and value < 0 and not float(digits):
+            digits = f"-{digits}"
         if not has_leading_zero(number.form, style) and abs(float(digits)) < 1:
             digits = digits.replace("0.", ".", 1)
     if style.look is Look.APA:

@@ -1,5 +1,6 @@
 """Models of one outcome, as the values that the chapter sets side by side in a table."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -7,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.results.table import Value
-from regdesk.results.wording import Words
+from regdesk.results.wording import Form, Number, Words
+
+_MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,21 @@ class ReportedTerm:
     high: float | None = None
     """On the scale of the fit, as `b` is: the table makes the ratios."""
     beta: float | None = None
+
+    def shown(self, value: float, as_ratio: bool = False) -> Number:
+        """B, its error or a limit, with the decimals that this term has in table and prose."""
+        size, error = max(abs(self.b), self.se or 0), self.se or 1
+        decimals = max(1 - _magnitude(size), -_magnitude(error)) if 0 < size < math.inf else 0
+        if decimals > _MOST_DECIMALS and not as_ratio:
+            return Number(value, Form.ESTIMATE)
+        places = min(decimals, _MOST_DECIMALS) if decimals > 2 else None
+        if as_ratio:
+            return Number(math.exp(value) if value < 700 else math.inf, Form.ESTIMATE, places)
+        return Number(value, Form.SIGNED, places)
+
+
+def _magnitude(size: float) -> int:
+    return math.floor(math.log10(size)) if 0 < size < math.inf else 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Sentences whose numbers stay numbers until a renderer formats them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,6 +13,8 @@ class Form(Enum):
     """Three decimals in SPSS's look."""
     ESTIMATE = auto()
     """In the data's own units, as B is: never shown as zero unless it is zero."""
+    SIGNED = auto()
+    """Keeps its minus where it rounds to zero, since that says whether an interval holds 0."""
     BOUNDED = auto()
     """Cannot pass 1, as r and R² cannot: no leading zero in any look."""
     P = auto()
@@ -77,3 +80,8 @@ def joined(*sentences: Words, between: str = " ") -> tuple[Part, ...]:
     """Sentences run together. Empty ones are left out."""
     parts = [part for words in sentences if words for part in (between, *parts_of(words))]
     return tuple(parts[1:])
+
+
+def in_series(items: Sequence[Words]) -> tuple[Part, ...]:
+    """As in “A, B and C”."""
+    return joined(joined(*items[:-1], between=", "), *items[-1:], between=" and ")

@@ -1,13 +1,13 @@
 """APA's regression table: one model in full, or several of one outcome side by side."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from regdesk.analyses.chapter.stars import starred
-from regdesk.results.model_set import ModelSet, ReportedModel, ReportedTerm
+from regdesk.results.model_set import ModelSet, ReportedModel
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
 
@@ -42,18 +42,18 @@ def models_table(sets: Sequence[ModelSet]) -> Table:
     labels = dict.fromkeys(label for model in models for label in model.reported.terms)
     cells: dict[str, dict[Heading, Value]] = {label: {} for label in labels}
     headings: dict[Heading, None] = {}
-    feet: dict[str, dict[Heading, Value]] = {}
+    feet: dict[str, dict[Heading, Value]] = {"R²": {}, "ΔR²": {}}
     for place, model in enumerate(models):
         own = {symbol: Heading(symbol, model.name) for symbol in _symbols(model, models)}
         headings |= dict.fromkeys(own.values())
-        for label, term in model.reported.terms.items():
-            figures = _figures(term, first, with_stars=len(models) > 1)
+        for label in model.reported.terms:
+            figures = _figures(label, model, with_stars=len(models) > 1)
             cells[label] |= {own[symbol]: figures[symbol] for symbol in own.keys() & figures}
         for label, value in _foot(model, models[:place], models):
             feet.setdefault(label, {})[next(iter(own.values()))] = value
     rows = (
         *(Row((label,), values) for label, values in cells.items()),
-        *(Row((label,), values, statistic=True) for label, values in feet.items()),
+        *(Row((label,), values, statistic=True) for label, values in feet.items() if values),
     )
     used = tuple(heading for heading in headings if any(heading in row.cells for row in rows))
     title = f"{first.kind} of {first.outcome}"
@@ -94,24 +94,20 @@ def _interval_name(source: ModelSet) -> str:
     return f"{source.confidence:g}% CI"
 
 
-def _figures(term: ReportedTerm, source: ModelSet, with_stars: bool) -> dict[str, Value]:
-    def effect(b: float) -> Number:
-        with np.errstate(over="ignore"):
-            return Number(float(np.exp(b)) if source.ratio else b, Form.ESTIMATE)
-
-    plain = (
-        ("B", term.b, Form.ESTIMATE),
-        ("SE", term.se, Form.ESTIMATE),
-        ("β", term.beta, Form.BOUNDED),
-        ("p", term.p, Form.P),
-    )
-    figures: dict[str, Value] = {
-        symbol: Number(value, form)
-        for symbol, value, form in plain
-        if value is not None and not math.isnan(value)
-    }
+def _figures(label: str, model: _Model, with_stars: bool) -> dict[str, Value]:
+    source, term = model.source, model.reported.terms[label]
+    # The sentences are about the last step, so a term keeps the decimals that it has there.
+    last = term if model.reported.name else source.steps[-1].terms.get(label, term)
+    effect = partial(last.shown, as_ratio=bool(source.ratio))
+    figures: dict[str, Value] = {"B": last.shown(term.b)}
     figures[source.ratio or "B"] = starred(effect(term.b), term.p if with_stars else None)
-    if term.low is not None and term.high is not None and not math.isnan(term.low):
+    if term.se is not None:
+        figures["SE"] = last.shown(term.se)
+    if term.beta is not None:
+        figures["β"] = Number(term.beta, Form.BOUNDED)
+    if term.p is not None:
+        figures["p"] = Number(term.p, Form.P)
+    if term.low is not None and term.high is not None:
         interval = say("[{low}, {high}]", low=effect(term.low), high=effect(term.high))
         figures[_interval_name(source)] = interval
     return figures

@@ -16,7 +16,7 @@ from regdesk.stats.describe import Tally
 MOST_GROUPS = 6
 _MOST_CATEGORIES = 12
 
-_N, _SHARE = Heading("n", form=Form.COUNT), Heading("Share")
+_N, _SHARE = Heading("n", form=Form.COUNT), Heading("%")
 _MEAN, _SD = Heading("M", form=Form.ESTIMATE), Heading("SD", form=Form.ESTIMATE)
 _RANGE = Heading("Range")
 
@@ -126,7 +126,7 @@ def _shown_categories(column: Column, cohort: Cohort) -> dict[str, list[int]]:
 
 
 def _share(count: float, counts: Floats) -> Number:
-    return Number(100 * count / counts.sum(), Form.PERCENT)
+    return Number(100 * count / counts.sum(), decimals=1)
 
 
 def _count_share(count: float, counts: Floats) -> Words:

@@ -1,14 +1,15 @@
 """Data and screening: how many cases there were, who was left out, and what values they lacked."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from regdesk.analyses.chapter.sample import Cohort
+from regdesk.analyses.common.evidence import bounded
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Form, Number, Words, in_series, joined, say
 
 _MOST_NAMED = 4
 
@@ -36,6 +37,11 @@ def gaps_account(columns: Sequence[Column], cohort: Cohort, sizes: Sequence[floa
     if not gaps and columns and all(size >= cohort.n for size in sizes):
         return "No values were missing on the variables analysed."
     return joined(_gaps(gaps, cohort.n) if gaps else "", _deletion(sizes, cohort.n))
+
+
+def reliability_account(alphas: Mapping[str, float]) -> Words:
+    each = [say("{a} for {name}", a=bounded(alpha), name=name) for name, alpha in alphas.items()]
+    return say("Cronbach’s α was {each}.", each=in_series(each)) if each else ""
 
 
 def _exclusions(reasons: Counter[str], unit: str) -> Words:
@@ -69,8 +75,7 @@ def _gaps(gaps: dict[str, float], n: float) -> Words:
         say("{name} was missing for {amount}", name=first, amount=amount(first)),
         *(say("{name} for {amount}", name=name, amount=amount(name)) for name in others),
     ]
-    leading = joined(*clauses[:-1], between=", ")
-    return (*joined(leading, clauses[-1], between=" and "), ".")
+    return (*in_series(clauses), ".")
 
 
 def _deletion(sizes: Sequence[float], n: float) -> Words:

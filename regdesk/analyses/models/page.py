@@ -16,7 +16,6 @@ from regdesk.analyses.models.diagnosis import Diagnosis
 from regdesk.analyses.models.effects.plots import coefficient_figure, fit_figure
 from regdesk.analyses.models.effects.report import (
     adjusted_means,
-    moderation_figures,
     simple_slopes,
 )
 from regdesk.analyses.models.frame import ModelFrame
@@ -34,7 +33,6 @@ from regdesk.analyses.models.prediction.form import OPEN_FORM, prediction
 from regdesk.analyses.models.words import write_up
 from regdesk.analyses.models.words.basis import basis_notice
 from regdesk.analyses.models.words.headline import headline
-from regdesk.analyses.models.words.interactions import interactions_in
 from regdesk.analyses.models.words.notices import notices
 from regdesk.analyses.models.words.reading import plain_words
 from regdesk.analyses.run import Run
@@ -180,7 +178,7 @@ def _write_up(
     part = WriteUp(
         "write-up",
         write_up.paragraphs(model, own.headline, own.methods),
-        figure=next(_interaction_figures(model), fit),
+        figure=write_up.figure(model.conclusions, fit),
         title=f"Predicting {model.frame.outcome.own.name}",
         models=models,
         variables=(model.frame.spec.dependent, *(v.column.id for v in model.trusted.variables)),
@@ -198,12 +196,6 @@ def _write_up(
     )
     table = [replace(models_table([models]), key="apa table")] if shown.apa_table else []
     return (*_section(_WRITE_UP, (*texts, *table)), part)
-
-
-def _interaction_figures(model: Model) -> Iterator[Figure]:
-    conclusions = model.conclusions
-    for moderation in interactions_in(model.trusted).values():
-        yield next(moderation_figures(conclusions, moderation))
 
 
 def _claims(model: Model, found: Diagnosis, on_gaps: Advice | None) -> Claims:

@@ -30,6 +30,7 @@ from regdesk.results.figure import (
 )
 from regdesk.results.wording import Words, say
 
+COEFFICIENT_PLOT = "coefficient plot"
 _MOST_EFFECTS = 30
 _RATIOS = {EffectScale.ODDS_RATIO: "Odds ratio", EffectScale.RATE_RATIO: "Rate ratio"}
 
@@ -63,7 +64,7 @@ def coefficient_figure(conclusions: Conclusions) -> Figure:
     caption = say("Each {what}{interval}.", what=what, interval=_with_interval(conclusions))
     if len(fitted.predictors) * len(fitted.equations) > _MOST_EFFECTS:
         caption += (f" Only the {_MOST_EFFECTS} clearest are shown.",)
-    return Figure("coefficient plot", "Coefficient plot", partial(_effects, conclusions), caption)
+    return Figure(COEFFICIENT_PLOT, "Coefficient plot", partial(_effects, conclusions), caption)
 
 
 def expected_plot(

@@ -1,12 +1,17 @@
 """A model as APA 7 reports it: paragraphs that lead with the finding, and a table's values."""
 
 from collections.abc import Iterator, Sequence
-from math import exp, isnan
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from math import isnan
 
-from regdesk.analyses.common.evidence import bounded, interval_words, p_words
-from regdesk.analyses.models.coding import CodedTerm
-from regdesk.analyses.models.conclusions import Conclusions, claimed
-from regdesk.analyses.models.effects.moderation import johnson_neyman
+from regdesk.analyses.common.evidence import bounded, interval_words, level_words, p_words
+from regdesk.analyses.models.coding import CodedTerm, Factor
+from regdesk.analyses.models.conclusions import BlockChange, Conclusions, claimed
+from regdesk.analyses.models.effects.moderation import Moderation, johnson_neyman
+from regdesk.analyses.models.effects.plots import COEFFICIENT_PLOT
+from regdesk.analyses.models.effects.report import moderation_figures
 from regdesk.analyses.models.fitted import CONSTANT, EffectScale, Fitted
 from regdesk.analyses.models.headings import error_notes
 from regdesk.analyses.models.model import Model
@@ -19,7 +24,6 @@ from regdesk.analyses.models.words.interactions import (
     slopes_words,
 )
 from regdesk.analyses.models.words.phrasing import (
-    estimate,
     statistic_words,
     term_names,
     variable_names,
@@ -34,8 +38,9 @@ from regdesk.analyses.models.words.sizes import (
 )
 from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
+from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet, ReportedModel, ReportedTerm
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Emphasis, Part, Words, joined, say
 
 _MOST_SIZED = 2
 """The table has the rest, and prose must not repeat it row by row."""
@@ -45,11 +50,31 @@ def paragraphs(model: Model, findings: Words, methods: Sequence[Words]) -> tuple
     """`findings` and `methods` are the family's own sentences."""
     conclusions = model.conclusions
     basis = "" if missing_values(model) else method_words(model)
-    found = (
-        joined(*_whole_model(conclusions), findings, *_methods(model.trusted), *methods, basis),
-        joined(*_interactions(conclusions), *_main_effects(conclusions)),
+    interactions = joined(*_interactions(conclusions))
+    whole = joined(*_whole_model(conclusions), findings)
+    effects = joined(*_main_effects(conclusions))
+    # Whoever puts an interaction in a model is asking about that, so it leads.
+    found = (interactions, joined(whole, effects)) if interactions else (joined(whole, effects),)
+    how = joined(*_methods(model.trusted), *methods, basis)
+    return tuple(filter(None, (*found, how)))
+
+
+def figure(conclusions: Conclusions, fit: Figure | None) -> Figure | None:
+    """The picture of the finding. One of the coefficients would only repeat the table."""
+    fitted = conclusions.fitted
+    moderation = next(iter(interactions_in(fitted).values()), None)
+    if moderation is None:
+        return fit if fit and fit.key != COEFFICIENT_PLOT else None
+    by = variable_names((moderation.focal, *moderation.moderators))
+    note = say(
+        "Lines show the model’s predictions, with {level} confidence intervals.",
+        level=level_words(conclusions.confidence),
     )
-    return tuple(filter(None, found))
+    return replace(
+        next(moderation_figures(conclusions, moderation)),
+        title=f"{fitted.frame.outcome.own.name} by {by}",
+        caption=note if conclusions.claims else "",
+    )
 
 
 def missing_values(model: Model) -> Words:
@@ -60,11 +85,13 @@ def model_set(conclusions: Conclusions) -> ModelSet:
     """The steps side by side or, where the outcome has several equations, those."""
     fitted, spec = conclusions.fitted, conclusions.fitted.frame.spec
     if len(fitted.equations) > 1:
-        steps = [_reported(conclusions, equation) for equation in fitted.equations]
+        steps = [_reported(conclusions, equation, False) for equation in fitted.equations]
     else:
+        # A constant belongs with the raw coefficients, and its ratio means little.
+        has_constant = not (conclusions.is_restated or fitted.scale.is_ratio)
         earlier = (Conclusions(each, conclusions.confidence) for each in fitted.earlier)
-        steps = [_reported(step, None) for step in (*earlier, conclusions)]
-    at_means = "Terms within a power or an interaction are stated at the means of the others."
+        steps = [_reported(step, None, has_constant) for step in (*earlier, conclusions)]
+    at_means = "Lower-order terms are given at the mean of the variables in their products."
     return ModelSet(
         fitted.kind.title(),
         fitted.frame.outcome.name,
@@ -78,22 +105,26 @@ def model_set(conclusions: Conclusions) -> ModelSet:
     )
 
 
-def _reported(conclusions: Conclusions, equation: str | None) -> ReportedModel:
-    fitted, effects = conclusions.fitted, conclusions.effects
-    lines = zip(effects.values, effects.errors, effects.p, *conclusions.limits, strict=True)
-    # A constant belongs with the raw coefficients, and its ratio means little.
-    has_constant = not (conclusions.is_restated or fitted.scale.is_ratio)
-    terms = {}
-    for parameter, line, scaling in zip(fitted.parameters, lines, fitted.betas, strict=True):
+def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool) -> ReportedModel:
+    fitted, terms = conclusions.fitted, {}
+    for index, parameter in enumerate(fitted.parameters):
         is_constant = has_constant and parameter.label == CONSTANT
         if equation in (None, parameter.equation) and (parameter.predictor or is_constant):
-            b, *rest = line
-            beta = None if fitted.r_squared is None else claimed(b * scaling)
-            se, p, low, high = map(claimed, rest)
-            label = "Constant" if is_constant else parameter.label
-            terms[label] = ReportedTerm(float(b), se, p, low, high, beta)
+            terms["Constant" if is_constant else parameter.label] = _term(conclusions, index)
     is_first = equation is None or equation == fitted.equations[0]
     return ReportedModel(terms, fitted.r_squared, fitted.glance if is_first else {}, equation or "")
+
+
+def _term(conclusions: Conclusions, index: int) -> ReportedTerm:
+    effects, b = conclusions.effects, float(conclusions.effects.values[index])
+    rest = (claimed(column[index]) for column in (effects.errors, effects.p, *conclusions.limits))
+    se, p, low, high = rest
+    beta = (
+        None
+        if conclusions.fitted.r_squared is None
+        else claimed(b * conclusions.fitted.betas[index])
+    )
+    return ReportedTerm(b, se, p, low, high, beta)
 
 
 def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
@@ -101,7 +132,7 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
     if not fitted.variables:
         return
     together = " together" if len(fitted.variables) > 1 else ""
-    clear = conclusions.is_clear(overall.p)
+    clear, is_stepped = conclusions.is_clear(overall.p), len(conclusions.changes) > 1
     if fitted.r_squared is None:
         if conclusions.clear_variables:
             yield _chances(conclusions)
@@ -118,8 +149,8 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
         ends = conclusions.r_squared_interval
         yield say(
             "{who}{together} accounted for {share} of the {what}{doubt}, *R*² = {r2}{ends}{test}.",
-            who=all_predictors(fitted),
-            together=together,
+            who="The final model" if is_stepped else all_predictors(fitted),
+            together="" if is_stepped else together,
             share=whole_percent(fitted.r_squared),
             what=accounted_for(fitted),
             doubt="" if clear or isnan(overall.p) else ", which was not statistically significant",
@@ -137,27 +168,42 @@ def _chances(conclusions: Conclusions) -> Words:
 
 
 def _blocks(conclusions: Conclusions) -> Iterator[Words]:
-    for change in conclusions.changes[1:]:
-        improved = conclusions.is_clear(change.test.p) or isnan(change.test.p)
-        share = change.share
-        yield say(
-            "Adding {names} {verb} the model{share}{test}.",
-            names=term_names(change.added),
-            verb="improved" if improved else "did not significantly improve",
-            share="" if share is None else say(", Δ*R*² = {r2}", r2=bounded(share)),
-            test=statistic_words(change.test),
-        )
+    """What each step added, but for an interaction that has had its own sentence."""
+    told = [{term} for term in _reported_interactions(conclusions)]
+    for place, (before, change) in enumerate(pairwise(conclusions.changes)):
+        is_last = change is conclusions.changes[-1]
+        if not (is_last and {predictor.term for predictor in change.added} in told):
+            improved = conclusions.is_clear(change.test.p) or isnan(change.test.p)
+            yield say(
+                "{adding} {names}{to} {verb} the model{test}.",
+                adding="Then adding" if place else "Adding",
+                names=term_names(change.added, 5),
+                to="" if place else f" to {term_names(before.added, 5)}",
+                verb="improved" if improved else "did not significantly improve",
+                test=_change_words(change),
+            )
+
+
+def _change_words(change: BlockChange) -> Words:
+    share = "" if change.share is None else say(", Δ*R*² = {r2}", r2=bounded(change.share))
+    return joined(share, statistic_words(change.test), between="")
+
+
+def _reported_interactions(conclusions: Conclusions) -> dict[CodedTerm, Moderation]:
+    found = list(interactions_in(conclusions.fitted).items())[: _MOST_SIZED + 1]
+    return {term: moderation for term, moderation in found if not isnan(conclusions.p_of(term))}
 
 
 def _interactions(conclusions: Conclusions) -> Iterator[Words]:
     fitted = conclusions.fitted
-    for term, moderation in list(interactions_in(fitted).items())[: _MOST_SIZED + 1]:
-        if isnan(p := conclusions.p_of(term)):
-            continue
-        clear = conclusions.is_clear(p)
+    for term, moderation in _reported_interactions(conclusions).items():
+        clear = conclusions.is_clear(conclusions.p_of(term))
         verb = "depended" if clear else "did not significantly depend"
         clause = dependence_words(fitted, moderation, verb)
-        yield say("The {clause}{test}.", clause=clause, test=_test_words(conclusions, term))
+        last = conclusions.changes[-1]
+        is_last_step = len(conclusions.changes) > 1 and {p.term for p in last.added} == {term}
+        test = _change_words(last) if is_last_step else _test_words(conclusions, term)
+        yield say("The {clause}{test}.", clause=clause, test=test)
         if clear:
             yield slopes_words(conclusions, moderation, past=True)
             if region := johnson_neyman(fitted, moderation, conclusions.level):
@@ -165,12 +211,8 @@ def _interactions(conclusions: Conclusions) -> Iterator[Words]:
 
 
 def _test_words(conclusions: Conclusions, term: CodedTerm) -> Words:
-    """A block that holds only this term has had its statistic given already."""
-    if any({p.term for p in change.added} == {term} for change in conclusions.changes[1:]):
-        return ""
-    if len(conclusions.fitted.indices[term]) == 1:
-        return say(", {p}", p=p_words(conclusions.p_of(term)))
-    return statistic_words(conclusions.term_tests[term])
+    first, *more = conclusions.fitted.indices[term]
+    return statistic_words(conclusions.term_tests[term]) if more else _figures(conclusions, first)
 
 
 def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
@@ -187,15 +229,22 @@ def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
     for place, term in enumerate(clear[:_MOST_SIZED]):
         held = "With the other predictors held constant," if len(fitted.variables) > 1 else ""
         yield _sentence(joined("" if place else held, _effect(conclusions, term)))
-    outcome = fitted.frame.outcome.own.name
-    if rest := [term.variables[0] for term in clear[_MOST_SIZED:]]:
-        verb = "was" if len(rest) == 1 else "were"
-        yield f"{variable_names(rest, 10)} {verb} also associated with {outcome}."
-    unclear = [term.variables[0] for term in plain if term not in clear]
-    if unclear and len(fitted.variables) > 1:
-        verb = "was" if len(unclear) == 1 else "were"
-        yield f"{variable_names(unclear, 10)} {verb} not significantly associated with {outcome}."
+    unclear = [term for term in plain if term not in clear] if len(fitted.variables) > 1 else []
+    yield _others(clear[_MOST_SIZED:], unclear)
     yield detectable_words(conclusions)
+
+
+def _others(clear: Sequence[CodedTerm], unclear: Sequence[CodedTerm]) -> str:
+    def being(terms: Sequence[CodedTerm], how: str) -> tuple[str, str]:
+        names = variable_names((term.variables[0] for term in terms), 10)
+        if len(terms) == 1:
+            return f"{names} was {how}", "a significant predictor"
+        return f"{names} were {how}", "significant predictors"
+
+    if not clear:
+        return "{} {}.".format(*being(unclear, "not")) if unclear else ""
+    but = f", but {being(unclear, 'not')[0]}" if unclear else ""
+    return "{} {}{}.".format(*being(clear, "also"), but)
 
 
 def _sentence(clause: Words) -> Words:
@@ -223,15 +272,7 @@ def _effect(conclusions: Conclusions, term: CodedTerm) -> Words:
     index = min(indices, key=lambda i: effects.p[i])
     parameter = fitted.parameters[index]
     assert parameter.predictor is not None
-    increment = increment_of(parameter.predictor.factors[0], "was")
-    size = say(
-        "{subject} {verb} {change} {who}{figures}",
-        subject=fitted.subject(parameter.equation),
-        verb=verb_of(fitted, past=True),
-        change=change_words(fitted, increment.units * float(effects.values[index])),
-        who=increment.who,
-        figures=_figures(conclusions, index, increment.units),
-    )
+    size = _size(conclusions, index, parameter.predictor.factors[0])
     if len(indices) == 1:
         return size
     outcome, test = fitted.frame.outcome.own.name, _test_words(conclusions, term)
@@ -239,21 +280,41 @@ def _effect(conclusions: Conclusions, term: CodedTerm) -> Words:
     is_plain = conclusions.is_clear(effects.p[index]) and not fitted.aliased_with(
         parameter.predictor
     )
-    return joined(whole, size if is_plain else "", between="; ")
+    return joined(whole, size if is_plain else "", between="; most clearly, ")
 
 
-def _figures(conclusions: Conclusions, index: int, units: float) -> Words:
-    """The table's own figures, so the coefficient is named wherever the prose has rescaled it."""
-    scale, effects = conclusions.fitted.scale, conclusions.effects
-    figures = [float(column[index]) for column in (effects.values, *conclusions.limits)]
-    b, low, high = (exp(min(x, 700)) for x in figures) if scale.is_ratio else figures
-    named: Words = ""
-    if units != 1 or scale is EffectScale.PER_CENT or (scale is EffectScale.DIFFERENCE and b < 0):
-        named = say(", *B* = {b}", b=Number(b, Form.ESTIMATE))
-    if units != 1 and scale.is_ratio:
-        named = say(", {symbol} = {b} per unit", symbol=scale.value, b=estimate(b))
-    interval = interval_words(low, high, conclusions.confidence, Form.ESTIMATE)
-    return joined(named, interval, say(", {p}", p=p_words(float(effects.p[index]))), between="")
+def _size(conclusions: Conclusions, index: int, factor: Factor) -> Words:
+    fitted, term = conclusions.fitted, _term(conclusions, index)
+    increment, variable = increment_of(factor, "was"), factor[0]
+    subject = fitted.subject(fitted.parameters[index].equation)
+    if fitted.scale is EffectScale.DIFFERENCE and variable.is_continuous:
+        way = "positively" if term.b > 0 else "negatively"
+        clause = f"{variable.own.name} was {way} associated with {subject}"
+        return (clause, *_figures(conclusions, index))
+    if fitted.scale is EffectScale.PER_CENT or increment.units != 1:
+        change = change_words(fitted, increment.units * term.b)
+    else:
+        change = "higher" if term.b > 0 else "lower"
+    return say(
+        "{subject} {verb} {change} {who}{figures}",
+        subject=subject,
+        verb=verb_of(fitted, past=True),
+        change=change,
+        who=increment.who,
+        figures=_figures(conclusions, index, " per unit" if increment.units != 1 else ""),
+    )
+
+
+def _figures(conclusions: Conclusions, index: int, per: str = "") -> tuple[Part, ...]:
+    """The table's own figures, to the same decimals."""
+    scale, term = conclusions.fitted.scale, _term(conclusions, index)
+    shown = partial(term.shown, as_ratio=scale.is_ratio)
+    symbol = Emphasis(scale.value if scale.is_ratio else "B", italic=True)
+    said = say(", {symbol} = {b}{per}", symbol=symbol, b=shown(term.b), per=per)
+    if term.low is not None and term.high is not None:
+        level, low, high = level_words(conclusions.confidence), shown(term.low), shown(term.high)
+        said += say(", {level} CI [{low}, {high}]", level=level, low=low, high=high)
+    return said if term.p is None else (*said, ", ", *p_words(term.p))
 
 
 def _methods(fitted: Fitted) -> Iterator[Words]:

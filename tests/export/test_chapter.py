@@ -1,0 +1,85 @@
+"""The chapter as a document: Word's own fields and styles, and the same in PDF and HTML."""
+
+import re
+from dataclasses import replace
+
+import docx
+import pytest
+from docx.oxml.ns import qn
+
+from regdesk.export.pdf import page_layout, pages_for
+from regdesk.render.contents import style_of
+from regdesk.render.style import Style
+from regdesk.work import unwatched
+from tests.project.chapters import (
+    AGE,
+    MODERATION,
+    SLEEP,
+    STRESS,
+    STUDY,
+    draft_of,
+    model,
+    project_of,
+)
+
+
+@pytest.fixture(scope="module")
+def chapter():
+    return draft_of(project_of(MODERATION)).report
+
+
+def test_captions_are_fields_and_every_cross_reference_finds_its_own(saved, chapter):
+    body = docx.Document(saved(chapter, ".docx")).element.body
+    captions = {
+        mark.get(qn("w:name")): "".join(mark.getparent().xpath("w:r/w:t/text()")[:2])
+        for mark in body.xpath("//w:bookmarkStart")
+    }
+    assert [*captions.values()] == ["Table 1", "Table 2", "Table 3", "Figure 1"]
+    fields = {code: code.text.split() for code in body.xpath("//w:instrText")}
+    assert [words[1] for words in fields.values() if words[0] == "SEQ"] == [
+        *["Table"] * 3,
+        "Figure",
+    ]
+    cited = {
+        words[1]: code.getparent().getnext().getnext().text
+        for code, words in fields.items()
+        if words[0] == "REF"
+    }
+    assert cited == captions
+
+
+def test_word_has_styles_repeated_headings_and_nothing_past_the_margins(saved, chapter):
+    document = docx.Document(saved(chapter, ".docx"))
+    styles = [paragraph.style.name for paragraph in document.paragraphs]
+    assert styles[:3] == ["Heading 1", "Heading 2", "Body Text"]
+    assert {"Caption", "Table Note"} <= set(styles)
+    page = document.sections[0]
+    for table in document.tables:
+        assert table.rows[0]._tr.xpath("w:trPr/w:tblHeader")
+        assert (
+            sum(column.width for column in table.columns) <= page.page_width - 2 * page.left_margin
+        )
+    assert "Wellbeing" in document.inline_shapes[0]._inline.docPr.get("descr")
+
+
+def test_the_web_page_says_what_word_says(saved, chapter):
+    page = saved(chapter, ".html").read_text()
+    said = re.sub(r"<.+?>", "", page).replace("&lt;", "<")
+    paragraphs = docx.Document(saved(chapter, ".docx")).paragraphs
+    assert all(p.text in said for p in paragraphs if p.style.name == "Body Text")
+    assert set(re.findall('href="#(.+?)"', page)) == set(re.findall(' id="(.+?)"', page))
+
+
+def test_a_three_step_moderation_takes_at_most_three_pages(qapp, chapter):
+    style = style_of(chapter, Style())
+    assert len(pages_for(page_layout(style), chapter, style, unwatched)) <= 3
+
+
+def test_the_decimal_comma_reaches_labels_but_not_the_users_names(saved):
+    data = STUDY.with_column(replace(STUDY[AGE], name="Item 3.1"))
+    analysis = model([AGE, SLEEP, STRESS, (STRESS, SLEEP)], confidence=97.5)
+    report = draft_of(project_of(analysis, data=data)).report
+    body = docx.Document(saved(report, ".docx", decimal_mark=",")).element.body
+    said = " ".join([*body.xpath("//w:t/text()"), *body.xpath("//wp:docPr/@descr")])
+    assert "97,5% CI" in said
+    assert set(re.findall(r"\w* ?\d*\.\d+", said)) == {"Item 3.1"}

@@ -1,0 +1,163 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from regdesk.analyses.note import Note
+from regdesk.data import edits
+from regdesk.project.drafting import with_short_name
+from regdesk.project.project import Edition
+from regdesk.results.blocks import Panel
+from regdesk.work import Refusal
+from tests.project.chapters import (
+    AGE,
+    MODERATION,
+    SLEEP,
+    STRESS,
+    STUDY,
+    THERAPY,
+    WELLBEING,
+    Read,
+    draft_of,
+    model,
+    project_of,
+)
+from tests.render.test_glossary import RUNS, study
+from tests.tables import dataset
+
+FRAME = pd.DataFrame(
+    {"y": STUDY[WELLBEING].values, "age": STUDY[AGE].values, "sleep": STUDY[SLEEP].values}
+)
+FIGURE = r"−?\d*\.\d+"
+QUOTED = re.compile(
+    rf"(?:\b(?:B|OR|IRR) = ({FIGURE})(?: per unit)?, \d+% CI (\[.+?\]))"
+    rf"|(?:\b(?:M|SD|Δ?R²) = ({FIGURE}))"
+)
+
+
+@pytest.mark.parametrize("analysis", RUNS, ids=lambda analysis: analysis.name)
+def test_the_numbers_in_the_prose_are_those_in_the_tables(analysis):
+    chapter = Read(project_of(analysis, data=study()))
+    tabled = {*chapter.cells, *re.findall(FIGURE, " ".join(chapter.cells))}
+    quoted = {figure for found in QUOTED.findall(chapter.prose) for figure in found if figure}
+    assert quoted <= tabled
+    cited = {int(number) for number in re.findall(r"Table (\d+)", chapter.prose)}
+    assert cited == set(range(1, len(chapter.titles) + 1))
+    assert max(len(paragraph.split()) for paragraph in chapter.paragraphs) < 150
+
+
+def test_a_moderation_leads_with_its_interaction_and_sets_its_steps_side_by_side():
+    chapter = Read(project_of(MODERATION))
+    assert chapter.paragraphs[1].startswith("The relation of Stress with Wellbeing")
+    assert "(see Table 3 and Figure 1)." in chapter.paragraphs[1]
+    assert len(QUOTED.findall(chapter.prose)) >= 4
+    assert chapter.row(3, "Predictor") == ["Step 1", "Step 2", "Step 3"]
+    assert chapter.row(3, "R²") == [".09", ".28", ".30"]
+    assert chapter.row(3, "ΔR²") == [".19", ".02"]
+
+
+def test_models_of_one_outcome_share_a_table():
+    chapter = Read(project_of(model([AGE]), model([AGE, SLEEP]), model([AGE, STRESS])))
+    one, two = (
+        smf.ols(formula, FRAME).fit().rsquared for formula in ("y ~ age", "y ~ age + sleep")
+    )
+    assert len(chapter.titles) == 3
+    assert "(see Table 3, Model 2)" in chapter.prose
+    # The third has lost cases, so no change in R² can be given for it.
+    assert chapter.row(3, "ΔR²") == [f"{two - one:.2f}"[1:]]
+    assert chapter.row(3, "N") == ["120", "120", "117"]
+
+
+def test_a_small_coefficient_has_the_same_digits_in_table_and_prose():
+    random = np.random.default_rng(1)
+    x = random.normal(500, 90, 200)
+    chapter = Read(
+        project_of(
+            model([0], dependent=1), data=dataset(x=x, y=x / 250 + random.normal(size=200) / 4)
+        )
+    )
+    b, _, interval, *_ = chapter.row(3, "x")
+    assert re.fullmatch(r"0\.00\d\d", b)
+    assert f"B = {b}, 95% CI {interval}" in chapter.prose
+
+
+def test_who_was_left_out_is_said_once():
+    data = edits.set_filter(replace(STUDY, excluded={41: "entry error"}), "Age < 44")
+    chapter = Read(project_of(MODERATION, model([STRESS], dependent=SLEEP), data=data))
+    removed = int((FRAME.age >= 44).sum())
+    for said in ("120 cases", f"left out {removed}.", "1 case (entry error)", "listwise"):
+        assert chapter.prose.count(said) == 1
+    assert "exclu" not in " ".join(chapter.note(n) for n in range(1, 5))
+
+
+def test_table_1_by_group_and_the_correlations_agree_with_pandas():
+    chapter = Read(project_of(MODERATION).with_chapter(group=THERAPY))
+    ages = FRAME.age.groupby([STUDY[THERAPY].text(row) for row in range(120)])
+    expected = [f"{group.mean():.2f} ({group.std():.2f})" for _, group in [*ages, ("", FRAME.age)]]
+    assert chapter.row(1, "Age") == expected
+    assert chapter.row(2, "3. Sleep (hours)")[2] == f"{FRAME.y.corr(FRAME.sleep):.2f}**"[1:]
+
+
+def test_counted_rows_give_the_tables_of_the_cases_written_out():
+    x, y, counts = np.array([[1, 2, 3, 4, 5, 6], [2, 1, 4, 3, 7, 5], [3, 1, 4, 2, 5, 2]])
+    weighted = replace(dataset(x=x, y=y, n=counts), weight=2)
+    written_out = dataset(x=x.repeat(counts), y=y.repeat(counts))
+    a, b = (Read(project_of(model([0], dependent=1), data=d)) for d in (weighted, written_out))
+    assert [a.row(1, "x"), a.row(2, "2. x")] == [b.row(1, "x"), b.row(2, "2. x")]
+
+
+def test_a_scores_reliability_stands_on_the_diagonal():
+    random = np.random.default_rng(2)
+    items = random.normal(size=80) + random.normal(size=(3, 80))
+    data = dataset(a=items[0], b=items[1], c=items[2], y=random.normal(size=80))
+    data = edits.add_computed(data, "Score", "MEAN(a, b, c)")
+    alpha = f"{1.5 * (1 - items.var(axis=1).sum() / items.sum(axis=0).var()):.2f}"[1:]
+    chapter = Read(project_of(model([4], dependent=3), data=data))
+    assert chapter.row(2, "1. Score")[2] == f"({alpha})"
+    assert f"α was {alpha} for Score" in chapter.prose
+
+
+def test_variables_go_by_their_labels_or_their_short_names():
+    data = STUDY.with_column(replace(STUDY[STRESS], label="Perceived stress"))
+    project = with_short_name(project_of(MODERATION, data=data), SLEEP, " Sleep ")
+    chapter = Read(project)
+    said = " ".join([chapter.prose, *chapter.cells])
+    assert "Perceived stress × Therapy" in said
+    assert "Sleep" in said
+    assert "(hours)" not in said
+    with pytest.raises(Refusal, match="already called"):
+        with_short_name(project, AGE, "Sleep")
+
+
+def unticked(project, title, edition=Edition.CHAPTER):
+    boxes = [b for box in draft_of(project, edition).boxes for b in (box, *box.inner)]
+    return next(b for b in boxes if b.title.startswith(title)).tick.set_in(project, on=False)
+
+
+def test_what_is_unticked_is_neither_numbered_nor_cited():
+    project = unticked(unticked(project_of(MODERATION), "Table: Characteristics"), "Figure")
+    chapter = Read(project)
+    assert "(see Table 2)." in chapter.prose
+    assert "Figure" not in chapter.prose
+    assert len(chapter.titles) == 2
+
+
+def test_each_edition_has_ticks_of_its_own():
+    project = unticked(project_of(MODERATION), "Table: ANOVA", Edition.FULL)
+    project = unticked(unticked(project, "Predicting"), "Figure: Residuals by pred", Edition.FULL)
+    [section] = draft_of(project, Edition.FULL).report.sections
+    shown = [f for b in section.blocks for f in (b.figures if isinstance(b, Panel) else [b])]
+    titles = {getattr(block, "title", "") for block in shown}
+    assert "Model Summary" in titles
+    assert not titles & {"ANOVA", "Residuals by predicted value"}
+    assert "variance" not in Read(project).prose
+
+
+def test_a_note_keeps_its_place_and_an_analysis_without_results_is_named():
+    project = project_of(Note("Hypothesis 1", "We expected this."), model([AGE], dependent=99))
+    draft = draft_of(project)
+    assert draft.report.sections[-1].title == "Hypothesis 1"
+    assert "has no results" in draft.absent[0]
