@@ -95,6 +95,12 @@ def test_the_data_file_is_never_the_output(refusal, tmp_path):
     assert copy.read_bytes() == STUDY.read_bytes()
 
 
+def test_the_report_and_the_cases_cannot_share_a_name(refusal, tmp_path):
+    both = tmp_path / "out.xlsx"
+    assert "its own file" in refusal(*MODEL, "--output", both, "--cases", both)
+    assert not both.exists()
+
+
 def test_a_project_reruns_on_other_data(run, tmp_path):
     save_project(SAMPLES[0].worked_on(read_file(STUDY).data), tmp_path / "work.regdesk")
     half = FRAME.iloc[:60, ::-1]

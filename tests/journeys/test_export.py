@@ -1,3 +1,5 @@
+import shutil
+
 import docx
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -49,3 +51,13 @@ def test_a_report_is_never_written_over_the_open_workbook(user, tmp_path):
         user.click("Export")
     assert "study.xlsx holds your data" in user.said(user.window.banner)
     assert (tmp_path / "study.xlsx").read_bytes() == original
+
+
+def test_save_for_word_asks_nothing_and_replaces_nothing(user, tmp_path):
+    user.open(shutil.copy(resource("samples", "study.xlsx"), tmp_path))
+    (tmp_path / "study chapter.docx").write_text("Mine")
+    user.pick("Wellbeing", "Age")
+    with user.answering("Save for Word"):
+        user.click("Export")
+    assert (tmp_path / "study chapter.docx").read_text() == "Mine"
+    assert "Predicting Wellbeing" in prose(tmp_path / "study chapter 2.docx")

@@ -43,6 +43,9 @@ _SIDE_WIDTH = 400
 class ExportDialog(QDialog):
     """Each choice is an edit of the project, so it is saved with it and can be undone."""
 
+    SAVE_AS = 2
+    """What `exec` gives if the user wants to name the file."""
+
     def __init__(
         self,
         session: Session,
@@ -91,8 +94,12 @@ class ExportDialog(QDialog):
         column.addWidget(self._tabs, 1)
         column.addWidget(self._status)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self._save = buttons.addButton("&Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save = buttons.addButton("Save for &Word", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save.setToolTip("Beside your data, under a name that is free")
         self._save.setDefault(True)
+        self._save_as = buttons.addButton("&Save as…", QDialogButtonBox.ButtonRole.ActionRole)
+        self._save_as.setToolTip("Choose the name, and Word, PDF, a web page or Excel")
+        self._save_as.clicked.connect(lambda: self.done(self.SAVE_AS))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         column.addWidget(buttons)
@@ -161,5 +168,6 @@ class ExportDialog(QDialog):
         for column in draft.groupings:
             self._groups.addItem(shortened(column.name, 40), column.id)
         self._groups.setCurrentIndex(max(0, self._groups.findData(project.chapter.group)))
-        self._save.setEnabled(bool(draft.report.sections))
+        for button in (self._save, self._save_as):
+            button.setEnabled(bool(draft.report.sections))
         self._status.setText(" ".join([f"{counted(len(pages), 'page')}.", *draft.absent]))

@@ -19,7 +19,7 @@ from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Worker
-from regdesk.ui.widgets.asking import ask_where_to_save
+from regdesk.ui.widgets.asking import ask_where_to_save, free_name
 from regdesk.work import Checkpoint, stage
 
 if TYPE_CHECKING:
@@ -56,10 +56,14 @@ class Exporting:
         used = {column for item in items for column in columns_used(item.analysis)}
         variables = [column for column in data.columns if column.id in used or column.formula]
         dialog = ExportDialog(self._session, self._worker, drafter, variables, style, self._window)
-        is_accepted, edition = dialog.exec(), dialog.edition
+        answer, edition = dialog.exec(), dialog.edition
         dialog.deleteLater()
         stem = f"{self._document.stem} {'chapter' if edition is Edition.CHAPTER else 'report'}"
-        if is_accepted and (path := ask_where_to_save(self._window, "Export", stem, FILTERS)):
+        if answer == dialog.DialogCode.Accepted:
+            self._write(drafter, edition, free_name(self._window, stem, ".docx"))
+        elif answer == dialog.SAVE_AS and (
+            path := ask_where_to_save(self._window, "Export", stem, FILTERS)
+        ):
             self._write(drafter, edition, path)
 
     def _write(self, drafter: "Drafter", edition: Edition, path: Path) -> None:
@@ -72,7 +76,8 @@ class Exporting:
 
         def written(_nothing: None) -> None:
             offer = ("Open it", partial(show_file, path))
-            self._banner.tell("last step", f"Saved {path.name}.", Level.INFO, [offer])
+            news = f"Saved {path.name} in {path.absolute().parent}."
+            self._banner.tell("last step", news, Level.INFO, [offer])
 
         self._worker.submit(
             "Exporting",

@@ -1,6 +1,8 @@
 """The few questions that stop the work until they are answered."""
 
+import os
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -76,15 +78,25 @@ def ask_for_texts(
     return [entry.text().strip() for entry in entries] if accepted else None
 
 
-def _file_dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDialog:
-    """It starts beside the open file, which the main window keeps as its "folder"."""
+def free_name(parent: QWidget, stem: str, suffix: str) -> Path:
+    """Where a file can be saved unasked: it takes the place of no other."""
+    folder = next((f for f in _folders(parent) if os.access(f, os.W_OK)), Path.home())
+    names = (f"{stem}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(folder / name for name in names if not os.path.lexists(folder / name))
+
+
+def _folders(parent: QWidget) -> list[Path]:
+    """First that of the open file, which the main window keeps as its "folder"."""
     window = parent.window()
     while outer := window.parentWidget():
         window = outer.window()
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folders = (window.property("folder"), documents, str(Path.home()))
-    start = next((folder for folder in folders if folder and Path(folder).is_dir()), "")
-    dialog = QFileDialog(parent.window(), title, start)
+    folders = map(Path, filter(None, (window.property("folder"), documents, Path.home())))
+    return [folder for folder in folders if folder.is_dir()]
+
+
+def _file_dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title, str(next(iter(_folders(parent)), "")))
     dialog.setNameFilters(filters)
     return dialog
 
