@@ -161,3 +161,12 @@ def test_a_note_keeps_its_place_and_an_analysis_without_results_is_named():
     draft = draft_of(project)
     assert draft.report.sections[-1].title == "Hypothesis 1"
     assert "has no results" in draft.absent[0]
+
+
+def test_a_comparison_and_a_kept_prediction_are_written_up():
+    analysis = model([AGE], without=(41,), kept_cases=(((AGE, 30.0),),))
+    prose = Read(project_of(analysis)).prose
+    without = smf.ols("y ~ age", FRAME.drop(41)).fit().rsquared
+    [at_30] = smf.ols("y ~ age", FRAME).fit().predict(pd.DataFrame({"age": [30]}))
+    assert f"without P042 (row 42), R² was {f'{without:.2f}'[1:]}" in prose
+    assert f"Age = 30, the expected Wellbeing was {at_30:.1f}" in prose

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.evidence import bounded, p_words
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.headings import error_notes, model_notes
 from regdesk.analyses.models.model import Model
@@ -31,6 +32,12 @@ class _Result:
     p: float
     error: float = np.nan
     form: Form = Form.ESTIMATE
+
+
+@dataclass(frozen=True)
+class ComparisonSummary(Text):
+    written: Words = ""
+    """The same, as the write-up has it."""
 
 
 _Label = tuple[str, str]
@@ -65,7 +72,8 @@ def _side_by_side(
     before, after = _results(whole), _results(rest)
     alpha = 1 - whole.level
     changes = {key: _change(before.get(key), after.get(key), alpha) for key in before | after}
-    yield Text(f"{_KEY} words", _summary(which, whole, rest, changes))
+    summary, written = _summary(which, whole, rest, changes), _written(which, whole, rest)
+    yield ComparisonSummary(f"{_KEY} words", summary, written=written)
     exclude = ExcludeRows("Exclude this case" if len(rows) == 1 else "Exclude these cases", rows)
     notes = [f"Without: {which}.", *error_notes(rest.fitted)]
     if whole.fitted.earlier:
@@ -162,3 +170,27 @@ def _summary(
         shift = f"The size of B shifts by more than a standard error for {listed(named, most=6)}."
         return joined(fit, shift)
     return fit
+
+
+def _written(which: str, whole: Conclusions, rest: Conclusions) -> Words:
+    """By whole terms, as the write-up's other sentences are."""
+    before, after = ({t.name: each.p_of(t) for t in each.fitted.terms} for each in (whole, rest))
+    changes = [
+        say(
+            "{name} {change}, {p}",
+            name=name,
+            change="became significant" if rest.is_clear(p) else "was no longer significant",
+            p=p_words(p),
+        )
+        for name, p in after.items()
+        if not np.isnan(p + before.get(name, np.nan))
+        if rest.is_clear(p) != whole.is_clear(before[name])
+    ]
+    same = "the same predictors were significant" if whole.claims else "no tests were made"
+    share = rest.fitted.r_squared
+    return say(
+        "In a sensitivity analysis without {which}, {fit}{outcome}.",
+        which=which,
+        fit="" if share is None else say("*R*² was {share} and ", share=bounded(share)),
+        outcome=joined(*changes[:4], between="; ") or same,
+    )

@@ -11,7 +11,7 @@ from regdesk.analyses.chapter.models import models_table
 from regdesk.analyses.common.evidence import WRITE_UP
 from regdesk.analyses.common.lost_cases import lost_cases
 from regdesk.analyses.models import tables
-from regdesk.analyses.models.comparison import comparison
+from regdesk.analyses.models.comparison import ComparisonSummary, comparison
 from regdesk.analyses.models.diagnosis import Diagnosis
 from regdesk.analyses.models.effects.plots import coefficient_figure, fit_figure
 from regdesk.analyses.models.effects.report import (
@@ -29,12 +29,13 @@ from regdesk.analyses.models.options import (
     PredictionOptions,
     ReportOptions,
 )
-from regdesk.analyses.models.prediction.form import OPEN_FORM, prediction
+from regdesk.analyses.models.prediction.form import OPEN_FORM, kept_in_words, prediction
 from regdesk.analyses.models.words import write_up
 from regdesk.analyses.models.words.basis import basis_notice
 from regdesk.analyses.models.words.headline import headline
 from regdesk.analyses.models.words.notices import notices
 from regdesk.analyses.models.words.reading import plain_words
+from regdesk.analyses.option import Case
 from regdesk.analyses.run import Run
 from regdesk.results.actions import Action
 from regdesk.results.blocks import (
@@ -94,7 +95,8 @@ def page(
     yield from lost[:1] if lost else ()
     yield from found.findings
     yield from run.cached(_overview, fit, found)
-    yield from run.cached(comparison, model, options.without, checkpoint=run.checkpoint)
+    compared = run.cached(comparison, model, options.without, checkpoint=run.checkpoint)
+    yield from compared
     yield run.cached(_equation, own, predicting.predict)
     yield from run.cached(prediction, predicting, model.conclusions)
     yield from run.cached(_tables, shown, model, own, fit)
@@ -102,7 +104,7 @@ def page(
     yield from _section(_PLOTS, found.plots)
     yield from own.folded
     yield from found.further
-    yield from run.cached(_write_up, shown, model, own, found, fit)
+    yield from run.cached(_write_up, shown, model, own, found, fit, compared, predicting.kept_cases)
     yield from own.unseen
     yield run.cached(_claims, model, found, lost[1] if lost else None)
 
@@ -172,18 +174,26 @@ def _section(fold: Fold, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
 
 
 def _write_up(
-    shown: ReportOptions, model: Model, own: FamilyResults, found: Diagnosis, fit: Figure | None
+    shown: ReportOptions,
+    model: Model,
+    own: FamilyResults,
+    found: Diagnosis,
+    fit: Figure | None,
+    compared: tuple[Block, ...],
+    kept: tuple[Case, ...],
 ) -> tuple[Block, ...]:
     models = write_up.model_set(model.conclusions)
+    predicted = joined(*kept_in_words(kept, model.conclusions))
+    sensitivity = (block.written for block in compared if isinstance(block, ComparisonSummary))
     part = WriteUp(
         "write-up",
-        write_up.paragraphs(model, own.headline, own.methods),
+        write_up.paragraphs(model, own.headline, predicted, own.methods),
         figure=write_up.figure(model.conclusions, fit),
         title=f"Predicting {model.frame.outcome.own.name}",
         models=models,
         variables=(model.frame.spec.dependent, *(v.column.id for v in model.trusted.variables)),
         missing_values=write_up.missing_values(model),
-        checks=joined(*found.caveats) or (_SOUND if found.badges else ""),
+        checks=joined(joined(*found.caveats) or (_SOUND if found.badges else ""), *sensitivity),
     )
     said = (
         filter(None, (*part.paragraphs, joined(part.missing_values, part.checks)))

@@ -32,6 +32,7 @@ from regdesk.stats.estimates import VcovKind
 PREDICTED, VALUES = Heading("Predicted Value", form=Form.ESTIMATE), Heading("Values")
 OPEN_FORM = SetOptions("Predict…", {"predict": True})
 
+_MOST_WRITTEN = 3
 _Line = tuple[str, Case, tuple[Action, ...]]
 
 
@@ -44,6 +45,25 @@ def prediction(options: PredictionOptions, conclusions: Conclusions) -> tuple[Bl
         ]
         blocks.append(_table(conclusions, "Kept Predictions", lines))
     return tuple(blocks)
+
+
+def kept_in_words(kept: Sequence[Case], conclusions: Conclusions) -> Iterator[Words]:
+    """The first few kept predictions, for the write-up."""
+    fitted, level = conclusions.fitted, level_words(conclusions.confidence)
+    for stored in kept[:_MOST_WRITTEN]:
+        case = NewCase.of(fitted, stored)
+        found = case.forecast()
+        likeliest = max(found.means, key=lambda expected: expected.values[0])
+        if not (math.isnan(likeliest.values[0]) or case.unknown()):
+            yield say(
+                "For a case with {values}, the {what} was {value}, {level} CI [{low}, {high}]"
+                "{far}.",
+                values=case.described.replace("; ", ", "),
+                what=fitted.expected_name(likeliest.category),
+                level=level,
+                far=", which is an extrapolation" if found.extrapolates[0] else "",
+                **_figures(conclusions, likeliest, likeliest),
+            )
 
 
 def _new_case(options: PredictionOptions, conclusions: Conclusions) -> Iterator[Block]:

@@ -46,13 +46,15 @@ _MOST_SIZED = 2
 """The table has the rest, and prose must not repeat it row by row."""
 
 
-def paragraphs(model: Model, findings: Words, methods: Sequence[Words]) -> tuple[Words, ...]:
+def paragraphs(
+    model: Model, findings: Words, predicted: Words, methods: Sequence[Words]
+) -> tuple[Words, ...]:
     """`findings` and `methods` are the family's own sentences."""
     conclusions = model.conclusions
     basis = "" if missing_values(model) else method_words(model)
     interactions = joined(*_interactions(conclusions))
     whole = joined(*_whole_model(conclusions), findings)
-    effects = joined(*_main_effects(conclusions))
+    effects = joined(*_main_effects(conclusions), predicted)
     # Whoever puts an interaction in a model is asking about that, so it leads.
     found = (interactions, joined(whole, effects)) if interactions else (joined(whole, effects),)
     how = joined(*_methods(model.trusted), *methods, basis)
