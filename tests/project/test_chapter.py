@@ -169,4 +169,5 @@ def test_a_comparison_and_a_kept_prediction_are_written_up():
     without = smf.ols("y ~ age", FRAME.drop(41)).fit().rsquared
     [at_30] = smf.ols("y ~ age", FRAME).fit().predict(pd.DataFrame({"age": [30]}))
     assert f"without P042 (row 42), R² was {f'{without:.2f}'[1:]}" in prose
-    assert f"Age = 30, the expected Wellbeing was {at_30:.1f}" in prose
+    said = re.search(rf"Age = 30, the expected Wellbeing was ({FIGURE})", prose)
+    assert float(said[1]) == pytest.approx(at_30, abs=0.05)
