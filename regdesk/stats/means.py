@@ -9,11 +9,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.clustered import cr2
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical, t_two_sided
-from regdesk.stats.estimates import Estimates, FTest, Vcov
-from regdesk.stats.sandwich import WorkingModel
+from regdesk.stats.estimates import Estimates, FTest
 from regdesk.stats.scores import members_of, standardize
 from regdesk.stats.studentized_range import range_critical, range_upper
 
@@ -157,16 +155,6 @@ def levene(values: Floats, groups: NDArray[np.integer], counts: Floats | None = 
     if not spread.pooled_sd > 1e-12 * means.pooled_sd:
         return FTest(math.nan, spread.k - 1, spread.df_within)
     return spread.anova()
-
-
-def clustered_vcov(
-    values: Floats, groups: NDArray[np.integer], counts: Floats | None, clusters: NDArray[np.intp]
-) -> Vcov:
-    """Of the groups' means, by CR2."""
-    means = GroupMeans.of(values, groups, counts)
-    root = np.diag(1 / np.sqrt(means.n))
-    residuals = values - means.centre - means.offsets[groups]
-    return cr2(WorkingModel(root, lambda span: root[groups[span]], residuals, counts), clusters)
 
 
 def simultaneous(differences: Sequence[TTest], groups: int, level: float) -> list[TTest]:

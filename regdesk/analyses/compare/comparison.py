@@ -1,18 +1,24 @@
-"""The tests that the sentences rest on: Welch's, or cluster-robust ones for grouped cases."""
+"""The tests that the sentences rest on: Welch's, unless the cases are not independent."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.compare.samples import Layout, Samples
-from regdesk.data.cells import Floats, Rows
+from regdesk.analyses.compare import Compare
+from regdesk.analyses.compare.regressed import mean_contrasts, mean_of, regressed
+from regdesk.analyses.compare.samples import Layout, Samples, samples_of
+from regdesk.analyses.models.conclusions import claimed
+from regdesk.analyses.models.model import Model
+from regdesk.data.cells import Floats
+from regdesk.data.dataset import Dataset
 from regdesk.results.conclusions import Basis, Conclusion
 from regdesk.stats import effect_sizes, rank_tests
 from regdesk.stats.effect_sizes import EffectSize
 from regdesk.stats.estimates import FTest
-from regdesk.stats.means import TTest, clustered_vcov, simultaneous
+from regdesk.stats.means import TTest, simultaneous
+from regdesk.work import Checkpoint
 
 MOST_GROUPS_PAIRED = 20
 
@@ -20,17 +26,48 @@ Differences = Mapping[tuple[int, int], TTest]
 """By the places of two groups: the first's mean less the second's."""
 
 
+@dataclass(frozen=True)
+class Method:
+    basis: Basis
+    prefix: str
+    """Before the statistic in a sentence."""
+    pairs: str
+    """The name of its comparisons of pairs."""
+    errors: str = ""
+    """Only where SPSS's tests do not hold."""
+
+
+STUDENT = Method(Basis.CLASSICAL, "", "Tukey HSD")
+WELCH = Method(Basis.ROBUST, "Welch's ", "Games-Howell")
+CLUSTERED = Method(Basis.CLUSTERED, "cluster-robust ", "Tukey (clustered)", "clustered errors")
+SERIAL = Method(Basis.SERIAL, "Newey-West ", "Tukey (Newey-West)", "Newey-West errors")
+WEIGHTED = Method(Basis.ROBUST, "robust ", "Tukey (robust)", "robust errors")
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     samples: Samples
     level: float
-    basis: Basis
+    method: Method
     test: TTest | FTest
     """Of the one difference, or of all the groups."""
     means: Sequence[TTest]
     """One for each of the samples' names."""
     differences: Differences
     """Among three groups or more, allowing for their number."""
+    model: Model | None = None
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether the cases can be taken as SPSS takes them."""
+        return not self.method.errors
+
+    @property
+    def sizes(self) -> Floats:
+        """Survey weights do not count people."""
+        if self.model and self.model.trusted.frame.spec.rescaled:
+            return np.bincount(self.samples.codes).astype(np.float64)
+        return self.samples.tested.n
 
     @property
     def confidence(self) -> float:
@@ -42,62 +79,55 @@ class Comparison:
     def conclusions(self) -> Iterator[Conclusion]:
         samples, test = self.samples, self.test
         if isinstance(test, FTest):
-            yield Conclusion(samples.term, self.basis, p=test.p)
+            yield Conclusion(samples.term, self.method.basis, p=claimed(test.p))
         differences = self.differences if isinstance(test, FTest) else {(0, 1): test}
         for (first, second), d in differences.items():
             term = samples.term
             if samples.group:
                 term += f": {samples.names[first]} (vs {samples.names[second]})"
-            yield Conclusion(term, self.basis, d.estimate, d.se, d.df, d.p, d.low, d.high)
+            yield Conclusion(term, self.method.basis, *d.figures)
 
 
-def compared(samples: Samples, level: float, clusters: Rows | None = None) -> Comparison:
-    if clusters is not None:
-        return _clustered(samples, level, clusters)
+def compared(options: Compare, data: Dataset, checkpoint: Checkpoint) -> Comparison:
+    samples = samples_of(options, data)
+    model = regressed(samples, options, data, checkpoint)
+    if model and model.trusted.basis in (Basis.CLUSTERED, Basis.SERIAL):
+        return _by_model(samples, model, CLUSTERED if model.grounds.cluster else SERIAL)
+    if model and model.trusted.frame.spec.rescaled:
+        return _by_model(samples, model, WEIGHTED)
+    return replace(independent(samples, options.level), model=model)
+
+
+def independent(samples: Samples, level: float) -> Comparison:
     tested = samples.tested
     means = [samples.described.mean(place, level) for place in range(len(samples.names))]
     if not samples.group:
-        return Comparison(samples, level, Basis.CLASSICAL, tested.mean(0, level), means, {})
+        return Comparison(samples, level, STUDENT, tested.mean(0, level), means, {})
     # Welch's tests need every group's own variance.
     if samples.layout is Layout.TWO_GROUPS:
         if math.isnan((welch := tested.welch(0, 1, level)).p):
-            return Comparison(samples, level, Basis.CLASSICAL, student(samples, level), means, {})
-        return Comparison(samples, level, Basis.ROBUST, welch, means, {})
+            return Comparison(samples, level, STUDENT, student(samples, level), means, {})
+        return Comparison(samples, level, WELCH, welch, means, {})
     if math.isnan((omnibus := tested.welch_anova()).p):
-        pairs = tukey(samples, level)
-        return Comparison(samples, level, Basis.CLASSICAL, tested.anova(), means, pairs)
-    return Comparison(samples, level, Basis.ROBUST, omnibus, means, games_howell(samples, level))
+        return Comparison(samples, level, STUDENT, tested.anova(), means, tukey(samples, level))
+    return Comparison(samples, level, WELCH, omnibus, means, games_howell(samples, level))
 
 
-def _clustered(samples: Samples, level: float, clusters: Rows) -> Comparison:
-    tested, counts = samples.tested, samples.cases.counts
-    vcov = clustered_vcov(samples.values, samples.codes, counts, clusters)
-    each = np.eye(tested.k)
+def _by_model(samples: Samples, model: Model, method: Method) -> Comparison:
+    fitted, level = model.trusted, model.conclusions.level
 
-    def tests(values: Floats, contrasts: Floats) -> list[TTest]:
-        found = vcov.estimates(values, contrasts)
-        parts = (found.values, found.errors, np.broadcast_to(found.df, len(values)))
-        return [TTest.of(b, se, df, level) for b, se, df in np.column_stack(parts).tolist()]
+    def tests(contrasts: Sequence[Floats] | Floats) -> list[TTest]:
+        return TTest.each_of(fitted.estimates(np.array(contrasts)), level) if len(contrasts) else []
 
     if not samples.group:
-        (test,) = tests(tested.means, each)
-        means = [_clustered_mean(samples, i, level, clusters) for i in range(len(samples.names))]
-        return Comparison(samples, level, Basis.CLUSTERED, test, means, {})
-    pairs, means = _pairs(samples), tests(tested.means, each)
-    contrasts = np.array([each[first] - each[second] for first, second in pairs])
-    differences = tests(contrasts @ tested.offsets, contrasts) if pairs else []
+        means = [mean_of(measure, samples, model) for measure in samples.measures]
+        return Comparison(samples, level, method, tests(np.eye(1))[0], means, {}, model)
+    each = mean_contrasts(samples, model)
+    differences = tests([each[first] - each[second] for first, second in _pairs(samples)])
     if samples.layout is Layout.TWO_GROUPS:
-        return Comparison(samples, level, Basis.CLUSTERED, differences[0], means, {})
-    omnibus = vcov.wald(tested.offsets, each[1:] - each[0])
+        return Comparison(samples, level, method, differences[0], tests(each), {}, model)
     adjusted = _adjusted(samples, differences, level)
-    return Comparison(samples, level, Basis.CLUSTERED, omnibus, means, adjusted)
-
-
-def _clustered_mean(samples: Samples, place: int, level: float, clusters: Rows) -> TTest:
-    values = samples.measures[place].values[samples.rows]
-    vcov = clustered_vcov(values, samples.codes, samples.cases.counts, clusters)
-    found = vcov.estimates(samples.described.means[place : place + 1])
-    return TTest.of(float(found.values[0]), float(found.errors[0]), float(np.max(found.df)), level)
+    return Comparison(samples, level, method, fitted.overall, tests(each), adjusted, model)
 
 
 def student(samples: Samples, level: float) -> TTest:

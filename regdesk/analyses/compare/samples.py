@@ -100,9 +100,8 @@ def samples_of(options: Compare, data: Dataset) -> Samples:
     return samples
 
 
-def _cases(columns: Sequence[ColumnId], options: Compare, data: Dataset) -> Counted:
-    named = [] if options.cluster is None else [options.cluster]
-    cases = counted_cases(data, [*columns, *named], data.weight)
+def _cases(columns: Sequence[ColumnId], data: Dataset) -> Counted:
+    cases = counted_cases(data, columns, data.weight)
     require_cases(cases.sample, 2, "A comparison needs")
     return cases
 
@@ -123,7 +122,7 @@ def _outcome(column: Column, options: Compare) -> Column:
 
 
 def _one_sample(outcome: Column, options: Compare, data: Dataset) -> Samples:
-    cases, against = _cases([outcome.id], options, data), options.against or 0.0
+    cases, against = _cases([outcome.id], data), options.against or 0.0
     values = outcome.values[cases.sample.rows] - against
     codes = np.zeros(len(values), dtype=np.int32)
     names = (outcome.name,)
@@ -143,7 +142,7 @@ def _pair(options: Compare, data: Dataset) -> Samples:
     if len(chosen) != 2:
         raise Refusal("A pair takes two different measurements, such as before and after.")
     first, second = (_outcome(data[column], options) for column in chosen)
-    cases = _cases(chosen, options, data)
+    cases = _cases(chosen, data)
     values = first.values[cases.sample.rows] - second.values[cases.sample.rows]
     codes = np.zeros(len(values), dtype=np.int32)
     return Samples(Layout.PAIR, (first, second), cases, values, codes, (first.name, second.name))
@@ -159,7 +158,7 @@ def _groups(outcome: Column, group: Column, options: Compare, data: Dataset) -> 
         )
     if group is outcome:
         raise Refusal(f"{outcome.name} cannot be both the outcome and the groups.")
-    cases = _cases([outcome.id, group.id], options, data)
+    cases = _cases([outcome.id, group.id], data)
     rows = cases.sample.rows
     _require_grouping(outcome, group, cases)
     found = groups_of(group, rows, MOST_GROUPS, "Groups")

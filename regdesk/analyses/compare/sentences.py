@@ -11,7 +11,6 @@ from regdesk.analyses.compare.samples import Layout, Samples
 from regdesk.analyses.compare.tables import degrees
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
-from regdesk.results.conclusions import Basis
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.effect_sizes import EffectSize
@@ -23,11 +22,6 @@ _D_SIZES = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "very small")
 _ETA_SIZES = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (0.0, "very small"))
 _MOST_CLAUSES = 3
 _NOT_EQUAL = "That does not show that they are equal."
-PAIRWISE_METHODS = {
-    Basis.CLASSICAL: "Tukey HSD",
-    Basis.ROBUST: "Games-Howell",
-    Basis.CLUSTERED: "Cluster-robust Tukey",
-}
 
 
 def reading(found: Comparison, effect: EffectSize) -> Text:
@@ -87,8 +81,8 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
         outcome=samples.outcome.name,
         verb=verb,
         unlike=unlike,
-        first=_described(samples, first),
-        second=_described(samples, second),
+        first=_described(found, first),
+        second=_described(found, second),
         gap=_amount(test.estimate, samples),
         limits=_limits(test, found),
         test=_statistic(found, sign),
@@ -111,7 +105,7 @@ def _limits(test: TTest, found: Comparison) -> Words:
 
 
 def _effect_interval(found: Comparison, effect: EffectSize, form: Form) -> Words:
-    if found.basis is Basis.CLUSTERED:
+    if not found.is_independent:
         return ""
     return interval_words(effect.low, effect.high, found.confidence, form)
 
@@ -124,7 +118,8 @@ def group_name(samples: Samples, place: int) -> str:
     return f"{samples.term} = {name}" if samples.group and is_bare else name
 
 
-def _described(samples: Samples, place: int) -> Words:
+def _described(found: Comparison, place: int) -> Words:
+    samples = found.samples
     if place == len(samples.names):
         return (Number(samples.against, Form.ESTIMATE, decimals_of(samples.against, 6)),)
     means = samples.described
@@ -134,19 +129,18 @@ def _described(samples: Samples, place: int) -> Words:
         name=group_name(samples, place),
         mean=_amount(float(means.means[place]), samples),
         sd="" if math.isnan(sd) else say(", *SD* = {sd}", sd=_amount(sd, samples)),
-        n=say(", *n* = {n}", n=f"{means.n[place]:,.0f}") if samples.group else "",
+        n=say(", *n* = {n}", n=f"{found.sizes[place]:,.0f}") if samples.group else "",
     )
 
 
 def _statistic(found: Comparison, sign: int = 1) -> Words:
     test = found.test
-    name = {Basis.ROBUST: "Welch's ", Basis.CLUSTERED: "cluster-robust "}.get(found.basis, "")
     if isinstance(test, FTest):
         template, df, value = "*F*({df1}, {df})", test.df2, test.f
     else:
         template, df, value = "*t*({df})", test.df, sign * test.t
     return say(
-        name + template + " = {value}, {p}",
+        found.method.prefix + template + " = {value}, {p}",
         df1=degrees(getattr(test, "df1", 1)),
         df=degrees(df),
         value=Number(value),
@@ -166,7 +160,7 @@ def pairwise(found: Comparison, past: bool) -> Words:
         for pair, test in found.differences.items()
         if found.is_clear(test)
     }
-    opening = f"In {PAIRWISE_METHODS[found.basis]} comparisons,".replace("Cluster", "cluster")
+    opening = f"In {found.method.pairs} comparisons,"
     if not clear:
         lone = f"{opening} no single pair {'differed' if past else 'differs'} significantly."
         return lone if found.is_clear(found.test) else ""
@@ -212,6 +206,8 @@ def _largest_p(ps: Sequence[float]) -> Words:
 
 def rank_sentence(found: Comparison, test: RankTest) -> Words:
     samples = found.samples
+    if not found.is_independent:
+        return ""
     p = test.p if math.isnan(test.exact_p) else test.exact_p
     if samples.layout is Layout.MANY_GROUPS:
         name, figures = "Kruskal-Wallis", "*H*({df}) = {value}, {p}, ε² = {effect}"
@@ -245,6 +241,7 @@ def title(samples: Samples) -> str:
 
 
 def apa_table(found: Comparison) -> Table:
+    """For three groups or more."""
     samples, means = found.samples, found.samples.described
     n, mean, sd = Heading("n", form=Form.COUNT), Heading("M"), Heading("SD")
     interval, shared = Heading(f"{found.confidence:g}% CI"), Heading("Comparisons")
@@ -252,7 +249,7 @@ def apa_table(found: Comparison) -> Table:
     rows = []
     for place, (name, own) in enumerate(zip(samples.names, found.means, strict=True)):
         cells: dict[Heading, Value] = {
-            n: means.n[place],
+            n: found.sizes[place],
             mean: _amount(own.estimate, samples),
             sd: _amount(float(means.sds[place]), samples),
         }
@@ -266,8 +263,7 @@ def apa_table(found: Comparison) -> Table:
     note = "CI = confidence interval of the mean."
     if letters:
         headings += (shared,)
-        method = PAIRWISE_METHODS[found.basis]
-        note += f" Groups that share a letter did not differ significantly ({method})."
+        note += f" Groups that share a letter did not differ in {found.method.pairs} comparisons."
     heading = f"Means of {title(samples)}"
     return Table("means", heading, (samples.term,), headings, tuple(rows), notes=(note,), apa=True)
 

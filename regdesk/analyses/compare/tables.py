@@ -1,4 +1,4 @@
-"""SPSS's tables of t tests and one-way ANOVA, and those for grouped cases."""
+"""SPSS's tables of t tests and one-way ANOVA, and the test that holds where they do not."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -7,9 +7,8 @@ from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.compare.comparison import Comparison, Differences, student
 from regdesk.analyses.compare.samples import Layout, Samples
 from regdesk.data.notation import number_text
-from regdesk.results.conclusions import Basis
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Number
+from regdesk.results.wording import Form, Number, Words
 from regdesk.stats import effect_sizes
 from regdesk.stats.effect_sizes import EffectSize
 from regdesk.stats.estimates import FTest
@@ -32,7 +31,7 @@ def _amount(text: str, spanner: str = "") -> Heading:
 
 
 def _table(
-    key: str, title: str, rows: Mapping[str, RowCells], *notes: str, stub: str = ""
+    key: str, title: str, rows: Mapping[str, RowCells], *notes: Words, stub: str = ""
 ) -> Table:
     headings = tuple(dict.fromkeys(heading for cells in rows.values() for heading in cells))
     lines = tuple(Row((label,), cells) for label, cells in rows.items())
@@ -65,9 +64,9 @@ def _dependent(samples: Samples) -> str:
 
 
 def _classical_p(p: float, found: Comparison) -> Value:
-    if found.basis is Basis.CLUSTERED:
-        return Noted(p, "Do not use it: it takes the cases to be independent.")
-    return p
+    if found.is_independent:
+        return p
+    return Noted(p, f"Do not use it: these data need {found.method.errors}.")
 
 
 def _t_cells(test: TTest, p: Value, spanner: str = "") -> RowCells:
@@ -191,15 +190,14 @@ def homogeneity(samples: Samples) -> Table:
     return _table("levene", "Test of Homogeneity of Variances", rows, _LEVENE)
 
 
-def clustered_test(found: Comparison, clusters: str) -> Table:
+def trusted_test(found: Comparison, note: Words) -> Table:
     test = found.test
     if isinstance(test, FTest):
         cells = _f_cells(test, test.p, "F")
     else:
         cells = {_amount("Mean Difference"): test.estimate, _amount("Std. Error"): test.se}
         cells |= _t_cells(test, test.p) | _limits(test, found)
-    note = f"Clustered by {clusters}: CR2 errors, with Satterthwaite's degrees of freedom."
-    return _table("clustered", "Test for Grouped Cases", {found.samples.term: cells}, note)
+    return _table("trusted", "Corrected Test", {found.samples.term: cells}, note)
 
 
 def multiple_comparisons(found: Comparison, methods: Mapping[str, Differences]) -> Table:
@@ -245,7 +243,7 @@ def effect_size_table(found: Comparison, effect: EffectSize) -> Table:
         rows["Hedges' correction"] = {sd: means.pooled_sd / factor} | cells(hedges, Form.PLAIN)
         divisors = {Layout.PAIR: "the SD of the differences", Layout.TWO_GROUPS: "the pooled SD"}
         note = f"Cohen's d divides by {divisors.get(found.samples.layout, 'the SD')}."
-        if found.basis is Basis.CLUSTERED:
+        if not found.is_independent:
             note += " The intervals assume independent cases."
     return _table("effect sizes", "Effect Sizes", rows, note)
 

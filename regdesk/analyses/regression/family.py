@@ -36,7 +36,10 @@ class LeastSquares:
         self._check_rules(frame)
         aliased: _Aliases = {j: () for j in range(len(frame.predictors)) if not frame.qr.varies(j)}
         moves = list(self._moves(frame, aliased, stage(checkpoint, 0, 0)))
-        self._check_something_entered(moves)
+        if frame.predictors:
+            self._check_something_entered(moves)
+        else:
+            moves = [(1, Method.ENTER, Move(()))]
         largest = max(len(flat(move.model)) for *_, move in moves)
         check_enough_cases(frame.sample, frame.design, largest)
         fitted = tuple(self._steps(frame, moves, checkpoint))

@@ -1,0 +1,244 @@
+"""A mediation's regressions, all on the same cases, and the paths that they give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from regdesk.analyses.mediation import Mediation
+from regdesk.analyses.models.basis import Grounds, resting_on
+from regdesk.analyses.models.coding import Predictor
+from regdesk.analyses.models.fitted import Fitted
+from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.grouping import clusters_of
+from regdesk.analyses.models.model import Model, analyse
+from regdesk.analyses.models.variables import ModelVariable, two_valued
+from regdesk.analyses.option import Term, TermBlock
+from regdesk.analyses.regression import Regression
+from regdesk.analyses.regression.family import LeastSquares
+from regdesk.analyses.run import Run
+from regdesk.data.cells import Floats
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset, Filter
+from regdesk.data.phrases import listed
+from regdesk.results.conclusions import Basis
+from regdesk.stats.means import TTest
+from regdesk.stats.mediation import PathData
+from regdesk.work import Checkpoint, Refusal
+
+MOST_MEDIATORS = 10
+_MOST_COLUMNS = 100
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Path:
+    letter: str
+    subscript: str
+    source: str
+    target: str
+    trusted: TTest
+    """What the sentences rest on."""
+    classical: TTest
+    """As PROCESS has it."""
+    standardized: float
+    basis: Basis
+
+    @property
+    def label(self) -> str:
+        return f"{self.source} → {self.target}"
+
+    @property
+    def symbol(self) -> str:
+        return self.letter + self.subscript
+
+
+@dataclass(frozen=True, eq=False)
+class Equations:
+    of_mediators: tuple[Model, ...]
+    of_outcome: Model
+    total: Model
+    """The outcome without the mediators."""
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        return (*self.of_mediators, self.of_outcome, self.total)
+
+    @property
+    def frame(self) -> ModelFrame:
+        return self.of_outcome.frame
+
+    @property
+    def x(self) -> ModelVariable:
+        return self.frame.predictors[0].term.variables[0]
+
+    @cached_property
+    def x_columns(self) -> list[Predictor]:
+        return [p for p in self.frame.predictors if p.term.variables[0] is self.x]
+
+    @property
+    def mediators(self) -> list[str]:
+        return [model.frame.outcome.name for model in self.of_mediators]
+
+    @property
+    def covariates(self) -> list[str]:
+        rest = self.total.frame.predictors[len(self.x_columns) :]
+        return list(dict.fromkeys(predictor.term.name for predictor in rest))
+
+    @property
+    def has_x_groups(self) -> bool:
+        """Then an SD of X means nothing, and effects are standardized by Y's alone."""
+        return self.x.is_category or self.x.is_two_valued
+
+    @property
+    def grounds(self) -> Grounds:
+        """The most that any of the equations needs."""
+        order = (Basis.CLUSTERED, Basis.SERIAL, Basis.ROBUST, Basis.CLASSICAL)
+        every = (model.grounds for model in self.models)
+        return min(every, key=lambda g: (order.index(g.basis), order.index(g.needed.basis)))
+
+    def a(self, column: int, mediator: int) -> Path:
+        return self._path("a", self.of_mediators[mediator], column, mediator, column)
+
+    def b(self, mediator: int) -> Path:
+        return self._path("b", self.of_outcome, len(self.x_columns) + mediator, mediator, None)
+
+    def direct(self, column: int) -> Path:
+        return self._path("c′", self.of_outcome, column, None, column)
+
+    def whole(self, column: int) -> Path:
+        return self._path("c", self.total, column, None, column)
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        columns, mediators = range(len(self.x_columns)), range(len(self.mediators))
+        return [
+            *(self.a(column, mediator) for mediator in mediators for column in columns),
+            *map(self.b, mediators),
+            *map(self.direct, columns),
+            *map(self.whole, columns),
+        ]
+
+    def _path(
+        self, letter: str, model: Model, place: int, mediator: int | None, column: int | None
+    ) -> Path:
+        """`place` is among the model's predictors. The other two number the path's symbol."""
+        numbered = ((mediator, len(self.mediators)), (column, len(self.x_columns)))
+        digits = "".join(str(i + 1) for i, count in numbered if i is not None and count > 1)
+        predictor, level = model.frame.predictors[place], model.conclusions.level
+        classical = coefficients(model.fitted, level)[1 + place]
+        unit = 1.0 if column is not None and self.has_x_groups else predictor.factors[0][0].sd
+        return Path(
+            letter,
+            digits.translate(_SUBSCRIPTS),
+            predictor.label,
+            model.frame.outcome.name,
+            coefficients(model.trusted, level)[1 + place],
+            classical,
+            classical.estimate * unit / model.frame.outcome.sd,
+            model.trusted.basis,
+        )
+
+    def for_resampling(self) -> PathData:
+        design, cluster = self.frame.design, self.grounds.cluster
+        columns: Floats = np.column_stack(design.columns)
+        ends = np.cumsum([len(self.x_columns), len(self.mediators)])
+        x, mediators, covariates = np.split(columns, ends, axis=1)
+        clusters = None
+        if cluster:
+            clusters = clusters_of(cluster, self.frame.rows).codes
+        elif self.of_outcome.trusted.frame.spec.rescaled:
+            # A survey's row is one person, however many it stands for.
+            clusters = np.arange(len(columns))
+        return PathData(covariates, x, mediators, design.outcome, design.frequencies, clusters)
+
+
+def coefficients(fitted: Fitted, level: float) -> list[TTest]:
+    """The intercept's first."""
+    return TTest.each_of(fitted.estimates(), level)
+
+
+def equations_of(options: Mediation, data: Dataset, checkpoint: Checkpoint) -> Equations:
+    assert options.x is not None and options.dependent is not None
+    mediators = tuple(dict.fromkeys(options.mediators))
+    _check_roles(options.x, mediators, options, data)
+    x = _x_term(options.x, options.reference, data)
+
+    def fitted(outcome: ColumnId, through: Sequence[ColumnId], cases: Dataset) -> Model:
+        terms = (x, *(Term((column,)) for column in (*through, *options.covariates)))
+        asked = Regression(
+            outcome,
+            (TermBlock(terms),),
+            confidence=options.confidence,
+            cluster=options.cluster,
+            classical=options.classical,
+            robust=options.robust,
+        )
+        # The model's other variables are amounts, and must not be taken for a grouping.
+        idle = {options.dependent, *mediators} - {outcome, *through}
+        cases = replace(cases, columns=tuple(c for c in cases.columns if c.id not in idle))
+        return analyse(LeastSquares(), asked, cases, Run(lambda _: checkpoint(0)))
+
+    of_outcome = fitted(options.dependent, mediators, data)
+    _check_separable(of_outcome.frame)
+    kept = np.isin(np.arange(data.row_count), of_outcome.frame.rows)
+    same = replace(data, filter=Filter("", "", kept), excluded={})
+    of_mediators = tuple(fitted(mediator, (), same) for mediator in mediators)
+    return _clustered_alike(
+        Equations(of_mediators, of_outcome, fitted(options.dependent, (), same))
+    )
+
+
+def _clustered_alike(found: Equations) -> Equations:
+    """A grouping that shows in one equation holds for the cases of them all."""
+    grounds = found.grounds
+    if not grounds.cluster:
+        return found
+    *of_mediators, of_outcome, total = (
+        replace(model.resting_instead_on(resting_on(model.checked, grounds)), grounds=grounds)
+        for model in found.models
+    )
+    return Equations(tuple(of_mediators), of_outcome, total)
+
+
+def _x_term(x: ColumnId, reference: str | None, data: Dataset) -> Term:
+    """As in PROCESS, categories are compared with the first."""
+    if not data[x].is_category or reference:
+        return Term((x,), reference)
+    categories = data[x].categories
+    codes = categories.codes[data.included & ~data[x].missing]
+    return Term((x,), categories.names[codes.min()] if len(codes) else None)
+
+
+def _check_roles(
+    x: ColumnId, mediators: Sequence[ColumnId], options: Mediation, data: Dataset
+) -> None:
+    assert options.dependent is not None
+    roles = [x, options.dependent, *mediators, *dict.fromkeys(options.covariates)]
+    if twice := {data[column].name for column in roles if roles.count(column) > 1}:
+        raise Refusal(f"{listed(sorted(twice))} can play only one part. Keep it in one box.")
+    if len(mediators) > MOST_MEDIATORS:
+        raise Refusal(f"Mediation takes at most {MOST_MEDIATORS} mediators.")
+    for column in (data[c] for c in (options.dependent, *mediators)):
+        values = column.values[data.included & ~column.missing]
+        if column.is_category or (len(values) and two_valued(values)):
+            role = "the outcome" if column.id == options.dependent else "a mediator"
+            held = "holds categories" if column.is_category else "has only two values"
+            raise Refusal(
+                f"{column.name} {held}, so it cannot be {role}: the paths are straight lines, "
+                "which need amounts. Only the predictor and the covariates can be categories. "
+                "If it does hold amounts, set its type to Scale in the Variables view."
+            )
+
+
+def _check_separable(frame: ModelFrame) -> None:
+    if len(frame.predictors) > _MOST_COLUMNS:
+        raise Refusal(
+            f"Mediation takes at most {_MOST_COLUMNS} coefficients. Use fewer categories."
+        )
+    for place, makers in frame.aliased.items():
+        name = frame.predictors[place].term.name
+        others = dict.fromkeys(frame.predictors[maker].term.name for maker in makers)
+        fault = f"follows exactly from {listed(others)}" if others else "is the same in every case"
+        raise Refusal(f"{name} {fault}, so its paths cannot be told. Take it out.")

@@ -1,0 +1,147 @@
+"""A mediation in plain words, and in APA's. Neither claims a cause, nor “full” mediation."""
+
+from collections.abc import Sequence
+
+from regdesk.analyses.common.evidence import interval_words, level_words, p_words
+from regdesk.analyses.mediation.effects import Effects, Indirect
+from regdesk.analyses.mediation.paths import Equations, Path
+from regdesk.data.phrases import listed
+from regdesk.results.blocks import Role, Text
+from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
+
+_MOST_SPELLED_OUT = 3
+_NO_CAUSE = "Data like these fit other orders of the variables too, so they do not show cause."
+
+
+def reading(effects: Effects) -> Text:
+    equations, clear = effects.equations, _clear(effects)
+    words = joined(
+        _finding(effects, past=False),
+        _directions(equations, clear[0], past=False) if len(clear) == 1 else "",
+        _direct(effects, past=False),
+        _NO_CAUSE if clear else "That does not show that there is no indirect effect.",
+    )
+    return Text("reading", words, Role.READING)
+
+
+def paragraphs(effects: Effects) -> tuple[Words, ...]:
+    equations, clear = effects.equations, _clear(effects)
+    held = f", adjusting for {listed(equations.covariates)}" if equations.covariates else ""
+    skipped = effects.bootstrap.degenerate
+    cluster = equations.grounds.cluster
+    method = say(
+        "Paths were estimated by least squares{held}, and the {level} intervals of indirect "
+        "effects by the percentile method from {count} bootstrap resamples{of}{skipped}.",
+        held=held,
+        level=level_words(effects.confidence),
+        count=f"{effects.resamples:,}",
+        of=f" of whole groups of {cluster.name}" if cluster else "",
+        skipped=f" ({skipped:,} more could not be fitted)" if skipped else "",
+    )
+    way = _directions(equations, clear[0], past=True) if len(clear) == 1 else ""
+    return _finding(effects, past=True), joined(way, _direct(effects, past=True), method)
+
+
+def _clear(effects: Effects) -> list[Indirect]:
+    return [effect for effect in effects.raw if effect.is_clear and effect.mediator is not None]
+
+
+def _finding(effects: Effects, past: bool) -> Words:
+    columns = range(len(effects.equations.x_columns))
+    if len(columns) <= _MOST_SPELLED_OUT:
+        return joined(*(_finding_for(effects, column, past) for column in columns))
+    clear, equations = _clear(effects), effects.equations
+    return (
+        f"Of the {len(columns) * len(equations.mediators)} indirect effects of the categories of "
+        f"{equations.x.name} on {equations.frame.outcome.name}, {len(clear) or 'none'} "
+        f"{'had' if past else 'have'} an interval that excludes 0."
+    )
+
+
+def _finding_for(effects: Effects, column: int, past: bool) -> Words:
+    own = [e for e in effects.raw if e.column == column and e.mediator is not None]
+    clear, unclear = [e for e in own if e.is_clear], [e for e in own if not e.is_clear]
+    fields: dict[str, Words] = {
+        "x": effects.equations.x_columns[column].label,
+        "y": effects.equations.frame.outcome.name,
+        "is": "was" if past else "is",
+        "clear": _through(effects, clear, "and"),
+        "unclear": _through(effects, unclear, "or"),
+    }
+    if clear:
+        rest = ", but not significantly through {unclear}." if unclear else "."
+        return say("{x} {is} indirectly related to {y} through {clear}" + rest, **fields)
+    denial = "There {is} no significant indirect relation of {x} to {y} through {unclear}."
+    total = next((e for e in effects.raw if e.column == column and e.mediator is None), None)
+    if total and total.is_clear:
+        denial += " Through all of them together there {is} one ({total})."
+        fields["total"] = _figures(effects, total)
+    return say(denial, **fields)
+
+
+def _through(effects: Effects, each: Sequence[Indirect], conjunction: str) -> Words:
+    """The mediators' names, with their figures while those are few."""
+    named: list[Words] = [effects.labels(effect)[1] for effect in each]
+    if len(each) <= _MOST_SPELLED_OUT:
+        named = [
+            say("{name} ({figures})", name=name, figures=_figures(effects, effect))
+            for name, effect in zip(named, each, strict=True)
+        ]
+    return joined(joined(*named[:-1], between=", "), *named[-1:], between=f" {conjunction} ")
+
+
+def _figures(effects: Effects, effect: Indirect) -> Words:
+    return say(
+        "*ab* = {estimate}{interval}",
+        estimate=Number(effect.estimate, Form.ESTIMATE),
+        interval=interval_words(effect.low, effect.high, effects.confidence, Form.ESTIMATE),
+    )
+
+
+def _directions(equations: Equations, effect: Indirect, past: bool) -> Words:
+    assert effect.mediator is not None
+    a, b = equations.a(effect.column, effect.mediator), equations.b(effect.mediator)
+    return say(
+        "{x} {goes} with {a_way} {m}, and higher {m} with {b_way} {y}.",
+        x=a.source if equations.x.is_category else f"Higher {a.source}",
+        goes="went" if past else "goes",
+        a_way="higher" if a.trusted.estimate > 0 else "lower",
+        m=a.target,
+        b_way="higher" if b.trusted.estimate > 0 else "lower",
+        y=b.target,
+    )
+
+
+def _direct(effects: Effects, past: bool) -> Words:
+    equations = effects.equations
+    if len(equations.x_columns) > _MOST_SPELLED_OUT:
+        return ""
+    direct = [equations.direct(column) for column in range(len(equations.x_columns))]
+    clear = [path for path in direct if path.trusted.p < 1 - effects.level]
+    remains = "remained" if past else "remains"
+    if not clear:
+        verdict = f"no significant direct relation {remains}"
+    elif len(direct) == 1:
+        sign = "positive" if clear[0].trusted.estimate > 0 else "negative"
+        verdict = f"a {sign} direct relation {remains}"
+    else:
+        verdict = f"a direct relation {remains} for {listed(path.source for path in clear)}"
+    several = len(equations.mediators) > 1
+    return say(
+        "With {mediators} held constant, {verdict}{figures}.",
+        mediators="the mediators" if several else equations.mediators[0],
+        verdict=verdict,
+        figures=_against_total(direct[0], equations.whole(0)) if len(direct) == 1 else "",
+    )
+
+
+def _against_total(direct: Path, total: Path) -> Words:
+    def figures(path: Path) -> Words:
+        return say(
+            "{letter} = {b}, {p}",
+            letter=Emphasis(path.letter, italic=True),
+            b=Number(path.trusted.estimate, Form.ESTIMATE),
+            p=p_words(path.trusted.p),
+        )
+
+    return say(" ({direct}; in total, {total})", direct=figures(direct), total=figures(total))
