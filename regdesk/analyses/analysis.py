@@ -1,7 +1,7 @@
 """What every analysis is, and what follows from its declared options."""
 
 from collections.abc import Mapping
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from enum import StrEnum
 from functools import cache
 from typing import Any, ClassVar, Protocol, runtime_checkable
@@ -46,6 +46,13 @@ class Suggesting(Protocol):
     def starters(self, data: Dataset) -> tuple[Action, ...]: ...
 
 
+@runtime_checkable
+class Shorthand(Protocol):
+    """An analysis that stands for a fuller one, and becomes that where an offer needs more."""
+
+    def spelled_out(self) -> Analysis: ...
+
+
 def options_of(analysis: Analysis | type[Analysis]) -> Mapping[str, option.Option]:
     kind: Any = analysis if isinstance(analysis, type) else type(analysis)
     return _declared_by(kind)
@@ -77,8 +84,17 @@ def columns_used(analysis: Analysis) -> tuple[ColumnId, ...]:
     return tuple(dict.fromkeys(used))
 
 
+def with_options(analysis: Analysis, changes: Mapping[str, Any]) -> Analysis:
+    lacks_some = not changes.keys() <= options_of(analysis).keys()
+    if lacks_some and isinstance(analysis, Shorthand):
+        return replace(analysis.spelled_out(), **changes)
+    return replace(analysis, **changes)
+
+
 def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
     """An analysis of another kind, with every option that both have and the user has set."""
+    if isinstance(analysis, Shorthand):
+        analysis = analysis.spelled_out()
     defaults = type(analysis)()
     shared = options_of(analysis).keys() & options_of(kind).keys()
     chosen = {n: getattr(analysis, n) for n in shared}

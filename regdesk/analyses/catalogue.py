@@ -5,7 +5,9 @@ from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
+from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.note import Note
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
@@ -13,6 +15,8 @@ from regdesk.analyses.two_variables import TwoVariables
 
 ANALYSES: tuple[type[Analysis], ...] = (
     Regression,
+    Mediation,
+    Moderation,
     TwoVariables,
     Correlation,
     Crosstabs,

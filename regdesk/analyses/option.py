@@ -14,6 +14,8 @@ from regdesk.data.column import Column, ColumnId
 
 class Accepts(Enum):
     ANYTHING = auto()
+    AS_TYPED = auto()
+    """Anything too, but its type decides whether it is taken as amounts or as categories."""
     NUMBERS = auto()
 
     def objection(self, column: Column) -> str:

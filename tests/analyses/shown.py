@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from regdesk.analyses.analysis import with_options
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
@@ -38,7 +39,7 @@ class Shown:
 
     def after(self, action):
         """The results once a SetOptions has been carried out."""
-        return Shown(replace(self.analysis, **action.changes), self.data)
+        return Shown(with_options(self.analysis, action.changes), self.data)
 
 
 def changed(data, name, **settings):

@@ -30,9 +30,11 @@ def regressed(
             f"{data[options.cluster].name} is being compared, so it cannot also say how cases are "
             "grouped. Take it out of “Cases are grouped by”."
         )
+    if data.weight in own:
+        return None
     tested = np.full(data.row_count, np.nan)
     tested[samples.rows] = samples.values
-    others = (column for column in data.columns if column.id not in own - {data.weight})
+    others = (column for column in data.columns if column.id not in own)
     columns = (_as_outcome(tested, samples), *groups, *others)
     asked = Regression(
         samples.outcome.id,

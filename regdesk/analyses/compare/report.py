@@ -4,28 +4,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from regdesk.analyses.common.case_names import case_namer
-from regdesk.analyses.common.evidence import WRITE_UP
+from regdesk.analyses.common.evidence import WRITE_UP, p_words
 from regdesk.analyses.compare import Compare, comparison, sentences, tables
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
-from regdesk.analyses.compare.samples import Layout, samples_of
+from regdesk.analyses.compare.samples import Layout
+from regdesk.analyses.models.words.basis import grounds_notice, method_words
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.run import Run
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
 from regdesk.results.actions import ChangeAnalysis
-from regdesk.results.blocks import Block, Claims, Fold, Role, Text, WriteUp
+from regdesk.results.blocks import Block, Claims, Fold, Notice, Role, Text, WriteUp
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Table
-from regdesk.results.wording import joined
+from regdesk.results.wording import Words, joined, say
 
-_CLASSICAL_PAIRS = {Basis.ROBUST: comparison.games_howell, Basis.CLASSICAL: comparison.tukey}
+_SPSS_PAIRS = {comparison.WELCH: comparison.games_howell, comparison.STUDENT: comparison.tukey}
 
 
 def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
-    samples = samples_of(options, data)
-    found = comparison.compared(samples, options.level)
+    found = comparison.compared(options, data, run.during(0, 0.8).checkpoint)
+    samples = found.samples
     effect = comparison.effect_size(samples, options.level)
     ranks = comparison.rank_test(samples) if options.ranks else None
     by_ranks = sentences.rank_sentence(found, ranks) if ranks else ""
@@ -37,18 +38,22 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
     yield sentences.reading(found, effect)
     if by_ranks:
         yield Text("rank reading", by_ranks, Role.READING)
+    yield from filter(None, [_basis(found)])
     yield figure
     if samples.group:
         yield Text("adjust", "", Role.ASIDE, actions=(_as_regression(samples.group),))
     yield tables.statistics(samples)
     yield from tables.tests(found)
+    errors = method_words(found.model) if found.model and _is_in_doubt(found) else ""
+    if not found.is_independent:
+        yield tables.trusted_test(found, errors)
     yield tables.effect_size_table(found, effect)
     if ranks:
         yield from tables.rank_tables(found, ranks)
     yield from _further_tables(found)
     said = joined(sentences.finding(found, effect, True), sentences.pairwise(found, True), by_ranks)
     yield Fold("write-up fold", "Write-up")
-    yield Text("apa", said, Role.READING, WRITE_UP)
+    yield Text("apa", joined(said, errors), Role.READING, WRITE_UP)
     described = (*samples.measures, *filter(None, [samples.group]))
     yield WriteUp(
         "write-up",
@@ -56,9 +61,29 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
         sentences.apa_table(found) if samples.layout is Layout.MANY_GROUPS else None,
         figure,
         title=sentences.title(samples),
+        checks=errors,
         variables=tuple(column.id for column in described),
     )
-    yield Claims("claims", tuple(found.conclusions()), ())
+    advice = found.model.grounds.advice if found.model and _is_in_doubt(found) else ()
+    yield Claims("claims", tuple(found.conclusions()), advice)
+
+
+def _is_in_doubt(found: Comparison) -> bool:
+    """Whether the cases' independence is. Unequal spread is no matter to Welch's tests."""
+    needed = found.model.grounds.needed.basis if found.model else None
+    return not found.is_independent or needed in (Basis.CLUSTERED, Basis.SERIAL)
+
+
+def _basis(found: Comparison) -> Notice | None:
+    if not (found.model and _is_in_doubt(found)):
+        return None
+    usual = comparison.independent(found.samples, found.level).test
+    difference: Words = "The conclusion is the same."
+    if found.is_clear(usual) != found.is_clear(found.test):
+        difference = say(
+            "That changes the conclusion: the usual test gives {p}.", p=p_words(usual.p)
+        )
+    return grounds_notice(found.model.grounds, difference)
 
 
 def _as_regression(group: Column) -> ChangeAnalysis:
@@ -78,9 +103,9 @@ def _further_tables(found: Comparison) -> Iterator[Fold | Table]:
     elif samples.layout is Layout.MANY_GROUPS:
         yield Fold("more", "Pairs of groups, and equal variances")
         if found.differences:
-            methods = {sentences.PAIRWISE_METHODS[found.basis]: found.differences}
-            for basis, method in _CLASSICAL_PAIRS.items():
-                if basis is not found.basis:
-                    methods[sentences.PAIRWISE_METHODS[basis]] = method(samples, found.level)
+            methods = {found.method.pairs: found.differences}
+            for method, differences in _SPSS_PAIRS.items():
+                if method is not found.method:
+                    methods[method.pairs] = differences(samples, found.level)
             yield tables.multiple_comparisons(found, methods)
         yield tables.homogeneity(samples)

@@ -14,15 +14,15 @@ from regdesk.data.phrases import listed
 
 @dataclass(frozen=True)
 class _Roles:
-    dependent: ColumnId | None = option.variable("Outcome (Y)", Accepts.ANYTHING, switch="y")
+    dependent: ColumnId | None = option.variable("Outcome (Y)", Accepts.AS_TYPED, switch="y")
     x: ColumnId | None = option.variable(
-        "Predictor (X)", Accepts.ANYTHING, tip="A number, or categories such as conditions."
+        "Predictor (X)", Accepts.AS_TYPED, tip="A number, or categories such as conditions."
     )
     mediators: tuple[ColumnId, ...] = option.variables(
-        "Mediators", Accepts.ANYTHING, tip="Numbers that may lie between X and Y, side by side."
+        "Mediators", Accepts.AS_TYPED, tip="Numbers that may lie between X and Y, side by side."
     )
     covariates: tuple[ColumnId, ...] = option.variables(
-        "Covariates (optional)", Accepts.ANYTHING, least=0, tip="Held constant in every path."
+        "Covariates (optional)", Accepts.AS_TYPED, least=0, tip="Held constant in every path."
     )
 
     reference: str | None = option.category(

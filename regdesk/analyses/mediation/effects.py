@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from regdesk.analyses.mediation.paths import Equations
+from regdesk.analyses.mediation import Mediation
+from regdesk.analyses.mediation.paths import Equations, equations_of
+from regdesk.data.dataset import Dataset
 from regdesk.results.conclusions import Basis, Conclusion
 from regdesk.stats.mediation import IndirectEffects, Resampled, indirect_effects
 from regdesk.work import Checkpoint, Refusal
@@ -82,9 +84,9 @@ class Effects:
                 yield Indirect(column, place - 1 if place else None, *figures)
 
 
-def bootstrapped(
-    equations: Equations, resamples: int, seed: int, checkpoint: Checkpoint
-) -> IndirectEffects:
+def effects_of(options: Mediation, data: Dataset, checkpoint: Checkpoint) -> Effects:
+    equations = equations_of(options, data, checkpoint)
+    resamples, seed = int(options.resamples), int(options.seed)
     found = indirect_effects(equations.for_resampling(), resamples, seed, checkpoint)
     if len(found.raw.draws) < _LEAST_USABLE * resamples:
         raise Refusal(
@@ -92,4 +94,4 @@ def bootstrapped(
             "the indirect effects have no interval. Merge the rare categories, or use fewer "
             "variables or more cases."
         )
-    return found
+    return Effects(equations, found, options.confidence, seed)

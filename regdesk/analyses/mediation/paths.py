@@ -92,11 +92,14 @@ class Equations:
         return self.x.is_category or self.x.is_two_valued
 
     @property
-    def grounds(self) -> Grounds:
-        """The most that any of the equations needs."""
+    def neediest(self) -> Model:
+        """The equation whose errors are furthest from the classical."""
         order = (Basis.CLUSTERED, Basis.SERIAL, Basis.ROBUST, Basis.CLASSICAL)
-        every = (model.grounds for model in self.models)
-        return min(every, key=lambda g: (order.index(g.basis), order.index(g.needed.basis)))
+        return min(self.models, key=lambda model: order.index(model.grounds.needed.basis))
+
+    @property
+    def grounds(self) -> Grounds:
+        return self.neediest.grounds
 
     def a(self, column: int, mediator: int) -> Path:
         return self._path("a", self.of_mediators[mediator], column, mediator, column)

@@ -40,6 +40,8 @@ class Specification:
     """The outcome is read as categories."""
     rescaled: bool = False
     """The frequencies are survey weights, and are scaled to add up to the number of rows."""
+    focal: ColumnId | None = None
+    """In an interaction, the variable whose slopes are wanted."""
 
 
 @dataclass(frozen=True, kw_only=True)

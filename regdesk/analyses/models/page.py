@@ -113,7 +113,7 @@ def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
     words = joined(headline(model.conclusions), own.headline)
     basis = basis_notice(model)
     return (
-        _count(model.trusted.frame if model.trusted.basis is Basis.IMPUTED else model.frame),
+        case_count(model.trusted.frame if model.trusted.basis is Basis.IMPUTED else model.frame),
         Text("headline", words, Role.READING),
         *filter(None, (model.unimputed, basis)),
         *notices(model.fitted),
@@ -121,7 +121,7 @@ def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
     )
 
 
-def _count(frame: ModelFrame) -> Block:
+def case_count(frame: ModelFrame) -> Block:
     count = frame.sample.count
     variables = (variable for p in frame.predictors for variable in p.term.variables)
     references = {v.column.id: v.levels[v.reference] for v in variables if v.is_category}

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from regdesk.analyses.analysis import columns_used, converted, options_of
+from regdesk.analyses.analysis import columns_used, converted, options_of, with_options
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.option import Blocks, RowSet
 from regdesk.data.dataset import Dataset
@@ -64,7 +64,7 @@ class Offers(QObject):
             case actions.SetOptions() if action is RUN_AGAIN:
                 self._results.run_again(item.id)
             case actions.SetOptions():
-                changed = replace(item.analysis, **action.changes)
+                changed = with_options(item.analysis, action.changes)
                 self._session.edit_analysis(action.label, changed, gesture)
                 declared = options_of(changed)
                 # Another model is read from the top, whatever tables it adds.

@@ -96,7 +96,8 @@ def moderations(fitted: Fitted) -> list[Moderation]:
     found = []
     for members, ordered in sets.items():
         if len(members) > 1 and not any(members < others for others in sets):
-            focal = min(ordered, key=lambda v: not v.is_continuous)
+            wanted = fitted.frame.spec.focal
+            focal = min(ordered, key=lambda v: (v.column.id != wanted, not v.is_continuous))
             found.append(Moderation(focal, tuple(v for v in dict.fromkeys(ordered) if v != focal)))
     return found
 

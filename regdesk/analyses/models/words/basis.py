@@ -24,9 +24,14 @@ _ERRORS = {
 
 
 def basis_notice(model: Model) -> Notice | None:
-    grounds = model.grounds
     if own := model.trusted.own_basis:
         return Notice(_KEY, joined(own.why, _difference(model)), own.level, own.actions)
+    if model.grounds.basis in _ERRORS and model.is_superseded:
+        return grounds_notice(model.grounds, _difference(model), *_ways_on(model))
+    return grounds_notice(model.grounds, "") if model.grounds.overruled else None
+
+
+def grounds_notice(grounds: Grounds, difference: Words, *ways_on: Action) -> Notice | None:
     if grounds.overruled and grounds.overruled.basis in _ERRORS:
         words = say(
             "The sentences use classical errors, as you asked, although {because}. Their "
@@ -36,15 +41,16 @@ def basis_notice(model: Model) -> Notice | None:
         return Notice(
             _KEY, words, actions=(SetOptions("Let RegDesk choose", {"classical": False}),)
         )
-    if grounds.basis not in _ERRORS or not model.is_superseded:
+    if grounds.basis not in _ERRORS:
         return None
     words = say(
         "The sentences rest on {errors}, because {because}. {difference}",
         errors=_ERRORS[grounds.basis],
         because=_because(grounds),
-        difference=_difference(model),
+        difference=difference,
     )
-    return Notice(_KEY, words, Level.INFO, _ways_on(model))
+    way_back = SetOptions("Use classical errors", {"classical": True, "robust": False})
+    return Notice(_KEY, words, Level.INFO, (*ways_on, way_back))
 
 
 def method_words(model: Model) -> Words:
@@ -115,10 +121,8 @@ def _larger_errors(usual: Conclusions, trusted: Conclusions) -> Words:
 
 
 def _ways_on(model: Model) -> tuple[Action, ...]:
-    actions: list[Action] = []
     cluster, fitted = model.grounds.cluster, model.fitted
     is_amount = fitted.scale in (EffectScale.DIFFERENCE, EffectScale.PER_CENT)
     if cluster and is_amount and not (fitted.frame.weights or fitted.frame.frequency):
-        actions.append(ChangeAnalysis("Fit a mixed model", "mixed", {"group": cluster.id}))
-    actions.append(SetOptions("Use classical errors", {"classical": True, "robust": False}))
-    return tuple(actions)
+        return (ChangeAnalysis("Fit a mixed model", "mixed", {"group": cluster.id}),)
+    return ()

@@ -1,0 +1,99 @@
+"""The results of Mediation, in reading order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regdesk.analyses.analysis import columns_used
+from regdesk.analyses.common.evidence import WRITE_UP
+from regdesk.analyses.common.lost_cases import lost_cases
+from regdesk.analyses.mediation import Mediation, sentences, tables
+from regdesk.analyses.mediation.diagram import path_diagram
+from regdesk.analyses.mediation.effects import Effects, effects_of
+from regdesk.analyses.mediation.paths import Equations
+from regdesk.analyses.models.page import case_count
+from regdesk.analyses.models.words.basis import grounds_notice, method_words
+from regdesk.analyses.run import Run
+from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import listed
+from regdesk.results.actions import AddAnalysis
+from regdesk.results.blocks import Block, Claims, Fold, Level, Notice, Role, Text, WriteUp
+from regdesk.results.conclusions import Basis
+from regdesk.results.figure import Figure
+
+_MANY_DEGENERATE = 0.05
+
+
+def report(options: Mediation, data: Dataset, run: Run) -> Iterator[Block]:
+    effects = run.cached(effects_of, options, data, checkpoint=run.checkpoint)
+    equations = effects.equations
+    diagram = path_diagram(equations)
+    variables = tuple(column for column in columns_used(options) if column != options.cluster)
+    lost = lost_cases(data, variables, can_impute=False)
+
+    yield case_count(equations.frame)
+    yield sentences.reading(effects)
+    yield from filter(None, (_basis(equations), _degenerate(effects), lost and lost[0], diagram))
+    yield tables.indirect(effects)
+    yield from tables.direct_and_total(equations)
+    if any(path.basis is not Basis.CLASSICAL for path in equations.paths):
+        yield tables.trusted_paths(equations)
+    yield Fold("standardized fold", "Standardized indirect effects")
+    yield tables.standardized_indirect(effects)
+    yield Fold("regressions fold", "The regressions, and their checks")
+    yield _checks(options, equations)
+    yield from tables.regressions(equations)
+    yield from _write_up(effects, diagram, variables)
+    advice = (*equations.grounds.advice, *([lost[1]] if lost else []))
+    yield Claims("claims", tuple(effects.conclusions()), advice)
+
+
+def _basis(equations: Equations) -> Notice | None:
+    level = equations.of_outcome.conclusions.level
+    changed = [
+        path.label
+        for path in equations.paths
+        if (path.trusted.p < 1 - level) != (path.classical.p < 1 - level)
+    ]
+    difference = f"That changes the conclusion on {listed(changed, 4)}." if changed else ""
+    return grounds_notice(equations.grounds, difference or "No path's conclusion changes.")
+
+
+def _degenerate(effects: Effects) -> Notice | None:
+    if not (skipped := effects.bootstrap.degenerate):
+        return None
+    total = skipped + effects.resamples
+    words = (
+        f"{skipped:,} of the {total:,} resamples were skipped, since a path did not exist in them, "
+        "as when a rare category got no case."
+    )
+    if skipped < _MANY_DEGENERATE * total:
+        return Notice("degenerate", words, Level.INFO)
+    return Notice("degenerate", f"{words} With so many, the intervals may be too narrow.")
+
+
+def _checks(options: Mediation, equations: Equations) -> Text:
+    errors = {name: getattr(options, name) for name in ("cluster", "classical", "robust")}
+    actions = (
+        AddAnalysis(
+            f"Check the regression of {frame.outcome.name}",
+            "regression",
+            {"dependent": frame.spec.dependent, "blocks": frame.spec.blocks, **errors},
+        )
+        for frame in (model.frame for model in (*equations.of_mediators, equations.of_outcome))
+    )
+    return Text("checks", "", Role.ASIDE, actions=tuple(actions))
+
+
+def _write_up(
+    effects: Effects, diagram: Figure | None, variables: tuple[int, ...]
+) -> Iterator[Block]:
+    equations, paragraphs = effects.equations, sentences.paragraphs(effects)
+    table, errors = tables.apa_table(effects), method_words(equations.neediest)
+    yield Fold("write-up fold", "Write-up")
+    for number, words in enumerate(filter(None, (*paragraphs, errors))):
+        yield Text(f"apa {number}", words, Role.READING, "" if number else WRITE_UP)
+    yield replace(table, key="apa table")
+    title = f"Indirect Effects of {equations.x.name} on {equations.frame.outcome.name}"
+    yield WriteUp(
+        "write-up", paragraphs, table, diagram, title=title, checks=errors, variables=variables
+    )

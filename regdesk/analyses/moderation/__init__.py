@@ -1,0 +1,63 @@
+"""Moderation: whether X's relation to Y depends on a third variable. PROCESS's model 1."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Job
+from regdesk.analyses.models.options import STATISTICS, ErrorOptions
+from regdesk.analyses.option import Accepts, Term, TermBlock
+from regdesk.analyses.regression import Regression
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class _Roles:
+    dependent: ColumnId | None = option.variable("Outcome (Y)", Accepts.AS_TYPED, switch="y")
+    x: ColumnId | None = option.variable(
+        "Predictor (X)", Accepts.AS_TYPED, tip="A number, or categories such as conditions."
+    )
+    moderator: ColumnId | None = option.variable(
+        "Moderator (W)", Accepts.AS_TYPED, tip="What may strengthen or weaken X's relation to Y."
+    )
+    covariates: tuple[ColumnId, ...] = option.variables(
+        "Covariates (optional)", Accepts.AS_TYPED, least=0, tip="Held constant."
+    )
+
+    reference: str | None = option.category(
+        "Compare X's categories with", of="x", group=STATISTICS, switch="reference"
+    )
+    confidence: float = option.number(
+        "Confidence level (%)", 95.0, least=50, most=99.9, decimals=1, group=STATISTICS
+    )
+
+
+# The picker shows the fields of the last base first.
+@dataclass(frozen=True)
+class Moderation(ErrorOptions, _Roles):
+    name: ClassVar[str] = "moderation"
+    title: ClassVar[str] = "Moderation"
+    job: ClassVar[Job | None] = Job.REGRESSION
+    summary: ClassVar[str] = "Test whether X's relation to Y depends on a third variable."
+
+    def about(self, data: Dataset) -> str:
+        x, w, y = (
+            data[column].name if column is not None and column in data else ""
+            for column in (self.x, self.moderator, self.dependent)
+        )
+        return " → ".join(filter(None, (" × ".join(filter(None, (x, w))), y)))
+
+    def spelled_out(self) -> Regression:
+        assert self.x is not None and self.moderator is not None
+        others = (Term((column,)) for column in (self.moderator, *self.covariates))
+        alone = TermBlock((Term((self.x,), self.reference), *others))
+        return Regression(
+            self.dependent,
+            (alone, TermBlock((Term((self.x, self.moderator)),))),
+            centre=True,
+            confidence=self.confidence,
+            cluster=self.cluster,
+            classical=self.classical,
+            robust=self.robust,
+        )
