@@ -28,6 +28,15 @@ class _InOrder(argparse.Action):
 
 
 def add_switches(parser: argparse.ArgumentParser, kind: type[Analysis]) -> None:
+    if any(isinstance(d, option.Blocks) or _is_reference(d) for d in options_of(kind).values()):
+        parser.add_argument(
+            "--reference",
+            dest="references",
+            action="append",
+            nargs=2,
+            metavar=("VARIABLE", "CATEGORY"),
+            help="the category to compare with",
+        )
     for name, declared in options_of(kind).items():
         dest = f"option_{name}"
         if isinstance(declared, option.Blocks):
@@ -88,14 +97,6 @@ def _add_block_switches(parser: argparse.ArgumentParser, dest: str) -> None:
     add("--method", "for the block that it follows", choices=[method.value for method in Method])
     add("--power", "adds the powers of X from 2 to N, after X", nargs=2, metavar=("X", "N"))
     add("--interaction", "adds their product to the block", nargs="+", metavar="VARIABLE")
-    parser.add_argument(
-        "--reference",
-        dest="references",
-        action="append",
-        nargs=2,
-        metavar=("VARIABLE", "CATEGORY"),
-        help="the category to compare with",
-    )
 
 
 def _value(declared: option.Option, given: Any, so_far: Analysis, data: Dataset) -> Any:
@@ -186,7 +187,9 @@ def _with_reference(analysis: Analysis, column: Column, text: str) -> Analysis:
             return replace(analysis, **{name: _category(column, text)})
     if not column.is_category:
         raise Refusal(f"{column.name} has no category called “{text}”.")
-    name = next(name for name in options if isinstance(options[name], option.Blocks))
+    name = next((name for name in options if isinstance(options[name], option.Blocks)), "")
+    if not name:
+        raise Refusal(f"--reference takes only the predictor here, and {column.name} is not it.")
     term = Term((column.id,), _category(column, text))
     blocks = _replacing(getattr(analysis, name), column, [term], "--reference")
     return replace(analysis, **{name: blocks})

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from regdesk.analyses.common.evidence import interval_words, level_words, p_words
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.paths import Equations, Path
+from regdesk.analyses.models.words.sizes import increment_of
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
@@ -14,18 +15,17 @@ _NO_CAUSE = "Data like these fit other orders of the variables too, so they do n
 
 
 def reading(effects: Effects) -> Text:
-    equations, clear = effects.equations, _clear(effects)
     words = joined(
         _finding(effects, past=False),
-        _directions(equations, clear[0], past=False) if len(clear) == 1 else "",
+        _directions(effects, past=False),
         _direct(effects, past=False),
-        _NO_CAUSE if clear else "That does not show that there is no indirect effect.",
+        _NO_CAUSE if _clear(effects) else "That does not show that there is no indirect effect.",
     )
     return Text("reading", words, Role.READING)
 
 
 def paragraphs(effects: Effects) -> tuple[Words, ...]:
-    equations, clear = effects.equations, _clear(effects)
+    equations = effects.equations
     held = f", adjusting for {listed(equations.covariates)}" if equations.covariates else ""
     skipped = effects.bootstrap.degenerate
     cluster = equations.grounds.cluster
@@ -38,8 +38,8 @@ def paragraphs(effects: Effects) -> tuple[Words, ...]:
         of=f" of whole groups of {cluster.name}" if cluster else "",
         skipped=f" ({skipped:,} more could not be fitted)" if skipped else "",
     )
-    way = _directions(equations, clear[0], past=True) if len(clear) == 1 else ""
-    return _finding(effects, past=True), joined(way, _direct(effects, past=True), method)
+    found = (sentence(effects, past=True) for sentence in (_finding, _directions, _direct))
+    return joined(*found), method
 
 
 def _clear(effects: Effects) -> list[Indirect]:
@@ -98,18 +98,31 @@ def _figures(effects: Effects, effect: Indirect) -> Words:
     )
 
 
-def _directions(equations: Equations, effect: Indirect, past: bool) -> Words:
+def _directions(effects: Effects, past: bool) -> Words:
+    """Which way each clear route runs, while they are few."""
+    clear = _clear(effects)
+    each = (_direction(effects.equations, effect, past) for effect in clear)
+    return joined(*each) if len(clear) < _MOST_SPELLED_OUT else ""
+
+
+def _direction(equations: Equations, effect: Indirect, past: bool) -> str:
     assert effect.mediator is not None
     a, b = equations.a(effect.column, effect.mediator), equations.b(effect.mediator)
-    return say(
-        "{x} {goes} with {a_way} {m}, and higher {m} with {b_way} {y}.",
-        x=a.source if equations.x.is_category else f"Higher {a.source}",
-        goes="went" if past else "goes",
-        a_way="higher" if a.trusted.estimate > 0 else "lower",
-        m=a.target,
-        b_way="higher" if b.trusted.estimate > 0 else "lower",
-        y=b.target,
-    )
+    a_way, b_way = ("higher" if path.trusted.estimate > 0 else "lower" for path in (a, b))
+    verb, goes = ("was", "went") if past else ("is", "goes")
+    onward = f"with {b_way} {b.target}."
+    if not equations.has_x_groups:
+        return f"Higher {a.source} {goes} with {a_way} {a.target}, and higher {a.target} {onward}"
+    who = increment_of(equations.x_columns[effect.column].factors[0], verb).who
+    return f"{a.target} {verb} {a_way} {who}, and higher {a.target} {goes} {onward}"
+
+
+def brief(effects: Effects) -> Words:
+    """A clause on which indirect effects there are."""
+    if len(effects.raw) == 1:
+        return _figures(effects, effects.raw[0])
+    routes = listed((effects.route(effect) for effect in _clear(effects)), _MOST_SPELLED_OUT)
+    return f"the interval excludes 0 for {routes or 'no indirect effect'}"
 
 
 def _direct(effects: Effects, past: bool) -> Words:
