@@ -13,6 +13,8 @@ from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.mediation import Mediation
+from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.note import Note
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.regression import Regression
@@ -76,7 +78,11 @@ RUNS = [
     with_every_flag(Compare(Y, GROUP)),
     with_every_flag(Compare(pair=(A, B))),
     Compare(Y, against=10.0),
+    Compare(Y, GROUP, cluster=WEIGHT),
+    Compare(pair=(A, B), cluster=WEIGHT),
     Reliability((Y, A, B)),
+    Mediation(Y, GROUP, (A, B), robust=True),
+    Moderation(Y, A, B),
 ]
 
 

@@ -167,7 +167,7 @@ def pairwise(found: Comparison, past: bool) -> Words:
     if not found.is_clear(found.test):
         opening = f"Even so, {opening[0].lower()}{opening[1:]}"
     return say(
-        "{opening} {pairs} ({p}).",
+        "{opening} {pairs}, {p}.",
         opening=opening,
         pairs=_ordering(found, list(clear), "was" if past else "is"),
         p=_largest_p([test.p for test in clear.values()]),

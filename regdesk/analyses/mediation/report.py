@@ -19,6 +19,7 @@ from regdesk.results.actions import AddAnalysis
 from regdesk.results.blocks import Block, Claims, Fold, Level, Notice, Role, Text, WriteUp
 from regdesk.results.conclusions import Basis
 from regdesk.results.figure import Figure
+from regdesk.results.wording import joined
 
 _MANY_DEGENERATE = 0.05
 
@@ -87,13 +88,12 @@ def _checks(options: Mediation, equations: Equations) -> Text:
 def _write_up(
     effects: Effects, diagram: Figure | None, variables: tuple[int, ...]
 ) -> Iterator[Block]:
-    equations, paragraphs = effects.equations, sentences.paragraphs(effects)
-    table, errors = tables.apa_table(effects), method_words(equations.neediest)
+    equations, found, table = effects.equations, sentences.paragraph(effects), tables.apa_table(effects)
+    method = joined(sentences.method(effects), method_words(equations.neediest))
     yield Fold("write-up fold", "Write-up")
-    for number, words in enumerate(filter(None, (*paragraphs, errors))):
-        yield Text(f"apa {number}", words, Role.READING, "" if number else WRITE_UP)
+    yield Text("apa", joined(found, method), Role.READING, WRITE_UP)
     yield replace(table, key="apa table")
     title = f"Indirect Effects of {equations.x.name} on {equations.frame.outcome.name}"
     yield WriteUp(
-        "write-up", paragraphs, table, diagram, title=title, checks=errors, variables=variables
+        "write-up", (found,), table, diagram, title=title, checks=method, variables=variables
     )

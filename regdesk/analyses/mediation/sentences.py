@@ -24,12 +24,16 @@ def reading(effects: Effects) -> Text:
     return Text("reading", words, Role.READING)
 
 
-def paragraphs(effects: Effects) -> tuple[Words, ...]:
+def paragraph(effects: Effects) -> Words:
+    return joined(*(sentence(effects, past=True) for sentence in (_finding, _directions, _direct)))
+
+
+def method(effects: Effects) -> Words:
     equations = effects.equations
     held = f", adjusting for {listed(equations.covariates)}" if equations.covariates else ""
     skipped = effects.bootstrap.degenerate
     cluster = equations.grounds.cluster
-    method = say(
+    return say(
         "Paths were estimated by least squares{held}, and the {level} intervals of indirect "
         "effects by the percentile method from {count} bootstrap resamples{of}{skipped}.",
         held=held,
@@ -38,8 +42,6 @@ def paragraphs(effects: Effects) -> tuple[Words, ...]:
         of=f" of whole groups of {cluster.name}" if cluster else "",
         skipped=f" ({skipped:,} more could not be fitted)" if skipped else "",
     )
-    found = (sentence(effects, past=True) for sentence in (_finding, _directions, _direct))
-    return joined(*found), method
 
 
 def _clear(effects: Effects) -> list[Indirect]:
@@ -157,4 +159,4 @@ def _against_total(direct: Path, total: Path) -> Words:
             p=p_words(path.trusted.p),
         )
 
-    return say(" ({direct}; in total, {total})", direct=figures(direct), total=figures(total))
+    return say(", {direct}, against a total of {total}", direct=figures(direct), total=figures(total))

@@ -144,10 +144,10 @@ def apa_table(effects: Effects) -> Table:
         for path in equations.paths
     ]
     rows += [
-        Row((f"{effects.route(effect)} (indirect)",), cells(effect, standard.estimate))
+        Row((effects.route(effect),), cells(effect, standard.estimate))
         for effect, standard in zip(effects.raw, effects.standardized, strict=True)
     ]
-    notes: list[Words] = ["Indirect effects have bootstrap errors and percentile intervals."]
+    notes: list[Words] = ["Indirect effects, through a mediator, have bootstrap errors and intervals."]
     if equations.has_x_groups:
         notes.append(f"For {equations.x.name}, β is in SDs of the variable that it predicts.")
     title = f"Paths From {equations.x.name} to {equations.frame.outcome.name}"

@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from regdesk.analyses.analysis import converted
+from regdesk.analyses.compare import Compare
+from regdesk.analyses.regression import Regression
+from regdesk.results.figure import Points, Segments
+from tests.analyses.shown import Shown
+from tests.tables import dataset
+
+SCORE, SEX, DOSE, BEFORE = range(4)
+
+
+def trial(n=90):
+    score, before = np.random.default_rng(5).normal(size=(2, n))
+    dose, is_male = np.arange(n) % 3, np.arange(n) % 5 == 0
+    score = 10 + 1.5 * (dose == 2) + score * np.where(is_male, 2, 1)
+    return {"Score": score, "Sex": np.where(is_male, "Male", "Female").tolist(), "Dose": dose, "Before": 9 + before}
+
+
+def claim(shown):
+    return shown.json["conclusions"][0]
+
+
+def test_the_test_follows_from_the_boxes_and_is_welchs_between_groups():
+    table = trial()
+    score, is_male = table["Score"], np.array(table["Sex"]) == "Male"
+    doses = [score[table["Dose"] == dose] for dose in range(3)]
+    for options, wanted in (
+        (Compare(SCORE, SEX), stats.ttest_ind(score[is_male], score[~is_male], equal_var=False)),
+        (Compare(SCORE, DOSE), stats.f_oneway(*doses, equal_var=False)),
+        (Compare(pair=(SCORE, BEFORE)), stats.ttest_rel(score, table["Before"])),
+        (Compare(SCORE, against=10.0), stats.ttest_1samp(score, 10)),
+    ):
+        assert claim(Shown(options, dataset(table)))["p"] == pytest.approx(wanted.pvalue)
+
+
+def test_the_sentence_and_the_letters_say_which_groups_differ():
+    shown = Shown(Compare(SCORE, DOSE), dataset(trial()))
+    assert "higher for Dose = 2 than for Dose = " in shown.says("reading")
+    assert [list(row.cells.values())[-1] for row in shown["write-up"].table.rows] == ["a", "a", "b"]
+
+
+def test_the_plot_has_every_case_and_joins_pairs():
+    table = trial()
+    shown = Shown(Compare(pair=(SCORE, BEFORE)), dataset(table))
+    joins = shown.layers("cases plot", Segments)[0]
+    assert (joins.y0, joins.y1) == (pytest.approx(table["Score"]), pytest.approx(table["Before"]))
+    means = shown.layers("cases plot", Points)[-1]
+    assert means.y == pytest.approx([table["Score"].mean(), table["Before"].mean()])
+
+
+def test_adjusting_gives_the_same_regression_even_for_numbered_groups():
+    shown = Shown(Compare(SCORE, DOSE), dataset(trial()))
+    (action,) = shown["adjust"].actions
+    options = replace(converted(shown.analysis, Regression), **action.changes)
+    regression = Shown(options, action.repair(shown.data))
+    wanted = shown.cells("ANOVA", "Between Groups")["F"]
+    assert regression.cells("ANOVA", "1|Regression")["F"] == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(
+    "options", [Compare(SCORE, SEX), Compare(pair=(SCORE, BEFORE)), Compare(SCORE, against=10.0)]
+)
+def test_repeating_each_person_is_found_out_and_adds_no_precision(options):
+    once = trial(40)
+    repeated = {name: np.repeat(values, 4).tolist() for name, values in once.items()}
+    alone = Shown(options, dataset(once))
+    grouped = Shown(options, dataset(repeated, Subject=np.repeat(np.arange(40), 4)))
+    assert claim(grouped)["basis"] == "clustered"
+    assert (claim(grouped)["b"], claim(grouped)["se"]) == pytest.approx((claim(alone)["b"], claim(alone)["se"]))
+    bars, wanted = (s.layers("cases plot", Segments)[-1].y0 for s in (grouped, alone))
+    assert bars == pytest.approx(wanted)
+    assert "same Subject are alike" in grouped.says("basis")
+    overruled = grouped.after(grouped["basis"].actions[0])
+    assert claim(overruled)["se"] < 0.6 * claim(alone)["se"]
+    assert "may be far too small" in overruled.messages
+
+
+def test_counts_repeat_cases_but_survey_weights_add_no_precision():
+    table, counts = trial(), np.arange(90) % 4
+    counted = Shown(Compare(SCORE, DOSE), replace(dataset(table, n=counts), weight=4))
+    repeated = dataset({name: np.repeat(values, counts).tolist() for name, values in table.items()})
+    plainly = Shown(Compare(SCORE, DOSE, classical=True), repeated)
+    assert counted.says("reading") == plainly.says("reading")
+    weighted = replace(dataset(table, Weight=np.full(90, 250.5)), weight=4)
+    alone = claim(Shown(Compare(SCORE, SEX), dataset(table)))
+    assert claim(Shown(Compare(SCORE, SEX), weighted))["se"] == pytest.approx(alone["se"], rel=0.05)
+
+
+def test_a_slip_is_named_with_the_result_without_it():
+    table = trial()
+    table["Score"][6] = 95
+    shown = Shown(Compare(SCORE, DOSE), dataset(table))
+    assert "Row 7 lies far from the rest" in shown.messages
+    assert shown.json["advice"] == [{"kind": "cases", "rows": [7]}]
+    assert Shown(Compare(SCORE, SEX), dataset(trial())).messages == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "reason", "offer"),
+    [
+        (Compare(SEX, DOSE), "Sex holds categories", "Use Crosstabs"),
+        (Compare(SCORE, BEFORE), "seems to be a measurement", "Compare them as a pair"),
+        (Compare(SCORE, SEX, against=1.0), "not both at once", "Compare the groups"),
+    ],
+)
+def test_the_wrong_boxes_lead_to_the_right_ones(options, reason, offer):
+    shown = Shown(options, dataset(trial()))
+    assert reason in shown.refusal
+    assert shown.blocks[0].actions[0].label == offer
