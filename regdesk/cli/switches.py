@@ -51,7 +51,7 @@ def add_switches(parser: argparse.ArgumentParser, kind: type[Analysis]) -> None:
 
 def analysis_from(start: Analysis, given: argparse.Namespace, data: Dataset) -> Analysis:
     """`start`, changed by the switches that were given."""
-    chosen = {}
+    chosen: dict[str, Any] = {}
     for name, declared in options_of(start).items():
         value = getattr(given, f"option_{name}", None)
         if value is not None:

@@ -40,8 +40,8 @@ def with_everything(kind):
 
 
 def likert(rows, seed=1):
-    answers = np.random.default_rng(seed).integers(1, 6, (3, rows))
-    return dataset(dict(zip("abc", answers, strict=True)))
+    answers = np.random.default_rng(seed).integers(1, 6, (4, rows))
+    return dataset(dict(zip("abcd", answers, strict=True)))
 
 
 def test_it_asks_for_its_variables(kind):

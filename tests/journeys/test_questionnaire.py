@@ -44,13 +44,17 @@ def test_from_items_to_a_chapter(user, tmp_path):
     user.export(tmp_path / "chapter.docx")
     chapter = docx.Document(tmp_path / "chapter.docx")
     said = " ".join(" ".join(paragraph.text for paragraph in chapter.paragraphs).split())
-    assert "Stress was the mean of five items (Stress1 to Stress5; Stress3 reversed), α = .83" in said
+    assert (
+        "Stress was the mean of five items (Stress1 to Stress5; Stress3 reversed), α = .83" in said
+    )
     assert len(chapter.inline_shapes) == 4
 
 
 def test_adjusting_for_other_variables_is_one_step_to_undo(user, tmp_path):
     path = tmp_path / "trial.csv"
-    path.write_text("Score,Dose\n" + "".join(f"{i * 7 % 11 + i % 3 / 2},{i % 3}\n" for i in range(45)))
+    path.write_text(
+        "Score,Dose\n" + "".join(f"{i * 7 % 11 + i % 3 / 2},{i % 3}\n" for i in range(45))
+    )
     user.open(path)
     user.click("Compare groups")
     user.pick("Score", "Dose")

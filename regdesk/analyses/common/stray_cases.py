@@ -1,6 +1,5 @@
 """The warning that a few cases lie far from the rest, with the result that is left without them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regdesk.analyses.common.case_names import case_namer, full_name
@@ -48,4 +47,6 @@ class StrayCases:
         cases = "one outlying case" if len(self.rows) == 1 else f"{len(self.rows):,} outlying cases"
         change = "changed the conclusion" if self.is_decisive else "did not change the conclusion"
         result = say(": {result}", result=self.without) if self.is_decisive else ""
-        return say("Leaving out {cases} {change}{result}.", cases=cases, change=change, result=result)
+        return say(
+            "Leaving out {cases} {change}{result}.", cases=cases, change=change, result=result
+        )

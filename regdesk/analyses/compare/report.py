@@ -9,13 +9,14 @@ from regdesk.analyses.compare import Compare, comparison, sentences, tables
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
 from regdesk.analyses.compare.samples import Layout
+from regdesk.analyses.models.model import Model
 from regdesk.analyses.models.words.basis import grounds_notice, method_words
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.run import Run
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
-from regdesk.results.actions import ChangeAnalysis
+from regdesk.results.actions import ChangeAnalysis, SetOptions
 from regdesk.results.blocks import Block, Claims, Fold, Notice, Role, Text, WriteUp
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Table
@@ -44,7 +45,7 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
         yield Text("adjust", "", Role.ASIDE, actions=(_as_regression(samples.group),))
     yield tables.statistics(samples)
     yield from tables.tests(found)
-    errors = method_words(found.model) if found.model and _is_in_doubt(found) else ""
+    errors = method_words(found.model) if found.model and _is_in_doubt(found.model) else ""
     if not found.is_independent:
         yield tables.trusted_test(found, errors)
     yield tables.effect_size_table(found, effect)
@@ -64,18 +65,18 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
         checks=errors,
         variables=tuple(column.id for column in described),
     )
-    advice = found.model.grounds.advice if found.model and _is_in_doubt(found) else ()
+    advice = found.model.grounds.advice if found.model and _is_in_doubt(found.model) else ()
     yield Claims("claims", tuple(found.conclusions()), advice)
 
 
-def _is_in_doubt(found: Comparison) -> bool:
+def _is_in_doubt(model: Model) -> bool:
     """Whether the cases' independence is. Unequal spread is no matter to Welch's tests."""
-    needed = found.model.grounds.needed.basis if found.model else None
-    return not found.is_independent or needed in (Basis.CLUSTERED, Basis.SERIAL)
+    needed = model.grounds.needed.basis
+    return needed in (Basis.CLUSTERED, Basis.SERIAL) or model.checked.frame.spec.rescaled
 
 
 def _basis(found: Comparison) -> Notice | None:
-    if not (found.model and _is_in_doubt(found)):
+    if not (found.model and _is_in_doubt(found.model)):
         return None
     usual = comparison.independent(found.samples, found.level).test
     difference: Words = "The conclusion is the same."
@@ -83,7 +84,10 @@ def _basis(found: Comparison) -> Notice | None:
         difference = say(
             "That changes the conclusion: the usual test gives {p}.", p=p_words(usual.p)
         )
-    return grounds_notice(found.model.grounds, difference)
+    notice = grounds_notice(found.model.grounds, difference)
+    assert notice is not None
+    other_way = SetOptions(notice.actions[0].label, {"classical": not found.is_independent})
+    return replace(notice, actions=(other_way,))
 
 
 def _as_regression(group: Column) -> ChangeAnalysis:

@@ -88,7 +88,11 @@ def _checks(options: Mediation, equations: Equations) -> Text:
 def _write_up(
     effects: Effects, diagram: Figure | None, variables: tuple[int, ...]
 ) -> Iterator[Block]:
-    equations, found, table = effects.equations, sentences.paragraph(effects), tables.apa_table(effects)
+    equations, found, table = (
+        effects.equations,
+        sentences.paragraph(effects),
+        tables.apa_table(effects),
+    )
     method = joined(sentences.method(effects), method_words(equations.neediest))
     yield Fold("write-up fold", "Write-up")
     yield Text("apa", joined(found, method), Role.READING, WRITE_UP)

@@ -159,4 +159,6 @@ def _against_total(direct: Path, total: Path) -> Words:
             p=p_words(path.trusted.p),
         )
 
-    return say(", {direct}, against a total of {total}", direct=figures(direct), total=figures(total))
+    return say(
+        ", {direct}, against a total of {total}", direct=figures(direct), total=figures(total)
+    )

@@ -147,7 +147,9 @@ def apa_table(effects: Effects) -> Table:
         Row((effects.route(effect),), cells(effect, standard.estimate))
         for effect, standard in zip(effects.raw, effects.standardized, strict=True)
     ]
-    notes: list[Words] = ["Indirect effects, through a mediator, have bootstrap errors and intervals."]
+    notes: list[Words] = [
+        "Indirect effects, through a mediator, have bootstrap errors and intervals."
+    ]
     if equations.has_x_groups:
         notes.append(f"For {equations.x.name}, β is in SDs of the variable that it predicts.")
     title = f"Paths From {equations.x.name} to {equations.frame.outcome.name}"

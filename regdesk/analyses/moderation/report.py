@@ -37,7 +37,7 @@ class _WithFocus(Regression):
 
 def report(options: Moderation, data: Dataset, run: Run) -> Iterator[Block]:
     _check_roles(options, data)
-    asked = _WithFocus(**vars(options.spelled_out()) | {"plain_words": False})
+    asked = replace(_WithFocus(**vars(options.spelled_out())), plain_words=False)
     # The regression finds this very model in the run's cache.
     conclusions = analyse(
         LeastSquares(robust=asked.robust), asked, data, run.during(0, 0)

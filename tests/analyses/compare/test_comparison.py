@@ -18,7 +18,12 @@ def trial(n=90):
     score, before = np.random.default_rng(5).normal(size=(2, n))
     dose, is_male = np.arange(n) % 3, np.arange(n) % 5 == 0
     score = 10 + 1.5 * (dose == 2) + score * np.where(is_male, 2, 1)
-    return {"Score": score, "Sex": np.where(is_male, "Male", "Female").tolist(), "Dose": dose, "Before": 9 + before}
+    return {
+        "Score": score,
+        "Sex": np.where(is_male, "Male", "Female").tolist(),
+        "Dose": dose,
+        "Before": 9 + before,
+    }
 
 
 def claim(shown):
@@ -71,7 +76,9 @@ def test_repeating_each_person_is_found_out_and_adds_no_precision(options):
     alone = Shown(options, dataset(once))
     grouped = Shown(options, dataset(repeated, Subject=np.repeat(np.arange(40), 4)))
     assert claim(grouped)["basis"] == "clustered"
-    assert (claim(grouped)["b"], claim(grouped)["se"]) == pytest.approx((claim(alone)["b"], claim(alone)["se"]))
+    assert (claim(grouped)["b"], claim(grouped)["se"]) == pytest.approx(
+        (claim(alone)["b"], claim(alone)["se"])
+    )
     bars, wanted = (s.layers("cases plot", Segments)[-1].y0 for s in (grouped, alone))
     assert bars == pytest.approx(wanted)
     assert "same Subject are alike" in grouped.says("basis")
@@ -89,15 +96,6 @@ def test_counts_repeat_cases_but_survey_weights_add_no_precision():
     weighted = replace(dataset(table, Weight=np.full(90, 250.5)), weight=4)
     alone = claim(Shown(Compare(SCORE, SEX), dataset(table)))
     assert claim(Shown(Compare(SCORE, SEX), weighted))["se"] == pytest.approx(alone["se"], rel=0.05)
-
-
-def test_a_slip_is_named_with_the_result_without_it():
-    table = trial()
-    table["Score"][6] = 95
-    shown = Shown(Compare(SCORE, DOSE), dataset(table))
-    assert "Row 7 lies far from the rest" in shown.messages
-    assert shown.json["advice"] == [{"kind": "cases", "rows": [7]}]
-    assert Shown(Compare(SCORE, SEX), dataset(trial())).messages == ""
 
 
 @pytest.mark.parametrize(

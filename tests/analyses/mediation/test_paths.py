@@ -23,7 +23,9 @@ def columns(n=150):
 
 
 def fit(table, outcome, *predictors):
-    return sm.OLS(table[outcome], sm.add_constant(np.column_stack([table[p] for p in predictors]))).fit()
+    return sm.OLS(
+        table[outcome], sm.add_constant(np.column_stack([table[p] for p in predictors]))
+    ).fit()
 
 
 def test_every_path_is_from_the_cases_complete_on_all_variables():
