@@ -2,6 +2,7 @@
 
 python3 -m installer.build windows    the MSI and the portable zip
 python3 -m installer.build linux      the .deb and the portable archive
+python3 -m installer.build macos      the app in a disk image, on a Mac
 python3 -m installer.build wheel      for pip, on any system
 """
 
@@ -9,10 +10,16 @@ import argparse
 
 from installer import wheel
 from installer.linux import package as linux
+from installer.macos import package as macos
 from installer.tools import step
 from installer.windows import package as windows
 
-BUILDERS = {"windows": windows.build, "linux": linux.build, "wheel": wheel.build}
+BUILDERS = {
+    "windows": windows.build,
+    "linux": linux.build,
+    "macos": macos.build,
+    "wheel": wheel.build,
+}
 
 
 def build(target: str) -> None:

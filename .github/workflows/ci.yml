@@ -54,6 +54,25 @@ jobs:
           compression-level: 0
           if-no-files-found: error
 
+  mac-app:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: macos-15
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Build, seal and self-test the app, and pack its disk image
+        run: python -m installer.build macos
+      - uses: actions/upload-artifact@v4
+        with:
+          name: mac-app
+          path: dist/*.dmg
+          compression-level: 0
+          if-no-files-found: error
+
   real-windows:
     needs: installers
     runs-on: windows-latest

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from installer.acceptance import story
+from installer.acceptance import previous, story
 from installer.acceptance.screen import Screen, virtual_screen
 from installer.acceptance.story import outcome, require
-from installer.linux.package import ARCHIVE, DEB, SOURCES, write_deb
+from installer.linux.package import ARCHIVE, DEB, SOURCES
 from installer.start import is_root
 from installer.tools import WORK, emptied, need, run, step
 from regdesk import __version__
@@ -99,9 +99,7 @@ def accept() -> None:
         (root / "proc").mkdir()
     stick = emptied(root / "media" / story.ODD_NAME)
     run("tar", "--extract", "--file", ARCHIVE, "-C", stick)
-    step("Packing an older version")
-    old = work / "old.deb"
-    write_deb(story.older_copy(stick / "RegDesk", work), story.OLD_VERSION, old, compression=1)
+    old = previous.package("linux", ".deb")
     with virtual_screen() as screen:
         machine = Debian(root, screen)
         machine.as_root("useradd", "--create-home", "--user-group", "student")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,12 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
+from installer.acceptance import previous
 from installer.acceptance.screen import PATIENCE_SECONDS, Screen
-from installer.start import HOME, PINS, ROOT, prepare
+from installer.start import HOME, PINS, prepare
 from installer.tools import DIST, run, step
 
-OLD_VERSION = "0.0.1"
-LEFT_OVER = "runtime/only-in-the-old-version.txt"
 ODD_NAME = "R&D + Ωμέγα 数据"
 
 _SAVE_SAMPLE = """
@@ -85,7 +83,7 @@ def require_self_test(command: list[str], where: str, seen: bool = True) -> None
 def tell(machine: Machine, old: Path, new: Path, version: str, shipped: Path) -> None:
     """`shipped` is the unpacked portable copy, which holds the same files as `new`."""
     machine.install(old)
-    require(machine.versions() == [OLD_VERSION], "an older version installs silently")
+    require(machine.versions() == [previous.VERSION], "the last release installs silently")
     project = _save_project(machine)
     work = contents(machine.documents)
     (machine.program / "regdesk.ini").write_text("[general]\ntable_style = apa\n")
@@ -111,9 +109,10 @@ def tell(machine: Machine, old: Path, new: Path, version: str, shipped: Path) ->
 
 
 def _save_project(machine: Machine) -> Path:
+    """As the last release saves it."""
     project = machine.documents / ODD_NAME / f"{ODD_NAME}.regdesk"
     project.parent.mkdir(parents=True)
-    run(prepare(HOME, [PINS / "runtime.txt"]), "-c", _SAVE_SAMPLE, project, cwd=ROOT)
+    run(prepare(HOME, [PINS / "runtime.txt"]), "-c", _SAVE_SAMPLE, project, cwd=previous.checkout())
     project.chmod(0o644)
     return project
 
@@ -177,11 +176,3 @@ def _set_aside(path: Path) -> Iterator[None]:
     finally:
         path.unlink(missing_ok=True)
         aside.rename(path)
-
-
-def older_copy(home: Path, folder: Path) -> Path:
-    """The program as if from an earlier release: one file more, and one that differs."""
-    old = shutil.copytree(home, folder / "RegDesk")
-    (old / LEFT_OVER).write_text("old")
-    (old / "LICENCES.txt").write_text("old")
-    return old

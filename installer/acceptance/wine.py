@@ -5,12 +5,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from installer.acceptance import story
+from installer.acceptance import previous, story
 from installer.acceptance.screen import Screen, virtual_screen
 from installer.acceptance.story import contents, outcome, require
 from installer.tools import HERE, WORK, conda_packages, emptied, need, run, step
 from installer.windows import package
-from installer.windows.msi import write_msi
 from regdesk import __version__
 
 _TOOLS = {**package.TOOLS, "wine": "wine", "wineserver": "wine64", "msiinfo": "msitools"}
@@ -136,9 +135,7 @@ def accept() -> None:
             portable = machine.drive / story.ODD_NAME / "RegDesk"
             shutil.unpack_archive(package.ZIP, portable.parent)
             _try_portable(machine, portable)
-            step("Packing an older version")
-            old, icon = work / "old.msi", package.write_icon(work)
-            write_msi(story.older_copy(portable, work), icon, story.OLD_VERSION, old)
+            old = previous.package("windows", ".msi")
             story.tell(machine, old, package.MSI, __version__, portable)
         finally:
             machine.shut_down()

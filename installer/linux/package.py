@@ -34,7 +34,7 @@ Priority: optional
 Installed-Size: {kibibytes}
 Depends: libc6 (>= 2.34), libstdc++6, {packages}, x11-utils | zenity | kdialog
 Recommends: libcups2, libwayland-client0, libwayland-cursor0, xdg-utils
-Description: linear regression on the desktop
+Description: regression on the desktop
  From a spreadsheet to regression tables, assumption checks and plots, for
  people who do not program. It brings its own Python and Qt.
 """
@@ -76,7 +76,7 @@ def _add_python(conda: Path, runtime: Path) -> Path:
     return library
 
 
-def write_deb(home: Path, version: str, path: Path, compression: int = 9) -> None:
+def write_deb(home: Path, version: str, path: Path) -> None:
     """It has no scripts: dpkg's own triggers refresh the menu, the icons and the file types."""
     root = emptied(home.with_name("deb"))
     shutil.copytree(home, root / "opt/regdesk", copy_function=os.link)
@@ -98,4 +98,4 @@ def write_deb(home: Path, version: str, path: Path, compression: int = 9) -> Non
         version=version, kibibytes=kibibytes, packages=", ".join(SYSTEM_PACKAGES)
     )
     (emptied(root / "DEBIAN") / "control").write_text(control)
-    run("dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{compression}", "--build", root, path)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, path)

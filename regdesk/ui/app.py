@@ -4,11 +4,13 @@ import gc
 import importlib
 import logging
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDeadlineTimer, QEventLoop, QStandardPaths, Qt
+from PySide6.QtCore import QDeadlineTimer, QEvent, QEventLoop, QStandardPaths, Qt
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from regdesk.ui.shell.collector import Collector
@@ -22,8 +24,28 @@ _MOST_PAINT_MS = 500
 _NEEDED_SOON = ("regdesk.files.reading", "regdesk.analyses.regression.report", "pandas")
 
 
+class Application(QApplication):
+    """A Mac hands over a double-clicked file as an event, perhaps before the window is whole."""
+
+    def __init__(self, file: str | None) -> None:
+        super().__init__(sys.argv[:1])
+        self._waiting = [Path(file)] if file else []
+        self._open: Callable[[Path], object] = self._waiting.append
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._open(Path(event.file()))
+            return True
+        return super().event(event)
+
+    def open_files_with(self, opener: Callable[[Path], object]) -> None:
+        self._open = opener
+        if self._waiting:
+            opener(self._waiting[-1])
+
+
 def launch(file: str | None) -> int:
-    app = QApplication(sys.argv[:1])
+    app = Application(file)
     app.setApplicationName("RegDesk")
     app.setDesktopFileName("regdesk")
     folder = Path(
@@ -43,8 +65,7 @@ def launch(file: str | None) -> int:
         return 1
     _report_errors_in(window)
     app.commitDataRequest.connect(window.before_signing_out, Qt.ConnectionType.DirectConnection)
-    if file:
-        window.opening.open(Path(file))
+    app.open_files_with(window.opening.open)
     warm_up(window)
     return app.exec()
 

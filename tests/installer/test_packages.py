@@ -2,6 +2,7 @@
 
 import ast
 import os
+import plistlib
 import re
 import shutil
 import subprocess
@@ -10,10 +11,12 @@ import sys
 import pytest
 
 from installer import bundle, pruning
+from installer.macos.package import info_plist
 from installer.start import PINS, ROOT
 from installer.tools import HERE
 from installer.windows.msi import described
 from regdesk.cli import _COMMANDS
+from regdesk.project.project import PROJECT_SUFFIX
 
 
 def imported_by_regdesk():
@@ -23,6 +26,14 @@ def imported_by_regdesk():
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_the_mac_app_owns_projects_and_takes_no_data_file_from_excel():
+    project, data = plistlib.loads(plistlib.dumps(info_plist()))["CFBundleDocumentTypes"]
+    (declared,) = info_plist()["UTExportedTypeDeclarations"]
+    assert project["LSItemContentTypes"] == [declared["UTTypeIdentifier"]]
+    assert declared["UTTypeTagSpecification"]["public.filename-extension"] == [PROJECT_SUFFIX[1:]]
+    assert data["LSHandlerRank"] == "Alternate" and "xlsx" in data["CFBundleTypeExtensions"]
 
 
 def test_nothing_that_regdesk_imports_is_pruned():
