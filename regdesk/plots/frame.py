@@ -73,7 +73,8 @@ def lay_out(
     legend = legend_rows(plot, ink, bounds.width() - title - 2 * gap)
     top = bounds.top() + 1.5 * gap + 1.1 * line * len(legend)
     below = gap if plot.x.hidden else line + 1.5 * gap + title * bool(plot.x.title)
-    up = _y_ticks(plot.y, y, ink, bounds.width() / 3, bounds.bottom() - below - top)
+    for_names = bounds.width() * (0.33 if plot.y.title else 0.45)
+    up = _y_ticks(plot.y, y, ink, for_names, bounds.bottom() - below - top)
     left = bounds.left() + title * bool(plot.y.title and up) + _widest(up, ink) + 2 * gap
     width = area.width() if area else max(20, bounds.right() - 2.5 * gap - left)
     along, slanted = _x_ticks(plot.x, x, ink, width)
@@ -86,7 +87,7 @@ def lay_out(
     if area is None:
         area = QRectF(QRectF(left, top, width, max(20, bounds.bottom() - below - top)).toRect())
     if plot.y.categories:
-        up = _y_ticks(plot.y, y, ink, bounds.width() / 3, area.height())
+        up = _y_ticks(plot.y, y, ink, for_names, area.height())
     start, length = (
         (area.top(), area.height()) if plot.y.downward else (area.bottom(), -area.height())
     )

@@ -9,6 +9,7 @@ from functools import cached_property
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen
 
+from regdesk.render.direction import isolated
 from regdesk.render.style import Style
 from regdesk.results.figure import Colour, Tone
 
@@ -124,7 +125,7 @@ class Ink:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text[:400].split())
+    return isolated(" ".join(text[:400].split()))
 
 
 def thinned(colour: QColor | str, opacity: float) -> QColor:

@@ -59,10 +59,13 @@ def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
     match layer:
         case Points(stems=True):
             return (layer.x,), (layer.y, 0.0)
-        case Points() | GroupPoints() | figure.Line(sets_range=True) | figure.Annotation():
+        case Points() | GroupPoints() | figure.Annotation():
             return (layer.x,), (layer.y,)
+        case figure.Line(sets_range=True):
+            return (layer.x,), (layer.y[np.isfinite(layer.x)],)
         case figure.Band():
-            return (layer.x,), (layer.low, layer.high)
+            drawn = np.isfinite(layer.x)
+            return (layer.x,), (layer.low[drawn], layer.high[drawn])
         case figure.Segments() | figure.Arrow():
             return (layer.x0, layer.x1), (layer.y0, layer.y1)
         case figure.Bars():

@@ -15,8 +15,8 @@ def curve(rng):
 
 
 def funnel(rng):
-    years = rng.uniform(0, 30, 150)
-    salary = 26_000 * np.exp(0.04 * years + rng.normal(0, 0.22, 150))
+    years = rng.uniform(0, 35, 200)
+    salary = 24_000 * np.exp(0.035 * years + 0.2 * rng.normal(0, 1, 200).clip(-2.4, 2.4))
     return {"Experience": years.round(1), "Salary": salary.round(-2)}
 
 
@@ -29,8 +29,8 @@ def masked(rng):
 
 def reversed_slope(rng):
     level = np.repeat([0, 1, 2], 30)
-    hours = 5 + 4.5 * level + rng.normal(0, 1.5, 90)
-    mark = 62 + 2.2 * hours - 21 * level + rng.normal(0, 3.5, 90)
+    hours = 6 + 3.6 * level + rng.normal(0, 1.9, 90)
+    mark = 60 + 2.2 * hours - 20 * level + rng.normal(0, 3.5, 90)
     course = np.array(["Basic", "Intermediate", "Advanced"])[level]
     return {"Course": course, "Study hours": hours.round(1), "Mark": mark.round()}
 
@@ -45,10 +45,9 @@ def overfitting(rng):
 
 
 def main():
-    seeds = {curve: 1, funnel: 1, masked: 1, reversed_slope: 1, overfitting: 1}
-    for invent, seed in seeds.items():
+    for invent in (curve, funnel, masked, reversed_slope, overfitting):
         path = resource("samples", f"trap-{invent.__name__.replace('_', '-')}.csv")
-        table = pd.DataFrame(invent(np.random.default_rng(seed)))
+        table = pd.DataFrame(invent(np.random.default_rng(1)))
         table.to_csv(path, index=False, float_format="%g")
 
 

@@ -39,7 +39,7 @@ def tutorial(user):
     user.click("Compare without these cases")
     shoot(user, "compare")
     user.click("Clear the selection")
-    user.click("Predict a new case")
+    user.click("Predict…")
     for name, value in (("Age", "30"), ("Sleep (hours)", "7"), ("Stress", "20")):
         user.type_into(name, value, within=user.desk.page)
     user.choose_from("Therapy", "CBT")

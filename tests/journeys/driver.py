@@ -32,6 +32,10 @@ def unmarked(text):
     return text.replace("&&", "\0").replace("&", "").replace("\0", "&").strip()
 
 
+def is_in_view(widget):
+    return widget.visibleRegion().boundingRect() == widget.rect()
+
+
 class Clock:
     """Stands in for qtbot in scripts that run without pytest."""
 
@@ -61,6 +65,11 @@ class Driver:
             self.qtbot.waitUntil(lambda: not self.is_busy, timeout=120_000)
             self.qtbot.wait(5)
             quiet = 0 if self.is_busy else quiet + 1
+
+    def use_laptop(self):
+        """What a title bar and a task bar leave of 1366 × 768."""
+        self.window.resize(1366, 705)
+        self.settle()
 
     # Finding things
 
@@ -119,6 +128,11 @@ class Driver:
         self.steps += 1
         QTest.mouseClick(widget, LEFT, pos=point)
         self.settle()
+
+    def click_in_outline(self, text):
+        outline = self.desk.outline
+        (line,) = outline.findItems(text, Qt.MatchFlag.MatchRecursive)
+        self.click_at(outline.viewport(), outline.visualItemRect(line).center())
 
     def type_into(self, name, text, within=None):
         self.steps += 1

@@ -153,9 +153,9 @@ def test_a_sample_opens_on_its_worked_analysis(user):
 
 def test_long_work_is_cancelled_and_says_so(study, qtbot):
     study.pick("Wellbeing", "Age", "Therapy")
-    study.click("Robust and bootstrap")
+    study.click("Bootstrap")
     study.type_into("Resamples", "100000")
-    study.find("Bootstrap*").click()
+    study.find("Bootstrap the*").click()
     QTest.mouseClick(study.window.statusBar().cancel, Qt.MouseButton.LeftButton)
     study.settle()
     assert "This analysis was cancelled" in study.said()

@@ -28,6 +28,12 @@ def send(user, *words):
         user.press("Return")
 
 
+def save_full_output(dialog):
+    QTest.keySequence(dialog, "Alt+F")
+    QTest.qWait(200)  # a button's shortcut presses it for a moment
+    QTest.keySequence(dialog, "Alt+S")
+
+
 def test_from_the_start_screen_to_a_comparison_and_a_report(user, tmp_path):
     tab_to(user, "Wellbeing study (simulated)")
     user.press("Return")
@@ -36,7 +42,7 @@ def test_from_the_start_screen_to_a_comparison_and_a_report(user, tmp_path):
     assert [name for name in passed if name in in_order] == in_order
     user.press("Return")
     assert "With and Without" in user.text
-    with user.answering(tmp_path / "report.html"):
+    with user.answering(save_full_output, tmp_path / "report.html"):
         user.press("Ctrl+E")
     assert "With and Without" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -77,12 +83,12 @@ def test_the_key_for_a_view_gives_it_the_keyboard(study):
 
 def test_the_keyboard_stays_in_place_when_its_button_goes_away(user):
     user.click("Wellbeing study*")
-    user.click("Predict a new case")
+    user.click("Predict…")
     user.find("Close", QAbstractButton).setFocus()
     user.press("Return")
     user.press("Tab")
     assert user.desk.page.isAncestorOf(QApplication.focusWidget())
-    assert user.desk.page.verticalScrollBar().value() > 1000
+    assert user.desk.page.verticalScrollBar().value() > 300
 
 
 def test_a_new_note_is_ready_for_typing(study):

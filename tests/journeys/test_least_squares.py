@@ -54,3 +54,13 @@ def test_the_three_pictures_are_the_rows_of_the_table(lecturer):
     for part in ("Total", "Regression", "Residual"):
         in_table = lecturer.cell("Sums of Squares", part, "Sum of Squares")
         assert stated_sum(lecturer.plot(f"{part} Squares")) == pytest.approx(in_table, abs=0.5)
+
+
+@pytest.mark.parametrize("example", ["Wellbeing study*", "Crime*"])
+def test_a_regressions_pictures_are_the_rows_of_its_anova(user, example):
+    user.click(example)
+    user.click("Picture these sums")
+    last = len(user.session.current_item.analysis.blocks)
+    for part in ("Total", "Regression", "Residual"):
+        in_table = user.cell("ANOVA", f"{last}|{part}", "Sum of Squares")
+        assert stated_sum(user.plot(f"{part} Squares")) == pytest.approx(in_table, abs=0.01)

@@ -41,13 +41,13 @@ def test_compare_without_shows_a_comparison_that_is_already_there(reader, rows):
 @pytest.mark.parametrize("command", ["Side by side", "Results only", "Zoom in", "Interpretations"])
 def test_the_place_survives_a_change_of_view(reader, command):
     page = reader.desk.page
-    page.verticalScrollBar().setValue(reader.views["checks"].mapTo(page, QPoint()).y())
+    page.verticalScrollBar().setValue(reader.views["summary"].mapTo(page, QPoint()).y())
     reader.menu("View", command)
-    assert is_at_top(reader, reader.views["checks"])
+    assert is_at_top(reader, reader.views["summary"])
 
 
 def test_side_by_side_needs_no_scrolling_sideways(reader):
-    reader.click("Predict a new case")
+    reader.click("Predict…")
     reader.click("Side by side")
     assert reader.desk.page.horizontalScrollBar().maximum() == 0
 
@@ -75,11 +75,11 @@ def test_results_only_gives_the_picker_back_when_it_is_needed(reader):
 
 
 def test_an_unfolded_group_comes_into_view_and_is_folded_for_other_work(reader):
-    reader.click("Write-up")
+    reader.click("Write-up", within=reader.desk.picker)
     assert not reader.find("APA 7 table", QCheckBox).visibleRegion().isEmpty()
     reader.menu("File", "Open an example", "Anscombe")
     assert not reader.find("Outcome").visibleRegion().isEmpty()
-    assert not reader.find("Write-up", QAbstractButton).isChecked()
+    assert not reader.find("Write-up", QAbstractButton, reader.desk.picker).isChecked()
 
 
 def test_a_small_window_keeps_the_whole_toolbar_and_gives_tables_room(reader):
@@ -125,7 +125,7 @@ def test_a_slider_that_is_let_go_stands_at_the_value_used(reader):
 
 
 def test_a_click_on_a_slider_moves_it_there_and_typing_leaves_the_page_still(reader):
-    reader.click("Predict a new case")
+    reader.click("Predict…")
     slider, bar = reader.find("Age slider"), reader.desk.page.verticalScrollBar()
     place = bar.value()
     reader.click_at(slider, QPoint(slider.width() - 2, 2))

@@ -4,9 +4,10 @@ from regdesk.analyses.running import refusal_in
 from regdesk.files.reading import read_file
 from regdesk.project.report import section_of
 from regdesk.project.samples import SAMPLES
+from regdesk.project.traps import TRAPS
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.file)
+@pytest.mark.parametrize("sample", SAMPLES + TRAPS, ids=lambda sample: sample.file)
 def test_each_sample_is_a_clean_file_with_worked_analyses(sample):
     imported = read_file(sample.path)
     project = sample.worked_on(imported.data)

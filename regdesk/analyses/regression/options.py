@@ -78,6 +78,9 @@ class TableOptions:
         group=STATISTICS,
         tip="The range, mean and spread of predicted values, residuals and distances.",
     )
+    plot_squares: bool = option.flag(
+        "Sums of squares", group=PLOTS, tip="The rows of the ANOVA table, drawn as squares."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

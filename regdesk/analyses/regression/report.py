@@ -11,6 +11,7 @@ from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.regression.model import LinearModel, linear
 from regdesk.analyses.regression.options import DiagnosticOptions, Regression, TableOptions
 from regdesk.analyses.regression.resampling import resample, with_bootstrap
+from regdesk.analyses.regression.squares import pictured
 from regdesk.analyses.regression.tables import coefficients, describing, strength, summary
 from regdesk.analyses.regression.words import readings
 from regdesk.analyses.regression.words.notices import notices
@@ -51,7 +52,7 @@ def _own_results(
     fitted, level = linear(model.fitted), model.conclusions.level
     main = (
         summary.model_summary(shown, fitted),
-        summary.anova(fitted),
+        *pictured(summary.anova(fitted), fitted, shown.plot_squares),
         coefficients.coefficients(shown, fitted, model.conclusions.confidence),
     )
     rules = model.family

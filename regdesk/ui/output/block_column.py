@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from time import perf_counter
 from typing import Any
 
@@ -22,7 +23,7 @@ from regdesk.results.figure import Figure
 from regdesk.results.table import Table
 from regdesk.ui.output.controls_view import ControlsView
 from regdesk.ui.output.figure_views import FigureView, PanelView
-from regdesk.ui.output.fold_view import FoldView
+from regdesk.ui.output.fold_view import FoldRow, FoldView
 from regdesk.ui.output.pinned_plots import PinnedPlots
 from regdesk.ui.output.text_views import NoticeView, PendingView, TableBlockView, TextView
 from regdesk.ui.output.verdict_strip import VerdictStripView
@@ -50,6 +51,7 @@ class BlockColumn(QWidget):
         self._viewing, self._adopts = viewing, adopts
         self.views: dict[str, Any] = {}
         self.shown: dict[str, Block] = {}
+        self._fold_rows: list[FoldRow] = []
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(round(7 * viewing.zoom))
@@ -60,20 +62,35 @@ class BlockColumn(QWidget):
         for key, view in list(self.views.items()):
             if _form_of(wanted.get(key)) != _form_of(self.shown[key]):
                 del self.views[key], self.shown[key]
-                self._layout.removeWidget(view)
                 discard(view)
-        place = 0
         for key, block in wanted.items():
             if block != self.shown.get(key):
                 if perf_counter() > deadline:
-                    return False
+                    break
                 self._show(block)
-            view = self.views[key]
-            if not (self._adopts and self._adopts(block, view)):
-                if self._layout.indexOf(view) != place:
-                    self._layout.insertWidget(place, view)
-                place += 1
-        return True
+        self._arrange([self.shown[key] for key in wanted if key in self.shown])
+        return all(block == self.shown.get(key) for key, block in wanted.items())
+
+    def _arrange(self, blocks: Sequence[Block]) -> None:
+        """Folds that follow each other share a line. What an open one holds comes beneath it."""
+        own = (b for b in blocks if not (self._adopts and self._adopts(b, self.views[b.key])))
+        lines: list[QWidget] = []
+        rows_used = 0
+        for are_folds, run in groupby(own, lambda block: isinstance(block, Fold)):
+            views = [self.views[block.key] for block in run]
+            lines += [self._fold_row(rows_used, views)] if are_folds else views
+            rows_used += are_folds
+        while len(self._fold_rows) > rows_used:
+            discard(self._fold_rows.pop())
+        for place, line in enumerate(lines):
+            if self._layout.indexOf(line) != place:
+                self._layout.insertWidget(place, line)
+
+    def _fold_row(self, number: int, folds: list[FoldView]) -> QWidget:
+        if number == len(self._fold_rows):
+            self._fold_rows.append(FoldRow())
+        self._fold_rows[number].hold(folds)
+        return self._fold_rows[number]
 
     def _show(self, block: Block) -> None:
         if block.key not in self.views:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QHBoxLayout,
-    QMenu,
     QStackedLayout,
     QVBoxLayout,
     QWidget,
@@ -29,7 +28,16 @@ from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.worker import Job, Lane
 from regdesk.ui.widgets.asking import ask_for_texts, ask_where_to_save
-from regdesk.ui.widgets.controls import OneLine, button, command, empty, icon_button, label, literal
+from regdesk.ui.widgets.controls import (
+    OneLine,
+    button,
+    command,
+    drop_menu,
+    empty,
+    icon_button,
+    label,
+    literal,
+)
 from regdesk.ui.widgets.notices import Sentence
 from regdesk.work import Checkpoint
 
@@ -179,10 +187,7 @@ class FigureView(QFrame):
         self._viewing.perform(ShowFigure("Enlarge", self.figure))
 
     def _show_menu(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions(self.actions())
-        menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+        drop_menu(self._more, self.actions())
 
     def _copy(self) -> None:
         if self.canvas.is_current:

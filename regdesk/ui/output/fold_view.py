@@ -1,11 +1,12 @@
-"""The heading that opens and closes a folding section of the results."""
+"""The headings that open and close the folding sections of the results."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from regdesk.results.blocks import Fold
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.widgets.controls import literal
+from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.ui.widgets.icons import icon
 
 
@@ -13,10 +14,9 @@ class FoldView(QPushButton):
     def __init__(self, viewing: Viewing, first: Fold) -> None:
         super().__init__()
         self._viewing, self._key = viewing, first.key
-        self.setProperty("role", "fold")
+        self.setProperty("role", "tab")
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setIconSize(self.iconSize() * viewing.zoom)
         self.clicked.connect(self._turn)
         viewing.session.view_changed.connect(self._show_state)
@@ -42,3 +42,21 @@ class FoldView(QPushButton):
         else:
             unfolded = self._unfolded ^ {self._key}
             self._viewing.session.set_view(self._viewing.item, unfolded=unfolded)
+
+
+class FoldRow(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "folds")
+        self._flow = FlowLayout()
+        self.setLayout(self._flow)
+
+    def hold(self, folds: list[FoldView]) -> None:
+        """One that is here already stays, and so keeps the keyboard."""
+        if [self._flow.indexOf(fold) for fold in folds] == list(range(self._flow.count())):
+            return
+        while self._flow.takeAt(0):
+            pass
+        for fold in folds:
+            self._flow.addWidget(fold)
+        self._flow.invalidate()

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from regdesk.project.project import Item, ItemId
 from regdesk.project.report import title_of
+from regdesk.render.direction import isolated
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.actions import Action, SetOptions
@@ -180,7 +181,7 @@ class _Wrapping(QStyledItemDelegate):
 
 
 def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeWidgetItem:
-    entry = QTreeWidgetItem(parent, [text])
+    entry = QTreeWidgetItem(parent, [isolated(text)])
     entry.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
     entry.setToolTip(0, tooltip(text))
     entry.setData(0, _PLACE, item)

@@ -49,6 +49,9 @@ class ResultsPage(QScrollArea):
         self._form_wanted: tuple[ItemId, str] | None = None
         self.unfinished: set[ItemId] = set()
         """Results are put on the page in short turns, so that the window goes on answering."""
+        self._near: set[ItemId] = set()
+        self._put_off: set[ItemId] = set()
+        """Those far from the view wait, so that fifty analyses are as quick as five."""
         self._deadline = 0.0
         self._next_turn = QTimer(self, singleShot=True, interval=1)
         self._next_turn.timeout.connect(self._go_on_filling)
@@ -96,7 +99,7 @@ class ResultsPage(QScrollArea):
             self._fill(item)
 
     def keep_in_view(self, item: ItemId) -> None:
-        if self.sections[item].visibleRegion().isEmpty():
+        if not self._is_in_view(item):
             self.scroll_to(item)
 
     def scroll_to(self, item: ItemId | None, key: str = "", unfold: bool = True) -> None:
@@ -105,6 +108,7 @@ class ResultsPage(QScrollArea):
         if unfold and fold and (held := self._session.project.item(item)):
             self._session.set_view(held.id, unfolded=held.unfolded | {fold})
         self._bookmark.put_at(item, key)
+        self._catch_up()
 
     def go_to(self, item: ItemId, key: str) -> None:
         """Scroll there, and if it is a form, put the keyboard in it."""
@@ -141,6 +145,7 @@ class ResultsPage(QScrollArea):
 
     def _remove(self, item: ItemId) -> None:
         section = self.sections.pop(item)
+        self._put_off.discard(item)
         self._layout.removeWidget(section)
         discard(section)
 
@@ -169,6 +174,11 @@ class ResultsPage(QScrollArea):
         section, held = self.sections.get(item), self._session.project.item(item)
         if section is None or held is None:
             return
+        if not self._is_wanted(item):
+            self._put_off.add(item)
+            section.keep_room()
+            return
+        self._put_off.discard(item)
         if not self._next_turn.isActive():
             self._deadline = perf_counter() + _TURN_SECONDS
             self._next_turn.start()
@@ -187,6 +197,16 @@ class ResultsPage(QScrollArea):
         if self._awaited and self._awaited.item == item:
             self._show_awaited(self._awaited)
 
+    def _is_in_view(self, item: ItemId) -> bool:
+        return not self.sections[item].visibleRegion().isEmpty()
+
+    def _is_wanted(self, item: ItemId) -> bool:
+        return item in self._near or item in (self._session.current, self._bookmark.item)
+
+    def _catch_up(self) -> None:
+        for item in list(filter(self._is_wanted, self._put_off)):
+            self._fill(item)
+
     def _show_awaited(self, awaited: _Awaited) -> None:
         blocks = self._results.blocks_of(awaited.item)
         waits = {block.key for block in blocks if isinstance(block, Pending)}
@@ -200,8 +220,18 @@ class ResultsPage(QScrollArea):
     def _follow_scrolling(self) -> None:
         for section in self.sections.values():
             section.keep_plots_in(self.viewport())
+        if (near := self._near_the_view()) != self._near:
+            self._near = near
+            self._results.prefer(near)
+            self._catch_up()
         if self._bookmark.item is not None:
             self.turned.emit(self._bookmark.item, self._bookmark.key)
+
+    def _near_the_view(self) -> set[ItemId]:
+        """The analyses in view, and one to either side."""
+        order = [item.id for item in self._session.project.items if item.id in self.sections]
+        seen = [i for i, item in enumerate(order) if self._is_in_view(item)]
+        return set(order[max(seen[0] - 1, 0) : seen[-1] + 2]) if seen else set()
 
     def _go_on_filling(self) -> None:
         waiting, self.unfinished = self.unfinished, set()
@@ -211,6 +241,7 @@ class ResultsPage(QScrollArea):
     def _mark_current(self) -> None:
         for item, section in self.sections.items():
             section.mark_current(item == self._session.current)
+        self._catch_up()
 
     def _want_menu(self, item: ItemId, where: QPoint) -> None:
         self._session.make_current(item)

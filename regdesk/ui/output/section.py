@@ -79,6 +79,7 @@ class SectionView(QFrame):
     def show_blocks(self, item: Item, blocks: Sequence[Block], deadline: float) -> bool:
         """Show as many as there is time for. False if some are left for another call."""
         self.blocks = blocks
+        self.setMinimumHeight(0)
         away = put_away_among(blocks, item)
         self._bring_back.setText(f"Show {counted(len(away), 'message')} again")
         self._bring_back.setVisible(bool(away))
@@ -91,6 +92,12 @@ class SectionView(QFrame):
         self._side.setVisible(self.side_plots is not None)
         return is_done
 
+    def keep_room(self) -> None:
+        """For blocks that will be shown when the reader comes near."""
+        self.veil.draw()
+        if not self.views:
+            self.setMinimumHeight(self.room.height())
+
     @property
     def has_pinned_plots(self) -> bool:
         return any(isinstance(view, PinnedPlots) for view in self.views.values())
@@ -98,7 +105,7 @@ class SectionView(QFrame):
     @property
     def flowing_views(self) -> dict[str, QWidget]:
         """Those that scroll with the page, beneath the title."""
-        return {k: view for k, view in self.views.items() if view.parentWidget() is self._column}
+        return {k: view for k, view in self.views.items() if self._column.isAncestorOf(view)}
 
     @property
     def side_plots(self) -> PinnedPlots | None:

@@ -2,16 +2,19 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
+from regdesk.results.actions import SaveColumns
 from regdesk.results.blocks import Notice, Pending, Role, Text
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.contents import mark_of
 from regdesk.ui.output.table_view import TableView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import command, icon_button, label
+from regdesk.ui.widgets.controls import command, drop_menu, icon_button, label, literal
 from regdesk.ui.widgets.notices import NoticeCard, OfferedWords, OfferRow, Sentence, offers_of
+
+_SAVE = "Save to the data ▾"
 
 
 class _Copyable(QFrame):
@@ -61,6 +64,7 @@ class TextView(_Copyable):
         self._title = label(role="caption")
         self.sentence = Sentence()
         self._offers = OfferRow()
+        self._saving: list[SaveColumns] = []
         self.body.addWidget(self._title)
         if first.role is Role.EQUATION:
             self.body.addWidget(OfferedWords(self.sentence, self._offers))
@@ -88,7 +92,19 @@ class TextView(_Copyable):
         links = text.actions if text.role is Role.ASIDE and text.words else ()
         self.sentence.say(text.words, self.viewing.style, [action.label for action in links])
         self.sentence.setVisible(bool(text.words))
-        self._offers.offer(offers_of(text.actions[len(links) :], self.viewing.perform))
+        offered = text.actions[len(links) :]
+        self._saving = [action for action in offered if isinstance(action, SaveColumns)]
+        if len(self._saving) > 1:
+            others = (action for action in offered if action not in self._saving)
+            offers = [*offers_of(others, self.viewing.perform), (_SAVE, self._offer_saving)]
+        else:
+            offers = offers_of(offered, self.viewing.perform)
+        self._offers.offer(offers)
+
+    def _offer_saving(self) -> None:
+        offers = offers_of(self._saving, self.viewing.perform)
+        below = self._offers.findChildren(QPushButton)[-1]
+        drop_menu(below, [command(below, literal(text), do) for text, do in offers])
 
     def _follow(self, link: str) -> None:
         if self.block:

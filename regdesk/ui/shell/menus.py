@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from regdesk.analyses.analysis import Analysis, Job
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
+from regdesk.project.traps import TRAPS
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting, show_file
 from regdesk.ui.filing.opening import Opening
@@ -99,13 +100,16 @@ class Menus(QObject):
         ]
         other_data = command(self, "&Use other data…", opening.use_other_data)
         self._need_work += [*saving, *reporting, other_data]
-        samples = [command(self, s.title, partial(opening.open_sample, s)) for s in SAMPLES]
+        samples, traps = (
+            [command(self, each.title, partial(opening.open_sample, each)) for each in examples]
+            for examples in (SAMPLES, TRAPS)
+        )
         self._add(
             "&File",
             command(self, "&New blank sheet", opening.blank, Key.New),
             choose,
             self._recent_menu(opening),
-            fill_menu(QMenu("Open an e&xample", self._window), samples),
+            fill_menu(QMenu("Open an e&xample", self._window), [*samples, None, *traps]),
             command(self, "Open a table from the &clipboard", opening.paste),
             *(None, opening.reload, opening.settings, other_data),
             *(None, *saving, None, *reporting, None),

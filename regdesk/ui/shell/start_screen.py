@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.project.samples import SAMPLES, Sample
+from regdesk.project.traps import TRAPS
 from regdesk.ui.filing.opening import OPENABLE, Opening
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.preferences import Preferences
@@ -86,10 +87,22 @@ class StartScreen(QScrollArea):
         layout.setSpacing(10)
         layout.addWidget(_heading("Or explore a worked example"))
         layout.addLayout(cards)
+        layout.addLayout(self._traps())
         tutorial = button("New here? Take the ten-minute tutorial", show_tutorial, "link")
         layout.addWidget(tutorial, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
         return layout
+
+    def _traps(self) -> QHBoxLayout:
+        row = QHBoxLayout()
+        row.setSpacing(4)
+        row.addWidget(label("Five traps:", "caption"))
+        for trap in TRAPS:
+            link = button(trap.title, partial(self._opening.open_sample, trap), "link")
+            link.setToolTip(tooltip(trap.about))
+            row.addWidget(link)
+        row.addStretch()
+        return row
 
     def _card(self, sample: Sample) -> QPushButton:
         card = button("", partial(self._opening.open_sample, sample), "card")
@@ -139,7 +152,7 @@ def _masthead() -> QHBoxLayout:
     picture.setPixmap(icon("regdesk").pixmap(68, 68))
     name = label("RegDesk")
     name.setFont(scaled_font(2.4, bold=True))
-    motto = label("Linear regression, from your spreadsheet to a finished report.", "muted")
+    motto = label("Regression, from your spreadsheet to a finished report.", "muted")
     motto.setFont(scaled_font(1.15))
     words = QVBoxLayout()
     words.setSpacing(0)

@@ -53,6 +53,12 @@ def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
     return menu
 
 
+def drop_menu(below: QWidget, entries: Iterable[QAction]) -> None:
+    menu = fill_menu(QMenu(below), entries)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(below.mapToGlobal(below.rect().bottomLeft()))
+
+
 def button(text: str, do: Callable[[], object], role: str = "") -> QPushButton:
     """The role picks a rule of the style sheet."""
     made = QPushButton(literal(text))

@@ -1,5 +1,6 @@
 """A message on a tinted card, with its offers as buttons."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -17,6 +18,8 @@ from regdesk.ui.widgets.icons import icon
 
 Offer = tuple[str, Callable[[], object]]
 _GAP = 5
+_RELATION = re.compile(r"(?<=</i>) (=|&lt;|&gt;) ")
+"""As in “p < .001”, which stays on one line."""
 _NARROWEST, _USUAL_WIDTH = 40, 700
 
 
@@ -39,7 +42,9 @@ class Sentence(QLabel):
         """A link's address is its place in `links`."""
         anchors = (f' <a href="{i}">{words.html(text, style)}</a>' for i, text in enumerate(links))
         self._heights.clear()
-        self.setText(words.html(sentence, style) + "".join(anchors))
+        self.setText(
+            _RELATION.sub(r"&nbsp;\1&nbsp;", words.html(sentence, style)) + "".join(anchors)
+        )
         if links:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
 

@@ -11,7 +11,7 @@ from regdesk.analyses.common.charts import MOST_SERIES, axis_of
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.effects.moderation import JohnsonNeyman, Moderation
-from regdesk.analyses.models.fitted import EffectScale, Expected, Fitted
+from regdesk.analyses.models.fitted import EffectScale, Expected, Fitted, Parameter
 from regdesk.analyses.models.scenarios import Setting, rows_at, sweep
 from regdesk.analyses.models.variables import ModelVariable
 from regdesk.data.cells import Floats
@@ -81,6 +81,8 @@ def expected_plot(
         low, high = expected.interval(conclusions.level)
         if not conclusions.claims:
             low = high = expected.values
+        if with_cases and moderation.moderators and not focal.is_category:
+            x = _within(x, focal.own.values[moderation.moderators[0].values == number])
         if focal.is_category:
             layers += dots_with_intervals(x, expected.values, low, high, colour)
         else:
@@ -167,6 +169,12 @@ def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
         yield Points(x[own] + _dodge(focal, number, count), y[own], frame.rows[own], colour=number)
 
 
+def _within(x: Floats, values: Floats) -> Floats:
+    """A group's line stops where its cases do. It takes one step more, lest it vanish."""
+    step = np.diff(x).max(initial=0)
+    return np.where((x >= values.min() - step) & (x <= values.max() + step), x, np.nan)
+
+
 def _dodge(focal: ModelVariable, number: int, count: int) -> float:
     """Series stand side by side at each category."""
     return 0.5 * ((number + 0.5) / count - 0.5) if focal.is_category else 0.0
@@ -187,8 +195,14 @@ def _effects(conclusions: Conclusions) -> Plot:
         Segments(np.fmin(low, values), places, np.fmax(high, values), places, colour=Tone.FIT),
         Points(values, places, colour=Tone.FIT),
     )
-    names = tuple(fitted.parameters[i].full_label for i in indices)
+    names = tuple(_short_label(fitted.parameters[i]) for i in indices)
     return Plot(x, Axis("", names, downward=True), layers)
+
+
+def _short_label(parameter: Parameter) -> str:
+    """Without “(vs Control)”, for which an axis has no room."""
+    name = parameter.predictor.name if parameter.predictor else parameter.label
+    return replace(parameter, label=name).full_label
 
 
 def _with_interval(conclusions: Conclusions) -> Words:
