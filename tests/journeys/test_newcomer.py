@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from regdesk.bundled import resource
 from tests.journeys.driver import Driver, is_in_view
 
-MOST_STEPS = 17
+MOST_STEPS = 16
 
 
 class Newcomer(Driver):
@@ -45,14 +45,14 @@ def test_from_a_spreadsheet_to_a_word_report_with_only_what_is_in_view(user, tmp
     user.click("Compare without P042")
     assert ".475" in user.said(user.reveal(user.views["comparison words"]))
 
-    user.click_in_outline("Predict a new case")
+    user.click("Predict…")
     for value in ("30", "7", "20"):
         user.type_on(value)
     user.choose_from("Therapy", "CBT")
-    user.reveal(user.views["prediction"])
-    assert user.cell("Prediction", "New case", "Predicted Value") == pytest.approx(57.137, abs=5e-4)
+    assert "57.14" in user.said(user.reveal(user.views["prediction words"]))
 
-    user.export(tmp_path / "study chapter.docx")
+    with user.answering("Save for Word"):
+        user.click("Export")
     tables = docx.Document(tmp_path / "study chapter.docx").tables
     cells = {cell.text for table in tables for row in table.rows for cell in row.cells}
     assert {"Stress", ".28"} <= cells
