@@ -1,4 +1,4 @@
-"""The last release, built from its own commit, so that the upgrade that is tried is the real one."""
+"""The last release, built from its own commit, so that the upgrade that is tried is real."""
 
 import shutil
 import sys
