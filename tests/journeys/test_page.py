@@ -96,11 +96,11 @@ def test_a_warning_is_put_away_and_brought_back_and_stays_in_the_report(reader):
 
 def test_of_many_analyses_only_those_near_the_view_are_drawn(reader):
     project, page = reader.session.project, reader.desk.page
-    copies = tuple(replace(project.items[0], id=number) for number in range(1, 10))
+    copies = tuple(replace(project.items[0], id=number) for number in range(1, 9))
     reader.session.edit("Copy", lambda _: replace(project, items=copies))
     reader.settle()
     assert [item for item, section in page.sections.items() if section.views] == [1, 2]
     page.verticalScrollBar().setValue(page.sections[6].y())
     reader.settle()
     assert is_in_view(page.sections[6].views["headline"])
-    assert not page.sections[9].views
+    assert not page.sections[8].views

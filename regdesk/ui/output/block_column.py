@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from regdesk.results.blocks import (
     Block,
-    CaseCount,
     Controls,
     Fold,
     Notice,
@@ -32,7 +31,6 @@ from regdesk.ui.widgets.controls import discard
 
 _VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
     Text: TextView,
-    CaseCount: TextView,
     Notice: NoticeView,
     Table: TableBlockView,
     Figure: FigureView,
@@ -58,7 +56,7 @@ class BlockColumn(QWidget):
 
     def show_blocks(self, blocks: Sequence[Block], deadline: float = math.inf) -> bool:
         """Show as many as there is time for. False if some are left for another call."""
-        wanted = {block.key: block for block in blocks if type(block) in _VIEWS}
+        wanted = {block.key: block for block in blocks if isinstance(block, tuple(_VIEWS))}
         for key, view in list(self.views.items()):
             if _form_of(wanted.get(key)) != _form_of(self.shown[key]):
                 del self.views[key], self.shown[key]
@@ -94,10 +92,15 @@ class BlockColumn(QWidget):
 
     def _show(self, block: Block) -> None:
         if block.key not in self.views:
-            make = PinnedPlots if isinstance(block, Panel) and block.pinned else _VIEWS[type(block)]
-            self.views[block.key] = make(self._viewing, block)  # type: ignore[arg-type]
+            self.views[block.key] = _view_for(block)(self._viewing, block)
         self.views[block.key].show_block(block)
         self.shown[block.key] = block
+
+
+def _view_for(block: Block) -> Callable[[Viewing, Any], Any]:
+    if isinstance(block, Panel) and block.pinned:
+        return PinnedPlots
+    return next(view for kind, view in _VIEWS.items() if isinstance(block, kind))
 
 
 def _form_of(block: Block | None) -> object:

@@ -189,7 +189,7 @@ class ResultsPage(QScrollArea):
         if item in self.unfinished or self._results.is_stale(item):
             section.veil.draw()
             return
-        section.veil.lift()
+        section.mark_up_to_date()
         if self._form_wanted and self._form_wanted[0] == item:
             view, self._form_wanted = section.views.get(self._form_wanted[1]), None
             if isinstance(view, ControlsView):

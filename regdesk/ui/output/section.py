@@ -79,7 +79,6 @@ class SectionView(QFrame):
     def show_blocks(self, item: Item, blocks: Sequence[Block], deadline: float) -> bool:
         """Show as many as there is time for. False if some are left for another call."""
         self.blocks = blocks
-        self.setMinimumHeight(0)
         away = put_away_among(blocks, item)
         self._bring_back.setText(f"Show {counted(len(away), 'message')} again")
         self._bring_back.setVisible(bool(away))
@@ -97,6 +96,10 @@ class SectionView(QFrame):
         self.veil.draw()
         if not self.views:
             self.setMinimumHeight(self.room.height())
+
+    def mark_up_to_date(self) -> None:
+        self.veil.lift()
+        self.setMinimumHeight(0)
 
     @property
     def has_pinned_plots(self) -> bool:
