@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, Suggesting, columns_used, options_of
+from regdesk.analyses.analysis import Analysis, Suggesting, columns_in, columns_used, options_of
 from regdesk.analyses.run import Run
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
@@ -62,15 +62,17 @@ def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
 def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], list[Notice]]:
     """Warnings, and mere hints, about the columns that the analysis uses."""
     used = [column for column in columns_used(analysis) if column in data]
-    # These boxes take a column as groups whatever its type, so a hint on its type is idle.
+    # These boxes treat a column alike whatever its type, so a hint on its type is idle.
     idle = {
-        f"kind:{getattr(analysis, name)}"
+        column
         for name, declared in options_of(analysis).items()
-        if isinstance(declared, option.Variable) and declared.accepts is option.Accepts.ANYTHING
+        if isinstance(declared, option.Variable | option.Variables)
+        and declared.accepts is option.Accepts.ANYTHING
+        for column in columns_in(declared, getattr(analysis, name))
     }
     # Nor is it of use for the items behind a computed variable: the formula needs them as amounts.
-    idle |= {f"kind:{column.id}" for column in data.columns if column.id not in used}
-    findings = findings_for(data, used) if used else []
+    idle |= {column.id for column in data.columns if column.id not in used}
+    findings = findings_for(data, used, idle) if used else []
     gaps = [
         Notice(f"formula {column} {i}", f"{data[column].name}: {note}")
         for column in used
@@ -78,7 +80,7 @@ def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], li
     ]
     return (
         [*(notice_of(finding) for finding in findings if finding.serious), *gaps],
-        [notice_of(f) for f in findings if not f.serious and f.key not in idle],
+        [notice_of(f) for f in findings if not f.serious],
     )
 
 

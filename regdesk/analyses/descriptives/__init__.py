@@ -20,7 +20,7 @@ class Descriptives:
     summary: ClassVar[str] = "Summarise each variable: its centre, spread, shape or frequencies."
 
     variables: tuple[ColumnId, ...] = option.variables(
-        "Variables", Accepts.ANYTHING, tip="Numbers get statistics; categories get frequencies."
+        "Variables", Accepts.AS_TYPED, tip="Numbers get statistics; categories get frequencies."
     )
     group: ColumnId | None = option.variable(
         "Split by (optional)",

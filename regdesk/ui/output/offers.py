@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.analysis import columns_used, converted, options_of, with_options
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.analyses.option import Blocks, RowSet
+from regdesk.analyses.option import Blocks, Marks, RowSet
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_computed, add_numbers
 from regdesk.data.phrases import counted, listed
@@ -69,7 +69,7 @@ class Offers(QObject):
                 declared = options_of(changed)
                 # Another model is read from the top, whatever tables it adds.
                 is_same_model = columns_used(changed) == columns_used(item.analysis) and not any(
-                    isinstance(declared[name], Blocks) for name in action.changes
+                    isinstance(declared[name], Blocks | Marks) for name in action.changes
                 )
                 if gesture is None and is_same_model:
                     sets = (n for n in action.changes if isinstance(declared.get(n), RowSet))

@@ -1,7 +1,7 @@
 """The fields for options that are not variables: one widget for each kind."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QTextCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -123,6 +123,7 @@ class ProseField(ValueField):
         if text != self._entry.toPlainText():
             with QSignalBlocker(self._entry):
                 self._entry.setPlainText(text)
+                self._entry.moveCursor(QTextCursor.MoveOperation.End)
 
     def _take(self) -> None:
         text = self._entry.toPlainText()
