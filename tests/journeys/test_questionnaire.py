@@ -14,12 +14,16 @@ BACKWARD = {
 }
 
 
+def latest(user):
+    return user.desk.page.sections[user.session.current]
+
+
 def test_from_items_to_a_chapter(user, tmp_path):
     user.open(resource("samples", "questionnaire.csv"))
     user.steps = 0
     user.click("Scales")
     for place, (name, items) in enumerate(BACKWARD.items()):
-        user.click(f"{'Next scale:' if place else 'Use'} {name}1 to {name}5")
+        user.click(f"{'Next scale:' if place else 'Use'} {name}1 to {name}5", within=latest(user))
         user.click(f"Reverse {items}")
         user.click("Make the score")
         assert "good reliability" in user.text

@@ -12,7 +12,7 @@ from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Figure, Layer, Plot, Points, Rule, Segments, Tone
 from regdesk.results.wording import say
 
-_MOST_JOINED = 500
+_MOST_JOINED = 200
 _GOLDEN_RATIO = 0.618033988749895
 _JITTER, _ASIDE, _CAP = 0.3, 0.28, 0.04
 

@@ -9,7 +9,6 @@ from regdesk.analyses.models.options import STATISTICS, ErrorOptions
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import listed
 
 
 @dataclass(frozen=True)
@@ -56,4 +55,4 @@ class Mediation(ErrorOptions, _Roles):
     def about(self, data: Dataset) -> str:
         steps = ([self.x], self.mediators, [self.dependent])
         names = ([data[c].name for c in step if c is not None and c in data] for step in steps)
-        return " → ".join(listed(step, most=2) for step in names if step)
+        return " → ".join(f"{len(n)} mediators" if n[1:] else n[0] for n in names if n)

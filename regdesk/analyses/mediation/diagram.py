@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from regdesk.analyses.mediation.paths import Equations, Path
+from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.data.phrases import listed
 from regdesk.results.figure import Annotation, Arrow, Axis, Figure, Layer, Plot
 from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
 
 _MOST_A_PATHS = 6
-_WIDTH, _BOX_WIDTH, _BOX_HEIGHT = 10.0, 2.3, 0.62
+_WIDTH, _BOX_WIDTH, _BOX_HEIGHT, _GAP = 10.0, 2.1, 0.62, 0.04
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
 
 
@@ -65,8 +66,8 @@ def _plot(equations: Equations) -> Plot:
         edge = _BOX_HEIGHT / 2 if height > 0 else -_BOX_HEIGHT / 2
         a = [equations.a(column, mediator) for column in columns]
         layers.append(_box(_WIDTH / 2, height, name))
-        layers += _slanted(a, (inset, edge), (left, height))
-        layers += _slanted([equations.b(mediator)], (right, height), (_WIDTH - inset, edge))
+        layers += _slanted(a, (inset, edge), (left, height), count)
+        layers += _slanted([equations.b(mediator)], (right, height), (_WIDTH - inset, edge), count)
     low, high = min(*heights, -0.25 * len(columns)) - 0.5, max(heights) + 0.5
     across = Axis("", limits=(-0.1, _WIDTH + 0.1), hidden=True)
     summary = joined(*(_labelled(path, named=True) for path in equations.paths), between="; ")
@@ -81,17 +82,18 @@ def _straight_across(equations: Equations) -> Iterator[Layer]:
     columns = range(len(equations.x_columns))
     direct, total = list(map(equations.direct, columns)), list(map(equations.whole, columns))
     yield Arrow(_BOX_WIDTH, 0, _WIDTH - _BOX_WIDTH, 0, dashed=not any(map(_is_clear, direct)))
-    yield Annotation(_WIDTH / 2, 0, _lines(direct), anchor=(0.5, 1))
-    yield Annotation(_WIDTH / 2, 0, _lines(total), anchor=(0.5, 0))
+    yield Annotation(_WIDTH / 2, _GAP, _lines(direct), anchor=(0.5, 1))
+    yield Annotation(_WIDTH / 2, -_GAP, _lines(total), anchor=(0.5, 0))
 
 
 def _slanted(
-    paths: Sequence[Path], start: tuple[float, float], end: tuple[float, float]
+    paths: Sequence[Path], start: tuple[float, float], end: tuple[float, float], mediators: int
 ) -> Iterator[Layer]:
-    """The coefficients stand on the side of the arrow that faces away from the centre."""
+    """The coefficients stand outside the arrow or, where arrows lie side by side, on it."""
     x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    outside = float(x < _WIDTH / 2), float(y > 0)
     yield Arrow(*start, *end, dashed=not any(map(_is_clear, paths)))
-    yield Annotation(x, y, _lines(paths), anchor=(float(x < _WIDTH / 2), float(y > 0)))
+    yield Annotation(x, y, _lines(paths), anchor=outside if mediators <= 2 else (0.5, 0.5))
 
 
 def _lines(paths: Sequence[Path]) -> Words:
@@ -104,6 +106,6 @@ def _labelled(path: Path, named: bool = False) -> Words:
         name=f"{path.source} to {path.target}, " if named else "",
         letter=Emphasis(path.letter, italic=True),
         subscript=path.subscript,
-        b=Number(path.trusted.estimate, Form.ESTIMATE),
+        b=estimate(path.trusted.estimate),
         stars=next((stars for limit, stars in _STARS if path.trusted.p < limit), ""),
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from regdesk.analyses.common.evidence import interval_words, level_words, p_words
+from regdesk.analyses.common.evidence import level_words, p_words
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.paths import Equations, Path
+from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.analyses.models.words.sizes import increment_of
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
-from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
+from regdesk.results.wording import Emphasis, Words, joined, say
 
 _MOST_SPELLED_OUT = 3
 _NO_CAUSE = "Data like these fit other orders of the variables too, so they do not show cause."
@@ -94,9 +95,11 @@ def _through(effects: Effects, each: Sequence[Indirect], conjunction: str) -> Wo
 
 def _figures(effects: Effects, effect: Indirect) -> Words:
     return say(
-        "*ab* = {estimate}{interval}",
-        estimate=Number(effect.estimate, Form.ESTIMATE),
-        interval=interval_words(effect.low, effect.high, effects.confidence, Form.ESTIMATE),
+        "*ab* = {ab}, {level} CI [{low}, {high}]",
+        ab=estimate(effect.estimate),
+        level=level_words(effects.confidence),
+        low=estimate(effect.low),
+        high=estimate(effect.high),
     )
 
 
@@ -155,7 +158,7 @@ def _against_total(direct: Path, total: Path) -> Words:
         return say(
             "{letter} = {b}, {p}",
             letter=Emphasis(path.letter, italic=True),
-            b=Number(path.trusted.estimate, Form.ESTIMATE),
+            b=estimate(path.trusted.estimate),
             p=p_words(path.trusted.p),
         )
 

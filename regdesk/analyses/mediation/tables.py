@@ -6,23 +6,21 @@ from collections.abc import Iterator, Sequence
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.paths import Equations, Path, coefficients
 from regdesk.analyses.models.model import Model
+from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Number, Words, say
+from regdesk.results.wording import Form, Words, say
 from regdesk.stats.means import TTest
 
-_EFFECT, _P = Heading("Effect", form=Form.ESTIMATE), Heading("p", form=Form.P)
-_TESTED = (
-    Heading("se", form=Form.ESTIMATE),
-    Heading("t"),
-    _P,
-    Heading("LLCI", form=Form.ESTIMATE),
-    Heading("ULCI", form=Form.ESTIMATE),
-)
-_BOOTSTRAPPED = (
-    _EFFECT,
-    *(Heading(text, form=Form.ESTIMATE) for text in ("BootSE", "BootLLCI", "BootULCI")),
-)
+
+def _amount(text: str) -> Heading:
+    """Products of paths are small, so PROCESS gives four decimals."""
+    return Heading(text, form=Form.ESTIMATE, decimals=4)
+
+
+_EFFECT, _P = _amount("Effect"), Heading("p", form=Form.P)
+_TESTED = (_amount("se"), Heading("t"), _P, _amount("LLCI"), _amount("ULCI"))
+_BOOTSTRAPPED = (_EFFECT, *map(_amount, ("BootSE", "BootLLCI", "BootULCI")))
 _STANDARDIZED = Heading("Standardized")
 ERRORS = {
     Basis.CLUSTERED: "cluster-robust (CR2)",
@@ -100,7 +98,7 @@ def regressions(equations: Equations) -> Iterator[Table]:
     for place, model in enumerate(equations.models):
         name = model.frame.outcome.name + (" (total effect)" if model is equations.total else "")
         yield _model_summary(f"summary {place}", f"Model Summary: {name}", model)
-        coefficient = Heading("coeff", form=Form.ESTIMATE)
+        coefficient = _amount("coeff")
         labels = ("constant", *(predictor.label for predictor in model.fitted.predictors))
         tests = coefficients(model.fitted, model.conclusions.level)
         rows = tuple(
@@ -131,9 +129,13 @@ def apa_table(effects: Effects) -> Table:
     interval, beta = Heading(f"{effects.confidence:g}% CI"), Heading("β", form=Form.BOUNDED)
 
     def cells(found: TTest | Indirect, standardized: float) -> dict[Heading, Value]:
-        low, high = Number(found.low, Form.ESTIMATE), Number(found.high, Form.ESTIMATE)
-        limits = say("[{low}, {high}]", low=low, high=high)
-        return {b: found.estimate, se: found.se, interval: limits, beta: standardized}
+        limits = say("[{low}, {high}]", low=estimate(found.low), high=estimate(found.high))
+        return {
+            b: estimate(found.estimate),
+            se: estimate(found.se),
+            interval: limits,
+            beta: standardized,
+        }
 
     kinds = {"c′": "direct, ", "c": "total, "}
     rows = [

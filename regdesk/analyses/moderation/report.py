@@ -28,6 +28,9 @@ from regdesk.results.blocks import Block, Panel, Text, WriteUp
 from regdesk.results.wording import Words, joined, say
 from regdesk.work import Refusal
 
+_LEADING = 2
+"""Plots above the tables. Any more stand under the simple slopes."""
+
 
 @dataclass(frozen=True)
 class _WithFocus(Regression):
@@ -54,10 +57,13 @@ def report(options: Moderation, data: Dataset, run: Run) -> Iterator[Block]:
             case Text(key="headline"):
                 yield replace(block, words=_headline(conclusions, interaction))
             case Panel(pinned=True):
-                yield replace(block, figures=(*figures, *block.figures[1:])[: block.across])
+                figures += block.figures[1:]
+                yield replace(block, figures=figures[:_LEADING], across=_LEADING)
+            case Panel(key="slope plots"):
+                yield replace(block, figures=figures[_LEADING:])
             case WriteUp():
                 yield replace(block, title=f"Moderation by {interaction.moderators[0].name}")
-            case _ if block.key != "slope plots":
+            case _:
                 yield block
 
 

@@ -105,7 +105,7 @@ def moderations(fitted: Fitted) -> list[Moderation]:
 def johnson_neyman(fitted: Fitted, moderation: Moderation, level: float) -> JohnsonNeyman | None:
     """For two variables, of which one is continuous and the other has a single coefficient."""
     focal, moderator, *more = moderation.focal, *moderation.moderators
-    if not moderator.is_continuous:
+    if not moderator.is_continuous and fitted.frame.spec.focal is None:
         focal, moderator = moderator, focal
     levels = _compared_levels(focal)
     if more or not moderator.is_continuous or len(levels) > 1 or len(fitted.equations) > 1:
