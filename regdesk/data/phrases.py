@@ -7,12 +7,18 @@ from collections.abc import Iterable, Sequence
 from regdesk.data.cells import Rows
 
 LONGEST_NAME = 255
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """As in “1 case” and “1,200 cases”."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def in_words(count: int) -> str:
+    """APA writes numbers below 10 as words."""
+    return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
 
 
 def listed(items: Iterable[str], most: int = 12) -> str:

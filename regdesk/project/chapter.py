@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
-from regdesk.analyses.analysis import columns_used
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, columns_in, columns_used, options_of
+from regdesk.analyses.chapter.citing import Numbering, in_title_case, pointing
 from regdesk.analyses.chapter.correlations import correlation_table
 from regdesk.analyses.chapter.models import can_share_a_table, model_names, models_table
-from regdesk.analyses.chapter.sample import Cohort, can_split, sample_table
+from regdesk.analyses.chapter.sample import Cohort, as_described, can_split, sample_table
 from regdesk.analyses.chapter.screening import cases_account, gaps_account, reliability_account
 from regdesk.analyses.note import Note
 from regdesk.analyses.reliability.scores import alpha_of
@@ -31,7 +32,7 @@ from regdesk.results.blocks import (
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet
 from regdesk.results.table import Table
-from regdesk.results.wording import Mention, Part, Words, joined, parts_of, say
+from regdesk.results.wording import Words, joined, parts_of, say
 from regdesk.work import Checkpoint
 
 _SCREENING = Tick(Edition.CHAPTER, None, "screening")
@@ -58,23 +59,6 @@ class _Contribution:
         return self.item.title or self.write_up.title or self.section.title
 
 
-class _Numbering:
-    """Tables and figures take their numbers in the order in which they first appear."""
-
-    def __init__(self) -> None:
-        self._placed: dict[str, list[Table | Figure]] = {"Table": [], "Figure": []}
-
-    def has(self, exhibit: Table | Figure) -> bool:
-        return any(other is exhibit for placed in self._placed.values() for other in placed)
-
-    def mention(self, exhibit: Table | Figure) -> Words:
-        kind = "Table" if isinstance(exhibit, Table) else "Figure"
-        if not self.has(exhibit):
-            self._placed[kind].append(exhibit)
-        places = (n for n, other in enumerate(self._placed[kind], 1) if other is exhibit)
-        return (Mention(f"{kind} {next(places)}"),)
-
-
 class Chapter:
     """The project's data must be under the names that its `sections` were made with."""
 
@@ -93,7 +77,12 @@ class Chapter:
     def variables(self) -> list[Column]:
         """Those that the chapter describes, scale scores first."""
         columns = (self._data[column] for column in dict.fromkeys([*self._alphas, *self._named]))
-        return [column for column in columns if column.kind is not Kind.DATE]
+        amounts = {c for one in self._wanted for c in _columns_as_typed(one.item.analysis)}
+        return [
+            as_described(column, is_grouping=column.id not in {*amounts, *self._alphas})
+            for column in columns
+            if column.kind is not Kind.DATE
+        ]
 
     def groupings(self) -> list[Column]:
         """What Table 1 can be split by."""
@@ -111,11 +100,14 @@ class Chapter:
             yield TickBox(one.tick(), one.title, tuple(inner))
 
     def report(self) -> Report:
-        numbering = _Numbering()
+        numbering = Numbering()
         sections = [self._opening(numbering), *(self._section(c, numbering) for c in self._wanted)]
-        return Report(tuple(section for section in sections if section.blocks), is_chapter=True)
+        titles = (title for item in self._project.items for title in _own_titles(item))
+        as_typed = {*titles, *(column.name for column in self._data.columns)}
+        cased = (in_title_case(section, as_typed) for section in sections if section.blocks)
+        return Report(tuple(cased), is_chapter=True)
 
-    def _opening(self, numbering: _Numbering) -> Section:
+    def _opening(self, numbering: Numbering) -> Section:
         tables = {k: t for k, t in self._shared_tables.items() if self._is_on(_tick_of(k))}
         clauses = [say(_INTRODUCTIONS[k], table=numbering.mention(t)) for k, t in tables.items()]
         paragraphs = self._screening() if self._is_on(_SCREENING) else []
@@ -148,7 +140,7 @@ class Chapter:
                 counts = (block.n for block in one.section.blocks if isinstance(block, CaseCount))
                 yield from [write_up.models.n] if write_up.models else counts
 
-    def _section(self, one: _Contribution, numbering: _Numbering) -> Section:
+    def _section(self, one: _Contribution, numbering: Numbering) -> Section:
         write_up, table = one.write_up, self._table_of(one)
         figure = write_up.figure if self._is_on(one.tick("figure")) else None
         exhibits = [e for e in (table, figure) if e is not None and not numbering.has(e)]
@@ -159,7 +151,7 @@ class Chapter:
             between=", and " if self._columns_of(one) else " and ",
         )
         if paragraphs and pointer:
-            paragraphs[0] = _pointing(paragraphs[0], pointer)
+            paragraphs[0] = pointing(paragraphs[0], pointer)
         role = Role.BODY if isinstance(one.item.analysis, Note) else Role.READING
         texts = _texts(_with_checks(paragraphs, write_up.checks), role)
         return Section(one.title, (*texts, *exhibits))
@@ -251,22 +243,23 @@ def _write_up_of(item: Item, section: Section) -> WriteUp | None:
     return next((block for block in section.blocks if isinstance(block, WriteUp)), None)
 
 
+def _columns_as_typed(analysis: Analysis) -> Iterator[ColumnId]:
+    """All but those in a box that takes any column as groups."""
+    for name, declared in options_of(analysis).items():
+        if not (
+            isinstance(declared, option.Variable) and declared.accepts is option.Accepts.ANYTHING
+        ):
+            yield from columns_in(declared, getattr(analysis, name))
+
+
+def _own_titles(item: Item) -> Iterator[str]:
+    yield from (item.title, *(titles.title for titles in item.figure_titles.values()))
+    if isinstance(item.analysis, Note):
+        yield item.analysis.heading
+
+
 def _tick_of(table: SharedTable) -> Tick:
     return Tick(Edition.CHAPTER, None, table.value)
-
-
-def _pointing(paragraph: Words, pointer: Words) -> Words:
-    """With “(see Table 3)” at the end of its first sentence, which gives the finding."""
-    parts = parts_of(paragraph)
-    # A name may hold a full stop, but only `joined` puts a space in a part of its own.
-    stops = (i for i, (part, after) in enumerate(pairwise(parts)) if after == " " and _stops(part))
-    end = next(stops, len(parts) - 1)
-    last = str(parts[end])[:-1] if _stops(parts[end]) else parts[end]
-    return (*parts[:end], last, *say(" (see {it}).", it=pointer), *parts[end + 1 :])
-
-
-def _stops(part: Part) -> bool:
-    return isinstance(part, str) and part.endswith(".")
 
 
 def _with_checks(paragraphs: Sequence[Words], checks: Words) -> list[Words]:

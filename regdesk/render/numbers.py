@@ -90,7 +90,10 @@ def _written(number: Number, decimals: int, style: Style) -> tuple[str, str]:
     if style.look is Look.APA:
         digits = digits.replace("-", "−")
     sign = "%" if number.form is Form.PERCENT else ""
-    return relation, digits.replace(".", style.decimal_mark) + sign
+    digits = digits.replace(".", style.decimal_mark)
+    if style.manuscript and number.form is Form.COUNT and digits.isdigit():
+        digits = f"{int(digits):,}".replace(",", "," if style.decimal_mark == "." else "\xa0")
+    return relation, digits + sign
 
 
 def _bounded(number: Number, decimals: int, look: Look) -> tuple[str, float]:

@@ -1,13 +1,14 @@
 """Words with their numbers written out: as styled spans, as plain text and as HTML."""
 
-from collections.abc import Iterator
+import re
+from dataclasses import replace
 from html import escape
 from typing import NamedTuple
 
 from regdesk.render.direction import isolated, marked
 from regdesk.render.numbers import in_sentence
 from regdesk.render.style import Style
-from regdesk.results.wording import Emphasis, Mention, Number, Part, Words, parts_of
+from regdesk.results.wording import Emphasis, Form, Mention, Number, Part, Words, parts_of
 
 
 class Span(NamedTuple):
@@ -27,12 +28,14 @@ _UNWRITABLE = (
     | dict.fromkeys([*range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd")
     | {ord("\r"): ""}
 )
+_APOSTROPHE = re.compile(r"(?<=\w)'(?=s\b)")
 
 
 def spans_of(words: Words, style: Style) -> Spans:
     parts = [part for part in parts_of(words) if part != ""]
-    if style.decimal_mark == ",":
-        parts = list(_with_semicolons(parts))
+    if style.decimal_mark == "," or style.manuscript:
+        neighbours = zip(["", *parts], parts, [*parts[1:], ""], strict=False)
+        parts = [_in_context(*three, style) for three in neighbours]
     isolate = isolated if len(parts) == 1 else marked
     spans = (_span(part, style) for part in parts)
     return tuple(s if s.text.isascii() else s._replace(text=isolate(s.text)) for s in spans)
@@ -58,11 +61,17 @@ def anchor_of(mention: str) -> str:
     return mention.replace(" ", "-").lower()
 
 
-def _with_semicolons(parts: list[Part]) -> Iterator[Part]:
-    """Between numbers that have decimal commas, as in [0,12; 0,45]."""
-    for before, part, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
-        is_between = isinstance(before, Number) and isinstance(after, Number)
-        yield "; " if is_between and part == ", " else part
+def _in_context(before: Part, part: Part, after: Part, style: Style) -> Part:
+    if part == ", " and isinstance(before, Number) and isinstance(after, Number):
+        return "; " if style.decimal_mark == "," else part  # as in [0,12; 0,45]
+    if isinstance(part, Number) and part.form is Form.COUNT and _opens_df(before):
+        # Degrees of freedom, as in F(2, 1450), take no comma for the thousands.
+        return replace(part, form=Form.PLAIN, decimals=part.decimals or 0)
+    return part
+
+
+def _opens_df(part: Part) -> bool:
+    return isinstance(part, str) and (part == ", " or part.endswith("("))
 
 
 def _span(part: Part, style: Style) -> Span:
@@ -72,7 +81,8 @@ def _span(part: Part, style: Style) -> Span:
         return Span(in_sentence(part, style))
     if isinstance(part, Emphasis):
         return Span(part.text.translate(_UNWRITABLE), part.italic, part.bold)
-    return Span(part.translate(_UNWRITABLE))
+    text = part.translate(_UNWRITABLE)
+    return Span(_APOSTROPHE.sub("’", text) if style.manuscript else text)
 
 
 def _span_html(span: Span) -> str:

@@ -37,6 +37,11 @@ class ReportedTerm:
         return Number(value, Form.SIGNED, places)
 
 
+def share_of_variance(share: float) -> Number:
+    """R² or its change. In a large sample, one that rounds to .00 can be significant."""
+    return Number(share, Form.BOUNDED, 3 if abs(share) < 0.005 else None)
+
+
 def _magnitude(size: float) -> int:
     return math.floor(math.log10(size)) if 0 < size < math.inf else 0
 

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from regdesk.analyses.compare import Compare
 from regdesk.analyses.note import Note
 from regdesk.data import edits
+from regdesk.data.phrases import in_words
 from regdesk.project.drafting import with_short_name
 from regdesk.project.project import Edition
 from regdesk.results.blocks import Panel
@@ -89,7 +91,12 @@ def test_who_was_left_out_is_said_once():
     data = edits.set_filter(replace(STUDY, excluded={41: "entry error"}), "Age < 44")
     chapter = Read(project_of(MODERATION, model([STRESS], dependent=SLEEP), data=data))
     removed = int((FRAME.age >= 44).sum())
-    for said in ("120 cases", f"left out {removed}.", "1 case (entry error)", "listwise"):
+    for said in (
+        "120 cases",
+        f"left out {in_words(removed)} cases.",
+        "one case (entry error)",
+        "listwise",
+    ):
         assert chapter.prose.count(said) == 1
     assert "exclu" not in " ".join(chapter.note(n) for n in range(1, 5))
 
@@ -171,3 +178,16 @@ def test_a_comparison_and_a_kept_prediction_are_written_up():
     assert f"without P042 (row 42), R² was {f'{without:.2f}'[1:]}" in prose
     said = re.search(rf"Age = 30, the expected Wellbeing was ({FIGURE})", prose)
     assert float(said[1]) == pytest.approx(at_30, abs=0.05)
+
+
+def test_codes_that_name_groups_are_counted_and_large_counts_take_a_comma():
+    rows = np.arange(1500)
+    data = dataset(y=rows % 7 + rows % 2 / 50, sex=rows % 2 + 1, region=rows % 5)
+    data = data.with_column(replace(data[1], value_labels={1.0: "Male", 2.0: "Female"}))
+    chapter = Read(project_of(model([1], dependent=0), Compare(0, 2), data=data))
+    assert chapter.row(1, "sex", "Male") == ["750", "50.0"]
+    assert chapter.row(1, "region", "0") == ["300", "20.0"]
+    assert chapter.row(2, "3. region") is None
+    assert "sex: 1 = Male, 2 = Female." in chapter.note(3)
+    assert "1,500 cases" in chapter.prose
+    assert "F(1, 1498)" in chapter.prose

@@ -25,7 +25,7 @@ class _Scored(NamedTuple):
     column: Column
     values: Floats
     coding: str = ""
-    """What 0 and 1 stand for, if it has two categories."""
+    """What its numbers stand for, if it has two categories."""
 
 
 def correlation_table(
@@ -36,7 +36,7 @@ def correlation_table(
 ) -> Table | None:
     measures = list(_scored(columns, cohort))
     shown = measures[:_MOST_VARIABLES]
-    if len(shown) < 2 or all(measure.coding for measure in shown):
+    if len(shown) < 2 or all(measure.column.is_category for measure in shown):
         return None
     pairs = pearson([measure.values for measure in shown], checkpoint, cohort.counts)
     alphas = [reliabilities.get(measure.column.id) for measure in shown]
@@ -75,9 +75,12 @@ def _scored(columns: Sequence[Column], cohort: Cohort) -> Iterator[_Scored]:
                 yield _Scored(column, column.values[cohort.rows])
         elif len(present := np.flatnonzero(cohort.category_counts(column))) == 2:
             codes = column.categories.codes[cohort.rows]
-            first, second = (column.categories.names[place] for place in present)
-            values = np.where(codes < 0, np.nan, codes == present[1])
-            yield _Scored(column, values, f"0 = {first}, 1 = {second}")
+            names, numbers = column.categories.names, column.categories.numbers
+            if np.isnan(numbers[present]).any():
+                numbers = np.where(np.arange(len(names)) == present[1], 1.0, 0.0)
+            keys = ((column.spelled(float(numbers[place])), names[place]) for place in present)
+            coding = ", ".join(f"{code} = {name}" for code, name in keys if code != name)
+            yield _Scored(column, np.where(codes < 0, np.nan, numbers[codes]), coding)
 
 
 def _sizes(sizes: Sequence[int]) -> Words:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from regdesk.analyses.chapter.stars import starred
-from regdesk.results.model_set import ModelSet, ReportedModel
+from regdesk.results.model_set import ModelSet, ReportedModel, share_of_variance
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
 
@@ -118,10 +118,10 @@ def _foot(
 ) -> Iterator[tuple[str, Value]]:
     reported = model.reported
     if reported.r_squared is not None:
-        yield "R²", Number(reported.r_squared, Form.BOUNDED)
+        yield "R²", share_of_variance(reported.r_squared)
         before = earlier[-1].reported.r_squared if earlier else None
         if before is not None and _is_nested(earlier[-1], model):
-            yield "ΔR²", Number(reported.r_squared - before, Form.BOUNDED)
+            yield "ΔR²", share_of_variance(reported.r_squared - before)
     yield from reported.fit.items()
     if len({other.source.n for other in models}) > 1:
         yield "N", Number(model.source.n, Form.COUNT)

@@ -1,12 +1,13 @@
 """The cases that a chapter describes, and its Table 1."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analyses.common.grouping import distinct_entries
 from regdesk.data.cells import Floats, Rows
-from regdesk.data.column import Column, ColumnId
+from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import SharedTable
 from regdesk.results.table import Heading, Row, Table, Value
@@ -59,12 +60,28 @@ class Cohort:
         }
 
 
+def as_described(column: Column, is_grouping: bool) -> Column:
+    """Numbers are categories where they only name groups, or where there are just two."""
+    if column.is_category or not (is_grouping or _has_few_values(column, 2)):
+        return column
+    return replace(column, kind=Kind.NOMINAL)
+
+
 def can_split(column: Column) -> bool:
-    return column.is_category and 2 <= len(column.categories.names) <= MOST_GROUPS
+    is_named = column.is_category or bool(column.value_labels)
+    return _has_few_values(column, MOST_GROUPS if is_named else 2)
+
+
+def _has_few_values(column: Column, most: int) -> bool:
+    # The first rows spare sorting a million amounts into categories.
+    first = np.flatnonzero(~column.missing[:1000])
+    return distinct_entries(column, first) <= 3 * most and 2 <= len(column.categories.names) <= most
 
 
 def sample_table(columns: Sequence[Column], cohort: Cohort, by: Column | None) -> Table | None:
-    columns = [column for column in columns if column is not by and cohort.having(column).n]
+    columns = [
+        column for column in columns if not (by and column.id == by.id) and cohort.having(column).n
+    ]
     if not columns:
         return None
     if by is not None:

@@ -9,6 +9,7 @@ from regdesk.analyses.chapter.sample import Cohort
 from regdesk.analyses.common.evidence import bounded
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
+from regdesk.data.phrases import in_words
 from regdesk.results.wording import Form, Number, Words, in_series, joined, say
 
 _MOST_NAMED = 4
@@ -20,7 +21,7 @@ def cases_account(data: Dataset, cohort: Cohort, frequency: Column | None) -> Wo
     kept = data.filter.keeps if data.filter else np.ones(data.row_count, dtype=bool)
     if data.filter and (removed := int(np.count_nonzero(~kept))):
         limit = "Analyses were limited to those where {rule}, which left out {removed}."
-        said.append(say(limit, rule=data.filter.description, removed=_count(removed)))
+        said.append(say(limit, rule=data.filter.description, removed=_counted(removed, unit)))
     if reasons := Counter(why.strip(" .") for row, why in data.excluded.items() if kept[row]):
         said.append(_exclusions(reasons, unit))
     if frequency:
@@ -67,7 +68,7 @@ def _gaps(gaps: dict[str, float], n: float) -> Words:
     if len(names) > _MOST_NAMED:
         return say(
             "Values were missing on {many} variables, most often on {name}, for {amount}.",
-            many=_count(len(names)),
+            many=in_words(len(names)),
             name=first,
             amount=amount(first),
         )
@@ -95,4 +96,7 @@ def _count(count: float) -> Number:
 
 
 def _counted(count: float, noun: str) -> Words:
-    return _count(count), f" {noun}" + ("" if count == 1 else "s")
+    is_small = count < 10 and count % 1 == 0
+    return in_words(int(count)) if is_small else _count(count), f" {noun}" + (
+        "" if count == 1 else "s"
+    )

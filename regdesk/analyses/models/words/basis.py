@@ -81,29 +81,52 @@ def _because(grounds: Grounds) -> Words:
     return grounds.because or named
 
 
-def _difference(model: Model) -> Words:
-    """Terms are matched by name, since the two fits may have frames of their own."""
-    trusted = model.conclusions
-    usual, gives = Conclusions(model.fitted, trusted.confidence), "the usual test gives"
+def changed_words(model: Model) -> Words:
+    """For the write-up: where the usual analysis would have concluded otherwise."""
+    usual, changed = _usual(model), _changed(model)
+    each = [
+        say(
+            "{name} would {have} been significant, {p}",
+            name=name,
+            have="have" if usual.is_clear(before) else "not have",
+            p=p_words(before),
+        )
+        for name, (before, _) in list(changed.items())[:3]
+    ]
+    how = "Among complete cases" if model.trusted.basis is Basis.IMPUTED else "With the usual tests"
+    return say("{how}, {each}.", how=how, each=joined(*each, between=", and ")) if each else ""
+
+
+def _usual(model: Model) -> Conclusions:
     if model.trusted.basis is Basis.IMPUTED:
-        usual, gives = model.direct, "the complete cases give"
+        return model.direct
+    return Conclusions(model.fitted, model.conclusions.confidence)
+
+
+def _changed(model: Model) -> dict[str, tuple[float, float]]:
+    """Each p before and after. Terms are matched by name, since each fit may have its own frame."""
+    usual, trusted = _usual(model), model.conclusions
     before = {term.name: usual.p_of(term) for term in usual.fitted.terms}
     after = {term.name: trusted.p_of(term) for term in model.trusted.terms}
-    changed = [
-        name
+    return {
+        name: (before[name], p)
         for name, p in after.items()
         if name in before and not isnan(p) and trusted.is_clear(p) != usual.is_clear(before[name])
-    ]
+    }
+
+
+def _difference(model: Model) -> Words:
+    changed, is_imputed = _changed(model), model.trusted.basis is Basis.IMPUTED
     if not changed:
-        return _larger_errors(usual, trusted)
-    first = changed[0]
+        return _larger_errors(_usual(model), model.conclusions)
+    first, (before, after) = next(iter(changed.items()))
     return say(
         "That changes the conclusion on {names}: {which}{after}, where {gives} {before}.",
-        gives=gives,
+        gives="the complete cases give" if is_imputed else "the usual test gives",
         names=listed(changed, 4),
         which=f"for {first}, " if len(changed) > 1 else "",
-        after=p_words(after[first]),
-        before=p_words(before[first]),
+        after=p_words(after),
+        before=p_words(before),
     )
 
 

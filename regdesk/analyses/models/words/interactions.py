@@ -64,10 +64,10 @@ def slopes_words(conclusions: Conclusions, moderation: Moderation, past: bool = 
     )
 
 
-def region_words(region: JohnsonNeyman, verb: str = "is") -> str:
+def region_words(region: JohnsonNeyman, verb: str = "is", noun: str = "effect") -> str:
     moderator = region.moderator
     name, (least, most) = moderator.own.name, moderator.limits
-    opening = f"The effect of {region.label} {verb}"
+    opening = f"The {noun} of {region.label} {verb}"
     if not region.stretches:
         return f"{opening} not significant at any observed value of {name}."
     parts = []

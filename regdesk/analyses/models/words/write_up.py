@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from math import isnan
 
-from regdesk.analyses.common.evidence import bounded, interval_words, level_words, p_words
+from regdesk.analyses.common.evidence import interval_words, level_words, p_words
 from regdesk.analyses.models.coding import CodedTerm, Factor
 from regdesk.analyses.models.conclusions import BlockChange, Conclusions, claimed
 from regdesk.analyses.models.effects.moderation import Moderation, johnson_neyman
@@ -15,7 +15,7 @@ from regdesk.analyses.models.effects.report import moderation_figures
 from regdesk.analyses.models.fitted import CONSTANT, EffectScale, Fitted
 from regdesk.analyses.models.headings import error_notes
 from regdesk.analyses.models.model import Model
-from regdesk.analyses.models.words.basis import method_words
+from regdesk.analyses.models.words.basis import changed_words, method_words
 from regdesk.analyses.models.words.headline import accounted_for, all_predictors, detectable_words
 from regdesk.analyses.models.words.interactions import (
     dependence_words,
@@ -39,7 +39,7 @@ from regdesk.analyses.models.words.sizes import (
 from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
 from regdesk.results.figure import Figure
-from regdesk.results.model_set import ModelSet, ReportedModel, ReportedTerm
+from regdesk.results.model_set import ModelSet, ReportedModel, ReportedTerm, share_of_variance
 from regdesk.results.wording import Emphasis, Part, Words, joined, say
 
 _MOST_SIZED = 2
@@ -52,12 +52,14 @@ def paragraphs(
     """`findings` and `methods` are the family's own sentences."""
     conclusions = model.conclusions
     basis = "" if missing_values(model) else method_words(model)
+    changed = changed_words(model) if model.is_superseded else ""
     interactions = joined(*_interactions(conclusions))
     whole = joined(*_whole_model(conclusions), findings)
-    effects = joined(*_main_effects(conclusions), predicted)
+    effects = joined(*_main_effects(conclusions))
     # Whoever puts an interaction in a model is asking about that, so it leads.
-    found = (interactions, joined(whole, effects)) if interactions else (joined(whole, effects),)
-    how = joined(*_methods(model.trusted), *methods, basis)
+    is_simple = len(model.trusted.variables) == 1 and model.trusted.r_squared is not None
+    found = interactions, joined(*((effects, whole) if is_simple else (whole, effects)), predicted)
+    how = joined(*_methods(model.trusted), *methods, basis, changed)
     return tuple(filter(None, (*found, how)))
 
 
@@ -102,9 +104,17 @@ def model_set(conclusions: Conclusions) -> ModelSet:
         fitted.frame.rows,
         conclusions.confidence,
         fitted.scale.value if fitted.scale.is_ratio else "",
-        (*([at_means] if conclusions.at_means else []), *error_notes(fitted)),
+        (*([at_means] if conclusions.at_means else []), *_codings(fitted), *error_notes(fitted)),
         weights=spec.frequency if spec.weights is None else spec.weights,
     )
+
+
+def _codings(fitted: Fitted) -> Iterator[str]:
+    """Which way round a labelled variable of two numbers runs."""
+    for own in (variable.own for variable in fitted.variables if variable.is_two_valued):
+        if not own.is_category and all(end in own.column.value_labels for end in own.limits):
+            codes = (f"{own.column.spelled(e)} = {own.column.category_of(e)}" for e in own.limits)
+            yield f"{own.name}: {', '.join(codes)}."
 
 
 def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool) -> ReportedModel:
@@ -156,7 +166,7 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
             share=whole_percent(fitted.r_squared),
             what=accounted_for(fitted),
             doubt="" if clear or isnan(overall.p) else ", which was not statistically significant",
-            r2=bounded(fitted.r_squared),
+            r2=share_of_variance(fitted.r_squared),
             ends=interval_words(*ends, conclusions.confidence) if ends else "",
             test=statistic_words(overall),
         )
@@ -187,7 +197,9 @@ def _blocks(conclusions: Conclusions) -> Iterator[Words]:
 
 
 def _change_words(change: BlockChange) -> Words:
-    share = "" if change.share is None else say(", Δ*R*² = {r2}", r2=bounded(change.share))
+    share = (
+        "" if change.share is None else say(", Δ*R*² = {r2}", r2=share_of_variance(change.share))
+    )
     return joined(share, statistic_words(change.test), between="")
 
 
@@ -208,8 +220,9 @@ def _interactions(conclusions: Conclusions) -> Iterator[Words]:
         yield say("The {clause}{test}.", clause=clause, test=test)
         if clear:
             yield slopes_words(conclusions, moderation, past=True)
-            if region := johnson_neyman(fitted, moderation, conclusions.level):
-                yield region_words(region, "was")
+            region = johnson_neyman(fitted, moderation, conclusions.level)
+            if region and region.focal is moderation.focal:
+                yield region_words(region, "was", "slope")
 
 
 def _test_words(conclusions: Conclusions, term: CodedTerm) -> Words:
@@ -232,7 +245,15 @@ def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
         held = "With the other predictors held constant," if len(fitted.variables) > 1 else ""
         yield _sentence(joined("" if place else held, _effect(conclusions, term)))
     unclear = [term for term in plain if term not in clear] if len(fitted.variables) > 1 else []
-    yield _others(clear[_MOST_SIZED:], unclear)
+    # As on the page, a variable counts if it does so together with its products.
+    jointly = [term for term in unclear if term.variables[0] in conclusions.clear_variables]
+    yield _others(clear[_MOST_SIZED:], [term for term in unclear if term not in jointly])
+    for variable in (term.variables[0] for term in jointly):
+        yield say(
+            "{name} was significant only when tested jointly with its higher-order terms, {p}.",
+            name=variable.own.name,
+            p=p_words(conclusions.p_by_variable[variable]),
+        )
     yield detectable_words(conclusions)
 
 

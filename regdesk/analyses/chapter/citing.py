@@ -1,0 +1,63 @@
+"""APA's way with tables and figures: their numbers, their titles and the pointers to them."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
+
+from regdesk.results.blocks import Section
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from regdesk.results.wording import Mention, Part, Words, parts_of, say
+
+_MAJOR_WORD = re.compile(r"(?<![^ ])[a-z]{4,}(?![^ ,:])")
+
+
+class Numbering:
+    """Tables and figures take their numbers in the order in which they first appear."""
+
+    def __init__(self) -> None:
+        self._placed: dict[str, list[Table | Figure]] = {"Table": [], "Figure": []}
+
+    def has(self, exhibit: Table | Figure) -> bool:
+        return any(other is exhibit for placed in self._placed.values() for other in placed)
+
+    def mention(self, exhibit: Table | Figure) -> Words:
+        kind = "Table" if isinstance(exhibit, Table) else "Figure"
+        if not self.has(exhibit):
+            self._placed[kind].append(exhibit)
+        places = (n for n, other in enumerate(self._placed[kind], 1) if other is exhibit)
+        return (Mention(f"{kind} {next(places)}"),)
+
+
+def pointing(paragraph: Words, pointer: Words) -> Words:
+    """With “(see Table 3)” at the end of its first sentence, which gives the finding."""
+    parts = parts_of(paragraph)
+    # A name may hold a full stop, but only `joined` puts a space in a part of its own.
+    stops = (i for i, (part, after) in enumerate(pairwise(parts)) if after == " " and _stops(part))
+    end = next(stops, len(parts) - 1)
+    last = str(parts[end])[:-1] if _stops(parts[end]) else parts[end]
+    sentence = [part for part in (*parts[:end], last) if part != ""]
+    if sentence[-1] == ")":
+        return (*sentence[:-1], *say("; see {it}).", it=pointer), *parts[end + 1 :])
+    return (*sentence, *say(" (see {it}).", it=pointer), *parts[end + 1 :])
+
+
+def in_title_case(section: Section, as_typed: Collection[str]) -> Section:
+    """A title or a one-word name that is `as_typed` stays as it is."""
+
+    def capitalised(word: re.Match[str]) -> str:
+        return word[0] if word[0] in as_typed else word[0].capitalize()
+
+    def cased(title: str) -> str:
+        return title if title in as_typed else _MAJOR_WORD.sub(capitalised, title)
+
+    blocks = (
+        replace(block, title=cased(block.title)) if isinstance(block, Table | Figure) else block
+        for block in section.blocks
+    )
+    return Section(cased(section.title), tuple(blocks))
+
+
+def _stops(part: Part) -> bool:
+    return isinstance(part, str) and part.endswith(".")
