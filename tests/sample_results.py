@@ -43,7 +43,7 @@ COEFFICIENTS = Table(
     title_notes=("Dependent Variable: Wellbeing",),
 )
 
-VERDICT, FINDING = Heading("Verdict"), Heading("Finding")
+VERDICT, FINDING = Heading("Verdict", verdicts=True), Heading("Finding")
 LONG = "The spread of the residuals grows with the predicted value, so intervals are too narrow. "
 SHOW = ShowRows("Show the cases", (4, 41))
 EXCLUDE = ExcludeRows("Exclude", (41,))

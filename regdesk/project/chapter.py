@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, columns_in, columns_used, options_of
+from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.chapter.citing import Numbering, in_title_case, pointing
 from regdesk.analyses.chapter.correlations import correlation_table
 from regdesk.analyses.chapter.models import can_share_a_table, model_names, models_table
@@ -77,7 +76,8 @@ class Chapter:
     def variables(self) -> list[Column]:
         """Those that the chapter describes, scale scores first."""
         columns = (self._data[column] for column in dict.fromkeys([*self._alphas, *self._named]))
-        amounts = {c for one in self._wanted for c in _columns_as_typed(one.item.analysis)}
+        parts = [one.write_up for one in self._wanted]
+        amounts = {c for part in parts for c in part.variables if c not in part.groupings}
         return [
             as_described(column, is_grouping=column.id not in {*amounts, *self._alphas})
             for column in columns
@@ -241,15 +241,6 @@ def _write_up_of(item: Item, section: Section) -> WriteUp | None:
     if isinstance(item.analysis, Note):
         return WriteUp("note", tuple(b.words for b in section.blocks if isinstance(b, Text)))
     return next((block for block in section.blocks if isinstance(block, WriteUp)), None)
-
-
-def _columns_as_typed(analysis: Analysis) -> Iterator[ColumnId]:
-    """All but those in a box that takes any column as groups."""
-    for name, declared in options_of(analysis).items():
-        if not (
-            isinstance(declared, option.Variable) and declared.accepts is option.Accepts.ANYTHING
-        ):
-            yield from columns_in(declared, getattr(analysis, name))
 
 
 def _own_titles(item: Item) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from regdesk.analyses.note import Note
-from regdesk.analyses.run import Run
+from regdesk.analyses.run import Cache, Run
 from regdesk.analyses.running import refusal_in
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
@@ -34,15 +34,23 @@ class Drafter:
     """For as long as the data and the analyses stay as they are. One thread at a time."""
 
     def __init__(
-        self, items: Sequence[ItemId], shown: Dataset, ready: Mapping[ItemId, Section]
+        self,
+        items: Sequence[ItemId],
+        shown: Dataset,
+        ready: Mapping[ItemId, Section],
+        caches: Mapping[ItemId, Cache] | None = None,
     ) -> None:
-        """`ready` has the results that are already made, from the data as they are `shown`."""
-        self._items, self._shown = items, shown
+        """`ready` has the results that are already made, from the data as they are `shown`.
+
+        `caches` spare a second bootstrap where the first is still under way.
+        """
+        self._items, self._shown, self._caches = items, shown, caches or {}
         self._made = {_names(shown): dict(ready)}
 
     def draft(self, project: Project, edition: Edition, checkpoint: Checkpoint) -> Draft:
         is_full = edition is Edition.FULL
-        project = project.with_data(self._shown if is_full else chapter_data(project))
+        named = self._shown if is_full else chapter_data(project)
+        project = project.with_data(self._shown if _names(named) == _names(self._shown) else named)
         sections = self._sections(project, stage(checkpoint, 0, 0.9))
         if is_full:
             report = report_of(full_output(project, sections), project.data)
@@ -59,7 +67,8 @@ class Drafter:
         made = self._made.setdefault(_names(project.data), {})
         lacking = [i for i in project.items if i.id in self._items and i.id not in made]
         for done, item in enumerate(lacking):
-            run = Run(checkpoint).during(done / len(lacking), (done + 1) / len(lacking))
+            cache = self._caches.get(item.id, {}) if project.data is self._shown else {}
+            run = Run(checkpoint, cache).during(done / len(lacking), (done + 1) / len(lacking))
             made[item.id] = section_of(item, project.data, run)
         return {item: made[item] for item in self._items}
 

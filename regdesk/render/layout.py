@@ -243,7 +243,7 @@ def _value_cell(
     bare = bare_value(value, heading)
     if isinstance(bare, Number):
         return Cell(at, column, Kind.NUMBER, (Span(in_table(bare, style)), *letter), number=bare)
-    if heading.text == "Verdict" and isinstance(bare, str) and bare in VERDICT_SYMBOLS:
+    if heading.verdicts and isinstance(bare, str) and bare in VERDICT_SYMBOLS:
         verdict = Span(f"{VERDICT_SYMBOLS[bare]}\N{NO-BREAK SPACE}{bare}", bold=True)
         return Cell(at, column, Kind.VERDICT, (verdict, *letter))
     kind = Kind.NUMBER if _is_figures(bare) else Kind.TEXT

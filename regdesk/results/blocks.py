@@ -176,6 +176,8 @@ class WriteUp:
     """One sentence, or more if the checks changed something."""
     variables: tuple[int, ...] = ()
     """The ids of the columns to describe, outcome first: no weights, clusters or scale items."""
+    groupings: tuple[int, ...] = ()
+    """Those of them that were read as groups, although their type may say amounts."""
     reliabilities: Mapping[int, float] = field(default_factory=dict)
     """Cronbach's alpha, by the id of the score's column."""
     missing_values: Words = ""

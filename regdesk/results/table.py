@@ -15,6 +15,8 @@ class Heading:
     decimals: int | None = None
     named: bool = False
     """The text is the user's, such as a variable or a category, and not a statistic's name."""
+    verdicts: bool = False
+    """Its cells are the verdicts of checks, which get a symbol and a tint."""
 
     @property
     def key(self) -> str:

@@ -64,6 +64,7 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
         title=sentences.title(samples),
         checks=errors,
         variables=tuple(column.id for column in described),
+        groupings=() if options.group is None else (options.group,),
     )
     advice = found.model.grounds.advice if found.model and _is_in_doubt(found.model) else ()
     yield Claims("claims", tuple(found.conclusions()), advice)

@@ -147,6 +147,7 @@ def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> Write
         apa_table(crossing),
         title=f"{across.title} by {down.title}",
         variables=(options.columns, options.rows),
+        groupings=(options.columns, options.rows),
     )
 
 

@@ -19,7 +19,8 @@ from regdesk.results.wording import Number, Words, joined, say
 from regdesk.stats.linear.checks import predictors
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
 
-VERDICT, EVIDENCE, MEANING = Heading("Verdict"), Heading("Evidence"), Heading("What it means")
+VERDICT = Heading("Verdict", verdicts=True)
+EVIDENCE, MEANING = Heading("Evidence"), Heading("What it means")
 CARD = "checks"
 _WORST_FIRST = (Verdict.PROBLEM, Verdict.LOOK, Verdict.OK, Verdict.NOT_CHECKED)
 _MOST_FINDINGS, _MOST_KINDS = 3, 4

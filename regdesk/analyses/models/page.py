@@ -192,6 +192,7 @@ def _write_up(
         title=f"Predicting {model.frame.outcome.own.name}",
         models=models,
         variables=(model.frame.spec.dependent, *(v.column.id for v in model.trusted.variables)),
+        groupings=(model.frame.spec.dependent,) if model.frame.outcome.is_category else (),
         missing_values=write_up.missing_values(model),
         checks=joined(joined(*found.caveats) or (_SOUND if found.badges else ""), *sensitivity),
     )

@@ -120,7 +120,7 @@ class Exporting:
         from regdesk.project.drafting import Drafter
 
         ready = {item.id: section for item in items if (section := self._results.section(item))}
-        return Drafter([item.id for item in items], self._results.data, ready)
+        return Drafter([item.id for item in items], self._results.data, ready, self._results.caches)
 
 
 def show_file(path: Path) -> None:

@@ -73,6 +73,10 @@ class Results(QObject):
         data = self._session.data
         return self._labelled.of(data) if self._preferences["labels"] else data
 
+    @property
+    def caches(self) -> dict[ItemId, Cache]:
+        return {item: outcome.cache for item, outcome in self._runs.items()}
+
     def blocks_of(self, item: ItemId | None) -> tuple[Block, ...]:
         blocks = self._runs[item].blocks if item in self._runs else ()
         if self._preferences.style.readings:

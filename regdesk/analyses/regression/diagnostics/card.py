@@ -17,7 +17,8 @@ from regdesk.stats.linear.checks.finding import Pattern, Verdict
 from regdesk.stats.linear.checks.residuals import Check
 from regdesk.stats.linear.checks.unusual import r_squared_without
 
-VERDICT, EVIDENCE, MEANING = Heading("Verdict"), Heading("Evidence"), Heading("What it means")
+VERDICT = Heading("Verdict", verdicts=True)
+EVIDENCE, MEANING = Heading("Evidence"), Heading("What it means")
 _BY_URGENCY = (
     Check.CASES,
     Check.LINEARITY,
