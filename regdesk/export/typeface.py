@@ -1,18 +1,36 @@
 """Measures and draws styled spans with Qt, for the screen and for pages alike."""
 
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
 from regdesk.render.appearance import Align, report_font
 from regdesk.render.direction import LEFT_TO_RIGHT
 from regdesk.render.style import Look, Style
-from regdesk.render.words import Span, Spans
-from regdesk.render.wrapping import width_of, wrapped
+from regdesk.render.words import Span, Spans, text_of
+from regdesk.render.wrapping import between, unbreakable_relations, width_of
 
 POINT = 10
 """Pages are measured in tenths of a point, because Qt's pixel sizes are whole numbers."""
+_JOINT = "\N{ZERO WIDTH SPACE}"
+"""Lets a name such as Hours_per_week break after its underscores."""
+_ASTRAL, _AS_WIDE = re.compile("[\U00010000-\U0010ffff]"), "\N{BLACK LARGE SQUARE}"
+"""Qt counts an emoji as two characters and Python as one, so another stands in for it."""
+_SLACK = 0.5
+"""A column is as wide as its words one by one, which Qt may round differently in a line."""
+_WRAPPING = QTextOption()
+_WRAPPING.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
 
 
 class Typeface:
@@ -46,7 +64,36 @@ class Typeface:
         return width_of(spans, self.measure)
 
     def lines(self, spans: Spans, room: float, indent: float = 0) -> list[Spans]:
-        return wrapped(spans, room, self.measure, indent)
+        """Broken by Qt, which knows where Japanese, Thai and right-to-left text may break."""
+        fits = indent + self.width(spans) <= room + 0.01
+        if fits and not any("\n" in span.text for span in spans):
+            return [spans]
+        spans = tuple(span._replace(text=span.text.replace("_", f"_{_JOINT}")) for span in spans)
+        text, start, lines = text_of(spans), 0, []
+        for stop in self._line_ends(spans, room + _SLACK, indent):
+            pieces = between(spans, start, start + len(text[start:stop].rstrip(" \n")))
+            lines.append(tuple(p._replace(text=p.text.replace(_JOINT, "")) for p in pieces))
+            start = stop
+        return lines
+
+    def _line_ends(self, spans: Spans, room: float, indent: float) -> Iterator[int]:
+        text = unbreakable_relations(text_of(spans)).replace("\n", "\N{LINE SEPARATOR}")
+        layout = QTextLayout(_ASTRAL.sub(_AS_WIDE, text), self._font)
+        layout.setFormats(list(self._formats(spans)))
+        layout.setTextOption(_WRAPPING)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(room if line.lineNumber() else room - indent)
+            yield line.textStart() + line.textLength()
+
+    def _formats(self, spans: Spans) -> Iterator[QTextLayout.FormatRange]:
+        start = 0
+        for span in spans:
+            run, look = QTextLayout.FormatRange(), QTextCharFormat()
+            look.setFont(self._cut(span)[0])
+            run.start, run.length, run.format = start, len(span.text), look
+            start += run.length
+            yield run
 
     def indent(self, line: Spans, room: float, align: Align) -> float:
         if align == "left":

@@ -14,6 +14,7 @@ Measure = Callable[[Span], float]
 
 # A sign of relation stays with both of its sides, as in "p < .001".
 _BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
+_BESIDE_RELATION = re.compile(r"(?<=[=<>]) | (?=[=<>])")
 _JOINT = re.compile(r"(?<=[_/-])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
 _NARROWEST = {Kind.NUMBER: 5.5, Kind.LABEL: 15, Kind.TEXT: 18}
@@ -72,7 +73,10 @@ def width_of(spans: Spans, measure: Measure) -> float:
 
 
 def wrapped(spans: Spans, room: float, measure: Measure, indent: float = 0) -> list[Spans]:
-    """The lines that the words take. A word that is longer than a line is broken."""
+    """The lines that the words take. A word that is longer than a line is broken.
+
+    For plain text and the widths of columns, which must not load Qt. Pages use QTextLayout.
+    """
     room += 0.01
     if indent + width_of(spans, measure) <= room and not any("\n" in span.text for span in spans):
         return [spans]
@@ -93,6 +97,11 @@ def wrapped(spans: Spans, room: float, measure: Measure, indent: float = 0) -> l
             lines[-1].append(piece)
             used += measure(piece)
     return [_joined(line) for line in lines]
+
+
+def unbreakable_relations(text: str) -> str:
+    """Of the same length, with no-break spaces in “p < .001”."""
+    return _BESIDE_RELATION.sub("\N{NO-BREAK SPACE}", text)
 
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:
@@ -139,12 +148,12 @@ def _words(spans: Spans) -> tuple[tuple[Span, Spans], ...]:
     text, gap, start = text_of(spans), Span(""), 0
     words = []
     for found in _BREAK.finditer(text):
-        words.append((gap, _between(spans, start, found.start())))
-        gap, start = _between(spans, *found.span())[0]._replace(text=found[0]), found.end()
-    return (*words, (gap, _between(spans, start, len(text))))
+        words.append((gap, between(spans, start, found.start())))
+        gap, start = between(spans, *found.span())[0]._replace(text=found[0]), found.end()
+    return (*words, (gap, between(spans, start, len(text))))
 
 
-def _between(spans: Spans, start: int, stop: int) -> Spans:
+def between(spans: Spans, start: int, stop: int) -> Spans:
     pieces = []
     for span in spans:
         if text := span.text[max(0, start) : max(0, stop)]:
