@@ -72,7 +72,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             x = Scale(whole.x, 0, 1, plot.x.log).between(shown.left(), shown.right())
             y = Scale(whole.y, start, length, plot.y.log).between(shown.top(), shown.bottom())
             # Zoomed past what the numbers can tell apart, an axis has no length.
-            x, y = x if x[0] < x[1] else whole.x, y if y[0] < y[1] else whole.y
+            if not (x[0] < x[1] and y[0] < y[1]):
+                x, y = whole.x, whole.y
             area = self.held.area if self.held else None
             self._frame = lay_out(plot, self.ink, self.bounds, x, y, area)
         return self._frame
@@ -87,6 +88,18 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._stale.add(sheet)
         self.viewport().update()
 
+    def point(self, drawing: Drawing) -> None:
+        """Only what lay under the old pointer, and lies under the new, is painted again."""
+        self._drawings["pointer"] = drawing
+        if self._placed is not None:
+            before = self._extent("pointer")
+            self._renew_sheet("pointer", self._placed)
+            changed = before | self._extent("pointer")
+            self.viewport().update(changed.toAlignedRect().adjusted(-2, -2, 2, 2))
+
+    def _extent(self, name: str) -> QRectF:
+        return self._sheets[name].childrenBoundingRect() if name in self._sheets else QRectF()
+
     def move_view(
         self, factor: float = 1, about: QPointF | None = None, by: QPointF | None = None
     ) -> None:
@@ -94,9 +107,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if frame := self.frame:
             area, old = frame.area, self.shown.width()
             size = min(max(old / factor, 1e-4), 1)
-            shift = ((about or area.center()) - area.topLeft()) * (old - size) - (
-                by or QPointF()
-            ) * size
+            anchor = (about or area.center()) - area.topLeft()
+            shift = anchor * (old - size) - (by or QPointF()) * size
             left = min(max(self.shown.left() + shift.x() / area.width(), 0), 1 - size)
             top = min(max(self.shown.top() + shift.y() / area.height(), 0), 1 - size)
             self.shown = QRectF(left, top, size, size)

@@ -19,6 +19,7 @@ from regdesk.results.figure import Axis, Floats, Plot
 
 Values = TypeVar("Values", float, Floats)
 SLANT = 40
+_MOST_LINES = 3
 _SLANT_SINE, _SLANT_COSINE = 0.643, 0.766
 
 
@@ -70,20 +71,21 @@ def lay_out(
     """Fit the axes into `bounds`. Give an `area` to hold it still, as during a drag."""
     line, gap = ink.metrics.height(), 5 * ink.scale
     title = 1.1 * line + gap
+    x_title, y_title = (title if axis.title else 0 for axis in (plot.x, plot.y))
     legend = legend_rows(plot, ink, bounds.width() - title - 2 * gap)
     top = bounds.top() + 1.5 * gap + 1.1 * line * len(legend)
-    below = gap if plot.x.hidden else line + 1.5 * gap + title * bool(plot.x.title)
+    below = gap if plot.x.hidden else line + 1.5 * gap + x_title
     for_names = bounds.width() * (0.33 if plot.y.title else 0.45)
     up = _y_ticks(plot.y, y, ink, for_names, bounds.bottom() - below - top)
-    left = bounds.left() + title * bool(plot.y.title and up) + _widest(up, ink) + 2 * gap
+    left = bounds.left() + (y_title if up else 0) + _widest(up, ink) + 2 * gap
     width = area.width() if area else max(20, bounds.right() - 2.5 * gap - left)
     along, slanted = _x_ticks(plot.x, x, ink, width)
     if slanted:
         room = (left - bounds.left() + width / len(along) / 2) / _SLANT_COSINE - gap
-        along = [(at, ink.cut(text, min(room, bounds.height() * 0.35))) for at, text in along]
+        along = [(at, ink.cut(text, min(room, bounds.height() * 0.55))) for at, text in along]
         below += _widest(along, ink) * _SLANT_SINE
-    elif any("\n" in text for _, text in along):
-        below += line
+    else:
+        below += line * max((text.count("\n") for _, text in along), default=0)
     if area is None:
         area = QRectF(QRectF(left, top, width, max(20, bounds.bottom() - below - top)).toRect())
     if plot.y.categories:
@@ -100,10 +102,8 @@ def _y_ticks(axis: Axis, span: Limits, ink: Ink, width: float, height: float) ->
     if not axis.categories:
         return ticks_for(axis, span, min(9, max(3, int(lines / 1.5))), ink.decimal_mark)
     ticks = ticks_for(axis, span, max(3, int(lines)))
-    roomy = lines > 2.1 * (span[1] - span[0])
-    return [
-        (at, _wrapped(text, ink, width) if roomy else ink.cut(text, width)) for at, text in ticks
-    ]
+    most = min(max(int(lines / (span[1] - span[0])), 1), _MOST_LINES)
+    return [(at, _wrapped(text, ink, width, most)) for at, text in ticks]
 
 
 def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tick], bool]:
@@ -112,9 +112,9 @@ def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tic
     if axis.categories:
         ticks = ticks_for(axis, span, max(1, int(width / line / 1.4)))
         slot = width / (span[1] - span[0]) * (ticks[1][0] - ticks[0][0] if ticks[1:] else 1)
-        if _widest(ticks, ink) > slot - line / 2 and slot < 6 * line:
-            return ticks, True
-        return [(at, _wrapped(text, ink, slot - line / 2)) for at, text in ticks], False
+        level = [(at, _wrapped(text, ink, slot - line / 4, _MOST_LINES)) for at, text in ticks]
+        must_slant = slot < 6 * line and any("…" in text for _, text in level)
+        return (ticks if must_slant else level), must_slant
     scale = Scale(span, 0, width, axis.log)
     for most in range(min(11, max(3, int(width / line / 2.6))), 0, -1):
         ticks = ticks_for(axis, span, most, ink.decimal_mark)
@@ -124,14 +124,15 @@ def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tic
     return ticks, False
 
 
-def _wrapped(text: str, ink: Ink, width: float) -> str:
-    """On one line or two."""
+def _wrapped(text: str, ink: Ink, width: float, most: int) -> str:
+    """On so many lines at most. Any that is still too long is cut short."""
     layout = QTextLayout(text[:400], ink.small)
+    starts: list[int] = []
     layout.beginLayout()
-    first = layout.createLine()
-    first.setLineWidth(width)
-    lines = (text[: first.textLength()], text[first.textLength() :])
-    return "\n".join(ink.cut(line, width) for line in lines if line)
+    while len(starts) < most and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(line.textStart())
+    return "\n".join(ink.cut(text[a:b], width) for a, b in pairwise([*starts, len(text)]))
 
 
 def _widest(ticks: list[Tick], ink: Ink) -> float:

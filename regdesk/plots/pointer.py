@@ -38,10 +38,8 @@ class Pointer:
             edge = ink.pen(ink.text, 1.5)
             yield dots_item(ink, [at.x()], [at.y()], Tone.DATA, 6.5, fill=_CLEAR, edge=edge)
         text = ink.cut(self.tag, bounds.width() - 3 * pad)
-        half, rise = (
-            ink.metrics.horizontalAdvance(text) / 2 + pad + 1,
-            ink.metrics.height() + 2 * pad,
-        )
+        half = ink.metrics.horizontalAdvance(text) / 2 + pad + 1
+        rise = ink.metrics.height() + 2 * pad
         x = min(max(at.x(), bounds.left() + half), bounds.right() - half)
         y = at.y() - rise if at.y() > bounds.top() + 1.5 * rise else at.y() + 1.3 * rise
         yield text_item(text, ink.small, ink.paper, QPointF(x, y), ink.faint(0.9), pad)

@@ -182,9 +182,8 @@ class PlotView(QWidget):
             self._canvas.move_view(by=QPointF(left, up) * 40)
         elif key in _ARROWS and frame.plot.all_of(TrialLine):
             step = frame.area.height() / (400 if event.modifiers() & Modifier.ShiftModifier else 50)
-            self.show_plot(
-                gestures.with_line_moved(frame, step * np.array([left - up, -left - up]))
-            )
+            tilt, lift = np.array([left, -left]), up
+            self.show_plot(gestures.with_line_moved(frame, step * (tilt - lift)))
         elif left and (handles := frame.plot.all_of(Handle)):
             step = max(handles[0].step, (frame.x.span[1] - frame.x.span[0]) / 50)
             self._move_handle(frame, 0, frame.x.page(handles[0].at - step * left))
@@ -228,7 +227,8 @@ class PlotView(QWidget):
     def _step_through_cases(self, frame: Frame, step: int) -> None:
         if spots := prepare(frame.plot).labelled[::step]:
             chosen = [picking.chosen_in(dots, self._selection)[place] for dots, place in spots]
-            dots, place = spots[(chosen.index(True) + 1) % len(spots) if any(chosen) else 0]
+            following = chosen.index(True) + 1 if any(chosen) else 0
+            dots, place = spots[following % len(spots)]
             self._name(frame, dots, place)
             self.selected.emit(picking.rows_of(dots, [place]))
 
@@ -271,4 +271,4 @@ class PlotView(QWidget):
         )
         if (pointer := Pointer(tag, at, ringed, band, focus)) != self._pointer:
             self._pointer = pointer
-            self._canvas.draw("pointer", pointer.items)
+            self._canvas.point(pointer.items)

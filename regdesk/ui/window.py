@@ -29,6 +29,7 @@ from regdesk.ui.help.manual import Manual
 from regdesk.ui.output.items import ItemCommands
 from regdesk.ui.shell.banner import Banner
 from regdesk.ui.shell.menus import Menus
+from regdesk.ui.shell.shortcuts import ShortcutKeeper
 from regdesk.ui.shell.start_screen import StartScreen
 from regdesk.ui.shell.status import StatusBar
 from regdesk.ui.shell.tab_order import pass_focus
@@ -62,6 +63,7 @@ class Window(QMainWindow):
         self.menus = Menus(self, session, preferences, self._items, self.manual)
         self.menus.fill(document, self.opening, self.exporting)
         document.changed.connect(self._show_title)
+        ShortcutKeeper(self)
         self._look_for_course_data()
 
     def add_desk(self) -> None:

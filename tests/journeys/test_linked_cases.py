@@ -83,6 +83,7 @@ def test_an_enlarged_plot_follows_the_model_and_keeps_the_users_titles(worked):
 
 def test_case_statistics_are_saved_on_the_right_rows_in_one_step(worked):
     worked.click("Save*", within=worked.desk.page)
+    worked.choose("Save predictions")
     data = worked.session.data
     assert data.named("RES_1").missing.tolist() == data.named("Stress").missing.tolist()
     assert data.named("COO_1").values[P042] == pytest.approx(1.32, abs=0.005)

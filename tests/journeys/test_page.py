@@ -104,3 +104,16 @@ def test_of_many_analyses_only_those_near_the_view_are_drawn(reader):
     reader.settle()
     assert is_in_view(page.sections[6].views["headline"])
     assert not page.sections[8].views
+
+
+def test_the_count_of_cases_goes_beneath_a_long_title(reader):
+    def is_beside():
+        title = reader.desk.page.sections[reader.session.current].title
+        return reader.views["cases"].x() > title.geometry().right()
+
+    assert is_beside()
+    renamed = replace(reader.session.current_item, title="Wellbeing, sleep and stress " * 3)
+    reader.session.edit("Rename", lambda project: project.with_item(renamed))
+    reader.settle()
+    assert not is_beside()
+    assert reader.views["cases"].height() < 30

@@ -209,3 +209,30 @@ def test_a_screen_reader_is_told_what_is_drawn(shown):
     assert shown(plot_of(FIVE)).accessibleDescription() == (
         "Plot of y by x. 5 points; across from 0 to 4; up from 1 to 5; labelled: Row 5, Row 1."
     )
+
+
+def test_the_tag_leaves_no_trace_when_the_pointer_moves_on(qtbot, shown):
+    view = shown(plot_of(FIVE))
+
+    def on_screen():
+        qtbot.wait(20)
+        return view.screen().grabWindow(view.winId()).toImage()
+
+    before = on_screen()
+    qtbot.mouseMove(view, at(view, 2, 2))
+    qtbot.waitUntil(lambda: bool(view.hovered))
+    tagged = on_screen()
+    assert tagged != before
+    view.update()
+    assert on_screen() == tagged
+    qtbot.mouseMove(view, at(view, 0.5, 4.5))
+    qtbot.waitUntil(lambda: not view.hovered)
+    assert on_screen() == before
+
+
+def test_long_names_of_categories_wrap_whole_before_they_slant(shown):
+    names = ("Some school", "Finished high school", "Some college", "College graduate", "Doctorate")
+    view = shown(Plot(Axis("", names), Axis("y"), (FIVE,)))
+    view.resize(500, 280)
+    assert not view.frame.slanted
+    assert tuple(text.replace("\n", " ") for _, text in view.frame.x_ticks) == names

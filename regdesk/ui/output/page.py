@@ -130,8 +130,7 @@ class ResultsPage(QScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for item, section in self.sections.items():
             section.room = self.viewport().size()
-            if section.has_pinned_plots:
-                self._fill(item)
+            self._fill(item)
         super().resizeEvent(event)
 
     def _start_afresh(self) -> None:
@@ -157,7 +156,9 @@ class ResultsPage(QScrollArea):
             section = self.sections.get(item.id) or self._add(item.id)
             if self._layout.indexOf(section) != place:
                 self._layout.insertWidget(place, section)
-            section.title.setText(title_of(item, data))
+            if (title := title_of(item, data)) != section.title.text():
+                section.title.setText(title)
+                self._fill(item.id)
         self._nothing.setVisible(not items)
         self._bookmark.return_soon()
         self._mark_current()
@@ -167,7 +168,6 @@ class ResultsPage(QScrollArea):
         section.room = self.viewport().size()
         section.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         section.menu_wanted.connect(partial(self._want_menu, item))
-        self._fill(item)
         return section
 
     def _fill(self, item: ItemId) -> None:

@@ -8,15 +8,17 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from regdesk.data.phrases import counted
 from regdesk.project.project import Item
+from regdesk.render.words import plain
 from regdesk.results.blocks import Block, CaseCount, Notice
 from regdesk.ui.output.block_column import BlockColumn
 from regdesk.ui.output.contents import on_show, put_away_among
 from regdesk.ui.output.pinned_plots import PinnedPlots
+from regdesk.ui.output.text_views import TextView
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.widgets.controls import button, icon_button
 
-_WIDEST, _NARROWEST_COUNT = 1100, 170
+_WIDEST, _BUTTONS = 1100, 100
 
 
 class _Title(QLabel):
@@ -102,10 +104,6 @@ class SectionView(QFrame):
         self.setMinimumHeight(0)
 
     @property
-    def has_pinned_plots(self) -> bool:
-        return any(isinstance(view, PinnedPlots) for view in self.views.values())
-
-    @property
     def flowing_views(self) -> dict[str, QWidget]:
         """Those that scroll with the page, beneath the title."""
         return {k: view for k, view in self.views.items() if self._column.isAncestorOf(view)}
@@ -133,11 +131,21 @@ class SectionView(QFrame):
     def _adopts(self, block: Block, view: Any) -> bool:
         if isinstance(view, PinnedPlots):
             return self._set_aside(view)
-        if isinstance(block, CaseCount) and self._header.indexOf(view) < 0:
-            view.setMinimumWidth(round(_NARROWEST_COUNT * self.viewing.zoom))
-            view.sentence.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        return isinstance(block, CaseCount) and self._put_beside_title(block, view)
+
+    def _put_beside_title(self, count: CaseCount, view: TextView) -> bool:
+        """If it takes two lines at most there."""
+        words = " ".join(
+            [plain(count.words, self.viewing.style), *(a.label for a in count.actions)]
+        )
+        needed = 0.6 * self.fontMetrics().horizontalAdvance(words) * self.viewing.zoom
+        widest = min(self.room.width(), _WIDEST * self.viewing.zoom)
+        fits = self.title.sizeHint().width() + needed + _BUTTONS < widest
+        side = Qt.AlignmentFlag.AlignRight if fits else Qt.AlignmentFlag.AlignLeft
+        view.sentence.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+        if fits and self._header.indexOf(view) < 0:
             self._header.insertWidget(2, view, 1)
-        return isinstance(block, CaseCount)
+        return fits
 
     def _set_aside(self, plots: PinnedPlots) -> bool:
         plots.fit_into(self.room)
