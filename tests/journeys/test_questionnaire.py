@@ -49,7 +49,8 @@ def test_from_items_to_a_chapter(user, tmp_path):
     chapter = docx.Document(tmp_path / "chapter.docx")
     said = " ".join(" ".join(paragraph.text for paragraph in chapter.paragraphs).split())
     assert (
-        "Stress was the mean of five items (Stress1 to Stress5; Stress3 reversed), α = .83" in said
+        "Stress was the mean of five items (Stress1 to Stress5, with Stress3 reversed; α = .83"
+        in said
     )
     assert len(chapter.inline_shapes) == 4
 

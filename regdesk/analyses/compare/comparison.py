@@ -120,7 +120,7 @@ def _by_model(samples: Samples, model: Model, method: Method) -> Comparison:
         return TTest.each_of(fitted.estimates(np.array(contrasts)), level) if len(contrasts) else []
 
     if not samples.group:
-        means = [mean_of(measure, samples, model) for measure in samples.measures]
+        means = [mean_of(measure, model) for measure in samples.measures]
         return Comparison(samples, level, method, tests(np.eye(1))[0], means, {}, model)
     each = mean_contrasts(samples, model)
     differences = tests([each[first] - each[second] for first, second in _pairs(samples)])

@@ -9,7 +9,7 @@ from regdesk.analyses.compare.samples import Samples
 from regdesk.analyses.models.model import Model, analyse
 from regdesk.analyses.models.scenarios import rows_at
 from regdesk.analyses.option import Term, TermBlock
-from regdesk.analyses.regression import Regression
+from regdesk.analyses.regression.embedded import EmbeddedRegression
 from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.run import Run
 from regdesk.data.cells import Cells, Floats
@@ -30,29 +30,28 @@ def regressed(
             f"{data[options.cluster].name} is being compared, so it cannot also say how cases are "
             "grouped. Take it out of “Cases are grouped by”."
         )
-    if data.weight in own:
+    if samples.group and data.weight == samples.group.id:
         return None
     tested = np.full(data.row_count, np.nan)
     tested[samples.rows] = samples.values
-    others = (column for column in data.columns if column.id not in own)
-    columns = (_as_outcome(tested, samples), *groups, *others)
-    asked = Regression(
-        samples.outcome.id,
+    unused = 1 + max(column.id for column in data.columns)
+    outcome = Column(unused, samples.outcome.name, Kind.SCALE, Cells.of_numbers(tested))
+    for column in (outcome, *groups):
+        data = data.with_column(column)
+    asked = EmbeddedRegression(
+        outcome.id,
         (TermBlock(tuple(Term((group.id,)) for group in groups)),),
         confidence=options.confidence,
         cluster=options.cluster,
         classical=options.classical,
+        needed=tuple(measure.id for measure in samples.measures),
     )
     try:
-        return analyse(LeastSquares(), asked, replace(data, columns=columns), Run(checkpoint))
+        return analyse(LeastSquares(), asked, data, Run(checkpoint))
     except Refusal:
         if options.cluster is not None:
             raise
         return None
-
-
-def _as_outcome(values: Floats, samples: Samples) -> Column:
-    return Column(samples.outcome.id, samples.outcome.name, Kind.SCALE, Cells.of_numbers(values))
 
 
 def mean_contrasts(samples: Samples, model: Model) -> Floats:
@@ -63,13 +62,12 @@ def mean_contrasts(samples: Samples, model: Model) -> Floats:
     return means.gradient
 
 
-def mean_of(measure: Column, samples: Samples, model: Model) -> TTest:
+def mean_of(measure: Column, model: Model) -> TTest:
     """Of one measure among the same cases, with the model's kind of error."""
     frame = model.trusted.frame
-    data = frame.data.with_column(_as_outcome(measure.values, samples))
     try:
-        found = model.refit(replace(frame, data=data).changed(frame.spec))
+        found = model.refit(frame.changed(replace(frame.spec, dependent=measure.id)))
     except Refusal:
         # One of a pair may be the same in every case.
-        return TTest.of(float(measure.values[samples.rows[0]]), 0, np.nan, model.conclusions.level)
+        return TTest.of(float(measure.values[frame.rows[0]]), 0, np.nan, model.conclusions.level)
     return TTest.each_of(found.effects, found.level)[0]

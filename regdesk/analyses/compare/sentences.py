@@ -69,7 +69,8 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
     # Between groups and within a pair the higher comes first, so that every figure is positive.
     first, second = (1, 0) if test.estimate < 0 and len(samples.names) == 2 else (0, 1)
     sign = -1 if first else 1
-    test = -test if first else test
+    if first:
+        test, effect = -test, EffectSize(-effect.estimate, -effect.high, -effect.low)
     verb = f"{'was' if past else 'is'} {'higher' if test.estimate > 0 else 'lower'}"
     if samples.group:
         claim = "{outcome} {verb} for {first} than for {second}"
@@ -77,7 +78,8 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
     else:
         claim, denial = "{first} {verb} than {second}", "{first} {unlike} from {second}"
     return say(
-        (claim if is_clear else denial) + ", a difference of {gap}{limits}, {test}, *d* = {d}.",
+        (claim if is_clear else denial)
+        + ", a difference of {gap}{limits}, {test}, *d* = {d}{d_limits}.",
         outcome=samples.outcome.name,
         verb=verb,
         unlike=unlike,
@@ -86,7 +88,8 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
         gap=_amount(test.estimate, samples),
         limits=_limits(test, found),
         test=_statistic(found, sign),
-        d=Number(sign * effect.estimate),
+        d=Number(effect.estimate),
+        d_limits=_effect_interval(found, effect, Form.PLAIN) if past else "",
     )
 
 
@@ -129,7 +132,9 @@ def _described(found: Comparison, place: int) -> Words:
         name=group_name(samples, place),
         mean=_amount(float(means.means[place]), samples),
         sd="" if math.isnan(sd) else say(", *SD* = {sd}", sd=_amount(sd, samples)),
-        n=say(", *n* = {n}", n=f"{found.sizes[place]:,.0f}") if samples.group else "",
+        n=say(", *n* = {n}", n=Number(round(found.sizes[place]), Form.COUNT))
+        if samples.group
+        else "",
     )
 
 

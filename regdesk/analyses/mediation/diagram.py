@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from regdesk.analyses.mediation.paths import Equations, Path
-from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.data.phrases import listed
 from regdesk.results.figure import Annotation, Arrow, Axis, Figure, Layer, Plot
 from regdesk.results.wording import Emphasis, Form, Number, Words, joined, say
@@ -106,6 +105,6 @@ def _labelled(path: Path, named: bool = False) -> Words:
         name=f"{path.source} to {path.target}, " if named else "",
         letter=Emphasis(path.letter, italic=True),
         subscript=path.subscript,
-        b=estimate(path.trusted.estimate),
+        b=path.b,
         stars=next((stars for limit, stars in _STARS if path.trusted.p < limit), ""),
     )

@@ -8,6 +8,7 @@ from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.mediation.paths import Equations, equations_of
 from regdesk.data.dataset import Dataset
 from regdesk.results.conclusions import Basis, Conclusion
+from regdesk.results.model_set import ReportedTerm
 from regdesk.stats.mediation import IndirectEffects, Resampled, indirect_effects
 from regdesk.work import Checkpoint, Refusal
 
@@ -25,6 +26,10 @@ class Indirect:
     se: float
     low: float
     high: float
+
+    @property
+    def reported(self) -> ReportedTerm:
+        return ReportedTerm(self.estimate, self.se, None, self.low, self.high)
 
     @property
     def is_clear(self) -> bool:

@@ -15,14 +15,16 @@ from regdesk.analyses.models.grouping import clusters_of
 from regdesk.analyses.models.model import Model, analyse
 from regdesk.analyses.models.variables import ModelVariable, two_valued
 from regdesk.analyses.option import Term, TermBlock
-from regdesk.analyses.regression import Regression
+from regdesk.analyses.regression.embedded import EmbeddedRegression
 from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.run import Run
-from regdesk.data.cells import Floats
+from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset, Filter
+from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
+from regdesk.results.model_set import ReportedTerm
+from regdesk.results.wording import Number
 from regdesk.stats.means import TTest
 from regdesk.stats.mediation import PathData
 from regdesk.work import Checkpoint, Refusal
@@ -48,6 +50,15 @@ class Path:
     @property
     def label(self) -> str:
         return f"{self.source} → {self.target}"
+
+    @property
+    def reported(self) -> ReportedTerm:
+        found = self.trusted
+        return ReportedTerm(found.estimate, found.se, found.p, found.low, found.high)
+
+    @property
+    def b(self) -> Number:
+        return self.reported.shown(self.trusted.estimate)
 
     @property
     def symbol(self) -> str:
@@ -144,17 +155,25 @@ class Equations:
         )
 
     def for_resampling(self) -> PathData:
-        design, cluster = self.frame.design, self.grounds.cluster
+        design = self.frame.design
         columns: Floats = np.column_stack(design.columns)
         ends = np.cumsum([len(self.x_columns), len(self.mediators)])
         x, mediators, covariates = np.split(columns, ends, axis=1)
-        clusters = None
-        if cluster:
-            clusters = clusters_of(cluster, self.frame.rows).codes
-        elif self.of_outcome.trusted.frame.spec.rescaled:
-            # A survey's row is one person, however many it stands for.
-            clusters = np.arange(len(columns))
-        return PathData(covariates, x, mediators, design.outcome, design.frequencies, clusters)
+        units = self.resampled_units[1]
+        return PathData(covariates, x, mediators, design.outcome, design.frequencies, units)
+
+    @cached_property
+    def resampled_units(self) -> tuple[str, Rows | None]:
+        """What is drawn, in words and as each row's unit."""
+        rows = self.frame.rows
+        if cluster := self.grounds.cluster:
+            return f"whole groups of {cluster.name}", clusters_of(cluster, rows).codes
+        if self.grounds.basis is Basis.SERIAL:
+            length = round(len(rows) ** 0.5)
+            return f"runs of {length:,} neighbouring rows", np.arange(len(rows)) // length
+        # A survey's row is one person, however many it stands for.
+        is_survey = any(model.trusted.frame.spec.rescaled for model in self.models)
+        return "the cases", np.arange(len(rows)) if is_survey else None
 
 
 def coefficients(fitted: Fitted, level: float) -> list[TTest]:
@@ -164,33 +183,31 @@ def coefficients(fitted: Fitted, level: float) -> list[TTest]:
 
 def equations_of(options: Mediation, data: Dataset, checkpoint: Checkpoint) -> Equations:
     assert options.x is not None and options.dependent is not None
-    mediators = tuple(dict.fromkeys(options.mediators))
+    y, mediators = options.dependent, tuple(dict.fromkeys(options.mediators))
     _check_roles(options.x, mediators, options, data)
     x = _x_term(options.x, options.reference, data)
 
-    def fitted(outcome: ColumnId, through: Sequence[ColumnId], cases: Dataset) -> Model:
+    def fitted(outcome: ColumnId, *through: ColumnId) -> Model:
         terms = (x, *(Term((column,)) for column in (*through, *options.covariates)))
-        asked = Regression(
+        asked = EmbeddedRegression(
             outcome,
             (TermBlock(terms),),
             confidence=options.confidence,
             cluster=options.cluster,
             classical=options.classical,
             robust=options.robust,
+            needed=(y, *mediators),
         )
-        # The model's other variables are amounts, and must not be taken for a grouping.
-        idle = {options.dependent, *mediators} - {outcome, *through}
-        cases = replace(cases, columns=tuple(c for c in cases.columns if c.id not in idle))
-        return analyse(LeastSquares(), asked, cases, Run(lambda _: checkpoint(0)))
+        return analyse(LeastSquares(), asked, data, Run(checkpoint).during(0, 0))
 
-    of_outcome = fitted(options.dependent, mediators, data)
+    of_outcome = fitted(y, *mediators)
     _check_separable(of_outcome.frame)
-    kept = np.isin(np.arange(data.row_count), of_outcome.frame.rows)
-    same = replace(data, filter=Filter("", "", kept), excluded={})
-    of_mediators = tuple(fitted(mediator, (), same) for mediator in mediators)
-    return _clustered_alike(
-        Equations(of_mediators, of_outcome, fitted(options.dependent, (), same))
-    )
+    found = Equations(tuple(map(fitted, mediators)), of_outcome, fitted(y))
+    for model in found.models:
+        if model.fitted.r_squared == 1:
+            name = model.frame.outcome.name
+            raise Refusal(f"{name} follows exactly from the others, so there is nothing to test.")
+    return _clustered_alike(found)
 
 
 def _clustered_alike(found: Equations) -> Equations:

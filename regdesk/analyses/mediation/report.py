@@ -97,7 +97,7 @@ def _write_up(
     yield Fold("write-up fold", "Write-up")
     yield Text("apa", joined(found, method), Role.READING, WRITE_UP)
     yield replace(table, key="apa table")
-    title = f"Indirect Effects of {equations.x.name} on {equations.frame.outcome.name}"
+    title = f"Mediation by {listed(equations.mediators, 3)}"
     yield WriteUp(
         "write-up", (found,), table, diagram, title=title, checks=method, variables=variables
     )

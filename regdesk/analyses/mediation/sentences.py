@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from regdesk.analyses.common.evidence import level_words, p_words
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.paths import Equations, Path
-from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.analyses.models.words.sizes import increment_of
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
@@ -33,14 +32,13 @@ def method(effects: Effects) -> Words:
     equations = effects.equations
     held = f", adjusting for {listed(equations.covariates)}" if equations.covariates else ""
     skipped = effects.bootstrap.degenerate
-    cluster = equations.grounds.cluster
     return say(
         "Paths were estimated by least squares{held}, and the {level} intervals of indirect "
-        "effects by the percentile method from {count} bootstrap resamples{of}{skipped}.",
+        "effects by the percentile method from {count} bootstrap resamples of {units}{skipped}.",
         held=held,
         level=level_words(effects.confidence),
         count=f"{effects.resamples:,}",
-        of=f" of whole groups of {cluster.name}" if cluster else "",
+        units=equations.resampled_units[0],
         skipped=f" ({skipped:,} more could not be fitted)" if skipped else "",
     )
 
@@ -96,10 +94,10 @@ def _through(effects: Effects, each: Sequence[Indirect], conjunction: str) -> Wo
 def _figures(effects: Effects, effect: Indirect) -> Words:
     return say(
         "*ab* = {ab}, {level} CI [{low}, {high}]",
-        ab=estimate(effect.estimate),
+        ab=effect.reported.shown(effect.estimate),
         level=level_words(effects.confidence),
-        low=estimate(effect.low),
-        high=estimate(effect.high),
+        low=effect.reported.shown(effect.low),
+        high=effect.reported.shown(effect.high),
     )
 
 
@@ -158,7 +156,7 @@ def _against_total(direct: Path, total: Path) -> Words:
         return say(
             "{letter} = {b}, {p}",
             letter=Emphasis(path.letter, italic=True),
-            b=estimate(path.trusted.estimate),
+            b=path.b,
             p=p_words(path.trusted.p),
         )
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.paths import Equations, Path, coefficients
 from regdesk.analyses.models.model import Model
-from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.results.conclusions import Basis
+from regdesk.results.model_set import ReportedTerm
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Words, say
 from regdesk.stats.means import TTest
@@ -44,10 +44,9 @@ def standardizer(equations: Equations) -> str:
 
 
 def indirect(effects: Effects) -> Table:
-    cluster = effects.equations.grounds.cluster
     note = (
         f"{effects.confidence:g}% percentile intervals from {effects.resamples:,} resamples of "
-        f"{f'whole groups of {cluster.name}' if cluster else 'the cases'} (seed {effects.seed})."
+        f"{effects.equations.resampled_units[0]} (seed {effects.seed})."
     )
     return _bootstrapped("indirect", "Indirect Effects", effects, effects.raw, note)
 
@@ -128,11 +127,12 @@ def apa_table(effects: Effects) -> Table:
     b, se = Heading("B", form=Form.ESTIMATE), Heading("SE", form=Form.ESTIMATE)
     interval, beta = Heading(f"{effects.confidence:g}% CI"), Heading("β", form=Form.BOUNDED)
 
-    def cells(found: TTest | Indirect, standardized: float) -> dict[Heading, Value]:
-        limits = say("[{low}, {high}]", low=estimate(found.low), high=estimate(found.high))
+    def cells(term: ReportedTerm, standardized: float) -> dict[Heading, Value]:
+        assert term.se is not None and term.low is not None and term.high is not None
+        limits = say("[{low}, {high}]", low=term.shown(term.low), high=term.shown(term.high))
         return {
-            b: estimate(found.estimate),
-            se: estimate(found.se),
+            b: term.shown(term.b),
+            se: term.shown(term.se),
             interval: limits,
             beta: standardized,
         }
@@ -141,12 +141,12 @@ def apa_table(effects: Effects) -> Table:
     rows = [
         Row(
             (f"{path.label} ({kinds.get(path.letter, '')}{path.symbol})",),
-            cells(path.trusted, path.standardized) | {_P: path.trusted.p},
+            cells(path.reported, path.standardized) | {_P: path.trusted.p},
         )
         for path in equations.paths
     ]
     rows += [
-        Row((effects.route(effect),), cells(effect, standard.estimate))
+        Row((effects.route(effect),), cells(effect.reported, standard.estimate))
         for effect, standard in zip(effects.raw, effects.standardized, strict=True)
     ]
     notes: list[Words] = [

@@ -68,6 +68,8 @@ def _unexplained(fitted: Fitted, residuals: Floats, others: list[Column]) -> Flo
         curves = [next(iter(fitted.linear_predictors(rows))).values]
     room = len(curves[0]) // 8
     curves += columns[: max(room // 3, 1)]
+    beside = (c for c in others if c.id in frame.spec.needed and not c.is_category)
+    curves += [column.values[frame.rows[first]] for column in beside]
     stretches = [run for column in others for run in _stretches(column, frame.rows[first])]
     return beyond_curves(residuals[first], curves, stretches[: 2 * room])
 

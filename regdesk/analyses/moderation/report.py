@@ -1,7 +1,7 @@
 """The page of the centred regression, led by its interaction."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.model_kinds import suited_kind
@@ -9,7 +9,6 @@ from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.effects.moderation import Moderation as Interaction
 from regdesk.analyses.models.effects.report import moderation_figures
 from regdesk.analyses.models.model import analyse
-from regdesk.analyses.models.options import Specification
 from regdesk.analyses.models.words.interactions import (
     dependence_words,
     interactions_in,
@@ -17,8 +16,8 @@ from regdesk.analyses.models.words.interactions import (
 )
 from regdesk.analyses.models.words.phrasing import statistic_words
 from regdesk.analyses.moderation import Moderation
-from regdesk.analyses.regression import Regression
 from regdesk.analyses.regression import report as regression
+from regdesk.analyses.regression.embedded import EmbeddedRegression
 from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
@@ -32,15 +31,11 @@ _LEADING = 2
 """Plots above the tables. Any more stand under the simple slopes."""
 
 
-@dataclass(frozen=True)
-class _WithFocus(Regression):
-    def specification(self) -> Specification:
-        return replace(super().specification(), focal=self.blocks[0].terms[0].columns[0])
-
-
 def report(options: Moderation, data: Dataset, run: Run) -> Iterator[Block]:
     _check_roles(options, data)
-    asked = replace(_WithFocus(**vars(options.spelled_out())), plain_words=False)
+    asked = EmbeddedRegression(**vars(options.spelled_out()), focal=options.x)
+    # The headline has the plain words.
+    asked = replace(asked, plain_words=False)
     # The regression finds this very model in the run's cache.
     conclusions = analyse(
         LeastSquares(robust=asked.robust), asked, data, run.during(0, 0)

@@ -30,6 +30,11 @@ class Consistency:
     def omega(self) -> float:
         return self.factor.omega if self.factor else math.nan
 
+    @property
+    def has_omega(self) -> bool:
+        """One that is fit to report."""
+        return self.factor is not None and not self.factor.is_heywood
+
 
 def consistency_of(scale: Scale, data: Dataset, confidence: float) -> Consistency:
     """Listwise, as in SPSS."""

@@ -27,20 +27,19 @@ def reading(found: Consistency, is_final: bool) -> Text:
     said = say(
         opening + " **" + grade + "** reliability: {figures}.",
         k=str(found.covariance.k),
-        figures=_coefficients(found, "Cronbach's α", "McDonald's ω"),
+        figures=_coefficients(found),
     )
     return Text("reading", said, Role.READING)
 
 
-def _coefficients(found: Consistency, alpha_name: str, omega_name: str) -> Words:
+def _coefficients(found: Consistency) -> Words:
     def figures(name: str, value: float, interval: tuple[float, float]) -> Words:
         limits = interval_words(*interval, found.confidence)
         return say("{name} = {value}{limits}", name=name, value=bounded(value), limits=limits)
 
-    has_omega = found.factor and not found.factor.is_heywood
     return joined(
-        figures(alpha_name, found.covariance.alpha, found.alpha_interval),
-        figures(omega_name, found.omega, found.omega_interval) if has_omega else "",
+        figures("Cronbach's α", found.covariance.alpha, found.alpha_interval),
+        figures("McDonald's ω", found.omega, found.omega_interval) if found.has_omega else "",
         between="; ",
     )
 
@@ -78,14 +77,14 @@ def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> Writ
         details = [f"{_spelled(len(turned))} reversed" if turned else ""]
     else:
         details = [names, f"{listed(turned)} reversed" if turned else ""]
-    aside = "; ".join(filter(None, details))
+    omega = say(", ω = {omega}", omega=bounded(found.omega)) if found.has_omega else ""
+    figures = say("α = {alpha}{omega}", alpha=bounded(found.covariance.alpha), omega=omega)
     measure = say(
-        "{name} {was} {k} items{aside}, {figures}.",
+        "{name} {was} {k} items ({aside}).",
         name=score.name if score else scoring.name,
         was=f"was the {scoring.summary} of" if score else "had",
         k=_spelled(k),
-        aside=f" ({aside})" if aside else "",
-        figures=_coefficients(found, "α", "ω"),
+        aside=joined(", with ".join(filter(None, details)), figures, between="; "),
     )
     if not score:
         return WriteUp("write-up", (), screening=(measure,))

@@ -87,6 +87,13 @@ def test_repeating_each_person_is_found_out_and_adds_no_precision(options):
     assert "may be far too small" in overruled.messages
 
 
+def test_a_file_sorted_by_one_of_a_pair_is_no_time_series():
+    table = trial()
+    order = np.argsort(table["Before"])
+    data = dataset({name: np.array(values)[order].tolist() for name, values in table.items()})
+    assert claim(Shown(Compare(pair=(SCORE, BEFORE)), data))["basis"] == "classical"
+
+
 def test_counts_repeat_cases_but_survey_weights_add_no_precision():
     table, counts = trial(), np.arange(90) % 4
     counted = Shown(Compare(SCORE, DOSE), replace(dataset(table, n=counts), weight=4))

@@ -100,7 +100,9 @@ def test_a_score_needs_most_items_and_never_counts_a_gap_as_zero(summary, times)
     assert shown.data.columns[-1].values[:2] == pytest.approx([4 * times, np.nan], nan_ok=True)
     assert alpha_of(shown.data.columns[-1], shown.data) == pytest.approx(alpha(shown))
     said = [plain(words, Style()) for words in shown["write-up"].screening]
-    assert said[0].startswith(f"Scale Q was the {summary} of five items (Q1 to Q5; Q2 reversed), α")
+    assert said[0].startswith(
+        f"Scale Q was the {summary} of five items (Q1 to Q5, with Q2 reversed; α"
+    )
     assert "at least four answers" in said[1]
     assert shown["write-up"].reliabilities == {shown.data.columns[-1].id: alpha(shown)}
 
