@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.chapter.citing import Numbering, in_title_case, pointing
@@ -105,7 +107,10 @@ class Chapter:
         titles = (title for item in self._project.items for title in _own_titles(item))
         as_typed = {*titles, *(column.name for column in self._data.columns)}
         cased = (in_title_case(section, as_typed) for section in sections if section.blocks)
-        return Report(tuple(cased), is_chapter=True)
+        # Models of one outcome, one after another, stand under one heading.
+        runs = groupby(cased, attrgetter("title"))
+        merged = (Section(title, tuple(b for s in run for b in s.blocks)) for title, run in runs)
+        return Report(tuple(merged), is_chapter=True)
 
     def _opening(self, numbering: Numbering) -> Section:
         tables = {k: t for k, t in self._shared_tables.items() if self._is_on(_tick_of(k))}

@@ -39,7 +39,7 @@ class ReportedTerm:
 
 def share_of_variance(share: float) -> Number:
     """R² or its change. In a large sample, one that rounds to .00 can be significant."""
-    return Number(share, Form.BOUNDED, 3 if abs(share) < 0.005 else None)
+    return Number(share, Form.BOUNDED, 3 if abs(share) < 0.01 else None)
 
 
 def _magnitude(size: float) -> int:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -19,8 +20,13 @@ from PySide6.QtWidgets import QApplication
 
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
+from regdesk.data.edits import exclude_rows
+from regdesk.files.reading import read_file
+from regdesk.project.project import Item, Project
+from regdesk.results.actions import ExtendFile, SaveColumns
 from regdesk.ui.app import open_window, warm_up
 from regdesk.ui.desk import DATA, OUTPUT
+from regdesk.ui.output.offers import Offers
 from tests.benchmarks.big_files import big_file, names
 from tests.journeys.driver import Clock, Driver
 
@@ -148,6 +154,59 @@ def wide(user, _folder):
     user.desk.turn_to(DATA)
 
 
+def many(user, _folder):
+    """Until the analysis in view is on the page. The others follow unseen."""
+    data = read_file(big_file(1000)).data
+    ids = [data.named(name).id for name in names()]
+
+    def current_is_shown():
+        current, page = user.session.current, user.desk.page
+        return not (user.desk.results.is_stale(current) or current in page.unfinished)
+
+    def timed(name, step):
+        with watched(user, f"  all of them, after: {name}"):
+            started = time.perf_counter()
+            step()
+            user.qtbot.waitUntil(current_is_shown)
+            print(f"{name:44} {1000 * (time.perf_counter() - started):6.0f} ms", flush=True)
+
+    for count in (5, 50):
+        blocks = ((TermBlock(tuple(Term((c,)) for c in ids[n % 15 :][:5])),) for n in range(count))
+        items = (Item(n, Regression(data.named("y").id, b)) for n, b in enumerate(blocks, 1))
+        project, bar = Project(data, tuple(items)), user.desk.page.verticalScrollBar()
+        timed(f"Open {count} analyses", partial(user.window.document.begin, project))
+        exclude = partial(exclude_rows, rows=[3])
+        timed("Exclude a case", partial(user.session.edit_data, "Exclude", exclude))
+        repeated(user, "Scroll a page", lambda turn, bar=bar: bar.setValue(600 * (turn + 1)))
+
+
+def cancelling(user, folder):
+    """From the press of Cancel until the worker has stopped."""
+    load(user, file := big_file(1_000_000))
+    fit(user, names(), predict=True)
+    user.settle()
+    jobs, offered = user.window.worker.jobs, user.desk.findChild(Offers)
+
+    def cancel(name, after):
+        user.qtbot.wait(after)
+        started, share = time.perf_counter(), max((job.share for job in jobs), default=1)
+        user.window.worker.cancel_all()
+        user.qtbot.waitUntil(lambda: not jobs)
+        print(f"{f'Cancel {name} at {share:.0%}':44} {time.perf_counter() - started:6.2f} s")
+
+    blocks = user.desk.results.blocks_of(user.session.current)
+    offers = [action for block in blocks for action in getattr(block, "actions", ())]
+    saving = [action for action in offers if isinstance(action, SaveColumns)][-1]
+    extending = next(action for action in offers if isinstance(action, ExtendFile))
+    for after in (100, 400, 1000):
+        offered.perform(user.session.current, saving)
+        cancel("saving columns", after)
+    for number, after in enumerate((500, 2000, 4000, 8000)):
+        with user.answering(file, folder / f"predicted {number}.csv"):
+            offered.perform(user.session.current, extending)
+            cancel("predicting a file", after)
+
+
 def memory(user, _folder):
     load(user, big_file(10_000, 5))
     fit(user, names(5))
@@ -167,7 +226,10 @@ def memory(user, _folder):
 def main():
     app = QApplication([])
     app.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    parts = {part.__name__: part for part in (start, small, memory, wide, million, messy)}
+    parts = {
+        part.__name__: part
+        for part in (start, small, memory, wide, many, cancelling, million, messy)
+    }
     with tempfile.TemporaryDirectory() as folder:
         window = open_window(app, Path(folder))
         window.show()

@@ -182,12 +182,12 @@ def test_a_comparison_and_a_kept_prediction_are_written_up():
 
 def test_codes_that_name_groups_are_counted_and_large_counts_take_a_comma():
     rows = np.arange(1500)
-    data = dataset(y=rows % 7 + rows % 2 / 50, sex=rows % 2 + 1, region=rows % 5)
+    data = dataset(y=rows % 7 + rows % 2 / 50, sex=rows % 2 + 1, region=rows % 5, x=rows % 11)
     data = data.with_column(replace(data[1], value_labels={1.0: "Male", 2.0: "Female"}))
-    chapter = Read(project_of(model([1], dependent=0), Compare(0, 2), data=data))
+    chapter = Read(project_of(model([1, 3], dependent=0), Compare(0, 2), data=data))
     assert chapter.row(1, "sex", "Male") == ["750", "50.0"]
     assert chapter.row(1, "region", "0") == ["300", "20.0"]
-    assert chapter.row(2, "3. region") is None
+    assert [chapter.row(2, f"{n}. region") for n in (3, 4)] == [None, None]
     assert "sex: 1 = Male, 2 = Female." in chapter.note(3)
     assert "1,500 cases" in chapter.prose
-    assert "F(1, 1498)" in chapter.prose
+    assert "F(2, 1497)" in chapter.prose

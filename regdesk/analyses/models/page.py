@@ -56,7 +56,6 @@ from regdesk.results.wording import Words, joined
 _CHECKS = Fold("checks fold", "Checks and unusual cases")
 _PLOTS = Fold("plots fold", "More plots")
 _WRITE_UP = Fold("write-up fold", "Write-up")
-_SOUND = "Checks of the model's assumptions showed nothing that would change these conclusions."
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +193,10 @@ def _write_up(
         variables=(model.frame.spec.dependent, *(v.column.id for v in model.trusted.variables)),
         groupings=(model.frame.spec.dependent,) if model.frame.outcome.is_category else (),
         missing_values=write_up.missing_values(model),
-        checks=joined(joined(*found.caveats) or (_SOUND if found.badges else ""), *sensitivity),
+        checks=joined(
+            joined(*found.caveats) or (write_up.all_clear(model) if found.badges else ""),
+            *sensitivity,
+        ),
     )
     said = (
         filter(None, (*part.paragraphs, joined(part.missing_values, part.checks)))

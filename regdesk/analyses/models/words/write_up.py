@@ -53,12 +53,14 @@ def paragraphs(
     conclusions = model.conclusions
     basis = "" if missing_values(model) else method_words(model)
     changed = changed_words(model) if model.is_superseded else ""
-    interactions = joined(*_interactions(conclusions))
-    whole = joined(*_whole_model(conclusions), findings)
-    effects = joined(*_main_effects(conclusions))
-    # Whoever puts an interaction in a model is asking about that, so it leads.
-    is_simple = len(model.trusted.variables) == 1 and model.trusted.r_squared is not None
-    found = interactions, joined(*((effects, whole) if is_simple else (whole, effects)), predicted)
+    # Whoever puts an interaction or a curve in a model is asking about that, so it leads.
+    products = joined(*_interactions(conclusions), *_curves(conclusions))
+    if alone := _lone_predictor(conclusions):
+        rest = joined(alone, findings)
+    else:
+        rest = joined(*_whole_model(conclusions), findings, *_main_effects(conclusions))
+    power = detectable_words(conclusions) if _tests_terms(conclusions) else ""
+    found = products, joined(rest, power, predicted)
     how = joined(*_methods(model.trusted), *methods, basis, changed)
     return tuple(filter(None, (*found, how)))
 
@@ -79,6 +81,15 @@ def figure(conclusions: Conclusions, fit: Figure | None) -> Figure | None:
         title=f"{fitted.frame.outcome.own.name} by {by}",
         caption=note if conclusions.claims else "",
     )
+
+
+def all_clear(model: Model) -> str:
+    which = (
+        "The other checks"
+        if method_words(model) and not missing_values(model)
+        else "Checks of the assumptions"
+    )
+    return f"{which} showed nothing that would change these conclusions."
 
 
 def missing_values(model: Model) -> Words:
@@ -137,6 +148,36 @@ def _term(conclusions: Conclusions, index: int) -> ReportedTerm:
         else claimed(b * conclusions.fitted.betas[index])
     )
     return ReportedTerm(b, se, p, low, high, beta)
+
+
+def _tests_terms(conclusions: Conclusions) -> bool:
+    # Through the origin, a slope's sign is not that of the association.
+    return conclusions.claims and conclusions.fitted.frame.spec.intercept
+
+
+def _lone_predictor(conclusions: Conclusions) -> Words:
+    """With one coefficient, its test and the model's are the same, so one sentence has both."""
+    fitted = conclusions.fitted
+    if fitted.r_squared is None or len(fitted.predictors) != 1 or not _tests_terms(conclusions):
+        return ""
+    [(term, [index])] = fitted.indices.items()
+    if term.is_product or isnan(p := conclusions.p_of(term)):
+        return ""
+    names = term.variables[0].own.name, fitted.frame.outcome.own.name
+    unclear = ("{} was not significantly associated with {}".format(*names),)
+    clause = (
+        _effect(conclusions, term)
+        if conclusions.is_clear(p)
+        else unclear + _figures(conclusions, index)
+    )
+    ends = conclusions.r_squared_interval
+    share = say(
+        "The model accounted for {share} of the variance, *R*² = {r2}{ends}.",
+        share=whole_percent(fitted.r_squared),
+        r2=share_of_variance(fitted.r_squared),
+        ends=interval_words(*ends, conclusions.confidence) if ends else "",
+    )
+    return joined(_sentence(clause), share)
 
 
 def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
@@ -232,12 +273,10 @@ def _test_words(conclusions: Conclusions, term: CodedTerm) -> Words:
 
 def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
     fitted = conclusions.fitted
-    # Through the origin, a slope's sign is not that of the association.
-    if not conclusions.claims or not fitted.frame.spec.intercept:
+    if not _tests_terms(conclusions):
         return
     tested = {t: p for t in fitted.terms if not isnan(p := conclusions.p_of(t))}
     products = [t for t, p in tested.items() if t.is_product and conclusions.is_clear(p)]
-    yield from (_curve(conclusions, term) for term in products if len(set(term.variables)) == 1)
     plain = [t for t in tested if not t.is_product and not any(map(t.is_part_of, products))]
     clear = [term for term in plain if conclusions.is_clear(tested[term])]
     clear.sort(key=lambda term: (-term.block, tested[term]))
@@ -254,7 +293,6 @@ def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
             name=variable.own.name,
             p=p_words(conclusions.p_by_variable[variable]),
         )
-    yield detectable_words(conclusions)
 
 
 def _others(clear: Sequence[CodedTerm], unclear: Sequence[CodedTerm]) -> str:
@@ -277,15 +315,25 @@ def _sentence(clause: Words) -> Words:
     return (f"T{str(first)[1:]}" if is_ours else first, *rest, ".")
 
 
-def _curve(conclusions: Conclusions, term: CodedTerm) -> Words:
-    variable, outcome = term.variables[0], conclusions.fitted.frame.outcome.own.name
-    return say(
-        "The relation of {x} with {y} was curved{test}. {turn}",
-        x=variable.own.name,
-        y=outcome,
-        test=_test_words(conclusions, term),
-        turn=turning_words(conclusions, variable),
-    )
+def _curves(conclusions: Conclusions) -> Iterator[Words]:
+    """One sentence on each variable that has powers, from its highest significant one."""
+    fitted = conclusions.fitted
+    powers = [t for t in fitted.terms if t.is_product and len(set(t.variables)) == 1]
+    powers = [t for t in powers if _tests_terms(conclusions) and not isnan(conclusions.p_of(t))]
+    for variable in dict.fromkeys(term.variables[0] for term in powers):
+        own = [term for term in powers if term.variables[0] is variable]
+        clear = [term for term in own if conclusions.is_clear(conclusions.p_of(term))]
+        term = clear[-1] if clear else own[0]
+        yield say(
+            "The relation of {x} with {y} was {curved}; for {name}{test}.",
+            x=variable.own.name,
+            y=fitted.frame.outcome.own.name,
+            curved="curved" if clear else "not significantly curved",
+            name=term.name,
+            test=_test_words(conclusions, term),
+        )
+        if clear:
+            yield turning_words(conclusions, variable)
 
 
 def _effect(conclusions: Conclusions, term: CodedTerm) -> Words:
