@@ -40,10 +40,10 @@ def freeze() -> Path:
     """The folder with the frozen program. This much also runs on Linux, where it can be tried."""
     work = emptied(WORK / "macos")
     python = prepare(WORK / "macos-tools", [PINS / "runtime.txt", PINS / "macos.txt"])
-    run(python, "-m", "pip", "install", "--no-deps", "--force-reinstall", *wheel.build())
+    run(python, "-I", "-m", "pip", "install", "--no-deps", "--force-reinstall", *wheel.build())
     (work / "info.json").write_text(json.dumps(info_plist()))
     step("Freezing")
-    run(python, "-m", "PyInstaller", "--noconfirm", SOURCES / "regdesk.spec", cwd=work)
+    run(python, "-I", "-m", "PyInstaller", "--noconfirm", SOURCES / "regdesk.spec", cwd=work)
     return work / "dist"
 
 

@@ -67,6 +67,13 @@ def autocorrelation(residuals: Floats) -> tuple[float, float]:
     return r, float(normal_below(-(r + 1 / n) * np.sqrt(n + 2)))
 
 
+def after_level_shift(residuals: Floats) -> Floats:
+    """A dummy for the rows after the one step that best accounts for the residuals."""
+    n, before = len(residuals), np.arange(1, len(residuals))
+    sums = np.cumsum(residuals - residuals.mean())[:-1]
+    return np.asarray(np.arange(n) > np.argmax(sums**2 / (before * (n - before))), dtype=np.float64)
+
+
 def trend_p(x: Floats, y: Floats) -> float:
     """Two-sided, of their correlation."""
     if len(x) < 3 or not x.std() * y.std() > 0:

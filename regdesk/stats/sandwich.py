@@ -93,8 +93,7 @@ def newey_west(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Vcov:
     for ends in np.array_split(np.arange(1, n + width), n // 10_000 + 1):
         windows = running[np.minimum(ends, n)] - running[np.maximum(ends - width, 0)]
         meat += windows.T @ windows / width
-    # Scores sum to 0, which shrinks the estimate by a known share (Kiefer and Vogelsang).
-    meat /= 1 - width / n + (width / n) ** 2 / 3
+    meat /= captured_share(model.residuals, width)
     df = min(1.5 * n / width, n - model.width, _effective_df(model))
     return Vcov(model.root @ root_of(meat), df, VcovKind.NEWEY_WEST)
 
@@ -108,6 +107,15 @@ def bandwidth(residuals: Floats) -> int:
     r = min(abs(_lag_one(residuals)), 0.97)
     andrews = 1.1447 * (4 * r**2 * n / (1 - r**2) ** 2) ** (1 / 3)
     return min(ceil(max(1.3 * sqrt(n), andrews)), max(n // 2, 1))
+
+
+def captured_share(residuals: Floats, width: int) -> float:
+    """Of the true variance, if each residual carries over a fixed part of the one before.
+
+    Bartlett's weights discount the lags, and the scores must sum to 0 (Kiefer and Vogelsang).
+    """
+    r, b = min(max(_lag_one(residuals), 0), 0.9), width / len(residuals)
+    return float((1 - 2 * r * (1 - r**width) / (width * (1 - r**2))) * (1 - b + b**2 / 3))
 
 
 def _effective_df(model: WorkingModel) -> float:

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 
 from regdesk.stats.clustered import cr2
 from regdesk.stats.design import Design
 from regdesk.stats.linear.case_statistics import case_statistics
 from regdesk.stats.linear.fit import least_squares
 from regdesk.stats.linear.inference import working_model
-from regdesk.stats.sandwich import bandwidth, hc3, newey_west
+from regdesk.stats.sandwich import bandwidth, captured_share, hc3, newey_west
 
 RANDOM = np.random.default_rng(3)
 GROUPS = RANDOM.permutation(np.repeat(np.arange(12), [1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 20]))
@@ -56,12 +57,19 @@ def test_newey_west_is_bartletts_sum_over_deleted_scores():
     oracle = sm.OLS(Y, sm.add_constant(X)).fit()
     scores = oracle.model.exog * oracle.get_influence().resid_press[:, None]
     lags = np.abs(np.subtract.outer(np.arange(70), np.arange(70)))
-    b = bandwidth(oracle.resid) / 70
-    weights = np.maximum(1 - lags / (70 * b), 0) / (1 - b + b**2 / 3)
+    width = bandwidth(oracle.resid)
+    weights = np.maximum(1 - lags / width, 0) / captured_share(oracle.resid, width)
     wanted = (
         oracle.normalized_cov_params @ scores.T @ weights @ scores @ oracle.normalized_cov_params
     )
     assert_allclose(newey_west(model).estimates(fit.coefficients).errors ** 2, wanted.diagonal())
+
+
+def test_the_captured_share_is_what_bartletts_weights_keep_of_a_long_series():
+    series = lfilter([1], [1, -0.6], np.random.default_rng(0).normal(size=50_000))
+    lags = np.abs(np.arange(-200, 201))
+    wanted = np.average(np.maximum(1 - lags / 10, 0), weights=0.6**lags)
+    assert captured_share(series, 10) == pytest.approx(wanted, abs=0.005)
 
 
 def test_sampling_weights_give_the_robust_errors_of_weighted_least_squares():

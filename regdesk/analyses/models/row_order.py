@@ -8,7 +8,7 @@ from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.stats.dependence import autocorrelation, beyond_curves, tamed
+from regdesk.stats.dependence import after_level_shift, autocorrelation, beyond_curves, tamed
 
 _TIME = re.compile(r"(?i)(?<![a-z])(year|yr|date|time|month|quarter|week|day|period|t)(?![a-z])")
 _NOTABLE, _CLEAR = 0.2, 0.005
@@ -71,6 +71,8 @@ def _unexplained(fitted: Fitted, residuals: Floats, others: list[Column]) -> Flo
     beside = (c for c in others if c.id in frame.spec.needed and not c.is_category)
     curves += [column.values[frame.rows[first]] for column in beside]
     stretches = [run for column in others for run in _stretches(column, frame.rows[first])]
+    # Two groups may have been listed one after the other, with no column to say so.
+    stretches.insert(0, after_level_shift(residuals[first]))
     return beyond_curves(residuals[first], curves, stretches[: 2 * room])
 
 

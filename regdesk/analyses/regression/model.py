@@ -25,7 +25,8 @@ from regdesk.work import Checkpoint, unwatched
 
 _DISTRUST = {
     SpreadFault.NONE: "",
-    SpreadFault.UNEQUAL: "the residuals' spread is unequal enough to move a standard error",
+    SpreadFault.UNEQUAL: "the residuals' spread is unequal",
+    SpreadFault.STRAY: "a finding would otherwise rest on one stray case",
     SpreadFault.WEIGHTS: "the weights do not behave as measures of precision",
 }
 

@@ -9,9 +9,10 @@ from regdesk.stats.dependence import variance_inflation
 from regdesk.stats.distributions import normal_below, t_two_sided
 from regdesk.stats.estimates import Estimates
 from regdesk.stats.linear.case_statistics import CaseStatistics
+from regdesk.stats.linear.fit import Fit
 from regdesk.stats.linear.inference import working_model
 from regdesk.stats.sandwich import WorkingModel
-from regdesk.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, stage, unwatched
 
 _TOO_SMALL, _TOO_LARGE = 1.15**2, 1 / 1.3**2
 """Ratios of the robust variance to the classical one."""
@@ -23,6 +24,8 @@ _P_STRAY = 0.001
 class SpreadFault(Enum):
     NONE = auto()
     UNEQUAL = auto()
+    STRAY = auto()
+    """The spread is equal but for one case, on which a finding would rest."""
     WEIGHTS = auto()
     """Heavier cases are not more precise, as with sampling weights."""
 
@@ -33,31 +36,37 @@ def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> S
         return SpreadFault.NONE
     if _grows_with_weight(cases):
         return SpreadFault.WEIGHTS
-    slopes = range(fit.intercepts, fit.parameters)
-    ratios, p = variance_inflation(_without_a_stray(cases), slopes, checkpoint)
-    too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
-    too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
-    return SpreadFault.UNEQUAL if (too_small | too_large).any() else SpreadFault.NONE
-
-
-def _without_a_stray(cases: CaseStatistics) -> WorkingModel:
-    """One stray case is no unequal spread, unless a finding would rest on that case alone."""
-    fit, model = cases.fit, working_model(cases)
+    model = working_model(cases)
+    if not _moves_an_error(model, fit, checkpoint):
+        return SpreadFault.NONE
+    # One stray case is no unequal spread.
     stray = int(np.nan_to_num(np.abs(cases.studentized_deleted)).argmax())
     if not fit.n * t_two_sided(cases.studentized_deleted[stray], fit.df - 1) < _P_STRAY:
-        return model
-    basis, freedom = model.basis(slice(stray, stray + 1))[0], 1 - cases.leverage[stray]
-    residual, pull = model.residuals[stray], fit.root @ basis
+        return SpreadFault.UNEQUAL
+    residuals = model.residuals.copy()
+    residuals[stray] /= abs(cases.studentized_deleted[stray])
+    if _moves_an_error(replace(model, residuals=residuals), fit, stage(checkpoint, 1, 1)):
+        return SpreadFault.UNEQUAL
+    return SpreadFault.STRAY if _makes_a_finding(cases, model, stray) else SpreadFault.NONE
+
+
+def _moves_an_error(model: WorkingModel, fit: Fit, checkpoint: Checkpoint) -> bool:
+    ratios, p = variance_inflation(model, range(fit.intercepts, fit.parameters), checkpoint)
+    too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
+    too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
+    return bool((too_small | too_large).any())
+
+
+def _makes_a_finding(cases: CaseStatistics, model: WorkingModel, case: int) -> bool:
+    """Whether some slope is significant with this case, and not without it."""
+    fit, freedom = cases.fit, 1 - cases.leverage[case]
+    residual, pull = model.residuals[case], fit.root @ model.basis(slice(case, case + 1))[0]
     s = np.sqrt(max(fit.residual_ss - residual**2 / freedom, 0) / (fit.df - 1))
     errors = s * np.sqrt(np.square(fit.root).sum(axis=1) + pull**2 / freedom)
     without = Estimates(fit.coefficients - pull * residual / freedom, errors, fit.df - 1)
     with_it = Estimates(fit.coefficients, fit.standard_errors, fit.df)
     holds_anyway = (without.p < 0.05) & (without.values * with_it.values > 0)
-    if ((with_it.p < 0.05) & ~holds_anyway)[fit.intercepts :].any():
-        return model
-    residuals = model.residuals.copy()
-    residuals[stray] = s * np.sqrt(freedom)
-    return replace(model, residuals=residuals)
+    return bool(((with_it.p < 0.05) & ~holds_anyway)[fit.intercepts :].any())
 
 
 def _grows_with_weight(cases: CaseStatistics) -> bool:

@@ -84,6 +84,7 @@ def test_a_series_gets_newey_west_but_rows_sorted_by_the_outcome_do_not():
     table = frame(200).rename(columns={"a": "x"})[["x", "y", "h"]]
     assert basis(table.sort_values("y")) != "serial"
     assert basis(table.sort_values(["h", "y"])) != "serial"
+    assert basis(table.assign(y=table.y + 15 * (table.index > 90))) != "serial"
 
 
 def test_survey_weights_never_inflate_n():
@@ -101,7 +102,7 @@ def test_one_stray_case_is_no_unequal_spread_unless_a_finding_rests_on_it():
     x, y = np.random.default_rng(4).normal(size=(2, 40))
     output = run(pd.DataFrame({"x": [*x, 4], "y": [*y, 15]}), "y", ["x"])
     assert output.table("Coefficients")["1|x"]["Sig."] < 0.05 < claims(output)["x"]["p"]
-    assert "changes the conclusion on x" in output.said("basis")
+    assert "one stray case. That changes the conclusion on x" in output.said("basis")
 
 
 def test_after_selection_nothing_is_claimed():

@@ -70,7 +70,8 @@ def method_words(model: Model) -> Words:
     if grounds.basis is Basis.ROBUST and model.trusted.frame.spec.rescaled:
         return "The weights were treated as sampling weights, with robust (HC3) standard errors."
     if grounds.basis is Basis.ROBUST:
-        return "Robust (HC3) standard errors allowed for unequal variance."
+        why = say(", because {because}", because=grounds.because) if grounds.because else ""
+        return say("Standard errors are robust (HC3){why}.", why=why)
     if grounds.basis is Basis.SELECTED:
         return "Because the data chose the predictors, no tests are reported."
     return ""
