@@ -12,7 +12,7 @@ from regdesk.stats.dependence import after_level_shift, autocorrelation, beyond_
 
 _TIME = re.compile(r"(?i)(?<![a-z])(year|yr|date|time|month|quarter|week|day|period|t)(?![a-z])")
 _NOTABLE, _CLEAR = 0.2, 0.005
-_FEWEST, _ENOUGH = 12, 20_000
+_FEWEST, _LONG, _ENOUGH = 12, 60, 20_000
 _MOST_CURVES, _MOST_RUNS = 20, 24
 
 
@@ -71,8 +71,9 @@ def _unexplained(fitted: Fitted, residuals: Floats, others: list[Column]) -> Flo
     beside = (c for c in others if c.id in frame.spec.needed and not c.is_category)
     curves += [column.values[frame.rows[first]] for column in beside]
     stretches = [run for column in others for run in _stretches(column, frame.rows[first])]
-    # Two groups may have been listed one after the other, with no column to say so.
-    stretches.insert(0, after_level_shift(residuals[first]))
+    if len(residuals) >= _LONG:
+        # Two groups may have been listed one after the other, with no column to say so.
+        stretches.insert(0, after_level_shift(residuals[first]))
     return beyond_curves(residuals[first], curves, stretches[: 2 * room])
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regdesk.stats.dependence import variance_inflation
 from regdesk.stats.distributions import normal_below, t_two_sided
@@ -37,7 +38,8 @@ def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> S
     if _grows_with_weight(cases):
         return SpreadFault.WEIGHTS
     model = working_model(cases)
-    if not _moves_an_error(model, fit, checkpoint):
+    moved = _moved_errors(model, fit, checkpoint)
+    if not moved.any():
         return SpreadFault.NONE
     # One stray case is no unequal spread.
     stray = int(np.nan_to_num(np.abs(cases.studentized_deleted)).argmax())
@@ -45,20 +47,21 @@ def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> S
         return SpreadFault.UNEQUAL
     residuals = model.residuals.copy()
     residuals[stray] /= abs(cases.studentized_deleted[stray])
-    if _moves_an_error(replace(model, residuals=residuals), fit, stage(checkpoint, 1, 1)):
+    if _moved_errors(replace(model, residuals=residuals), fit, stage(checkpoint, 1, 1)).any():
         return SpreadFault.UNEQUAL
-    return SpreadFault.STRAY if _makes_a_finding(cases, model, stray) else SpreadFault.NONE
+    made = _findings_made_by(stray, cases, model)
+    return SpreadFault.STRAY if (made & moved).any() else SpreadFault.NONE
 
 
-def _moves_an_error(model: WorkingModel, fit: Fit, checkpoint: Checkpoint) -> bool:
+def _moved_errors(model: WorkingModel, fit: Fit, checkpoint: Checkpoint) -> NDArray[np.bool_]:
     ratios, p = variance_inflation(model, range(fit.intercepts, fit.parameters), checkpoint)
     too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
     too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
-    return bool((too_small | too_large).any())
+    return np.asarray(too_small | too_large)
 
 
-def _makes_a_finding(cases: CaseStatistics, model: WorkingModel, case: int) -> bool:
-    """Whether some slope is significant with this case, and not without it."""
+def _findings_made_by(case: int, cases: CaseStatistics, model: WorkingModel) -> NDArray[np.bool_]:
+    """The slopes that are significant with this case, and not without it."""
     fit, freedom = cases.fit, 1 - cases.leverage[case]
     residual, pull = model.residuals[case], fit.root @ model.basis(slice(case, case + 1))[0]
     s = np.sqrt(max(fit.residual_ss - residual**2 / freedom, 0) / (fit.df - 1))
@@ -66,7 +69,7 @@ def _makes_a_finding(cases: CaseStatistics, model: WorkingModel, case: int) -> b
     without = Estimates(fit.coefficients - pull * residual / freedom, errors, fit.df - 1)
     with_it = Estimates(fit.coefficients, fit.standard_errors, fit.df)
     holds_anyway = (without.p < 0.05) & (without.values * with_it.values > 0)
-    return bool(((with_it.p < 0.05) & ~holds_anyway)[fit.intercepts :].any())
+    return np.asarray((with_it.p < 0.05) & ~holds_anyway)[fit.intercepts :]
 
 
 def _grows_with_weight(cases: CaseStatistics) -> bool:
