@@ -17,7 +17,7 @@ _QT_PLUGINS = re.compile(
     r"|wayland-decoration-client/.*|wayland-shell-integration/libxdg-shell\.so"
 )
 UNUSED_PACKAGES = (
-    *(f"scipy/{name}" for name in ("cluster", "datasets", "io", "odr", "signal", "stats")),
+    *(f"scipy/{name}" for name in ("cluster", "datasets", "io", "odr", "signal")),
     *("numpy/distutils", "pyqtgraph/examples", "pyqtgraph/opengl", "bin"),
 )
 UNUSED_STANDARD = (

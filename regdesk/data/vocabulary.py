@@ -7,6 +7,8 @@ from typing import Any
 
 from regdesk.bundled import resource
 
+_VARIANTS = str.maketrans("’´_", "'' ")
+
 
 @cache
 def word_lists() -> dict[str, Any]:
@@ -22,7 +24,7 @@ def pattern_of(table: str, *lists: str) -> re.Pattern[str]:
 
 def plain(text: str) -> str:
     """As the lists spell it."""
-    return " ".join(text.lower().replace("’", "'").replace("´", "'").split()).strip(" .:=*()[]")
+    return " ".join(text.lower().translate(_VARIANTS).split()).strip(" .:=*()[]")
 
 
 def says_no_answer(text: str, *also: str) -> bool:
@@ -34,4 +36,5 @@ def says_no_answer(text: str, *also: str) -> bool:
 
 
 def stands_for_no_number(text: str) -> bool:
-    return says_no_answer(text, "excuses", "absences")
+    is_a_symbol = pattern_of("missing", "symbols").fullmatch(text.lower())
+    return bool(is_a_symbol) or says_no_answer(text, "excuses", "absences")

@@ -21,8 +21,9 @@ from regdesk.files.encodings import encoding_of
 from regdesk.files.imported import Decisions, Misread
 from regdesk.files.limits import check_size
 from regdesk.files.recognition import DAMAGED, Format
-from regdesk.files.spss_dictionary import Dictionary, read_dictionary
-from regdesk.files.table.entries import Entries, kind_of_words
+from regdesk.files.spss_cases import read_numbers
+from regdesk.files.spss_dictionary import SpssDictionary, read_dictionary
+from regdesk.files.table.entries import RawColumn, kind_of_words
 from regdesk.files.table.gathering import Gatherer, reworded, stretches
 from regdesk.files.table.notations import reading_of
 from regdesk.work import Checkpoint, Refusal, stage
@@ -36,7 +37,8 @@ _READERS: dict[Format, Any] = {
 }
 _BYTE_FOR_BYTE = "ISO-8859-1"
 """Told this, the library passes on each byte as it is. Else one bad byte fails the whole file."""
-_CELLS_AT_A_TIME = 30_000_000
+MANY_NUMBERS = 200_000
+_CELLS_AT_A_TIME = 8_000_000
 """The library makes an object of each cell, four times the size of its number."""
 
 
@@ -117,7 +119,8 @@ def read_labelled(
         encoding = _BYTE_FOR_BYTE if as_bytes else None
         return _read(kind, _Watched(file, size, watch), encoding=encoding, **options)
 
-    stored = _variables(read, stage(checkpoint, 0, 0.9), glimpse)
+    spss = file if kind is Format.SPSS else None
+    stored = _variables(read, spss, stage(checkpoint, 0, 0.9), glimpse)
     dictionary = _dictionary(file, kind)
     encoding = _encoding(dictionary, stored, decisions) if as_bytes else None
     columns = []
@@ -136,25 +139,31 @@ def read_labelled(
     return Dataset(tuple(columns), weight=weight)
 
 
-def _variables(read: Callable[..., Any], checkpoint: Checkpoint, glimpse: bool) -> list[_Stored]:
+def _variables(
+    read: Callable[..., Any], spss: BinaryIO | None, checkpoint: Checkpoint, glimpse: bool
+) -> list[_Stored]:
     _, about = read(stage(checkpoint, 0, 0), metadataonly=True)
     names, rows = about.column_names, about.number_rows or 0
     check_size(rows, len(names))
-    step = max(1, _CELLS_AT_A_TIME // max(rows, 1))
-    stored: list[_Stored] = []
-    for start in range(0, len(names), step):
-        some = names[start : start + step]
-        watch = stage(checkpoint, start / len(names), (start + len(some)) / len(names))
+    cells: dict[str, Cells] = {}
+    numeric = [name for name in names if about.readstat_variable_types[name] != "string"]
+    if spss and not glimpse and rows * len(numeric) > MANY_NUMBERS:
+        numbers = read_numbers(spss, rows, stage(checkpoint, 0, len(numeric) / len(names)))
+        cells.update(zip(numeric, map(Cells.of_numbers, numbers or ()), strict=False))
+    rest, step = [name for name in names if name not in cells], _CELLS_AT_A_TIME // max(rows, 1) + 1
+    for start in range(0, len(rest), step):
+        some = rest[start : start + step]
+        watch = stage(checkpoint, len(cells) / len(names), (len(cells) + len(some)) / len(names))
         options = {"usecols": some} if len(some) < len(names) else {}
-        values, about = read(stage(watch, 0, 0.8), row_limit=1000 if glimpse else 0, **options)
+        values, _ = read(stage(watch, 0, 0.8), row_limit=1000 if glimpse else 0, **options)
         for done, name in enumerate(some):
             watch(0.8 + 0.2 * done / len(some))
-            stored.append(_stored(len(stored), name, values.pop(name), about))
-    if not stored or not len(stored[0].column.cells):
+            cells[name] = _cells(values.pop(name))
+    if not cells or not (found := min(map(len, cells.values()))):
         raise Refusal("It has no cases. Check that it was saved with its data.")
-    if not glimpse and len(stored[0].column.cells) < rows:
+    if not glimpse and found < rows:
         raise Refusal(DAMAGED)
-    return stored
+    return [_stored(place, name, cells[name], about) for place, name in enumerate(names)]
 
 
 def _read(kind: Format, file: _Watched, **options: Any) -> Any:
@@ -184,7 +193,7 @@ def _read(kind: Format, file: _Watched, **options: Any) -> Any:
     return found
 
 
-def _stored(place: int, name: str, values: list[Any], about: Any) -> _Stored:
+def _stored(place: int, name: str, cells: Cells, about: Any) -> _Stored:
     labels = {
         key if isinstance(key, str) else float(key): label
         for key, label in about.variable_value_labels.get(name, {}).items()
@@ -192,14 +201,14 @@ def _stored(place: int, name: str, values: list[Any], about: Any) -> _Stored:
     missing = _missing_codes(about.missing_ranges.get(name, []))
     label = about.column_names_to_labels.get(name) or ""
     return _Stored(
-        Column(place, name, Kind.SCALE, _cells(values), label, labels, missing_codes=missing),
+        Column(place, name, Kind.SCALE, cells, label, labels, missing_codes=missing),
         about.readstat_variable_types[name] == "string",
         about.original_variable_types.get(name) or "",
         about.variable_measure.get(name),
     )
 
 
-def _dictionary(file: BinaryIO, kind: Format) -> Dictionary:
+def _dictionary(file: BinaryIO, kind: Format) -> SpssDictionary:
     if kind is Format.SPSS:
         try:
             return read_dictionary(file)
@@ -207,10 +216,10 @@ def _dictionary(file: BinaryIO, kind: Format) -> Dictionary:
             raise Refusal(DAMAGED) from None
     file.seek(0)
     is_unicode = re.match(rb"<stata_dta><header><release>(11[89]|12\d)", file.read(40))
-    return Dictionary([], 0, "utf_8" if is_unicode else None)
+    return SpssDictionary([], 0, "utf_8" if is_unicode else None)
 
 
-def _encoding(dictionary: Dictionary, stored: list[_Stored], decisions: Decisions) -> str:
+def _encoding(dictionary: SpssDictionary, stored: list[_Stored], decisions: Decisions) -> str:
     if dictionary.encoding and not decisions.requested.encoding:
         return dictionary.encoding
     texts = (text for variable in stored for text in _texts(variable.column) if not text.isascii())
@@ -271,7 +280,7 @@ def _amounts_in(text: Cells) -> Cells | None:
     """One stray word makes SPSS or Stata import a whole column of measurements as text."""
     if len(text.words) <= 12:
         return None
-    entries = Entries(replace(text, numbers=np.full(len(text), np.nan)), lambda: None)
+    entries = RawColumn(replace(text, numbers=np.full(len(text), np.nan)), lambda: None)
     reading = reading_of(entries, None)
     if reading is None or reading.kind is not Kind.SCALE or any(n.serious for n in reading.notes):
         return None

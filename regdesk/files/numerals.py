@@ -26,6 +26,7 @@ _POWERS = {"k": 3, "K": 3, "m": 6, "M": 6, "bn": 9, "B": 9}
 """After money alone, as in $50k: 5m is five metres."""
 # Only these may touch their number, so that 4th and 2B stay words.
 _MEASURES = (
+    r"(?i:years\ old|y/?o)|"
     r"[kmµμnc]?[gm]|[mµμdc]?[lL]|[mµμ]?s|secs?|mins?|h|hrs?|y|yrs?|years?|days?|lbs?|oz|ft|in|mi"
     r"|°[CF]?|k?Hz|k?W|kWh|k?cal|mmHg|bpm|ppm|mph|km/h|m/s|c?m\d"
     r"|(?i:kgs?|[cmk]m|m[gl]|lbs?|oz|ft|hrs?|mins?|secs?|yrs?|years?|days?|kcal|mmhg|bpm|mph|kwh)"
@@ -48,7 +49,7 @@ _CLOCK = re.compile(rf"(-?\d{{1,6}}):{_SIXTIETHS}(?::{_SIXTIETHS})?(?: ?([AaPp])
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d\d)M([\d.]+)S")
 """As an OpenDocument sheet holds a time of 24 hours or more."""
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
+ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'"})
 
 
@@ -104,7 +105,7 @@ def read_numeral(text: str) -> Numeral | None:
     text = text.removeprefix("'")
     if ",-" in text or ".-" in text:
         text = _NO_CENTS.sub("00", text)
-    if layout := _layout_of(text.encode().translate(_ALL_ONES)):
+    if layout := _layout_of(text.encode().translate(ALL_ONES)):
         return _read_by_layout(text, layout)
     if "-" in text and (found := _ACCOUNTING_ZERO.fullmatch(text)):
         return Numeral(0.0, 0.0, found[1] or found[2])
@@ -138,7 +139,7 @@ class _Layout(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _layout_of(pattern: bytes) -> _Layout | None:
-    """With every digit a 1, a million prices come in a dozen patterns."""
+    """Of a text whose digits have all been made 1."""
     if not (found := _WITH_SIGNS_AND_UNITS.fullmatch(pattern.decode())):
         return None
     signs = "".join(found.group("before", "between", "after", "last")).replace(" ", "")

@@ -44,6 +44,7 @@ _OTHER_THINGS = (
     (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ", "a compressed archive", "Unpack it first."),
     (rb"RD[XA]\d\n|X\n\x00\x00", "a file of R's", f"In R, {_SAVE_AS}"),
     (rb"PAR1|SQLite format", "a database", f"In the program that made it, {_SAVE_AS}"),
+    (rb"(?s).{40}ASCII SPSS PORT", "a portable SPSS file", "In SPSS or PSPP, save it as .sav."),
     (rb"HEADER RECORD\*", "a SAS transport file", "Save it as .sas7bdat or CSV, and open that."),
     (
         rb"(?i)(\xef\xbb\xbf)?\s*(<(!doctype|html|\?xml|table|head|meta|style|div)|MIME-Version)",

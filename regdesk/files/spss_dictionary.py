@@ -1,4 +1,4 @@
-"""What the head of an SPSS file says that pyreadstat does not pass on: its weight and encoding."""
+"""What the head of an SPSS file says that pyreadstat does not pass on, such as its weight."""
 
 import codecs
 import io
@@ -13,14 +13,17 @@ _UTF_8_CODE_PAGE = 65001
 
 
 @dataclass
-class Dictionary:
+class SpssDictionary:
     number_slots: list[int]
     """Where each numeric variable stands among a case's slots of eight bytes, counted from 1."""
     weight_slot: int
     encoding: str | None = None
+    slots: int = 0
+    """How many a case has."""
+    cases_at: int = 0
 
 
-def read_dictionary(file: BinaryIO) -> Dictionary:
+def read_dictionary(file: BinaryIO) -> SpssDictionary:
     file.seek(_LAYOUT_AT)
     order = "<" if file.read(1) != b"\0" else ">"
 
@@ -31,15 +34,15 @@ def read_dictionary(file: BinaryIO) -> Dictionary:
         file.seek(count, io.SEEK_CUR)
 
     file.seek(_WEIGHT_AT)
-    found, slot = Dictionary([], integers(1)[0]), 0
+    found = SpssDictionary([], integers(1)[0])
     file.seek(_HEADER_BYTES)
     while True:
         (record,) = integers(1)
         if record == _VARIABLE:
-            slot += 1
+            found.slots += 1
             width, has_label, missing = struct.unpack(f"{order}3i16x", file.read(28))
             if width == 0:
-                found.number_slots.append(slot)
+                found.number_slots.append(found.slots)
             skip((_padded(integers(1)[0], 4) if has_label else 0) + 8 * abs(missing))
         elif record == _VALUE_LABELS:
             for _ in range(integers(1)[0]):
@@ -51,6 +54,7 @@ def read_dictionary(file: BinaryIO) -> Dictionary:
             subtype, size, count = integers(3)
             found.encoding = _encoding_in(file, subtype, size * count, order) or found.encoding
         else:
+            found.cases_at = file.tell() + 4
             return found
 
 

@@ -32,7 +32,7 @@ from regdesk.files.recognition import DAMAGED, PROTECTED
 from regdesk.files.sheet_source import formula_columns, refuse_far_cell
 from regdesk.files.table.building import EMPTY, build_table
 from regdesk.files.table.gathering import Gatherer, gathered
-from regdesk.files.table.heading import HEAD_ROWS, Heading, find_heading
+from regdesk.files.table.heading import HEAD_ROWS, TableHead, find_heading
 from regdesk.work import Checkpoint, Refusal, stage
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ _DATA = re.compile(r"(raw ?)?(data(set)?|daten|datos|dados|dati|données)", re.I
 @dataclass(frozen=True)
 class _Sheet:
     cells: CalamineSheet
-    heading: Heading
+    heading: TableHead
     is_pivot: bool
 
     @property
@@ -94,7 +94,7 @@ def read_workbook(
 
 def _read_sheet(
     file: BinaryIO, is_small: bool, decisions: Decisions, checkpoint: Checkpoint, glimpse: bool
-) -> tuple[list[Cells], Heading]:
+) -> tuple[list[Cells], TableHead]:
     book = _patiently(partial(_open, file), checkpoint)
     sheet = _choose_sheet(file, book, is_small, decisions, stage(checkpoint, 0, 0.6))
     heading = sheet.heading
@@ -113,7 +113,7 @@ def _note_formulas(
     file: BinaryIO,
     sheet: CalamineSheet,
     columns: list[Cells],
-    heading: Heading,
+    heading: TableHead,
     decisions: Decisions,
 ) -> None:
     """A program that writes a formula leaves it empty, or 0, for a spreadsheet to work out."""
@@ -227,7 +227,7 @@ def _head(sheet: CalamineSheet, count: int) -> list[list[Cell]]:
 
 
 def _columns(
-    sheet: CalamineSheet, heading: Heading, checkpoint: Checkpoint, glimpse: bool
+    sheet: CalamineSheet, heading: TableHead, checkpoint: Checkpoint, glimpse: bool
 ) -> list[Cells]:
     rows = islice(_rows(sheet), heading.first_case_row, None)
     gatherers = [Gatherer(sheet.height) for _ in range(sheet.width)]
@@ -283,7 +283,7 @@ def _merged_ranges(book: CalamineWorkbook, name: str, checkpoint: Checkpoint) ->
 
 
 def _fill_merged(
-    columns: list[Cells], ranges: list[_Range], heading: Heading, decisions: Decisions
+    columns: list[Cells], ranges: list[_Range], heading: TableHead, decisions: Decisions
 ) -> None:
     """A group's name merged down beside its cases belongs to each of them."""
     sources: dict[int, Rows] = {}

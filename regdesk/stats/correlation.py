@@ -18,7 +18,7 @@ from regdesk.stats.distributions import normal_quantile, normal_two_sided, t_two
 from regdesk.stats.scores import Places, counts_among, places_of, ranks_of, standardize, varies
 from regdesk.work import Checkpoint
 
-Pair = tuple[int, int]
+IndexPair = tuple[int, int]
 
 MOST_EXACT = 10
 """Up to this many cases, the test of a rank correlation is exact."""
@@ -73,7 +73,7 @@ def pearson_r(x: Floats, y: Floats, counts: Floats | None = None) -> float:
 
 def pearson(
     columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
-) -> dict[Pair, Coefficient]:
+) -> dict[IndexPair, Coefficient]:
     n, sums, squares, products = _pairwise_sums(columns, counts, checkpoint)
     spread = squares - sums**2 / np.where(n > 0, n, 1)
     found = {}
@@ -96,7 +96,7 @@ SPEARMAN_Z_VARIANCE = 1.06
 
 def spearman(
     columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
-) -> dict[Pair, Coefficient]:
+) -> dict[IndexPair, Coefficient]:
     @cache
     def whole(column: int) -> Floats:
         return _centred_ranks(places[column], counts)
@@ -123,7 +123,7 @@ def spearman(
 
 def kendall(
     columns: Sequence[Floats], checkpoint: Checkpoint, counts: Floats | None = None
-) -> dict[Pair, Coefficient]:
+) -> dict[IndexPair, Coefficient]:
     pairs = _complete_pairs(columns, _places(columns, checkpoint), counts, checkpoint)
     return {pair: _tau_b(x, y, own) for pair, x, y, own in pairs}
 
@@ -207,7 +207,7 @@ def _complete_pairs(
     places: Sequence[Places],
     counts: Floats | None,
     checkpoint: Checkpoint,
-) -> Iterator[tuple[Pair, Places, Places, Floats | None]]:
+) -> Iterator[tuple[IndexPair, Places, Places, Floats | None]]:
     present = [~np.isnan(column) for column in columns]
     pairs = list(combinations(range(len(columns)), 2))
     for done, (i, j) in enumerate(pairs):

@@ -17,7 +17,7 @@ _ON_EDGE = 1e-9
 
 
 @dataclass(frozen=True)
-class Box:
+class TukeyBox:
     """Tukey's box plot. The whiskers reach the last values within 1.5 box lengths of the box."""
 
     low_whisker: float
@@ -130,7 +130,7 @@ class Tally:
         return self._at(depth), self.percentile(50), self._at(self.n + 1 - depth)
 
     @property
-    def box(self) -> Box:
+    def box(self) -> TukeyBox:
         low, median, high = self.hinges
         reach = 1.5 * (high - low)
         # A value that lies on a fence must not fall outside it by rounding.
@@ -138,7 +138,7 @@ class Tally:
         first = np.searchsorted(self.values, low - reach)
         last = np.searchsorted(self.values, high + reach, side="right") - 1
         whiskers = min(float(self.values[first]), low), max(float(self.values[last]), high)
-        return Box(whiskers[0], low, median, high, whiskers[1])
+        return TukeyBox(whiskers[0], low, median, high, whiskers[1])
 
     def bin_edges(self, groups: int = 1) -> Floats:
         """Equal bins with round limits, for a histogram of the cases or of each of some groups."""

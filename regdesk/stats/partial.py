@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, Pair, cosine, tested
+from regdesk.stats.correlation import SPEARMAN_Z_VARIANCE, Coefficient, IndexPair, cosine, tested
 from regdesk.stats.design import Design, Floats
 from regdesk.stats.qr import qr_factor, r_factor
 from regdesk.stats.scores import counts_among, places_of, ranks_of
@@ -33,7 +33,7 @@ def partials(
     checkpoint: Checkpoint,
     ranked: bool = False,
     counts: Floats | None = None,
-) -> dict[Pair, Partial]:
+) -> dict[IndexPair, Partial]:
     """For each pair, on the cases that have both."""
     present = [~np.isnan(column) for column in columns]
     whole = [i for i, has in enumerate(present) if has.all()]

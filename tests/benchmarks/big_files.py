@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 
 FOLDER = Path(tempfile.gettempdir(), "regdesk-benchmarks")
 
@@ -27,6 +28,19 @@ def frame(rows, predictors=20, messy=False):
     return table.round(6)
 
 
+def ordinary_file(rows):
+    """The plain file, but for a column of prices and one of dates that start with the day."""
+    path = FOLDER / f"{rows}-ordinary.csv"
+    if not path.exists():
+        dice, table = np.random.default_rng(rows), frame(rows)
+        days = pd.date_range("2015-01-01", periods=3000).strftime("%d/%m/%Y")
+        table["x1"] = [f"${price:,.2f}" for price in dice.uniform(0, 50_000, rows)]
+        table["x2"] = dice.choice(days, rows)
+        FOLDER.mkdir(exist_ok=True)
+        table.to_csv(path, index=False, float_format="%.6f")
+    return path
+
+
 def big_file(rows, predictors=20, messy=False, suffix=".csv"):
     path = FOLDER / f"{rows}x{predictors}{'-messy' * messy}{suffix}"
     if not path.exists():
@@ -34,6 +48,8 @@ def big_file(rows, predictors=20, messy=False, suffix=".csv"):
         draft = path.with_stem("draft")
         if suffix == ".csv":
             frame(rows, predictors, messy).to_csv(draft, index=False, float_format="%.6f")
+        elif suffix == ".sav":
+            pyreadstat.write_sav(frame(rows, predictors, messy), draft, row_compress=True)
         else:
             frame(rows, predictors, messy).to_excel(draft, index=False, engine="xlsxwriter")
         draft.rename(path)

@@ -1,14 +1,20 @@
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
 
 from regdesk.data.column import Kind, MissingCodes
+from regdesk.data.findings import findings_for
 from regdesk.files import labelled
 from regdesk.files.reading import read_file
+from regdesk.files.writing import write_file
+from regdesk.work import Refusal, unwatched
 from tests.files.opening import entries, table
+from tests.tables import dataset
 
 FOLDER = Path(__file__).parent / "cases"
 
@@ -65,6 +71,31 @@ def test_a_large_file_is_read_some_columns_at_a_time(monkeypatch):
     assert imported.data.named("wellbeing").missing_codes.ranges == ((-9, -1),)
 
 
+@pytest.mark.parametrize("how", [{}, {"row_compress": True}, {"compress": True}])
+def test_a_large_spss_file_holds_what_was_written_and_a_cut_one_is_refused(tmp_path, how):
+    dice, rows, path = np.random.default_rng(1), 40_001, tmp_path / "large.sav"
+    frame = pd.DataFrame({"note": dice.choice(["a", "a longer one", "b" * 300], rows)})
+    for n in range(3):
+        frame[f"exact{n}"] = np.where(dice.random(rows) < 0.1, np.nan, dice.normal(size=rows))
+        frame[f"whole{n}"] = dice.integers(-120, 170, rows).astype(float)
+    pyreadstat.write_sav(frame, path, **how)
+    data = read_file(path).data
+    for name in frame.columns[1:]:
+        np.testing.assert_array_equal(data.named(name).cells.numbers, frame[name])
+    assert entries(data.named("note")) == frame["note"].tolist()
+    path.write_bytes(path.read_bytes()[:-9000])
+    with pytest.raises(Refusal, match="damaged"):
+        read_file(path)
+
+
+def test_names_with_combining_marks_and_the_weight_survive_saving(tmp_path):
+    columns = {"नगर": ["a", "b"], "शिक्षा": [1, 2], "น้ำหนัก": [3, 4]}
+    data = replace(dataset(**columns), weight=2)
+    write_file(data, tmp_path / "saved.sav", unwatched)
+    again = read_file(tmp_path / "saved.sav").data
+    assert ([c.name for c in again.columns], again.weight) == (list(columns), 2)
+
+
 def test_cancelling_is_not_mistaken_for_damage():
     def stop(_share):
         raise KeyboardInterrupt
@@ -79,6 +110,15 @@ def test_amounts_stored_as_text_or_left_nominal_are_scales(tmp_path):
     pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_measure={"left": "nominal"})
     text, left = read_file(tmp_path / "a.sav").data.columns
     assert (text.kind, entries(text), left.kind) == (Kind.SCALE, [*amounts[:-1], None], Kind.SCALE)
+
+
+def test_no_opinion_is_missing_beyond_a_scale_and_not_in_its_middle(tmp_path):
+    frame = pd.DataFrame({"middle": [1, 2, 3, 4, 5] * 3, "beyond": [1, 2, 3, 4, 5] * 3})
+    labels = {"middle": {1: "Low", 3: "No opinion"}, "beyond": {1: "Low", 5: "No opinion"}}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    data = read_file(tmp_path / "a.sav").data
+    assert [column.missing.sum() for column in data.columns] == [0, 3]
+    assert not any(finding.serious for finding in findings_for(data))
 
 
 def test_one_code_without_a_label_makes_no_scale(tmp_path):

@@ -114,7 +114,7 @@ def test_what_spss_has_no_room_for_is_neither_lost_nor_used(tmp_path):
     assert (entries(x)[:2], entries(text)[:2]) == ([1, None], [None, "forty"])
     assert y.missing.tolist() == [True] * 4 + [False]
     assert z.categories.names == ("low", "mid", "high")
-    assert w.categories.names == ("a", "é" * 300)
+    assert set(w.cells.words[w.cells.codes[~w.missing]]) == {"a", "é" * 300}
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

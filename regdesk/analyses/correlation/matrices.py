@@ -8,7 +8,7 @@ from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.correlation.measures import Measure
 from regdesk.data.cells import Floats, Mask
 from regdesk.stats import correlation
-from regdesk.stats.correlation import Coefficient, Pair
+from regdesk.stats.correlation import Coefficient, IndexPair
 from regdesk.stats.partial import Partial, partials
 from regdesk.work import Checkpoint, stage
 
@@ -35,9 +35,9 @@ PARTIAL_SPEARMAN = CorrelationKind(
 @dataclass(frozen=True)
 class Matrix:
     method: CorrelationKind
-    pairs: Mapping[Pair, Coefficient]
+    pairs: Mapping[IndexPair, Coefficient]
     """The lower-numbered variable of each pair is first."""
-    partials: Mapping[Pair, Partial] = field(default_factory=dict)
+    partials: Mapping[IndexPair, Partial] = field(default_factory=dict)
 
     def between(self, i: int, j: int) -> Coefficient:
         return self.pairs[min(i, j), max(i, j)]
@@ -48,14 +48,14 @@ class Matrix:
         sizes = [found.n for found in self.pairs.values()]
         return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
 
-    def df(self, pair: Pair) -> int:
+    def df(self, pair: IndexPair) -> int:
         return self.partials[pair].df if self.partials else self.pairs[pair].n - 2
 
-    def tested(self) -> list[Pair]:
+    def tested(self) -> list[IndexPair]:
         """Those that have a test, from the strongest down."""
         return [pair for pair in self.strongest() if not math.isnan(self.pairs[pair].p)]
 
-    def strongest(self) -> list[Pair]:
+    def strongest(self) -> list[IndexPair]:
         """The pairs that have a correlation, from the strongest down."""
         known = (pair for pair, found in self.pairs.items() if abs(found.r) >= 0)
         return sorted(known, key=lambda pair: -abs(self.pairs[pair].r))

@@ -33,7 +33,7 @@ from regdesk.data.phrases import listed
 from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, CaseCount, Level, Notice, Text
 from regdesk.results.wording import joined
-from regdesk.stats.correlation import MOST_EXACT, Pair
+from regdesk.stats.correlation import MOST_EXACT, IndexPair
 from regdesk.work import Checkpoint, Refusal
 
 MOST_VARIABLES = 50
@@ -146,10 +146,10 @@ def _undefined(
 ) -> Iterator[Notice]:
     """Why a table shows dots."""
 
-    def lacking(matrix: Matrix) -> list[Pair]:
+    def lacking(matrix: Matrix) -> list[IndexPair]:
         return [pair for pair, found in matrix.pairs.items() if math.isnan(found.r)]
 
-    def named(pairs: Sequence[Pair]) -> str:
+    def named(pairs: Sequence[IndexPair]) -> str:
         return listed((" with ".join(measures[i].name for i in pair) for pair in pairs), most=4)
 
     for flat in (measure for measure in measures if not measure.varies):

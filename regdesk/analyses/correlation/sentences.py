@@ -17,7 +17,7 @@ from regdesk.analyses.correlation.tables import apa_table
 from regdesk.results.blocks import Role, SharedTable, Text, WriteUp
 from regdesk.results.table import Table
 from regdesk.results.wording import Words, joined, say
-from regdesk.stats.correlation import Pair
+from regdesk.stats.correlation import IndexPair
 
 MOST_READ = 3
 _MOST_WRITTEN = 10
@@ -61,7 +61,7 @@ def partial_reading(
 ) -> Text:
     """The pairs that change most when the controls are held constant."""
 
-    def change(pair: Pair) -> float:
+    def change(pair: IndexPair) -> float:
         return abs(held.pairs[pair].r - plain.pairs[pair].r)
 
     pairs = sorted(held.tested(), key=change, reverse=True)[:MOST_READ]
@@ -142,7 +142,11 @@ def write_up(
 
 
 def _sentence(
-    matrix: Matrix, pair: Pair, measures: Sequence[Measure], controls: str, options: Correlation
+    matrix: Matrix,
+    pair: IndexPair,
+    measures: Sequence[Measure],
+    controls: str,
+    options: Correlation,
 ) -> Words:
     found, method = matrix.pairs[pair], matrix.method
     opening = f"Controlling for {controls}, the" if matrix.partials else "The"

@@ -128,8 +128,9 @@ def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> Write
     i, j = crossing.standout
     row, rest = crossing.counts[i], np.delete(crossing.counts, i, axis=0).sum(axis=0)
     down, across = crossing.down, crossing.across
+    is_one_of_two = len(down.names) == 2
     shares = say(
-        "{title} was {event} for {share} of cases in the {group} group of {by}, compared with "
+        "{title} was {event} for {share} of cases where {by} was {group}, compared with "
         "{other} {others}.",
         title=across.title,
         event=quoted(across.names[j]),
@@ -137,9 +138,7 @@ def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> Write
         group=quoted(down.names[i]),
         by=down.title,
         other=percent(rest[j] / rest.sum()),
-        others=f"in the {quoted(down.names[1 - i])} group"
-        if len(down.names) == 2
-        else "of the rest",
+        others=f"where it was {quoted(down.names[1 - i])}" if is_one_of_two else "of the rest",
     )
     return WriteUp(
         "write-up",
@@ -189,10 +188,10 @@ def _odds_sentence(crossing: Crossing, confidence: float) -> Words:
     faced = _facing(crossing)
     odds = contingency.odds_ratio(faced.counts, confidence / 100)
     return say(
-        "The odds ratio of {outcome}, for {top} relative to {bottom}, was {ratio}{interval}.",
-        outcome=quoted(faced.across.names[0]),
+        "The odds of {outcome} were {ratio} times as high where {by} was {top}{interval}.",
+        outcome=f"{quoted(faced.across.names[0])} on {faced.across.title}",
         top=quoted(faced.down.names[0]),
-        bottom=quoted(faced.down.names[1]),
+        by=faced.down.title,
         ratio=_ratio(odds.value),
         interval=interval_words(odds.low, odds.high, confidence, Form.ESTIMATE),
     )

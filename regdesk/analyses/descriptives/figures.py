@@ -14,7 +14,7 @@ from regdesk.analyses.common.charts import (
     normal_curve,
 )
 from regdesk.analyses.descriptives.frequencies import Frequencies
-from regdesk.analyses.descriptives.parts import Part, Split
+from regdesk.analyses.descriptives.parts import Split, Subgroup
 from regdesk.data.cells import Floats
 from regdesk.data.column import Column
 from regdesk.results.blocks import Block, Level, Notice, Panel
@@ -27,7 +27,7 @@ _BOX_WIDTH = 0.5
 
 
 def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator[Block]:
-    def figure(column: Column, part: Part, title: str, edges: Callable[[], Floats]) -> Figure:
+    def figure(column: Column, part: Subgroup, title: str, edges: Callable[[], Floats]) -> Figure:
         key = f"histogram {column.id} {title}"
         return Figure(key, title, lambda: _histogram(column, part, edges(), curve))
 
@@ -62,7 +62,7 @@ def _edges(column: Column, parts: Split) -> Floats:
     return tally.bin_edges(len(parts.apart) if len(parts.apart) <= MOST_GROUPS_DRAWN else 1)
 
 
-def _histogram(column: Column, part: Part, edges: Floats, curve: bool) -> Plot:
+def _histogram(column: Column, part: Subgroup, edges: Floats, curve: bool) -> Plot:
     tally, width = part.tally(column), float(edges[1] - edges[0])
     heights = tally.counts_in(edges) if tally else np.zeros(len(edges) - 1)
     layers: list[Layer] = [histogram_bars(edges, heights)]

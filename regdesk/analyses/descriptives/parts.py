@@ -14,7 +14,7 @@ MOST_GROUPS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Subgroup:
     name: str
     rows: Rows
     counts: Floats | None
@@ -36,18 +36,18 @@ class Part:
 class Split:
     title: str
     """The name of the variable that splits the cases; empty if none does."""
-    groups: tuple[Part, ...]
-    whole: Part
+    groups: tuple[Subgroup, ...]
+    whole: Subgroup
 
     @property
-    def with_total(self) -> tuple[Part, ...]:
+    def with_total(self) -> tuple[Subgroup, ...]:
         return (*self.groups, self.whole)
 
     @property
-    def apart(self) -> tuple[Part, ...]:
+    def apart(self) -> tuple[Subgroup, ...]:
         return self.groups or (self.whole,)
 
-    def label(self, part: Part) -> tuple[str, ...]:
+    def label(self, part: Subgroup) -> tuple[str, ...]:
         """What a table's row must say of its part."""
         return (part.name,) if self.groups else ()
 
@@ -58,13 +58,13 @@ class Split:
 
 def split(column: Column | None, cases: Counted) -> Split:
     rows, counts = cases.sample.rows, cases.counts
-    whole = Part("Total", rows, counts)
+    whole = Subgroup("Total", rows, counts)
     if column is None:
         return Split("", (), whole)
     groups = groups_of(column, rows, MOST_GROUPS, "Split by")
     members = members_of(groups.codes, len(groups.names))
     parts = (
-        Part(name, rows[own], None if counts is None else counts[own])
+        Subgroup(name, rows[own], None if counts is None else counts[own])
         for name, own in zip(groups.names, members, strict=True)
     )
     return Split(column.name, tuple(parts), whole)

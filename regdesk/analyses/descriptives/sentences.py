@@ -95,21 +95,11 @@ def _commonest(found: Frequencies) -> Words:
 
 def write_up(columns: Sequence[Column], numeric: Numeric, parts: Split) -> WriteUp:
     """The chapter's Table 1 has the figures. Only what a mean would hide needs a sentence."""
-    skewed = [
-        say(
-            "{name} was {way} skewed (*Mdn* = {median})",
-            name=column.name,
-            way="positively" if whole.skew > 0 else "negatively",
-            median=amount(whole.quartiles[1], column, whole.sd),
-        )
-        for column, (*_, whole) in numeric.items()
-        if whole.n and whole.skew
-    ]
     return WriteUp(
         "write-up",
         _contrast(numeric, parts),
         _by_group(numeric, parts) if parts.groups and numeric else SharedTable.SAMPLE,
-        screening=(say("{each}.", each=_series(skewed[:_MOST_READ])),) if skewed else (),
+        screening=tuple(_skews(numeric)),
         title=f"Description by {parts.title}" if parts.groups else "Description of the Sample",
         variables=tuple(column.id for column in columns if column.kind is not Kind.TEXT),
     )
@@ -128,6 +118,22 @@ def paragraph(
         yield Text("apa", joined(*said, left_out_sentence(left_out)), Role.READING, WRITE_UP)
 
 
+def _skews(numeric: Numeric) -> Iterator[Words]:
+    for side, way in ((1, "positively"), (-1, "negatively")):
+        named = [
+            say(
+                "{name} (*Mdn* = {median})",
+                name=column.name,
+                median=amount(whole.quartiles[1], column, whole.sd),
+            )
+            for column, (*_, whole) in numeric.items()
+            if whole.n and whole.skew * side > 0
+        ]
+        if named:
+            verb = "was" if len(named) == 1 else "were"
+            yield joined(_series(named[:_MOST_LISTED]), f"{verb} {way} skewed.")
+
+
 def _contrast(numeric: Numeric, parts: Split) -> tuple[Words, ...]:
     """The variable whose groups lie furthest apart, in its own SDs."""
     ends = {}
@@ -139,8 +145,8 @@ def _contrast(numeric: Numeric, parts: Split) -> tuple[Words, ...]:
         return ()
     column, lowest, highest = ends[max(ends)]
     words = say(
-        "The mean of {name} ranged from {low} in the {bottom} group of {title} to {high} in the "
-        "{top} group.",
+        "The mean of {name} ranged from {low} where {title} was {bottom} to {high} where it was "
+        "{top}.",
         name=column.name,
         title=parts.title,
         low=Number(lowest.mean, Form.ESTIMATE),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from regdesk.analyses.common.units import place_cell, size_cell
 from regdesk.analyses.descriptives import Descriptives
-from regdesk.analyses.descriptives.parts import Part, Split
+from regdesk.analyses.descriptives.parts import Split, Subgroup
 from regdesk.data.column import Column, Kind
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number
@@ -29,7 +29,7 @@ _HINGES = tuple(Heading(str(percent), "Tukey's Hinges") for percent in _QUARTILE
 class Summary:
     """One variable in one part: its cells, and the few figures that sentences quote."""
 
-    part: Part
+    part: Subgroup
     cells: Mapping[Heading, Value]
     n: float = 0
     mean: float = math.nan
@@ -94,7 +94,7 @@ def _mean_bounds(confidence: float) -> tuple[Heading, Heading]:
     return Heading("Lower Bound", spanner), Heading("Upper Bound", spanner)
 
 
-def _summary(column: Column, part: Part, options: Descriptives) -> Summary:
+def _summary(column: Column, part: Subgroup, options: Descriptives) -> Summary:
     missing = part.cases(column.missing[part.rows])
     tally = part.tally(column)
     if tally is None:

@@ -12,12 +12,14 @@ from regdesk.analyses.common.evidence import (
     level_words,
     percent,
 )
-from regdesk.analyses.common.units import estimate, extent, place_cell, size_cell
+from regdesk.analyses.common.units import extent, place_cell, size_cell
+from regdesk.analyses.models.words.phrasing import whole_percent
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import sd_line_slope
 from regdesk.data.column import Column, Kind
 from regdesk.results.blocks import Block, Level, Notice, Role, Text, WriteUp
 from regdesk.results.figure import Figure
+from regdesk.results.model_set import ReportedTerm
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
 
@@ -263,6 +265,7 @@ def write_up(pair: Pair, caveats: str, figure: Figure) -> WriteUp:
 def _findings(pair: Pair) -> Words:
     cloud, confidence = pair.cloud, pair.options.confidence
     low, high = cloud.slope_interval(pair.level)
+    shown = ReportedTerm(cloud.slope, cloud.slope_error).shown
     correlation = association.correlation_sentence(
         f"The correlation between {pair.both}", cloud.correlation, confidence, f"*r*({cloud.n - 2})"
     )
@@ -272,11 +275,11 @@ def _findings(pair: Pair) -> Words:
         "[{low}, {high}].",
         x=pair.x.name,
         y=pair.y.name,
-        share=percent(cloud.r**2),
+        share=whole_percent(cloud.r**2),
         level=level_words(confidence),
-        slope=estimate(cloud.slope),
-        error=estimate(cloud.slope_error),
-        low=estimate(low),
-        high=estimate(high),
+        slope=shown(cloud.slope),
+        error=shown(cloud.slope_error),
+        low=shown(low),
+        high=shown(high),
     )
     return joined(correlation, regression)

@@ -13,7 +13,7 @@ from regdesk.analyses.common.units import decimals_of, extent, place_cell, size_
 from regdesk.analyses.two_variables.pair import Pair
 from regdesk.analyses.two_variables.scatter import regression_line
 from regdesk.analyses.two_variables.strip import (
-    Strip,
+    VerticalStrip,
     decimals_for,
     limit_controls,
     strip_controls,
@@ -56,7 +56,7 @@ def prediction_step(pair: Pair, doubts: tuple[Notice, ...]) -> Iterator[Block]:
     yield from doubts
 
 
-def _strip_plot(strip: Strip) -> Plot:
+def _strip_plot(strip: VerticalStrip) -> Plot:
     pair, cloud, at = strip.pair, strip.pair.cloud, np.array([strip.at])
     layers: list[Layer] = [
         Rule(cloud.up.mean, dashed=True, colour=Tone.GUIDE, name="Baseline"),
@@ -74,11 +74,11 @@ def _strip_plot(strip: Strip) -> Plot:
     return pair.plot(*layers)
 
 
-def _place(strip: Strip) -> Words:
+def _place(strip: VerticalStrip) -> Words:
     return say("{x} = {at}", x=strip.pair.x.name, at=strip.pair.x_amount(strip.at))
 
 
-def _reach(strip: Strip) -> Words:
+def _reach(strip: VerticalStrip) -> Words:
     """Which cases the strip holds."""
     if not strip.width:
         return _place(strip)
@@ -86,7 +86,7 @@ def _reach(strip: Strip) -> Words:
     return say("{x} from {low} to {high}", x=strip.pair.x.name, low=low, high=high)
 
 
-def _four_predictions(strip: Strip) -> Table:
+def _four_predictions(strip: VerticalStrip) -> Table:
     pair, cloud = strip.pair, strip.pair.cloud
     z = cloud.r * strip.z
     ways = {
@@ -116,7 +116,7 @@ def _four_predictions(strip: Strip) -> Table:
     return Table("predictions", "Four Predictions", ("",), tuple(ways), rows, notes=(note,))
 
 
-def _extrapolation(strip: Strip) -> Notice:
+def _extrapolation(strip: VerticalStrip) -> Notice:
     pair = strip.pair
     low, high = pair.cloud.x_range
     words = say(
@@ -130,7 +130,7 @@ def _extrapolation(strip: Strip) -> Notice:
     return Notice("extrapolation", words, actions=(back,))
 
 
-def _reading(strip: Strip) -> Words:
+def _reading(strip: VerticalStrip) -> Words:
     pair, count = strip.pair, math.ceil(strip.n - 1e-9)
     line = say(
         "At {place} the line predicts {predicted} for {y}, against {baseline} if {x} is ignored.",
@@ -149,7 +149,7 @@ def _reading(strip: Strip) -> Words:
     return joined(line, seen if count else "No case lies in the strip: move it or widen it.")
 
 
-def _intervals(strip: Strip) -> Table:
+def _intervals(strip: VerticalStrip) -> Table:
     pair, at = strip.pair, np.array([strip.at])
     lower, upper = interval_headings(pair.options.confidence, Form.PLAIN)
     rows = []
@@ -173,7 +173,7 @@ def _intervals(strip: Strip) -> Table:
     )
 
 
-def _percentiles(strip: Strip) -> Table:
+def _percentiles(strip: VerticalStrip) -> Table:
     pair, cloud = strip.pair, strip.pair.cloud
     value, z = Heading("Value"), Heading("z")
     normal, seen = (
@@ -205,7 +205,7 @@ def _percentiles(strip: Strip) -> Table:
     )
 
 
-def _spread(strip: Strip) -> Table:
+def _spread(strip: VerticalStrip) -> Table:
     pair, count = strip.pair, strip.n
     mean, sd = Heading("Mean"), Heading("Std. Deviation")
     own = pair.sd_of(strip.scores.sd, count) if count else math.nan
@@ -220,7 +220,7 @@ def _spread(strip: Strip) -> Table:
     return Table("strip spread", "Spread in the Strip", ("",), (_N, mean, sd), rows)
 
 
-def _curve_plot(strip: Strip) -> Plot:
+def _curve_plot(strip: VerticalStrip) -> Plot:
     pair, layers = strip.pair, list[Layer]()
     area, upright = 1.0, Axis("Density")
     if len(strip.y):
@@ -247,7 +247,7 @@ def _curve_plot(strip: Strip) -> Plot:
     return Plot(axis_of(pair.y), upright, tuple(layers))
 
 
-def _normal_shares(strip: Strip) -> list[float]:
+def _normal_shares(strip: VerticalStrip) -> list[float]:
     """Below, (between) and above the limits. A far tail is taken from its own side."""
     z = [(limit - strip.predicted) / strip.pair.rms_error for limit in strip.limits]
     bands = pairwise([-math.inf, *z, math.inf])
@@ -257,7 +257,7 @@ def _normal_shares(strip: Strip) -> list[float]:
     ]
 
 
-def _shares(strip: Strip) -> Table:
+def _shares(strip: VerticalStrip) -> Table:
     start, end = Heading("From"), Heading("To")
     normal, seen = (Heading(text, "Share", Form.PERCENT) for text in ("Normal Curve", "Observed"))
     y, limits = strip.y, strip.limits
@@ -284,7 +284,7 @@ def _shares(strip: Strip) -> Table:
     return Table("shares", "Shares of the Strip", ("",), headings, tuple(rows))
 
 
-def _shares_reading(strip: Strip) -> Words:
+def _shares_reading(strip: VerticalStrip) -> Words:
     pair, shares = strip.pair, _normal_shares(strip)
     return say(
         "Among cases with {place}, {y} is taken as normal with mean {mean} and SD {sd}. Then about "

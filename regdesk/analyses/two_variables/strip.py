@@ -22,7 +22,7 @@ _FARTHEST = 1e12
 
 
 @dataclass(frozen=True, eq=False)
-class Strip:
+class VerticalStrip:
     pair: Pair
     at: float
     width: float
@@ -99,7 +99,7 @@ def _nearest(values: Floats, target: float) -> float:
     return float(values[np.abs(values - target).argmin()])
 
 
-def strip_of(pair: Pair) -> Strip:
+def strip_of(pair: Pair) -> VerticalStrip:
     options, cloud = pair.options, pair.cloud
     if options.at is not None:
         at = options.at
@@ -127,10 +127,10 @@ def strip_of(pair: Pair) -> Strip:
     limits = sorted({limit for limit in (options.low, options.high) if limit is not None})
     usual = (cloud.up.mean, cloud.up.mean + pair.sd_y)
     decimals = decimals_for(pair.y, pair.sd_y)
-    return Strip(pair, at, width, tuple(limits or (round(y, decimals) for y in usual)))
+    return VerticalStrip(pair, at, width, tuple(limits or (round(y, decimals) for y in usual)))
 
 
-def strip_controls(strip: Strip) -> Controls:
+def strip_controls(strip: VerticalStrip) -> Controls:
     pair = strip.pair
     decimals = decimals_for(pair.x, pair.sd_x)
     # Rounded inward, so that the ends of the slider do not extrapolate.
@@ -161,7 +161,7 @@ def _to_width(width: float) -> SetOptions:
     return SetOptions("Change the strip's width", {"width": abs(width)})
 
 
-def limit_controls(strip: Strip) -> Controls:
+def limit_controls(strip: VerticalStrip) -> Controls:
     y, cloud = strip.pair.y, strip.pair.cloud
     span, decimals = (float(cloud.y.min()), float(cloud.y.max())), decimals_for(y, strip.pair.sd_y)
     labels = ("Lower value", "Upper value") if len(strip.limits) == 2 else ("Value",)

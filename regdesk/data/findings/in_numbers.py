@@ -49,11 +49,7 @@ def likely_codes(column: Column) -> list[float]:
         name = _words_of(column.name)
         if len(below) == 1 and _COUNTS.search(name) and not _SIGNED.search(name):
             codes += [] if (rest < 0).any() else below  # Nobody has -1 children.
-        labels = column.value_labels.items()
-        codes += [
-            c for c, label in labels if isinstance(c, float) and says_no_answer(label, "excuses")
-        ]
-        return sorted(set(codes))
+        return sorted({*codes, *labelled_codes(column)})
     if not len(rest) and column.missing.sum() < np.isnan(values).sum():
         codes = [*below, *above]  # The only numbers among words.
     return [

@@ -25,7 +25,7 @@ from regdesk.data.findings.finding import (
     with_sources,
 )
 from regdesk.data.findings.in_rows import summary_rows
-from regdesk.data.phrases import counted, listed, quoted, row_list
+from regdesk.data.phrases import listed, quoted, row_list
 from regdesk.work import Checkpoint, unwatched
 
 SUMMARY = "a summary, not a case"
@@ -185,8 +185,11 @@ def _by_entry(codes: ByColumn) -> str:
     for column, entries in codes.items():
         for text in dict.fromkeys(_spoken(entry, column) for entry in entries):
             names.setdefault(text, []).append(column.name)
-    clauses = [f"{text} in {listed(columns, 6)}" for text, columns in names.items()]
-    more = f"; and {counted(len(clauses) - 8, 'other code')}" if len(clauses) > 8 else ""
+    texts: dict[str, list[str]] = {}
+    for text, columns in names.items():
+        texts.setdefault(listed(columns, 6), []).append(text)
+    clauses = [f"{listed(alike, 6)} in {columns}" for columns, alike in texts.items()]
+    more = "; and others" if len(clauses) > 8 else ""
     return "; ".join(clauses[:8]) + more
 
 

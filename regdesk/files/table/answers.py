@@ -1,4 +1,4 @@
-"""What surveys export in words: answers on a scale, boxes left unticked, ranges made dates."""
+"""What surveys export in words: answers on a scale, boxes left unticked, and ranges."""
 
 import re
 from collections import Counter
@@ -9,16 +9,15 @@ import numpy as np
 
 from regdesk.data.cells import Cell, Cells
 from regdesk.data.column import Column, Kind
-from regdesk.data.notation import read_number
 from regdesk.data.phrases import listed, quoted
 from regdesk.data.vocabulary import pattern_of, plain, says_no_answer, word_lists
 from regdesk.files.imported import Decisions
 from regdesk.files.numerals import is_gap
+from regdesk.files.table.ranges import in_order_of_size, with_ranges_restored
 
 _MOST_ANSWERS = 30
 _NEIGHBOURS = 3
 """How many columns on each side may be items of the same grid."""
-_ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,9 @@ class _Rating:
 
 def with_answers_understood(columns: Sequence[Column], decisions: Decisions) -> list[Column]:
     free = [column.name not in decisions.requested.kinds for column in columns]
-    return _ranges_restored(_ticked(_scored(columns, free, decisions), free, decisions), decisions)
+    made = _ticked(_scored(columns, free, decisions), free, decisions)
+    made = [with_ranges_restored(column, decisions) for column in made]
+    return [in_order_of_size(c) if is_free else c for c, is_free in zip(made, free, strict=True)]
 
 
 def _scored(columns: Sequence[Column], free: list[bool], decisions: Decisions) -> list[Column]:
@@ -90,11 +91,15 @@ def _rating_of(column: Column) -> _Rating | None:
     return None
 
 
+def _spaced(answer: str) -> str:
+    return plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", answer))
+
+
 def _on_ladders(answers: list[str]) -> Iterable[_Rating]:
     for number, ladder in enumerate(word_lists()["ladders"]):
         steps = {}
         for word in answers:
-            matches = (re.fullmatch(pattern, plain(word)) for pattern in ladder["steps"])
+            matches = (re.fullmatch(pattern, _spaced(word)) for pattern in ladder["steps"])
             if (step := next((step for step, found in enumerate(matches) if found), None)) is None:
                 break
             steps[word] = step
@@ -106,12 +111,13 @@ def _by_degree(answers: list[str]) -> _Rating | None:
     """Degrees of one word, as in "very useful"; or of it and its opposite, round a middle."""
     known = word_lists()["ratings"]
     middles = [word for word in answers if pattern_of("ratings", "middles").fullmatch(plain(word))]
-    parts = {word: _degree_and_stem(plain(word)) for word in answers if word not in middles}
+    parts = {word: _degree_and_stem(_spaced(word)) for word in answers if word not in middles}
     stems = {stem for _, stem in parts.values()} - {""}
-    stem = min(stems, key=len, default="")
+    stem = min(sorted(stems - known["opposites"].keys() or stems), key=len, default="")
     stem = next((word for word in known["two_sided"] if stem.endswith(word)), stem)
     opposites = stems - {stem}
-    if not opposites <= {prefix + stem for prefix in known["negations"]}:
+    negated = {prefix + stem for prefix in known["negations"]}
+    if not opposites <= negated | {word for word, of in known["opposites"].items() if stem in of}:
         return None
     degrees = {word: degree for word, (degree, _) in parts.items()}
     is_denied = any(plain(word).startswith("not ") for word in parts)
@@ -128,6 +134,7 @@ def _by_degree(answers: list[str]) -> _Rating | None:
 
 def _degree_and_stem(answer: str) -> tuple[int, str]:
     """The degree is the longest that the answer starts or ends with."""
+    answer = re.sub(r"^not (.+) at all$", r"not at all \1", answer)
     readings = []
     for degree, pattern in enumerate(word_lists()["ratings"]["degrees"]):
         form = rf"(?:{pattern})(?:$| (?P<after>.+))|(?P<before>.+) (?:{pattern})"
@@ -179,30 +186,3 @@ def _is_a_tick(mark: float | str, column: Column, in_a_list: bool) -> bool:
     is_a_mark = pattern_of("ticks", "marks").fullmatch(plain(mark))
     # One comment among empty cells is no tick.
     return bool(is_named or is_a_mark or (in_a_list and np.count_nonzero(~column.cells.empty) > 1))
-
-
-def _ranges_restored(columns: list[Column], decisions: Decisions) -> list[Column]:
-    """Excel makes a date of 3-5 as it is typed. Beside 0 or "More than 10", it was a range."""
-    made = list(columns)
-    for place, column in enumerate(columns):
-        words = column.cells.words
-        if column.kind is not Kind.NOMINAL or len(words) > 12:
-            continue
-        dates = [found for word in words if (found := _ISO_DATE.fullmatch(word))]
-        others = [word for word in words if not _ISO_DATE.fullmatch(word)]
-        if dates and any(
-            read_number(part) is not None for w in others for part in re.split(r"\W", w)
-        ):
-            labels: dict[float | str, str] = {date[0]: _range_of(date) for date in dates}
-            made[place] = replace(column, value_labels=labels)
-            example = f"{dates[0][0]} was {labels[dates[0][0]]}"
-            decisions.assume(f"ranges that Excel made dates in {column.name} ({example})", True)
-    return made
-
-
-def _range_of(date: re.Match[str]) -> str:
-    year, month, day = map(int, date.groups())
-    # 11-20 may also have become November 2020, on its first day.
-    is_month = day == 1 and month >= 10
-    low, high = (month, year % 100) if is_month else sorted((month, day))
-    return f"{low}-{high}"

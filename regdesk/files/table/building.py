@@ -16,9 +16,9 @@ from regdesk.data.findings.in_numbers import names_a_postcode
 from regdesk.data.phrases import brief, counted, listed, quoted, row_list
 from regdesk.files.imported import Decisions
 from regdesk.files.table.conventions import days_first, decimal_points
-from regdesk.files.table.entries import Entries, Note, Reading, kind_of_words
+from regdesk.files.table.entries import RawColumn, Reading, Remark, kind_of_words
 from regdesk.files.table.gathering import reworded, stretches
-from regdesk.files.table.heading import Heading
+from regdesk.files.table.heading import TableHead
 from regdesk.files.table.notations import reading_of
 from regdesk.files.table.trimming import case_rows
 from regdesk.files.typed import tidy
@@ -29,7 +29,7 @@ EMPTY = "It is empty. Check that it was saved or downloaded in full, and save it
 
 def build_table(
     columns: list[Cells],
-    heading: Heading,
+    heading: TableHead,
     decisions: Decisions,
     checkpoint: Checkpoint,
     faulty_rows: Mapping[int, str] | None = None,
@@ -71,7 +71,7 @@ def _columns(raw: dict[str, Cells], decisions: Decisions, checkpoint: Checkpoint
     readings: dict[str, Reading] = {}
     words: dict[str, Cells] = {}
     for done, name in enumerate(names):
-        entries = Entries(raw.pop(name), partial(checkpoint, done / len(names)))
+        entries = RawColumn(raw.pop(name), partial(checkpoint, done / len(names)))
         entries.pause()
         # A workbook keeps 02134 as a number, and many postcodes have no zero to show it.
         is_postcode = name not in kinds and names_a_postcode(name)
@@ -119,14 +119,14 @@ def _are_tidy(words: list[str]) -> bool:
     return composed and not any(suspect in joined for suspect in suspects)
 
 
-def _no_cases(heading: Heading) -> str:
+def _no_cases(heading: TableHead) -> str:
     if not any(heading.names):
         return EMPTY
     names = listed(map(quoted, filter(None, heading.names)), 3)
     return f"It has names ({names}) but no rows of data below them. Check that it is complete."
 
 
-def _note_heading(heading: Heading, decisions: Decisions) -> None:
+def _note_heading(heading: TableHead, decisions: Decisions) -> None:
     row = 0 if heading.names_row is None else heading.names_row + 1
     decisions.resolve(header_row=row)
     guessed = decisions.requested.header_row is None
@@ -143,7 +143,7 @@ def _note_heading(heading: Heading, decisions: Decisions) -> None:
         decisions.assume(f"labels{example}, not cases, in {rows} of the file", serious=True)
 
 
-def _names(columns: list[Cells], heading: Heading, decisions: Decisions) -> dict[int, str]:
+def _names(columns: list[Cells], heading: TableHead, decisions: Decisions) -> dict[int, str]:
     """A distinct name for each column but those with neither name nor entries, by its place."""
     found = dict(enumerate([*map(brief, heading.names), *[""] * len(columns)][: len(columns)]))
     found = {place: name for place, name in found.items() if name or not columns[place].empty.all()}
@@ -174,7 +174,7 @@ def _note_readings(readings: dict[str, Reading], decisions: Decisions) -> None:
     if marks := dict.fromkeys(word for words in gaps for word in words):
         decisions.gap_marks = frozenset(marks)
         decisions.assume(f"{listed(map(quoted, marks), 4)} missing among numbers")
-    alike: dict[str, dict[str, Note]] = {}
+    alike: dict[str, dict[str, Remark]] = {}
     for name, reading in readings.items():
         for note in reading.notes:
             alike.setdefault(note.what, {})[name] = note

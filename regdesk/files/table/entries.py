@@ -15,16 +15,18 @@ from regdesk.data.notation import number_text
 from regdesk.data.vocabulary import pattern_of, plain, stands_for_no_number
 from regdesk.files.numerals import is_error, is_gap, read_numeral
 from regdesk.files.table.gathering import Gatherer, reworded, stretches
+from regdesk.files.table.many_numerals import UNREAD_UNIT, read_numerals
 
 Readings = tuple[Floats, Floats, NDArray[np.object_]]
 """For each word, its value under two conventions, and a detail such as its unit."""
 
+_MANY = 2000
 _UNREAD = (math.nan, math.nan, "")
 _NEVER_CATEGORIES = frozenset({".", "NaN", "<NA>", "\\N"})
 """Programs write these for a gap. NA and None may be a region and a discount."""
 
 
-class Entries:
+class RawColumn:
     """Each distinct word is read once. Cells that came as numbers are called stored."""
 
     def __init__(self, cells: Cells, pause: Callable[[], None]) -> None:
@@ -52,7 +54,17 @@ class Entries:
 
     @cached_property
     def numerals(self) -> Readings:
-        return self.each(read_numeral, self.counts > 0)
+        if len(self.words) < _MANY:
+            return self.each(read_numeral, self.counts > 0)
+        parts = []
+        for part in stretches(self.words):
+            self.pause()
+            parts.append(read_numerals(part))
+        values, units = (np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True))
+        left = units == UNREAD_UNIT
+        point, comma, their_units = self.each(read_numeral, left)
+        values[:, left], units[left] = (point[left], comma[left]), their_units[left]
+        return values[0], values[1], units
 
     @cached_property
     def sizes(self) -> Floats:
@@ -68,7 +80,7 @@ class Entries:
 
     @cached_property
     def gaps(self) -> Mask:
-        return self.where(is_gap, self.counts > 0)
+        return self.where(is_gap, (self.counts > 0) & np.isnan(self.sizes))
 
     @cached_property
     def answers(self) -> Mask:
@@ -95,7 +107,7 @@ class Entries:
         """The bare numbers, with the first few thousand of the stored ones."""
         return np.append(self.sizes[self.bare], self.some_stored)
 
-    def spelled(self) -> "Entries":
+    def spelled(self) -> "RawColumn":
         """With the stored numbers as words too."""
         if not self.stored_count:
             return self
@@ -103,7 +115,7 @@ class Entries:
         words = (entry if isinstance(entry, str) else number_text(entry) for entry in entries)
         merged = Gatherer(len(places))
         merged.add_cells(Cells.of_words(places, words))
-        return Entries(merged.cells(), self.pause)
+        return RawColumn(merged.cells(), self.pause)
 
     def as_words(self) -> Cells:
         cells = self.spelled().cells
@@ -113,7 +125,7 @@ class Entries:
         return Cells(np.broadcast_to(np.nan, len(cells)), cells.codes, cells.words)
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     """What a reading assumes. It is said once for all the columns that share it."""
 
     what: str
@@ -128,11 +140,11 @@ class Reading:
     A word that it cannot explain is NaN.
     """
 
-    entries: Entries
+    entries: RawColumn
     kind: Kind
     first: Floats
     second: Floats
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Remark, ...] = ()
     labels: Mapping[float | str, str] = field(default_factory=dict)
     stored_divisor: int = 1
 
@@ -182,5 +194,7 @@ def hardly_repeat(distinct: int, filled: int) -> bool:
 
 
 def _is_no_answer(word: str) -> bool:
+    if word[0].isdigit() and not any(map(str.isalpha, word)):
+        return False
     is_summary = pattern_of("totals", "totals", "subtotals").fullmatch(plain(word))
     return bool(is_summary) or stands_for_no_number(word)

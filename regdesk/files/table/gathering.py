@@ -63,14 +63,25 @@ def gathered(gatherers: list[Gatherer], checkpoint: Checkpoint) -> list[Cells]:
 
 def distinct_words(words: list[str]) -> tuple[Codes, NDArray[np.object_]]:
     """Each word's place among the distinct ones, and those in the order they first appear."""
-    if len(words) > _STRETCH:
-        # A column of IDs has no repeats, which its hashes prove faster than a dictionary.
-        hashes = [np.fromiter(map(hash, part), np.int64) for part in stretches(words)]
-        if np.diff(np.sort(np.concatenate(hashes))).all():
-            return np.arange(len(words), dtype=np.int32), np.fromiter(words, dtype=object)
-    found: dict[str, int] = {}
-    places = np.array([found.setdefault(word, len(found)) for word in words], dtype=np.int32)
+    if len(words) > _STRETCH and len(set(words[:1000])) > 500:
+        return _mostly_distinct(words)
+    found = {word: place for place, word in enumerate(dict.fromkeys(words))}
+    places = np.fromiter(map(found.__getitem__, words), np.int32, len(words))
     return places, np.fromiter(found, dtype=object)
+
+
+def _mostly_distinct(words: list[str]) -> tuple[Codes, NDArray[np.object_]]:
+    """Most IDs and prices have a hash of their own, which spares a dictionary of them all."""
+    hashes = np.concatenate([np.fromiter(map(hash, part), np.int64) for part in stretches(words)])
+    in_order = np.sort(hashes)
+    shared = in_order[1:][np.diff(in_order) == 0]
+    suspects = np.flatnonzero(np.isin(hashes % 2**24, shared % 2**24, kind="table"))
+    seen: dict[str, int] = {}
+    firsts = np.arange(len(words))
+    firsts[suspects] = [seen.setdefault(words[place], place) for place in suspects.tolist()]
+    is_first = firsts == np.arange(len(words))
+    places = np.cumsum(is_first, dtype=np.int32) - 1
+    return places[firsts], np.fromiter(words, dtype=object)[is_first]
 
 
 def reworded(cells: Cells, words: list[str]) -> Cells:

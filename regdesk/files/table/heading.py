@@ -22,7 +22,7 @@ _DETAIL = re.compile(
 _OPEN_ENDED = "Open-Ended Response"
 _SURVEY_MONKEY = {"Response", _OPEN_ENDED}
 
-Row = Sequence[Cell]
+CellRow = Sequence[Cell]
 EMPTY, GAP, WORD, NUMBER, DATE = "", "<gap>", "<word>", "<number>", "<date>"
 
 
@@ -41,7 +41,7 @@ def shape_of(cell: Cell) -> str:
 
 
 @dataclass(frozen=True)
-class Heading:
+class TableHead:
     names_row: int | None
     first_case_row: int
     names: tuple[str, ...]
@@ -53,7 +53,7 @@ class Heading:
     """The text of each row above the table that has any."""
 
 
-def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
+def find_heading(rows: Sequence[CellRow], header_row: int | None = None) -> TableHead:
     """`header_row` is the user's choice, as in ImportSettings."""
     if header_row and header_row > len(rows):
         raise Misread(f"The names cannot be in row {header_row}: the last row is {len(rows)}.")
@@ -61,7 +61,7 @@ def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
     names_row = head.names_row() if header_row is None else header_row - 1
     if names_row is None or names_row < 0:
         first = head.first_full_row() if header_row is None else 0
-        return Heading(None, first, (), (), head.typed, _texts_above(rows[:first]))
+        return TableHead(None, first, (), (), head.typed, _texts_above(rows[:first]))
     label_rows = head.label_rows(names_row)
     names = _texts(rows[names_row])
     groups = _texts(rows[names_row - 1]) if head.has_groups_above(names_row) else []
@@ -72,13 +72,13 @@ def find_heading(rows: Sequence[Row], header_row: int | None = None) -> Heading:
         names, labels = _names_and_labels(names, groups, below)
     first = max([names_row, *label_rows]) + 1
     above = _texts_above(rows[:names_row])
-    return Heading(names_row, first, tuple(names), tuple(labels), head.typed, above)
+    return TableHead(names_row, first, tuple(names), tuple(labels), head.typed, above)
 
 
 class _Head:
     """The first rows that hold anything, by the shapes of their cells."""
 
-    def __init__(self, rows: Sequence[Row], skip: int) -> None:
+    def __init__(self, rows: Sequence[CellRow], skip: int) -> None:
         self.rows = rows
         start = next((r for r in range(skip, len(rows)) if any(rows[r])), skip)
         stop = min(len(rows), start + HEAD_ROWS)
@@ -315,7 +315,7 @@ class _Head:
         )
 
 
-def _busiest_columns(rows: Sequence[Row]) -> list[int]:
+def _busiest_columns(rows: Sequence[CellRow]) -> list[int]:
     counts = Counter(c for row in rows[:60] for c, cell in enumerate(row) if cell not in (None, ""))
     counts.update(c for row in rows[-9:] for c, cell in enumerate(row) if cell not in (None, ""))
     return sorted(column for column, _ in counts.most_common(_MOST_COLUMNS))
@@ -357,7 +357,7 @@ def _questions_and_items(questions: list[str], items: list[str]) -> tuple[list[s
     return names, labels
 
 
-def _is_import_ids(row: Row) -> bool:
+def _is_import_ids(row: CellRow) -> bool:
     """Qualtrics' third row."""
     return any(isinstance(cell, str) and cell.startswith('{"ImportId"') for cell in row[:3])
 
@@ -369,10 +369,10 @@ def _number(cell: Cell) -> float:
     return numeral.point if numeral else float("nan")
 
 
-def _texts(row: Row) -> list[str]:
+def _texts(row: CellRow) -> list[str]:
     texts = (number_text(cell) if isinstance(cell, float) else tidy(cell or "") for cell in row)
     return [" ".join(map(str.strip, text.replace("\t", " ").splitlines())) for text in texts]
 
 
-def _texts_above(rows: Sequence[Row]) -> tuple[str, ...]:
+def _texts_above(rows: Sequence[CellRow]) -> tuple[str, ...]:
     return tuple(filter(None, (" ".join(filter(None, _texts(row))) for row in rows)))

@@ -8,13 +8,13 @@ from regdesk.data.cells import Cells, Mask
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import counted, quoted
 from regdesk.files.imported import Decisions
-from regdesk.files.table.heading import GAP, WORD, Heading, shape_of
+from regdesk.files.table.heading import GAP, WORD, TableHead, shape_of
 
 _MOST_NOTES = 200
 _MOST_BREAKS = 200
 
 
-def case_rows(columns: list[Cells], heading: Heading, decisions: Decisions) -> Mask:
+def case_rows(columns: list[Cells], heading: TableHead, decisions: Decisions) -> Mask:
     blank = np.ones(len(columns[0]), dtype=bool)
     for cells in columns:
         blank &= np.isnan(cells.numbers) & (cells.codes < 0)
@@ -44,7 +44,7 @@ def case_rows(columns: list[Cells], heading: Heading, decisions: Decisions) -> M
     return body.cases
 
 
-def _repeated_names(columns: list[Cells], heading: Heading) -> Mask:
+def _repeated_names(columns: list[Cells], heading: TableHead) -> Mask:
     """Where files have been joined end to end, or a report has page headings."""
     pairs = zip(columns, heading.names, strict=False)
     named = [(cells, name) for cells, name in pairs if shape_of(name) == WORD]
@@ -57,7 +57,7 @@ def _repeated_names(columns: list[Cells], heading: Heading) -> Mask:
 
 
 class _Body:
-    def __init__(self, columns: list[Cells], heading: Heading, blank: Mask, cases: Mask) -> None:
+    def __init__(self, columns: list[Cells], heading: TableHead, blank: Mask, cases: Mask) -> None:
         self.columns, self.shapes, self.blank, self.cases = columns, heading.shapes, blank, cases
         self.width = max(sum(map(bool, heading.names)), len(heading.shapes), 1)
 
@@ -80,7 +80,9 @@ class _Body:
 
     def notes(self) -> list[int]:
         """The rows of notes at the foot, from the last up."""
-        rows = np.flatnonzero(self.cases)[1:][::-1][:_MOST_NOTES].tolist()
+        rows: list[int] = np.flatnonzero(self.cases)[1:][::-1][:_MOST_NOTES].tolist()
+        if (start := self._legend(rows)) is not None:
+            return rows[: start + 1]
         found: list[int] = []
         unsure: list[int] = []
         for row in rows:
@@ -94,6 +96,17 @@ class _Body:
                 found += unsure
                 unsure = []
         return [] if len(found) == 1 and self._is_like_an_entry(found[0]) else found
+
+    def _legend(self, rows_upward: list[int]) -> int | None:
+        """Where "Footnotes:" stands apart. The numbered notes below it would pass for cases."""
+        start = None
+        for place, row in enumerate(rows_upward):
+            entries = list(self.entries(row).values())
+            if len(entries) > 2 or self.width <= 2:
+                break
+            if self.blank[row - 1] and len(entries) == 1 and entries[0].endswith(":"):
+                start = place
+        return start
 
     def _is_like_an_entry(self, row: int) -> bool:
         """A lone name straight below the other names is someone who gave no answers."""

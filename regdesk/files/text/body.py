@@ -157,7 +157,8 @@ def _read(data: bytes, separator: str, plan: Plan, as_numbers: set[int]) -> list
         decimal=plan.decimal_mark,
         keep_default_na=False,
         na_values=gaps,
-        skipinitialspace=True,
+        # It slows the parser by a quarter.
+        skipinitialspace=b" " in data,
         skip_blank_lines=False,
         low_memory=False,
     )

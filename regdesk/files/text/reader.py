@@ -23,7 +23,7 @@ from regdesk.work import Checkpoint, Refusal, stage
 SMALL_FILE = 400_000
 """Up to this many characters, Python has read a file before pandas could have loaded."""
 HEAD = 50_000
-BLOCK = 2_000_000
+BLOCK = 4_000_000
 
 
 def read_text_file(

@@ -57,7 +57,7 @@ class TextStream:
     def read(self, size: int, separator: str) -> str:
         """What was peeked at, or else about `size` characters. Empty at the end."""
         block, self._unread = self._unread or self._lines(size), ""
-        if '"' not in block:
+        if '"' not in block or _is_well_quoted(block, separator):
             return block
         place = 0
         while (place := _end_of_whole_cells(block, place, separator)) < len(block):
@@ -90,6 +90,16 @@ class TextStream:
 
 
 _UNCLOSED = re.compile(r'"[^"]*(?:""[^"]*)*')
+
+
+def _is_well_quoted(block: str, separator: str) -> bool:
+    """A short cut for the usual block, whose every quotation mark opens or closes a cell."""
+    letters = np.frombuffer(f"\n{block}".encode(), dtype=np.uint8)
+    marks = np.flatnonzero(letters == ord('"'))
+    if len(marks) % 2:
+        return False
+    outside = np.append(letters[marks[::2] - 1], letters[marks[1::2] + 1])
+    return separator.isascii() and bool(np.isin(outside, list(f'{separator}\n"'.encode())).all())
 
 
 def _end_of_whole_cells(block: str, start: int, separator: str) -> int:

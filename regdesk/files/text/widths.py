@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from regdesk.data.phrases import counted, quoted
 from regdesk.files.imported import Decisions, Misread
-from regdesk.files.table.heading import Heading
+from regdesk.files.table.heading import TableHead
 from regdesk.files.text.dialect import SEPARATORS
 
 TOO_LONG = "more entries than there are names, so they may be in the wrong columns"
@@ -39,8 +39,8 @@ class Widths:
 
 
 def fit_names(
-    rows: list[list[str]], heading: Heading, separator: str, decisions: Decisions
-) -> tuple[Heading, Widths]:
+    rows: list[list[str]], heading: TableHead, separator: str, decisions: Decisions
+) -> tuple[TableHead, Widths]:
     """How wide the table is, judged from its first rows."""
     cases = [row for row in rows[heading.first_case_row :] if _filled_length(row)]
     usual = Counter(map(len, cases)).most_common(1)[0][0] if cases else 1

@@ -72,7 +72,7 @@ def test_the_headline_and_the_relative_risk_describe_one_event(counts, group, or
     assert f"60.0% of the cases with Group = {group} have Cured = Yes" in shown.says("reading")
     assert f"Cured = Yes is 60.0% for Group = {group}" in shown.says("odds")
     assert "relative risk of 2.40" in shown.says("odds")
-    assert f"odds ratio of “Yes”, for “{group}”" in shown.says("apa")
+    assert f"“Yes” on Cured were 4.50 times as high where Group was “{group}”" in shown.says("apa")
 
 
 def test_the_write_up_is_in_apa_form():

@@ -10,16 +10,6 @@ from regdesk.files.reading import read_file
 from tests.files.opening import entries, said, table
 
 
-@pytest.fixture
-def column_of(read):
-    def column_of(*texts, **settings):
-        rows = "".join(f"{row}\t{text}\n" for row, text in enumerate(texts))
-        imported = read("Row\tx\n" + rows, **settings)
-        return imported.data.named("x"), imported
-
-    return column_of
-
-
 @pytest.mark.parametrize(
     ("texts", "numbers"),
     [

@@ -10,13 +10,13 @@ import numpy as np
 from regdesk.data.column import Kind
 from regdesk.files.dates import read_written_date
 from regdesk.files.numerals import read_numeral
-from regdesk.files.table.entries import Entries, Reading, hardly_repeat
-from regdesk.files.table.notations.amounts import amounts, bounded, flagged, in_two_units
+from regdesk.files.table.entries import RawColumn, Reading, hardly_repeat
+from regdesk.files.table.notations.amounts import amounts, bounded, flagged, in_two_units, out_of
 from regdesk.files.table.notations.dated import as_dates, dates, timestamps
 from regdesk.files.table.notations.scores import scores
 from regdesk.files.typed import ZERO_PADDED
 
-NOTATIONS = (dates, bounded, scores, amounts, flagged, in_two_units)
+NOTATIONS = (dates, bounded, scores, amounts, flagged, out_of, in_two_units)
 """Of two that explain a column equally well, the earlier is taken."""
 
 _MANY_WORDS = 5000
@@ -24,7 +24,7 @@ _LONGEST_NUMBER = 17
 """Whole numbers of more digits, all of one length, are IDs that a float would round."""
 
 
-def reading_of(entries: Entries, chosen: Kind | None) -> Reading | None:
+def reading_of(entries: RawColumn, chosen: Kind | None) -> Reading | None:
     """None for a column of words. `chosen` is the type that the user has asked for."""
     many = len(entries.words) > _MANY_WORDS and not entries.stored_count
     if many and chosen in (None, Kind.DATE) and (reading := timestamps(entries)):
@@ -39,7 +39,7 @@ def reading_of(entries: Entries, chosen: Kind | None) -> Reading | None:
     return best if _explains(best) else None
 
 
-def _best(entries: Entries, chosen: Kind | None) -> Reading:
+def _best(entries: RawColumn, chosen: Kind | None) -> Reading:
     readings = []
     for notation in NOTATIONS:
         if not (chosen and notation is dates) and (reading := notation(entries)):
@@ -65,13 +65,13 @@ def _explains(reading: Reading) -> bool:
     return distinct > 12 and hardly_repeat(distinct, filled)
 
 
-def _are_plainly_words(entries: Entries) -> bool:
+def _are_plainly_words(entries: RawColumn) -> bool:
     """Spares a million names from being tried as numbers and dates one by one."""
     tried = entries.words[:: len(entries.words) // 500]
     return sum(bool(read_numeral(w) or read_written_date(w)) for w in tried) < len(tried) / 10
 
 
-def _are_codes(entries: Entries) -> bool:
+def _are_codes(entries: RawColumn) -> bool:
     """Whether its numbers are names, as 00712 is."""
     numeric = ~np.isnan(entries.sizes)
     digits = entries.words[numeric].tolist()

@@ -12,11 +12,11 @@ from regdesk.data.column import Kind
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import quoted
 from regdesk.files.dates import could_be_dotted_months, read_day_number
-from regdesk.files.numerals import CLOCK, PERCENT, Numeral, is_money, read_numeral
-from regdesk.files.table.entries import Entries, Note, Reading
+from regdesk.files.numerals import CLOCK, PERCENT, Numeral, is_measure, is_money, read_numeral
+from regdesk.files.table.entries import RawColumn, Reading, Remark
 from regdesk.files.table.gathering import distinct_words
 
-_BOUNDS = (
+BOUNDS = (
     # The side on which it lies, whether it leaves out its own number, and how it is written.
     (1, True, re.compile(r"(?:>|more than |over |above |greater than |older than ) ?(.+)")),
     (1, False, re.compile(r"(?:>=|≥|at least ) ?(.+)")),
@@ -25,7 +25,16 @@ _BOUNDS = (
     (-1, False, re.compile(r"(?:<=|≤|at most |up to ) ?(.+)")),
     (-1, False, re.compile(r"(.+?) (?:or|and|&) (?:less|fewer|under|below|younger|lower)")),
 )
-_FLAGGED = re.compile(r"(.*\d)( [bcdefnprsuz]{1,3}| ?[(\[][A-Za-z]{1,3}[)\]]| ?[*†‡]+| [EFPR])")
+_FLAGS = (
+    r" [bcdefnprsuz]{1,3}| [EFPR]",
+    r" ?[(\[][A-Za-z]{1,3}[)\]]| ?[*†‡]+",
+    # A grade of quality, as in 4,242A. Without the comma it would be a room.
+    r"(?:(?<=\.\d)|(?<=\.\d\d)|(?<=,\d\d\d))[A-E]",
+    # An interval, as in 12.3 [10.1-14.5].
+    r" ?[(\[]-?[\d.]+ ?(?:[-–,;]|to) ?-?[\d.]+[)\]]",
+)
+_FLAGGED = re.compile(rf"(.*\d)({'|'.join(_FLAGS)})")
+_OUT_OF = re.compile(r"(\d+(?:\.\d+)?) ?(?:/|out of) ?(\d{1,3})")
 _TWO_UNITS = (
     # The smaller unit, how many of it make the larger, and the spellings of each.
     ("inches", 12, r"['′’]|ft|feet|foot", r"[\"″”]|''|’’|in|inch|inches"),
@@ -39,7 +48,7 @@ _LONGEST_DURATION = 366
 """In days. A spreadsheet shows one of 24 hours or more as a date in 1900."""
 
 
-def amounts(entries: Entries) -> Reading:
+def amounts(entries: RawColumn) -> Reading:
     """Numbers in any one unit. Pounds among kilograms are strays, and so is one 5%."""
     unit, in_unit = _unit_of(entries)
     point, comma = (np.where(entries.bare | in_unit, v, np.nan) for v in entries.numerals[:2])
@@ -47,31 +56,33 @@ def amounts(entries: Entries) -> Reading:
     undated = _undated(entries, unit)
     if (redated := ~np.isnan(undated)).any():
         point[redated] = comma[redated] = undated[redated]
-        notes.append(Note("numbers where a cell has been given the format of a date", serious=True))
+        notes.append(
+            Remark("numbers where a cell has been given the format of a date", serious=True)
+        )
     if unit == CLOCK:
         point, notes = _on_one_clock(entries, point, in_unit)
         comma = np.where(in_unit, point, comma)
     elif unit == PERCENT:
-        notes.append(Note("12% is 0.12"))
+        notes.append(Remark("12% is 0.12"))
         # Among 12% and 14%, a bare 15 lacks its sign and a bare 0.15 does not.
         if _usual_size(entries.some_numbers) > 10 * _usual_size(entries.sizes[in_unit]):
             divisor = 100
             point[entries.bare] /= divisor
             comma[entries.bare] /= divisor
     elif unit:
-        notes.append(Note(f"amounts of {unit}"))
+        notes.append(Remark(f"amounts of {unit}"))
     elif could_be_dotted_months(entries.some_numbers):
         advice = "if they are months and years, choose the type Date in Import settings"
-        notes.append(Note("numbers", advice, serious=True))
+        notes.append(Remark("numbers", advice, serious=True))
     unmarked = entries.some_numbers[entries.some_numbers != 0]
     if unit and not is_money(unit) and unmarked.size:
         taken = "as percentages too" if divisor > 1 else "as they stand"
         what = f"numbers without {quoted(unit)} taken {taken}"
-        notes.append(Note(what, quoted(number_text(unmarked[0])), serious=True))
+        notes.append(Remark(what, quoted(number_text(unmarked[0])), serious=True))
     return Reading(entries, Kind.SCALE, point, comma, tuple(notes), stored_divisor=divisor)
 
 
-def _unit_of(entries: Entries) -> tuple[str, Mask]:
+def _unit_of(entries: RawColumn) -> tuple[str, Mask]:
     """The column's unit, if it has one, and the words that are in it."""
     marked = entries.odd & ~np.isnan(entries.sizes)
     places, units = distinct_words(entries.numerals[2][marked].tolist())
@@ -82,10 +93,18 @@ def _unit_of(entries: Entries) -> tuple[str, Mask]:
     in_unit = np.zeros(len(marked), dtype=bool)
     for stem, count in cells.most_common(1):
         unit = units[stems.index(stem)]
-        if is_money(unit) or count >= entries.stored_count + entries.counts[entries.bare].sum():
+        is_usual = count >= entries.stored_count + entries.counts[entries.bare].sum()
+        is_implied = len(cells) == 1 and is_measure(unit) and _are_like_the_bare(entries, marked)
+        if is_money(unit) or is_usual or is_implied:
             in_unit[marked] = (np.array(stems) == stem)[places]
             return unit, in_unit
     return "", in_unit
+
+
+def _are_like_the_bare(entries: RawColumn, marked: Mask) -> bool:
+    """As "21 years" is among 19 and 24, and "150 lb" is not among 70 and 90."""
+    sizes, bare = entries.sizes[marked], entries.some_numbers
+    return bool(len(bare) and bare.min() <= sizes.min() and sizes.max() <= bare.max())
 
 
 def _stem(unit: str) -> str:
@@ -97,10 +116,11 @@ def _usual_size(values: Floats) -> float:
     return float(np.median(sizes)) if len(sizes) else math.nan
 
 
-def _undated(entries: Entries, unit: str) -> Floats:
+def _undated(entries: RawColumn, unit: str) -> Floats:
     """The numbers behind the cells that a spreadsheet shows as dates, where they suit the rest."""
-    untimed = entries.odd & np.isnan(entries.sizes) if unit == CLOCK else entries.odd
-    days, _, _ = entries.each(read_day_number, untimed)
+    # Among plain numbers, 00:00:00 is day 0.
+    unread = entries.odd & np.isnan(entries.sizes) if unit else entries.odd
+    days, _, _ = entries.each(read_day_number, unread)
     others = entries.some_numbers
     if unit == CLOCK or not len(others):
         return np.where(days < _LONGEST_DURATION, 24 * days, np.nan)
@@ -108,18 +128,18 @@ def _undated(entries: Entries, unit: str) -> Floats:
     return np.where((days >= others.min() - reach) & (days <= others.max() + reach), days, np.nan)
 
 
-def _on_one_clock(entries: Entries, hours: Floats, timed: Mask) -> tuple[Floats, list[Note]]:
+def _on_one_clock(entries: RawColumn, hours: Floats, timed: Mask) -> tuple[Floats, list[Remark]]:
     if (minutes := _in_minutes(entries, hours, timed)).any():
         example = quoted(entries.words[minutes.argmax()])
-        note = Note("times in hours", f"{example} is minutes and seconds", serious=True)
+        note = Remark("times in hours", f"{example} is minutes and seconds", serious=True)
         return np.where(minutes, hours / 60, hours), [note]
     if (last := _last_after_midnight(hours[timed], entries.counts[timed])) is not None:
-        note = Note("times that run past midnight", "so 23:30 is 23.5, and 0:30 is 24.5", True)
+        note = Remark("times that run past midnight", "so 23:30 is 23.5, and 0:30 is 24.5", True)
         return np.where(timed & (hours <= last), hours + 24, hours), [note]
-    return hours, [Note("1:30 is 1.5")]
+    return hours, [Remark("1:30 is 1.5")]
 
 
-def _in_minutes(entries: Entries, hours: Floats, timed: Mask) -> Mask:
+def _in_minutes(entries: RawColumn, hours: Floats, timed: Mask) -> Mask:
     """The likes of 58:12 beside 1:03:40. A spreadsheet makes 58:12:00 of it as it is typed."""
     none = np.zeros(len(hours), dtype=np.bool_)
     short = entries.where(lambda word: word.count(":") == 1, timed)
@@ -145,7 +165,7 @@ def _last_after_midnight(hours: Floats, counts: Rows) -> float | None:
     return last if gathered else None
 
 
-def bounded(entries: Entries) -> Reading | None:
+def bounded(entries: RawColumn) -> Reading | None:
     """Numbers with an open answer at one end, such as 4+ or "under 18". It counts as its limit."""
     others = entries.some_numbers
     if not 0 < np.count_nonzero(entries.odd) <= 20 or len(np.unique(others)) < 2:
@@ -157,14 +177,14 @@ def bounded(entries: Entries) -> Reading | None:
         word = entries.words[place]
         if (limit := _limit_of(word, others)) is not None:
             point[place] = comma[place] = limit
-            notes.append(Note(f"{quoted(word)} counted as {number_text(limit)}", serious=True))
+            notes.append(Remark(f"{quoted(word)} counted as {number_text(limit)}", serious=True))
             if limit not in others:
                 labels[limit] = word
     return Reading(entries, Kind.SCALE, point, comma, tuple(notes), labels) if notes else None
 
 
 def _limit_of(word: str, others: Floats) -> float | None:
-    for side, is_strict, pattern in _BOUNDS:
+    for side, is_strict, pattern in BOUNDS:
         if (found := pattern.fullmatch(word.lower())) and (numeral := read_numeral(found[1])):
             limit = numeral.comma if math.isnan(numeral.point) else numeral.point
             if numeral.unit in (PERCENT, CLOCK) or (side * others > side * limit).any():
@@ -175,13 +195,13 @@ def _limit_of(word: str, others: Floats) -> float | None:
     return None
 
 
-def flagged(entries: Entries) -> Reading | None:
+def flagged(entries: RawColumn) -> Reading | None:
     """Official statistics mark a figure as provisional or estimated with a letter or a star."""
     point, comma, flags = entries.each(_read_flagged, entries.odd)
     if not (is_flagged := flags != "").any():
         return None
     point, comma = np.where(entries.bare, entries.numerals[:2], (point, comma))
-    note = Note("flags after figures ignored", quoted(entries.words[is_flagged.argmax()]), True)
+    note = Remark("flags after figures ignored", quoted(entries.words[is_flagged.argmax()]), True)
     return Reading(entries, Kind.SCALE, point, comma, (note,))
 
 
@@ -191,7 +211,23 @@ def _read_flagged(word: str) -> Numeral | None:
     return numeral._replace(unit=found[2]) if found and numeral and not numeral.unit else None
 
 
-def in_two_units(entries: Entries) -> Reading | None:
+def out_of(entries: RawColumn) -> Reading | None:
+    """Marks such as 7 / 10, where all are out of the same."""
+    marks, _, totals = entries.each(_read_out_of, entries.odd)
+    if len(distinct := set(totals) - {""}) != 1:
+        return None
+    marks[entries.bare] = entries.sizes[entries.bare]
+    return Reading(entries, Kind.SCALE, marks, marks, (Remark(f"marks out of {distinct.pop()}"),))
+
+
+def _read_out_of(word: str) -> Numeral | None:
+    found = _OUT_OF.fullmatch(word)
+    if not found or (mark := float(found[1])) > int(found[2]):
+        return None
+    return Numeral(mark, mark, found[2])
+
+
+def in_two_units(entries: RawColumn) -> Reading | None:
     """Feet and inches, or hours and minutes, as an amount of the smaller unit."""
     if entries.stored_count or np.count_nonzero(entries.odd) > 5000:
         return None
@@ -203,7 +239,7 @@ def in_two_units(entries: Entries) -> Reading | None:
             values[entries.sizes == 0] = 0
             place = has_both.astype(bool).argmax()
             example = f"{quoted(entries.words[place])} is {number_text(values[place])}"
-            return Reading(entries, Kind.SCALE, values, values, (Note(unit, example),))
+            return Reading(entries, Kind.SCALE, values, values, (Remark(unit, example),))
     return None
 
 

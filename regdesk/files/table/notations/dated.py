@@ -16,13 +16,13 @@ from regdesk.files.dates import (
     read_written_date,
     seem_year_first,
 )
-from regdesk.files.table.entries import Entries, Note, Reading
+from regdesk.files.table.entries import RawColumn, Reading, Remark
 from regdesk.files.table.gathering import stretches
 
 _TEN_YEARS = 3660
 
 
-def dates(entries: Entries) -> Reading | None:
+def dates(entries: RawColumn) -> Reading | None:
     numbers, odd = entries.some_numbers, entries.odd
     if (not odd.any() and are_packed_dates(numbers)) or _are_padded_months(entries):
         return as_dates(entries)
@@ -39,7 +39,7 @@ def dates(entries: Entries) -> Reading | None:
     return None if are_durations else reading
 
 
-def as_dates(entries: Entries) -> Reading:
+def as_dates(entries: RawColumn) -> Reading:
     entries = entries.spelled()
     written = entries.odd | entries.where(is_dotted_month, entries.bare)
     day_first, month_first, short_years = entries.each(read_written_date, written)
@@ -53,7 +53,7 @@ def as_dates(entries: Entries) -> Reading:
     return Reading(entries, Kind.DATE, day_first, month_first, tuple(notes))
 
 
-def timestamps(entries: Entries) -> Reading | None:
+def timestamps(entries: RawColumn) -> Reading | None:
     """A short cut for a large file whose dates are all written as programs write them."""
     found = []
     for part in stretches(entries.words, 20_000):
@@ -65,14 +65,14 @@ def timestamps(entries: Entries) -> Reading | None:
     return Reading(entries, Kind.DATE, days, days)
 
 
-def _are_day_numbers(entries: Entries, written: Floats) -> bool:
+def _are_day_numbers(entries: RawColumn, written: Floats) -> bool:
     """Whether the numbers beside these dates are dates that have lost their format."""
     dated = entries.counts[~np.isnan(written)].sum()
     days = np.append(written[~np.isnan(written)], entries.some_numbers - EXCEL_DAY_OF_1970)
     return bool(3 * dated >= entries.answer_count or (dated > 1 and np.ptp(days) < _TEN_YEARS))
 
 
-def _are_padded_months(entries: Entries) -> bool:
+def _are_padded_months(entries: RawColumn) -> bool:
     """Whether its numbers are all like 12.2023, and a 01.2023 shows that they are months."""
     words = entries.words[entries.bare]
     if not (all(map(is_dotted_month, words)) and any(word[0] == "0" for word in words)):
@@ -81,18 +81,18 @@ def _are_padded_months(entries: Entries) -> bool:
     return bool(2 * (entries.counts[entries.bare].sum() + stored) > entries.answer_count)
 
 
-def _on_short_years(entries: Entries, days: Floats) -> list[Note]:
+def _on_short_years(entries: RawColumn, days: Floats) -> list[Remark]:
     # Dates at both ends of the hundred years: someone born in '38 has become the youngest.
     wrapped = bool(np.nanmax(days) - np.nanmin(days) > 85 * 365)
     years = f"years from {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
-    notes = [Note(years, "where they have two digits", wrapped)]
+    notes = [Remark(years, "where they have two digits", wrapped)]
     if seem_year_first(entries.words[:5000]):
         advice = "it may come first: if so, save the file again with years of four digits"
-        notes.append(Note("the year last", advice, serious=True))
+        notes.append(Remark("the year last", advice, serious=True))
     return notes
 
 
-def _on_swapping(entries: Entries, one_way: Mask, difference: Floats) -> list[Note]:
+def _on_swapping(entries: RawColumn, one_way: Mask, difference: Floats) -> list[Remark]:
     """An Excel set to another country converts 03/04 the wrong way round, and leaves 13/04 text."""
     if not one_way.any() or (np.abs(difference) > 0).any():
         return []
@@ -100,4 +100,4 @@ def _on_swapping(entries: Entries, one_way: Mask, difference: Floats) -> list[No
     if len(converted) < 3 or any(word[8:10] > "12" for word in converted):
         return []
     doubt = f"Excel may have swapped the day and the month of those such as {converted[0]}"
-    return [Note("dates as they stand", doubt, serious=True)]
+    return [Remark("dates as they stand", doubt, serious=True)]

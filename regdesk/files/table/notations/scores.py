@@ -7,7 +7,7 @@ import numpy as np
 from regdesk.data.column import Kind
 from regdesk.data.vocabulary import pattern_of, plain, says_no_answer
 from regdesk.files.numerals import is_measure
-from regdesk.files.table.entries import Entries, Note, Reading
+from regdesk.files.table.entries import RawColumn, Reading, Remark
 
 _SCORE = r"(?P<score>[-+]?\d{1,3})"
 _FORMS = (
@@ -15,11 +15,13 @@ _FORMS = (
     re.compile(rf"{_SCORE}(?:[-–=:.) ]+[(]?(?P<label>[^\W\d].*?)[)]?)?"),
     re.compile(rf"(?P<label>[^\W\d].*?) ?[(\[]{_SCORE}[)\]]"),
 )
+_LABEL_FIRST = re.compile(rf"(?P<label>[^\W\d]\D*?)[-–=: ]+{_SCORE}")
+"""Only with the word of a rating: Room 5 is no score."""
 _RANGE = re.compile(r"(?:to|or|and|bis|à|a) \d.*")
 _MOST_POINTS = 12
 
 
-def scores(entries: Entries) -> Reading | None:
+def scores(entries: RawColumn) -> Reading | None:
     if len(entries.words) > 120 or (entries.some_numbers % 1).any():
         return None
     values, _, labels = entries.each(_read_score, entries.answers)
@@ -32,12 +34,13 @@ def scores(entries: Entries) -> Reading | None:
     points = np.unique(np.append(values, entries.some_stored))
     if not _is_a_rating(entries, points[~np.isnan(points)].tolist(), by_score):
         return None
-    note = Note("numbered answers taken as scores")
+    note = Remark("numbered answers taken as scores")
     return Reading(entries, Kind.ORDINAL, values, values, (note,), by_score)
 
 
 def _read_score(word: str) -> tuple[float, float, str] | None:
-    for form in _FORMS:
+    word = word.replace("\n", " ")
+    for form in (*_FORMS, _LABEL_FIRST) if _has_a_cue(word) else _FORMS:
         if found := form.fullmatch(word):
             label = found["label"] or ""
             if _RANGE.fullmatch(label) or is_measure(label):
@@ -46,15 +49,18 @@ def _read_score(word: str) -> tuple[float, float, str] | None:
     return None
 
 
-def _is_a_rating(entries: Entries, points: list[float], labels: dict[float | str, str]) -> bool:
+def _has_a_cue(label: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern_of('ratings', 'cues').pattern})\b", plain(label)))
+
+
+def _is_a_rating(entries: RawColumn, points: list[float], labels: dict[float | str, str]) -> bool:
     """As against losses in brackets, or numbered groups such as "1 - North"."""
     if not labels:
         in_brackets = not entries.stored_count and all(
             word[0] in "([" for word in entries.words[entries.answers]
         )
         return in_brackets and 1 < len(points) <= _MOST_POINTS and points[-1] < _MOST_POINTS
-    cue = re.compile(rf"\b(?:{pattern_of('ratings', 'cues').pattern})\b")
-    cued = sum(bool(cue.search(plain(label))) for label in labels.values())
+    cued = sum(map(_has_a_cue, labels.values()))
     real = [point for point in points if not says_no_answer(labels.get(point, ""), "excuses")]
     if all(point in labels for point in real):
         return cued >= min(2, len(real)) and len(real) <= _MOST_POINTS
