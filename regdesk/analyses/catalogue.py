@@ -3,18 +3,26 @@
 from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
 from regdesk.analyses.moderation import Moderation
+from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
+from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.two_variables import TwoVariables
 
 ANALYSES: tuple[type[Analysis], ...] = (
     Regression,
+    Logistic,
+    Ordinal,
+    Multinomial,
+    Counts,
     Mediation,
     Moderation,
     TwoVariables,

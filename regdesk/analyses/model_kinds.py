@@ -26,7 +26,7 @@ def suited_kind(outcome: Column) -> str:
         categories = len(names)
     else:
         numbers = outcome.categories.numbers if names else np.zeros(0)
-        categories = np.count_nonzero(~np.isnan(numbers))
+        categories = int(np.count_nonzero(~np.isnan(numbers)))
     if categories == 2:
         return "logistic"
     if categories > 2 and (outcome.kind is Kind.ORDINAL or _is_rating(outcome)):
@@ -38,7 +38,7 @@ def _is_rating(column: Column) -> bool:
     """Whole numbers from 1 to at most 7, each of them used, and often."""
     points = np.sort(column.categories.numbers)
     points = points[~np.isnan(points)]
-    return (
+    return bool(
         column.kind is Kind.SCALE
         and len(points) <= _LONGEST_RATING
         and np.array_equal(points, np.arange(1, len(points) + 1))

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.counts import Counts
+from regdesk.analyses.logistic import Logistic
+from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
 from regdesk.analyses.option import Term, TermBlock
+from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.bundled import resource
+from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.project import questionnaire
 from regdesk.project.project import Item, Project
@@ -39,6 +44,19 @@ def regression_of(data: Dataset, outcome: str, *blocks: Sequence[str]) -> Regres
     return Regression(dependent=data.named(outcome).id, blocks=tuple(map(TermBlock, terms)))
 
 
+def _four_outcomes(data: Dataset) -> list[Analysis]:
+    def id_of(name: str) -> ColumnId:
+        return data.named(name).id
+
+    blocks = regression_of(data, "Passed", ["Entry mark", "Job hours", "Tutoring"]).blocks
+    return [
+        Logistic(id_of("Passed"), blocks),
+        Ordinal(id_of("Satisfaction"), blocks),
+        Multinomial(id_of("Next step"), blocks),
+        Counts(id_of("Days absent"), blocks, exposure=id_of("Weeks enrolled")),
+    ]
+
+
 SAMPLES = (
     Sample(
         "Wellbeing study (simulated)",
@@ -62,6 +80,13 @@ SAMPLES = (
         "questionnaire.csv",
         questionnaire.analyses,
         questionnaire.with_scores,
+    ),
+    Sample(
+        "Course outcomes (simulated)",
+        "Passed or not, a rating, a choice and a count: a regression for each.",
+        "Simulated data: 400 invented students. They show nothing about real tutoring or jobs.",
+        "course.csv",
+        _four_outcomes,
     ),
     Sample(
         "Crime in US states",

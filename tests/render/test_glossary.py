@@ -11,12 +11,16 @@ from regdesk.analyses.analysis import options_of
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
+from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.moderation import Moderation
+from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
 from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.running import refusal_in, run_analysis
@@ -83,6 +87,11 @@ RUNS = [
     Reliability((Y, A, B)),
     Mediation(Y, GROUP, (A, B), robust=True),
     Moderation(Y, A, B),
+    with_every_flag(Logistic(PASSED, (block(A, GROUP), block(B))), robust=False, impute=False),
+    Logistic(PASSED, (block(Y, GROUP),)),
+    with_every_flag(Ordinal(WEIGHT, (block(A, SEX), block(B))), impute=False),
+    with_every_flag(Multinomial(GROUP, (block(A), block(SEX))), impute=False),
+    with_every_flag(Counts(WEIGHT, (block(A), block(SEX))), distribution="negative-binomial"),
 ]
 
 

@@ -58,9 +58,9 @@ def choose_grounds(
 
 def resting_on(fitted: Fitted, grounds: Grounds, checkpoint: Checkpoint = unwatched) -> Fitted:
     """The fit that conclusions rest on, with the same errors at each earlier block."""
-    trusted = fitted.trusted(checkpoint)
-    if trusted is not fitted or grounds.basis is Basis.CLASSICAL:
-        return trusted
+    fitted = fitted.trusted(checkpoint)
+    if grounds.basis is Basis.CLASSICAL:
+        return fitted
     model = None if grounds.basis is Basis.SELECTED else fitted.working_model()
     if model is None:
         return replace(fitted, basis=grounds.basis) if fitted.frame.selects else fitted
@@ -72,7 +72,8 @@ def resting_on(fitted: Fitted, grounds: Grounds, checkpoint: Checkpoint = unwatc
         vcov = hc3(model.by_rows() if fitted.frame.spec.rescaled else model, checkpoint)
     still = stage(checkpoint, 1, 1)
     earlier = tuple(resting_on(replace(e, earlier=()), grounds, still) for e in fitted.earlier)
-    return replace(fitted, vcov=vcov, basis=grounds.basis, earlier=earlier)
+    basis = fitted.basis if fitted.own_basis else grounds.basis
+    return replace(fitted, vcov=vcov, basis=basis, earlier=earlier)
 
 
 def has_survey_weights(frame: ModelFrame) -> bool:
@@ -86,7 +87,7 @@ def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grou
     frame = fitted.frame
     if frame.selects:
         return Grounds(Basis.SELECTED)
-    if fitted.working_model() is None:
+    if fitted.residuals is None:
         return Grounds()
     if asked.cluster is not None:
         return _named_clusters(frame, frame.data[asked.cluster])

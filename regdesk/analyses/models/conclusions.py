@@ -124,12 +124,17 @@ class Conclusions:
 
     @cached_property
     def leading_variable(self) -> ModelVariable:
-        """The one with the strongest evidence. The model must have one."""
+        """The one with the strongest evidence in the last block that has a clear one.
 
-        def weakness(variable: ModelVariable) -> tuple[float, float]:
+        Earlier blocks hold the controls. The model must have a variable.
+        """
+
+        def weakness(variable: ModelVariable) -> tuple[int, float, float]:
+            block = max(term.block for term in self.fitted.terms if variable in term.variables)
+            lateness = block if variable in self.clear_variables else 0
             # Among many cases, several p-values underflow to 0.
             tests = (test for term, test in self.term_tests.items() if variable in term.variables)
-            return self.p_by_variable[variable], -max(test.chi_square for test in tests)
+            return -lateness, self.p_by_variable[variable], -max(test.chi_square for test in tests)
 
         return min(self.fitted.variables, key=weakness)
 

@@ -142,6 +142,16 @@ class Fitted(ABC):
         return f"{'median' if outcome.unlogged else 'expected'} {outcome.own.name}"
 
     @property
+    def observed(self) -> Floats:
+        """The outcome of each case as `expected` has it: with an exposure, its rate."""
+        return self.frame.outcome.own.values
+
+    @property
+    def singled_out(self) -> str:
+        """The outcome's category that is the event or the reference, if one is."""
+        return ""
+
+    @property
     def log_likelihood(self) -> float:
         """On the outcome's own scale, so that logged and plain outcomes can be compared."""
         return nan
@@ -155,12 +165,15 @@ class Fitted(ABC):
         return ""
 
     def working_model(self) -> WorkingModel | None:
-        """For sandwich errors. Without one, the family's own errors always stand."""
+        """For sandwich errors. A family that has `residuals` must have one."""
         return None
 
     @property
     def residuals(self) -> Floats | None:
-        """One for each case, with like variances, to search for groups and runs."""
+        """One for each case, with like variances, to search for groups and runs.
+
+        Without them, the family's own errors always stand.
+        """
         return None
 
     def own_test(self, smaller: "Fitted | None") -> FTest | None:

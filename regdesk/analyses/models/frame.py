@@ -150,6 +150,7 @@ def _outcome(
     spec: Specification, column: Column, rows: Rows, frequencies: Floats | None
 ) -> ModelVariable:
     if spec.categorical:
+        refusals.check_few_outcomes(column, rows)
         return category(column, rows, frequencies, None)
     return number(column, rows, frequencies, column.id in spec.logged)
 

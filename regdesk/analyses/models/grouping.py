@@ -77,6 +77,8 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
             return False
         if not frame.spec.categorical and _is_band(clusters, frame.outcome.values):
             return False
+        if frame.spec.categorical and not named and _decides(clusters, frame.outcome.values):
+            return False
         return not _is_amount(clusters, frame)
 
     return _best([pair for pair in found if is_clear(*pair)], residuals)
@@ -152,6 +154,14 @@ def _is_band(clusters: Clusters, outcome: Floats) -> bool:
     means = np.bincount(clusters.codes, outcome) / np.bincount(clusters.codes)
     varies_within = not np.allclose(outcome, means[clusters.codes])
     return varies_within and int(np.count_nonzero(steps)) < clusters.count
+
+
+def _decides(clusters: Clusters, outcome: Floats) -> bool:
+    """Whether the outcome was made from the column, as pass or fail is from a mark."""
+    of_group = np.zeros(clusters.count)
+    of_group[clusters.codes] = outcome
+    changes = np.count_nonzero(np.diff(of_group))
+    return bool((of_group[clusters.codes] == outcome).all() and changes <= outcome.max())
 
 
 def _best(

@@ -70,10 +70,9 @@ def error_notes(fitted: Fitted) -> tuple[str, ...]:
     """What a table's tests and intervals rest on, if not on the usual."""
     if fitted.basis is Basis.SELECTED:
         return (OPTIMISTIC,)
-    if fitted.basis is Basis.FIRTH:
-        return ("The estimates are Firth's.",)
     kind = fitted.vcov.kind
-    return (f"Standard errors, tests and intervals {_ERRORS[kind]}.",) if kind in _ERRORS else ()
+    notes = [f"Standard errors, tests and intervals {_ERRORS[kind]}."] if kind in _ERRORS else []
+    return (*(["The estimates are Firth's."] if fitted.basis is Basis.FIRTH else []), *notes)
 
 
 def titled(title: str, fitted: Fitted) -> str:

@@ -111,8 +111,9 @@ def page(
 def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
     words = joined(headline(model.conclusions), own.headline)
     basis = basis_notice(model)
+    counted = model.trusted if model.trusted.basis is Basis.IMPUTED else model.fitted
     return (
-        case_count(model.trusted.frame if model.trusted.basis is Basis.IMPUTED else model.frame),
+        case_count(counted.frame, model.fitted.singled_out),
         Text("headline", words, Role.READING),
         *filter(None, (model.unimputed, basis)),
         *notices(model.fitted),
@@ -120,10 +121,12 @@ def _answer(model: Model, own: FamilyResults) -> tuple[Block, ...]:
     )
 
 
-def case_count(frame: ModelFrame) -> Block:
+def case_count(frame: ModelFrame, singled_out: str = "") -> Block:
     count = frame.sample.count
     variables = (variable for p in frame.predictors for variable in p.term.variables)
     references = {v.column.id: v.levels[v.reference] for v in variables if v.is_category}
+    if singled_out:
+        references[frame.spec.dependent] = singled_out
     if frame.frequency:
         total = f"{round(frame.design.n, 2):,}".removesuffix(".0")
         words = f"{count.words} Weighted by {frame.frequency.name}, SPSS's tables count {total}."

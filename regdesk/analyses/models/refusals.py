@@ -5,12 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from regdesk.analyses.common.cases import Sample
+from regdesk.analyses.model_kinds import MOST_CATEGORIES
 from regdesk.analyses.models.coding import Predictor
 from regdesk.analyses.models.options import Specification
-from regdesk.analyses.models.variables import ModelVariable
+from regdesk.analyses.models.variables import ModelVariable, count_values
 from regdesk.analyses.option import Accepts, Method, Term, TermBlock
+from regdesk.data.cells import Rows
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
+from regdesk.results.actions import ChangeAnalysis, Redirection
 from regdesk.stats.design import Design
 from regdesk.stats.qr import QRFactor
 from regdesk.work import Refusal
@@ -35,6 +39,23 @@ def check_request(spec: Specification, data: Dataset, terms: Sequence[Term]) -> 
 def check_some_cases(sample: Sample) -> None:
     if not len(sample.rows):
         raise Refusal(f"No case can be used ({sample.left_out or 'the data have no rows'}).")
+
+
+def check_few_outcomes(column: Column, rows: Rows) -> None:
+    """For an outcome that is read as categories."""
+    count = count_values(column, rows)
+    if count <= min(MOST_CATEGORIES, max(0.9 * len(rows), 4)):
+        return
+    found = f"{column.name} has {count:,} different values in {len(rows):,} cases"
+    if column.is_category:
+        raise Refusal(
+            f"{found}, so it looks like a name or an ID. Choose another outcome, or recode it "
+            f"into at most {MOST_CATEGORIES} categories (Data menu)."
+        )
+    raise Redirection(
+        f"{found}, too many to be categories. A linear regression predicts amounts.",
+        ChangeAnalysis("Fit a linear regression", "regression"),
+    )
 
 
 def check_size(

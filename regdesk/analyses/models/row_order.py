@@ -28,7 +28,8 @@ def serial_correlation(fitted: Fitted) -> float | None:
     r = autocorrelation(residuals)[0]
     if any(_is_clock(column, frame.rows) for column in others):
         return r
-    if _is_sorted(frame, others):
+    # Categories come in runs wherever a file was sorted, or typed in from a table of counts.
+    if frame.spec.categorical or _is_sorted(frame, others):
         return None
     return r if _runs(_unexplained(fitted, residuals, others)) else None
 

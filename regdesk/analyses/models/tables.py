@@ -55,7 +55,7 @@ def estimate_cells(conclusions: Conclusions, found: Estimates) -> Iterator[dict[
     df = np.broadcast_to(found.df, len(found.values))
     for i, ends in enumerate(zip(*found.interval(conclusions.level), strict=True)):
         row = cells((B, ERROR, SIG), found.values[i], found.errors[i], found.p[i])
-        if fitted.vcov.kind is not VcovKind.BOOTSTRAP:
+        if fitted.vcov.kind is not VcovKind.BOOTSTRAP and fitted.basis is not Basis.FIRTH:
             row[Z if isinf(df[i]) else T] = float(found.t[i])
         if own_df and not isinf(df[i]):
             row[OWN_DF] = float(df[i])
@@ -83,6 +83,10 @@ def effects_table(conclusions: Conclusions) -> Table:
     fitted, restated = conclusions.fitted, conclusions.is_restated
     lines = zip(fitted.parameters, estimate_cells(conclusions, conclusions.effects), strict=True)
     rows = [Row((p.full_label,), row) for p, row in lines if p.predictor or not restated]
+    if fitted.scale.is_ratio:
+        # The exponent of a constant or a threshold is no ratio.
+        plain = {p.full_label for p in fitted.parameters if not p.predictor}
+        rows = [_without_ratios(row) if row.labels[0] in plain else row for row in rows]
     notes = [_AT_MEANS] if restated else []
     return Table(
         "trusted coefficients",
@@ -93,6 +97,10 @@ def effects_table(conclusions: Conclusions) -> Table:
         model_notes(fitted),
         (*notes, *error_notes(fitted)),
     )
+
+
+def _without_ratios(row: Row) -> Row:
+    return replace(row, cells={h: c for h, c in row.cells.items() if EXP_B.text not in h.key})
 
 
 def term_tests(conclusions: Conclusions) -> Table:
@@ -117,6 +125,8 @@ def with_doubts(block: Block, model: Model) -> Block:
     claims = model.conclusions.claims
     if not isinstance(block, Table) or (claims and not model.is_superseded):
         return block
+    if model.trusted.basis is Basis.FIRTH and model.trusted.vcov.kind is VcovKind.CLASSICAL:
+        return block  # Likelihood-ratio tests survive separation, and Wald's are not shown.
     doubt = _SUPERSEDED if claims else OPTIMISTIC
     marked = (
         replace(row, cells={h: _doubted(h, cell, doubt) for h, cell in row.cells.items()})

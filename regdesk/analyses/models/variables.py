@@ -177,11 +177,15 @@ def category(
     return ModelVariable(column, places[codes], frequencies, levels, chosen)
 
 
-def _too_many_categories(column: Column, rows: Rows, frequencies: Floats | None) -> str:
-    # Counted from the cells, because sorting a million names into categories takes seconds.
+def count_values(column: Column, rows: Rows) -> int:
+    """From the cells, because sorting a million names into categories takes seconds."""
     codes = column.cells.codes[rows]
-    count = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
-    count += len(np.unique(column.cells.numbers[rows[codes < 0]]))
+    words = int(np.count_nonzero(np.bincount(codes[codes >= 0])))
+    return words + len(np.unique(column.cells.numbers[rows[codes < 0]]))
+
+
+def _too_many_categories(column: Column, rows: Rows, frequencies: Floats | None) -> str:
+    count = count_values(column, rows)
     advice = "If its values are amounts, set its type to Scale in the Variables view."
     n = len(rows) if frequencies is None else max(len(rows), round(frequencies.sum()))
     if count > max(0.9 * n, 4):

@@ -40,14 +40,26 @@ def influence_of(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Infl
     return Influence(leverage, cook / likelihood.size)
 
 
-def pearson_residuals(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Floats:
-    """For a model with one linear predictor."""
+def slope_scores(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> tuple[Floats, Floats]:
+    """Each case's score in standard units, and its variance, along the first set of slopes.
+
+    With one linear predictor they are Pearson's residuals and the working weights.
+    """
     response, outcome = fit.likelihood.response, fit.likelihood.design.outcome
-    residuals = np.empty(len(outcome))
+    along, (scores, weights) = fit.likelihood.loadings[0], np.empty((2, len(outcome)))
     for span, _, eta in fit.blocks(checkpoint):
-        score = response.derivatives(eta, outcome[span]).score[0]
-        residuals[span] = score / np.sqrt(np.maximum(response.information(eta)[0, 0], 1e-300))
-    return residuals
+        scores[span] = np.dot(along, response.derivatives(eta, outcome[span]).score)
+        weights[span] = np.einsum("j,k,jkn->n", along, along, response.information(eta))
+    np.maximum(weights, 1e-300, out=weights)
+    return scores / np.sqrt(weights), weights
+
+
+def working_response(fit: LikelihoodFit, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
+    """The outcome and weights of the least squares that gives a fit's one set of slopes."""
+    residuals, weights = slope_scores(fit, checkpoint)
+    slopes = fit.theta[fit.likelihood.intercepts :]
+    fitted = np.concatenate([slopes @ x for _, x in fit.likelihood.blocks(checkpoint)])
+    return fitted + residuals / np.sqrt(weights), weights
 
 
 def working_model(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> WorkingModel:
@@ -70,7 +82,7 @@ def working_model(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Wor
         weights = np.sqrt(likelihood.response.information(likelihood.eta(fit.theta, x, span))[0])
         return likelihood.each_gradient_from(weights, x) @ root
 
-    residuals = pearson_residuals(fit, checkpoint)
+    residuals = slope_scores(fit, checkpoint)[0]
     return WorkingModel(likelihood.unwhitening @ root, basis, residuals, frequencies)
 
 

@@ -56,6 +56,17 @@ class Count:
             return np.asarray(special.pdtr(count, mean))
         return np.asarray(special.betainc(1 / self.k, count + 1, 1 / (1 + self.k * mean)))
 
+    def totals_at_most(self, counts: Floats, means: Floats, mass: Floats) -> Floats:
+        """How many cases are expected to have at most each count.
+
+        Cases whose means differ by under a thousandth are taken together, at their average.
+        """
+        steps = (np.log(np.maximum(means, 1e-12)) * 1000).astype(np.intp)
+        steps -= steps.min()
+        sizes, sums = np.bincount(steps, mass), np.bincount(steps, mass * means)
+        sizes, centres = sizes[sizes > 0], sums[sizes > 0] / sizes[sizes > 0]
+        return np.array([self.at_most(count, centres) @ sizes for count in counts])
+
     def deviances(self, count: Floats, mean: Floats) -> Floats:
         gap = count - mean
         if self.k:

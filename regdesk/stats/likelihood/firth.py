@@ -4,7 +4,6 @@ They maximise the log likelihood plus half the log determinant of the informatio
 prior). For logistic, multinomial and Poisson models that also removes the first-order bias.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf, sqrt
@@ -28,25 +27,25 @@ class FirthFit:
     fit: LikelihoodFit
     """Its log likelihood is the penalised one."""
 
-    def test(self, places: Sequence[int], checkpoint: Checkpoint = unwatched) -> FTest:
-        """The penalised likelihood-ratio test that these coefficients are 0."""
-        likelihood, free = self.fit.likelihood, holding(self.fit, places)[0]
+    def test(self, contrasts: Floats, checkpoint: Checkpoint = unwatched) -> FTest:
+        """The penalised likelihood-ratio test that these contrasts of the slopes are 0."""
+        likelihood, free = self.fit.likelihood, holding(self.fit, contrasts)[0]
         smaller = _ascend(likelihood, likelihood.null_theta(), free, checkpoint)
         gain = self.fit.log_likelihood - smaller.height.value
-        return FTest.of_chi_square(max(2 * gain, 0.0), len(places))
+        return FTest.of_chi_square(max(2 * gain, 0.0), len(contrasts))
 
     def limits(
-        self, place: int, level: float, checkpoint: Checkpoint = unwatched
+        self, contrast: Floats, level: float, checkpoint: Checkpoint = unwatched
     ) -> tuple[float, float]:
-        """The profile interval of one coefficient."""
+        """The profile interval of one contrast."""
         z = float(normal_quantile((1 + level) / 2))
-        return self._limit(place, z, -1, checkpoint), self._limit(place, z, 1, checkpoint)
+        return self._limit(contrast, z, -1, checkpoint), self._limit(contrast, z, 1, checkpoint)
 
-    def _limit(self, place: int, z: float, side: int, checkpoint: Checkpoint) -> float:
+    def _limit(self, contrast: Floats, z: float, side: int, checkpoint: Checkpoint) -> float:
         """Newton's method on the root of the deviance, which is nearly straight, in a bracket."""
         fit = self.fit
-        free, follows = holding(fit, [place])
-        error = float(np.linalg.norm(fit.root[place]))
+        free, follows = holding(fit, contrast[None])
+        error = float(np.linalg.norm(contrast @ fit.root))
         outward = side * error * follows[:, 0]
         inside, inner_theta, outside, reach = 0.0, fit.theta, inf, z
         for _ in range(_MOST_TRIES):
@@ -58,12 +57,12 @@ class FirthFit:
                 continue
             root = sqrt(2 * max(fit.log_likelihood - top.height.value, 1e-12))
             if abs(root - z) < 1e-6 or outside - inside < 1e-7:
-                return float(fit.coefficients[place] + side * error * reach)
+                return float(contrast @ fit.coefficients + side * error * reach)
             if root < z:
                 inside, inner_theta = reach, top.theta
             else:
                 outside = reach
-            steepness = max(-(top.height.gradient @ outward) / root, 1e-9)
+            steepness = max(-float(top.height.gradient @ outward) / root, 1e-9)
             reach = min(reach + (z - root) / steepness, 2 * reach)
             if not inside < reach < outside:
                 reach = (inside + outside) / 2

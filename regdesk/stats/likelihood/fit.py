@@ -1,6 +1,7 @@
 """Maximum likelihood estimates, and the tests that come from fitting with some of them held."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -10,7 +11,7 @@ from regdesk.stats.design import Floats
 from regdesk.stats.estimates import FTest
 from regdesk.stats.likelihood.counts import Count, NegativeBinomial
 from regdesk.stats.likelihood.model import Likelihood
-from regdesk.stats.likelihood.newton import Height, climb, inverse_root, maximise
+from regdesk.stats.likelihood.newton import Height, NoConvergence, climb, inverse_root, maximise
 from regdesk.stats.likelihood.response import CumulativeLogit
 from regdesk.work import Checkpoint, unwatched
 
@@ -85,7 +86,7 @@ def _pilot(likelihood: Likelihood, checkpoint: Checkpoint) -> Floats:
         value, gradient, information = sample.height(theta, checkpoint)
         away = theta - null
         firmer = information + ridge * np.eye(len(theta))
-        return Height(value - ridge * (away @ away) / 2, gradient - ridge * away, firmer)
+        return Height(value - ridge * float(away @ away) / 2, gradient - ridge * away, firmer)
 
     return maximise(shrunken, null).theta
 
@@ -113,17 +114,28 @@ def with_k_held(fit: LikelihoodFit) -> LikelihoodFit:
     return LikelihoodFit(known, fit.theta[rest], fit.log_likelihood, profiled, ridge)
 
 
-def parallel_lines_test(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> FTest:
-    """Against slopes that differ from threshold to threshold. Raises NoConvergence."""
+def parallel_lines_test(
+    fit: LikelihoodFit, checkpoint: Checkpoint = unwatched
+) -> tuple[FTest, bool]:
+    """Against slopes that differ from threshold to threshold, and whether those could be fitted.
+
+    If they could, it is the likelihood-ratio test, and if not, the score test.
+    """
     m = fit.likelihood.intercepts
     general = replace(fit.likelihood, response=CumulativeLogit(m + 1, parallel=False))
     start = np.append(fit.theta[:m], np.tile(fit.theta[m:], m))
-    return fit_likelihood(general, checkpoint, start).against(fit)
+    with suppress(NoConvergence):
+        found = fit_likelihood(general, checkpoint, start)
+        if found.ridge is None and all((np.diff(e, axis=0) > 0).all() for *_, e in found.blocks()):
+            return found.against(fit), True
+    information = general.expected_information(start, checkpoint)
+    scores = general.height(start, checkpoint, information).gradient @ inverse_root(information)
+    return FTest.of_chi_square(float(scores @ scores), len(start) - len(fit.theta)), False
 
 
-def holding(fit: LikelihoodFit, places: Sequence[int]) -> tuple[Floats, Floats]:
-    """How `theta` can move while these coefficients stay, and how it follows as each rises by 1."""
-    held = fit.likelihood.unwhitening[list(places)]
+def holding(fit: LikelihoodFit, contrasts: Floats) -> tuple[Floats, Floats]:
+    """How `theta` can move while these contrasts stay, and how it follows as each rises by 1."""
+    held = contrasts @ fit.likelihood.unwhitening
     lengths = np.linalg.norm(held, axis=1)
     held = held / lengths[:, None]
     free = np.linalg.svd(held)[2][len(held) :].T
@@ -132,13 +144,12 @@ def holding(fit: LikelihoodFit, places: Sequence[int]) -> tuple[Floats, Floats]:
 
 
 def likelihood_ratio_test(
-    fit: LikelihoodFit, places: Sequence[int], checkpoint: Checkpoint = unwatched
+    fit: LikelihoodFit, contrasts: Floats, checkpoint: Checkpoint = unwatched
 ) -> FTest:
-    """That these coefficients are 0. The fit must be finite. Raises NoConvergence."""
-    free, follows = holding(fit, places)
-    start = fit.theta - follows @ fit.coefficients[list(places)]
+    """That these contrasts of the slopes are 0. The fit must be finite. Raises NoConvergence."""
+    free, follows = holding(fit, contrasts)
+    start = fit.theta - follows @ (contrasts @ fit.coefficients)
     height = partial(fit.likelihood.height, checkpoint=checkpoint, rough=fit.information)
     smaller = climb(height, start, free, gain=1e-9)
-    return FTest.of_chi_square(
-        max(2 * (fit.log_likelihood - smaller.height.value), 0.0), len(places)
-    )
+    gain = fit.log_likelihood - smaller.height.value
+    return FTest.of_chi_square(max(2 * gain, 0.0), len(contrasts))

@@ -82,7 +82,8 @@ class Likelihood:
 
     def with_columns(self, columns: Sequence[int]) -> "Likelihood":
         chosen = list(columns)
-        whitening = inverse_of(r_factor(inverse_of(self.whitening)[:, chosen]))
+        root = inverse_of(self.whitening)[:, chosen]
+        whitening = inverse_of(r_factor(root)) if chosen else np.zeros((0, 0))
         design = self.design.with_columns(chosen)
         return replace(self, design=design, centres=self.centres[chosen], whitening=whitening)
 

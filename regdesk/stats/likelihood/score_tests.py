@@ -14,6 +14,25 @@ from regdesk.stats.likelihood.newton import inverse_root
 from regdesk.work import Checkpoint, unwatched
 
 _ALIASED = 1e-9
+_SAMPLE = 20_000
+
+
+def likeliest_bend(
+    fit: LikelihoodFit, numbers: Sequence[Floats], checkpoint: Checkpoint = unwatched
+) -> tuple[int, FTest]:
+    """Which number's square would add most, and its test. Many cases are screened on a sample."""
+
+    def tests(of: LikelihoodFit, these: Sequence[Floats]) -> list[FTest]:
+        return score_tests(of, [[(x - x.mean()) ** 2] for x in these], checkpoint)
+
+    rows = len(numbers[0])
+    if rows <= 2 * _SAMPLE:
+        found = tests(fit, numbers)
+        return max(enumerate(found), key=lambda pair: np.nan_to_num(pair[1].chi_square))
+    some = np.sort(np.random.default_rng(0).integers(0, rows, _SAMPLE))
+    sample = replace(fit, likelihood=fit.likelihood.on_rows(some))
+    place = likeliest_bend(sample, [x[some] for x in numbers], checkpoint)[0]
+    return place, tests(fit, [numbers[place]])[0]
 
 
 def score_tests(

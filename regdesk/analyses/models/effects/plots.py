@@ -13,7 +13,7 @@ from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.effects.moderation import JohnsonNeyman, Moderation
 from regdesk.analyses.models.fitted import EffectScale, Expected, Fitted, Parameter
 from regdesk.analyses.models.scenarios import Setting, rows_at, sweep
-from regdesk.analyses.models.variables import ModelVariable
+from regdesk.analyses.models.variables import ModelVariable, value_text
 from regdesk.data.cells import Floats
 from regdesk.results.figure import (
     Axis,
@@ -72,27 +72,41 @@ def expected_plot(
 ) -> Plot:
     """A line for each setting of the moderators or else for each of the outcome's answers."""
     fitted, focal = conclusions.fitted, moderation.focal
-    places = sweep(focal)
-    lines = _lines(fitted, moderation, places)
+    places = np.array(focal.limits) if focal.is_two_valued else sweep(focal)
+    lines, is_apart = _lines(fitted, moderation, places), not focal.is_continuous
     layers = list(_cases(fitted, moderation)) if with_cases else []
     for number, (name, expected) in enumerate(lines):
         colour = number if len(lines) > 1 else Tone.FIT
-        x = focal.to_own(places) + _dodge(focal, number, len(lines))
+        x = across(focal, focal.to_own(places)) + dodge(focal, number, len(lines))
         low, high = expected.interval(conclusions.level)
         if not conclusions.claims:
             low = high = expected.values
-        if with_cases and moderation.moderators and not focal.is_category:
+        if with_cases and moderation.moderators and not is_apart:
             x = _within(x, focal.own.values[moderation.moderators[0].values == number])
-        if focal.is_category:
+        if is_apart:
             layers += dots_with_intervals(x, expected.values, low, high, colour)
         else:
             layers.insert(0, Band(x, low, high, colour=colour))
-        if len(lines) > 1 or not focal.is_category:
+        if len(lines) > 1 or not is_apart:
             layers.append(Line(x, expected.values, colour=colour, name=name))
     y = outcome_axis(fitted, with_cases and not fitted.frame.spec.categorical)
     if len(lines) > 1 and not moderation.moderators:
         y = replace(y, title=f"Chance of each {fitted.frame.outcome.name}")
-    return Plot(variable_axis(focal), y, tuple(layers), fitted.frame.case_name)
+    return Plot(grouped_axis(focal), y, tuple(layers), fitted.frame.case_name)
+
+
+def grouped_axis(variable: ModelVariable) -> Axis:
+    """A number with two values is drawn as two groups, since nothing lies between them."""
+    if variable.is_category or variable.is_continuous:
+        return variable_axis(variable)
+    return Axis(variable.own.name, tuple(value_text(variable, end) for end in variable.limits))
+
+
+def across(variable: ModelVariable, values: Floats) -> Floats:
+    """From values in its own units to places on its `grouped_axis`."""
+    if variable.is_category or variable.is_continuous:
+        return values
+    return (values > np.mean(variable.own.limits)).astype(np.float64)
 
 
 def johnson_neyman_plot(found: JohnsonNeyman, level: float) -> Plot:
@@ -148,9 +162,9 @@ def _lines(fitted: Fitted, moderation: Moderation, places: Floats) -> list[tuple
 def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
     frame, focal = fitted.frame, moderation.focal
     outcome, random = frame.outcome, np.random.default_rng(0)
-    if len(outcome.levels) > 2 or (outcome.is_category and focal.is_category):
+    if len(outcome.levels) > 2 or (outcome.is_category and not focal.is_continuous):
         return
-    x, y = focal.own.values, outcome.own.values
+    x, y = across(focal, focal.own.values), fitted.observed
     if outcome.is_category:
         event = outcome.levels.index(_category(fitted))
         y = (outcome.values == event) + random.uniform(-0.03, 0.03, len(y))
@@ -159,14 +173,14 @@ def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
     seen = ~np.any(list(lacking), axis=0)
     groups = moderation.moderators[0] if moderation.moderators else None
     count = len(groups.levels) if groups else 1
-    if focal.is_category:
+    if not focal.is_continuous:
         x = x + random.uniform(-0.2, 0.2, len(x)) / count
     if groups is None:
         yield Points(x[seen], y[seen], frame.rows[seen])
         return
     for number in range(count):
         own = seen & (groups.values == number)
-        yield Points(x[own] + _dodge(focal, number, count), y[own], frame.rows[own], colour=number)
+        yield Points(x[own] + dodge(focal, number, count), y[own], frame.rows[own], colour=number)
 
 
 def _within(x: Floats, values: Floats) -> Floats:
@@ -175,9 +189,9 @@ def _within(x: Floats, values: Floats) -> Floats:
     return np.where((x >= values.min() - step) & (x <= values.max() + step), x, np.nan)
 
 
-def _dodge(focal: ModelVariable, number: int, count: int) -> float:
+def dodge(focal: ModelVariable, number: int, count: int) -> float:
     """Series stand side by side at each category."""
-    return 0.5 * ((number + 0.5) / count - 0.5) if focal.is_category else 0.0
+    return 0.0 if focal.is_continuous else 0.5 * ((number + 0.5) / count - 0.5)
 
 
 def _effects(conclusions: Conclusions) -> Plot:

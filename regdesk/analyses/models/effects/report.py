@@ -127,7 +127,7 @@ def _mean_rows(conclusions: Conclusions, variable: ModelVariable) -> Iterator[Ro
 
 def _observed_mean(fitted: Fitted, members: Mask, category: str) -> float:
     outcome, mass = fitted.frame.outcome, fitted.frame.design.mass
-    values = outcome.values[members]
+    values = (outcome.values if outcome.unlogged else fitted.observed)[members]
     if category:
         values = (values == outcome.levels.index(category)) * 1.0
     mean = np.average(values, weights=None if mass is None else mass[members])

@@ -87,6 +87,14 @@ class Pooled(Fitted):
     def expected_name(self, category: str = "") -> str:
         return self.first.expected_name(category)
 
+    @property
+    def observed(self) -> Floats:
+        return self.first.observed
+
+    @property
+    def singled_out(self) -> str:
+        return self.first.singled_out
+
     def is_remote(self, rows: Floats) -> Mask:
         return self.first.is_remote(rows)
 

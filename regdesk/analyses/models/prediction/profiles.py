@@ -34,8 +34,9 @@ def _shared_axis(case: NewCase, curves: list[Forecast], level: float) -> Axis:
     if outcome.is_category:
         return replace(axis, title="Chance") if len(curves[0].means) > 1 else axis
     widest = (curve.individuals or curve.means[0] for curve in curves)
+    seen = case.fitted.observed
     ends = np.concatenate(
-        [outcome.own.limits, *(e for each in widest for e in each.interval(level))]
+        [(seen.min(), seen.max()), *(e for each in widest for e in each.interval(level))]
     )
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
     if axis.log:

@@ -25,10 +25,23 @@ _ERRORS = {
 
 def basis_notice(model: Model) -> Notice | None:
     if own := model.trusted.own_basis:
-        return Notice(_KEY, joined(own.why, _difference(model)), own.level, own.actions)
+        return Notice(
+            _KEY, joined(own.why, _also(model), _difference(model)), own.level, own.actions
+        )
     if model.grounds.basis in _ERRORS and model.is_superseded:
         return grounds_notice(model.grounds, _difference(model), *_ways_on(model))
     return grounds_notice(model.grounds, "") if model.grounds.overruled else None
+
+
+def _also(model: Model) -> Words:
+    """Firth's estimates can have other errors on top."""
+    if model.trusted.basis is not Basis.FIRTH or model.grounds.basis not in _ERRORS:
+        return ""
+    return say(
+        "The intervals were widened by {errors}, because {because}.",
+        errors=_ERRORS[model.grounds.basis],
+        because=_because(model.grounds),
+    )
 
 
 def grounds_notice(grounds: Grounds, difference: Words, *ways_on: Action) -> Notice | None:
@@ -57,7 +70,7 @@ def method_words(model: Model) -> Words:
     """For the write-up. Classical errors go without saying."""
     grounds = model.grounds
     if model.trusted.own_basis:
-        return model.trusted.own_basis.method
+        return joined(model.trusted.own_basis.method, _also(model))
     if grounds.overruled and grounds.overruled.basis in _ERRORS:
         return say("Classical errors were kept, although {why}.", why=_because(grounds.overruled))
     if grounds.cluster:

@@ -119,8 +119,8 @@ def _ratio(conclusions: Conclusions, variable: ModelVariable) -> Words:
         for column in (conclusions.effects.values, *conclusions.limits)
     )
     return say(
-        " That is {what} of {ratio} ({interval}) {who}.",
-        what=_RATIOS[fitted.scale],
+        " The {what} is {ratio} ({interval}) {who}.",
+        what=_RATIOS[fitted.scale].partition(" ")[2],
         ratio=size_of(fitted, b),
         interval=range_words(fitted, low, high),
         who=increment.who,

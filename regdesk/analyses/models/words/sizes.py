@@ -1,7 +1,7 @@
 """An effect's size in words: a difference, a change in per cent or a ratio, over a useful step."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,7 +72,13 @@ def size_of(fitted: Fitted, b: float) -> Number:
     if fitted.scale is EffectScale.PER_CENT:
         change = 100 * abs(math.expm1(min(b, 700)))
         return Number(change, Form.PERCENT, 1 if change >= 0.1 else 3)
-    return estimate(math.exp(min(b, 700)))
+    return _ratio(b, abs(b))
+
+
+def _ratio(b: float, reach: float) -> Number:
+    """With more decimals where all that is told lies so near 1 that two would hide it."""
+    shown = estimate(math.exp(min(b, 700)))
+    return shown if reach >= 0.1 else replace(shown, decimals=3 if reach >= 0.002 else 4)
 
 
 def change_words(fitted: Fitted, b: float) -> Words:
@@ -88,12 +94,14 @@ def change_words(fitted: Fitted, b: float) -> Words:
 
 def range_words(fitted: Fitted, low: float, high: float) -> Words:
     """An interval's ends. They need no direction each, if they agree in it."""
-    if not fitted.scale.is_ratio and low * high <= 0:
+    if fitted.scale.is_ratio:
+        reach = max(abs(low + high), high - low) / 2
+        return say("{low} to {high}", low=_ratio(low, reach), high=_ratio(high, reach))
+    if low * high <= 0:
         return say(
             "{low} to {high}", low=change_words(fitted, low), high=change_words(fitted, high)
         )
-    if not fitted.scale.is_ratio:
-        low, high = sorted((low, high), key=abs)
+    low, high = sorted((low, high), key=abs)
     return say("{low} to {high}", low=size_of(fitted, low), high=size_of(fitted, high))
 
 
@@ -101,7 +109,9 @@ def expected_words(conclusions: Conclusions, variable: ModelVariable, verb: str 
     """Chances or counts at two telling values of a variable, as a clause without its "the"."""
     fitted, places = conclusions.fitted, _telling_values(variable)
     found = fitted.expected(rows_at(fitted, {variable: places}))
-    expected = max(found[::-1], key=lambda each: round(float(np.ptp(each.values)), 12))
+    # Of ordered categories the highest is told, since the odds ratio is its own.
+    telling = found[::-1] if len(fitted.equations) > 1 else found[-1:]
+    expected = max(telling, key=lambda each: round(float(np.ptp(each.values)), 12))
     values = expected.values
     if np.isnan(values).any() or len(places) < 2:
         return ""

@@ -135,7 +135,8 @@ def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool
         if equation in (None, parameter.equation) and (parameter.predictor or is_constant):
             terms["Constant" if is_constant else parameter.label] = _term(conclusions, index)
     is_first = equation is None or equation == fitted.equations[0]
-    return ReportedModel(terms, fitted.r_squared, fitted.glance if is_first else {}, equation or "")
+    name = f"{equation} vs. {fitted.singled_out}" if equation else ""
+    return ReportedModel(terms, fitted.r_squared, fitted.glance if is_first else {}, name)
 
 
 def _term(conclusions: Conclusions, index: int) -> ReportedTerm:

@@ -1,0 +1,78 @@
+"""A count regression's results: the shared page, with its own tables and checks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.counts import checks, tables
+from regdesk.analyses.counts.family import CountModel, LogLinear
+from regdesk.analyses.counts.options import AUTOMATIC, POISSON, Counts
+from regdesk.analyses.generalized.casewise import Statistic
+from regdesk.analyses.generalized.report import Parts, likelihood_page
+from regdesk.analyses.generalized.tables import block_tests
+from regdesk.analyses.models.model import Model
+from regdesk.analyses.models.page import FamilyResults
+from regdesk.analyses.models.words.equation import equation_words
+from regdesk.analyses.run import Run
+from regdesk.data.dataset import Dataset
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Block, Level, Notice
+from regdesk.results.table import Heading
+from regdesk.results.wording import Form, Words, say
+from regdesk.work import Checkpoint
+
+
+def report(options: Counts, data: Dataset, run: Run) -> Iterator[Block]:
+    family = LogLinear(options.distribution, options.exposure)
+    return likelihood_page(family, _PARTS, options.distribution, options, data, run)
+
+
+def _results(model: Model, fitted: CountModel, asked: str, checkpoint: Checkpoint) -> FamilyResults:
+    main = [*block_tests(fitted), tables.omnibus(fitted)]
+    if not fitted.separation:
+        main += tables.coefficient_tables(fitted, model.conclusions.confidence)
+    name, exposure = fitted.frame.outcome.name, fitted.exposure
+    left = f"Log of {name} per unit of {exposure.name}" if exposure else f"Log of expected {name}"
+    return FamilyResults(
+        tables=tuple(main),
+        equation=equation_words(model.trusted, left),
+        notices=tuple(_choice(fitted)) if asked == AUTOMATIC else (),
+        asked=(tables.goodness_of_fit(fitted, checkpoint),),
+        methods=tuple(_methods(fitted)),
+    )
+
+
+def _choice(fitted: CountModel) -> Iterator[Notice]:
+    if fitted.is_poisson:
+        words = "This is a Poisson model, since the counts vary no more than it allows."
+        yield Notice("distribution", words, Level.INFO)
+    else:
+        words = (
+            "This is a negative binomial model, since the counts vary more than Poisson's would."
+        )
+        back = SetOptions("Use Poisson", {"distribution": POISSON})
+        yield Notice("distribution", words, Level.INFO, (back,))
+
+
+def _methods(fitted: CountModel) -> Iterator[Words]:
+    if fitted.is_overdispersed and not fitted.is_poisson:
+        p = p_words(fitted.overdispersion.p / 2)
+        yield say("The counts were more dispersed than a Poisson model allows ({p}).", p=p)
+    if fitted.exposure:
+        yield f"The log of {fitted.exposure.name} was the offset."
+
+
+def _statistics(exam: checks.Exam) -> Iterator[Statistic]:
+    law, counts = exam.fitted.distribution, exam.fitted.frame.outcome.values
+    mean = np.maximum(exam.means[0], 1e-300)
+    pearson = (counts - mean) / np.sqrt(law.variance(mean))
+    deviance = np.sign(counts - mean) * np.sqrt(law.deviances(counts, mean))
+    predicted = Heading("Predicted", form=Form.ESTIMATE)
+    yield Statistic("PRED", "PRE", "Predicted Count", mean, predicted)
+    yield Statistic("RESID", "RES", "Observed less Predicted Count", counts - mean)
+    yield Statistic("ZRESID", "ZRE", "Pearson Residual", pearson, Heading("ZResid"))
+    yield Statistic("DEV", "DEV", "Deviance Residual", deviance)
+
+
+_PARTS = Parts(_results, checks.checks, _statistics, checks.causes)

@@ -1,0 +1,1 @@
+"""What the families that are fitted by maximum likelihood share, on top of the model layer."""

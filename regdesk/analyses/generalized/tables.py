@@ -1,0 +1,159 @@
+"""The parts of SPSS's tables that several of these families have."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import gammaln, rel_entr
+
+from regdesk.analyses.generalized.fitted import CategoricalModel, LikelihoodModel, by_likelihood
+from regdesk.analyses.models.headings import DF, EXP_B, SIG, cells, model_notes, used
+from regdesk.analyses.models.words.phrasing import term_names
+from regdesk.data.cells import Floats
+from regdesk.results.table import Heading, Row, Table
+from regdesk.results.wording import Form, Words
+from regdesk.stats.estimates import FTest
+from regdesk.stats.likelihood.patterns import patterns_of
+from regdesk.work import Checkpoint
+
+CHI_SQUARE, WALD = Heading("Chi-Square"), Heading("Wald")
+MINUS_TWO_LL = Heading("-2 Log Likelihood")
+VALUE = Heading("Value")
+
+
+def table(
+    fitted: LikelihoodModel,
+    title: str,
+    headings: Sequence[Heading],
+    rows: Sequence[Row],
+    *notes: Words,
+) -> Table:
+    """Headings with nothing under them are left out."""
+    stubs = ("",) * len(rows[0].labels)
+    kept = tuple(filter(None, notes))
+    return Table(
+        title.lower(), title, stubs, used(headings, rows), tuple(rows), model_notes(fitted), kept
+    )
+
+
+def test_cells(statistic: Heading, test: FTest) -> dict[Heading, float]:
+    return cells((statistic, DF, SIG), test.chi_square, test.df1, test.p)
+
+
+def limit_headings(spanner: str, low: str, high: str) -> tuple[Heading, Heading]:
+    return Heading(low, spanner, Form.ESTIMATE), Heading(high, spanner, Form.ESTIMATE)
+
+
+def wald_cells(
+    fitted: LikelihoodModel,
+    level: float,
+    first: Sequence[Heading],
+    of_b: Sequence[Heading] = (),
+    of_ratio: Sequence[Heading] = (),
+) -> list[dict[Heading, float]]:
+    """For each parameter. `first` are the headings of B, its error and Wald's chi-square."""
+    found = fitted.estimates()
+    ends = np.array(found.interval(level))
+    ratios = np.exp(np.minimum([found.values, *ends], 700))
+    rows = []
+    for i, parameter in enumerate(fitted.parameters):
+        figures = found.values[i], found.errors[i], found.t[i] ** 2, 1, found.p[i]
+        row = cells((*first, DF, SIG), *figures) | (cells(of_b, *ends[:, i]) if of_b else {})
+        rows.append(row | (cells((EXP_B, *of_ratio), *ratios[:, i]) if parameter.predictor else {}))
+    return rows
+
+
+def block_tests(fitted: LikelihoodModel) -> Iterator[Table]:
+    """SPSS has blocks for logistic regression alone."""
+    rows, before = [], fitted.null
+    for number, step in enumerate((*map(by_likelihood, fitted.earlier), fitted), 1):
+        added = term_names(step.predictors[len(before.likelihood.centres) :], 4)
+        rows.append(Row((str(number), added), test_cells(CHI_SQUARE, step.fit.against(before))))
+        before = step.fit
+    if fitted.earlier:
+        note = "Likelihood-ratio tests of what each block adds. The other tables are of the last."
+        yield table(fitted, "Tests of Blocks", (CHI_SQUARE, DF, SIG), rows, note)
+
+
+class Cells:
+    """The cases counted by their pattern of predictor values and their outcome, as SPSS does."""
+
+    def __init__(self, fitted: CategoricalModel, checkpoint: Checkpoint) -> None:
+        design, count = fitted.frame.design, len(fitted.categories)
+        patterns, firsts = patterns_of(fitted.fit.likelihood, checkpoint)
+        flat = np.bincount(fitted.codes * len(firsts) + patterns, design.frequencies)
+        self.observed: Floats = np.pad(flat * 1.0, (0, count * len(firsts) - len(flat)))
+        self.observed = self.observed.reshape(count, -1)
+        sizes = self.observed.sum(axis=0)
+        self.expected: Floats = fitted.fit.means(checkpoint)[:, firsts] * sizes
+        shared = self.observed[:, sizes != 1]
+        self.constant = float(gammaln(shared.sum(axis=0) + 1).sum() - gammaln(shared + 1).sum())
+        """The multinomial coefficients, which SPSS counts in its log likelihoods."""
+
+    def minus_two(self, log_likelihood: float) -> float:
+        return -2 * (log_likelihood + self.constant)
+
+
+def model_fitting(fitted: CategoricalModel, counted: Cells) -> Table:
+    null, final = (counted.minus_two(fit.log_likelihood) for fit in (fitted.null, fitted.fit))
+    test = test_cells(CHI_SQUARE, fitted.fit.against(fitted.null))
+    rows = (
+        Row(("Intercept Only",), {MINUS_TWO_LL: null}),
+        Row(("Final",), {MINUS_TWO_LL: final} | test),
+    )
+    return table(fitted, "Model Fitting Information", (MINUS_TWO_LL, *test), rows)
+
+
+def pseudo_r_square(fitted: LikelihoodModel) -> Table:
+    heading = Heading("Value", form=Form.BOUNDED)
+    lines = zip(("Cox and Snell", "Nagelkerke", "McFadden"), fitted.pseudo_r_squared, strict=True)
+    rows = [Row((name,), {heading: value}) for name, value in lines]
+    return table(fitted, "Pseudo R-Square", (heading,), rows)
+
+
+def goodness_of_fit(fitted: CategoricalModel, counted: Cells) -> Table:
+    observed, expected = counted.observed, np.maximum(counted.expected, 1e-300)
+    df = max(observed[1:].size - len(fitted.parameters), 0)
+    values = {
+        "Pearson": float(((observed - expected) ** 2 / expected).sum()),
+        "Deviance": max(2 * float(rel_entr(observed, expected).sum()), 0.0),
+    }
+    rows = [
+        Row((name,), test_cells(CHI_SQUARE, FTest.of_chi_square(value, df)))
+        for name, value in values.items()
+    ]
+    sparse = float(np.mean(expected < 5))
+    doubt = f"{sparse:.0%} of the cells expect fewer than 5 cases, so these tests mean little."
+    return table(fitted, "Goodness-of-Fit", (CHI_SQUARE, DF, SIG), rows, doubt * (sparse > 0.2))
+
+
+def case_processing(fitted: CategoricalModel) -> Table:
+    n, share = Heading("N", form=Form.COUNT), Heading("Marginal Percentage", form=Form.PERCENT)
+    groups = [(fitted.frame.outcome.name, fitted.categories, fitted.totals)]
+    groups += [(v.name, v.levels, v.counts) for v in fitted.variables if v.is_category]
+    rows = [
+        Row((name, level), cells((n, share), count, 100 * count / counts.sum()))
+        for name, levels, counts in groups
+        for level, count in zip(levels, counts, strict=True)
+    ]
+    rows.append(Row(("Valid", ""), cells((n, share), fitted.frame.design.n, 100)))
+    return table(fitted, "Case Processing Summary", (n, share), rows)
+
+
+def classification_rows(
+    categories: Sequence[str], counts: Floats, correct: Heading, *outer: str
+) -> tuple[list[Heading], list[Row]]:
+    """`counts` is observed by predicted."""
+    predicted = [Heading(name, "Predicted", Form.COUNT, named=True) for name in categories]
+    hits = 100 * counts.diagonal() / counts.sum(axis=1)
+    rows = [
+        Row((*outer, name), cells((*predicted, correct), *counts[j], hits[j]))
+        for j, name in enumerate(categories)
+    ]
+    overall = Row((*outer, "Overall Percentage"), {correct: 100 * counts.trace() / counts.sum()})
+    return [*predicted, correct], [*rows, overall]
+
+
+def guessing_note(fitted: CategoricalModel) -> str:
+    commonest = int(fitted.totals.argmax())
+    share = fitted.totals[commonest] / fitted.totals.sum()
+    return f"Always guessing {fitted.categories[commonest]} would be right for {share:.0%}."
