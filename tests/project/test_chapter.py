@@ -7,6 +7,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from regdesk.analyses.compare import Compare
+from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.note import Note
 from regdesk.data import edits
 from regdesk.data.phrases import in_words
@@ -35,7 +36,7 @@ FRAME = pd.DataFrame(
 )
 FIGURE = r"−?\d*\.\d+"
 QUOTED = re.compile(
-    rf"(?:\b(?:B|OR|IRR) = ({FIGURE})(?: per unit)?, \d+% CI (\[.+?\]))"
+    rf"(?:\b(?:B|OR|IRR) = ({FIGURE})(?: per \S+)?, \d+% CI (\[.+?\]))"
     rf"|(?:\b(?:M|SD|Δ?R²) = ({FIGURE}))"
 )
 
@@ -191,3 +192,14 @@ def test_codes_that_name_groups_are_counted_and_large_counts_take_a_comma():
     assert "sex: 1 = Male, 2 = Female." in chapter.note(3)
     assert "1,500 cases" in chapter.prose
     assert "F(2, 1497)" in chapter.prose
+
+
+def test_an_odds_ratio_is_given_for_a_step_that_means_something():
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame({"income": random.normal(30_000, 6_000, 300)})
+    frame["voted"] = (random.logistic(size=300) < (frame.income - 30_000) / 5_000) * 1
+    data = dataset(income=frame.income.to_numpy(), voted=frame.voted.to_numpy())
+    chapter = Read(project_of(Logistic(1, model([0]).blocks), data=data))
+    ratio = f"{np.exp(1000 * smf.logit('voted ~ income', frame).fit(disp=0).params.income):.2f}"
+    assert chapter.row(3, "income (per 1,000)")[2] == ratio
+    assert f"OR = {ratio} per 1,000" in chapter.prose

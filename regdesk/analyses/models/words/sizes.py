@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.common.units import amount
 from regdesk.analyses.models.coding import Factor
 from regdesk.analyses.models.conclusions import Conclusions
@@ -32,6 +33,8 @@ class Increment:
     """As in "for each unit more of Age"."""
     units: float = 1.0
     """How many units of the column lie between them."""
+    step: str = ""
+    """What a ratio is given per, if not per unit: "1,000" or "10%"."""
 
     @property
     def opening(self) -> str:
@@ -49,16 +52,16 @@ def increment_of(factor: Factor, verb: str = "is") -> Increment:
         who = f"where {variable.own.name} {verb} {ends[0]} rather than {ends[1]}"
         return Increment(who, high - low)
     if variable.unlogged:
-        return Increment(f"for each 10% more of {variable.base_name}", math.log(1.1))
+        return Increment(f"for each 10% more of {variable.base_name}", math.log(1.1), "10%")
     if variable.column.kind is Kind.DATE:
         days, span = (365.25, "year") if high - low > 1000 else (1, "day")
-        return Increment(f"for each {span} later in {variable.name}", days)
+        return Increment(f"for each {span} later in {variable.name}", days, span)
     # One unit means nothing on a scale that is narrower than 1, or that runs to thousands.
     if 1 <= variable.span < 2000 or low == high:
         return Increment(f"for each unit more of {variable.name}")
     units = 10.0 ** math.floor(math.log10(variable.sd))
     step = f"{units:,.0f}" if units >= 1 else f"{units:.{round(-math.log10(units))}f}"
-    return Increment(f"for each {step} more of {variable.name}", units)
+    return Increment(f"for each {step} more of {variable.name}", units, step)
 
 
 def verb_of(fitted: Fitted, past: bool = False) -> str:
@@ -105,8 +108,13 @@ def range_words(fitted: Fitted, low: float, high: float) -> Words:
     return say("{low} to {high}", low=size_of(fitted, low), high=size_of(fitted, high))
 
 
-def expected_words(conclusions: Conclusions, variable: ModelVariable, verb: str = "is") -> Words:
+def expected_words(
+    conclusions: Conclusions, variable: ModelVariable, written: bool = False
+) -> Words:
     """Chances or counts at two telling values of a variable, as a clause without its "the"."""
+    verb, interval = (
+        ("was", " ({level} CI [{low}, {high}])") if written else ("is", " ({low} to {high})")
+    )
     fitted, places = conclusions.fitted, _telling_values(variable)
     found = fitted.expected(rows_at(fitted, {variable: places}))
     # Of ordered categories the highest is told, since the odds ratio is its own.
@@ -123,7 +131,12 @@ def expected_words(conclusions: Conclusions, variable: ModelVariable, verb: str 
         return amount(value, fitted.frame.outcome.own.column, float(np.ptp(values)) or 1.0)
 
     def figure(i: int) -> Words:
-        ends = say(" ({low} to {high})", low=shown(low[i]), high=shown(high[i]))
+        ends = say(
+            interval,
+            level=level_words(conclusions.confidence),
+            low=shown(low[i]),
+            high=shown(high[i]),
+        )
         return (shown(values[i]), *(ends if conclusions.claims else ()))
 
     most, least = int(values.argmax()), int(values[::-1].argmin())

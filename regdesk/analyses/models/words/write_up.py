@@ -31,6 +31,7 @@ from regdesk.analyses.models.words.phrasing import (
 )
 from regdesk.analyses.models.words.reading import turning_words
 from regdesk.analyses.models.words.sizes import (
+    Increment,
     change_words,
     expected_words,
     increment_of,
@@ -50,19 +51,24 @@ def paragraphs(
     model: Model, findings: Words, predicted: Words, methods: Sequence[Words]
 ) -> tuple[Words, ...]:
     """`findings` and `methods` are the family's own sentences."""
-    conclusions = model.conclusions
-    basis = "" if missing_values(model) else method_words(model)
-    changed = changed_words(model) if model.is_superseded else ""
+    conclusions, fitted = model.conclusions, model.trusted
     # Whoever puts an interaction or a curve in a model is asking about that, so it leads.
     products = joined(*_interactions(conclusions), *_curves(conclusions))
-    if alone := _lone_predictor(conclusions):
-        rest = joined(alone, findings)
-    else:
-        rest = joined(*_whole_model(conclusions), findings, *_main_effects(conclusions))
-    power = detectable_words(conclusions) if _tests_terms(conclusions) else ""
-    found = products, joined(rest, power, predicted)
-    how = joined(*_methods(model.trusted), *methods, basis, changed)
-    return tuple(filter(None, (*found, how)))
+    alone = _lone_predictor(conclusions)
+    first = joined(products, alone or joined(*_whole_model(conclusions)), findings)
+    second = joined(
+        *(() if alone else _main_effects(conclusions)),
+        detectable_words(conclusions) if _tests_terms(conclusions) else "",
+        predicted,
+    )
+    is_long = products or fitted.earlier or fitted.scale.is_ratio
+    how = joined(
+        *_methods(fitted),
+        *methods,
+        "" if missing_values(model) else method_words(model),
+        changed_words(model) if model.is_superseded else "",
+    )
+    return tuple(filter(None, (first, second, how) if is_long else (joined(first, second), how)))
 
 
 def figure(conclusions: Conclusions, fit: Figure | None) -> Figure | None:
@@ -121,7 +127,9 @@ def model_set(conclusions: Conclusions) -> ModelSet:
 
 
 def _codings(fitted: Fitted) -> Iterator[str]:
-    """Which way round a labelled variable of two numbers runs."""
+    """What the ratios are of, and which way round a labelled variable of two numbers runs."""
+    if fitted.scale.is_ratio and len(fitted.equations) == 1:
+        yield f"Ratios are of {fitted.subject()}."
     for own in (variable.own for variable in fitted.variables if variable.is_two_valued):
         if not own.is_category and all(end in own.column.value_labels for end in own.limits):
             codes = (f"{own.column.spelled(e)} = {own.column.category_of(e)}" for e in own.limits)
@@ -133,22 +141,33 @@ def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool
     for index, parameter in enumerate(fitted.parameters):
         is_constant = has_constant and parameter.label == CONSTANT
         if equation in (None, parameter.equation) and (parameter.predictor or is_constant):
-            terms["Constant" if is_constant else parameter.label] = _term(conclusions, index)
+            step = _step_of(fitted, index)
+            label = f"{parameter.label} (per {step.step})" if step else parameter.label
+            terms["Constant" if is_constant else label] = _term(conclusions, index)
     is_first = equation is None or equation == fitted.equations[0]
     name = f"{equation} vs. {fitted.singled_out}" if equation else ""
     return ReportedModel(terms, fitted.r_squared, fitted.glance if is_first else {}, name)
 
 
+def _step_of(fitted: Fitted, index: int) -> Increment | None:
+    """A ratio for one dollar of income rounds to 1.00, so it is given per 1,000."""
+    predictor = fitted.parameters[index].predictor
+    if predictor is None or not fitted.scale.is_ratio:
+        return None
+    variable = predictor.factors[0][0]
+    if any(term.is_product and variable in term.variables for term in fitted.terms):
+        return None
+    increment = increment_of(predictor.factors[0])
+    return increment if increment.step else None
+
+
 def _term(conclusions: Conclusions, index: int) -> ReportedTerm:
-    effects, b = conclusions.effects, float(conclusions.effects.values[index])
-    rest = (claimed(column[index]) for column in (effects.errors, effects.p, *conclusions.limits))
-    se, p, low, high = rest
-    beta = (
-        None
-        if conclusions.fitted.r_squared is None
-        else claimed(b * conclusions.fitted.betas[index])
-    )
-    return ReportedTerm(b, se, p, low, high, beta)
+    fitted, effects = conclusions.fitted, conclusions.effects
+    units = step.units if (step := _step_of(fitted, index)) else 1.0
+    b = units * float(effects.values[index])
+    se, low, high = (claimed(units * each[index]) for each in (effects.errors, *conclusions.limits))
+    beta = None if fitted.r_squared is None else claimed(b * fitted.betas[index])
+    return ReportedTerm(b, se, claimed(effects.p[index]), low, high, beta)
 
 
 def _tests_terms(conclusions: Conclusions) -> bool:
@@ -216,7 +235,7 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
 
 
 def _chances(conclusions: Conclusions) -> Words:
-    clause = expected_words(conclusions, conclusions.leading_variable, "was")
+    clause = expected_words(conclusions, conclusions.leading_variable, written=True)
     held = ", with the other predictors at their averages" * (len(conclusions.fitted.variables) > 1)
     return say("The {clause}{held}.", clause=clause, held=held) if clause else ""
 
@@ -287,7 +306,8 @@ def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
     unclear = [term for term in plain if term not in clear] if len(fitted.variables) > 1 else []
     # As on the page, a variable counts if it does so together with its products.
     jointly = [term for term in unclear if term.variables[0] in conclusions.clear_variables]
-    yield _others(clear[_MOST_SIZED:], [term for term in unclear if term not in jointly])
+    if clear or products or conclusions.is_clear(conclusions.overall.p):
+        yield _others(clear[_MOST_SIZED:], [term for term in unclear if term not in jointly])
     for variable in (term.variables[0] for term in jointly):
         yield say(
             "{name} was significant only when tested jointly with its higher-order terms, {p}.",
@@ -359,27 +379,23 @@ def _size(conclusions: Conclusions, index: int, factor: Factor) -> Words:
     fitted, term = conclusions.fitted, _term(conclusions, index)
     increment, variable = increment_of(factor, "was"), factor[0]
     subject = fitted.subject(fitted.parameters[index].equation)
-    if fitted.scale is EffectScale.DIFFERENCE and variable.is_continuous:
-        way = "positively" if term.b > 0 else "negatively"
-        clause = f"{variable.own.name} was {way} associated with {subject}"
-        return (clause, *_figures(conclusions, index))
-    if fitted.scale is EffectScale.PER_CENT or increment.units != 1:
+    figures = _figures(conclusions, index)
+    if fitted.scale is EffectScale.PER_CENT:
         change = change_words(fitted, increment.units * term.b)
-    else:
+    elif not variable.is_continuous:
         change = "higher" if term.b > 0 else "lower"
-    return say(
-        "{subject} {verb} {change} {who}{figures}",
-        subject=subject,
-        verb=verb_of(fitted, past=True),
-        change=change,
-        who=increment.who,
-        figures=_figures(conclusions, index, " per unit" if increment.units != 1 else ""),
-    )
+    elif fitted.scale.is_ratio:
+        return (f"{subject} {'rose' if term.b > 0 else 'fell'} with {variable.own.name}", *figures)
+    else:
+        way = "positively" if term.b > 0 else "negatively"
+        return (f"{variable.own.name} was {way} associated with {subject}", *figures)
+    return joined(subject, verb_of(fitted, past=True), change, increment.who) + figures
 
 
-def _figures(conclusions: Conclusions, index: int, per: str = "") -> tuple[Part, ...]:
+def _figures(conclusions: Conclusions, index: int) -> tuple[Part, ...]:
     """The table's own figures, to the same decimals."""
     scale, term = conclusions.fitted.scale, _term(conclusions, index)
+    per = f" per {step.step}" if (step := _step_of(conclusions.fitted, index)) else ""
     shown = partial(term.shown, as_ratio=scale.is_ratio)
     symbol = Emphasis(scale.value if scale.is_ratio else "B", italic=True)
     said = say(", {symbol} = {b}{per}", symbol=symbol, b=shown(term.b), per=per)
