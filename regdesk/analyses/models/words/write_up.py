@@ -121,13 +121,15 @@ def model_set(conclusions: Conclusions) -> ModelSet:
         fitted.frame.rows,
         conclusions.confidence,
         fitted.scale.value if fitted.scale.is_ratio else "",
-        (*([at_means] if conclusions.at_means else []), *_codings(fitted), *error_notes(fitted)),
+        (*([at_means] if conclusions.at_means else []), *_notes(fitted), *error_notes(fitted)),
         weights=spec.frequency if spec.weights is None else spec.weights,
     )
 
 
-def _codings(fitted: Fitted) -> Iterator[str]:
-    """What the ratios are of, and which way round a labelled variable of two numbers runs."""
+def _notes(fitted: Fitted) -> Iterator[str]:
+    """The weights, what ratios are of, and which way round a variable of two numbers runs."""
+    if frequency := fitted.frame.frequency:
+        yield f"Cases are weighted by {frequency.name}."
     if fitted.scale.is_ratio and len(fitted.equations) == 1:
         yield f"Ratios are of {fitted.subject()}."
     for own in (variable.own for variable in fitted.variables if variable.is_two_valued):
@@ -383,7 +385,8 @@ def _size(conclusions: Conclusions, index: int, factor: Factor) -> Words:
     if fitted.scale is EffectScale.PER_CENT:
         change = change_words(fitted, increment.units * term.b)
     elif not variable.is_continuous:
-        change = "higher" if term.b > 0 else "lower"
+        more = "greater" if fitted.scale.is_ratio else "higher"
+        change = more if term.b > 0 else "lower"
     elif fitted.scale.is_ratio:
         return (f"{subject} {'rose' if term.b > 0 else 'fell'} with {variable.own.name}", *figures)
     else:
@@ -412,8 +415,6 @@ def _methods(fitted: Fitted) -> Iterator[Words]:
         yield f"{names} {'was' if len(logged) == 1 else 'were'} log-transformed."
     if centred := [variable.name for variable in fitted.variables if variable.centre]:
         yield f"{listed(centred)} {'was' if len(centred) == 1 else 'were'} mean-centred."
-    if frame.frequency:
-        yield f"Cases were weighted by {frame.frequency.name}."
     if dropped := [frame.predictors[j].name for j in fitted.aliased]:
         yield f"{listed(dropped)} could not be estimated, being constant or redundant."
     if carriers := [p.name for p in fitted.predictors if fitted.aliased_with(p)]:
