@@ -2,15 +2,20 @@
 
 import json
 import random
+from collections import Counter
 from dataclasses import fields
 
 import numpy as np
 import pytest
 
 from regdesk.analyses import option
+from regdesk.analyses.compare import Compare
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.mediation import Mediation
+from regdesk.analyses.moderation import Moderation
+from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.data.column import Kind
 from regdesk.results.blocks import Notice, Text, figures_in
@@ -66,11 +71,35 @@ def test_results_are_sound_or_refused(kind):
         }
         shown = Shown(kind(**options), data)
         answered += not shown.refusal
-        json.dumps(shown.json, allow_nan=False)
-        assert len({block.key for block in shown.blocks}) == len(shown.blocks), seed
-        for figure in figures_in(shown.blocks):
-            figure.build()
-        for block in shown.blocks:
-            if isinstance(block, Text | Notice):
-                assert "undefined" not in shown.says(block.key), seed
+        assert_sound(shown, seed)
     assert answered >= 15
+
+
+def test_so_are_those_of_a_questionnaire():
+    answered = Counter()
+    for seed in range(100):
+        data, chance = awkward_data(np.random.default_rng(seed)), random.Random(seed)
+        y, x, m = chance.sample([column.id for column in data.columns if not column.is_category], 3)
+        group = data.named(chance.choice(["Lone", "Counts", "Marks", "Gappy"])).id
+        for analysis in (
+            Reliability((y, x, m), reverse=(x,)),
+            Compare(y, group, ranks=True),
+            Compare(pair=(y, x), ranks=True, cluster=chance.choice([None, group])),
+            Moderation(y, x, group),
+            Mediation(y, group, (m,), resamples=1000),
+        ):
+            shown = Shown(analysis, data)
+            answered[analysis.name] += not shown.refusal
+            assert_sound(shown, seed)
+    assert min(answered.values()) >= 8
+
+
+def assert_sound(shown, seed):
+    json.dumps(shown.json, allow_nan=False)
+    assert len({block.key for block in shown.blocks}) == len(shown.blocks), seed
+    for figure in figures_in(shown.blocks):
+        figure.build()
+    for block in shown.blocks:
+        # A perfect fit's notice explains why its tests are undefined.
+        if isinstance(block, Text | Notice) and block.key != "perfect":
+            assert "undefined" not in shown.says(block.key), seed
