@@ -61,13 +61,16 @@ class BlockColumn(QWidget):
             if _form_of(wanted.get(key)) != _form_of(self.shown[key]):
                 del self.views[key], self.shown[key]
                 discard(view)
-        for key, block in wanted.items():
-            if block != self.shown.get(key):
-                if perf_counter() > deadline:
-                    break
+        for block in wanted.values():
+            while not self._is_shown(block) and perf_counter() < deadline:
                 self._show(block)
         self._arrange([self.shown[key] for key in wanted if key in self.shown])
-        return all(block == self.shown.get(key) for key, block in wanted.items())
+        return all(map(self._is_shown, wanted.values()))
+
+    def _is_shown(self, block: Block) -> bool:
+        view = self.views.get(block.key)
+        is_partial = isinstance(view, PanelView | ControlsView) and not view.is_whole
+        return block == self.shown.get(block.key) and not is_partial
 
     def _arrange(self, blocks: Sequence[Block]) -> None:
         """Folds that follow each other share a line. What an open one holds comes beneath it."""

@@ -26,6 +26,7 @@ from regdesk.ui.widgets.notices import OfferRow, offers_of
 from regdesk.ui.widgets.scrolling import reveal
 
 _MOST_RADIOS, _MOST_LETTERS = 5, 50
+_FIELDS_IN_A_TURN = 5
 _STEPS = 200
 _HANDLE = 16
 """Its width, as window.qss draws it."""
@@ -206,6 +207,7 @@ class ControlsView(QFrame):
         self._waiting: dict[int, tuple[object, object]] = {}
         self._shape: object = None
         self._inputs: list[Any] = []
+        self.is_whole = False
         self._title = label(role="caption", wrap=True)
         self._grid = QGridLayout()
         self._grid.setColumnStretch(1, 1)
@@ -225,9 +227,12 @@ class ControlsView(QFrame):
         if shape != self._shape:
             self._shape, self._waiting = shape, {}
             empty(self._grid)
-            self._inputs = [self._add(row, each) for row, each in enumerate(controls.inputs)]
+            self._inputs = []
+        lacking = list(enumerate(controls.inputs))[len(self._inputs) :]
+        self._inputs += [self._add(row, each) for row, each in lacking[:_FIELDS_IN_A_TURN]]
+        self.is_whole = len(self._inputs) == len(controls.inputs)
         self._controls, self._asked = controls, None
-        for place, (field, each) in enumerate(zip(self._inputs, controls.inputs, strict=True)):
+        for place, (field, each) in enumerate(zip(self._inputs, controls.inputs, strict=False)):
             if place not in self._waiting:
                 field.show_input(each)
         self._offers.offer(offers_of(controls.actions, self._viewing.perform))

@@ -230,6 +230,7 @@ class PanelView(QWidget):
         super().__init__()
         self._viewing = viewing
         self._shape: object = None
+        self.is_whole = False
         self.figures: list[FigureView] = []
         self._title = label(role="subheading")
         self._grid = QGridLayout()
@@ -241,17 +242,22 @@ class PanelView(QWidget):
         layout.addLayout(self._grid)
 
     def show_block(self, panel: Panel) -> None:
+        """A panel may hold dozens of figures, so each call adds only one row of them."""
         self._title.setText(panel.title)
         self._title.setVisible(bool(panel.title))
         shape = (panel.across, [figure.key for figure in panel.figures])
         if shape != self._shape:
             self._shape = shape
             empty(self._grid)
-            height = 235 if panel.across <= 2 else 185
-            self.figures = [FigureView(self._viewing, f, height) for f in panel.figures]
-            for place, view in enumerate(self.figures):
-                self._grid.addWidget(view, *divmod(place, panel.across))
+            self.figures = []
             for column in range(max(self._grid.columnCount(), panel.across)):
                 self._grid.setColumnStretch(column, column < panel.across)
-        for view, figure in zip(self.figures, panel.figures, strict=True):
+        for view, figure in zip(self.figures, panel.figures, strict=False):
+            if view.figure is not figure:
+                view.show_block(figure)
+        for figure in panel.figures[len(self.figures) :][: panel.across]:
+            view = FigureView(self._viewing, figure, 235 if panel.across <= 2 else 185)
             view.show_block(figure)
+            self._grid.addWidget(view, *divmod(len(self.figures), panel.across))
+            self.figures.append(view)
+        self.is_whole = len(self.figures) == len(panel.figures)

@@ -59,4 +59,3 @@ class FoldRow(QFrame):
             pass
         for fold in folds:
             self._flow.addWidget(fold)
-        self._flow.invalidate()

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from regdesk.project.project import Item, ItemId
+from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
 from regdesk.render.direction import isolated
 from regdesk.render.style import Style
@@ -34,10 +34,9 @@ from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.controls import tooltip
 from regdesk.ui.widgets.icons import icon
 
-_PLACE = Qt.ItemDataRole.UserRole
+_ITEM, _KEY, _PARTS = (Qt.ItemDataRole.UserRole + place for place in range(3))
 _PREDICT = "offer to predict"
 """Stands for the key of the prediction form while that is closed."""
-_Line = tuple[ItemId, str, str, list[tuple[str, str]]]
 
 
 class Outline(QTreeWidget):
@@ -54,7 +53,7 @@ class Outline(QTreeWidget):
     def __init__(self, session: Session, results: Results) -> None:
         super().__init__()
         self._session, self._results = session, results
-        self._lines: object = None
+        self._titles: object = None
         self._reading: tuple[ItemId | None, str] = None, ""
         self.setAccessibleName("Outline")
         self.setProperty("role", "outline")
@@ -71,24 +70,26 @@ class Outline(QTreeWidget):
         self.currentItemChanged.connect(self._pass)
         self.itemPressed.connect(self._make_current)
         self.itemClicked.connect(self._choose)
-        for signal in (session.changed, session.current_changed, results.changed):
-            signal.connect(self.refresh)
+        session.changed.connect(self.refresh)
+        session.current_changed.connect(self._show_parts)
+        results.changed.connect(self._take_results)
 
     def refresh(self) -> None:
-        lines = [self._line(item) for item in self._session.project.items]
-        with QSignalBlocker(self):
-            if lines != self._lines:
-                self._lines = lines
+        data, items = self._results.data, self._session.project.items
+        titles = [(item.id, title_of(item, data), item.analysis.name) for item in items]
+        if titles != self._titles:
+            self._titles = titles
+            with QSignalBlocker(self):
                 self.clear()
-                for line in lines:
-                    self._add(*line)
-            self._mark_reading()
+                for title in titles:
+                    self._add(*title)
+        self._show_parts()
 
     def follow(self, item: ItemId, key: str) -> None:
         """Mark the line under which this block comes."""
         if (item, key) != self._reading:
             self._reading = item, key
-            self.refresh()
+            self._show_parts()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
@@ -115,41 +116,58 @@ class Outline(QTreeWidget):
     def _tops(self) -> list[QTreeWidgetItem]:
         return [top for i in range(self.topLevelItemCount()) if (top := self.topLevelItem(i))]
 
-    def _line(self, item: Item) -> _Line:
-        parts = _parts_of(self._results.blocks_of(item.id))
-        return item.id, title_of(item, self._results.data), item.analysis.name, parts
-
-    def _add(self, item: ItemId, title: str, picture: str, parts: list[tuple[str, str]]) -> None:
+    def _add(self, item: ItemId, title: str, picture: str) -> None:
         top = _entry(self.invisibleRootItem(), title, item, "")
         top.setFlags(top.flags() | Qt.ItemFlag.ItemIsDragEnabled)
         top.setIcon(0, icon(picture))
         top.setFont(0, scaled_font(1, bold=True))
-        for key, text in parts:
-            _entry(top, text, item, key)
 
-    def _mark_reading(self) -> None:
+    def _is_open(self, item: ItemId) -> bool:
+        return item in (self._reading[0], self._session.current)
+
+    def _take_results(self, item: ItemId) -> None:
+        if self._is_open(item):
+            self._show_parts()
+
+    def _show_parts(self) -> None:
+        with QSignalBlocker(self):
+            for top in self._tops():
+                is_open = self._is_open(top.data(0, _ITEM))
+                if is_open:
+                    self._list_parts(top)
+                top.setExpanded(is_open)
+                if top.data(0, _ITEM) == self._reading[0]:
+                    self._mark_reading(top)
+
+    def _list_parts(self, top: QTreeWidgetItem) -> None:
+        item = top.data(0, _ITEM)
+        parts = _parts_of(self._results.blocks_of(item))
+        if repr(parts) != top.data(0, _PARTS):
+            top.setData(0, _PARTS, repr(parts))
+            top.takeChildren()
+            for key, text in parts:
+                _entry(top, text, item, key)
+
+    def _mark_reading(self, top: QTreeWidgetItem) -> None:
         item, key = self._reading
         keys = [block.key for block in self._results.blocks_of(item)]
         reached = keys[: keys.index(key) + 1] if key in keys else [key]
-        for top in self._tops():
-            top.setExpanded(top.data(0, _PLACE) in (item, self._session.current))
-            if top.data(0, _PLACE) == item:
-                entries = (top.child(i) for i in reversed(range(top.childCount())))
-                passed = (e for e in entries if e and e.data(0, _PLACE + 1) in reached)
-                self.setCurrentItem(next(passed, top))
+        entries = (top.child(i) for i in reversed(range(top.childCount())))
+        passed = (e for e in entries if e and e.data(0, _KEY) in reached)
+        self.setCurrentItem(next(passed, top))
 
     def _make_current(self, entry: QTreeWidgetItem) -> None:
-        self._session.make_current(entry.data(0, _PLACE))
+        self._session.make_current(entry.data(0, _ITEM))
 
     def _pass(self, entry: QTreeWidgetItem | None) -> None:
         if entry:
-            self._reading = entry.data(0, _PLACE), entry.data(0, _PLACE + 1)
+            self._reading = entry.data(0, _ITEM), entry.data(0, _KEY)
             self.passed.emit(*self._reading)
 
     def _choose(self, entry: QTreeWidgetItem | None) -> None:
         if entry is None:
             return
-        item, key = entry.data(0, _PLACE), entry.data(0, _PLACE + 1)
+        item, key = entry.data(0, _ITEM), entry.data(0, _KEY)
         if key == _PREDICT:
             self.offered.emit(item, _offer_to_predict(self._results.blocks_of(item)))
         else:
@@ -184,8 +202,8 @@ def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeW
     entry = QTreeWidgetItem(parent, [isolated(text)])
     entry.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
     entry.setToolTip(0, tooltip(text))
-    entry.setData(0, _PLACE, item)
-    entry.setData(0, _PLACE + 1, key)
+    entry.setData(0, _ITEM, item)
+    entry.setData(0, _KEY, key)
     return entry
 
 

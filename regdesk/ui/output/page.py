@@ -21,7 +21,7 @@ from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.controls import discard, label
 
-_TURN_SECONDS = 0.03
+_TURN_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -165,6 +165,8 @@ class ResultsPage(QScrollArea):
 
     def _add(self, item: ItemId) -> SectionView:
         section = self.sections[item] = SectionView(self._viewing(item))
+        if section.viewing.text_sizes != self._sheet.styleSheet():
+            self._sheet.setStyleSheet(section.viewing.text_sizes)
         section.room = self.viewport().size()
         section.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         section.menu_wanted.connect(partial(self._want_menu, item))
@@ -218,9 +220,10 @@ class ResultsPage(QScrollArea):
             self.go_to(awaited.item, key)
 
     def _follow_scrolling(self) -> None:
-        for section in self.sections.values():
-            section.keep_plots_in(self.viewport())
-        if (near := self._near_the_view()) != self._near:
+        near = self._near_the_view()
+        for item in near:
+            self.sections[item].keep_plots_in(self.viewport())
+        if near != self._near:
             self._near = near
             self._results.prefer(near)
             self._catch_up()

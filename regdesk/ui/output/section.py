@@ -40,7 +40,6 @@ class SectionView(QFrame):
         super().__init__()
         self.viewing = viewing
         self.setProperty("role", "section")
-        self.setStyleSheet(viewing.text_sizes)
         self.blocks: Sequence[Block] = ()
         """All of them, folded or not."""
         self.room = QSize()
