@@ -9,6 +9,7 @@ from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
+from regdesk.analyses.mixed import Mixed
 from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
@@ -25,6 +26,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Counts,
     Mediation,
     Moderation,
+    Mixed,
     TwoVariables,
     Correlation,
     Crosstabs,

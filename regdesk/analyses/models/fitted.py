@@ -122,7 +122,7 @@ class Fitted(ABC):
 
     @abstractmethod
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
-        """At each row of values of `predictors`. A row that holds NaN gives NaN."""
+        """At each row of values of `predictors`, from `coefficients`. A row with NaN gives NaN."""
 
     # What a family may supply.
 

@@ -84,6 +84,14 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
     return _best([pair for pair in found if is_clear(*pair)], residuals)
 
 
+def larger_clusters(fitted: Fitted, inner: Clusters, residuals: Floats) -> Clusters | None:
+    """A grouping of these groups within which they are alike, as classes are within schools."""
+    frame = fitted.frame
+    found = (clusters_of(c, frame.rows) for c in frame.data.columns if _could_group(c, fitted))
+    many = filter(_has_many_groups, found)
+    return next((outer for outer in many if _holds_alike_groups(outer, inner, residuals)), None)
+
+
 def _could_group(column: Column, fitted: Fitted) -> bool:
     """A name or a code, judged at a glance, since there may be thousands of columns."""
     frame, spec = fitted.frame, fitted.frame.spec

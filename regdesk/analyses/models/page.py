@@ -66,7 +66,9 @@ class FamilyResults:
     """SPSS's main tables, ending with the coefficients."""
     equation: Words = ""
     headline: Words = ""
-    """Follows the shared headline, and the write-up's first paragraph."""
+    """Follows the shared headline."""
+    finding: Words = ""
+    """The same for the write-up's first paragraph, if that needs another tense."""
     notices: tuple[Block, ...] = ()
     fit: Figure | None = None
     """In place of the shared picture of the fit."""
@@ -158,7 +160,9 @@ def _tables(
 ) -> tuple[Block, ...]:
     conclusions = model.conclusions
     blocks = [tables.with_doubts(table, model) for table in own.tables]
-    blocks += (*tables.trusted_tables(model), *imputation_tables(model))
+    given = {block.key for block in blocks}
+    blocks += (table for table in tables.trusted_tables(model) if table.key not in given)
+    blocks += imputation_tables(model)
     if shown.plain_words:
         blocks += plain_words(conclusions, own.reading)
     if shown.simple_slopes:
@@ -189,7 +193,7 @@ def _write_up(
     sensitivity = (block.written for block in compared if isinstance(block, ComparisonSummary))
     part = WriteUp(
         "write-up",
-        write_up.paragraphs(model, own.headline, predicted, own.methods),
+        write_up.paragraphs(model, own.finding or own.headline, predicted, own.methods),
         figure=write_up.figure(model.conclusions, fit),
         title=f"Predicting {model.frame.outcome.own.name}",
         models=models,

@@ -33,6 +33,7 @@ from regdesk.results.wording import Form, Words
 from regdesk.stats.estimates import Estimates, FTest, VcovKind
 
 Z, CHI_SQUARE = Heading("z"), Heading("Wald Chi-Square")
+TERM_TESTS = "term tests"
 OWN_DF = Heading("df", decimals=1)
 
 _SUPERSEDED = "Not to be used: the sentences rest on the table that follows the coefficients."
@@ -111,7 +112,7 @@ def term_tests(conclusions: Conclusions) -> Table:
         if conclusions.at_means or test.df1 > 1
     ]
     return Table(
-        "term tests",
+        TERM_TESTS,
         titled("Type III Tests" if conclusions.at_means else "Joint Tests", fitted),
         ("",),
         used((CHI_SQUARE, DF, F, DF1, DF2, SIG), rows),

@@ -126,7 +126,9 @@ class LinearModel(Fitted):
 
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
         gradient = np.hstack([np.ones((len(rows), self.fit.intercepts)), rows])
-        return (LinearPredictor(self.fit.predict(rows), gradient),)
+        # The fit's own prediction keeps more digits; pooled coefficients differ from the fit's.
+        shift = gradient @ (self.coefficients - self.fit.coefficients)
+        return (LinearPredictor(self.fit.predict(rows) + shift, gradient),)
 
     def distrust(self, checkpoint: Checkpoint) -> str:
         return _DISTRUST[spread_fault(self.cases, checkpoint)]

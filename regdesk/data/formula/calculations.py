@@ -103,6 +103,13 @@ def centred(value: Value) -> Value:
     return Value.of_numbers(value.numbers - summarised(mean)(value).numbers)
 
 
+def group_means(value: Value, groups: Value) -> Value:
+    entries, places = groups.cells.distinct()
+    known = (places >= 0) & ~np.isnan(value.numbers)
+    totals = np.bincount(places[known], value.numbers[known], len(entries) + 1)
+    return Value.of_numbers((totals / np.bincount(places[known], minlength=len(totals)))[places])
+
+
 def standardised(value: Value) -> Value:
     return Value.of_numbers(centred(value).numbers / summarised(deviation)(value).numbers)
 

@@ -109,6 +109,12 @@ GROUPS: dict[str, tuple[Function, ...]] = {
         ),
         Function("CENTRE(variable)", "The distance from the mean of all rows.", do.centred),
         Function(
+            "GROUPMEAN(variable, groups)",
+            "The mean of all the rows in the same group.",
+            do.group_means,
+            reads_text=True,
+        ),
+        Function(
             "REVERSE(variable, lowest, highest)",
             "Turns a rating scale round: on a scale from 1 to 5, 1 becomes 5.",
             do.numeric(do.reversed_scale),

@@ -8,6 +8,7 @@ from math import inf, sqrt
 import numpy as np
 
 from regdesk.stats.design import Floats
+from regdesk.stats.distributions import chi_square_upper
 from regdesk.stats.estimates import FTest, Vcov
 from regdesk.stats.mixed.likelihood import Profile, minimised
 from regdesk.stats.mixed.sums import GroupSums
@@ -187,3 +188,9 @@ class MixedFit:
 def fit_mixed(sums: GroupSums, reml: bool = True, checkpoint: Checkpoint = unwatched) -> MixedFit:
     """No predictor may be redundant, and `obstacle_in` must find nothing."""
     return MixedFit(minimised(sums, reml, checkpoint))
+
+
+def slope_p(without: MixedFit, with_slope: MixedFit) -> float:
+    """No variance is negative, so the likelihood ratio is half χ²(1) and half χ²(2)."""
+    gain = max(without.deviance - with_slope.deviance, 0.0)
+    return float(chi_square_upper(gain, 1) + chi_square_upper(gain, 2)) / 2

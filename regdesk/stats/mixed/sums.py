@@ -55,7 +55,7 @@ class GroupSums:
 
     def with_group_means(self, chosen: Sequence[int]) -> "GroupSums":
         """With the groups' means of these predictors as further predictors: Mundlak's model."""
-        means = self.between[:, :, np.add(chosen, int(self.intercept))]
+        means = self.between[:, :, [j + self.intercept for j in chosen]]
         means[:, 1:] = 0
         before_outcome = [-1] * len(chosen)
         return replace(

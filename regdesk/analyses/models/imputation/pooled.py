@@ -99,9 +99,7 @@ class Pooled(Fitted):
         return self.first.is_remote(rows)
 
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
-        shift = self.coefficients - self.first.coefficients
-        found = self.first.linear_predictors(rows)
-        return (replace(each, values=each.values + each.gradient @ shift) for each in found)
+        return replace(self.first, coefficients=self.coefficients).linear_predictors(rows)
 
     @property
     def r_squared(self) -> float | None:

@@ -1,0 +1,91 @@
+"""The checks of the cases: those of least squares, once the groups' effects are taken out.
+
+That least squares has the mixed model's own coefficients and residuals.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import isnan
+
+from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.mixed.model import MixedModel
+from regdesk.analyses.mixed.plots import normal_figures, residual_figure
+from regdesk.analyses.models.advice.cause import OUTLIERS, SHAPE
+from regdesk.analyses.models.checks import CheckResult
+from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
+from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
+from regdesk.stats.linear.checks.residuals import Check, check_residuals
+from regdesk.stats.linear.checks.subject import Source, Subject
+from regdesk.stats.linear.fit import least_squares
+from regdesk.work import Checkpoint
+
+_CHECKS = {
+    # The key and the badge, and what is said of a pass and of a failure.
+    Check.LINEARITY: (
+        SHAPE,
+        "Shape",
+        "No curve is left that would matter.",
+        "The residuals curve along {along}.",
+    ),
+    Check.VARIANCE: (
+        "spread",
+        "Spread",
+        "The residuals spread about equally.",
+        "The residuals' spread changes with {along}, so the standard errors may be off.",
+    ),
+    Check.NORMALITY: (
+        "normality",
+        "Spread",
+        "The residuals are near enough to normal.",
+        "The residuals are not normal, which matters most for predicting single cases.",
+    ),
+    Check.OUTLIERS: (
+        OUTLIERS,
+        "Unusual cases",
+        "No case lies far from its group's line.",
+        "{case} lies much further from its group's line than chance would allow.",
+    ),
+}
+
+
+def case_checks(fitted: MixedModel, checkpoint: Checkpoint) -> Iterator[CheckResult]:
+    design = replace(fitted.design, outcome=fitted.design.outcome - fitted.group_parts)
+    cases = case_statistics(least_squares(design, checkpoint), checkpoint)
+    sources = tuple(Source(v.values, v.is_category) for v in fitted.variables)
+    found = check_residuals(Subject(cases, sources, checkpoint))
+    return (_result(fitted, check, found[check]) for check in _CHECKS)
+
+
+def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
+    key, badge, passed, failed = _CHECKS[check]
+    figure = normal_figures(fitted)[0] if check is Check.NORMALITY else residual_figure(fitted)
+    evidence = "" if isnan(found.p) else p_words(found.p)
+    meaning = "There are too few cases to tell." if found.verdict is Verdict.NOT_CHECKED else passed
+    result = CheckResult(key, check.value, found.verdict, meaning, evidence, badge, figure=figure)
+    if not found.fails:
+        return result
+    frame = fitted.frame
+    rows = tuple(frame.rows[list(found.cases)].tolist())
+    case = full_name(frame.case_name, rows[0]) if rows else ""
+    if found.blamed:
+        return replace(result, meaning=f"Only because of {case}.", allowed_for=True)
+    along = fitted.variables[found.sources[0]].name if found.sources else "the predicted value"
+    meaning = failed.format(along=along, case=case)
+    actions = tuple(_remedies(fitted, check, found, rows))
+    return replace(result, meaning=meaning, caveat=meaning, actions=actions)
+
+
+def _remedies(
+    fitted: MixedModel, check: Check, found: Diagnostic, rows: tuple[int, ...]
+) -> Iterator[Action]:
+    outcome, spec = fitted.frame.outcome, fitted.frame.spec
+    if check is Check.OUTLIERS:
+        yield SetOptions("Compare without it", {"without": rows[:1]})
+    can_log = outcome.limits[0] > 0 and not outcome.unlogged
+    if can_log and found.pattern in (Pattern.WIDENS, Pattern.RIGHT_SKEW):
+        yield SetOptions(f"Try log({outcome.name})", {"logged": (*spec.logged, spec.dependent)})
+    if check is Check.VARIANCE:
+        clustered = {"cluster": fitted.groups.column.id, "blocks": spec.blocks}
+        yield ChangeAnalysis("Use clustered errors instead", "regression", clustered)

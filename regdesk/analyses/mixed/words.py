@@ -1,0 +1,112 @@
+"""What a mixed model says of its groups: how much they differ, and when they do not."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+from regdesk.analyses.common.evidence import bounded, p_words
+from regdesk.analyses.mixed.model import ONE_SLOPE, MixedModel
+from regdesk.analyses.models.words.phrasing import estimate, whole_percent
+from regdesk.data.phrases import counted
+from regdesk.results.actions import ChangeAnalysis
+from regdesk.results.blocks import Notice
+from regdesk.results.wording import Number, Words, joined, say
+from regdesk.stats.mixed.fit import MixedFit, slope_p
+
+
+def headline(fitted: MixedModel) -> Words:
+    return say(
+        "{share} of the {variance} lies between the {groups}.",
+        share=whole_percent(fitted.fit.intraclass_correlation),
+        variance=_variance(fitted, "leave"),
+        groups=_groups(fitted),
+    )
+
+
+def finding(fitted: MixedModel, flat: MixedFit | None) -> Words:
+    """For the write-up. `flat` is the fit without the random slope."""
+    fit, name = fitted.fit, fitted.groups.column.name
+    said = say(
+        "Of the {variance}, {share} lay between the {groups} (ICC = {icc}).",
+        variance=_variance(fitted, "left"),
+        share=whole_percent(fit.intraclass_correlation),
+        groups=_groups(fitted),
+        icc=bounded(fit.intraclass_correlation),
+    )
+    if not (fitted.slope and flat):
+        return said
+    p = slope_p(flat, fit)
+    slopes = say(
+        "The slope of {x} {verb} by {name}, likelihood ratio = {gain}, {p}.",
+        x=fitted.slope.term.name,
+        verb="varied" if p < 0.05 else "did not vary significantly",
+        name=name,
+        gain=Number(max(flat.deviance - fit.deviance, 0)),
+        p=p_words(p),
+    )
+    return joined(said, slopes)
+
+
+def method(fitted: MixedModel) -> str:
+    slope = f" and a correlated slope of {fitted.slope.term.name}" if fitted.slope else ""
+    blocks = "; steps were compared by maximum likelihood" if fitted.earlier else ""
+    edge = " The fit was singular." if fitted.fit.rank < len(fitted.fit.covariance) else ""
+    return (
+        f"The model had a random intercept{slope} for {fitted.groups.column.name}, and was fitted "
+        f"by REML with Satterthwaite's degrees of freedom{blocks}.{edge}"
+    )
+
+
+def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:
+    fit, name = fitted.fit, fitted.groups.column.name
+    said = [
+        say(
+            "**The groups.** A typical group lies {between} from the average {y}, and a typical "
+            "case {within} from its own group.",
+            between=estimate(sqrt(fit.group_variance)),
+            within=estimate(sqrt(fit.residual_variance)),
+            y=fitted.frame.outcome.name,
+        )
+    ]
+    if fitted.slope and flat and fitted.slope in fitted.predictors and fit.covariance[1, 1]:
+        p = slope_p(flat, fit)
+        slopes = (
+            "The slope of {x} {verb} from one {name} to another ({p}): in 19 groups of 20 it is "
+            "within {reach} of what the predictors lead one to expect."
+        )
+        verb = "differs" if p < 0.05 else "does not clearly differ"
+        reach = estimate(1.96 * sqrt(fit.covariance[1, 1]))
+        said.append(
+            say(slopes, x=fitted.slope.name, verb=verb, name=name, p=p_words(p), reach=reach)
+        )
+    if fitted.columns:
+        marginal, conditional = map(whole_percent, fit.r_squared)
+        shares = "The predictors account for {alone} of the variance, and with the groups {both}."
+        said.append(say(shares, alone=marginal, both=conditional))
+    return joined(*said)
+
+
+def singular_notices(fitted: MixedModel) -> Iterator[Notice]:
+    name, fit = fitted.groups.column.name, fitted.fit
+    if fit.rank == 0:
+        words = (
+            f"The groups of {name} differ no more than chance would make them, so their variance "
+            "is estimated as 0. Nothing is wrong: a linear regression gives the same results."
+        )
+        plain = [ChangeAnalysis("Use a linear regression", "regression")] if fitted.columns else []
+        yield Notice("singular", words, actions=(*([ONE_SLOPE] if fitted.slope else []), *plain))
+    elif fitted.slope and fit.rank == 1:
+        words = (
+            f"The data cannot tell each {name}'s own slope of {fitted.slope.term.name} from its "
+            f"own level: their correlation comes out as exactly {'−' * (fitted.correlation < 0)}1. "
+            "The coefficients can still be used, but the slopes probably differ little."
+        )
+        yield Notice("singular", words, actions=(ONE_SLOPE,))
+
+
+def _variance(fitted: MixedModel, leave: str) -> str:
+    variance = f"variance in {fitted.frame.outcome.name}"
+    return f"{variance} that the predictors {leave}" if fitted.columns else variance
+
+
+def _groups(fitted: MixedModel) -> str:
+    return f"{counted(fitted.groups.count, 'group')} of {fitted.groups.column.name}"

@@ -1,0 +1,58 @@
+"""Whether a mixed model leaves something out: slopes that vary, or effects between groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdesk.stats.design import Floats
+from regdesk.stats.distributions import f_upper
+from regdesk.stats.mixed.fit import MixedFit, fit_mixed, obstacle_in
+from regdesk.stats.mixed.likelihood import Profile
+from regdesk.stats.mixed.sums import Codes
+from regdesk.work import Checkpoint
+
+
+def slope_score_p(x: Floats, residuals: Floats, groups: Codes, mass: Floats | None) -> float:
+    """Whether the residuals have a slope along x in each group: an F test, which needs no fit."""
+    mass = np.ones(len(x)) if mass is None else mass
+    sizes = np.bincount(groups, mass)
+    within = x - (np.bincount(groups, mass * x) / sizes)[groups]
+    squares = np.bincount(groups, mass * within**2)
+    varies = squares > 1e-12 * squares.max()
+    explained = (
+        np.bincount(groups, mass * within * residuals)[varies] ** 2 / squares[varies]
+    ).sum()
+    df1, df2 = varies.sum() - 1, sizes.sum() - len(sizes) - varies.sum()
+    if min(df1, df2) < 1:
+        return 1.0
+    left = max(mass @ residuals**2 - explained, 1e-12 * explained)
+    return float(f_upper(explained / df1 / (left / df2), df1, df2))
+
+
+@dataclass(frozen=True)
+class ContextualEffect:
+    within: float
+    between: float
+    p: float
+    """Of their difference."""
+
+
+def contextual_effects(
+    fit: MixedFit, places: Sequence[int], checkpoint: Checkpoint
+) -> dict[int, ContextualEffect]:
+    """By Mundlak's model, for those of these predictors whose group means are not in it already."""
+    first, size = len(fit.coefficients), len(fit.covariance)
+    r = Profile(fit.sums.with_group_means(places), np.zeros((size, size)), reml=True).r
+    fresh = np.abs(r.diagonal()) / np.linalg.norm(r, axis=0)
+    places = [j for j, share in zip(places, fresh[first:], strict=False) if share > 0.05]
+    sums = fit.sums.with_group_means(places)
+    if not places or obstacle_in(sums):
+        return {}
+    wider = fit_mixed(sums, checkpoint=checkpoint)
+    b = wider.coefficients
+    added = wider.vcov.estimates(b[first:], np.eye(len(b))[first:])
+    return {
+        j: ContextualEffect(float(b[1 + j]), float(b[1 + j] + extra), float(p))
+        for j, extra, p in zip(places, added.values, added.p, strict=True)
+    }
