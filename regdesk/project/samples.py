@@ -16,7 +16,7 @@ from regdesk.analyses.two_variables import TwoVariables
 from regdesk.bundled import resource
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.project import questionnaire
+from regdesk.project import questionnaire, trial
 from regdesk.project.project import Item, Project
 
 
@@ -87,6 +87,21 @@ SAMPLES = (
         "Simulated data: 400 invented students. They show nothing about real tutoring or jobs.",
         "course.csv",
         _four_outcomes,
+    ),
+    Sample(
+        "Trial with dropouts (simulated)",
+        "A third of the patients leave early. See who they are, and impute their scores.",
+        trial.CREDIT,
+        "trial.csv",
+        trial.imputing,
+    ),
+    Sample(
+        "Trial, week by week (simulated)",
+        "The same trial with its columns stacked: a mixed model, with a line for each patient.",
+        trial.CREDIT,
+        "trial.csv",
+        trial.growth,
+        trial.week_by_week,
     ),
     Sample(
         "Crime in US states",

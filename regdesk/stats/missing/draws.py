@@ -46,9 +46,10 @@ def draw_linear(x: Floats, y: Floats, random: Generator) -> DrawnLine:
 def matched(known: Floats, wanted: Floats, random: Generator) -> Indices:
     """Predictive mean matching: for each wanted value, one of the nearest known ones.
 
-    The donors are a bootstrap sample. Without it, 95% intervals cover only about 93%.
+    The donors are resampled, or 95% intervals would cover only about 93%. The coefficients carry
+    part of the uncertainty already, so each case is drawn twice on average and not once.
     """
-    pool = random.integers(len(known), size=len(known))
+    pool = random.integers(len(known), size=2 * len(known))
     order = pool[np.argsort(known[pool], stable=True)]
     ranked, donors = known[order], min(DONORS, len(known))
     # The run of nearest values moves up by one wherever the value passes the middle of its ends.

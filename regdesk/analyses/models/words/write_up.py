@@ -209,7 +209,7 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
     together = " together" if len(fitted.variables) > 1 else ""
     clear, is_stepped = conclusions.is_clear(overall.p), len(conclusions.changes) > 1
     if fitted.r_squared is None:
-        if conclusions.clear_variables:
+        if conclusions.clear_variables and fitted.scale.is_ratio:
             yield _chances(conclusions)
         yield say(
             "In {kind}, {who}{together} {verb} {y}{test}.",
