@@ -10,7 +10,7 @@ from regdesk.analyses.regression import Regression
 from regdesk.data.dataset import Dataset
 from regdesk.data.stacking import stacked, stacking_of
 
-CREDIT = "Simulated data: 150 invented patients. They show nothing about real depression or therapy."
+CREDIT = "Simulated data: 150 invented patients. They show nothing about real therapy."
 
 
 def imputing(data: Dataset) -> list[Analysis]:

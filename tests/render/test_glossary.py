@@ -16,6 +16,8 @@ from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
+from regdesk.analyses.missing import MissingValues
+from regdesk.analyses.mixed import Mixed
 from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
@@ -85,6 +87,9 @@ RUNS = [
     Compare(Y, GROUP, cluster=WEIGHT),
     Compare(pair=(A, B), cluster=WEIGHT),
     Reliability((Y, A, B)),
+    with_every_flag(Mixed(Y, MODEL.blocks, group=WEIGHT, slope=A)),
+    Regression(Y, (block(A), block(PASSED, GROUP)), impute=True, imputations=2),
+    MissingValues((Y, SEX, PASSED)),
     Mediation(Y, GROUP, (A, B), robust=True),
     Moderation(Y, A, B),
     with_every_flag(Logistic(PASSED, (block(A, GROUP), block(B))), robust=False, impute=False),

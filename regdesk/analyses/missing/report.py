@@ -55,7 +55,15 @@ def report(options: MissingValues, data: Dataset, run: Run) -> Iterator[Block]:
     yield _pattern_table(gaps, patterns, count)
     if gaps.imbalances:
         yield _comparison(gaps)
-    yield WriteUp("write-up", (), screening=(finding,))
+    yield WriteUp("write-up", (), screening=(_written(gaps),) if gaps.imbalances else ())
+
+
+def _written(gaps: Gaps) -> str:
+    """The chapter counts the gaps itself."""
+    differing = gaps.differing()
+    names = listed((column.name for column in differing or gaps.imbalances), most=6)
+    verb = "differed" if differing else "did not differ notably"
+    return f"The {counted(gaps.lost, 'incomplete case')} {verb} from the complete ones in {names}."
 
 
 def _meaning(gaps: Gaps) -> str:

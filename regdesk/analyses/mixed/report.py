@@ -17,7 +17,7 @@ from regdesk.analyses.models.words.equation import equation_words
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
 from regdesk.results.actions import NewColumn, SaveColumns
-from regdesk.results.blocks import Block, CaseValues, Fold, Panel
+from regdesk.results.blocks import Block, CaseValues, Fold, Panel, WriteUp
 from regdesk.work import Checkpoint, unwatched
 
 
@@ -26,7 +26,13 @@ def report(options: Mixed, data: Dataset, run: Run) -> Iterator[Block]:
     model = analyse(RandomEffects(options.group, options.slope), options, data, run.during(0, 0.4))
     own = run.cached(_own_results, model, checkpoint=run.during(0.4, 0.5).checkpoint)
     found = _diagnosis(model, run.during(0.5, 1)) if options.checks else Diagnosis()
-    return page(options, model, own, run.cached(_with_plots, model, found), run.during(1, 1))
+    for block in page(options, model, own, run.cached(_with_plots, model, found), run.during(1, 1)):
+        yield _by_groups(block, mixed(model.fitted)) if isinstance(block, WriteUp) else block
+
+
+def _by_groups(part: WriteUp, fitted: MixedModel) -> WriteUp:
+    """The chapter's counts and correlations of the predictors would take each row as a person."""
+    return replace(part, variables=part.variables[:1], missing_values=words.sample(fitted))
 
 
 def _own_results(model: Model, checkpoint: Checkpoint) -> FamilyResults:

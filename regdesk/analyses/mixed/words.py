@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from math import sqrt
 
+import numpy as np
+
 from regdesk.analyses.common.evidence import bounded, p_words
 from regdesk.analyses.mixed.model import ONE_SLOPE, MixedModel
 from regdesk.analyses.models.words.phrasing import estimate, whole_percent
@@ -56,6 +58,20 @@ def method(fitted: MixedModel) -> str:
     )
 
 
+def sample(fitted: MixedModel) -> str:
+    """For the chapter's account of the cases, whose rows are not its people."""
+    sizes = np.bincount(fitted.groups.codes, fitted.design.frequencies)
+    each = f"{sizes.min():,.0f} to {sizes.max():,.0f}" if np.ptp(sizes) else f"{sizes[0]:,.0f}"
+    frame = fitted.frame
+    said = (
+        f"The model of {frame.outcome.own.name} used {sizes.sum():,.0f} observations in "
+        f"{_groups(fitted)}, {each} in each."
+    )
+    if len(frame.rows) == np.count_nonzero(frame.data.included):
+        return said
+    return f"{said} Incomplete rows were left out, but their groups' other rows were kept."
+
+
 def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:
     fit, name = fitted.fit, fitted.groups.column.name
     said = [
@@ -71,7 +87,7 @@ def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:
         p = slope_p(flat, fit)
         slopes = (
             "The slope of {x} {verb} from one {name} to another ({p}): in 19 groups of 20 it is "
-            "within {reach} of what the predictors lead one to expect."
+            "within {reach} of the slope given above."
         )
         verb = "differs" if p < 0.05 else "does not clearly differ"
         reach = estimate(1.96 * sqrt(fit.covariance[1, 1]))

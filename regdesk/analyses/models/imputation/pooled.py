@@ -6,11 +6,13 @@ from math import ceil
 
 import numpy as np
 
+from regdesk.analyses.common.lost_cases import Gaps
 from regdesk.analyses.models.basis import Grounds, resting_on
 from regdesk.analyses.models.fitted import EffectScale, Family, Fitted, LinearPredictor, OwnBasis
 from regdesk.analyses.models.frame import ModelFrame, frame_of
 from regdesk.analyses.models.imputation.copies import columns_of, filled_copies, rows_to_keep
 from regdesk.analyses.models.options import ImputationOptions, Specification
+from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import TermBlock
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.phrases import counted, listed
@@ -217,10 +219,25 @@ def _said(
     )
     method = (
         f"Missing values in {counted(incomplete, 'case')} were imputed {count} times by chained "
-        f"equations, from all the variables of the model of {frame.outcome.own.name}"
-        f"{f' and from {listed(helpers)}' if helpers else ''}. Estimates"
+        f"equations ({listed(_ways(frame))}), from all the variables of the model of "
+        f"{frame.outcome.own.name}{f' and from {listed(helpers)}' if helpers else ''}. Estimates"
         f"{' with robust (HC3) standard errors' * robust} were pooled by Rubin's rules, with "
         "Barnard-Rubin degrees of freedom. This assumes that values were missing at random, given "
         "those variables."
     )
     return OwnBasis(why, method, actions=(_STOP,))
+
+
+def _ways(frame: ModelFrame) -> list[str]:
+    """How the gaps in the model's own variables are filled."""
+    terms = {predictor.term: None for predictor in frame.predictors}
+    factors = {variable for term in terms if term.is_product for variable in term.variables}
+
+    def way(variable: ModelVariable) -> str:
+        if variable in factors:
+            return "draws compatible with the model's products"
+        return "predictive mean matching" if variable.is_continuous else "logistic regression"
+
+    variables = (frame.outcome, *(variable for term in terms for variable in term.variables))
+    gaps = Gaps.of(frame.data, columns_of(frame))
+    return list(dict.fromkeys(way(v) for v in variables if gaps.lacking(frame.data[v.column.id])))

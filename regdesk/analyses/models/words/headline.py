@@ -28,8 +28,10 @@ def headline(conclusions: Conclusions) -> Words:
         return ""
     if fitted.r_squared == 1:
         return f"The model reproduces {fitted.frame.outcome.name} exactly."
-    lead = _chances(conclusions) if fitted.r_squared is None else _how_much(conclusions)
-    return joined(lead, _by_what(conclusions), detectable_words(conclusions))
+    lead = (
+        _chances if fitted.scale.is_ratio else _whether if fitted.r_squared is None else _how_much
+    )
+    return joined(lead(conclusions), _by_what(conclusions), detectable_words(conclusions))
 
 
 def accounted_for(fitted: Fitted) -> str:
@@ -91,6 +93,21 @@ def _how_much(conclusions: Conclusions) -> Words:
     )
 
 
+def _whether(conclusions: Conclusions) -> Words:
+    fitted, p = conclusions.fitted, conclusions.overall.p
+    one = len(fitted.variables) == 1
+    verbs = (
+        ("predicts", "does not clearly predict") if one else ("predict", "do not clearly predict")
+    )
+    return say(
+        "{subject} {predict} {y}{p}.",
+        subject=all_predictors(fitted),
+        predict=verbs[not conclusions.is_clear(p)],
+        y=fitted.frame.outcome.own.name,
+        p=in_brackets(p),
+    )
+
+
 def _chances(conclusions: Conclusions) -> Words:
     """People misread odds ratios as risks, so the chances or counts come first."""
     fitted, variable = conclusions.fitted, conclusions.leading_variable
@@ -133,7 +150,7 @@ def _by_what(conclusions: Conclusions) -> Words:
     if not fitted.frame.spec.intercept or not conclusions.claims or finds_nothing(conclusions):
         return ""
     if len(fitted.variables) == 1:
-        return "" if fitted.r_squared is None else _direction(conclusions)
+        return "" if fitted.scale.is_ratio else _direction(conclusions)
     if not clear:
         return "No single predictor clearly adds to the others."
     who = "Each predictor" if len(clear) == len(fitted.variables) else variable_names(clear)
