@@ -9,10 +9,12 @@ from math import isnan
 
 from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.common.evidence import p_words
-from regdesk.analyses.mixed.model import MixedModel
+from regdesk.analyses.mixed.model import MixedModel, mixed
 from regdesk.analyses.mixed.plots import normal_figures, residual_figure
+from regdesk.analyses.mixed.unusual import tried_without
 from regdesk.analyses.models.advice.cause import OUTLIERS, SHAPE
 from regdesk.analyses.models.checks import CheckResult
+from regdesk.analyses.models.model import Model
 from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
 from regdesk.stats.linear.case_statistics import case_statistics
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
@@ -50,12 +52,18 @@ _CHECKS = {
 }
 
 
-def case_checks(fitted: MixedModel, checkpoint: Checkpoint) -> Iterator[CheckResult]:
+def case_checks(model: Model, checkpoint: Checkpoint) -> Iterator[CheckResult]:
+    fitted = mixed(model.fitted)
     design = replace(fitted.design, outcome=fitted.design.outcome - fitted.group_parts)
     cases = case_statistics(least_squares(design, checkpoint), checkpoint)
     sources = tuple(Source(v.values, v.is_category) for v in fitted.variables)
     found = check_residuals(Subject(cases, sources, checkpoint))
-    return (_result(fitted, check, found[check]) for check in _CHECKS)
+    for check in _CHECKS:
+        result = _result(fitted, check, found[check])
+        if check is Check.OUTLIERS and result.fails:
+            worst = fitted.frame.rows[list(found[check].cases[:1])]
+            result = tried_without(model, result, worst, checkpoint)
+        yield result
 
 
 def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
@@ -67,22 +75,17 @@ def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
     if not found.fails:
         return result
     frame = fitted.frame
-    rows = tuple(frame.rows[list(found.cases)].tolist())
-    case = full_name(frame.case_name, rows[0]) if rows else ""
+    case = full_name(frame.case_name, int(frame.rows[found.cases[0]])) if found.cases else ""
     if found.blamed:
         return replace(result, meaning=f"Only because of {case}.", allowed_for=True)
     along = fitted.variables[found.sources[0]].name if found.sources else "the predicted value"
     meaning = failed.format(along=along, case=case)
-    actions = tuple(_remedies(fitted, check, found, rows))
+    actions = tuple(_remedies(fitted, check, found))
     return replace(result, meaning=meaning, caveat=meaning, actions=actions)
 
 
-def _remedies(
-    fitted: MixedModel, check: Check, found: Diagnostic, rows: tuple[int, ...]
-) -> Iterator[Action]:
+def _remedies(fitted: MixedModel, check: Check, found: Diagnostic) -> Iterator[Action]:
     outcome, spec = fitted.frame.outcome, fitted.frame.spec
-    if check is Check.OUTLIERS:
-        yield SetOptions("Compare without it", {"without": rows[:1]})
     can_log = outcome.limits[0] > 0 and not outcome.unlogged
     if can_log and found.pattern in (Pattern.WIDENS, Pattern.RIGHT_SKEW):
         yield SetOptions(f"Try log({outcome.name})", {"logged": (*spec.logged, spec.dependent)})

@@ -1,4 +1,4 @@
-"""The checks of the groups: their number, their slopes, their means and their influence."""
+"""The checks of the groups: their number, other groupings, their slopes and their means."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +8,6 @@ import numpy as np
 
 from regdesk.analyses.common.evidence import p_words
 from regdesk.analyses.mixed.model import MixedModel
-from regdesk.analyses.mixed.plots import influence_figure
-from regdesk.analyses.models.advice.cause import INFLUENCE
 from regdesk.analyses.models.checks import CheckResult
 from regdesk.analyses.models.coding import Predictor
 from regdesk.analyses.models.grouping import find_clusters, larger_clusters
@@ -17,7 +15,7 @@ from regdesk.analyses.models.words.phrasing import estimate
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.data.edits import add_computed
 from regdesk.data.phrases import counted
-from regdesk.results.actions import Action, ChangeAnalysis, SetOptions, ShowRows
+from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
 from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import Number, joined, say
 from regdesk.stats.linear.checks.finding import Pattern, Verdict, corrected, judged
@@ -157,31 +155,6 @@ def _adding_means(fitted: MixedModel, predictor: Predictor) -> Iterator[Action]:
     add = partial(add_computed, name=name, formula=f"GROUPMEAN({value}, [#{group.id}])")
     blocks = _with_term(fitted, fitted.frame.data.new_id())
     yield ChangeAnalysis(f"Add each {group.name}'s mean", "mixed", {"blocks": blocks}, add)
-
-
-def group_influence(fitted: MixedModel) -> CheckResult:
-    check = partial(CheckResult, INFLUENCE, "Influential groups", badge="Unusual cases")
-    cooks = np.nan_to_num(fitted.cooks, nan=np.inf)
-    worst = int(cooks.argmax())
-    size, name, rows = float(cooks[worst]), fitted.group_name(worst), fitted.members[worst]
-    evidence = say("Largest Cook's D {d}", d=Number(size)) if np.isfinite(size) else ""
-    # Among few groups, each is bound to matter.
-    limit, figure = max(0.5, 10 / fitted.groups.count), influence_figure(fitted)
-    if size < limit:
-        return check(Verdict.OK, "No one group decides the results.", evidence, figure=figure)
-    caveat = f"{name} changes the results far more than the other groups do."
-    if not np.isfinite(size):
-        caveat = f"A coefficient rests on {name} alone."
-    without = tuple(rows.tolist())
-    return check(
-        Verdict.PROBLEM if size > 2 * limit else Verdict.LOOK,
-        caveat,
-        evidence,
-        actions=(SetOptions("Compare without it", {"without": without}), ShowRows("Show", rows)),
-        figure=figure,
-        caveat=caveat,
-        advice=Advice(Remedy.CASES, rows=without),
-    )
 
 
 def _with_term(fitted: MixedModel, column: int) -> tuple[TermBlock, ...]:

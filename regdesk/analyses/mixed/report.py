@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from regdesk.analyses.mixed import Mixed, plots, tables, words
 from regdesk.analyses.mixed.case_checks import case_checks
-from regdesk.analyses.mixed.group_checks import group_checks, group_influence
+from regdesk.analyses.mixed.group_checks import group_checks
 from regdesk.analyses.mixed.model import MixedModel, RandomEffects, mixed
+from regdesk.analyses.mixed.unusual import group_influence
 from regdesk.analyses.models.advice.cause import Cause
 from regdesk.analyses.models.advice.causes import general_causes
 from regdesk.analyses.models.checks import CheckResult, diagnosis_of, overlap_check
@@ -70,18 +71,19 @@ def _columns(fitted: MixedModel) -> list[NewColumn]:
 
 
 def _diagnosis(model: Model, run: Run) -> Diagnosis:
-    results = run.cached(_checks, mixed(model.fitted), checkpoint=run.during(0, 0.7).checkpoint)
+    results = run.cached(_checks, model, checkpoint=run.during(0, 0.7).checkpoint)
     causes = None
     if not run.hurried or run.has_cached(_causes, model):
         causes = run.cached(_causes, model, checkpoint=run.during(0.7, 1).checkpoint)
     return run.cached(diagnosis_of, model, results, causes)
 
 
-def _checks(fitted: MixedModel, checkpoint: Checkpoint) -> list[CheckResult]:
+def _checks(model: Model, checkpoint: Checkpoint) -> list[CheckResult]:
+    fitted = mixed(model.fitted)
     return [
         *group_checks(fitted, checkpoint),
-        *case_checks(fitted, checkpoint),
-        group_influence(fitted),
+        *case_checks(model, checkpoint),
+        group_influence(model, checkpoint),
         *([overlap_check(fitted)] if len(fitted.variables) > 1 else []),
     ]
 

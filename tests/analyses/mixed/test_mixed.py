@@ -130,7 +130,10 @@ def test_a_variance_of_zero_is_explained_and_leads_to_the_same_regression():
 
 
 def test_a_correlation_of_one_is_explained_and_offers_one_slope():
-    page = shown(pupils(seed=3), slope=X)
+    columns = pupils(level=0)
+    own = np.array([int(name[1:]) % 5 for name in columns["School"]])
+    columns["Maths"] += own * (3 + columns["Homework"])
+    page = shown(columns, slope=X)
     assert "correlation comes out as exactly" in page.messages
     assert "singular" not in page.after(page["singular"].actions[0])
 
@@ -144,7 +147,9 @@ def test_few_groups_larger_groups_and_a_group_that_decides():
     odd = shown(
         columns | {"Maths": columns["Maths"] + 9 * (number == 5) * columns["Homework"]}, slope=X
     )
-    assert "School S5 changes the results" in odd.says("checks")
+    assert odd.cells("Assumption Checks", "Influential groups")["What it means"].startswith(
+        "School S5"
+    )
 
 
 @pytest.mark.parametrize("key", ["group lines", "group levels", "group influence", "group qq"])

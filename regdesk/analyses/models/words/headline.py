@@ -28,10 +28,11 @@ def headline(conclusions: Conclusions) -> Words:
         return ""
     if fitted.r_squared == 1:
         return f"The model reproduces {fitted.frame.outcome.name} exactly."
-    lead = (
-        _chances if fitted.scale.is_ratio else _whether if fitted.r_squared is None else _how_much
-    )
-    return joined(lead(conclusions), _by_what(conclusions), detectable_words(conclusions))
+    if fitted.r_squared is not None:
+        lead = _how_much(conclusions)
+    else:
+        lead = _chances(conclusions) if fitted.scale.is_ratio else _whether(conclusions)
+    return joined(lead, _by_what(conclusions), detectable_words(conclusions))
 
 
 def accounted_for(fitted: Fitted) -> str:
