@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -24,7 +25,8 @@ def pattern_of(table: str, *lists: str) -> re.Pattern[str]:
 
 def plain(text: str) -> str:
     """As the lists spell it."""
-    return " ".join(text.lower().translate(_VARIANTS).split()).strip(" .:=*()[]")
+    folded = unicodedata.normalize("NFKC", text.translate(_VARIANTS)).lower()
+    return " ".join(folded.split()).strip(" .:=*()[]")
 
 
 def says_no_answer(text: str, *also: str) -> bool:

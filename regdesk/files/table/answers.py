@@ -16,6 +16,7 @@ from regdesk.files.numerals import is_gap
 from regdesk.files.table.ranges import in_order_of_size, with_ranges_restored
 
 _MOST_ANSWERS = 30
+_MOST_SPELLINGS = 5
 _NEIGHBOURS = 3
 """How many columns on each side may be items of the same grid."""
 
@@ -129,7 +130,9 @@ def _by_degree(answers: list[str]) -> _Rating | None:
         return None
     steps = {word: degrees[word] * (1 if parts[word][1] == stem else -1) for word in parts}
     steps |= dict.fromkeys(middles, 0)
-    return _Rating(stem, steps, frozenset(side * s for s in steps.values() for side in (1, -1)))
+    points = frozenset(side * step for step in steps.values() for side in (1, -1))
+    # Negative, Neutral and Positive are as often three conditions.
+    return _Rating(stem, steps, points, scored_from=3 if opposites <= negated else 4)
 
 
 def _degree_and_stem(answer: str) -> tuple[int, str]:
@@ -165,14 +168,17 @@ def _ticked(columns: list[Column], free: list[bool], decisions: Decisions) -> li
 
 
 def _only_entry(column: Column) -> Cell:
-    """What every filled cell holds, in a column that also has empty ones."""
+    """What every filled cell holds, however spelled, in a column that also has empty ones."""
     numbers = column.cells.numbers
-    if len(column.cells.words) > 1 or column.kind is Kind.DATE:
+    if len(column.cells.words) > _MOST_SPELLINGS or column.kind is Kind.DATE:
         return None
     if any(np.fmin.reduce(part) < np.fmax.reduce(part) for part in (numbers[:50], numbers)):
         return None
     entries, places = column.cells.distinct()
-    return entries[0] if len(entries) == 1 and places.min() < 0 else None
+    meanings = {plain(entry) if isinstance(entry, str) else entry for entry in entries}
+    # Stars of significance have no plain spelling, and differ.
+    is_one = len(entries) == 1 or (len(meanings) == 1 and "" not in meanings)
+    return entries[0] if is_one and places.min() < 0 else None
 
 
 def _is_a_tick(mark: float | str, column: Column, in_a_list: bool) -> bool:

@@ -97,7 +97,7 @@ class _Head:
         for row in self.full[2:]:
             if _is_import_ids(self.rows[row]):
                 return row - 2
-        for row in islice(self.shapes, 1, 4):
+        for row in islice(self.shapes, 1, 10):
             if self.is_survey_monkeys_second(row):
                 return row - 1
         if not self.typed:
@@ -213,6 +213,8 @@ class _Head:
         if row - 1 in self.full:
             return False
         below = [r for r in self.full if r > row][:3]
+        if self._are_years(row):
+            return not any(map(self._are_years, below))
         if self._runs_on(row) and not any(map(self._runs_on, below)):
             return not self._is_like_the_rest(row)
         fitting, foreign = self._count(row)
@@ -221,13 +223,19 @@ class _Head:
         bare_corner = 0 in self.typed and 0 not in self.shapes[row]
         return (fitting, foreign) == (1, 1) or (bare_corner and not fitting)
 
+    def _numbers(self, row: int) -> list[float]:
+        return [_number(self.rows[row][c]) for c, s in self.shapes[row].items() if s == NUMBER]
+
+    def _are_years(self, row: int) -> bool:
+        numbers = self._numbers(row)
+        years = {n for n in numbers if 1800 <= n <= 2200 and n.is_integer()}
+        fitting, _ = self._count(row)
+        return len(years) == len(numbers) > 0 and (len(years) > 1 or fitting == 1)
+
     def _runs_on(self, row: int) -> bool:
-        numbers = [_number(self.rows[row][c]) for c, s in self.shapes[row].items() if s == NUMBER]
+        numbers = self._numbers(row)
         steps = {later - earlier for earlier, later in pairwise(numbers)}
-        distinct = len(set(numbers)) == len(numbers)
-        fitting, foreign = self._count(row)
-        if numbers and distinct and all(1800 <= n <= 2200 and n.is_integer() for n in numbers):
-            return len(numbers) > 1 or fitting == 1
+        _, foreign = self._count(row)
         rising = len(numbers) > 1 and min(steps) > 0
         return rising and (foreign > 0 or (len(numbers) > 2 and len(steps) == 1))
 

@@ -3,15 +3,19 @@
 import math
 import re
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
+import numpy as np
+
 from regdesk.data.column import Column, Kind
-from regdesk.data.notation import read_number
+from regdesk.data.notation import date_text
+from regdesk.files.dates import read_written_date
 from regdesk.files.imported import Decisions
 from regdesk.files.table.notations.amounts import BOUNDS
 
 _MOST_RANGES = 30
-_ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([^\W\d]{3})")
 _AMOUNT = r"[$£€]?(\d[\d,]*(?:\.\d+)?)"
 _SPAN = re.compile(rf"{_AMOUNT}(?: ?(?:[-–]|to) ?{_AMOUNT})?(\+?) ?(\D*?)s?")
 
@@ -21,23 +25,24 @@ def with_ranges_restored(column: Column, decisions: Decisions) -> Column:
     words = column.cells.words
     if column.kind is not Kind.NOMINAL or len(words) > 12:
         return column
-    dates = [found for word in words if (found := _ISO_DATE.fullmatch(word))]
-    parts = (
-        part for word in words if not _ISO_DATE.fullmatch(word) for part in re.split(r"\W", word)
-    )
-    if not dates or all(read_number(part) is None for part in parts):
+    ranges: dict[float | str, str] = {word: span for word in words if (span := _range_behind(word))}
+    if not ranges or not any(_span_of(word.lower()) for word in words if word not in ranges):
         return column
-    labels: dict[float | str, str] = {date[0]: _range_of(date) for date in dates}
-    example = f"{dates[0][0]} was {labels[dates[0][0]]}"
+    example = "{} was {}".format(*next(iter(ranges.items())))
     decisions.assume(f"ranges that Excel made dates in {column.name} ({example})", serious=True)
-    return replace(column, value_labels=labels)
+    return replace(column, value_labels=ranges)
 
 
-def _range_of(date: re.Match[str]) -> str:
-    year, month, day = map(int, date.groups())
+def _range_behind(word: str) -> str | None:
+    # Excel shows such a date as 05-Mar, and saves it so in a CSV file.
+    short = _DAY_AND_MONTH.fullmatch(word)
+    written = read_written_date(f"{short[1]}-{short[2]}-2000" if short else word)
+    if written is None:
+        return None
+    day = date.fromisoformat(date_text(float(np.fmin(written.day_first, written.month_first)))[:10])
     # 11-20 may also have become November 2020, on its first day.
-    is_month = day == 1 and month >= 10
-    low, high = (month, year % 100) if is_month else sorted((month, day))
+    is_month = day.day == 1 and day.month >= 10
+    low, high = (day.month, day.year % 100) if is_month else sorted((day.month, day.day))
     return f"{low}-{high}"
 
 

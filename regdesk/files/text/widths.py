@@ -46,7 +46,7 @@ def fit_names(
     usual = Counter(map(len, cases)).most_common(1)[0][0] if cases else 1
     if heading.names_row is None:
         return heading, Widths(usual, usual, separator)
-    named = len(rows[heading.names_row])
+    named = len(heading.names)
     long = [row for row in cases if _filled_length(row) > named]
     if 2 * len(long) <= len(cases):
         return heading, Widths(named, max(named, usual), separator)

@@ -56,6 +56,7 @@ def test_a_non_answer_is_no_point_on_a_scale(column_of, excuse):
     "answers",
     [
         ["Low", "Med", "High"],
+        ["Negative", "Neutral", "Positive"],
         ["none", "mild", "severe"],
         ["Under 18", "18-24", "25 to 64", "65 or older"],
         ["<$5,000", "$5,000 - $24,999", "$100,000+"],
@@ -102,6 +103,18 @@ def test_a_notation_that_explains_the_column_loses_no_case(column_of, texts, num
     assert (column.kind, values(column)) == (Kind.SCALE, numbers)
 
 
+@pytest.mark.parametrize(
+    "dated", [["02-Jan", "05-Mar", "Nov-20"], ["02/01/2024", "05/03/2024", "2020-11-01"]]
+)
+def test_ranges_that_excel_made_dates_are_ranges_again(column_of, dated):
+    column, _ = column_of(*["0", *dated, "More than 20"] * 3)
+    assert column.categories.names == ("0", "1-2", "3-5", "11-20", "More than 20")
+
+
+def test_a_tick_may_be_spelled_in_two_ways(read):
+    assert table(read("n,Bus\n1,Bus\n2,\n3,bus.\n"))["Bus"] == [1, 0, 1]
+
+
 def test_surveymonkeys_lists_and_grids_are_named_and_its_boxes_ticked(read):
     imported = read(
         "ID,Age,Seen,,Rank,\n,Open-Ended Response,Jaws,Up,Jaws,Up\n"
@@ -123,6 +136,12 @@ def test_surveymonkeys_lists_and_grids_are_named_and_its_boxes_ticked(read):
 )
 def test_the_word_response_alone_makes_no_second_heading(read, text):
     assert read(text).data.row_count == 3
+
+
+def test_years_are_names_above_figures_that_rise_and_are_flagged(read):
+    rows = "".join(f"R{n}\t{n}.5\t{n + 20}.5 p\t{n + 40}.5\n" for n in range(2))
+    rows += "".join(f"S{n}\t{n}.5\t7.5\t3.5\n" for n in range(9))
+    assert list(table(read("geo\t2023\t2022\t2021\n" + rows))) == ["geo", "2023", "2022", "2021"]
 
 
 def test_numbered_footnotes_are_no_cases(read):
