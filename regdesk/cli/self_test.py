@@ -20,16 +20,17 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import regdesk
+from regdesk.analyses.running import refusal_in
 from regdesk.bundled import resource
 from regdesk.data.dataset import Dataset
 from regdesk.export.saving import FORMATS, save_report
 from regdesk.files.formats import READABLE, TEXT, WRITABLE
 from regdesk.project.project import PROJECT_SUFFIX, Project
 from regdesk.project.report import report_of, section_of
-from regdesk.project.samples import SAMPLES
+from regdesk.project.samples import SAMPLES, Sample
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
-from regdesk.results.blocks import Report
+from regdesk.results.blocks import Report, figures_in
 from regdesk.site_defaults import read_site_defaults
 from regdesk.work import Refusal, unwatched
 
@@ -78,6 +79,8 @@ def _trials(folder: Path) -> Iterator[tuple[str, Trial]]:
         else:
             yield f"Read {suffix}", partial(_read_specimen, folder / f"data{suffix}")
     yield "Fit Longley's model to NIST's certified values", _fit_known_model
+    for sample in SAMPLES:
+        yield f"Work the example: {sample.title}", partial(_work_through, sample)
     project = folder / f"work{PROJECT_SUFFIX}"
     yield "Save a project and open it again", partial(_save_and_open, project)
     unseen = "" if _has_display() else " (unseen: there is no display)"
@@ -205,6 +208,16 @@ def _require_certified(report: Report) -> None:
 
 def _fit_known_model() -> None:
     _require_certified(_report(_longley()))
+
+
+def _work_through(sample: Sample) -> None:
+    """Between them, the examples fit every family of model."""
+    project = sample.worked_on(_read(sample.path))
+    for item in project.items:
+        blocks = section_of(item, project.data).blocks
+        _require(not refusal_in(blocks), refusal_in(blocks))
+        for figure in figures_in(blocks):
+            _require(figure.build().layers, f"The plot “{figure.title}” is empty.")
 
 
 def _save_and_open(path: Path) -> None:

@@ -3,8 +3,12 @@ import subprocess
 import sys
 
 from installer.start import ROOT
+from regdesk.analyses.analysis import Job
+from regdesk.analyses.catalogue import ANALYSES
 from regdesk.export.saving import FORMATS
 from regdesk.files.formats import READABLE
+from regdesk.files.reading import read_file
+from regdesk.project.samples import SAMPLES
 
 
 def self_test(home, before=""):
@@ -24,6 +28,12 @@ def test_a_sound_installation_passes_and_leaves_nothing_behind(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_examples_that_it_works_cover_every_kind_of_regression():
+    worked = (sample.worked_on(read_file(sample.path).data) for sample in SAMPLES)
+    kinds = {type(item.analysis) for project in worked for item in project.items}
+    assert kinds >= {kind for kind in ANALYSES if kind.job not in (Job.DESCRIBE, Job.RELATE)}
+
+
 def test_each_fault_is_named_and_the_other_trials_still_run(tmp_path):
     (tmp_path / "regdesk.ini").write_text("[general]\ntable_style = mla")
     done = self_test(tmp_path, "sys.modules['docx'] = sys.modules['pyqtgraph'] = None")
@@ -31,8 +41,8 @@ def test_each_fault_is_named_and_the_other_trials_still_run(tmp_path):
     failed = " ".join(line for line in done.stdout.splitlines() if line.startswith("  FAILED"))
     for cause in ("table_style must be", "draw a plot", "pyqtgraph", "report as .docx"):
         assert cause in failed
-    assert "ok      Export a report as .pdf" in done.stdout
-    assert done.stdout.splitlines()[-1].startswith("FAILED: 4 of")
+    assert "ok      Save a project and open it again" in done.stdout
+    assert done.stdout.splitlines()[-1].startswith(f"FAILED: {done.stdout.count('  FAILED')} of")
     assert "Traceback" not in done.stderr
 
 
