@@ -65,6 +65,9 @@ def main(words: Sequence[str]) -> int:
     names = ["runtime", "editable", *(["development"] if developing else [])]
     python = prepare(HOME, [PINS / f"{name}.txt" for name in names])
     _link_checkout(python)
+    if sys.dont_write_bytecode:
+        # Otherwise every start of RegDesk would compile all of it again.
+        subprocess.call([python, "-m", "compileall", "-q", ROOT / "regdesk"], stdout=sys.stderr)
     if command == "setup":
         return 0
     if command == "test":
