@@ -1,5 +1,6 @@
 """What a case is called in plots, tables and sentences."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -36,3 +37,8 @@ def full_name(case_name: Callable[[int], str], row: int) -> str:
     """As in “P042 (row 42)”, or just “Row 42”."""
     name, number = case_name(row), row_number(row)
     return name if name == number else f"{name} ({number.lower()})"
+
+
+def in_sentence(words: str) -> str:
+    """“Row 3” and “Rows 3 and 4” lose their capital; a name of the user's stays as it is."""
+    return re.sub(r"^Row(?=s? \d)", "row", words)

@@ -3,8 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from regdesk.analyses.models.advice.cause import OVERLAP, Cause, in_order
-from regdesk.analyses.models.advice.leakage import LEAKAGE
+from regdesk.analyses.models.advice.cause import (
+    CODES,
+    CONFOUNDER,
+    FAMILY,
+    LEAKAGE,
+    OVERLAP,
+    Cause,
+    in_order,
+)
 from regdesk.analyses.models.advice.overlap import overlap_of, overlap_sentence
 from regdesk.analyses.models.diagnosis import Diagnosis
 from regdesk.analyses.models.fitted import Fitted
@@ -24,6 +31,13 @@ EVIDENCE, MEANING = Heading("Evidence"), Heading("What it means")
 CARD = "checks"
 _WORST_FIRST = (Verdict.PROBLEM, Verdict.LOOK, Verdict.OK, Verdict.NOT_CHECKED)
 _MOST_FINDINGS, _MOST_KINDS = 3, 4
+_PREDICTORS = "Predictors"
+_FURTHER_CHECKS = {
+    FAMILY: ("Kind of outcome", "Shape"),
+    CODES: ("Amounts and categories", _PREDICTORS),
+    CONFOUNDER: ("Variables left out", _PREDICTORS),
+    LEAKAGE: ("Separate measures", _PREDICTORS),
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +71,7 @@ def diagnosis_of(
     results = in_step(results, found)
     explained = {key for cause in found for key in (*cause.explains, cause.shows_in)}
     left = (r.caveat for r in results if r.fails and not (r.allowed_for or r.key in explained))
-    notices: list[Block] = [_notice(cause, results) for cause in found]
+    notices: list[Block] = [_notice(cause, results) for cause in found if cause.words]
     basis = Cause("basis", "", advice=model.grounds.advice)
     return Diagnosis(
         findings=tuple(notices) if causes is not None else (Pending("advice", "Trying fixes…"),),
@@ -70,25 +84,34 @@ def diagnosis_of(
 
 def in_step(results: Sequence[CheckResult], causes: Sequence[Cause]) -> list[CheckResult]:
     """Each check says which finding it belongs to, and none is OK that a finding contradicts."""
-    leaks = [cause.caveat for cause in causes if cause.shows_in == LEAKAGE]
-    leak = CheckResult(LEAKAGE, "Separate measures", Verdict.PROBLEM, joined(*leaks), "", "Overlap")
-    return [*(_beside(result, causes) for result in results), *([leak] if leaks else [])]
+    shown = {cause.shows_in for cause in causes} - {result.key for result in results}
+    further = (
+        CheckResult(key, label, Verdict.OK, "", badge=badge)
+        for key, (label, badge) in _FURTHER_CHECKS.items()
+        if key in shown
+    )
+    grave = {result.key for result in results if result.verdict is Verdict.PROBLEM}
+    return [_beside(result, causes, grave) for result in (*results, *further)]
 
 
-def _beside(result: CheckResult, causes: Sequence[Cause]) -> CheckResult:
-    for cause in causes:
-        if cause.shows_in == result.key:
-            verdict = result.verdict if result.fails else Verdict.LOOK
-            evidence = result.evidence if result.fails else "Found by trying fixes"
-            changes = {"verdict": verdict, "evidence": evidence, "meaning": cause.caveat}
-            return replace(result, actions=cause.actions, **changes)  # type: ignore[arg-type]
-    for cause in causes:
-        if result.fails and result.key in cause.explains:
-            meaning = result.meaning
-            if cause.key != result.key and len(cause.explains) > 1:
-                meaning = joined("This follows from another finding:", cause.caveat)
-            return replace(result, meaning=meaning, actions=cause.actions)
-    return result
+def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> CheckResult:
+    """One cause makes one Problem at most, in the check that it shows in."""
+    if own := [cause for cause in causes if cause.shows_in == result.key]:
+        is_grave = any(c.foremost or grave & {result.key, *c.explains} for c in own)
+        return replace(
+            result,
+            verdict=Verdict.PROBLEM if is_grave else Verdict.LOOK,
+            evidence=result.evidence if result.fails else "Found by trying fixes",
+            meaning=joined(*(cause.caveat for cause in own)),
+            actions=own[0].actions,
+        )
+    cause = next((cause for cause in causes if result.key in cause.explains), None)
+    if not (cause and result.fails):
+        return result
+    if not cause.shows_in:
+        return replace(result, actions=cause.actions)
+    meaning = joined(result.meaning, "This has the same cause as the finding at the top.")
+    return replace(result, verdict=Verdict.LOOK, meaning=meaning, actions=())
 
 
 def _unexplained(results: Sequence[CheckResult], causes: Sequence[Cause]) -> Iterator[Cause]:
@@ -158,7 +181,7 @@ def overlap_check(fitted: Fitted) -> CheckResult:
         found.verdict,
         _on_overlap(found, fitted),
         evidence,
-        "Overlap",
+        _PREDICTORS,
         caveat="Some predictors overlap, so their separate slopes are imprecise.",
     )
     if any(term.is_product for term in fitted.terms):

@@ -26,9 +26,8 @@ def report(options: Regression, data: Dataset, run: Run) -> Iterator[Block]:
     quick = 0.1 if options.bootstrap and not run.hurried else 1.0
     family = LeastSquares(options.entry, options.removal, options.robust)
     model = analyse(family, options, data, run.during(0, 0.5 * quick))
-    checking = run.during(0.5 * quick, quick).checkpoint
     settings = options.part(DiagnosticOptions)
-    found = run.cached(diagnose, settings, model, options.bootstrap, checkpoint=checking)
+    found = diagnose(settings, model, options.bootstrap, run.during(0.5 * quick, quick))
     model, beside = _resampled(options, model, run.during(quick, 1))
     finishing = run.during(1, 1)
     shown = options.part(TableOptions)

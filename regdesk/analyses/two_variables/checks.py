@@ -9,8 +9,8 @@ import numpy as np
 from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.common.evidence import bounded, percent
 from regdesk.analyses.common.units import place_cell, size_cell
+from regdesk.analyses.models.checks import EVIDENCE, MEANING, VERDICT
 from regdesk.analyses.option import Term, TermBlock
-from regdesk.analyses.regression.diagnostics.card import EVIDENCE, MEANING, VERDICT
 from regdesk.analyses.regression.diagnostics.sentences import Names, explain
 from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic_behind
 from regdesk.analyses.two_variables.pair import Pair

@@ -8,7 +8,10 @@ from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import Words
 
 SHAPE, OUTLIERS, INFLUENCE, OVERLAP = "linearity", "outliers", "influence", "multicollinearity"
+SPREAD, NORMALITY = "variance", "normality"
 """The keys of the checks that families share."""
+LEAKAGE, FAMILY, CODES, CONFOUNDER = "leakage", "family", "codes", "confounder"
+"""The keys of checks that are listed only when a finding shows in them."""
 
 _URGENCY = (
     {Remedy.CATEGORIES},
@@ -29,7 +32,7 @@ _URGENCY = (
 class Cause:
     key: str
     words: Words
-    """What is wrong, and what the fix would change."""
+    """What is wrong, and what the fix would change. Empty if another notice has said it."""
     actions: tuple[Action, ...] = ()
     advice: tuple[Advice, ...] = ()
     explains: frozenset[str] = frozenset()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.models.advice.cause import SHAPE, Cause
+from regdesk.analyses.models.advice.cause import CODES, CONFOUNDER, SHAPE, Cause
 from regdesk.analyses.models.advice.change import Change, consequences
 from regdesk.analyses.models.advice.inquiry import Inquiry
 from regdesk.analyses.models.advice.leakage import is_computed_from
@@ -55,7 +55,7 @@ def _codes_cause(
         (Advice(Remedy.CATEGORIES, (column.name,)),),
         inquiry.cured_by(shape) | {SHAPE} if jumps else frozenset(),
         caveat,
-        SHAPE if jumps else "",
+        SHAPE if jumps else CODES,
     )
 
 
@@ -98,8 +98,8 @@ def with_confounder(inquiry: Inquiry) -> Inquiry:
             f"Add {column.name}, unless it is itself an effect of {variable.name}.",
         )
         advice = (Advice(Remedy.ADD, (column.name,)),)
-        explains = inquiry.cured_by(mended)
-        cause = Cause("confounder", words, (change.action(model),), advice, explains, caveat)
+        actions, explains = (change.action(model),), inquiry.cured_by(mended)
+        cause = Cause(CONFOUNDER, words, actions, advice, explains, caveat, CONFOUNDER)
         return inquiry.finding(cause, mended)
     return inquiry
 

@@ -37,10 +37,21 @@ class Inquiry:
     def clean(self) -> Candidate:
         return self.shape.model.without(self.shape.strays)
 
+    @property
+    def is_sample(self) -> bool:
+        return len(self.places) >= _SAMPLE < len(self.model.checked.frame.rows)
+
     def cured_by(self, shape: Shape) -> frozenset[str]:
+        """Less what would be cured by setting aside its strays, with no other change."""
+        cured = self.cured_in(shape.model.without(shape.strays))
+        if cured and len(shape.strays):
+            cured -= self.cured_in(self.shape.model.without(shape.strays))
+        return cured
+
+    def cured_in(self, candidate: Candidate) -> frozenset[str]:
         if self.recheck is None or not self.failing:
             return frozenset()
-        return self.failing - self.recheck(shape.model.without(shape.strays))
+        return self.failing - self.recheck(candidate)
 
     def finding(self, cause: Cause, shape: Shape) -> "Inquiry":
         failing = self.failing - cause.explains
@@ -57,7 +68,7 @@ def opened(
     """None if the model is too small or too large to vary. `including` are sure of a place."""
     fitted = model.checked
     places = _sample(model, including)
-    if not 0 < len(fitted.columns) <= min(_MOST_COLUMNS, len(places) - 4):
+    if len(fitted.columns) > min(_MOST_COLUMNS, len(places) - 4):
         return None
     numbers = {variable: number for number, variable in enumerate(fitted.variables)}
     candidate = Candidate(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdesk.analyses.models.advice.cause import Cause
+from regdesk.analyses.models.advice.cause import LEAKAGE, Cause
 from regdesk.analyses.models.advice.change import Change, consequences
 from regdesk.analyses.models.model import Model
 from regdesk.analyses.models.variables import ModelVariable
@@ -15,7 +15,6 @@ from regdesk.results.wording import joined, say
 from regdesk.stats.linear.search.groups import is_cut_from
 from regdesk.work import Checkpoint
 
-LEAKAGE = "leakage"
 _ENOUGH = 5_000
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from regdesk.analyses.models.advice.cause import SHAPE, Cause
+from regdesk.analyses.models.advice.cause import NORMALITY, SHAPE, SPREAD, Cause
 from regdesk.analyses.models.advice.change import Change, consequences
 from regdesk.analyses.models.advice.inquiry import Inquiry
+from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.model import Model
 from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import Term
@@ -12,9 +13,8 @@ from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
 from regdesk.results.wording import joined, say
 from regdesk.stats.linear.search.candidate import OUTCOME
-from regdesk.stats.linear.search.shape import Shape, better_shapes
+from regdesk.stats.linear.search.shape import NOTABLE, Shape, better_shapes, share_of_error
 
-SPREAD, NORMALITY = "variance", "normality"
 _CURES = {SPREAD: "the spread would be even", NORMALITY: "the residuals would be normal"}
 
 
@@ -26,6 +26,8 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
     if not shapes or not (after := changes[0].tried(model, inquiry.checkpoint)):
         return inquiry
     best, change = shapes[0], changes[0]
+    if inquiry.is_sample and not _gains_on_all_rows(model, after):
+        return inquiry
     cured = inquiry.cured_by(best)
     bends = best.logged != (OUTCOME,) or bool(best.added) or len(shapes) > 1 or SHAPE in cured
     caveat = _trouble(best, model, bends)
@@ -43,9 +45,15 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         tuple(advice for each in changes for advice in each.advice(model)),
         cured | {SHAPE},
         caveat,
-        SHAPE if bends else "",
+        SHAPE if bends else next((key for key in _CURES if key in cured), NORMALITY),
     )
     return inquiry.finding(cause, best)
+
+
+def _gains_on_all_rows(model: Model, after: Conclusions) -> bool:
+    """A family that gives no likelihood is taken at the sample's word."""
+    gain = after.fitted.log_likelihood - model.checked.log_likelihood
+    return not share_of_error(gain, model.checked.frame.design.n) < 0.8 * NOTABLE
 
 
 def _loggable(inquiry: Inquiry) -> frozenset[int]:

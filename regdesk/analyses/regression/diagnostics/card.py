@@ -1,132 +1,199 @@
-"""The Assumption Checks table, and its worst finding for the top of the results."""
+"""A linear model's checks as the page shows them, in step with its basis and its findings."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isnan
 
-from regdesk.analyses.common.evidence import bounded
+from regdesk.analyses.common.evidence import percent
+from regdesk.analyses.models.advice.cause import Cause
+from regdesk.analyses.models.advice.strays import case_actions
+from regdesk.analyses.models.checks import CheckResult, overlap_check
 from regdesk.analyses.regression.diagnostics.examination import Examination
-from regdesk.analyses.regression.diagnostics.figures import figure_for
-from regdesk.analyses.regression.diagnostics.fixes import fixes_for
-from regdesk.analyses.regression.diagnostics.sentences import caveat, explain, likely_cause
+from regdesk.analyses.regression.diagnostics.sentences import Findings, caveat, explain
+from regdesk.analyses.regression.diagnostics.textbook import as_typed
 from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic_behind
-from regdesk.results.actions import Action, ShowFigure
-from regdesk.results.blocks import Level, Notice
-from regdesk.results.table import Heading, Row, Table, Value
-from regdesk.results.wording import Number, Words, joined, say
-from regdesk.stats.linear.checks.finding import Pattern, Verdict
-from regdesk.stats.linear.checks.residuals import Check
-from regdesk.stats.linear.checks.unusual import r_squared_without
+from regdesk.results.actions import Action, SetOptions, ShowRows
+from regdesk.results.conclusions import Advice, Basis, Remedy
+from regdesk.results.wording import Form, Number, joined, say
+from regdesk.stats.linear.checks import textbook
+from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
+from regdesk.stats.linear.checks.residuals import SHAPES, Check
+from regdesk.stats.linear.checks.unusual import STRAYS
 
-VERDICT = Heading("Verdict", verdicts=True)
-EVIDENCE, MEANING = Heading("Evidence"), Heading("What it means")
-_BY_URGENCY = (
-    Check.CASES,
-    Check.LINEARITY,
-    Check.INFLUENCE,
-    Check.VARIANCE,
-    Check.OUTLIERS,
-    Check.INDEPENDENCE,
-    Check.MULTICOLLINEARITY,
-    Check.NORMALITY,
-)
-_ALLOWED_FOR = {
-    Check.VARIANCE: "The spread is unequal, and the robust errors allow for that.",
-    Check.INDEPENDENCE: "The cases are not independent, and the standard errors allow for that.",
-    Check.NORMALITY: "The residuals are not normal; the bootstrap intervals allow for that.",
+_BADGES = {
+    Check.LINEARITY: "Shape",
+    Check.VARIANCE: "Spread",
+    Check.NORMALITY: "Normality",
+    Check.INDEPENDENCE: "Independence",
+    Check.OUTLIERS: "Unusual cases",
+    Check.INFLUENCE: "Unusual cases",
+    Check.CASES: "Predictors",
 }
+_ROBUST_TO_SPREAD = (Basis.ROBUST, Basis.CLUSTERED, Basis.SERIAL)
+_WORTH_A_BOOTSTRAP = 20_000
+"""With more cases it takes long, and gives the intervals that are already shown."""
 
 
-@dataclass(frozen=True)
-class Caveat:
-    """A failed check, in a sentence for the write-up."""
+def settled(exam: Examination, causes: Sequence[Cause] | None) -> Findings:
+    """A curve, a funnel or a long tail that is made by a few stray cases is none.
 
-    check: str
-    words: Words
+    Until fixes have been tried, the checks' own suspicions stand.
+    """
+    found = dict(exam.found)
+    for check in SHAPES:
+        if not found[check].fails:
+            continue
+        if causes is not None:
+            rows = [r for c in causes if check.key in c.explains for a in c.advice for r in a.rows]
+            if rows or any(check.key in cause.explains for cause in causes):
+                places = tuple(exam.fitted.frame.rows.searchsorted(rows).tolist())
+                found[check] = replace(found[check], cases=places, blamed=bool(places))
+        if found[check].blamed:
+            found[check] = replace(found[check], verdict=Verdict.OK)
+    return found
 
 
-def assumption_checks(exam: Examination) -> Table:
-    rows = []
-    for check, finding in exam.found.items():
-        cells: dict[Heading, Value] = {VERDICT: finding.verdict.value}
-        if figure := statistic_behind(check, finding):
-            cells[EVIDENCE] = figure
-        cells[MEANING] = _meaning(check, exam)
-        rows.append(Row((check.value,), cells, actions=_actions(check, exam)))
-    note = (
-        "A verdict needs both evidence beyond chance and a departure large enough to matter. Each "
-        "p is corrected for the number of cases or predictors looked at."
+def check_results(
+    exam: Examination, found: Findings, cutoff: float, bootstrap: bool
+) -> Iterator[CheckResult]:
+    """`cutoff` is the textbook's, for a severe deleted residual."""
+    results = {check: _as_found(check, found, exam) for check in found}
+    yield results[Check.LINEARITY]
+    yield from _zero_mean(exam, results[Check.LINEARITY])
+    yield _spread(results[Check.VARIANCE], exam)
+    yield _normality(results[Check.NORMALITY], exam, bootstrap)
+    yield _independence(results[Check.INDEPENDENCE], exam)
+    yield _outliers(results[Check.OUTLIERS], exam, cutoff)
+    yield results[Check.INFLUENCE]
+    yield overlap_check(exam.fitted)
+    yield results[Check.CASES]
+
+
+def _as_found(check: Check, found: Findings, exam: Examination) -> CheckResult:
+    finding, frame = found[check], exam.fitted.frame
+    result = CheckResult(
+        check.key,
+        check.value,
+        finding.verdict,
+        explain(check, found, exam.names, exam.fitted.fit.n),
+        statistic_behind(check, finding),
+        _BADGES[check],
+        caveat=caveat(check, finding, exam.names) if finding.fails else "",
     )
-    notes = [note]
-    if len(exam.model.steps) > 1:
-        notes.append(f"These checks, and the plots, are of model {exam.model.last.number}.")
-    headings = (VERDICT, EVIDENCE, MEANING)
-    return Table("checks", "Assumption Checks", ("",), headings, tuple(rows), notes=tuple(notes))
+    if not (finding.fails and finding.cases):
+        return result
+    rows = frame.rows[list(finding.cases)]
+    if len(rows) > STRAYS:
+        return replace(result, actions=(ShowRows("Show their rows", rows),), allowed_for=True)
+    advice = Advice(Remedy.CASES, rows=tuple(sorted(rows.tolist())))
+    # Whether far cases are strays or just a long tail is for the search to say.
+    searched = finding.pattern in (Pattern.FAR, Pattern.PULLS)
+    actions = case_actions(frame, advice.rows)
+    return replace(result, actions=actions, advice=advice, allowed_for=searched)
 
 
-def worst_finding(exam: Examination) -> Iterator[Notice]:
-    if not (checks := _open_failures(exam)):
+def _zero_mean(exam: Examination, linearity: CheckResult) -> Iterator[CheckResult]:
+    fit = exam.fitted.fit
+    if fit.perfect:
         return
-    check, finding = checks[0], exam.found[checks[0]]
-    words = joined(_meaning(check, exam), _effect_of_case(check, exam))
-    if others := [other.value.lower() for other in checks[1:]]:
-        words = joined(words, f"The checks below also flag: {', '.join(others)}.")
-    level = Level.PROBLEM if finding.verdict is Verdict.PROBLEM else Level.WARNING
-    yield Notice("worst check", words, level, _actions(check, exam))
+    mean = 0.0 if fit.intercepts else fit.design.mean(exam.fitted.cases.residuals)
+    evidence = say("Mean residual {mean}", mean=Number(float(mean), Form.ESTIMATE))
+    verdict, meaning = Verdict.OK, "Without a constant it need not be 0, but it is near enough."
+    if fit.intercepts:
+        meaning = (
+            "The constant makes it so in any data. Whether it is 0 at low and high predictions "
+            "alike is checked under Linearity."
+        )
+    elif exam.found[Check.LINEARITY].pattern is Pattern.OFF_ORIGIN:
+        verdict, meaning = linearity.verdict, "Without a constant, nothing holds it at 0."
+    label = "Residuals average zero"
+    yield CheckResult("mean", label, verdict, meaning, evidence, linearity.badge, allowed_for=True)
 
 
-def caveats(exam: Examination) -> Iterator[Caveat]:
-    for check in _open_failures(exam):
-        finding = exam.found[check]
-        words = caveat(check, finding, exam.names)
-        yield Caveat(check.value, words)
+def _allowed_for(result: CheckResult, meaning: str) -> CheckResult:
+    return replace(result, verdict=Verdict.LOOK, meaning=meaning, allowed_for=True)
 
 
-def _open_failures(exam: Examination) -> list[Check]:
-    """Worst first, without those that are remedied or only repeat another's finding."""
-    found = exam.found
-    failures = [
-        check
-        for check in _BY_URGENCY
-        if check in found and found[check].fails
-        if not found[check].blamed and not exam.allowed_for(check)
-    ]
-    if {Check.INFLUENCE, Check.OUTLIERS} <= set(failures):
-        milder = min(Check.OUTLIERS, Check.INFLUENCE, key=lambda c: _is_problem(c, exam))
-        if set(found[Check.OUTLIERS].cases) == set(found[Check.INFLUENCE].cases):
-            failures.remove(milder)
-    return sorted(failures, key=lambda c: (bool(likely_cause(c, found)), not _is_problem(c, exam)))
+def _offering(result: CheckResult, action: Action, remedy: Remedy) -> CheckResult:
+    return replace(result, actions=(action,), advice=Advice(remedy))
 
 
-def _is_problem(check: Check, exam: Examination) -> bool:
-    return exam.found[check].verdict is Verdict.PROBLEM
+def _spread(result: CheckResult, exam: Examination) -> CheckResult:
+    grounds = exam.model.grounds
+    frame = exam.fitted.frame
+    is_weighted = frame.weights or frame.spec.rescaled
+    is_cause = grounds.needed.basis is Basis.ROBUST and grounds.needed.because and not is_weighted
+    if not (result.fails or is_cause):
+        return result
+    if grounds.basis in _ROBUST_TO_SPREAD:
+        return _allowed_for(result, "The spread is unequal, and the standard errors allow for it.")
+    if grounds.overruled:
+        return _allowed_for(result, "The spread is unequal, which classical errors ignore.")
+    if grounds.basis is Basis.SELECTED:
+        return replace(result, verdict=Verdict.LOOK)
+    harm = "That affects predictions for single cases more than the standard errors."
+    result = replace(result, meaning=joined(result.meaning, harm))
+    return _offering(result, SetOptions("Use robust errors", {"robust": True}), Remedy.ROBUST)
 
 
-def _meaning(check: Check, exam: Examination) -> str:
-    finding = exam.found[check]
-    if finding.fails and not finding.blamed and exam.allowed_for(check):
-        return _ALLOWED_FOR[check]
-    sentence = explain(check, exam.found, exam.names, exam.model.fit.n)
-    if check is Check.MULTICOLLINEARITY and any(t.is_product for t in exam.model.terms):
-        return f"{sentence} Powers and interactions are not counted: their overlap is harmless."
-    return sentence
+def _normality(result: CheckResult, exam: Examination, bootstrap: bool) -> CheckResult:
+    if not result.fails:
+        return result
+    if bootstrap:
+        return _allowed_for(result, "The residuals are not normal; the bootstrap allows for that.")
+    basis = exam.model.grounds.basis
+    if exam.fitted.fit.n > _WORTH_A_BOOTSTRAP or basis not in (Basis.CLASSICAL, Basis.ROBUST):
+        # Resampling single cases would undo what the basis allows for.
+        return replace(result, verdict=Verdict.LOOK)
+    return _offering(result, SetOptions("Bootstrap", {"bootstrap": True}), Remedy.BOOTSTRAP)
 
 
-def _effect_of_case(check: Check, exam: Examination) -> Words:
-    finding, model = exam.found[check], exam.model
-    if finding.pattern not in (Pattern.PULLS, Pattern.FAR) or len(finding.cases) > 1:
-        return ""
-    pull = say("Its Cook's *D* is {d}.", d=Number(finding.size)) if check is Check.INFLUENCE else ""
-    without = r_squared_without(model.cases, finding.cases[0])
-    if not abs(without - model.fit.r_squared) >= 0.01:
-        return pull
-    change = say(
-        "Without it, *R*² would be {without} instead of {now}.",
-        without=bounded(without),
-        now=bounded(model.fit.r_squared),
+def _independence(result: CheckResult, exam: Examination) -> CheckResult:
+    """The choice of basis has looked further than this check, so it has the last word."""
+    grounds = exam.model.grounds
+    needed = grounds.needed
+    if needed.basis not in (Basis.CLUSTERED, Basis.SERIAL):
+        if exam.found[Check.INDEPENDENCE].pattern is not Pattern.RUNS:
+            return replace(result, verdict=Verdict.LOOK) if result.fails else result
+        meaning = (
+            "Neighbouring rows have similar residuals, but the way the rows are sorted could "
+            "explain that. If they belong to groups, name those under “Cases are grouped by”."
+        )
+        return _allowed_for(result, meaning)
+    alike = "Neighbouring rows are alike"
+    if needed.cluster:
+        alike = f"Cases come in groups by {needed.cluster.name}"
+        result = replace(result, evidence=f"{needed.groups:,} groups")
+    if not grounds.overruled:
+        return _allowed_for(result, f"{alike}, and the standard errors allow for it.")
+    ignored = _allowed_for(result, f"{alike}, which classical errors ignore.")
+    return replace(ignored, verdict=Verdict.PROBLEM)
+
+
+def _outliers(result: CheckResult, exam: Examination, cutoff: float) -> CheckResult:
+    """With the textbook's count, and the reason if the verdict is at odds with it."""
+    finding: Diagnostic = exam.found[Check.OUTLIERS]
+    if finding.verdict is Verdict.NOT_CHECKED or isnan(finding.size):
+        return result
+    excess = textbook.deleted_residuals(exam.subject, exam.fitted.cases.studentized_deleted, cutoff)
+    count = say(
+        "{count} beyond ±{cutoff}, about {expected} by chance",
+        count=Number(excess.count, Form.COUNT),
+        cutoff=as_typed(cutoff),
+        expected=Number(excess.expected, decimals=0 if excess.expected >= 10 else 1),
     )
-    return joined(pull, change)
-
-
-def _actions(check: Check, exam: Examination) -> tuple[Action, ...]:
-    figure = figure_for(check, exam)
-    return (*fixes_for(check, exam), *([ShowFigure("See the plot", figure)] if figure else []))
+    result = replace(result, evidence=joined(result.evidence, count, between="; "))
+    if result.fails or not excess.count:
+        return result
+    why = say("chance puts a case as far out in {share} of samples", share=percent(finding.p))
+    if finding.pattern is Pattern.SLIGHT:
+        why = say("that moves nothing")
+    elif finding.p > 0.5:
+        why = say("chance often puts a case as far out")
+    meaning = say(
+        "Textbooks call a residual beyond ±{cutoff} severe, but among {n} cases {why}.",
+        cutoff=as_typed(cutoff),
+        n=Number(round(exam.subject.n), Form.COUNT),
+        why=why,
+    )
+    return replace(result, meaning=meaning)

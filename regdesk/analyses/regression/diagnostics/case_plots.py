@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.regression.diagnostics.exhibit import Exhibit
 from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Layer, Line, Plot, Points, Rule, Tone
 from regdesk.stats.linear.checks.unusual import largest
@@ -13,21 +13,21 @@ ZERO = Rule(0, colour=Tone.GUIDE)
 
 
 def case_points(
-    exam: Examination, x: Floats, y: Floats, oddness: Floats, stems: bool = False
+    exhibit: Exhibit, x: Floats, y: Floats, oddness: Floats, stems: bool = False
 ) -> Points:
     """The cases that the checks accuse are named, and then those with the most `oddness`."""
-    rows = exam.model.frame.rows
-    named = dict.fromkeys([*exam.accused[:NAMED], *largest(oddness, NAMED).tolist()])
+    rows = exhibit.model.frame.rows
+    named = dict.fromkeys([*exhibit.accused[:NAMED], *largest(oddness, NAMED).tolist()])
     labelled = tuple(int(rows[place]) for place in list(named)[:NAMED])
-    return Points(x, y, rows, exam.flagged, labelled, stems)
+    return Points(x, y, rows, exhibit.flagged, labelled, stems)
 
 
-def plot_of(exam: Examination, x: Axis, y: Axis, *layers: Layer) -> Plot:
-    return Plot(x, y, layers, exam.model.frame.case_name)
+def plot_of(exhibit: Exhibit, x: Axis, y: Axis, *layers: Layer) -> Plot:
+    return Plot(x, y, layers, exhibit.model.frame.case_name)
 
 
-def trend(exam: Examination, x: Floats, y: Floats) -> tuple[Line, ...]:
-    curve = smooth(x, y, exam.model.fit.design.frequencies)
+def trend(exhibit: Exhibit, x: Floats, y: Floats) -> tuple[Line, ...]:
+    curve = smooth(x, y, exhibit.model.fit.design.frequencies)
     if not len(curve.x):
         return ()
     return (Line(curve.x, curve.y, sets_range=False, colour=Tone.FIT, name="Trend"),)
@@ -43,10 +43,10 @@ def diagonal(low: float, high: float) -> Line:
     return Line(ends, ends, colour=Tone.GUIDE)
 
 
-def by_row(exam: Examination) -> tuple[Axis, Floats]:
-    return Axis("Row", whole=True), exam.model.frame.rows.astype(np.float64) + 1
+def by_row(exhibit: Exhibit) -> tuple[Axis, Floats]:
+    return Axis("Row", whole=True), exhibit.model.frame.rows.astype(np.float64) + 1
 
 
-def studentized(exam: Examination) -> Floats:
+def studentized(exhibit: Exhibit) -> Floats:
     """A case with a leverage of 1 is drawn where its residual is: at 0."""
-    return exam.subject.residuals
+    return exhibit.subject.residuals

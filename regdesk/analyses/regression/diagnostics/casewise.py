@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.common.units import place_cell
 from regdesk.analyses.models.headings import model_notes
-from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.regression.diagnostics.exhibit import Exhibit
 from regdesk.analyses.regression.diagnostics.textbook import as_typed
 from regdesk.data.cells import Mask
 from regdesk.results.actions import ShowRows
@@ -25,11 +26,11 @@ WHY = Heading("Why it is listed")
 _HEADINGS = (OBSERVED, PREDICTED, STANDARDIZED, DELETED, COOK, LEVERAGE, WHY)
 
 
-def casewise_diagnostics(exam: Examination) -> Iterator[Block]:
-    model, options, fit = exam.model, exam.options, exam.model.fit
+def casewise_diagnostics(exhibit: Exhibit) -> Iterator[Block]:
+    model, options, fit = exhibit.model, exhibit.options, exhibit.model.fit
     if fit.perfect or fit.df < 2:
         return
-    cases, deleted = model.cases, endless_deleted(exam.subject)
+    cases, deleted = model.cases, endless_deleted(exhibit.subject)
     pull = min(options.cook_cutoff, NOTABLE_PULL)
     remote = max(3 * fit.parameters / fit.n, 0.2)
     reasons = {
@@ -39,6 +40,9 @@ def casewise_diagnostics(exam: Examination) -> Iterator[Block]:
         "far below its prediction": deleted < -options.deleted_cutoff,
         "unusual predictor values": (cases.leverage > remote) & (cases.leverage < 1),
     }
+    is_accused = np.zeros(len(deleted), dtype=bool)
+    is_accused[list(exhibit.accused)] = True
+    reasons["named in a finding"] = is_accused & ~np.any(list(reasons.values()), axis=0)
     unusual = np.flatnonzero(np.any(list(reasons.values()), axis=0))
     rules = say(
         "a studentized deleted residual beyond ±{far}, a Cook's distance above {pull} or a "
@@ -62,7 +66,7 @@ def casewise_diagnostics(exam: Examination) -> Iterator[Block]:
         "Casewise Diagnostics",
         ("Case",),
         _HEADINGS,
-        tuple(_row(exam, place, reasons) for place in listed.tolist()),
+        tuple(_row(exhibit, place, reasons) for place in listed.tolist()),
         model_notes(model),
         tuple(notes),
         sortable=True,
@@ -70,8 +74,8 @@ def casewise_diagnostics(exam: Examination) -> Iterator[Block]:
     )
 
 
-def _row(exam: Examination, place: int, reasons: dict[str, Mask]) -> Row:
-    model, cases, row = exam.model, exam.model.cases, int(exam.model.frame.rows[place])
+def _row(exhibit: Exhibit, place: int, reasons: dict[str, Mask]) -> Row:
+    model, cases, row = exhibit.model, exhibit.model.cases, int(exhibit.model.frame.rows[place])
     cells: dict[Heading, Value] = {
         OBSERVED: place_cell(float(model.fit.design.outcome[place]), model.frame.outcome.column, 0),
         PREDICTED: place_cell(float(cases.predicted[place]), model.frame.outcome.column, 2),
@@ -81,5 +85,5 @@ def _row(exam: Examination, place: int, reasons: dict[str, Mask]) -> Row:
         LEVERAGE: float(cases.leverage[place]),
         WHY: "; ".join(why for why, holds in reasons.items() if holds[place]).capitalize(),
     }
-    name = exam.name(row)
+    name = full_name(model.frame.case_name, row)
     return Row((str(row + 1) if name == row_number(row) else name,), cells, case=row)

@@ -1,54 +1,41 @@
-"""Each diagnostic plot under its title, with a line on what good looks like."""
+"""Each diagnostic plot under its title, with a line on what it shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from regdesk.analyses.models.variables import ModelVariable
-from regdesk.analyses.regression.diagnostics import influence_plots, normal_plots, residual_plots
-from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.models.advice.cause import OVERLAP
+from regdesk.analyses.regression.diagnostics import (
+    captions,
+    influence_plots,
+    normal_plots,
+    residual_plots,
+)
+from regdesk.analyses.regression.diagnostics.exhibit import Exhibit
 from regdesk.results.blocks import Panel
-from regdesk.results.figure import Figure
+from regdesk.results.figure import Figure, Plot
+from regdesk.results.wording import Words
 from regdesk.stats.linear.checks.finding import Pattern
 from regdesk.stats.linear.checks.residuals import Check
 
 MOST_OF_A_KIND = 24
-_SINGLE = {
+_LEADING = ("residuals", "leverage")
+_SINGLE: dict[str, tuple[str, Callable[[Exhibit], Plot], Callable[[Exhibit], Words]]] = {
     "residuals": (
         "Residuals by predicted value",
         residual_plots.against_predicted,
-        "Good: an even, shapeless band around zero.",
+        captions.residuals,
     ),
-    "qq": ("Normal Q-Q", normal_plots.normal_qq, "Good: the points keep near the line."),
-    "cook": (
-        "Cook's distance by case",
-        influence_plots.cooks_by_case,
-        "Good: no spike towers over the rest or nears 1.",
-    ),
-    "leverage": (
-        "Residuals by leverage",
-        influence_plots.against_leverage,
-        "Good: no point alone in a right-hand corner.",
-    ),
-    "scale": ("Scale-location", residual_plots.scale_location, "Good: the trend is level."),
-    "order": (
-        "Residuals in row order",
-        residual_plots.against_order,
-        "Good: no drift, waves or long runs on one side.",
-    ),
-    "histogram": (
-        "Histogram of residuals",
-        normal_plots.histogram,
-        "Good: one roughly symmetric hump, like the curve.",
-    ),
-    "pp": (
-        "Normal P-P",
-        normal_plots.normal_pp,
-        "Good: the points follow the diagonal.",
-    ),
+    "leverage": ("Residuals by leverage", influence_plots.against_leverage, captions.influence),
+    "qq": ("Normal Q-Q", normal_plots.normal_qq, captions.normality),
+    "cook": ("Cook's distance by case", influence_plots.cooks_by_case, captions.influence),
+    "scale": ("Scale-location", residual_plots.scale_location, captions.spread),
+    "order": ("Residuals in row order", residual_plots.against_order, captions.order),
+    "histogram": ("Histogram of residuals", normal_plots.histogram, captions.normality),
+    "pp": ("Normal P-P", normal_plots.normal_pp, captions.normality),
     "observed": (
         "Observed by predicted",
         residual_plots.observed_against_predicted,
-        "Good: an even scatter along the line.",
+        lambda _: "The nearer the points lie to the line, the better the model predicts.",
     ),
 }
 _FOR_CHECK = {
@@ -61,37 +48,46 @@ _FOR_CHECK = {
 }
 
 
-def panels(exam: Examination) -> Iterator[Panel]:
-    options, model = exam.options, exam.model
+def leading(exhibit: Exhibit) -> tuple[Figure, ...]:
+    return tuple(_single(key, exhibit) for key in _chosen(exhibit) if key in _LEADING)
+
+
+def panels(exhibit: Exhibit) -> Iterator[Panel]:
+    options, model = exhibit.options, exhibit.model
     has_residuals = not model.fit.perfect
-    chosen = [key for key in _SINGLE if getattr(options, f"plot_{key}")]
-    singles = [_single(key, exam) for key in chosen if has_residuals or key == "observed"]
+    singles = [_single(key, exhibit) for key in _chosen(exhibit) if key not in _LEADING]
     yield from _panel("plots", "Diagnostic plots", singles)
     if options.plot_predictors and has_residuals:
-        figures = [_by_variable(exam, variable) for variable in model.variables]
+        figures = [_by_variable(exhibit, number) for number in range(len(model.variables))]
         yield from _panel("predictor plots", "Residuals by each predictor", figures)
     if options.plot_partial:
-        figures = [_partial(exam, column) for column in range(model.fit.k)]
+        figures = [_partial(exhibit, column) for column in range(model.fit.k)]
         yield from _panel("partial plots", "Partial regression plots", figures)
     if options.plot_dfbetas and has_residuals:
-        figures = [_dfbetas(exam, coefficient) for coefficient in range(model.fit.parameters)]
+        figures = [_dfbetas(exhibit, coefficient) for coefficient in range(model.fit.parameters)]
         yield from _panel("dfbetas plots", "DFBETAS", figures)
 
 
-def figure_for(check: Check, exam: Examination) -> Figure | None:
-    """The plot that best shows what a check found."""
-    finding = exam.found[check]
-    if check is Check.MULTICOLLINEARITY and finding.pattern is not Pattern.CANNOT_FAIL:
-        build = partial(influence_plots.predictor_correlations, exam)
-        caption = "Good: pale squares away from the diagonal."
+def figure_for(key: str, exhibit: Exhibit) -> Figure | None:
+    """The plot that best shows what the check with this key found."""
+    if key == OVERLAP and len(exhibit.model.variables) > 1:
+        build = partial(influence_plots.predictor_correlations, exhibit)
+        caption = "The stronger a square's colour, the more its two predictors overlap."
         return Figure("plot overlap", "Correlations among the predictors", build, caption)
-    if check not in _FOR_CHECK or exam.model.fit.perfect:
+    check = next((check for check in _FOR_CHECK if check.key == key), None)
+    if check is None or exhibit.model.fit.perfect:
         return None
+    finding = exhibit.found[check]
     if finding.pattern in (Pattern.FIXES_SLOPE, Pattern.ALONE_IN_GROUP):
-        return _single("observed", exam)
+        return _single("observed", exhibit)
     if finding.fails and finding.sources:
-        return _by_variable(exam, exam.model.variables[finding.sources[0]])
-    return _single(_FOR_CHECK[check], exam)
+        return _by_variable(exhibit, finding.sources[0])
+    return _single(_FOR_CHECK[check], exhibit)
+
+
+def _chosen(exhibit: Exhibit) -> list[str]:
+    drawable = ["observed"] if exhibit.model.fit.perfect else list(_SINGLE)
+    return [key for key in drawable if getattr(exhibit.options, f"plot_{key}")]
 
 
 def _panel(key: str, title: str, figures: list[Figure]) -> Iterator[Panel]:
@@ -101,33 +97,34 @@ def _panel(key: str, title: str, figures: list[Figure]) -> Iterator[Panel]:
         yield Panel(key, title, tuple(figures[:MOST_OF_A_KIND]))
 
 
-def _single(key: str, exam: Examination) -> Figure:
+def _single(key: str, exhibit: Exhibit) -> Figure:
     title, build, caption = _SINGLE[key]
-    if key == "cook" and (exam.model.cases.leverage >= 1).any():
-        caption += " A case with a leverage of 1 has no distance, and is not drawn."
-    return Figure(f"plot {key}", title, partial(build, exam), caption)
+    said = caption(exhibit) if exhibit.found else ""
+    return Figure(f"plot {key}", title, partial(build, exhibit), said)
 
 
-def _by_variable(exam: Examination, variable: ModelVariable) -> Figure:
-    good = "an equal spread in each group" if variable.is_category else "a level, even band"
+def _by_variable(exhibit: Exhibit, number: int) -> Figure:
+    variable = exhibit.model.variables[number]
     return Figure(
         f"plot residuals {variable.column.id}",
         f"Residuals by {variable.name}",
-        partial(residual_plots.against_variable, exam, variable),
-        f"Good: {good}.",
+        partial(residual_plots.against_variable, exhibit, variable),
+        captions.residuals(exhibit, number) if exhibit.found else "",
     )
 
 
-def _partial(exam: Examination, column: int) -> Figure:
+def _partial(exhibit: Exhibit, column: int) -> Figure:
+    name = exhibit.model.predictors[column].name
     return Figure(
-        f"plot partial {exam.model.predictors[column].name}",
-        f"Partial regression: {exam.model.predictors[column].name}",
-        partial(residual_plots.partial_regression, exam, column),
-        "Good: the whole cloud sets the slope, not a few points.",
+        f"plot partial {name}",
+        f"Partial regression: {name}",
+        partial(residual_plots.partial_regression, exhibit, column),
+        "The line's slope is this predictor's B. Points at the far left and right pull hardest.",
     )
 
 
-def _dfbetas(exam: Examination, coefficient: int) -> Figure:
-    label = exam.model.last.labels[coefficient]
-    build = partial(influence_plots.dfbetas, exam, coefficient)
-    return Figure(f"plot dfbetas {label}", f"DFBETAS: {label}", build, "Good: none nears ±1.")
+def _dfbetas(exhibit: Exhibit, coefficient: int) -> Figure:
+    label = exhibit.model.last.labels[coefficient]
+    build = partial(influence_plots.dfbetas, exhibit, coefficient)
+    caption = "How far each case moves this B. Beyond ±1 is a whole standard error."
+    return Figure(f"plot dfbetas {label}", f"DFBETAS: {label}", build, caption)

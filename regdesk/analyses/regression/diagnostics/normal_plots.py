@@ -9,39 +9,41 @@ from regdesk.analyses.regression.diagnostics.case_plots import (
     plot_of,
     studentized,
 )
-from regdesk.analyses.regression.diagnostics.examination import Examination
+from regdesk.analyses.regression.diagnostics.exhibit import Exhibit
 from regdesk.results.figure import Axis, Band, Plot, Tone
 from regdesk.stats.describe import Tally
 from regdesk.stats.distributions import normal_below, normal_quantile
 from regdesk.stats.linear.checks.quantiles import normal_envelope, plotting_positions
 
 
-def histogram(exam: Examination) -> Plot:
-    tally = Tally.of(exam.model.cases.standardized, exam.model.fit.design.frequencies)
+def histogram(exhibit: Exhibit) -> Plot:
+    tally = Tally.of(exhibit.model.cases.standardized, exhibit.model.fit.design.frequencies)
     edges = tally.bin_edges()
     bars = histogram_bars(edges, tally.counts_in(edges))
     curve = normal_curve(tally.mean, tally.sd or 1.0, tally.n * bars.width, "Normal curve")
-    return plot_of(exam, Axis("Standardized residual"), Axis("Frequency", whole=True), bars, curve)
+    return plot_of(
+        exhibit, Axis("Standardized residual"), Axis("Frequency", whole=True), bars, curve
+    )
 
 
-def normal_pp(exam: Examination) -> Plot:
+def normal_pp(exhibit: Exhibit) -> Plot:
     """As SPSS draws it: the standardized residuals are not standardized again."""
-    residuals = exam.model.cases.standardized
-    observed = plotting_positions(residuals, exam.model.fit.design.frequencies)
-    points = case_points(exam, observed, normal_below(residuals), np.abs(residuals))
+    residuals = exhibit.model.cases.standardized
+    observed = plotting_positions(residuals, exhibit.model.fit.design.frequencies)
+    points = case_points(exhibit, observed, normal_below(residuals), np.abs(residuals))
     axes = Axis("Observed Cum Prob"), Axis("Expected Cum Prob")
-    return plot_of(exam, *axes, diagonal(0, 1), points)
+    return plot_of(exhibit, *axes, diagonal(0, 1), points)
 
 
-def normal_qq(exam: Examination) -> Plot:
-    residuals, fit = studentized(exam), exam.model.fit
+def normal_qq(exhibit: Exhibit) -> Plot:
+    residuals, fit = studentized(exhibit), exhibit.model.fit
     expected = normal_quantile(plotting_positions(residuals, fit.design.frequencies))
     x, low, high = normal_envelope(fit.n)
     return plot_of(
-        exam,
+        exhibit,
         Axis("Expected if normal"),
         Axis("Studentized residual"),
         Band(x, low, high, colour=Tone.GUIDE, name="95% range by chance"),
         diagonal(x[0], x[-1]),
-        case_points(exam, expected, residuals, np.abs(residuals)),
+        case_points(exhibit, expected, residuals, np.abs(residuals)),
     )

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from regdesk.analyses.common.case_names import in_sentence
 from regdesk.data.phrases import listed
-from regdesk.stats.linear.checks import predictors, spread
+from regdesk.stats.linear.checks import spread
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
 from regdesk.stats.linear.checks.normality import tests_hold
 from regdesk.stats.linear.checks.residuals import Check
@@ -28,11 +29,6 @@ class Names:
         return listed(names) if count <= 3 else f"{count:,.0f} cases"
 
 
-def in_sentence(name: str) -> str:
-    """“Row 3” loses its capital; a name of the user's stays as it is."""
-    return name.lower() if re.fullmatch(r"Row \d+", name) else name
-
-
 _ALL_CLEAR = {
     Check.LINEARITY: "No sign of a curve",
     Check.VARIANCE: "No sign of unequal spread",
@@ -40,7 +36,6 @@ _ALL_CLEAR = {
     Check.INDEPENDENCE: "No sign that neighbouring rows are alike",
     Check.OUTLIERS: "No case is further from its prediction than chance would put it",
     Check.INFLUENCE: "No single case has too large a say in the results",
-    Check.MULTICOLLINEARITY: "Each predictor brings information of its own",
 }
 _HINT = "Only a hint of trouble, such as chance often gives among so many checks"
 _SLIGHT = {
@@ -53,7 +48,6 @@ _SLIGHT = {
 _CANNOT_FAIL = {
     Check.LINEARITY: "The model only compares groups, so there is no line that could bend.",
     Check.VARIANCE: "There are no groups or values whose spread could be compared.",
-    Check.MULTICOLLINEARITY: "It takes two predictors to overlap.",
 }
 _NOT_CHECKED = {
     Pattern.PERFECT_FIT: "The model fits every case exactly, so there are no residuals to check.",
@@ -68,12 +62,9 @@ _TROUBLE = {
     "misses it.",
     Pattern.OFF_ORIGIN: "The data do not head for the origin, where a model with no constant "
     "must pass.",
-    Pattern.WIDENS: "The residuals spread more widely at higher values of {source}, so p-values "
-    "and intervals may be off.",
-    Pattern.NARROWS: "The residuals spread more widely at lower values of {source}, so p-values "
-    "and intervals may be off.",
-    Pattern.UNEVEN: "The spread of the residuals changes with {source}, so p-values and "
-    "intervals may be off.",
+    Pattern.WIDENS: "The residuals spread more widely at higher values of {source}.",
+    Pattern.NARROWS: "The residuals spread more widely at lower values of {source}.",
+    Pattern.UNEVEN: "The spread of the residuals changes with {source}.",
     Pattern.RIGHT_SKEW: "The residuals are lopsided, with a long tail of high values{harm}.",
     Pattern.LEFT_SKEW: "The residuals are lopsided, with a long tail of low values{harm}.",
     Pattern.HEAVY_TAILS: "Large residuals are more common than a bell curve allows{harm}.",
@@ -104,12 +95,11 @@ _APPEARANCE = {
 }
 _CAVEATS = {
     Check.LINEARITY: "The relation is not a straight line, so the slopes may mislead.",
-    Check.VARIANCE: "The residuals' spread is unequal, so p-values and intervals may be off.",
+    Check.VARIANCE: "The residuals' spread is unequal.",
     Check.NORMALITY: "The residuals are not normally distributed.",
     Check.INDEPENDENCE: "The residuals of neighbouring rows are related, so p-values may be off.",
     Check.OUTLIERS: "The model predicts {cases} very poorly.",
     Check.INFLUENCE: "The results depend heavily on {cases}.",
-    Check.MULTICOLLINEARITY: "Some predictors overlap, so their separate slopes are imprecise.",
     Check.CASES: "There are few cases for a model of this size.",
 }
 
@@ -129,21 +119,11 @@ def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
             f"{names.cases(finding.cases)} has a large say because its predictor values are "
             "unusual, but it agrees with the other cases as well as chance would have it."
         )
-    if not finding.fails:
-        return _all_clear(check, finding, n)
     if finding.blamed:
         pronoun = "it" if len(finding.cases) == 1 else "them"
         culprits = names.cases(finding.cases)
         return f"{_APPEARANCE[check]} comes from {culprits} alone, and is gone without {pronoun}."
-    if check is Check.MULTICOLLINEARITY:
-        return _on_overlap(finding, names, n)
-    trouble = _trouble(check, finding, names, n)
-    if cause := likely_cause(check, found):
-        return f"{trouble} This may only follow from the finding under {cause}: see to that first."
-    # No one predictor's curve explains it, and a missed product bends the predictions too.
-    joint = finding.pattern is Pattern.BEND and not finding.sources and len(names.sources) > 1
-    hint = " One predictor's slope may depend on another: try adding their interaction."
-    return trouble + (hint if joint else "")
+    return _trouble(check, finding, names, n) if finding.fails else _all_clear(check, finding, n)
 
 
 def caveat(check: Check, finding: Diagnostic, names: Names) -> str:
@@ -151,18 +131,6 @@ def caveat(check: Check, finding: Diagnostic, names: Names) -> str:
     if finding.pattern is Pattern.OFF_ORIGIN:
         return "The data do not head for the origin, so the slopes may mislead."
     return _CAVEATS[check].format(cases=culprits_of(check, finding, names))
-
-
-def likely_cause(check: Check, found: Findings) -> Check | None:
-    """Another failed check that would by itself make this one fail."""
-    causes = {
-        Check.VARIANCE: (Check.LINEARITY,),
-        Check.NORMALITY: (Check.LINEARITY, Check.VARIANCE),
-        Check.INDEPENDENCE: (Check.LINEARITY,),
-        Check.OUTLIERS: (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY),
-    }
-    real = (c for c in causes.get(check, ()) if found[c].fails and not found[c].blamed)
-    return next(real, None)
 
 
 def culprits_of(check: Check, finding: Diagnostic, names: Names) -> str:
@@ -176,8 +144,6 @@ def _all_clear(check: Check, finding: Diagnostic, n: float) -> str:
         return _CANNOT_FAIL[check]
     if check is Check.VARIANCE and finding.size >= spread.NOTABLE:
         return "The spread varies, but no more than chance or a stray case could explain."
-    if check is Check.MULTICOLLINEARITY and finding.size >= predictors.NOTABLE:
-        return "The predictors overlap, as any would by chance among so few cases."
     clear = _HINT if finding.p < 0.05 and check in _SLIGHT else _ALL_CLEAR[check]
     if check is Check.INDEPENDENCE:
         return f"{clear}; the rest depends on how the data were collected."
@@ -196,14 +162,6 @@ def _trouble(check: Check, finding: Diagnostic, names: Names, n: float) -> str:
         cases=culprits_of(check, finding, names),
         **(_VERBS if len(finding.cases) > 1 else {verb: verb for verb in _VERBS}),
     )
-
-
-def _on_overlap(finding: Diagnostic, names: Names, n: float) -> str:
-    worst, *others = (names.sources[source] for source in finding.sources)
-    overlap = f"{worst} largely repeats {listed(others, most=4)}"
-    if n / finding.size > predictors.AMPLE:
-        return f"{overlap}, though this many cases can still tell their slopes apart."
-    return f"{overlap}, so their separate slopes are imprecise: drop one, or combine them."
 
 
 def _on_cases(finding: Diagnostic) -> str:

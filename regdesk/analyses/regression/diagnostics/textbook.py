@@ -5,11 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from regdesk.analyses.common.units import decimals_of
-from regdesk.analyses.regression.diagnostics.examination import (
-    Examination,
-    plain_places,
-    unit_columns,
-)
+from regdesk.analyses.models.advice.overlap import plain_places, unit_columns
+from regdesk.analyses.regression.diagnostics.exhibit import Exhibit
 from regdesk.data.cells import Floats
 from regdesk.results.actions import ShowRows
 from regdesk.results.table import Heading, Row, Table, Value
@@ -23,8 +20,8 @@ FOUND = Heading("Found", "Beyond the Cut-off", Form.COUNT)
 EXPECTED = Heading("Expected by Chance", "Beyond the Cut-off")
 
 
-def textbook_figures(exam: Examination) -> Iterator[Table]:
-    if rows := (*_residual_rows(exam), *_predictor_rows(exam)):
+def textbook_figures(exhibit: Exhibit) -> Iterator[Table]:
+    if rows := (*_residual_rows(exhibit), *_predictor_rows(exhibit)):
         note = (
             "Data that meet every assumption often pass these cut-offs, so compare what was found "
             "with what chance gives. They can be changed under Textbook cut-offs."
@@ -33,13 +30,13 @@ def textbook_figures(exam: Examination) -> Iterator[Table]:
         yield Table("textbook", "Textbook Figures", ("",), headings, rows, notes=(note,))
 
 
-def _residual_rows(exam: Examination) -> Iterator[Row]:
-    options, subject, cases = exam.options, exam.subject, exam.model.cases
+def _residual_rows(exhibit: Exhibit) -> Iterator[Row]:
+    options, subject, cases = exhibit.options, exhibit.subject, exhibit.model.cases
     if subject.fit.perfect or subject.fit.df < 2:
         return
 
     def row(label: str, cutoff: float, excess: Excess, values: Floats, sign: str = "±") -> Row:
-        beyond = exam.model.frame.rows[textbook.beyond(values, cutoff)]
+        beyond = exhibit.model.frame.rows[textbook.beyond(values, cutoff)]
         actions = (ShowRows("Show", beyond),) if len(beyond) else ()
         return Row((label,), _cells(sign, cutoff, excess), actions=actions)
 
@@ -60,8 +57,8 @@ def _residual_rows(exam: Examination) -> Iterator[Row]:
         yield Row(("Variance ratio of five strips",), cells)
 
 
-def _predictor_rows(exam: Examination) -> Iterator[Row]:
-    options, model, fit = exam.options, exam.model, exam.model.fit
+def _predictor_rows(exhibit: Exhibit) -> Iterator[Row]:
+    options, model, fit = exhibit.options, exhibit.model, exhibit.model.fit
     places = plain_places(model)
     if len(places) > 1:
         owners = np.array([source for source, own in places.items() for _ in own])

@@ -14,7 +14,6 @@ _TEMPLATES = {
     Check.INDEPENDENCE: "Durbin-Watson {second}",
     Check.OUTLIERS: "Largest deleted residual {size}",
     Check.INFLUENCE: "Largest Cook's *D* {estimate}",
-    Check.MULTICOLLINEARITY: "Largest VIF {size}",
     Check.CASES: "{each} cases per predictor",
 }
 
@@ -40,6 +39,6 @@ def statistic_behind(check: Check, finding: Diagnostic) -> Words:
         percent=Number(100 * size, Form.PERCENT),
         each=Number(size, Form.COUNT) if size >= 10 else Number(size, decimals=1),
     )
-    if isnan(finding.p) or check in (Check.INFLUENCE, Check.MULTICOLLINEARITY):
+    if isnan(finding.p) or check is Check.INFLUENCE:
         return figure
     return joined(figure, p_words(finding.p), between=", ")

@@ -7,15 +7,14 @@ import numpy as np
 from regdesk.analyses.models.words.notices import centring
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.model import LinearModel
-from regdesk.data.phrases import counted, listed
-from regdesk.results.actions import ChangeAnalysis
+from regdesk.data.phrases import listed
 from regdesk.results.blocks import Notice
 from regdesk.results.wording import Form, Number, say
 from regdesk.stats.linear.selection import LEAST_TOLERANCE
 
 
 def notices(fitted: LinearModel) -> Iterator[Notice]:
-    for find in (_nearly_redundant, _perfect, _two_valued_outcome, _selection):
+    for find in (_nearly_redundant, _perfect, _selection):
         yield from find(fitted)
 
 
@@ -72,24 +71,3 @@ def _selection(fitted: LinearModel) -> Iterator[Notice]:
     if barred:
         words += f" {listed(barred)} could not enter, being nearly a combination of the others."
     yield Notice("selection", words)
-
-
-def _two_valued_outcome(fitted: LinearModel) -> Iterator[Notice]:
-    outcome = fitted.frame.outcome
-    if not outcome.is_two_valued:
-        return
-    (low, high), predicted = outcome.limits, fitted.cases.predicted
-    slack = 1e-9 * (high - low)
-    outside = int(np.count_nonzero((predicted < low - slack) | (predicted > high + slack)))
-    scale = "" if high - low == 1 else f", times {outcome.column.spelled(high - low)}"
-    impossible = f" It predicts an impossible chance for {counted(outside, 'case')}." * bool(
-        outside
-    )
-    words = (
-        f"{outcome.name} has only two values, so each B is a difference in the chance of "
-        f"{outcome.column.name_of(high)} rather than {outcome.column.name_of(low)}{scale}."
-        f"{impossible} Logistic regression is the usual choice."
-    )
-    yield Notice(
-        "two-valued", words, actions=(ChangeAnalysis("Use logistic regression", "logistic"),)
-    )

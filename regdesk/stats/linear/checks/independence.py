@@ -54,6 +54,8 @@ def _by_chance(subject: Subject) -> tuple[float, float]:
     return trace / df, max(1e-12, float(2 * (df * square - trace**2) / (df**2 * (df + 2))))
 
 
-def _is_sorted(values: Floats) -> bool:
-    steps = np.diff(values)
-    return bool((steps >= 0).all() or (steps <= 0).all())
+def _is_sorted(outcome: Floats) -> bool:
+    """Even within a few groups: the rare steps the other way are where a group ends."""
+    steps = np.diff(outcome)
+    against = min(np.count_nonzero(steps < 0), np.count_nonzero(steps > 0))
+    return bool(against <= max(1, 0.15 * np.count_nonzero(steps)))

@@ -20,8 +20,11 @@ class Check(StrEnum):
     INDEPENDENCE = "Independence"
     OUTLIERS = "Outliers"
     INFLUENCE = "Influence"
-    MULTICOLLINEARITY = "Multicollinearity"
     CASES = "Enough cases"
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
 
 
 _TESTS: dict[Check, tuple[Callable[[Subject], Diagnostic], int]] = {
@@ -33,30 +36,30 @@ _TESTS: dict[Check, tuple[Callable[[Subject], Diagnostic], int]] = {
     Check.OUTLIERS: (outliers, 3),
     Check.INFLUENCE: (influence, 2),
 }
-_SHAPES = (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY)
+SHAPES = (Check.LINEARITY, Check.VARIANCE, Check.NORMALITY)
 _MOST_BLAMED = 3
 
 
 def check_residuals(subject: Subject) -> dict[Check, Diagnostic]:
-    found = {check: _run(check, subject) for check in _TESTS}
+    found = {check: run_check(check, subject) for check in _TESTS}
     lone = found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE
-    for check in _SHAPES:
+    for check in SHAPES:
         if lone and found[check].pattern is Pattern.CANNOT_FAIL:
             found[check] = Diagnostic(Verdict.NOT_CHECKED, Pattern.FIXES_SLOPE)
     for suspects in _suspects(subject, found):
-        if failing := [c for c in _SHAPES if found[c].fails and not found[c].blamed]:
+        if failing := [c for c in SHAPES if found[c].fails and not found[c].blamed]:
             rest = subject.without(suspects)
             # What is left of a fit that was all but perfect without them is rounding.
             exact = rest.fit.residual_ss < 1e-4 * subject.fit.residual_ss
             for check in failing:
-                if exact or not _run(check, rest).fails:
+                if exact or not run_check(check, rest).fails:
                     found[check] = replace(
                         found[check], verdict=Verdict.LOOK, cases=suspects, blamed=True
                     )
     return found
 
 
-def _run(check: Check, subject: Subject) -> Diagnostic:
+def run_check(check: Check, subject: Subject) -> Diagnostic:
     test, fewest = _TESTS[check]
     subject.checkpoint(0)
     if subject.fit.perfect:

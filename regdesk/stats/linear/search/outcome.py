@@ -9,6 +9,8 @@ from regdesk.stats.linear.checks.normality import SKEWED
 
 _TOO_FEW_VALUES = 4
 _LONGEST_RATING = 10
+_LARGEST_TYPICAL_COUNT = 100
+"""Larger whole numbers are mostly rounded amounts, such as money."""
 
 
 class OutcomeKind(Enum):
@@ -25,7 +27,12 @@ def outcome_kind(outcome: Floats, misfits: bool) -> OutcomeKind | None:
     if values[0] < 0 or not (values == values.round()).all() or len(outcome) < 3 * _TOO_FEW_VALUES:
         return None
     skewness = float(np.mean((outcome - outcome.mean()) ** 3) / outcome.std() ** 3)
-    if values[0] == 0 and skewness >= SKEWED and misfits:
+    if (
+        values[0] == 0
+        and np.median(outcome) <= _LARGEST_TYPICAL_COUNT
+        and skewness >= SKEWED
+        and misfits
+    ):
         return OutcomeKind.COUNT
     if values[-1] > _LONGEST_RATING:
         return None

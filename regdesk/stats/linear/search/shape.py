@@ -139,7 +139,7 @@ def _term_count(shape: Shape) -> int:
 def _improved(shape: Shape, start: Shape, loggable: frozenset[int], check: Checkpoint) -> Shape:
     for _ in range(_MOST_STEPS):
         check(0)
-        enough = shape.changed and _share(gain_of(start, shape), shape.model.n) > _ENOUGH
+        enough = shape.changed and share_of_error(gain_of(start, shape), shape.model.n) > _ENOUGH
         steps = [step for step in _steps(shape, loggable) if step.logged or not enough]
         if not (found := _worth_taking(shape, steps)):
             break
@@ -231,15 +231,15 @@ def gain_of(before: Shape, after: Shape) -> float:
     return max(gain, 0)
 
 
-def _share(gain: float, n: int) -> float:
+def share_of_error(gain: float, n: float) -> float:
     """The share of the error that goes with a gain in log likelihood."""
-    return -expm1(-2 * gain / n)
+    return -expm1(min(-2 * gain / n, 700))
 
 
 def _margin(before: Shape, after: Shape, step: _Step, inflation: float = 1.0) -> float:
     """Above 0 if the gain in likelihood is beyond chance and large enough to matter."""
     strays = np.union1d(before.strays, after.strays)
-    share = _share(gain_of(before, after), after.model.n - len(strays))
+    share = share_of_error(gain_of(before, after), after.model.n - len(strays))
     count, df = max(1, before.model.df - after.model.df), after.model.df - len(strays)
     # A series that drifts seems to bend, since its neighbours are not separate evidence.
     r = min(after.model.without(strays).drift, 0.6) if after.model.is_series else 0

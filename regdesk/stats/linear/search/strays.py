@@ -6,16 +6,17 @@ size that could have been picked. Bonferroni's correction may share out the chan
 in any way that ignores the outcome: here equally, and again by leverage, where strays do most harm.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import log
 
 import numpy as np
 from scipy import linalg, special
 
-from regdesk.stats.design import Floats
+from regdesk.stats.design import Design, Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.checks.normality import FEWEST, skewness_z
-from regdesk.stats.linear.checks.unusual import NOTABLE_PULL
+from regdesk.stats.linear.checks.unusual import NOTABLE_PULL, largest
 from regdesk.stats.linear.search.candidate import Candidate, Places, log_f_upper
 from regdesk.stats.linear.search.resistant import trimmed_residuals
 
@@ -75,6 +76,19 @@ def confirmed(model: Candidate, places: Places) -> Places:
         model = replace(model, weights=weights)
         places = places[np.isin(places, set_apart(model, likeliest_strays(model)))]
     return places if len(places) and _matter(model, places) else Strays().places
+
+
+def as_far_out(design: Design, columns: Sequence[int], clean: Places, strays: Places) -> Places:
+    """All the cases that are as far from the fit to the `clean` ones as the nearest stray is."""
+    roots = np.ones(len(design.outcome)) if design.weights is None else np.sqrt(design.weights)
+    used = [design.columns[j] for j in columns] + [np.ones(len(roots))] * design.intercept
+    rows = np.column_stack([column[clean] for column in used]) * roots[clean, None]
+    slopes = linalg.lstsq(rows, (design.outcome * roots)[clean])[0]
+    residuals = design.outcome.copy()
+    for column, slope in zip(used, slopes, strict=True):
+        residuals -= slope * column
+    sizes = np.abs(residuals) * roots
+    return largest(sizes, len(sizes), (sizes[strays].min() + sizes[clean].max()) / 2)
 
 
 def _most(model: Candidate) -> int:
