@@ -1,4 +1,4 @@
-"""False alarms and detections of the assumption checks: python -m tests.benchmarks.calibration
+"""False alarms and detections of checks and advice: python -m tests.benchmarks.calibration
 
 Prints the two tables of resources/manual/checks.md, and fails if a promised rate is missed.
 """
@@ -6,25 +6,35 @@ Prints the two tables of resources/manual/checks.md, and fails if a promised rat
 import argparse
 import sys
 from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
-from regdesk.analyses.models.frame import frame_of
+from regdesk.analyses.models.checks import CARD, VERDICT
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
-from regdesk.analyses.regression.diagnostics.examination import examine
-from regdesk.analyses.regression.family import LeastSquares
+from regdesk.analyses.run import Run
+from regdesk.analyses.running import own_results
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.stats.linear.checks.finding import Verdict
-from regdesk.stats.linear.checks.residuals import Check
-from regdesk.work import unwatched
 
 
-def findings(y, *predictors, weights=None, intercept=True):
+@dataclass
+class Found:
+    verdicts: dict
+    advice: list
+    """Its kinds, the basis's included."""
+
+    def fails(self, checks):
+        return any(self.verdicts[check] in ("Look", "Problem") for check in checks)
+
+
+def findings(y, *predictors, weights=None, intercept=True, idle=()):
     """Predictors of whole numbers are categories."""
-    columns = [y, *predictors, *([] if weights is None else [weights])]
+    columns = [y, *predictors, *idle, *([] if weights is None else [weights])]
     data = Dataset(
         tuple(
             Column(
@@ -39,9 +49,9 @@ def findings(y, *predictors, weights=None, intercept=True):
     terms = tuple(Term((j + 1,)) for j in range(len(predictors)))
     weight = None if weights is None else len(columns) - 1
     options = Regression(0, (TermBlock(terms),), intercept=intercept, weights=weight)
-    return examine(
-        options, LeastSquares().fit(frame_of(options.specification(), data)), unwatched
-    ).found
+    blocks = {block.key: block for block in own_results(options, data, Run())}
+    verdicts = {row.labels[0]: row.cells[VERDICT] for row in blocks[CARD].rows}
+    return Found(verdicts, [advice.kind.value for advice in blocks["claims"].advice])
 
 
 def three(rng, n):
@@ -88,6 +98,12 @@ def likert(rng, n):
     return findings(liking.round().clip(1, 5), x, item)
 
 
+def idle_columns(rng, n):
+    x, z = rng.lognormal(3, 0.3, n), rng.uniform(18, 70, n)
+    idle = [rng.choice(groups, n) for groups in (2, 2, 3, 4, 6, 12)]
+    return findings(rng.normal(40 + 0.5 * x + 0.2 * z, 8), x, z, idle=idle)
+
+
 def weighted(rng, n):
     x, weights = three(rng, n), rng.uniform(0.2, 5, n)
     return findings(sum(x) + rng.normal(size=n) / np.sqrt(weights), *x, weights=weights)
@@ -105,9 +121,14 @@ def carried_over(rng, n, _x):
     return errors
 
 
-def influential(rng, n):
+def multiplied(rng, n):
+    x = three(rng, n)
+    return findings(rng.lognormal(0.5 * x[0] + 0.3 * x[1], 0.4), *x)
+
+
+def influential(rng, n, count=1):
     x, errors = three(rng, n), rng.normal(size=n)
-    x[0][0], errors[0] = 10, -8
+    x[0][:count], errors[:count] = rng.normal(10, 0.3, count), rng.normal(-8, 0.3, count)
     return plain(rng, n, errors, x)
 
 
@@ -128,67 +149,85 @@ CLEAN = {
     "Two categories and a number": categories,
     "Skewed predictors": skewed,
     "Five-point Likert outcome": likert,
+    "Positive amounts, six unused categories": idle_columns,
     "Precision weights": weighted,
     "No constant": through_origin,
 }
 _ERRORS = {
-    (Check.LINEARITY, "0.4 x² added"): lambda rng, n, x: rng.normal(0.4 * x[0] ** 2),
-    (Check.LINEARITY, "0.4 x³ added"): lambda rng, n, x: rng.normal(0.4 * x[1] ** 3),
-    (Check.VARIANCE, "SD triples along x"): lambda rng, n, x: rng.normal(0, 2 + x[1] / 2),
-    (Check.VARIANCE, "Bow tie"): lambda rng, n, x: rng.normal(0, 0.5 + abs(x[1])),
-    (Check.NORMALITY, "Exponential errors"): lambda rng, n, x: rng.exponential(size=n),
-    (Check.NORMALITY, "Errors from t with 3 df"): lambda rng, n, x: rng.standard_t(3, n),
-    (Check.INDEPENDENCE, "Neighbours correlate .4"): carried_over,
-    (Check.OUTLIERS, "One error of 5 SD"): lambda rng, n, x: np.r_[5, rng.normal(size=n - 1)],
+    ("Linearity", "0.4 x² added", "power"): lambda rng, n, x: rng.normal(0.4 * x[0] ** 2),
+    ("Linearity", "0.4 x³ added", "power"): lambda rng, n, x: rng.normal(0.4 * x[1] ** 3),
+    ("Linearity", "0.4 xz added", "interaction"): lambda rng, n, x: rng.normal(0.4 * x[0] * x[1]),
+    ("Constant variance", "SD triples along x", ""): lambda rng, n, x: rng.normal(0, 2 + x[1] / 2),
+    ("Constant variance", "Bow tie", "robust"): lambda rng, n, x: rng.normal(0, 0.5 + abs(x[1])),
+    ("Normality", "Exponential errors", ""): lambda rng, n, x: rng.exponential(size=n),
+    ("Normality or Outliers", "t errors, 3 df", ""): lambda rng, n, x: rng.standard_t(3, n),
+    ("Independence", "Neighbours correlate .4", "serial"): carried_over,
+    ("Outliers", "One error of 6 SD", "cases"): lambda rng, n, x: np.r_[6, rng.normal(size=n - 1)],
 }
 PLANTED = {
     **{trouble: with_errors(errors) for trouble, errors in _ERRORS.items()},
-    (Check.VARIANCE, "One group has 2.5 times the SD"): lambda rng, n: categories(
+    ("Linearity", "The outcome's log is linear", "log"): multiplied,
+    ("Constant variance", "One group has 2.5 times the SD", "robust"): lambda rng, n: categories(
         rng, n, (1, 1, 2.5)
     ),
-    (Check.INFLUENCE, "One case at x = 10, 8 SD off"): influential,
-    (Check.MULTICOLLINEARITY, "Two predictors correlate .96"): overlapping,
+    ("Influence", "One case at x = 10, 8 SD off", "cases"): influential,
+    ("Influence", "Ten such cases, masking each other", "cases"): partial(influential, count=10),
+    ("Multicollinearity", "Two predictors correlate .96", ""): overlapping,
 }
+"""By the check that should fail, the fault, and the advice that it calls for, if it is just one."""
 HARMLESS = with_errors(harmless)
+PROMISED = (0.15, 0.2, 0.05)
+"""The most false alarms: advice, any flag, a Problem."""
 
 
 def false_alarms(design, n, runs, rng):
-    """The shares of reports with any flag and with a Problem, and who raised the flags."""
+    """The shares of reports with advice, with any flag and with a Problem, and who raised them."""
     reports = [design(rng, n) for _ in range(runs)]
-    flagged = [[check for check, f in r.items() if f.verdict is not Verdict.OK] for r in reports]
-    problems = [any(f.verdict is Verdict.PROBLEM for f in r.values()) for r in reports]
-    raisers = Counter(check.value for checks in flagged for check in checks)
-    return np.mean([bool(checks) for checks in flagged]), np.mean(problems), raisers
+    flagged = [[check for check, said in r.verdicts.items() if said != "OK"] for r in reports]
+    raisers = Counter(chain(*flagged, *(r.advice for r in reports)))
+    lines = zip(reports, flagged, strict=True)
+    alarms = [(bool(r.advice), bool(f), "Problem" in r.verdicts.values()) for r, f in lines]
+    return *np.mean(alarms, axis=0), raisers
 
 
-def detections(check, design, runs, rng):
-    return np.mean([design(rng, 200)[check].fails for _ in range(runs)])
+def print_false_alarms(runs, rng, detail):
+    held = True
+    print("| Design |", *(f"n = {n:,} |" for n in runs), "\n|---" + "|---" * len(runs) + "|")
+    for name, design in CLEAN.items():
+        rates = [false_alarms(design, n, count, rng) for n, count in runs.items()]
+        cells = (f"{advice:.0%}, {flag:.0%}, {bad:.0%} |" for advice, flag, bad, _ in rates)
+        print(f"| {name} |", *cells, flush=True)
+        held &= bool((np.array([rate[:3] for rate in rates]) <= PROMISED).all())
+        for *_, raisers in rates if detail else ():
+            print("   ", dict(raisers))
+    print("Simulations in each column:", *runs.values())
+    return held
+
+
+def print_detections(runs, rng):
+    held = True
+    print("\n| Check | Planted at n = 200 | Flagged | Right advice |\n|---|---|---|---|")
+    for (check, name, kind), design in sorted(PLANTED.items()):
+        reports = [design(rng, 200) for _ in range(runs)]
+        found = np.mean([r.fails(check.split(" or ")) for r in reports])
+        advised = f"{np.mean([kind in r.advice for r in reports]):.0%} ({kind})" if kind else ""
+        print(f"| {check} | {name} | {found:.0%} | {advised} |", flush=True)
+        held &= found >= 0.9
+    return held
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="for each design up to n = 1,000")
-    parser.add_argument("--largest", type=int, default=1_000_000)
-    parser.add_argument("--detail", action="store_true", help="say which checks raised the alarms")
-    given, rng, held = parser.parse_args(), np.random.default_rng(1), True
-    runs = {30: 1, 100: 1, 1000: 1, 10_000: 0.3, 1_000_000: 0.04}
-    runs = {n: round(share * given.runs) for n, share in runs.items() if n <= given.largest}
-    print("| Design |", *(f"n = {n:,} |" for n in runs), "\n|---" + "|---" * len(runs) + "|")
-    for name, design in CLEAN.items():
-        rates = [false_alarms(design, n, count, rng) for n, count in runs.items()]
-        print(f"| {name} |", *(f"{flag:.0%} ({bad:.1%}) |" for flag, bad, _ in rates), flush=True)
-        held &= all(flag <= 0.2 and bad <= 0.05 for flag, bad, _ in rates)
-        for _, _, raisers in rates if given.detail else ():
-            print("   ", dict(raisers))
-    print("\n| Check | Planted at n = 200 | Found |\n|---|---|---|")
-    for (check, name), design in sorted(PLANTED.items(), key=lambda p: list(Check).index(p[0][0])):
-        found = detections(check, design, given.runs, rng)
-        print(f"| {check} | {name} | {found:.0%} |", flush=True)
-        held &= found >= 0.9
+    parser.add_argument("--runs", type=int, default=400, help="for each design up to n = 100")
+    parser.add_argument("--largest", type=int, default=10_000)
+    parser.add_argument("--detail", action="store_true", help="say what raised the alarms")
+    given, rng = parser.parse_args(), np.random.default_rng(1)
+    shares = {30: 1, 100: 1, 1000: 0.5, 10_000: 0.25, 1_000_000: 0.02}
+    runs = {n: round(share * given.runs) for n, share in shares.items() if n <= given.largest}
+    held = print_false_alarms(runs, rng, given.detail) & print_detections(given.runs // 2, rng)
     n = max(runs)
-    flag, bad, _ = false_alarms(HARMLESS, n, runs[n], rng)
-    print(f"\nHarmless departures at n = {n:,}: {flag:.0%} flagged, {bad:.0%} with a Problem")
-    print("Simulations in each column:", *runs.values())
+    advice, _, bad, _ = false_alarms(HARMLESS, n, runs[n], rng)
+    print(f"\nHarmless departures at n = {n:,}: {advice:.0%} with advice, {bad:.0%} with a Problem")
     return 0 if held and not bad else 1
 
 

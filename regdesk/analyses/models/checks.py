@@ -8,7 +8,11 @@ from regdesk.analyses.models.advice.cause import (
     CONFOUNDER,
     FAMILY,
     LEAKAGE,
+    NORMALITY,
+    OUTLIERS,
     OVERLAP,
+    SHAPE,
+    SPREAD,
     Cause,
     in_order,
 )
@@ -117,10 +121,12 @@ def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> Ch
 def _unexplained(results: Sequence[CheckResult], causes: Sequence[Cause]) -> Iterator[Cause]:
     """A Problem always gets a finding, even where no fix was found for it."""
     explained = {key for cause in causes for key in cause.explains}
+    if explained & {SHAPE, OUTLIERS}:
+        # The residuals will be others once the model is mended.
+        explained |= {SPREAD, NORMALITY}
     for result in results:
-        if result.verdict is Verdict.PROBLEM and not (
-            result.allowed_for or result.key in explained
-        ):
+        dealt_with = result.allowed_for or result.key in explained
+        if result.verdict is Verdict.PROBLEM and not dealt_with:
             advice = (result.advice,) if result.advice else ()
             own = frozenset({result.key})
             yield Cause(result.key, result.meaning, result.actions, advice, own, result.caveat)

@@ -39,7 +39,7 @@ def with_codes(inquiry: Inquiry) -> Inquiry:
         if after := Change(as_categories=(column.id,)).tried(model, inquiry.checkpoint):
             shape = Shape(groups.as_categories(inquiry.shape.model, number))
             cause = _codes_cause(inquiry, column, after, shape, number in jumping)
-            inquiry = inquiry.finding(cause, shape)
+            inquiry = inquiry.finding(cause, shape if number in jumping else inquiry.shape)
     return inquiry
 
 

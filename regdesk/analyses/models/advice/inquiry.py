@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.models.advice.cause import Cause
+from regdesk.analyses.models.advice.cause import CODES, Cause
 from regdesk.analyses.models.model import Model
 from regdesk.data.cells import Floats, Rows
 from regdesk.results.conclusions import Basis
@@ -40,6 +40,11 @@ class Inquiry:
     @property
     def is_sample(self) -> bool:
         return len(self.places) >= _SAMPLE < len(self.model.checked.frame.rows)
+
+    @property
+    def is_regrouped(self) -> bool:
+        """Whether the model needs other groups. Its shape is best judged once it has them."""
+        return any(cause.shows_in != CODES for cause in self.causes)
 
     def cured_by(self, shape: Shape) -> frozenset[str]:
         """Less what would be cured by setting aside its strays, with no other change."""

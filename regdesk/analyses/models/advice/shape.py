@@ -12,14 +12,16 @@ from regdesk.analyses.option import Term
 from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
 from regdesk.results.wording import joined, say
-from regdesk.stats.linear.search.candidate import OUTCOME
-from regdesk.stats.linear.search.shape import NOTABLE, Shape, better_shapes, share_of_error
+from regdesk.stats.linear.search.candidate import NOTABLE, OUTCOME
+from regdesk.stats.linear.search.shape import Shape, better_shapes, share_of_error
 
 _CURES = {SPREAD: "the spread would be even", NORMALITY: "the residuals would be normal"}
 
 
 def with_shape(inquiry: Inquiry) -> Inquiry:
     model, start = inquiry.model, inquiry.shape
+    if inquiry.is_regrouped:
+        return inquiry
     misfits = bool(inquiry.failing) or len(start.strays) > 0
     shapes = better_shapes(start, _loggable(inquiry), misfits, inquiry.checkpoint)
     changes = [_change_to(shape, model) for shape in shapes]
@@ -36,6 +38,7 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
     words = joined(
         caveat,
         say("If you {fix}, {effect}.", fix=change.instruction(model), effect=effect),
+        "Some curve would remain." if SHAPE in inquiry.failing - cured else "",
         *(f"It does about as well to {other.instruction(model)}." for other in changes[1:]),
     )
     cause = Cause(

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.common.case_names import full_name, in_sentence
-from regdesk.analyses.models.advice.cause import INFLUENCE, OUTLIERS, Cause
+from regdesk.analyses.models.advice.cause import INFLUENCE, OUTLIERS, OVERLAP, Cause
 from regdesk.analyses.models.advice.change import Change, consequences
 from regdesk.analyses.models.advice.inquiry import Inquiry, opened
+from regdesk.analyses.models.advice.overlap import overlap_of
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.models.model import Model
@@ -18,7 +19,7 @@ from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.linear.checks.unusual import STRAYS, largest
-from regdesk.stats.linear.search.shape import Shape
+from regdesk.stats.linear.search.shape import Shape, gain_of
 from regdesk.stats.linear.search.strays import HANDFUL, as_far_out, confirmed
 from regdesk.work import Checkpoint, unwatched
 
@@ -48,8 +49,9 @@ def with_strays(inquiry: Inquiry, start: Shape, accused: Sequence[int]) -> Inqui
         return inquiry
     cured = inquiry.cured_in(shape.model.without(found)) | {OUTLIERS, INFLUENCE}
     were_there = bool(np.isin(found, start.strays).all())
-    cause = _cause(inquiry, places, cured, were_there or not inquiry.causes)
-    causes = (cause, *inquiry.causes) if were_there else (*inquiry.causes, cause)
+    leads = were_there and start.suspects.surprise > gain_of(start, shape)
+    cause = _cause(inquiry, places, cured, leads or not inquiry.causes)
+    causes = (cause, *inquiry.causes) if leads else (*inquiry.causes, cause)
     return replace(inquiry, failing=inquiry.failing - cured, causes=causes)
 
 
@@ -77,6 +79,8 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
     after = Change(without=rows).tried(model, inquiry.checkpoint)
     shift = _largest_shift(model.conclusions, after) if after else ""
     effect = consequences(model.conclusions, after, shift) if after else ""
+    if after and overlap_of(model.checked).fails and not overlap_of(after.fitted).fails:
+        cured |= {OVERLAP}
     steers = stand_out and (bool(shift) or INFLUENCE in inquiry.failing)
     lies = f"{who} {'lies' if one else 'lie'} far from the other cases"
     if steers:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.common.evidence import bounded
-from regdesk.analyses.models.advice.cause import FAMILY, INFLUENCE, NORMALITY, SHAPE, Cause
+from regdesk.analyses.models.advice.cause import FAMILY, INFLUENCE, NORMALITY, OVERLAP, SHAPE, Cause
 from regdesk.analyses.models.advice.change import consequences
 from regdesk.analyses.models.advice.groups import with_codes, with_confounder
 from regdesk.analyses.models.advice.inquiry import Inquiry, opened
@@ -41,8 +41,10 @@ _OF_ERRORS = frozenset(c.key for c in (Check.VARIANCE, Check.NORMALITY, Check.OU
 def linear_causes(exam: Examination, checkpoint: Checkpoint = unwatched) -> tuple[Cause, ...]:
     if leaking := tuple(leaks(exam.model, checkpoint)):
         return leaking
-    beside = (*overlaps(exam.model, checkpoint), *_few_cases(exam))
-    return (*_in_the_residuals(exam, checkpoint), *beside)
+    causes = _in_the_residuals(exam, checkpoint)
+    if not any(OVERLAP in cause.explains for cause in causes):
+        causes += tuple(overlaps(exam.model, checkpoint))
+    return (*causes, *_few_cases(exam))
 
 
 def _in_the_residuals(exam: Examination, checkpoint: Checkpoint) -> tuple[Cause, ...]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import linalg, special
 
 from regdesk.stats.design import Floats
+from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.checks.subject import Source
 
 Places = NDArray[np.intp]
@@ -18,6 +19,8 @@ OUTCOME = -1
 """Stands for the outcome among the numbers of sources."""
 ALIASED = 1e-7
 """What is left of a column of length 1, once the others are taken out, if it adds nothing."""
+NOTABLE = 0.025
+"""The share of the error that a change must remove."""
 _FEW_VALUES = 12
 
 
@@ -149,6 +152,14 @@ def orthonormal(columns: Floats, lengths: Floats | None = None) -> Floats:
 def logarithm(values: Floats) -> Floats:
     """Of the values plus 1, if there are zeros among them."""
     return np.asarray(np.log(values + (values.min() == 0)))
+
+
+def p_of_gain(model: Candidate, fuller: Candidate) -> float:
+    """1 where the gain is too small to matter."""
+    count, gain = model.df - fuller.df, model.residual_ss - fuller.residual_ss
+    if count < 1 or fuller.df < 2 or gain < NOTABLE * model.residual_ss:
+        return 1.0
+    return float(f_upper(gain / count / (fuller.residual_ss / fuller.df), count, fuller.df))
 
 
 def log_f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdesk.stats.design import Floats
-from regdesk.stats.distributions import f_upper, t_two_sided
+from regdesk.stats.distributions import t_two_sided
 from regdesk.stats.linear.checks.subject import Source
-from regdesk.stats.linear.search.candidate import Candidate
-from regdesk.stats.linear.search.shape import LEVEL, NOTABLE
+from regdesk.stats.linear.search.candidate import NOTABLE, Candidate, p_of_gain
+from regdesk.stats.linear.search.shape import LEVEL
 
 MOST_GROUPS = 12
 _FEWEST_EACH = 3
@@ -54,7 +54,7 @@ def codes_as_amounts(model: Candidate) -> Iterator[int]:
         grouped = as_categories(model, j)
         # Three means always lie on a parabola.
         smooth = model.adding([(j, j)]) if len(sizes) > 3 else model
-        if _p_of_gain(smooth, grouped) * len(suspects) < LEVEL / 2 and _jumps(grouped, j):
+        if p_of_gain(smooth, grouped) * len(suspects) < LEVEL / 2 and _jumps(grouped, j):
             yield j
 
 
@@ -82,7 +82,7 @@ def confounding(model: Candidate, codes: Floats, looks: int) -> Confounding | No
     if between * model.df < len(sizes) * model.residual_ss:
         return None
     fuller = with_category(model, codes)
-    if not (p := _p_of_gain(model, fuller)) * looks < LEVEL / 10:
+    if not (p := p_of_gain(model, fuller)) * looks < LEVEL / 10:
         return None
     found = []
     for j, source in enumerate(model.sources):
@@ -133,11 +133,3 @@ def _slope(model: Candidate, number: int) -> tuple[float, float]:
     slope = float(own @ others.residuals / (own @ own))
     error = (model.residual_ss / model.df / float(own @ own)) ** 0.5
     return slope, float(t_two_sided(slope / error, model.df))
-
-
-def _p_of_gain(model: Candidate, fuller: Candidate) -> float:
-    """1 where the gain is too small to matter."""
-    count, gain = model.df - fuller.df, model.residual_ss - fuller.residual_ss
-    if count < 1 or fuller.df < 2 or gain < NOTABLE * model.residual_ss:
-        return 1.0
-    return float(f_upper(gain / count / (fuller.residual_ss / fuller.df), count, fuller.df))

@@ -6,6 +6,7 @@ import numpy as np
 
 from regdesk.stats.design import Design
 from regdesk.stats.linear.case_statistics import case_statistics
+from regdesk.stats.linear.checks.finding import Pattern
 from regdesk.stats.linear.checks.residuals import Check, run_check
 from regdesk.stats.linear.checks.subject import Subject
 from regdesk.stats.linear.fit import least_squares
@@ -21,4 +22,6 @@ def failing_checks(model: Candidate, checks: Iterable[Check]) -> list[Check]:
         basis = orthonormal(basis - np.outer(constant, constant @ basis), np.ones(basis.shape[1]))
     design = Design(tuple(basis.T / model.roots), model.outcome, model.intercept, model.weights)
     subject = Subject(case_statistics(least_squares(design)), model.sources)
-    return [check for check in checks if run_check(check, subject).fails]
+    found = {check: run_check(check, subject) for check in checks}
+    # Tails that are too light do no harm.
+    return [check for check, f in found.items() if f.fails and f.pattern is not Pattern.FLAT]

@@ -7,7 +7,7 @@ from regdesk.stats.design import Floats
 _MOST_STARTS = 150
 _WORK = 400_000
 """Multiplications for one step from all the random starts together."""
-_FINALISTS, _FINAL_STEPS = 3, 4
+_FINALISTS, _FINAL_STEPS = 10, 4
 
 
 def trimmed_residuals(basis: Floats, residuals: Floats, kept: int) -> Floats:

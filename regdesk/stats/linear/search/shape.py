@@ -14,6 +14,7 @@ import numpy as np
 
 from regdesk.stats.design import Floats
 from regdesk.stats.linear.search.candidate import (
+    NOTABLE,
     OUTCOME,
     Candidate,
     Places,
@@ -22,13 +23,13 @@ from regdesk.stats.linear.search.candidate import (
     logarithm,
     orthonormal,
 )
-from regdesk.stats.linear.search.strays import Strays, likeliest_strays, set_apart
+from regdesk.stats.linear.search.strays import Strays, likeliest_strays, off_any_curve, set_apart
 from regdesk.work import Checkpoint
 
 LEVEL = 0.01
 """The corrected p that a change needs."""
-NOTABLE = 0.025
-"""The share of the error that it must remove."""
+_WORTH_A_LOG = 2
+"""Unless the largest outcome is this many times the smallest, its log is nearly a line."""
 _ENOUGH = 0.9
 """Once this share of the error is gone, what is left of a bend is not worth another term."""
 _WORTH_A_CUBE = 0.1
@@ -58,7 +59,7 @@ class Shape:
 
     @cached_property
     def strays(self) -> Places:
-        return set_apart(self.model, self.suspects)
+        return off_any_curve(self.model, set_apart(self.model, self.suspects))
 
     @cached_property
     def score(self) -> float:
@@ -104,7 +105,9 @@ def better_shapes(
     """
     singles = _worth_taking(start, list(_steps(start, loggable)))
     best = plain = _improved(start, start, loggable, checkpoint) if singles else start
-    if OUTCOME in loggable and (misfits or singles):
+    outcome = start.model.outcome
+    is_wide = outcome.max() > _WORTH_A_LOG * outcome.min()
+    if OUTCOME in loggable and (singles or (misfits and is_wide)):
         logged = _improved(start.logging((OUTCOME,)), start, loggable, checkpoint)
         best = logged if _log_is_better(start, plain, logged) else plain
     if best is start:

@@ -16,8 +16,9 @@ from scipy import linalg, special
 from regdesk.stats.design import Design, Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.checks.normality import FEWEST, skewness_z
+from regdesk.stats.linear.checks.subject import Source
 from regdesk.stats.linear.checks.unusual import NOTABLE_PULL, largest
-from regdesk.stats.linear.search.candidate import Candidate, Places, log_f_upper
+from regdesk.stats.linear.search.candidate import Candidate, Places, log_f_upper, p_of_gain
 from regdesk.stats.linear.search.resistant import trimmed_residuals
 
 ALONE, TOGETHER = 0.012, 0.05
@@ -68,6 +69,18 @@ def set_apart(model: Candidate, strays: Strays) -> Places:
     sizes = np.r_[np.abs(distances[places]), np.abs(rest).max()]
     gaps = np.flatnonzero(sizes[:-1] >= GAP * (1 + wave) * sizes[1:])
     return places[: gaps[-1] + 1 if len(gaps) else 0]
+
+
+def off_any_curve(model: Candidate, places: Places) -> Places:
+    """Less those that only carry on a curve that the other cases show by themselves."""
+    if not len(places):
+        return places
+    predicted = model.predicted - model.basis @ _pull(model, places)[0] / model.roots
+    new, sources = len(model.sources), (*model.sources, Source(predicted - np.median(predicted)))
+    curved = replace(model, sources=sources).adding([(new, new), (new, new, new)])
+    if not p_of_gain(model.without(places), curved.without(places)) < ALONE:
+        return places
+    return places[np.isin(places, set_apart(curved, likeliest_strays(curved)))]
 
 
 def confirmed(model: Candidate, places: Places) -> Places:
@@ -148,6 +161,13 @@ def _distances(model: Candidate, places: Places) -> Floats:
     return np.asarray(residuals / np.sqrt(np.maximum(1 - leverage, 1e-6)))
 
 
+def _pull(model: Candidate, places: Places) -> tuple[Floats, float]:
+    """How far these cases move the fit along its basis, and the error that goes with them."""
+    rows, residuals = model.basis[places], model.residuals[places]
+    deleted = np.linalg.solve((1 + 1e-9) * np.eye(len(places)) - rows @ rows.T, residuals)
+    return rows.T @ deleted, float(deleted @ residuals)
+
+
 def _evening_weights(model: Candidate, places: Places) -> Floats | None:
     """Weights that even out the spread of the other cases, if it changes with the prediction."""
     rest = np.delete(np.arange(model.n), places)
@@ -179,9 +199,6 @@ def _has_long_tail(values: Floats) -> bool:
 
 def _matter(model: Candidate, places: Places) -> bool:
     """Whether they make a notable share of the error, or together have a notable Cook's D."""
-    rows, residuals = model.basis[places], model.residuals[places]
-    deleted = np.linalg.solve((1 + 1e-9) * np.eye(len(places)) - rows @ rows.T, residuals)
-    shift_ss = float(np.square(rows.T @ deleted).sum())
-    removed = float(deleted @ residuals)
-    cooks = shift_ss / rows.shape[1] / (model.residual_ss / model.df)
+    shift, removed = _pull(model, places)
+    cooks = float(shift @ shift) / len(shift) / (model.residual_ss / model.df)
     return removed >= NOTABLE_SHARE * model.residual_ss or cooks >= NOTABLE_PULL
