@@ -204,13 +204,19 @@ def print_false_alarms(runs, rng, detail):
     return held
 
 
+def detections(trouble, runs, rng):
+    """The shares of reports in which the check fails, and that give the right advice."""
+    check, _, kind = trouble
+    reports = [PLANTED[trouble](rng, 200) for _ in range(runs)]
+    return np.mean([(r.fails(check.split(" or ")), kind in r.advice) for r in reports], axis=0)
+
+
 def print_detections(runs, rng):
     held = True
     print("\n| Check | Planted at n = 200 | Flagged | Right advice |\n|---|---|---|---|")
-    for (check, name, kind), design in sorted(PLANTED.items()):
-        reports = [design(rng, 200) for _ in range(runs)]
-        found = np.mean([r.fails(check.split(" or ")) for r in reports])
-        advised = f"{np.mean([kind in r.advice for r in reports]):.0%} ({kind})" if kind else ""
+    for check, name, kind in sorted(PLANTED):
+        found, right = detections((check, name, kind), runs, rng)
+        advised = f"{right:.0%} ({kind})" if kind else ""
         print(f"| {check} | {name} | {found:.0%} | {advised} |", flush=True)
         held &= found >= 0.9
     return held

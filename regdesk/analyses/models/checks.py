@@ -7,12 +7,12 @@ from regdesk.analyses.models.advice.cause import (
     CODES,
     CONFOUNDER,
     FAMILY,
+    INFLUENCE,
     LEAKAGE,
     NORMALITY,
     OUTLIERS,
     OVERLAP,
     SHAPE,
-    SPREAD,
     Cause,
     in_order,
 )
@@ -56,7 +56,7 @@ class CheckResult:
     actions: tuple[Action, ...] = ()
     figure: Figure | None = None
     caveat: Words = ""
-    """For the write-up, if it fails."""
+    """For the write-up, if it fails: in the past tense."""
     advice: Advice | None = None
     """Listed if it gets a finding of its own."""
     allowed_for: bool = False
@@ -81,7 +81,7 @@ def diagnosis_of(
         findings=tuple(notices) if causes is not None else (Pending("advice", "Trying fixes…"),),
         badges=tuple(_badges(results)),
         checks=(_card(model, results),),
-        caveats=tuple(filter(None, (*(cause.caveat for cause in found), *left))),
+        caveats=tuple(filter(None, (*(cause.reported or cause.caveat for cause in found), *left))),
         advice=tuple(advice for cause in in_order([*found, basis]) for advice in cause.advice),
     )
 
@@ -102,10 +102,11 @@ def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> Ch
     """One cause makes one Problem at most, in the check that it shows in."""
     if own := [cause for cause in causes if cause.shows_in == result.key]:
         is_grave = any(c.foremost or grave & {result.key, *c.explains} for c in own)
+        is_own_figure = result.fails or result.key in (OUTLIERS, INFLUENCE)
         return replace(
             result,
             verdict=Verdict.PROBLEM if is_grave else Verdict.LOOK,
-            evidence=result.evidence if result.fails else "Found by trying fixes",
+            evidence=result.evidence if is_own_figure else "Found by trying fixes",
             meaning=joined(*(cause.caveat for cause in own)),
             actions=own[0].actions,
         )
@@ -121,9 +122,9 @@ def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> Ch
 def _unexplained(results: Sequence[CheckResult], causes: Sequence[Cause]) -> Iterator[Cause]:
     """A Problem always gets a finding, even where no fix was found for it."""
     explained = {key for cause in causes for key in cause.explains}
-    if explained & {SHAPE, OUTLIERS}:
+    if SHAPE in explained:
         # The residuals will be others once the model is mended.
-        explained |= {SPREAD, NORMALITY}
+        explained.add(NORMALITY)
     for result in results:
         dealt_with = result.allowed_for or result.key in explained
         if result.verdict is Verdict.PROBLEM and not dealt_with:
@@ -188,7 +189,7 @@ def overlap_check(fitted: Fitted) -> CheckResult:
         _on_overlap(found, fitted),
         evidence,
         _PREDICTORS,
-        caveat="Some predictors overlap, so their separate slopes are imprecise.",
+        caveat="Some predictors overlapped, which made their separate slopes less precise.",
     )
     if any(term.is_product for term in fitted.terms):
         aside = (
@@ -196,12 +197,17 @@ def overlap_check(fitted: Fitted) -> CheckResult:
             "as a product always overlaps with its parts, but that does no harm."
         )
         result = replace(result, meaning=joined(result.meaning, aside))
+    elif any(len(places) > 1 for places in fitted.terms.values()) and found.size >= 1:
+        aside = "A category counts once here, so its dummies have other VIFs in Coefficients."
+        result = replace(result, meaning=joined(result.meaning, aside))
     if repeats := [fitted.frame.predictors[j].name for j, of in fitted.aliased.items() if of]:
-        left_out = f"{listed(repeats, most=3)} only repeats other predictors, and was left out."
+        names = listed(repeats, most=3)
+        left_out = f"Left out for only repeating other predictors: {names}."
+        reported = f"The model left out {names}, which only repeated other predictors."
         rest = result.meaning if found.fails else "The others do not overlap much."
         verdict = found.verdict if found.fails else Verdict.LOOK
         meaning = joined(left_out, rest)
-        result = replace(result, verdict=verdict, meaning=meaning, caveat=left_out)
+        result = replace(result, verdict=verdict, meaning=meaning, caveat=reported)
     return result
 
 

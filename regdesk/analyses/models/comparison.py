@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.case_names import full_name, in_sentence
 from regdesk.analyses.common.evidence import bounded, p_words
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.headings import error_notes, model_notes
@@ -56,7 +56,7 @@ def comparison(model: Model, asked: tuple[int, ...], checkpoint: Checkpoint) -> 
         return () if done else (Notice(_KEY, words, Level.INFO, (_CLOSE,)),)
     which = f"the {len(rows):,} chosen cases"
     if len(rows) <= 3:
-        which = listed(full_name(frame.case_name, row) for row in rows)
+        which = listed(in_sentence(full_name(frame.case_name, row)) for row in rows)
     before = model.direct
     try:
         after = model.refit(before.fitted.frame_without(rows, checkpoint), checkpoint)

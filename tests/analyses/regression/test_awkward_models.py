@@ -79,8 +79,8 @@ def test_a_case_alone_in_its_category_does_not_rule_out_robust_errors():
 
 def test_a_two_valued_outcome_is_explained_and_offered_logistic_regression():
     output = run(FRAME.assign(y=(FRAME.y > 10) * 1.0), "y", ["a", "b"])
-    assert "chance of 1 rather than 0" in output.said("two-valued")
-    assert output["two-valued"].actions[0].name == "logistic"
+    assert "chance of 1 rather than 0" in output.said("family")
+    assert output["family"].actions[0].name == "logistic"
 
 
 @pytest.mark.parametrize(

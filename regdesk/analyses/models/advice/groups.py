@@ -56,6 +56,7 @@ def _codes_cause(
         inquiry.cured_by(shape) | {SHAPE} if jumps else frozenset(),
         caveat,
         SHAPE if jumps else CODES,
+        reported=f"{column.name} was fitted as an amount, though it seemed to stand for groups.",
     )
 
 
@@ -97,9 +98,17 @@ def with_confounder(inquiry: Inquiry) -> Inquiry:
             _slopes(model.conclusions, after, variable, column),
             f"Add {column.name}, unless it is itself an effect of {variable.name}.",
         )
-        advice = (Advice(Remedy.ADD, (column.name,)),)
-        actions, explains = (change.action(model),), inquiry.cured_by(mended)
-        cause = Cause(CONFOUNDER, words, actions, advice, explains, caveat, CONFOUNDER)
+        did = "reversed" if effect.reverses else "all but disappeared"
+        cause = Cause(
+            CONFOUNDER,
+            words,
+            (change.action(model),),
+            (Advice(Remedy.ADD, (column.name,)),),
+            inquiry.cured_by(mended),
+            caveat,
+            CONFOUNDER,
+            reported=f"The effect of {variable.name} {did} once {column.name} was allowed for.",
+        )
         return inquiry.finding(cause, mended)
     return inquiry
 

@@ -64,6 +64,7 @@ def overlaps(model: Model, checkpoint: Checkpoint) -> Iterator[Cause]:
         (Advice(Remedy.COLLINEARITY, tuple(variable.own.name for variable in involved)),),
         frozenset({OVERLAP}),
         caveat,
+        reported=f"{listed(v.name for v in involved)} overlapped, so their slopes were imprecise.",
         foremost=found.verdict is Verdict.PROBLEM
         and fitted.frame.design.n < FEW_EACH * len(fitted.columns),
     )

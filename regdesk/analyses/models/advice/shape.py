@@ -1,5 +1,7 @@
 """The cause that lies in a model's shape: logs, a power or an interaction that it lacks."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regdesk.analyses.models.advice.cause import NORMALITY, SHAPE, SPREAD, Cause
@@ -14,7 +16,9 @@ from regdesk.data.phrases import listed
 from regdesk.results.wording import joined, say
 from regdesk.stats.linear.search.candidate import NOTABLE, OUTCOME
 from regdesk.stats.linear.search.shape import Shape, better_shapes, share_of_error
+from regdesk.stats.linear.search.strays import confirmed
 
+_CLEAR = 0.012
 _CURES = {SPREAD: "the spread would be even", NORMALITY: "the residuals would be normal"}
 
 
@@ -30,9 +34,11 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
     best, change = shapes[0], changes[0]
     if inquiry.is_sample and not _gains_on_all_rows(model, after):
         return inquiry
+    if not change.logged and not _adds_clearly(inquiry, best, change, after):
+        return inquiry
     cured = inquiry.cured_by(best)
     bends = best.logged != (OUTCOME,) or bool(best.added) or len(shapes) > 1 or SHAPE in cured
-    caveat = _trouble(best, model, bends)
+    caveat, reported = _trouble(best, model, bends, cured)
     cures = (words for key, words in _CURES.items() if key in cured)
     effect = consequences(model.conclusions, after, *cures) or "the model would fit better"
     words = joined(
@@ -49,6 +55,7 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         cured | {SHAPE},
         caveat,
         SHAPE if bends else next((key for key in _CURES if key in cured), NORMALITY),
+        reported=reported,
     )
     return inquiry.finding(cause, best)
 
@@ -57,6 +64,18 @@ def _gains_on_all_rows(model: Model, after: Conclusions) -> bool:
     """A family that gives no likelihood is taken at the sample's word."""
     gain = after.fitted.log_likelihood - model.checked.log_likelihood
     return not share_of_error(gain, model.checked.frame.design.n) < 0.8 * NOTABLE
+
+
+def _adds_clearly(inquiry: Inquiry, shape: Shape, change: Change, after: Conclusions) -> bool:
+    """On the errors that the conclusions rest on, and without strays that may hide it."""
+    if len(strays := confirmed(shape.model, shape.strays)):
+        rows = inquiry.model.checked.frame.rows[inquiry.places[strays]]
+        cleaned = replace(change, without=tuple(rows.tolist()))
+        after = cleaned.tried(inquiry.model, inquiry.checkpoint) or after
+    fitted, added = after.fitted, {term.columns for term in change.added}
+    own = [i for term, found in fitted.indices.items() if term.term.columns in added for i in found]
+    # Few clusters can leave a joint test undefined, which is no evidence either way.
+    return bool(own) and not fitted.joint(fitted.picking(own)).p > _CLEAR
 
 
 def _loggable(inquiry: Inquiry) -> frozenset[int]:
@@ -87,18 +106,23 @@ def _change_to(shape: Shape, model: Model) -> Change:
     return Change(tuple(ids[j] for j in shape.logged), added)
 
 
-def _trouble(shape: Shape, model: Model, bends: bool) -> str:
-    outcome, names = model.frame.outcome.name, [v.name for v in model.checked.variables]
+def _trouble(shape: Shape, model: Model, bends: bool, cured: frozenset[str]) -> tuple[str, str]:
+    """For the page, and for the write-up."""
+    subject, names = model.frame.outcome.name, [v.name for v in model.checked.variables]
     curved = [j for j in shape.logged if j != OUTCOME]
     curved += [term[0] for term in shape.added if len(set(term)) == 1]
     if curved:
         predictors = listed(names[j] for j in dict.fromkeys(curved))
-        return f"The relation of {outcome} with {predictors} is curved."
-    if shape.added:
-        first, second = shape.added[0]
-        if shape.model.sources[first].is_category:
-            first, second = second, first
-        return f"The effect of {names[first]} depends on {names[second]}."
-    if bends:
-        return f"{outcome} changes by ratios more than by equal steps, so the fit bends."
-    return f"{outcome} varies more where it is high, with a long tail of high values."
+        subject = f"The relation of {subject} with {predictors}"
+        now, then = "is curved", "was curved"
+    elif shape.added:
+        first, second = sorted(shape.added[0], key=lambda j: shape.model.sources[j].is_category)
+        subject = f"The effect of {names[first]}"
+        now, then = f"depends on {names[second]}", f"depended on {names[second]}"
+    elif bends:
+        now, then = "changes by ratios more than by equal steps", "changed by ratios"
+    elif SPREAD in cured:
+        now, then = "varies more where it is high", "varied more where it was high"
+    else:
+        now, then = "has a long tail of high values", "had a long tail of high values"
+    return f"{subject} {now}.", f"{subject} {then}, which the model did not allow for."

@@ -43,8 +43,13 @@ def with_strays(inquiry: Inquiry, start: Shape, accused: Sequence[int]) -> Inqui
     """Those that are left once all else is mended. `accused` are places that a check names."""
     shape = inquiry.shape
     found = confirmed(shape.model, shape.strays)
-    if not len(found) and not inquiry.causes and len(accused) <= HANDFUL:
-        found = np.flatnonzero(np.isin(inquiry.places, accused))
+    suspected = np.isin(inquiry.places, accused)
+    if shape.changed and len(found) > 1:
+        # A group that only the mended model finds is more likely what is left of the misfit.
+        found = found[suspected[found] | np.isin(found, start.suspects.places)]
+    elif not (len(found) or inquiry.causes) and 0 < len(accused) <= HANDFUL:
+        alone = np.flatnonzero(suspected)
+        found = alone if inquiry.cured_in(shape.model.without(alone)) >= inquiry.failing else found
     if not len(places := _among_all(inquiry, found, accused)):
         return inquiry
     cured = inquiry.cured_in(shape.model.without(found)) | {OUTLIERS, INFLUENCE}
@@ -79,6 +84,7 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
     after = Change(without=rows).tried(model, inquiry.checkpoint)
     shift = _largest_shift(model.conclusions, after) if after else ""
     effect = consequences(model.conclusions, after, shift) if after else ""
+    in_brief = consequences(model.conclusions, after) if after else ""
     if after and overlap_of(model.checked).fails and not overlap_of(after.fitted).fails:
         cured |= {OVERLAP}
     steers = stand_out and (bool(shift) or INFLUENCE in inquiry.failing)
@@ -92,9 +98,22 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
         say("Without {it}, {effect}.", it=it, effect=effect) if effect and stand_out else "",
         f"Check {it} for a mistake or a special circumstance.",
     )
-    advice = (Advice(Remedy.CASES, rows=rows),)
-    actions = case_actions(frame, rows)
-    return Cause("strays", words, actions, advice, cured, caveat, INFLUENCE if steers else OUTLIERS)
+    return Cause(
+        "strays",
+        words,
+        case_actions(frame, rows),
+        (Advice(Remedy.CASES, rows=rows),),
+        cured,
+        caveat,
+        INFLUENCE if steers else OUTLIERS,
+        reported=_reported(who, it, steers, in_brief),
+    )
+
+
+def _reported(who: str, it: str, steers: bool, effect: Words) -> Words:
+    did = "strongly influenced the fit" if steers else "lay far from the other cases"
+    template = "{who} {did}; without {it}, {effect}." if effect else "{who} {did}."
+    return say(template, who=who, did=did, it=it, effect=effect)
 
 
 def named_cases(frame: ModelFrame, rows: Sequence[int]) -> str:

@@ -78,7 +78,7 @@ def _as_found(check: Check, found: Findings, exam: Examination) -> CheckResult:
         explain(check, found, exam.names, exam.fitted.fit.n),
         statistic_behind(check, finding),
         _BADGES[check],
-        caveat=caveat(check, finding, exam.names) if finding.fails else "",
+        caveat=caveat(check, finding, exam.names, exam.subject.n) if finding.fails else "",
     )
     if not (finding.fails and finding.cases):
         return result
@@ -142,6 +142,9 @@ def _normality(result: CheckResult, exam: Examination, bootstrap: bool) -> Check
     if bootstrap:
         return _allowed_for(result, "The residuals are not normal; the bootstrap allows for that.")
     basis = exam.model.grounds.basis
+    is_heavy = exam.found[Check.NORMALITY].pattern is Pattern.HEAVY_TAILS
+    if is_heavy and exam.found[Check.VARIANCE].fails:
+        return _allowed_for(result, "The tails are heavy, as unequal spread makes them.")
     if exam.fitted.fit.n > _WORTH_A_BOOTSTRAP or basis not in (Basis.CLASSICAL, Basis.ROBUST):
         # Resampling single cases would undo what the basis allows for.
         return replace(result, verdict=Verdict.LOOK)

@@ -21,7 +21,7 @@ from regdesk.data.phrases import counted
 from regdesk.results.actions import ChangeAnalysis, SetOptions
 from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import joined, say
-from regdesk.stats.linear.checks.finding import Pattern
+from regdesk.stats.linear.checks.finding import LOOK, Pattern
 from regdesk.stats.linear.checks.residuals import Check
 from regdesk.stats.linear.checks.unusual import STRAYS
 from regdesk.stats.linear.search.candidate import Candidate
@@ -60,10 +60,15 @@ def _in_the_residuals(exam: Examination, checkpoint: Checkpoint) -> tuple[Cause,
     start, inquiry = inquiry.shape, with_confounder(with_codes(inquiry))
     if kind := _kind_of_outcome(inquiry):
         return (*inquiry.causes, _other_family(exam, kind))
-    far = () if exam.found[Check.INFLUENCE].pattern is Pattern.ALONE_IN_GROUP else exam.accused
     if exam.found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE:
         return inquiry.causes
-    return with_strays(with_shape(inquiry), start, far).causes
+    return with_strays(with_shape(inquiry), start, _beyond_chance(exam)).causes
+
+
+def _beyond_chance(exam: Examination) -> tuple[int, ...]:
+    """A case with a large say is worth a look in any event, but advice needs evidence."""
+    findings = (exam.found[check] for check in (Check.INFLUENCE, Check.OUTLIERS))
+    return tuple(dict.fromkeys(c for f in findings if f.fails and f.p < 2 * LOOK for c in f.cases))
 
 
 def _opened(exam: Examination, checkpoint: Checkpoint) -> Inquiry | None:
@@ -115,6 +120,7 @@ def _other_family(exam: Examination, kind: OutcomeKind) -> Cause:
         frozenset({*_OF_ERRORS, SHAPE, INFLUENCE}),
         caveat,
         FAMILY,
+        reported=f"{outcome.name} was analysed as an amount, though {title.lower()} may suit it.",
     )
 
 
@@ -127,16 +133,18 @@ def _constant(exam: Examination, checkpoint: Checkpoint) -> Iterator[Cause]:
     caveat = explain(Check.LINEARITY, exam.found, exam.names, exam.fitted.fit.n)
     effect = consequences(model.conclusions, after) or "the model would fit better"
     words = joined(caveat, say("With a constant, {effect}.", effect=effect))
+    reported = "The model had no constant, though the data do not head for the origin."
     action = SetOptions("Include the constant", {"intercept": True})
     explains = frozenset({SHAPE, NORMALITY, Check.INDEPENDENCE.key})
-    yield Cause("constant", words, (action,), (), explains, caveat, SHAPE)
+    yield Cause("constant", words, (action,), (), explains, caveat, SHAPE, reported=reported)
 
 
 def _few_cases(exam: Examination) -> Iterator[Cause]:
     if not exam.found[Check.CASES].fails:
         return
     fitted, fit = exam.fitted, exam.fitted.fit
-    caveat = f"{fit.n:,.0f} cases are few for {counted(fit.k, 'predictor')}."
+    predictors = counted(fit.k, "predictor")
+    caveat = f"{fit.n:,.0f} cases are few for {predictors}."
     words = say(
         "{caveat} Chance alone would give an *R*² of about {chance}, and another sample may "
         "differ a lot.",
@@ -144,5 +152,11 @@ def _few_cases(exam: Examination) -> Iterator[Cause]:
         chance=bounded(fit.k / (fit.n - fit.intercepts)),
     )
     is_said = any(bias_warning(fitted, exam.model.conclusions.level))
-    advice, key = (Advice(Remedy.FEW_CASES),), Check.CASES.key
-    yield Cause("few cases", "" if is_said else words, (), advice, frozenset({key}), caveat)
+    yield Cause(
+        "few cases",
+        "" if is_said else words,
+        advice=(Advice(Remedy.FEW_CASES),),
+        explains=frozenset({Check.CASES.key}),
+        caveat=caveat,
+        reported=f"The sample was small for {predictors}, so the estimates may not generalize.",
+    )

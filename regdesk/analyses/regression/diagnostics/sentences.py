@@ -94,13 +94,13 @@ _APPEARANCE = {
     Check.NORMALITY: "The departure from a bell curve",
 }
 _CAVEATS = {
-    Check.LINEARITY: "The relation is not a straight line, so the slopes may mislead.",
-    Check.VARIANCE: "The residuals' spread is unequal.",
-    Check.NORMALITY: "The residuals are not normally distributed.",
-    Check.INDEPENDENCE: "The residuals of neighbouring rows are related, so p-values may be off.",
-    Check.OUTLIERS: "The model predicts {cases} very poorly.",
-    Check.INFLUENCE: "The results depend heavily on {cases}.",
-    Check.CASES: "There are few cases for a model of this size.",
+    Check.LINEARITY: "The residuals showed a curve that the model did not allow for.",
+    Check.VARIANCE: "The spread of the residuals was unequal.",
+    Check.NORMALITY: "The residuals were not normally distributed.",
+    Check.INDEPENDENCE: "The residuals of neighbouring rows were related.",
+    Check.OUTLIERS: "The model predicted {cases} very poorly.",
+    Check.INFLUENCE: "The results depended heavily on {cases}.",
+    Check.CASES: "The sample was small for a model of this size.",
 }
 
 
@@ -126,10 +126,10 @@ def _explanation(check: Check, found: Findings, names: Names, n: float) -> str:
     return _trouble(check, finding, names, n) if finding.fails else _all_clear(check, finding, n)
 
 
-def caveat(check: Check, finding: Diagnostic, names: Names) -> str:
+def caveat(check: Check, finding: Diagnostic, names: Names, n: float) -> str:
     """A failed check in one sentence, for the write-up."""
-    if finding.pattern is Pattern.OFF_ORIGIN:
-        return "The data do not head for the origin, so the slopes may mislead."
+    if check is Check.NORMALITY and tests_hold(finding.size, finding.second, n):
+        return "The residuals were not normal, which matters little at this sample size."
     return _CAVEATS[check].format(cases=culprits_of(check, finding, names))
 
 

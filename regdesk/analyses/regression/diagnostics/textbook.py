@@ -26,8 +26,11 @@ def textbook_figures(exhibit: Exhibit) -> Iterator[Table]:
             "Data that meet every assumption often pass these cut-offs, so compare what was found "
             "with what chance gives. They can be changed under Textbook cut-offs."
         )
+        notes = [note]
+        if any(term.is_product for term in exhibit.model.terms):
+            notes.append("This VIF counts powers and interactions, whose overlap is harmless.")
         headings = (CUT_OFF, EXTREME, FOUND, EXPECTED)
-        yield Table("textbook", "Textbook Figures", ("",), headings, rows, notes=(note,))
+        yield Table("textbook", "Textbook Figures", ("",), headings, rows, notes=tuple(notes))
 
 
 def _residual_rows(exhibit: Exhibit) -> Iterator[Row]:

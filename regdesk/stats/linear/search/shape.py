@@ -37,6 +37,8 @@ _WORTH_A_CUBE = 0.1
 _MOST_STEPS, _MOST_TERMS = 4, 2
 _MOST_CURVED, _MOST_CROSSED = 30, 8
 """Of many predictors, only the strongest are tried."""
+_NOTABLE_INFLATION = 1.5
+"""Less than this is mostly the noise of its own estimate."""
 _CASES_PER_COLUMN = 4
 _VALUES_FOR_A_CUBE = 6
 
@@ -109,7 +111,7 @@ def better_shapes(
     is_wide = outcome.max() > _WORTH_A_LOG * outcome.min()
     if OUTCOME in loggable and (singles or (misfits and is_wide)):
         logged = _improved(start.logging((OUTCOME,)), start, loggable, checkpoint)
-        best = logged if _log_is_better(start, plain, logged) else plain
+        best = _better_scale(start, plain, logged)
     if best is start:
         return []
     nearly = 0.7 * gain_of(start, best)
@@ -119,13 +121,16 @@ def better_shapes(
     return [best, *islice((shape for shape in others if gain_of(start, shape) > nearly), 1)]
 
 
-def _log_is_better(start: Shape, plain: Shape, logged: Shape) -> bool:
-    """A log that makes a bend of its own is no fix. One that spares a term need not beat it."""
+def _better_scale(start: Shape, plain: Shape, logged: Shape) -> Shape:
+    """A log that bends a straight model is no fix. One that spares a term need not beat it."""
+    rival = plain
     if not set(chain(*logged.added)) <= set(chain(plain.logged, *plain.added)):
-        return False
-    if _term_count(logged) < _term_count(plain):
-        plain = start.logging(plain.logged) if plain.logged else start
-    return _margin(plain, logged, _Step(len(logged.logged))) > 0
+        if not plain.changed:
+            return plain
+        logged = start.logging(logged.logged)
+    elif _term_count(logged) < _term_count(plain):
+        rival = start.logging(plain.logged) if plain.logged else start
+    return logged if _margin(rival, logged, _Step(len(logged.logged))) > 0 else plain
 
 
 def can_bend(model: Candidate, number: int) -> bool:
@@ -219,7 +224,8 @@ def _promise(model: Candidate, step: _Step) -> tuple[float, float]:
     left, own = model.residuals - basis @ pulls, np.square(basis).sum(axis=1)
     variances = left**2 / np.maximum(1 - model.leverage - own, 1e-6)
     gained = np.square(basis @ pulls)
-    return margin, max(1.0, float(gained @ variances / gained.sum() / (variances.mean() or 1)))
+    inflation = float(gained @ variances / gained.sum() / (variances.mean() or 1))
+    return margin, inflation if inflation > _NOTABLE_INFLATION else 1
 
 
 def gain_of(before: Shape, after: Shape) -> float:

@@ -28,6 +28,7 @@ GAP = 1.5
 """More than a handful are strays only if all lie this many times as far out as any other case."""
 NOTABLE_SHARE = 0.05
 """Of the residual sum of squares."""
+_GAP_IN_A_TAIL = 1.8
 _SUSPECT = 2.5
 _FEWEST_DF = 4
 
@@ -64,10 +65,12 @@ def set_apart(model: Candidate, strays: Strays) -> Places:
     rest = np.delete(distances, places) * np.sign(distances[places[0]])
     in_a_run = np.count_nonzero(np.diff(np.sort(places)) == 1) > len(places) / 2
     wave = in_a_run and model.without(places).drift > 0
-    if len(places) <= HANDFUL and not wave and not _has_long_tail(rest):
+    tail = _has_long_tail(rest)
+    if len(places) <= HANDFUL and not (wave or tail):
         return places
+    gap = 2 * GAP if wave else _GAP_IN_A_TAIL if tail else GAP
     sizes = np.r_[np.abs(distances[places]), np.abs(rest).max()]
-    gaps = np.flatnonzero(sizes[:-1] >= GAP * (1 + wave) * sizes[1:])
+    gaps = np.flatnonzero(sizes[:-1] >= gap * sizes[1:])
     return places[: gaps[-1] + 1 if len(gaps) else 0]
 
 
@@ -169,12 +172,12 @@ def _pull(model: Candidate, places: Places) -> tuple[Floats, float]:
 
 
 def _evening_weights(model: Candidate, places: Places) -> Floats | None:
-    """Weights that even out the spread of the other cases, if it changes with the prediction."""
+    """Weights that even out the spread of the other cases, if it changes along anything."""
     rest = np.delete(np.arange(model.n), places)
     distances = _distances(model, places)
-    ranks = np.argsort(np.argsort(model.outcome - distances / model.roots)) / model.n
-    trends = [ranks[:, None]]
-    trends += [model.columns_of((j,)) for j, s in enumerate(model.sources) if s.is_category]
+    predicted = model.predicted - model.basis @ _pull(model, places)[0] / model.roots
+    trends = [np.argsort(np.argsort(predicted))[:, None] / model.n, predicted[:, None]]
+    trends += [model.columns_of((j,)) for j in range(len(model.sources))]
     # The cube root of a squared normal residual is all but normal itself.
     sizes = np.cbrt(distances[rest] ** 2)
     sizes -= (mean := sizes.mean())

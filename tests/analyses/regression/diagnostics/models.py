@@ -8,17 +8,21 @@ from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.render.style import Style
 from regdesk.render.words import plain
-from regdesk.results.blocks import figures_in
+from regdesk.results.blocks import Notice, figures_in
 from regdesk.results.figure import Points
 
 KINDS = ("predictors", "order", "scale", "histogram", "pp", "observed", "partial", "dfbetas")
 ALL_PLOTS = {f"plot_{kind}": True for kind in KINDS}
 
 
+def spoken(words):
+    return plain(words, Style()).replace("\xa0", " ")
+
+
 class Diagnosed:
-    def __init__(self, data, options):
+    def __init__(self, data, options, run=None):
         self.data, self.options = data, options
-        self.blocks = {block.key: block for block in own_results(options, data, Run())}
+        self.blocks = {block.key: block for block in own_results(options, data, run or Run())}
         figures = figures_in(self.blocks.values())
         self.figures = {figure.title: figure for figure in figures if figure.key.startswith("plot")}
 
@@ -39,7 +43,19 @@ class Diagnosed:
         return {action.label: action for action in self.row("checks", check).actions}
 
     def said(self, key):
-        return plain(self.blocks[key].words, Style())
+        return spoken(self.blocks[key].words)
+
+    @property
+    def findings(self):
+        return [block for block in self.blocks.values() if isinstance(block, Notice)]
+
+    @property
+    def advice(self):
+        return [advice.kind for advice in self.blocks["claims"].advice]
+
+    def strip(self):
+        """The badges that are not OK."""
+        return {b.label: b.verdict for b in self.blocks["verdicts"].badges if b.verdict != "OK"}
 
     def points(self, title):
         return next(la for la in self.figures[title].build().layers if isinstance(la, Points))

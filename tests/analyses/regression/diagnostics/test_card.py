@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from regdesk.analyses.option import Method
-from regdesk.data.edits import add_computed
-from regdesk.results.blocks import Level
-from tests.analyses.regression.diagnostics.models import Diagnosed, diagnosed, study
+from regdesk.analyses.regression.diagnostics.causes import linear_causes
+from regdesk.analyses.run import Run
+from regdesk.results.blocks import Level, Pending
+from tests.analyses.regression.diagnostics.models import Diagnosed, diagnosed, spoken, study
 from tests.tables import dataset
 
 X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
@@ -31,75 +31,58 @@ def test_anscombes_four_sets_get_four_readings():
     fine, curve, outlier, lever = (
         diagnosed(dataset(x=np.array(x), y=np.array(y))) for x, y in ANSCOMBE
     )
-    assert (fine.flags(), fine.found.top) == ({}, ())
+    assert (fine.flags(), fine.advice) == ({}, [])
     assert "so few cases" in fine.cells("checks", "Linearity")["What it means"]
     assert curve.flags() == {"Linearity": "Problem"}
-    assert "bends" in curve.said("worst check")
-    assert outlier.flags()["Outliers"] == "Problem"
-    assert "Linearity" not in outlier.flags()
-    assert outlier.said("worst check").startswith("Row 3 lies much further")
+    assert "is curved" in curve.said("shape")
+    assert outlier.flags() == {"Outliers": "Look", "Influence": "Problem"}
+    assert outlier.said("strays").startswith("Row 3 changes the result")
     assert lever.flags()["Influence"] == "Problem"
-    assert lever.said("worst check").startswith("Row 8 alone decides a slope")
+    assert lever.said("influence").startswith("Row 8 alone decides a slope")
 
 
-def test_the_study_is_told_of_p042_and_offered_a_comparison():
+def test_the_study_gets_one_finding_which_offers_a_comparison():
     result = study()
-    notice, said = result.blocks["worst check"], result.said("worst check")
+    (notice,), said = result.findings, result.said("strays")
     assert notice.level is Level.PROBLEM
-    assert all(part in said for part in ("P042 (row 42)", "1.32", ".47 instead of .28"))
+    assert all(part in said for part in ("P042 (row 42)", "−0.64, not −0.39", ".47, not .28"))
     assert (notice.actions[0].label, notice.actions[0].changes) == (
         "Compare without P042",
         {"without": (41,)},
     )
-    assert [caveat.check for caveat in result.found.caveats] == ["Influence"]
+    assert result.strip() == {"Unusual cases": "Problem"}
+    assert "P042 (row 42) strongly influenced the fit" in spoken(result.blocks["write-up"].checks)
 
 
 @pytest.mark.parametrize("check", ["Linearity", "Normality"])
-def test_a_check_that_fails_for_one_case_says_so_and_advises_no_transformation(check):
+def test_a_check_that_only_one_case_would_fail_says_so_and_advises_no_transformation(check):
     result = study()
     assert "P042 (row 42) alone" in result.cells("checks", check)["What it means"]
-    assert list(result.offers(check)) == ["Compare without P042", "Show its row", "See the plot"]
-
-
-@pytest.mark.parametrize("method", [Method.ENTER, Method.STEPWISE])
-def test_adding_the_squared_term_cures_a_bend_and_raises_no_new_alarm(rng, method):
-    x, z = rng.uniform(20, 60, 200), rng.normal(size=200)
-    data = dataset(y=z + (x - 35) ** 2 / 50 + rng.normal(size=200), x=x, z=z)
-    options = diagnosed(data, predictors="xz").options
-    bent = Diagnosed(data, replace(options, blocks=(replace(options.blocks[0], method=method),)))
-    assert bent.offers("Linearity")["See the plot"].figure.title == "Residuals by x"
-    assert after(bent, bent.offers("Linearity")["Add the squared term"]).flags() == {}
-
-
-def test_an_s_shape_is_offered_the_cube(rng):
-    x = rng.uniform(-2, 2, 200)
-    wavy = diagnosed(dataset(y=x**3 + rng.normal(size=200), x=x))
-    assert after(wavy, wavy.offers("Linearity")["Add the squared and cubed terms"]).flags() == {}
+    assert list(result.offers(check)) == ["See the plot"]
 
 
 def test_robust_errors_settle_unequal_spread(rng):
     x = rng.uniform(1, 10, 300)
-    uneven = diagnosed(dataset(y=rng.normal(0, x), x=x))
-    assert uneven.flags()["Constant variance"] == "Problem"
-    assert "higher values of x" in uneven.said("worst check")
-    assert "Log the outcome" not in uneven.offers("Constant variance")
-    robust = after(uneven, uneven.offers("Constant variance")["Use robust errors"])
-    assert list(robust.offers("Constant variance")) == ["See the plot"]
-    assert "Constant variance" not in [caveat.check for caveat in robust.found.caveats]
+    data = dataset(y=rng.normal(0, x**3), x=x)
+    uneven, ignored = diagnosed(data), diagnosed(data, classical=True)
+    assert (uneven.advice, [n.key for n in uneven.findings]) == (["robust"], ["basis"])
+    assert "allow for it" in uneven.cells("checks", "Constant variance")["What it means"]
+    assert "ignore" in ignored.cells("checks", "Constant variance")["What it means"]
 
 
-def test_logging_the_outcome_cures_errors_that_multiply(rng):
-    x = rng.uniform(0, 2, 300)
-    skewed = diagnosed(dataset(y=np.exp(x + rng.normal(size=300) / 2), x=x))
-    offer = next(a for a in skewed.blocks["worst check"].actions if a.label == "Log the outcome")
-    data = add_computed(skewed.data, offer.name, offer.formula)
-    assert diagnosed(data, outcome="ln(y)").flags() == {}
+def test_groups_show_under_independence_though_neighbours_are_unrelated(rng):
+    school = rng.permutation(np.arange(400) % 40)
+    x, y = rng.normal(size=(2, 400))
+    data = dataset(y=y + rng.normal(size=40)[school], x=x, School=school)
+    assert diagnosed(data).strip() == {"Independence": "Look"}
+    assert diagnosed(data, classical=True).strip() == {"Independence": "Problem"}
 
 
 def test_skewed_errors_are_offered_the_bootstrap_rather_than_blamed_on_their_tail(rng):
     x = rng.normal(size=200)
     skewed = diagnosed(dataset(y=x + rng.exponential(size=200), x=x))
-    assert "lopsided" in skewed.said("worst check")
+    assert "lopsided" in skewed.said("normality")
+    assert skewed.advice == ["bootstrap"]
     assert skewed.offers("Normality")["Bootstrap"].changes == {"bootstrap": True}
 
 
@@ -107,14 +90,33 @@ def test_a_long_tail_of_many_cases_is_not_offered_for_removal(rng):
     x = rng.normal(size=50_000)
     result = diagnosed(dataset(y=x + rng.lognormal(size=50_000), x=x))
     assert list(result.offers("Outliers")) == ["Show their rows", "See the plot"]
-    assert "lopsided" in result.said("worst check")
+    assert "cases" not in result.advice
 
 
-def test_overlapping_predictors_are_named_and_one_can_be_taken_out(rng):
-    a, b, noise, y = rng.normal(size=(4, 100))
-    result = diagnosed(dataset(y=y, a=a, b=b, c=a + noise / 6), predictors="abc")
-    assert result.said("worst check")[:19] in ("a largely repeats c", "c largely repeats a")
-    assert after(result, result.blocks["worst check"].actions[0]).flags() == {}
+def test_a_residual_that_textbooks_call_severe_is_ok_for_a_stated_reason(rng):
+    x, y = rng.normal(size=400), rng.normal(size=400).clip(-2.5, 2.5)
+    y[5] = 3.6
+    result = diagnosed(dataset(y=y, x=x))
+    cells = result.cells("checks", "Outliers")
+    assert cells["Verdict"] == "OK"
+    assert "1 beyond ±3, about 1.1 by chance" in spoken(cells["Evidence"])
+    assert "severe, but among 400 cases chance" in spoken(cells["What it means"])
+
+
+def test_residuals_average_zero_unless_the_constant_is_missed(rng):
+    x = rng.uniform(0, 10, 100)
+    data = dataset(y=5 + x + rng.normal(size=100), x=x)
+    assert diagnosed(data).cells("checks", "Residuals average zero")["Verdict"] == "OK"
+    forced = diagnosed(data, intercept=False)
+    assert "Residuals average zero" in forced.flags()
+    assert after(forced, forced.blocks["constant"].actions[0]).flags() == {}
+
+
+def test_a_predictor_that_was_left_out_is_not_said_to_bring_its_own_information(rng):
+    a, b, y = rng.normal(size=(3, 60))
+    result = diagnosed(dataset(y=y, a=a, b=b, c=a + b), predictors="abc")
+    assert result.flags() == {"Multicollinearity": "Look"}
+    assert "predictors: c." in spoken(result.cells("checks", "Multicollinearity")["What it means"])
 
 
 def test_a_category_of_one_is_worth_a_look(rng):
@@ -122,7 +124,7 @@ def test_a_category_of_one_is_worth_a_look(rng):
     data = dataset(y=rng.normal(size=41), x=rng.normal(size=41), g=groups)
     result = diagnosed(data, predictors="xg")
     assert result.flags() == {"Influence": "Look"}
-    assert result.said("worst check").startswith("Row 41 has a category to itself")
+    assert result.cells("checks", "Influence")["What it means"].startswith("Row 41 has a category")
 
 
 def test_a_perfect_fit_has_no_residuals_to_check_or_plot():
@@ -137,15 +139,22 @@ def test_four_cases_are_too_few():
     assert result.flags()["Normality"] == "Not checked"
 
 
-def test_switched_off_there_is_no_card_and_no_notice():
-    assert list(study(checks=False, textbook=False, casewise=False).blocks) == ["plots"]
+def test_switched_off_there_is_no_card_and_no_finding():
+    result = study(checks=False)
+    assert not {"checks", "verdicts", "strays"} & result.blocks.keys()
+    assert len(result.figures) == 4
 
 
-def test_a_missed_interaction_is_suggested(rng):
-    a, b, noise = rng.normal(size=(3, 300))
-    assert "interaction" in diagnosed(
-        dataset(a=a, b=b, y=a + b + a * b + noise), predictors="ab"
-    ).said("worst check")
+def test_the_tables_never_wait_for_advice_and_no_option_searches_again():
+    data, options, cache = study().data, study().options, {}
+    hurried = Diagnosed(data, options, Run(cache=cache, hurried=True))
+    assert isinstance(hurried.blocks["advice"], Pending)
+    assert linear_causes not in cache
+    Diagnosed(data, options, Run(cache=cache))
+    searched = cache[linear_causes]
+    ticked = replace(options, predict=True, plot_scale=True, descriptives=True, without=(3,))
+    assert "strays" in Diagnosed(data, ticked, Run(cache=cache, hurried=True)).blocks
+    assert cache[linear_causes] is searched
 
 
 def test_an_ok_beside_a_small_p_does_not_say_that_there_is_no_sign():

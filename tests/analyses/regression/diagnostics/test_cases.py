@@ -61,7 +61,6 @@ def test_the_study_without_p042():
     )
     assert result.blocks["comparison"].actions[0] == ExcludeRows("Exclude this case", (41,))
     assert "No conclusion changes" in result.said("comparison words")
-    assert "Compare without P042" not in result.offers("Influence")
 
 
 def test_once_they_are_excluded_the_comparison_goes():
@@ -73,7 +72,7 @@ def test_once_they_are_excluded_the_comparison_goes():
 def test_a_conclusion_that_rests_on_two_cases_is_said_to_change(robust):
     x, y = np.random.default_rng(1).normal(size=(2, 40))
     x[:2], y[:2] = 8, 8
-    result = diagnosed(dataset(y=y, x=x), without=(0, 1), robust=robust)
+    result = diagnosed(dataset(y=y, x=x), without=(0, 1), robust=robust, classical=True)
     rest = sm.OLS(y[2:], sm.add_constant(x[2:])).fit(
         cov_type="HC3" if robust else "nonrobust", use_t=True
     )

@@ -12,7 +12,7 @@ from regdesk.results.actions import ShowFigure
 from regdesk.results.blocks import Panel
 from regdesk.results.figure import Bars, Line
 from regdesk.work import Refusal
-from tests.analyses.regression.diagnostics.models import ALL_PLOTS, diagnosed, study
+from tests.analyses.regression.diagnostics.models import ALL_PLOTS, diagnosed, spoken, study
 from tests.tables import dataset
 
 A, B, NOISE = np.random.default_rng(2).normal(size=(3, 40))
@@ -31,9 +31,21 @@ def apart_from_b(values):
     return sm.OLS(values, sm.add_constant(B)).fit().resid
 
 
-def test_four_plots_by_default_each_with_what_good_looks_like():
-    figures = study().figures.values()
-    assert [figure.caption[:5] for figure in figures] == ["Good:"] * 4
+def captions(result):
+    return [spoken(figure.caption) for figure in result.figures.values()]
+
+
+def test_captions_say_what_this_model_shows():
+    assert captions(study()) == [
+        "P042 stands apart.",
+        "P042 steers the fit (Cook's D = 1.32).",
+        "P042 stands apart. The rest are near enough to a bell curve.",
+        "P042 steers the fit (Cook's D = 1.32).",
+    ]
+    assert captions(diagnosed(dataset(y=A**2 + NOISE / 4, x=A)))[0].startswith("The band bends")
+    sound = captions(diagnosed(dataset(y=Y, a=A, b=B), predictors="ab"))
+    assert sound[0] == "No clear curve or funnel."
+    assert sound[1].startswith("No case steers the fit")
 
 
 def test_points_keep_their_rows_past_missing_cases_and_name_the_worst():
@@ -135,7 +147,7 @@ def exercise(result, draw):
     for plot in plots[draw]:
         plot_image(plot, "", 3, 2, 30)
     blocks = (block for block in result.blocks.values() if not isinstance(block, Panel))
-    return " ".join(block_text(block, Style()) for block in blocks)
+    return " ".join(block_text(block, Style()) or "" for block in blocks)
 
 
 @pytest.mark.usefixtures("qapp")
