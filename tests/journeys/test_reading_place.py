@@ -93,7 +93,7 @@ def test_a_small_window_keeps_the_whole_toolbar_and_gives_tables_room(reader):
 
 def test_a_notice_puts_its_buttons_beneath_only_when_narrow(reader):
     def is_beside():
-        card = reader.views["worst check"]
+        card = reader.views["strays"]
         offer = reader.find("Compare without P042", QAbstractButton, card)
         return offer.mapTo(card, QPoint()).x() > card.sentence.geometry().right()
 

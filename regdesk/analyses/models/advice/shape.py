@@ -13,6 +13,7 @@ from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import Term
 from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
+from regdesk.results.conclusions import Basis
 from regdesk.results.wording import joined, say
 from regdesk.stats.linear.search.candidate import NOTABLE, OUTCOME
 from regdesk.stats.linear.search.shape import Shape, better_shapes, share_of_error
@@ -68,6 +69,9 @@ def _gains_on_all_rows(model: Model, after: Conclusions) -> bool:
 
 def _adds_clearly(inquiry: Inquiry, shape: Shape, change: Change, after: Conclusions) -> bool:
     """On the errors that the conclusions rest on, and without strays that may hide it."""
+    if after.fitted.basis is Basis.SERIAL:
+        # A missed curve is itself a run, and the search has allowed for any that is left.
+        return True
     if len(strays := confirmed(shape.model, shape.strays)):
         rows = inquiry.model.checked.frame.rows[inquiry.places[strays]]
         cleaned = replace(change, without=tuple(rows.tolist()))

@@ -76,7 +76,7 @@ def set_apart(model: Candidate, strays: Strays) -> Places:
 
 def off_any_curve(model: Candidate, places: Places) -> Places:
     """Less those that only carry on a curve that the other cases show by themselves."""
-    if not len(places):
+    if not (len(places) and model.terms):
         return places
     predicted = model.predicted - model.basis @ _pull(model, places)[0] / model.roots
     new, sources = len(model.sources), (*model.sources, Source(predicted - np.median(predicted)))
@@ -173,6 +173,8 @@ def _pull(model: Candidate, places: Places) -> tuple[Floats, float]:
 
 def _evening_weights(model: Candidate, places: Places) -> Floats | None:
     """Weights that even out the spread of the other cases, if it changes along anything."""
+    if not model.terms:
+        return None  # The predictions differ by rounding alone.
     rest = np.delete(np.arange(model.n), places)
     distances = _distances(model, places)
     predicted = model.predicted - model.basis @ _pull(model, places)[0] / model.roots
