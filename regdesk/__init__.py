@@ -1,4 +1,4 @@
-"""RegDesk: linear regression on the desktop. README.md in this folder is the map of the code."""
+"""RegDesk: regression on the desktop. README.md in this folder is the map of the code."""
 
 import os
 

@@ -5,10 +5,6 @@ from typing import ClassVar
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Job
-from regdesk.data.dataset import Dataset as Dataset
-from regdesk.results.blocks import Block as Block
-from regdesk.results.blocks import Text as Text
-from regdesk.work import Checkpoint as Checkpoint
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,6 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
 from regdesk.data.column import ColumnId
-from regdesk.data.dataset import Dataset as Dataset
-from regdesk.results.blocks import Block as Block
-from regdesk.work import Checkpoint as Checkpoint
 
 _LAYERS, _STRIP, _STATISTICS = "On the scatter plot", "Prediction", "Statistics"
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from regdesk.analyses.analysis import Analysis, Job
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.project.samples import SAMPLES
-from regdesk.project.traps import TRAPS
+from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exporting import Exporting, show_file
 from regdesk.ui.filing.opening import Opening

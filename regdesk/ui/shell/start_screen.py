@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.project.samples import SAMPLES, Sample
-from regdesk.project.traps import TRAPS
+from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.opening import OPENABLE, Opening
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.preferences import Preferences

@@ -4,7 +4,7 @@ from regdesk.analyses.running import refusal_in
 from regdesk.files.reading import read_file
 from regdesk.project.report import section_of
 from regdesk.project.samples import SAMPLES
-from regdesk.project.traps import TRAPS
+from regdesk.project.samples.traps import TRAPS
 
 
 @pytest.mark.parametrize("sample", SAMPLES + TRAPS, ids=lambda sample: sample.file)

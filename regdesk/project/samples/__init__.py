@@ -16,8 +16,8 @@ from regdesk.analyses.two_variables import TwoVariables
 from regdesk.bundled import resource
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.project import questionnaire, trial
 from regdesk.project.project import Item, Project
+from regdesk.project.samples import questionnaire, trial
 
 
 @dataclass(frozen=True)
