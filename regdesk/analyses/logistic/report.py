@@ -21,6 +21,7 @@ from regdesk.analyses.models.words.equation import equation_words
 from regdesk.analyses.run import Run
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Fold, Panel
+from regdesk.results.conclusions import Basis
 from regdesk.results.figure import Axis, Figure, Line, Plot, Points, Segments, Tone
 from regdesk.results.table import Heading
 from regdesk.results.wording import Form, say
@@ -58,15 +59,14 @@ def _results(
         "The further it bows above the diagonal, the better the model tells the two apart.",
     )
     figures = Panel("classification plots", "", (roc, _calibration_figure(fitted)))
+    area = say("The area under the ROC curve was {area}.", area=bounded(fitted.ranking.area))
     return FamilyResults(
         tables=tuple(main),
         equation=equation_words(model.trusted, f"Log odds of {fitted.event}"),
         reading=_ODDS,
         asked=(tables.classification(steps, shown.cut), figures, *opening),
         folded=(Fold("hosmer fold", "Hosmer and Lemeshow test"), *tables.hosmer_lemeshow(steps)),
-        methods=(
-            say("The area under the ROC curve was {area}.", area=bounded(fitted.ranking.area)),
-        ),
+        methods=() if model.trusted.basis is Basis.IMPUTED else (area,),
     )
 
 

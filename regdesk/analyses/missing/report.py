@@ -55,7 +55,8 @@ def report(options: MissingValues, data: Dataset, run: Run) -> Iterator[Block]:
     yield _pattern_table(gaps, patterns, count)
     if gaps.imbalances:
         yield _comparison(gaps)
-    yield WriteUp("write-up", (), screening=(_written(gaps),) if gaps.imbalances else ())
+    written = _written(gaps) if gaps.imbalances else ""
+    yield WriteUp("write-up", (), variables=tuple(c.id for c in gaps.masks), missing_values=written)
 
 
 def _written(gaps: Gaps) -> str:

@@ -5,9 +5,13 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
+from regdesk.analyses.counts import Counts
+from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.models.frame import frame_of
-from regdesk.analyses.models.imputation.copies import filled_copies
+from regdesk.analyses.models.imputation.copies import filled_frames
+from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.option import Method, Term, TermBlock
+from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.run import Run
 from regdesk.analyses.running import run_analysis
@@ -40,7 +44,8 @@ def study(n=300):
 def test_the_conclusions_are_rubins_rules_over_least_squares_of_the_copies():
     data, options = study(), replace(MODEL, classical=True, auxiliary=(HINT,))
     fits = []
-    for copy in filled_copies(frame_of(options.specification(), data), (HINT,), 5, unwatched):
+    for frame in filled_frames(frame_of(options.specification(), data), (HINT,), 5, unwatched):
+        copy = frame.data
         codes = copy[DIET].categories.codes
         design = np.column_stack([np.ones(300), copy[X].values, codes == 1, codes == 2])
         fits.append(sm.OLS(copy[Y].values, design).fit())
@@ -122,3 +127,17 @@ def test_it_waits_for_an_unhurried_run_shows_progress_and_is_not_repeated():
     run_analysis(MODEL, data, Run(shares.append, cache))
     assert len({round(share, 2) for share in shares}) > 5
     assert not is_pending(replace(MODEL, confidence=90.0))
+
+
+@pytest.mark.parametrize(
+    ("kind", "categories"), [(Logistic, 2), (Ordinal, 3), (Multinomial, 3), (Counts, 4)]
+)
+def test_every_family_is_pooled_though_its_commonest_category_differs_by_copy(kind, categories):
+    data = study(240)
+    answers = np.argsort(np.argsort(data[Y].values)) * categories // 240
+    y = np.where(np.arange(240) % 7, answers, np.nan)
+    data = data.with_column(dataset(Y=y).columns[0])
+    page = Shown(kind(Y, MODEL.blocks[:1], impute=True, imputations=6), data)
+    assert {each["basis"] for each in page.json["conclusions"]} == {"imputed"}
+    assert page.json["n"] == np.count_nonzero(~data[Y].missing | ~data[X].missing)
+    assert page["fit"].build().layers

@@ -7,13 +7,14 @@ import numpy as np
 
 from regdesk.analyses.common.cases import complete_cases
 from regdesk.analyses.common.grouping import distinct_entries
-from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.frame import ModelFrame, frame_of
 from regdesk.analyses.models.variables import ModelVariable, category, number
+from regdesk.analyses.option import TermBlock
 from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, ColumnId, MissingCodes
 from regdesk.data.dataset import Dataset
 from regdesk.stats.missing.chained import GappedVariable, imputations
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal, stage
 
 _MOST_CATEGORIES = 30
 
@@ -58,20 +59,35 @@ def rows_to_keep(frame: ModelFrame) -> Rows:
     return np.asarray(rows[~np.all(lacking, axis=0)])
 
 
-def filled_copies(
+def filled_frames(
     frame: ModelFrame, auxiliary: Sequence[ColumnId], count: int, checkpoint: Checkpoint
-) -> Iterator[Dataset]:
+) -> Iterator[ModelFrame]:
     own, rows = columns_of(frame), rows_to_keep(frame)
     used = list(dict.fromkeys([*own, *frame.spec.needed, *auxiliary]))
     sources = [_source(frame, frame.data[column], rows, column in own) for column in used]
     terms = (term for block in frame.blocks for term in block.terms)
     products = [tuple(map(used.index, term.columns)) for term in terms if len(term.columns) > 1]
     variables = [source.gapped() for source in sources]
-    for values in imputations(variables, products, count, checkpoint=checkpoint):
+    for done, values in enumerate(imputations(variables, products, count, checkpoint=checkpoint)):
         data = frame.data
         for source, filled in zip(sources[: len(own)], values, strict=False):
             data = data.with_column(source.filled(filled))
-        yield data
+        yield _framed_like(frame, data, stage(checkpoint, done / count, done / count))
+
+
+def _framed_like(frame: ModelFrame, data: Dataset, checkpoint: Checkpoint) -> ModelFrame:
+    """The commonest category may differ from copy to copy, and a reference must not."""
+    own = {p.term.term: p.term.variables[0] for p in frame.predictors if p.term.is_category}
+    blocks = (
+        (replace(t, reference=own[t].levels[own[t].reference]) if t in own else t for t in b.terms)
+        for b in frame.blocks
+    )
+    spec = replace(frame.spec, blocks=tuple(TermBlock(tuple(terms)) for terms in blocks))
+    copy = frame_of(spec, data, checkpoint)
+    if not frame.outcome.is_category:
+        return copy
+    reference = copy.outcome.levels.index(frame.outcome.levels[frame.outcome.reference])
+    return replace(copy, outcome=replace(copy.outcome, reference=reference))
 
 
 def _source(frame: ModelFrame, column: Column, rows: Rows, is_in_model: bool) -> _Source:

@@ -9,11 +9,10 @@ import numpy as np
 from regdesk.analyses.common.lost_cases import Gaps
 from regdesk.analyses.models.basis import Grounds, resting_on
 from regdesk.analyses.models.fitted import EffectScale, Family, Fitted, LinearPredictor, OwnBasis
-from regdesk.analyses.models.frame import ModelFrame, frame_of
-from regdesk.analyses.models.imputation.copies import columns_of, filled_copies, rows_to_keep
-from regdesk.analyses.models.options import ImputationOptions, Specification
+from regdesk.analyses.models.frame import ModelFrame
+from regdesk.analyses.models.imputation.copies import columns_of, filled_frames, rows_to_keep
+from regdesk.analyses.models.options import ImputationOptions
 from regdesk.analyses.models.variables import ModelVariable
-from regdesk.analyses.option import TermBlock
 from regdesk.data.cells import Floats, Mask
 from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import SetOptions
@@ -171,23 +170,12 @@ def _fits(
     count: int,
     checkpoint: Checkpoint,
 ) -> Iterator[Fitted]:
-    spec = _with_references(frame)
-    for done, data in enumerate(filled_copies(frame, options.auxiliary, count, checkpoint), 1):
+    for done, copy in enumerate(filled_frames(frame, options.auxiliary, count, checkpoint), 1):
         still = stage(checkpoint, done / count, done / count)
-        fitted = resting_on(family.fit(frame_of(spec, data, still), still), grounds, still)
+        fitted = resting_on(family.fit(copy, still), grounds, still)
         if fitted.basis is Basis.FIRTH:
             raise Refusal("Imputation cannot be combined with Firth's correction.")
         yield fitted
-
-
-def _with_references(frame: ModelFrame) -> Specification:
-    """The commonest category may differ from copy to copy, and the reference must not."""
-    own = {p.term.term: p.term.variables[0] for p in frame.predictors if p.term.is_category}
-    blocks = (
-        (replace(t, reference=own[t].levels[own[t].reference]) if t in own else t for t in b.terms)
-        for b in frame.blocks
-    )
-    return replace(frame.spec, blocks=tuple(TermBlock(tuple(terms)) for terms in blocks))
 
 
 def _pooled(fits: Iterator[Fitted], complete: ModelFrame) -> Pooled:
