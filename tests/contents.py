@@ -20,4 +20,5 @@ def contents(project):
     ]
     kept = data.filter and (data.filter.formula, data.filter.description, list(data.filter.keeps))
     items = [(item, item.unfolded, item.put_away) for item in project.items]
-    return columns, kept, dict(data.excluded), data.source, data.new_id(), data.weight, items
+    about = data.source, data.new_id(), data.weight
+    return columns, kept, dict(data.excluded), about, items, project.chapter

@@ -23,6 +23,7 @@ from regdesk.project.ticks import Tick, TickBox, box_for
 from regdesk.results.blocks import (
     Block,
     CaseCount,
+    Claims,
     Report,
     Role,
     Section,
@@ -30,6 +31,7 @@ from regdesk.results.blocks import (
     Text,
     WriteUp,
 )
+from regdesk.results.conclusions import Basis
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet
 from regdesk.results.table import Table
@@ -132,10 +134,16 @@ class Chapter:
         alphas = {self._data[column].name: alpha for column, alpha in self._other_alphas.items()}
         measures = joined(*sorted(said, key=said.__getitem__), reliability_account(alphas))
         gaps = joined(
-            gaps_account(self.variables, self._cohort, list(self._listwise_sizes())),
+            gaps_account(self._analysed(), self._cohort, list(self._listwise_sizes())),
             *dict.fromkeys(write_up.missing_values for write_up in write_ups),
         )
         return [joined(cases, measures), gaps] if measures else [joined(cases, gaps)]
+
+    def _analysed(self) -> list[Column]:
+        """With those that are not described, such as the predictors of a mixed model."""
+        analyses = (one.item.analysis for one in self._wanted if one.write_up.variables)
+        used = [*self._alphas, *(column for one in analyses for column in columns_used(one))]
+        return [self._data[column] for column in dict.fromkeys(used)]
 
     def _listwise_sizes(self) -> Iterator[float]:
         for one in self._wanted:
@@ -195,7 +203,9 @@ class Chapter:
         group = self._project.chapter.group
         by = self._data[group] if group is not None and group in self._data else None
         by = by if by and can_split(by) else None
-        matrix = correlation_table(self.variables, self._cohort, self._alphas, self._checkpoint)
+        matrix = correlation_table(
+            self.variables, self._cohort, self._alphas, self._are_independent(), self._checkpoint
+        )
         # The other table has the means of scale scores, unless they are wanted by group.
         is_enough = matrix and not by and self._is_on(_tick_of(SharedTable.CORRELATIONS))
         described = [c for c in self.variables if not (is_enough and c.id in self._alphas)]
@@ -237,6 +247,12 @@ class Chapter:
     @cached_property
     def _cohort(self) -> Cohort:
         return Cohort.of(self._data, self._frequency)
+
+    def _are_independent(self) -> bool:
+        """Whether the cases are, as far as any analysis has found."""
+        claims = (b for one in self._wanted for b in one.section.blocks if isinstance(b, Claims))
+        bases = {conclusion.basis for claim in claims for conclusion in claim.conclusions}
+        return bases.isdisjoint({Basis.CLUSTERED, Basis.SERIAL})
 
     def _is_on(self, tick: Tick) -> bool:
         return tick.is_on(self._project)

@@ -8,6 +8,8 @@ import pytest
 from docx.oxml.ns import qn
 
 from regdesk.export.pdf import page_layout, pages_for
+from regdesk.files.reading import read_file
+from regdesk.project.samples import SAMPLES
 from regdesk.render.contents import style_of
 from regdesk.render.style import Style
 from regdesk.work import unwatched
@@ -70,9 +72,20 @@ def test_the_web_page_says_what_word_says(saved, chapter):
     assert set(re.findall('href="#(.+?)"', page)) == set(re.findall(' id="(.+?)"', page))
 
 
+def page_count(report):
+    style = style_of(report, Style())
+    return len(pages_for(page_layout(style), report, style, unwatched))
+
+
 def test_a_three_step_moderation_takes_at_most_three_pages(qapp, chapter):
-    style = style_of(chapter, Style())
-    assert len(pages_for(page_layout(style), chapter, style, unwatched)) <= 3
+    assert page_count(chapter) <= 3
+
+
+def test_a_questionnaires_thesis_takes_at_most_six_pages(qapp):
+    sample = next(sample for sample in SAMPLES if "questionnaire" in sample.title)
+    draft = draft_of(sample.worked_on(read_file(sample.path).data))
+    assert not draft.absent
+    assert 2 < page_count(draft.report) <= 6
 
 
 def test_the_decimal_comma_reaches_labels_but_not_the_users_names(saved):

@@ -39,7 +39,8 @@ class Read:
     """A chapter's sentences, and its tables as rows of the texts that they show."""
 
     def __init__(self, project):
-        self.report = draft_of(project).report
+        draft = draft_of(project)
+        self.report, self.absent = draft.report, draft.absent
         style = style_of(self.report, Style())
         blocks = [block for section in self.report.sections for block in section.blocks]
         self.paragraphs = [plain(b.words, style) for b in blocks if isinstance(b, Text)]

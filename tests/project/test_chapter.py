@@ -203,3 +203,11 @@ def test_an_odds_ratio_is_given_for_a_step_that_means_something():
     ratio = f"{np.exp(1000 * smf.logit('voted ~ income', frame).fit(disp=0).params.income):.2f}"
     assert chapter.row(3, "income (per 1,000)")[2] == ratio
     assert f"OR = {ratio} per 1,000" in chapter.prose
+
+
+def test_correlations_among_grouped_cases_have_no_stars():
+    rows = np.arange(120)
+    data = dataset(y=rows // 6 + rows % 5, x=rows // 6 + rows % 7, school=rows // 6)
+    chapter = Read(project_of(model([1], dependent=0, cluster=2), data=data))
+    assert "*" not in chapter.row(2, "2. x")[2]
+    assert "not independent" in chapter.note(2)

@@ -32,6 +32,7 @@ def correlation_table(
     columns: Sequence[Column],
     cohort: Cohort,
     reliabilities: Mapping[ColumnId, float],
+    independent: bool,
     checkpoint: Checkpoint,
 ) -> Table | None:
     measures = list(_scored(columns, cohort))
@@ -47,11 +48,13 @@ def correlation_table(
         tally = Tally.of(measure.values[has], cohort.counts[has])
         cells: dict[Heading, Value] = {_MEAN: tally.mean, _SD: tally.sd}
         for j in range(i):
-            cells[numbers[j]] = starred(Number(pairs[j, i].r, Form.BOUNDED), pairs[j, i].p)
+            r, p = Number(pairs[j, i].r, Form.BOUNDED), pairs[j, i].p
+            cells[numbers[j]] = starred(r, p if independent else None)
         own = math.nan if alpha is None else ("(", Number(alpha, Form.BOUNDED), ")")
         rows.append(Row((f"{i + 1}. {measure.column.name}",), cells | {numbers[i]: own}))
     note = joined(
         _sizes([pair.n for pair in pairs.values()]),
+        "" if independent else "No tests are given, since the cases are not independent.",
         "Cronbach’s α is in parentheses on the diagonal." if any(alphas) else "",
         *(f"{m.column.name}: {m.coding}." for m in shown if m.coding),
         f"Only the first {len(shown)} variables are shown." if len(measures) > len(shown) else "",

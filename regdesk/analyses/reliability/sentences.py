@@ -8,12 +8,11 @@ from regdesk.analyses.reliability.items import Scale, word_scores
 from regdesk.analyses.reliability.scores import Scoring
 from regdesk.analyses.reliability.suggestions import item_list
 from regdesk.data.column import Column
-from regdesk.data.phrases import listed
+from regdesk.data.phrases import in_words, listed
 from regdesk.results.blocks import Role, Text, WriteUp
 from regdesk.results.wording import Words, joined, say
 
 _GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "acceptable"), (0.6, "questionable"))
-_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LONGEST_ITEM_LIST = 40
 
 
@@ -74,7 +73,7 @@ def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> Writ
     scale, k = found.scale, len(found.scale.items)
     names, turned = item_list(scale.columns), [column.name for column in scale.reversed_columns]
     if len(names) > _LONGEST_ITEM_LIST or len(listed(turned)) > _LONGEST_ITEM_LIST:
-        details = [f"{_spelled(len(turned))} reversed" if turned else ""]
+        details = [f"{in_words(len(turned))} reversed" if turned else ""]
     else:
         details = [names, f"{listed(turned)} reversed" if turned else ""]
     omega = say(", ω = {omega}", omega=bounded(found.omega)) if found.has_omega else ""
@@ -83,7 +82,7 @@ def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> Writ
         "{name} {was} {k} items ({aside}).",
         name=score.name if score else scoring.name,
         was=f"was the {scoring.summary} of" if score else "had",
-        k=_spelled(k),
+        k=in_words(k),
         aside=joined(", with ".join(filter(None, details)), figures, between="; "),
     )
     if not score:
@@ -96,14 +95,9 @@ def _gaps(scoring: Scoring) -> str:
     """Like scales say it in the same words, so that the chapter need say it only once."""
     k = len(scoring.scale.items)
     if scoring.least == k:
-        return f"A score of {_spelled(k)} items required an answer to each."
+        return f"A score of {in_words(k)} items required an answer to each."
     prorated = ", and sums were prorated" if scoring.summary == "sum" else ""
     return (
-        f"A score of {_spelled(k)} items required at least {_spelled(scoring.least)} "
+        f"A score of {in_words(k)} items required at least {in_words(scoring.least)} "
         f"answers{prorated}."
     )
-
-
-def _spelled(count: int) -> str:
-    """APA writes numbers below 10 as words."""
-    return _NUMBER_WORDS[count] if count < len(_NUMBER_WORDS) else str(count)

@@ -18,6 +18,7 @@ from regdesk.data.phrases import shortened
 from regdesk.project.drafting import chapter_data, with_short_name
 from regdesk.project.project import Project
 from regdesk.project.ticks import Tick, TickBox
+from regdesk.render.direction import isolated
 from regdesk.ui.widgets.controls import label, tooltip
 
 Edit = Callable[[str, Callable[[Project], Project]], bool]
@@ -57,7 +58,7 @@ class TickTree(QTreeWidget):
         self.verticalScrollBar().setValue(scrolled)
 
     def _add(self, box: TickBox, parent: QTreeWidgetItem, current: Tick | None) -> None:
-        line = QTreeWidgetItem(parent, [box.title])
+        line = QTreeWidgetItem(parent, [isolated(box.title)])
         line.setToolTip(0, tooltip(box.title))
         self._lines.append((line, box.tick))
         if box.tick == current:

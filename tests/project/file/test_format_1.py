@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from regdesk.analyses.running import refusal_in
-from regdesk.project.file import open_project
-from regdesk.project.project import Project
+from regdesk.project.file import open_project, save_project
+from regdesk.project.project import ChapterChoices, Project
 from regdesk.project.report import report_of, section_of
 from regdesk.render.json import report_json
 from tests.contents import contents
@@ -34,6 +34,15 @@ def test_every_option_is_as_it_was_saved(project):
         assert stored["options"].items() <= json.loads(json.dumps(asdict(item.analysis))).items()
     first = project.items[0]
     assert (first.title, first.figure_titles["plot cook"].x) == ("Main model", "Participant")
+
+
+def test_it_is_saved_whole_in_the_new_format(project, tmp_path):
+    assert (project.chapter, project.data.weight) == (ChapterChoices(), None)
+    assert project.data_file == made.PATH.resolve().with_name("survey.xlsx")
+    save_project(project, path := tmp_path / "again.regdesk")
+    with zipfile.ZipFile(path) as archive:
+        assert json.loads(archive.read("project.json"))["format"] == 2
+    assert contents(open_project(path)) == contents(project)
 
 
 def test_its_analyses_run(project):

@@ -61,7 +61,7 @@ def paragraphs(
         detectable_words(conclusions) if _tests_terms(conclusions) else "",
         predicted,
     )
-    is_long = products or fitted.earlier or fitted.scale.is_ratio
+    is_long = products or findings or fitted.earlier or fitted.scale.is_ratio
     how = joined(
         *_methods(fitted),
         *methods,

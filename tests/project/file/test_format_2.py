@@ -1,0 +1,37 @@
+"""A project saved by version 2.0 must open in every later version."""
+
+import json
+import zipfile
+from dataclasses import asdict
+
+import pytest
+
+from regdesk.project.file import open_project
+from tests.contents import contents
+from tests.project.chapters import Read
+from tests.project.file import make_format_2 as made
+
+
+@pytest.fixture(scope="module")
+def project():
+    return open_project(made.PATH)
+
+
+def test_all_is_as_it_was_saved(project):
+    assert contents(project) == contents(made.project())
+    assert project.origin == made.project().origin
+    with zipfile.ZipFile(made.PATH) as archive:
+        saved = json.loads(archive.read("project.json"))
+    assert saved["format"] == 2
+    for item, stored in zip(project.items, saved["items"], strict=True):
+        assert stored["options"].items() <= json.loads(json.dumps(asdict(item.analysis))).items()
+
+
+def test_its_analyses_run_and_make_the_chapter_that_was_chosen(project):
+    chapter = Read(project)
+    assert not chapter.absent
+    assert chapter.titles[0] == "Characteristics of the Sample by Passed"
+    assert not any("Correlations" in title for title in chapter.titles)
+    assert "Study time" in chapter.prose
+    assert "Hours" not in chapter.prose
+    assert "-999 in Age" in chapter.prose
