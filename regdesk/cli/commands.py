@@ -116,7 +116,10 @@ def _run(given: Namespace, site: SiteDefaults) -> None:
 def _as_ticked(project: Project, sections: dict[int, Section], edition: Edition) -> Report:
     from regdesk.project.drafting import Drafter
 
-    return Drafter(list(sections), project.data, sections).draft(project, edition, unwatched).report
+    draft = Drafter(list(sections), project.data, sections).draft(project, edition, unwatched)
+    for caution in draft.cautions:
+        print(caution, file=sys.stderr)
+    return draft.report
 
 
 def _protect_inputs(given: Namespace) -> None:

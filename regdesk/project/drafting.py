@@ -26,8 +26,8 @@ class Draft:
     boxes: Sequence[TickBox]
     groupings: Sequence[Column] = ()
     """What the chapter's Table 1 can be split by."""
-    absent: Sequence[str] = ()
-    """A sentence for each analysis that has no results to put in the chapter."""
+    cautions: Sequence[str] = ()
+    """What a chapter does not show: analyses that have no results, and warnings about the data."""
 
 
 class Drafter:
@@ -59,7 +59,8 @@ class Drafter:
             chapter = Chapter(project, sections, stage(checkpoint, 0.9, 1))
             refused = (s.title for s in sections.values() if refusal_in(s.blocks))
             absent = [f"“{title}” has no results, so it is left out." for title in refused]
-            draft = Draft(chapter.report(), list(chapter.boxes()), chapter.groupings(), absent)
+            cautions = [*absent, *chapter.preliminaries.doubts()]
+            draft = Draft(chapter.report(), list(chapter.boxes()), chapter.groupings(), cautions)
         own_words = frozenset(_own_words(project))
         return replace(draft, report=replace(draft.report, own_words=own_words))
 

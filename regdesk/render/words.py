@@ -28,6 +28,7 @@ _UNWRITABLE = (
     | dict.fromkeys([*range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd")
     | {ord("\r"): ""}
 )
+_MINUS = re.compile(r"(?<=[ (\[])-(?=\.?\d)")
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=s\b)")
 
 
@@ -82,7 +83,7 @@ def _span(part: Part, style: Style) -> Span:
     if isinstance(part, Emphasis):
         return Span(part.text.translate(_UNWRITABLE), part.italic, part.bold)
     text = part.translate(_UNWRITABLE)
-    return Span(_APOSTROPHE.sub("’", text) if style.manuscript else text)
+    return Span(_MINUS.sub("−", _APOSTROPHE.sub("’", text)) if style.manuscript else text)
 
 
 def _span_html(span: Span) -> str:

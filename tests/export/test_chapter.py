@@ -84,7 +84,7 @@ def test_a_three_step_moderation_takes_at_most_three_pages(qapp, chapter):
 def test_a_questionnaires_thesis_takes_at_most_six_pages(qapp):
     sample = next(sample for sample in SAMPLES if "questionnaire" in sample.title)
     draft = draft_of(sample.worked_on(read_file(sample.path).data))
-    assert not draft.absent
+    assert not draft.cautions
     assert 2 < page_count(draft.report) <= 6
 
 

@@ -168,7 +168,7 @@ def test_a_note_keeps_its_place_and_an_analysis_without_results_is_named():
     project = project_of(Note("Hypothesis 1", "We expected this."), model([AGE], dependent=99))
     draft = draft_of(project)
     assert draft.report.sections[-1].title == "Hypothesis 1"
-    assert "has no results" in draft.absent[0]
+    assert "has no results" in draft.cautions[0]
 
 
 def test_a_comparison_and_a_kept_prediction_are_written_up():
@@ -211,3 +211,20 @@ def test_correlations_among_grouped_cases_have_no_stars():
     chapter = Read(project_of(model([1], dependent=0, cluster=2), data=data))
     assert "*" not in chapter.row(2, "2. x")[2]
     assert "not independent" in chapter.note(2)
+
+
+def test_survey_weights_are_not_counted_as_people():
+    rows = np.arange(80)
+    weights = 1000.5 + rows % 9 * 300
+    data = replace(dataset(y=rows + rows % 5, x=rows + rows % 7, w=weights), weight=2)
+    chapter = Read(project_of(model([1], dependent=0), data=data))
+    assert chapter.prose.startswith("The data comprised 80 cases. The survey weights in w were")
+    assert chapter.row(1, "x")[:2] == ["80", f"{np.average(data[1].values, weights=weights):.2f}"]
+    assert "*" not in chapter.row(2, "2. x")[2]
+
+
+def test_a_warning_about_the_data_is_not_lost_in_the_chapter():
+    ages = [999 if row % 20 == 0 else age for row, age in enumerate(FRAME.age)]
+    data = dataset(y=FRAME.y.to_numpy(), age=ages)
+    [caution] = draft_of(project_of(model([1], dependent=0), data=data)).cautions
+    assert "999" in caution

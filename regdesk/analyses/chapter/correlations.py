@@ -40,6 +40,8 @@ def correlation_table(
     if len(shown) < 2 or all(measure.column.is_category for measure in shown):
         return None
     pairs = pearson([measure.values for measure in shown], checkpoint, cohort.counts)
+    untested = "" if independent else "the cases are not independent"
+    untested = "the weights are not counts of cases" if cohort.has_survey_weights else untested
     alphas = [reliabilities.get(measure.column.id) for measure in shown]
     numbers = [Heading(str(place + 1), form=Form.BOUNDED) for place in range(len(shown))]
     rows = []
@@ -49,12 +51,12 @@ def correlation_table(
         cells: dict[Heading, Value] = {_MEAN: tally.mean, _SD: tally.sd}
         for j in range(i):
             r, p = Number(pairs[j, i].r, Form.BOUNDED), pairs[j, i].p
-            cells[numbers[j]] = starred(r, p if independent else None)
+            cells[numbers[j]] = starred(r, None if untested else p)
         own = math.nan if alpha is None else ("(", Number(alpha, Form.BOUNDED), ")")
         rows.append(Row((f"{i + 1}. {measure.column.name}",), cells | {numbers[i]: own}))
     note = joined(
         _sizes([pair.n for pair in pairs.values()]),
-        "" if independent else "No tests are given, since the cases are not independent.",
+        f"No tests are given, since {untested}." if untested else "",
         "Cronbach’s α is in parentheses on the diagonal." if any(alphas) else "",
         *(f"{m.column.name}: {m.coding}." for m in shown if m.coding),
         f"Only the first {len(shown)} variables are shown." if len(measures) > len(shown) else "",
@@ -86,8 +88,8 @@ def _scored(columns: Sequence[Column], cohort: Cohort) -> Iterator[_Scored]:
             yield _Scored(column, np.where(codes < 0, np.nan, numbers[codes]), coding)
 
 
-def _sizes(sizes: Sequence[int]) -> Words:
-    least, most = Number(min(sizes), Form.COUNT), Number(max(sizes), Form.COUNT)
+def _sizes(sizes: Sequence[float]) -> Words:
+    least, most = (Number(round(pick(sizes)), Form.COUNT) for pick in (min, max))
     if least == most:
         return say("*N* = {n}.", n=most)
     return say(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.common.grouping import distinct_entries
+from regdesk.analyses.common.grouping import are_survey_weights, distinct_entries
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
@@ -28,12 +28,27 @@ class Cohort:
 
     rows: Rows
     counts: Floats
+    weight: Column | None = None
+    has_survey_weights: bool = False
+    """They count no cases, so `counts` has them scaled to add up to the number of rows."""
 
     @classmethod
-    def of(cls, data: Dataset, frequency: ColumnId | None) -> "Cohort":
-        counts = np.ones(data.row_count) if frequency is None else data[frequency].values
-        rows = np.flatnonzero(data.included & (counts > 0))
-        return cls(rows, counts[rows])
+    def of(cls, data: Dataset, frequency: ColumnId | None, outcome: Column | None) -> "Cohort":
+        frequency = data.weight if frequency is None else frequency
+        if frequency is None or frequency not in data:
+            rows = np.flatnonzero(data.included)
+            return cls(rows, np.ones(len(rows)))
+        weight = data[frequency]
+        rows = np.flatnonzero(data.included & (weight.values > 0))
+        counts = weight.values[rows]
+        if are_survey_weights(weight, counts, outcome.values[rows] if outcome else None):
+            return cls(rows, counts / counts.mean(), weight, True)
+        return cls(rows, counts, weight)
+
+    @property
+    def unweighted(self) -> "Cohort":
+        """For counting people: survey weights do not."""
+        return Cohort(self.rows, np.ones(len(self.rows))) if self.has_survey_weights else self
 
     @property
     def n(self) -> float:
@@ -154,6 +169,7 @@ def _mean_sd(tally: Tally) -> Words:
     return Number(tally.mean, Form.ESTIMATE), " (", Number(tally.sd, Form.ESTIMATE), ")"
 
 
-def _basis(columns: Sequence[Column], cohort: Cohort) -> str:
+def _basis(columns: Sequence[Column], cohort: Cohort) -> Words:
     has_gaps = any(c.is_category and c.missing[cohort.rows].any() for c in columns)
-    return "Percentages are of the cases with a value." if has_gaps else ""
+    weighted = f"Figures are weighted by {cohort.weight.name}." if cohort.weight else ""
+    return joined(weighted, "Percentages are of the cases with a value." if has_gaps else "")

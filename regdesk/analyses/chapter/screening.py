@@ -15,7 +15,8 @@ from regdesk.results.wording import Form, Number, Words, in_series, joined, say
 _MOST_NAMED = 4
 
 
-def cases_account(data: Dataset, cohort: Cohort, frequency: Column | None) -> Words:
+def cases_account(data: Dataset, cohort: Cohort) -> Words:
+    frequency = cohort.unweighted.weight
     unit = "row" if frequency else "case"
     said: list[Words] = [say("The data comprised {all}.", all=_counted(data.row_count, unit))]
     kept = data.filter.keeps if data.filter else np.ones(data.row_count, dtype=bool)
@@ -27,13 +28,17 @@ def cases_account(data: Dataset, cohort: Cohort, frequency: Column | None) -> Wo
     if frequency:
         weighted = "Weighted by {name}, the sample was *N* = {n}."
         said.append(say(weighted, name=frequency.name, n=_count(cohort.n)))
-    elif cohort.n < data.row_count:
-        said.append(say("This left a sample of {n}.", n=_count(cohort.n)))
+    elif len(cohort.rows) < data.row_count:
+        said.append(say("This left a sample of {n}.", n=_count(len(cohort.rows))))
+    if cohort.weight and cohort.has_survey_weights:
+        said.append(f"The survey weights in {cohort.weight.name} were applied.")
     return joined(*said)
 
 
 def gaps_account(columns: Sequence[Column], cohort: Cohort, sizes: Sequence[float]) -> Words:
     """`sizes` are those of the analyses that leave out incomplete cases."""
+    # With survey weights, what an analysis counts is no number of people.
+    cohort, sizes = cohort.unweighted, () if cohort.has_survey_weights else sizes
     gaps = {c.name: lack for c in columns if (lack := cohort.n - cohort.having(c).n)}
     if not gaps and columns and all(size >= cohort.n for size in sizes):
         return "No values were missing on the variables analysed."

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLineEdit,
     QRadioButton,
@@ -25,7 +26,9 @@ from regdesk.export.pdf import page_layout, pages_for
 from regdesk.project.drafting import Draft, Drafter
 from regdesk.project.project import Edition, Project
 from regdesk.render.contents import style_of
+from regdesk.render.direction import isolated
 from regdesk.render.style import Style
+from regdesk.results.blocks import Level
 from regdesk.ui.filing.export_choices import ShortNames, TickTree
 from regdesk.ui.filing.page_preview import PagePreview
 from regdesk.ui.state.session import Session
@@ -38,6 +41,7 @@ _EDITIONS = {
     Edition.FULL: ("&Full output", "Every table, plot and check"),
 }
 _SIDE_WIDTH = 400
+_MOST_CAUTIONS = 2
 
 
 class ExportDialog(QDialog):
@@ -65,6 +69,7 @@ class ExportDialog(QDialog):
         self._groups.setAccessibleName("Table 1 by")
         self._groups.activated.connect(self._split_table)
         self._status = label(role="muted", wrap=True)
+        self._warning, self._cautions = QFrame(), label(wrap=True)
         self._tabs = QTabWidget()
         self._tabs.addTab(self._contents_page(), "Con&tents")
         self._tabs.addTab(ShortNames(variables, session.project, self._edit), "&Names")
@@ -92,6 +97,10 @@ class ExportDialog(QDialog):
             choice.toggled.connect(partial(self._choose, edition))
             editions.addRow(choice, label(meaning, "muted"))
         column.addWidget(self._tabs, 1)
+        self._warning.setProperty("role", Level.WARNING.name)
+        QVBoxLayout(self._warning).addWidget(self._cautions)
+        column.addWidget(self._warning)
+        self._warning.hide()
         column.addWidget(self._status)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self._save = buttons.addButton("Save for &Word", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -170,4 +179,9 @@ class ExportDialog(QDialog):
         self._groups.setCurrentIndex(max(0, self._groups.findData(project.chapter.group)))
         for button in (self._save, self._save_as):
             button.setEnabled(bool(draft.report.sections))
-        self._status.setText(" ".join([f"{counted(len(pages), 'page')}.", *draft.absent]))
+        self._status.setText(f"{counted(len(pages), 'page')}.")
+        cautions = list(draft.cautions)
+        if len(cautions) > _MOST_CAUTIONS:
+            cautions[_MOST_CAUTIONS:] = ["The results page has more."]
+        self._cautions.setText(isolated("\n".join(cautions)))
+        self._warning.setVisible(bool(cautions))

@@ -29,9 +29,9 @@ def test_all_is_as_it_was_saved(project):
 
 def test_its_analyses_run_and_make_the_chapter_that_was_chosen(project):
     chapter = Read(project)
-    assert not chapter.absent
+    assert not chapter.cautions
     assert chapter.titles[0] == "Characteristics of the Sample by Passed"
     assert not any("Correlations" in title for title in chapter.titles)
     assert "Study time" in chapter.prose
     assert "Hours" not in chapter.prose
-    assert "-999 in Age" in chapter.prose
+    assert "−999 in Age" in chapter.prose

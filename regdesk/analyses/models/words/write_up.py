@@ -55,20 +55,26 @@ def paragraphs(
     # Whoever puts an interaction or a curve in a model is asking about that, so it leads.
     products = joined(*_interactions(conclusions), *_curves(conclusions))
     alone = _lone_predictor(conclusions)
-    first = joined(products, alone or joined(*_whole_model(conclusions)), findings)
-    second = joined(
+    whole = joined(alone or joined(*_whole_model(conclusions)), findings)
+    has_slopes = any(conclusions.is_clear(conclusions.p_of(t)) for t in interactions_in(fitted))
+    effects = joined(
         *(() if alone else _main_effects(conclusions)),
         detectable_words(conclusions) if _tests_terms(conclusions) else "",
         predicted,
     )
-    is_long = products or findings or fitted.earlier or fitted.scale.is_ratio
     how = joined(
         *_methods(fitted),
         *methods,
         "" if missing_values(model) else method_words(model),
         changed_words(model) if model.is_superseded else "",
     )
-    return tuple(filter(None, (first, second, how) if is_long else (joined(first, second), how)))
+    if has_slopes:
+        found = products, joined(whole, effects)
+    elif products or findings or fitted.earlier or fitted.scale.is_ratio:
+        found = joined(products, whole), effects
+    else:
+        found = joined(whole, effects), ()
+    return tuple(filter(None, (*found, how)))
 
 
 def figure(conclusions: Conclusions, fit: Figure | None) -> Figure | None:
