@@ -28,6 +28,8 @@ from tests.journeys.driver import LEFT, unmarked
 
 # These leave the program, or the window.
 AVOIDED = ("Quit", "Print", "Show the log", "Open it", "About", "Help", "Manual", "Ten", "Coming")
+# It would write outside the test's own folder.
+AVOIDED += ("Save for Word",)
 TYPED = ["", "0", "1", "-3.5", "12", "1e9", "0,5", "abc", "<b>x</b>", "=1+1", "2024-01-31", "Age"]
 KEYS = ["Del", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A", "Ctrl+C", "Ctrl+V", "Down", "Right", "Esc"]
 
