@@ -12,7 +12,7 @@ from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Figure, Layer, Plot, Points, Rule, Segments, Tone
 from regdesk.results.wording import say
 
-_MOST_JOINED = 200
+_MOST_JOINED, _MOST_LABELLED = 200, 5
 _GOLDEN_RATIO = 0.618033988749895
 _JITTER, _ASIDE, _CAP = 0.3, 0.28, 0.04
 
@@ -48,7 +48,7 @@ def _plot(found: Comparison, case_name: Callable[[int], str], unusual: Sequence[
     places, flagged = np.arange(float(len(samples.names))), np.isin(rows, unusual)
 
     def cases(x: Floats, y: Floats) -> Points:
-        return Points(x, y, rows, flagged, labelled=tuple(unusual))
+        return Points(x, y, rows, flagged, labelled=tuple(unusual[:_MOST_LABELLED]))
 
     heights = [measure.values[rows] for measure in samples.measures]
     if samples.layout is Layout.PAIR:

@@ -4,34 +4,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from regdesk.analyses.common.case_names import case_namer
-from regdesk.analyses.common.evidence import WRITE_UP, p_words
+from regdesk.analyses.common.evidence import WRITE_UP
 from regdesk.analyses.compare import Compare, comparison, sentences, tables
+from regdesk.analyses.compare.checks import checks_of
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
 from regdesk.analyses.compare.samples import Layout
-from regdesk.analyses.models.model import Model
-from regdesk.analyses.models.words.basis import grounds_notice, method_words
+from regdesk.analyses.models.words.basis import method_words
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.run import Run
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
-from regdesk.results.actions import ChangeAnalysis, SetOptions
-from regdesk.results.blocks import Block, Claims, Fold, Notice, Role, Text, WriteUp
-from regdesk.results.conclusions import Basis
+from regdesk.results.actions import ChangeAnalysis
+from regdesk.results.blocks import Block, Claims, Fold, Role, Text, WriteUp
 from regdesk.results.table import Table
-from regdesk.results.wording import Words, joined, say
+from regdesk.results.wording import joined
 
 _SPSS_PAIRS = {comparison.WELCH: comparison.games_howell, comparison.STUDENT: comparison.tukey}
 
 
 def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
-    found = comparison.compared(options, data, run.during(0, 0.8).checkpoint)
+    found = comparison.compared(options, data, run.during(0, 0.5).checkpoint)
+    checks = checks_of(found, options, data, run.during(0.5, 0.9).checkpoint)
     samples = found.samples
     effect = comparison.effect_size(samples, options.level)
     ranks = comparison.rank_test(samples) if options.ranks else None
     by_ranks = sentences.rank_sentence(found, ranks) if ranks else ""
-    figure = cases_figure(found, case_namer(data), ())
+    figure = cases_figure(found, case_namer(data), checks.strays)
     run.checkpoint(1.0)
 
     yield samples.cases.sample.count
@@ -39,22 +39,21 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
     yield sentences.reading(found, effect)
     if by_ranks:
         yield Text("rank reading", by_ranks, Role.READING)
-    yield from filter(None, [_basis(found)])
+    yield from checks.notices
     yield figure
     if samples.group:
         yield Text("adjust", "", Role.ASIDE, actions=(_as_regression(samples.group),))
     yield tables.statistics(samples)
     yield from tables.tests(found)
-    errors = method_words(found.model) if found.model and _is_in_doubt(found.model) else ""
-    if not found.is_independent:
-        yield tables.trusted_test(found, errors)
+    if found.model and not found.is_independent:
+        yield tables.trusted_test(found, method_words(found.model))
     yield tables.effect_size_table(found, effect)
     if ranks:
         yield from tables.rank_tables(found, ranks)
     yield from _further_tables(found)
     said = joined(sentences.finding(found, effect, True), sentences.pairwise(found, True), by_ranks)
     yield Fold("write-up fold", "Write-up")
-    yield Text("apa", joined(said, errors), Role.READING, WRITE_UP)
+    yield Text("apa", joined(said, checks.reported), Role.READING, WRITE_UP)
     described = (*samples.measures, *filter(None, [samples.group]))
     yield WriteUp(
         "write-up",
@@ -62,33 +61,11 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
         sentences.apa_table(found) if samples.layout is Layout.MANY_GROUPS else None,
         figure,
         title=sentences.title(samples),
-        checks=errors,
+        checks=checks.reported,
         variables=tuple(column.id for column in described),
         groupings=() if options.group is None else (options.group,),
     )
-    advice = found.model.grounds.advice if found.model and _is_in_doubt(found.model) else ()
-    yield Claims("claims", tuple(found.conclusions()), advice)
-
-
-def _is_in_doubt(model: Model) -> bool:
-    """Whether the cases' independence is. Unequal spread is no matter to Welch's tests."""
-    needed = model.grounds.needed.basis
-    return needed in (Basis.CLUSTERED, Basis.SERIAL) or model.checked.frame.spec.rescaled
-
-
-def _basis(found: Comparison) -> Notice | None:
-    if not (found.model and _is_in_doubt(found.model)):
-        return None
-    usual = comparison.independent(found.samples, found.level).test
-    difference: Words = "The conclusion is the same."
-    if found.is_clear(usual) != found.is_clear(found.test):
-        difference = say(
-            "That changes the conclusion: the usual test gives {p}.", p=p_words(usual.p)
-        )
-    notice = grounds_notice(found.model.grounds, difference)
-    assert notice is not None
-    other_way = SetOptions(notice.actions[0].label, {"classical": not found.is_independent})
-    return replace(notice, actions=(other_way,))
+    yield Claims("claims", tuple(found.conclusions()), checks.advice)
 
 
 def _as_regression(group: Column) -> ChangeAnalysis:

@@ -93,6 +93,19 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
     )
 
 
+def brief(found: Comparison) -> Words:
+    """The test, with the size of one difference or the number of pairs that differ."""
+    test = found.test
+    if isinstance(test, TTest):
+        gap = _amount(abs(test.estimate), found.samples)
+        sign = 1 if test.estimate > 0 else -1
+        return say("a difference of {gap}, {test}", gap=gap, test=_statistic(found, sign))
+    clear, pairs = sum(map(found.is_clear, found.differences.values())), len(found.differences)
+    return joined(
+        _statistic(found), f"with {clear} of {pairs} pairs differing" * bool(pairs), between=", "
+    )
+
+
 def _amount(value: float, samples: Samples) -> Number | str:
     """Means, SDs and differences share one precision."""
     return amount(value, samples.outcome, samples.described.pooled_sd)

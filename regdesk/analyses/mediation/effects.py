@@ -62,6 +62,12 @@ class Effects:
             return list(self._listed(self.bootstrap.partially_standardized))
         return list(self._listed(self.bootstrap.completely_standardized))
 
+    @property
+    def verdict(self) -> set[tuple[str, bool]]:
+        """Each clear indirect effect, with its direction."""
+        each = (e for e in self.raw if e.is_clear and e.mediator is not None)
+        return {(self.route(effect), effect.estimate > 0) for effect in each}
+
     def labels(self, effect: Indirect) -> tuple[str, str]:
         through = TOTAL if effect.mediator is None else self.equations.mediators[effect.mediator]
         return self.equations.x_columns[effect.column].label, through

@@ -24,7 +24,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
 from regdesk.results.model_set import ReportedTerm
-from regdesk.results.wording import Number
+from regdesk.results.wording import Form, Number, Words, say
 from regdesk.stats.means import TTest
 from regdesk.stats.mediation import PathData
 from regdesk.work import Checkpoint, Refusal
@@ -174,6 +174,13 @@ class Equations:
         # A survey's row is one person, however many it stands for.
         is_survey = any(model.trusted.frame.spec.rescaled for model in self.models)
         return "the cases", np.arange(len(rows)) if is_survey else None
+
+
+def limits_of(term: ReportedTerm) -> Words:
+    """A limit never rounds to 0, since the side that it lies on is the whole test."""
+    shown = (term.shown(limit) for limit in (term.low, term.high) if limit is not None)
+    low, high = (n if round(n.value, n.decimals or 2) else Number(n.value, Form.ESTIMATE) for n in shown)
+    return say("[{low}, {high}]", low=low, high=high)
 
 
 def coefficients(fitted: Fitted, level: float) -> list[TTest]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from regdesk.analyses.common.evidence import level_words, p_words
 from regdesk.analyses.mediation.effects import Effects, Indirect
-from regdesk.analyses.mediation.paths import Equations, Path
+from regdesk.analyses.mediation.paths import Equations, Path, limits_of
 from regdesk.analyses.models.words.sizes import increment_of
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
@@ -93,11 +93,10 @@ def _through(effects: Effects, each: Sequence[Indirect], conjunction: str) -> Wo
 
 def _figures(effects: Effects, effect: Indirect) -> Words:
     return say(
-        "*ab* = {ab}, {level} CI [{low}, {high}]",
+        "*ab* = {ab}, {level} CI {limits}",
         ab=effect.reported.shown(effect.estimate),
         level=level_words(effects.confidence),
-        low=effect.reported.shown(effect.low),
-        high=effect.reported.shown(effect.high),
+        limits=limits_of(effect.reported),
     )
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from regdesk.analyses.mediation.effects import Effects, Indirect
-from regdesk.analyses.mediation.paths import Equations, Path, coefficients
+from regdesk.analyses.mediation.paths import Equations, Path, coefficients, limits_of
 from regdesk.analyses.models.model import Model
 from regdesk.results.conclusions import Basis
 from regdesk.results.model_set import ReportedTerm
@@ -128,12 +128,11 @@ def apa_table(effects: Effects) -> Table:
     interval, beta = Heading(f"{effects.confidence:g}% CI"), Heading("β", form=Form.BOUNDED)
 
     def cells(term: ReportedTerm, standardized: float) -> dict[Heading, Value]:
-        assert term.se is not None and term.low is not None and term.high is not None
-        limits = say("[{low}, {high}]", low=term.shown(term.low), high=term.shown(term.high))
+        assert term.se is not None
         return {
             b: term.shown(term.b),
             se: term.shown(term.se),
-            interval: limits,
+            interval: limits_of(term),
             beta: standardized,
         }
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy import stats
 from regdesk.analyses.analysis import converted
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.regression import Regression
+from regdesk.data.edits import exclude_rows
 from regdesk.results.figure import Points, Segments
 from tests.analyses.shown import Shown
 from tests.tables import dataset
@@ -103,6 +105,28 @@ def test_counts_repeat_cases_but_survey_weights_add_no_precision():
     weighted = replace(dataset(table, Weight=np.full(90, 250.5)), weight=4)
     alone = claim(Shown(Compare(SCORE, SEX), dataset(table)))
     assert claim(Shown(Compare(SCORE, SEX), weighted))["se"] == pytest.approx(alone["se"], rel=0.05)
+
+
+@pytest.mark.parametrize("options", [Compare(SCORE, DOSE), Compare(pair=(SCORE, BEFORE))])
+def test_a_slip_is_named_with_the_result_without_it(options):
+    table = trial()
+    assert "stray cases" not in Shown(options, dataset(table))
+    table["Score"][6] = 104.2
+    shown = Shown(options, dataset(table))
+    assert shown.json["advice"] == [{"kind": "cases", "rows": [7]}]
+    assert "Row 7 lies far from the other cases" in shown.messages
+    rest = Shown(options, exclude_rows(shown.data, [6])).says("reading")
+    assert re.search(r"[tF]\(.+?\) = [\d.]+", rest)[0] in shown.says("stray cases")
+    assert shown.layers("cases plot", Points)[0].labelled == (6,)
+
+
+def test_a_slip_that_hides_a_difference_is_said_to_change_the_conclusion():
+    table = trial()
+    table["Score"][6] = 304.2
+    shown = Shown(Compare(pair=(SCORE, BEFORE)), dataset(table))
+    assert "does not clearly differ" in shown.says("reading")
+    assert "Without it the conclusion changes" in shown.messages
+    assert "Without it the conclusion changed" in shown.says("apa")
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,17 @@ def test_the_words_claim_neither_cause_nor_full_mediation():
     assert not re.search("full|partial|caused|leads to", said + shown.says("apa"))
 
 
+def test_a_slip_that_hides_an_indirect_effect_is_named():
+    table = columns()
+    table["M1"][8] = 61.5
+    shown = Shown(PARALLEL, dataset(table))
+    assert "no significant indirect relation" in shown.says("reading")
+    assert (
+        "Row 9 lies far from the other cases. Without it the conclusion changes" in shown.messages
+    )
+    assert "excludes 0 for X → M1 → Y" in shown.messages
+
+
 def test_the_seed_decides_the_interval():
     data = dataset(columns())
     first, again, other = (
