@@ -11,6 +11,7 @@ from regdesk.analyses.compare.samples import Layout, Samples
 from regdesk.analyses.compare.tables import degrees
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
+from regdesk.results.model_set import share_of_variance
 from regdesk.results.table import Heading, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.effect_sizes import EffectSize
@@ -63,7 +64,7 @@ def finding(found: Comparison, effect: EffectSize, past: bool) -> Words:
             differs=("differed" if past else "differs") if is_clear else unlike,
             group=samples.term,
             test=_statistic(found),
-            eta=bounded(effect.estimate),
+            eta=share_of_variance(effect.estimate),
             interval=_effect_interval(found, effect, Form.BOUNDED),
         )
     # Between groups and within a pair the higher comes first, so that every figure is positive.

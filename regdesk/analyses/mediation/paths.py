@@ -179,7 +179,9 @@ class Equations:
 def limits_of(term: ReportedTerm) -> Words:
     """A limit never rounds to 0, since the side that it lies on is the whole test."""
     shown = (term.shown(limit) for limit in (term.low, term.high) if limit is not None)
-    low, high = (n if round(n.value, n.decimals or 2) else Number(n.value, Form.ESTIMATE) for n in shown)
+    low, high = (
+        n if round(n.value, n.decimals or 2) else Number(n.value, Form.ESTIMATE) for n in shown
+    )
     return say("[{low}, {high}]", low=low, high=high)
 
 

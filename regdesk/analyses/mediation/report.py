@@ -50,7 +50,11 @@ def report(options: Mediation, data: Dataset, run: Run) -> Iterator[Block]:
     yield _checks(options, equations)
     yield from tables.regressions(equations)
     yield from _write_up(effects, strays, diagram, variables)
-    advice = (*equations.grounds.advice, strays.advice if strays else None, lost[1] if lost else None)
+    advice = (
+        *equations.grounds.advice,
+        strays.advice if strays else None,
+        lost[1] if lost else None,
+    )
     yield Claims("claims", tuple(effects.conclusions()), tuple(filter(None, advice)))
 
 

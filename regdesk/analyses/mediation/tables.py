@@ -9,7 +9,7 @@ from regdesk.analyses.models.model import Model
 from regdesk.results.conclusions import Basis
 from regdesk.results.model_set import ReportedTerm
 from regdesk.results.table import Heading, Noted, Row, Table, Value
-from regdesk.results.wording import Form, Words, say
+from regdesk.results.wording import Form, Words
 from regdesk.stats.means import TTest
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.model_kinds import suited_kind
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.effects.moderation import Moderation as Interaction
@@ -24,6 +23,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.actions import ChangeAnalysis, Redirection
 from regdesk.results.blocks import Block, Panel, Text, WriteUp
+from regdesk.results.model_set import share_of_variance
 from regdesk.results.wording import Words, joined, say
 from regdesk.work import Refusal
 
@@ -82,7 +82,7 @@ def _headline(conclusions: Conclusions, interaction: Interaction) -> Words:
         say(
             "The {clause}, Δ*R*² = {share}{test}.",
             clause=dependence_words(conclusions.fitted, interaction, verb),
-            share=bounded(added.share or 0),
+            share=share_of_variance(added.share or 0),
             test=statistic_words(added.test),
         ),
         slopes_words(conclusions, interaction)

@@ -9,7 +9,7 @@ from regdesk.results.blocks import Level, Notice
 from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import Words, say
 
-NONE_STRAYED = "No case stood apart from the rest."
+NONE_STRAYED = "A search for influential outliers found none."
 
 
 @dataclass(frozen=True)
