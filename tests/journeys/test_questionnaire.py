@@ -68,3 +68,18 @@ def test_adjusting_for_other_variables_is_one_step_to_undo(user, tmp_path):
     assert user.cell("ANOVA", "1|Regression", "F") == pytest.approx(f)
     user.press("Ctrl+Z")
     assert user.session.project == before
+
+
+def test_a_moderation_becomes_the_regression_that_a_button_needs(study):
+    study.add("Moderation")
+    study.pick("Wellbeing", "Stress", "Age")
+    b = study.cell("Coefficients", "2|Stress × Age", "Unstandardized Coefficients|B")
+    study.click("Predict…")
+    assert study.session.current_item.analysis.name == "regression"
+    assert study.cell("Coefficients", "2|Stress × Age", "Unstandardized Coefficients|B") == b
+
+    study.add("Moderation")
+    study.pick("Therapy", "Stress", "Age")
+    study.click("Fit that, with this interaction")
+    assert "Stress × Age" in study.text
+    assert study.session.current_item.analysis.name == "multinomial"
