@@ -27,8 +27,8 @@ _JOINT = "\N{ZERO WIDTH SPACE}"
 """Lets a name such as Hours_per_week break after its underscores."""
 _ASTRAL, _AS_WIDE = re.compile("[\U00010000-\U0010ffff]"), "\N{BLACK LARGE SQUARE}"
 """Qt counts an emoji as two characters and Python as one, so another stands in for it."""
-_SLACK = 0.5
-"""A column is as wide as its words one by one, which Qt may round differently in a line."""
+_OVERHANG = 0.2
+"""In ems. Qt counts the ink that passes a line's last letter, and a column's width does not."""
 _WRAPPING = QTextOption()
 _WRAPPING.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
 
@@ -70,7 +70,7 @@ class Typeface:
             return [spans]
         spans = tuple(span._replace(text=span.text.replace("_", f"_{_JOINT}")) for span in spans)
         text, start, lines = text_of(spans), 0, []
-        for stop in self._line_ends(spans, room + _SLACK, indent):
+        for stop in self._line_ends(spans, room + _OVERHANG * self.size, indent):
             pieces = between(spans, start, start + len(text[start:stop].rstrip(" \n")))
             lines.append(tuple(p._replace(text=p.text.replace(_JOINT, "")) for p in pieces))
             start = stop

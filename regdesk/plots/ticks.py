@@ -35,6 +35,8 @@ def ticks_for(axis: Axis, span: Limits, most: int, decimal_mark: str = ".") -> l
 
 def _even_ticks(low: float, high: float, most: int, whole: bool) -> list[Tick]:
     step = max(_round_step((high - low) / most), 1 if whole else 0)
+    if len(_multiples(low, high, step)) < 2:  # one mark gives no scale
+        step = max(_round_step(step / 2.5), 1 if whole else 0)
     size = max(abs(low), abs(high))
     return [(value, _number(value, step, size)) for value in _multiples(low, high, step)]
 

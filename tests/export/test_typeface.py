@@ -31,4 +31,12 @@ def test_bold_words_take_their_own_width_and_stay_bold():
     assert len(lines((Span("wide words here"),), "wide words here")) == 1
     first, second = lines((Span("wide "), Span("words here", bold=True)), "wide words here")
     assert (first[-1], second) == (Span("words", bold=True), (Span("here", bold=True),))
-    assert len(lines((Span("wide words here", bold=True),), "wide words here ")) == 2
+    assert len(lines((Span("wide words here", bold=True),), "wide words here")) == 2
+
+
+@pytest.mark.parametrize("size", [11, 13, 100])
+@pytest.mark.parametrize("word", ["Error", "of", "Staff", "Sig."])
+def test_a_word_is_not_broken_in_a_column_that_is_just_as_wide(word, size):
+    face = Typeface(QFont(), size)
+    found = face.lines((Span(f"I {word}"),), face.measure(Span(word)))
+    assert list(map(text_of, found)) == ["I", word]

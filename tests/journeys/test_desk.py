@@ -63,8 +63,9 @@ def test_an_interaction_is_built_by_clicking(study):
 
 
 def test_a_box_says_why_it_will_not_take_a_variable(study):
-    study.pick("Therapy")
-    assert study.box("Outcome") == []
+    study.add("Two variables")
+    study.pick("Therapy", into="Outcome (y)")
+    assert study.box("Outcome (y)") == []
     assert "Therapy holds text" in study.said(study.desk.picker)
 
 

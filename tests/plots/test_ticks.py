@@ -32,7 +32,11 @@ def test_labels(axis, span, expected):
 
 
 def test_a_decimal_comma():
-    assert ticks_for(NUMBERS, (0.1, 0.9), 2, ",") == [(0.5, "0,5")]
+    assert ticks_for(NUMBERS, (0.1, 1.1), 2, ",") == [(0.5, "0,5"), (1, "1,0")]
+
+
+def test_an_axis_has_at_least_two_marks():
+    assert [text for _, text in ticks_for(NUMBERS, (0.1, 0.95), 3)] == ["0.2", "0.4", "0.6", "0.8"]
 
 
 @given(st.floats(-1e6, 1e6), st.floats(-6, 9), st.integers(5, 11))

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 _PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
 _SHARE_OF_SCREEN = 0.64
 _NARROWEST = 100
+_BUILDING = "Plot"
 
 
 def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
@@ -89,12 +90,17 @@ class _Canvas(QWidget):
         self._veil.update()
 
     def _build(self) -> None:
-        if figure := self._wanted:
-            self._wanted = None
-            worker, failed = self._viewing.worker, self._viewing.session.refused.emit
-            self._job = worker.submit(
-                "Plot", partial(_built, figure), self._show, failed, lane=Lane.RESULTS
-            )
+        """One plot at a time: a dozen that arrived together would stall the window."""
+        worker, figure = self._viewing.worker, self._wanted
+        if figure is None or not isValid(self):
+            return
+        if ahead := next((job for job in worker.jobs if job.name == _BUILDING), None):
+            ahead.afterwards.append(self._build)
+            return
+        self._wanted, failed = None, self._viewing.session.refused.emit
+        self._job = worker.submit(
+            _BUILDING, partial(_built, figure), self._show, failed, lane=Lane.RESULTS
+        )
 
     def _show(self, plot: Plot) -> None:
         if not isValid(self):  # it left the page while its plot was being built
@@ -131,7 +137,7 @@ class _Canvas(QWidget):
 
 
 class FigureView(QFrame):
-    def __init__(self, viewing: Viewing, _first: Figure, height: int | None = 380) -> None:
+    def __init__(self, viewing: Viewing, _first: Figure, height: int | None = 340) -> None:
         """Without a height it fills its window, and can be zoomed."""
         super().__init__()
         self._viewing = viewing

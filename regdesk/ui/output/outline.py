@@ -27,7 +27,7 @@ from regdesk.render.direction import isolated
 from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.actions import Action, SetOptions
-from regdesk.results.blocks import Block, Fold, Role, Text
+from regdesk.results.blocks import Block, Fold, Role, Text, WriteUp
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
@@ -219,7 +219,7 @@ def _parts_of(blocks: Sequence[Block]) -> list[tuple[str, str]]:
             continue
         if isinstance(block, Text) and block.role is Role.HEADING:
             parts.append((block.key, plain(block.words, Style())))
-        elif isinstance(block, Fold) or not has_headings:
+        elif isinstance(block, Fold) or not (has_headings or isinstance(block, WriteUp)):
             parts.append((block.key, getattr(block, "title", "")))
     return [part for part in dict.fromkeys(parts) if part[1]]
 

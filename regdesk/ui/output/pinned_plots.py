@@ -8,7 +8,7 @@ from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.widgets.controls import empty
 
-_NARROWEST, _IN_A_ROW, _TALLEST = 240, 190, 260
+_NARROWEST, _IN_A_ROW, _TALLEST = 240, 190, 240
 _TITLE_AND_CAPTION = 88
 _ROOM_FOR_A_COLUMN = QSize(1290, 720)
 _ROOM_FOR_TABLES, _COLUMN_WIDTHS = 960, (380, 520)

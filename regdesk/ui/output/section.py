@@ -133,11 +133,11 @@ class SectionView(QFrame):
         return isinstance(block, CaseCount) and self._put_beside_title(block, view)
 
     def _put_beside_title(self, count: CaseCount, view: TextView) -> bool:
-        """If it takes two lines at most there."""
+        """If both fit on one line."""
         words = " ".join(
             [plain(count.words, self.viewing.style), *(a.label for a in count.actions)]
         )
-        needed = 0.6 * self.fontMetrics().horizontalAdvance(words) * self.viewing.zoom
+        needed = self.fontMetrics().horizontalAdvance(words) * self.viewing.zoom
         widest = min(self.room.width(), _WIDEST * self.viewing.zoom)
         fits = self.title.sizeHint().width() + needed + _BUTTONS < widest
         side = Qt.AlignmentFlag.AlignRight if fits else Qt.AlignmentFlag.AlignLeft

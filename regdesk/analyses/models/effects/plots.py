@@ -91,7 +91,7 @@ def expected_plot(
             layers.append(Line(x, expected.values, colour=colour, name=name))
     y = outcome_axis(fitted, with_cases and not fitted.frame.spec.categorical)
     if len(lines) > 1 and not moderation.moderators:
-        y = replace(y, title=f"Chance of each {fitted.frame.outcome.name}")
+        y = replace(y, title="Chance")
     return Plot(grouped_axis(focal), y, tuple(layers), fitted.frame.case_name)
 
 
