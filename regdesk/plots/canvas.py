@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 from shiboken6 import delete
 
 from regdesk.plots.axes import PlotAxis
-from regdesk.plots.frame import Frame, Scale, lay_out
+from regdesk.plots.frame import AxisScale, Frame, lay_out
 from regdesk.plots.ink import NO_PEN, Ink
 from regdesk.plots.layers import handle_items, layer_items
 from regdesk.plots.legend import legend_items
@@ -69,8 +69,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._frame is None and (plot := self.plot):
             whole, shown = prepare(self.held.plot if self.held else plot), self.shown
             start, length = (0, 1) if plot.y.downward else (1, -1)
-            x = Scale(whole.x, 0, 1, plot.x.log).between(shown.left(), shown.right())
-            y = Scale(whole.y, start, length, plot.y.log).between(shown.top(), shown.bottom())
+            x = AxisScale(whole.x, 0, 1, plot.x.log).between(shown.left(), shown.right())
+            y = AxisScale(whole.y, start, length, plot.y.log).between(shown.top(), shown.bottom())
             # Zoomed past what the numbers can tell apart, an axis has no length.
             if not (x[0] < x[1] and y[0] < y[1]):
                 x, y = whole.x, whole.y

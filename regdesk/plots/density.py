@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from regdesk.plots.frame import Frame, Scale
+from regdesk.plots.frame import AxisScale, Frame
 from regdesk.plots.ink import blend
 from regdesk.results.figure import Floats
 
@@ -51,12 +51,14 @@ def density_items(
     yield _image(frame, levels.astype(np.uint8), colour, deepest, opacity)
 
 
-def _cells(scale: Scale, edge: float, fineness: float) -> Scale:
+def _cells(scale: AxisScale, edge: float, fineness: float) -> AxisScale:
     """Cell 0 and the last cell lie outside the area, and gather all that is out of view."""
     return replace(scale, start=(scale.start - edge) * fineness + 1, length=scale.length * fineness)
 
 
-def _count(x: Floats, y: Floats, across: Scale, down: Scale, width: int, height: int) -> Counts:
+def _count(
+    x: Floats, y: Floats, across: AxisScale, down: AxisScale, width: int, height: int
+) -> Counts:
     cells = np.empty(len(x), dtype=np.intp)
     for start in range(0, len(x), _BLOCK):
         block = slice(start, start + _BLOCK)

@@ -24,7 +24,7 @@ _SLANT_SINE, _SLANT_COSINE = 0.643, 0.766
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisScale:
     """From the data's units to the page's, along one axis."""
 
     span: Limits
@@ -54,8 +54,8 @@ class Frame:
     ink: Ink
     bounds: QRectF
     area: QRectF
-    x: Scale
-    y: Scale
+    x: AxisScale
+    y: AxisScale
     x_ticks: list[Tick]
     y_ticks: list[Tick]
     slanted: bool
@@ -93,7 +93,10 @@ def lay_out(
     start, length = (
         (area.top(), area.height()) if plot.y.downward else (area.bottom(), -area.height())
     )
-    scales = Scale(x, area.left(), area.width(), plot.x.log), Scale(y, start, length, plot.y.log)
+    scales = (
+        AxisScale(x, area.left(), area.width(), plot.x.log),
+        AxisScale(y, start, length, plot.y.log),
+    )
     return Frame(plot, ink, bounds, area, *scales, along, up, slanted, legend)
 
 
@@ -115,7 +118,7 @@ def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tic
         level = [(at, _wrapped(text, ink, slot - line / 4, _MOST_LINES)) for at, text in ticks]
         must_slant = slot < 6 * line and any("…" in text for _, text in level)
         return (ticks if must_slant else level), must_slant
-    scale = Scale(span, 0, width, axis.log)
+    scale = AxisScale(span, 0, width, axis.log)
     for most in range(min(11, max(3, int(width / line / 2.6))), 0, -1):
         ticks = ticks_for(axis, span, most, ink.decimal_mark)
         halves = [(scale.page(at), ink.metrics.horizontalAdvance(text) / 2) for at, text in ticks]

@@ -54,7 +54,8 @@ def flagged_items(frame: Frame) -> Items:
     for dots, places in prepare(frame.plot).flagged.items():
         # In a grouped plot the colour says which group; the shape alone marks the flag.
         colour = ink.colour(Tone.ALERT if isinstance(dots.colour, Tone) else dots.colour)
-        radius, edge = 3.7 if len(places) < 100 else 2.6, ink.pen(ink.paper, 0.7)
+        radius = 3.7 if len(places) < 100 else 2.6
+        edge = ink.pen(ink.paper, 0.7)
         yield from _marked(frame, dots.x[places], dots.y[places], "d", radius, colour, edge)
 
 

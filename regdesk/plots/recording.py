@@ -15,10 +15,12 @@ _FINENESS = 2.5
 
 
 def recorded(plot: Plot, title: str, size: QSizeF, decimal_mark: str) -> QPicture:
-    scale, page = 1.0 if size.width() > _SMALL else 0.9, QRectF(QPointF(), size)
+    scale = 1.0 if size.width() > _SMALL else 0.9
+    page = QRectF(QPointF(), size)
     colours = QColor("white"), QColor("#1B1F24")
     ink = Ink(*colours, QFont().family(), scale, decimal_mark, _FINENESS, on_screen=False)
-    canvas, picture, band = Canvas(None, ink), QPicture(), 22 * scale * bool(title)
+    canvas, picture = Canvas(None, ink), QPicture()
+    band = 22 * scale if title else 0
     try:
         canvas.plot = plot
         canvas.fit(page.adjusted(0, band, 0, 0))

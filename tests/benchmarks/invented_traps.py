@@ -15,8 +15,8 @@ def curve(rng):
 
 
 def funnel(rng):
-    years = rng.uniform(0, 35, 200)
-    salary = 24_000 * np.exp(0.035 * years + 0.2 * rng.normal(0, 1, 200).clip(-2.4, 2.4))
+    luck, years = rng.normal(0, 1, 200).clip(-2.4, 2.4), rng.uniform(0, 35, 200)
+    salary = 24_000 * np.exp(0.035 * years + 0.2 * luck)
     return {"Experience": years.round(1), "Salary": salary.round(-2)}
 
 

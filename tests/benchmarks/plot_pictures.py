@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
 
 from regdesk.plots.image import paint_plot
 from tests.analyses.regression.diagnostics.models import ALL_PLOTS, diagnosed
@@ -51,7 +52,7 @@ def examples(n=100):
 
 def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    _app, results = QGuiApplication([]), examples()
+    _app, results = QApplication([]), examples()
     FOLDER.mkdir(exist_ok=True)
     for name, (title, *shown) in PICTURES.items():
         image = QImage(2 * WIDTH, len(shown) // 2 * HEIGHT, QImage.Format.Format_RGB32)

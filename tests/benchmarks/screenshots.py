@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from regdesk.bundled import resource
 from regdesk.ui.app import open_window
 from tests.journeys.driver import Clock, Driver
+from tests.journeys.test_least_squares import drag_end
 from tests.plots.places import place_of
 
 
@@ -21,6 +22,7 @@ def shoot(user, name, key=None):
         user.desk.page.scroll_to(user.session.current, key)
     user.settle()
     user.qtbot.wait(300)
+    user.settle()
     user.window.grab().save(str(resource("manual", "images", f"window-{name}.png")))
 
 
@@ -32,18 +34,28 @@ def tutorial(user):
     user.pick("Stress", "Therapy")
     user.desk.picker.variables.clearSelection()
     shoot(user, "results")
-    plot = user.plot("Cook")
-    panel = next(key for key, view in user.views.items() if view.isAncestorOf(plot))
+    plot = user.plot("Residuals by leverage")
     user.click_at(plot, place_of(plot, 41))
-    shoot(user, "plots", panel)
-    user.click("Compare without these cases")
-    shoot(user, "compare")
+    shoot(user, "plots")
     user.click("Clear the selection")
+    user.click("Compare without P042")
+    shoot(user, "compare")
     user.click("Predict…")
     for name, value in (("Age", "30"), ("Sleep (hours)", "7"), ("Stress", "20")):
         user.type_into(name, value, within=user.desk.page)
     user.choose_from("Therapy", "CBT")
     shoot(user, "prediction", "prediction form")
+
+
+def least_squares(user):
+    with user.answering("Don't save"):
+        user.window.opening.open(resource("samples", "state-crime.csv"))
+    user.add("Two variables")
+    user.pick("Single parents", "Poverty")
+    user.views["why this line"].sentence.linkActivated.emit("0")
+    user.settle()
+    drag_end(user.plot("Find the Best Line"), 0, 22)
+    shoot(user, "squares", "trial line")
 
 
 def main():
@@ -52,7 +64,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         window = open_window(app, Path(folder))
         window.show()
-        tutorial(Driver(Clock(), window))
+        user = Driver(Clock(), window)
+        tutorial(user)
+        least_squares(user)
         window.close_without_asking()
 
 

@@ -63,3 +63,11 @@ def test_the_arrow_in_a_heading_sorts_and_filters_by_that_variable(study):
     dialog = study.window.findChild(FilterDialog)
     assert study.find("Variable", within=dialog).currentText() == "Therapy"
     dialog.reject()
+
+
+def test_the_start_screen_fits_a_laptop_and_opens_a_trap(user):
+    user.use_laptop()
+    screen = user.window.start_screen
+    assert screen.verticalScrollBar().maximum() == screen.horizontalScrollBar().maximum() == 0
+    user.click("Masked outliers")
+    assert "no Cook" in user.said()

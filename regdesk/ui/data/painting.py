@@ -21,7 +21,7 @@ def translucent(colour: QColor, opacity: float) -> QColor:
 
 
 @dataclass(frozen=True)
-class Band:
+class SheetBand:
     """One visible line or column: its place, where it starts and how thick it is."""
 
     place: int
@@ -37,7 +37,7 @@ class SheetPainter:
         self._widest_digit = self._metrics.horizontalAdvance("0")
         self._style = (False, False, False)
 
-    def paint(self, lines: list[Band], columns: list[Band]) -> None:
+    def paint(self, lines: list[SheetBand], columns: list[SheetBand]) -> None:
         data, painter = self._model.dataset, self._painter
         cases = [(line, self._model.row_at(line.place)) for line in lines]
         cases = [(line, row) for line, row in cases if row < data.row_count]
@@ -58,7 +58,11 @@ class SheetPainter:
                 self._paint_column(column, band, cases, left_out)
 
     def _paint_column(
-        self, column: Column, band: Band, cases: list[tuple[Band, int]], left_out: set[int]
+        self,
+        column: Column,
+        band: SheetBand,
+        cases: list[tuple[SheetBand, int]],
+        left_out: set[int],
     ) -> None:
         painter, labels = self._painter, self._model.labels
         excluded, room = self._model.dataset.excluded, band.size - 2 * MARGIN

@@ -23,7 +23,7 @@ from regdesk.data.phrases import brief
 from regdesk.ui.data.cell_editor import CellEditor
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.headers import ICON, Headings, RowNumbers
-from regdesk.ui.data.painting import MARGIN, Band, SheetPainter, translucent
+from regdesk.ui.data.painting import MARGIN, SheetBand, SheetPainter, translucent
 from regdesk.ui.data.sheet_model import Index, SheetModel
 
 Key = Qt.Key
@@ -303,7 +303,7 @@ class SheetView(QTableView):
             painter.setPen(QPen(self.palette().link().color(), 2 if self.hasFocus() else 1))
             painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, -1, -1))
 
-    def _selected_rects(self, lines: list[Band], columns: list[Band]) -> list[QRect]:
+    def _selected_rects(self, lines: list[SheetBand], columns: list[SheetBand]) -> list[QRect]:
         if self.marked is not None:
             width = self.viewport().width()
             return [QRect(0, b.start, width, b.size) for b in lines if self.has_line(b.place)]
@@ -317,12 +317,12 @@ class SheetView(QTableView):
         return rects
 
 
-def _bands(header: QHeaderView, room: int) -> list[Band]:
+def _bands(header: QHeaderView, room: int) -> list[SheetBand]:
     bands = []
     for place in range(max(header.logicalIndexAt(0), 0), header.count()):
         if (start := header.sectionViewportPosition(place)) >= room:
             break
-        bands.append(Band(place, start, header.sectionSize(place)))
+        bands.append(SheetBand(place, start, header.sectionSize(place)))
     return bands
 
 

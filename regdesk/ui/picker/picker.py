@@ -82,7 +82,8 @@ class Picker(QSplitter):
         wanted = 84 + (len(self._session.data.columns) + 1) * self.variables.row_height
         top = min(max(wanted, 200), round(0.4 * self.window().height()))
         self._sizes = [top, max(self.height() - top, 1)]
-        self.setSizes(self._sizes)
+        if not self.search.isHidden():
+            self.setSizes(self._sizes)
 
     def _send(self) -> None:
         if self._session.current_item and (slot := self.editor.next_slot()):

@@ -25,6 +25,8 @@ from regdesk.ui.widgets.controls import button, empty, label, literal, tooltip
 from regdesk.ui.widgets.icons import icon
 
 _LEFT_WIDTH = 290
+_CARDS = 6
+"""More would not fit a laptop's screen, so the other examples are links."""
 
 
 class StartScreen(QScrollArea):
@@ -81,25 +83,26 @@ class StartScreen(QScrollArea):
     def _samples(self, show_tutorial: Callable[[], None]) -> QVBoxLayout:
         cards = QGridLayout()
         cards.setSpacing(10)
-        for place, sample in enumerate(SAMPLES):
+        for place, sample in enumerate(SAMPLES[:_CARDS]):
             cards.addWidget(self._card(sample), *divmod(place, 2))
         layout = QVBoxLayout()
         layout.setSpacing(10)
         layout.addWidget(_heading("Or explore a worked example"))
         layout.addLayout(cards)
-        layout.addLayout(self._traps())
+        layout.addLayout(self._links("Classic data:", SAMPLES[_CARDS:]))
+        layout.addLayout(self._links("Five traps:", TRAPS))
         tutorial = button("New here? Take the ten-minute tutorial", show_tutorial, "link")
         layout.addWidget(tutorial, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
         return layout
 
-    def _traps(self) -> QHBoxLayout:
+    def _links(self, title: str, samples: Iterable[Sample]) -> QHBoxLayout:
         row = QHBoxLayout()
         row.setSpacing(4)
-        row.addWidget(label("Five traps:", "caption"))
-        for trap in TRAPS:
-            link = button(trap.title, partial(self._opening.open_sample, trap), "link")
-            link.setToolTip(tooltip(trap.about))
+        row.addWidget(label(title, "caption"))
+        for sample in samples:
+            link = button(sample.title, partial(self._opening.open_sample, sample), "link")
+            link.setToolTip(tooltip(sample.about))
             row.addWidget(link)
         row.addStretch()
         return row
