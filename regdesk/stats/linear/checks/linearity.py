@@ -27,13 +27,15 @@ class _Addition:
 
 def linearity(subject: Subject) -> Diagnostic:
     """Its size is the share of the residual variance that the best addition explains."""
-    if not (additions := _additions(subject)):
+    numbers = subject.likeliest(subject.residuals, (2, 3))
+    if not (additions := _additions(subject, numbers)):
         return Diagnostic(Verdict.OK, Pattern.CANNOT_FAIL)
     df = subject.fit.df - 1
+    looks = len(additions) + 2 * (len(subject.numbers) - len(numbers))
 
     def p_of(addition: _Addition) -> float:
         f = addition.share / max(1 - addition.share, 1e-300) * df
-        return corrected(f_upper(f, 1, df), len(additions))
+        return corrected(f_upper(f, 1, df), looks)
 
     def verdict_of(addition: _Addition) -> tuple[Verdict, Pattern]:
         share, pattern = addition.share, _PATTERNS[addition.power]
@@ -47,7 +49,7 @@ def linearity(subject: Subject) -> Diagnostic:
     verdict, pattern = verdict_of(chosen)
     p = p_of(chosen)
     if failing and (robust := _robust_p(subject, chosen)) > 0.01:
-        verdict, pattern, p = Verdict.OK, Pattern.NONE, corrected(robust, len(additions))
+        verdict, pattern, p = Verdict.OK, Pattern.NONE, corrected(robust, looks)
     source = chosen.number.source if chosen.number else None
     sources = () if source is None else (source,)
     return Diagnostic(verdict, pattern, chosen.share, p, chosen.power, sources)
@@ -58,9 +60,9 @@ def _awkwardness(addition: _Addition) -> tuple[bool, int, float]:
     return of_predicted, addition.power, -addition.share
 
 
-def _additions(subject: Subject) -> list[_Addition]:
+def _additions(subject: Subject, numbers: tuple[Scaled, ...]) -> list[_Addition]:
     """One pass over the cases. A column that the model already spans is left out."""
-    fit, design, numbers = subject.fit, subject.fit.design, subject.numbers
+    fit, design = subject.fit, subject.fit.design
     wanted: list[tuple[Scaled | None, int]] = [(n, power) for power in (2, 3) for n in numbers]
     wanted += [] if design.intercept else [(None, 0)]
     count = len(numbers)

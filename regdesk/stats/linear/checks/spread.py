@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import f_upper
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict, corrected, judged
-from regdesk.stats.linear.checks.subject import Subject
+from regdesk.stats.linear.checks.subject import Scaled, Subject
 
 NOTABLE, SEVERE = 2.0, 4.0
 """Ratios of the largest variance to the smallest."""
@@ -32,11 +32,11 @@ def constant_variance(subject: Subject) -> Diagnostic:
     sizes = np.abs(subject.residuals)
     sizes -= subject.mean(sizes)
     total = float(np.einsum("i,i,i", sizes, sizes, subject.counts))
-    trends = []
+    trends, numbers = [], subject.likeliest(sizes, (1, 2))
     if total > 1e-12 * subject.n:
         sizes *= subject.counts
         sizes /= total**0.5
-        trends = [*_along_numbers(subject, sizes), *_across_groups(subject, sizes)]
+        trends = [*_along_numbers(subject, numbers, sizes), *_across_groups(subject, sizes)]
     if not trends:
         return Diagnostic(Verdict.OK, Pattern.CANNOT_FAIL)
     shares = np.minimum([trend.share for trend in trends], 1 - 1e-15)
@@ -50,7 +50,7 @@ def constant_variance(subject: Subject) -> Diagnostic:
     ratio, _ = variance_ratio(subject.residuals, groups, subject.counts, about_zero=True)
     if np.isnan(ratio):
         return Diagnostic(Verdict.NOT_CHECKED, Pattern.TOO_FEW)
-    p = corrected(ps.min(), len(trends))
+    p = corrected(ps.min(), len(trends) + 2 * (len(subject.numbers) - len(numbers)))
     verdict, pattern = judged(p, ratio >= NOTABLE, ratio >= SEVERE, best.pattern)
     sources = () if best.source is None else (best.source,)
     return Diagnostic(verdict, pattern, ratio, p, sources=sources)
@@ -93,10 +93,12 @@ def variance_ratio(
     return float(variances.max() / least) if least > 1e-12 * variances.max() else np.inf, sizes
 
 
-def _along_numbers(subject: Subject, sizes: Floats) -> Iterator[_Trend]:
+def _along_numbers(
+    subject: Subject, numbers: tuple[Scaled, ...], sizes: Floats
+) -> Iterator[_Trend]:
     """The sizes of the residuals against each number (a funnel) and its square (a bow tie)."""
     counts, plain = subject.counts, bool((subject.counts == 1).all())
-    for number in subject.numbers:
+    for number in numbers:
         subject.checkpoint(0)
         moments, pulls = np.zeros(3), np.zeros(2)
         for run in _runs(len(sizes)):

@@ -11,6 +11,8 @@ from regdesk.stats.linear.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.linear.fit import Fit, least_squares
 from regdesk.work import Checkpoint, unwatched
 
+_SCREENED_ABOVE, _SCREEN, _SHORTLIST = 100_000, 10_000, 3
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -73,6 +75,23 @@ class Subject:
         if len(self.sources) > 1 and np.isfinite(self.cases.standardized_predicted[0]):
             scaled.append(Scaled(None, self.cases.standardized_predicted, 0.0, 1.0))
         return tuple(number for number in scaled if number.deviation > 0)
+
+    def likeliest(self, values: Floats, powers: tuple[int, ...]) -> tuple[Scaled, ...]:
+        """The numbers worth testing on all the rows: those whose powers go with these values.
+
+        Among very many rows a sample picks a few. A departure that matters cannot hide in it.
+        """
+        if len(values) <= _SCREENED_ABOVE or len(self.numbers) <= _SHORTLIST:
+            return self.numbers
+        some = np.sort(np.random.default_rng(0).integers(len(values), size=_SCREEN))
+        sampled = values[some]
+
+        def promise(number: Scaled) -> float:
+            scores = (number.values[some] - number.mean) / number.deviation
+            basis = np.linalg.qr(np.vander(scores, max(powers) + 1, increasing=True))[0]
+            return float(np.square(sampled @ basis[:, powers]).sum())
+
+        return tuple(sorted(self.numbers, key=promise)[-_SHORTLIST:])
 
     def mean(self, values: Floats) -> float:
         return float(values @ self.counts) / self.n

@@ -161,3 +161,12 @@ def test_an_ok_beside_a_small_p_does_not_say_that_there_is_no_sign():
     x, y = ANSCOMBE[0]
     cells = diagnosed(dataset(x=np.array(x), y=np.array(y))).cells("checks", "Independence")
     assert (cells["Verdict"], cells["What it means"][:11]) == ("OK", "Only a hint")
+
+
+def test_among_very_many_rows_a_screened_curve_and_funnel_are_measured_on_them_all(rng):
+    x = rng.normal(size=(8, 110_000))
+    y = rng.normal(0.2 * x[5] ** 2, np.exp(x[2] / 4))
+    result = diagnosed(dataset(y=y, **dict(zip("abcdefgh", x, strict=True))), predictors="abcdefgh")
+    plain, bent = (np.linalg.lstsq(np.c_[x.T, y**0, *more], y)[1][0] for more in ([], [x[5] ** 2]))
+    assert f"{1 - bent / plain:.1%}" in spoken(result.cells("checks", "Linearity")["Evidence"])
+    assert result.offers("Constant variance")["See the plot"].figure.title == "Residuals by c"
