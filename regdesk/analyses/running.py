@@ -36,6 +36,9 @@ def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> t
         return (refusal_notice(str(refusal), offers), *warnings, *hints)
     if not columns_used(analysis):
         return tuple(blocks)
+    # A model that has tried the repair of a finding says more about it, under the same key.
+    own = {block.key for block in blocks}
+    warnings, hints = ([n for n in found if n.key not in own] for found in (warnings, hints))
     asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
     top = next((i + 1 for i, block in enumerate(blocks) if isinstance(block, CaseCount)), 0)
     # A survey gives a hint for every item, and those must not push the answer off the screen.

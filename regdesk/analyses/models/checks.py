@@ -13,6 +13,7 @@ from regdesk.analyses.models.advice.cause import (
     OUTLIERS,
     OVERLAP,
     SHAPE,
+    SPREAD,
     Cause,
     in_order,
 )
@@ -71,6 +72,7 @@ def diagnosis_of(
     model: Model, results: Sequence[CheckResult], causes: Sequence[Cause] | None
 ) -> Diagnosis:
     """Without `causes`, as in a hurried run, the findings are left for later."""
+    results = [_deferred(result, causes or ()) for result in results]
     found = [] if causes is None else _kept([*causes, *_unexplained(results, causes)])
     results = in_step(results, found)
     explained = {key for cause in found for key in (*cause.explains, cause.shows_in)}
@@ -101,8 +103,8 @@ def in_step(results: Sequence[CheckResult], causes: Sequence[Cause]) -> list[Che
 def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> CheckResult:
     """One cause makes one Problem at most, in the check that it shows in."""
     if own := [cause for cause in causes if cause.shows_in == result.key]:
-        is_grave = any(c.foremost or grave & {result.key, *c.explains} for c in own)
-        is_own_figure = result.fails or result.key in (OUTLIERS, INFLUENCE)
+        is_grave = any(c.foremost or c.grave or grave & {result.key, *c.explains} for c in own)
+        is_own_figure = result.fails or result.key in (OUTLIERS, INFLUENCE, LEAKAGE)
         return replace(
             result,
             verdict=Verdict.PROBLEM if is_grave else Verdict.LOOK,
@@ -119,12 +121,19 @@ def _beside(result: CheckResult, causes: Sequence[Cause], grave: set[str]) -> Ch
     return replace(result, verdict=Verdict.LOOK, meaning=meaning, actions=())
 
 
+def _deferred(result: CheckResult, causes: Sequence[Cause]) -> CheckResult:
+    """The residuals will be others once the model is mended, so they get no finding yet."""
+    waiting = {SHAPE: (NORMALITY,), CONFOUNDER: (NORMALITY, SPREAD)}
+    waits = any(result.key in waiting.get(cause.shows_in, ()) for cause in causes)
+    is_open = not any(result.key in (*cause.explains, cause.shows_in) for cause in causes)
+    if waits and is_open and result.verdict is Verdict.PROBLEM:
+        return replace(result, verdict=Verdict.LOOK)
+    return result
+
+
 def _unexplained(results: Sequence[CheckResult], causes: Sequence[Cause]) -> Iterator[Cause]:
     """A Problem always gets a finding, even where no fix was found for it."""
     explained = {key for cause in causes for key in cause.explains}
-    if SHAPE in explained:
-        # The residuals will be others once the model is mended.
-        explained.add(NORMALITY)
     for result in results:
         dealt_with = result.allowed_for or result.key in explained
         if result.verdict is Verdict.PROBLEM and not dealt_with:
@@ -146,7 +155,7 @@ def _kept(causes: Sequence[Cause]) -> list[Cause]:
 def _notice(cause: Cause, results: Sequence[CheckResult]) -> Notice:
     own = [r for r in results if r.key == cause.shows_in]
     own += [r for r in results if r.key in cause.explains and r.fails]
-    grave = cause.foremost or any(result.verdict is Verdict.PROBLEM for result in own)
+    grave = any(result.verdict is Verdict.PROBLEM for result in own)
     figures = [ShowFigure("See the plot", r.figure) for r in own if r.figure]
     level = Level.PROBLEM if grave else Level.WARNING
     return Notice(cause.key, cause.words, level, (*cause.actions, *figures[:1]))

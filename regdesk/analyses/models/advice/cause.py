@@ -43,6 +43,8 @@ class Cause:
     """The key of a check that cannot be OK beside it."""
     foremost: bool = False
     """Nothing else in the model can be judged until it is seen to."""
+    grave: bool = False
+    """A Problem, even if no check alone would say so."""
     reported: Words = ""
     """The caveat as a paper would put it, in the past tense, if that differs."""
 

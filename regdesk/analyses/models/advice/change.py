@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import isnan
+from math import floor, isnan, log10
 
 from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.models.conclusions import Conclusions
+from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.model import Model
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.column import ColumnId, Kind
 from regdesk.data.phrases import listed, product_name
 from regdesk.results.actions import SetOptions
 from regdesk.results.conclusions import Advice, Remedy
-from regdesk.results.wording import Words, joined, say
+from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.work import Checkpoint, Refusal
 
 _NOTABLE_R_SQUARED = 0.01
+_NOTABLE_AIC = 2.0
+_MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -102,20 +105,39 @@ def consequences(before: Conclusions, after: Conclusions, *others: Words) -> Wor
     return joined(joined(*most, between=", "), last, between=", and ")
 
 
+def would_be(after: float, before: float) -> Words:
+    """Of a coefficient: both to the same decimals, and the larger to two digits at least."""
+    decimals = max(2, 1 - floor(log10(max(abs(after), abs(before)) or 1)))
+    first, second = (
+        Number(float(b), Form.ESTIMATE, decimals if decimals <= _MOST_DECIMALS else None)
+        for b in (after, before)
+    )
+    return say("would be {after}, not {before}", after=first, before=second)
+
+
 def _fit(before: Conclusions, after: Conclusions) -> Words:
-    was, would_be = before.fitted.r_squared, after.fitted.r_squared
-    if was is None or would_be is None:
-        return ""
+    old, new = before.fitted.r_squared, after.fitted.r_squared
+    if old is None or new is None:
+        return _lower_aic(before.fitted, after.fitted)
+    shown = Number(new, Form.BOUNDED, 3 if new > 0.99 else None)
     if before.fitted.frame.outcome.name != after.fitted.frame.outcome.name:
-        return say("*R*² would be {after} on the log scale", after=bounded(would_be))
-    if abs(would_be - was) < _NOTABLE_R_SQUARED:
+        return say("*R*² would be {after} on the log scale", after=shown)
+    if abs(new - old) < _NOTABLE_R_SQUARED:
         return ""
-    return say("*R*² would be {after}, not {before}", after=bounded(would_be), before=bounded(was))
+    return say("*R*² would be {after}, not {before}", after=shown, before=bounded(old))
+
+
+def _lower_aic(before: Fitted, after: Fitted) -> Words:
+    added = len(after.parameters) - len(before.parameters)
+    drop = 2 * (after.log_likelihood - before.log_likelihood - added)
+    if len(before.frame.rows) != len(after.frame.rows) or not drop > _NOTABLE_AIC:
+        return ""
+    return say("the fit would be better (AIC lower by {drop})", drop=Number(drop, decimals=0))
 
 
 def _turns(before: Conclusions, after: Conclusions) -> Iterator[str]:
-    was, would_be = _significant(before), _significant(after)
-    turned = [column for column in was if would_be.get(column, was[column]) != was[column]]
+    was, then = _significant(before), _significant(after)
+    turned = [column for column in was if then.get(column, was[column]) != was[column]]
     for lost, words in ((True, "would no longer be"), (False, "would become")):
         if names := [before.fitted.frame.data[c].name for c in turned if was[c] == lost]:
             yield f"{listed(names, most=3)} {words} significant"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.models.advice.cause import CODES, CONFOUNDER, SHAPE, Cause
-from regdesk.analyses.models.advice.change import Change, consequences
+from regdesk.analyses.models.advice.change import Change, consequences, would_be
 from regdesk.analyses.models.advice.inquiry import Inquiry
 from regdesk.analyses.models.advice.leakage import is_computed_from
 from regdesk.analyses.models.conclusions import Conclusions
@@ -19,7 +19,7 @@ from regdesk.data.edits import replace_column
 from regdesk.data.findings.in_numbers import names_groups
 from regdesk.results.actions import RepairData
 from regdesk.results.conclusions import Advice, Remedy
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Words, joined, say
 from regdesk.stats.linear.search import groups
 from regdesk.stats.linear.search.shape import Shape
 
@@ -107,7 +107,8 @@ def with_confounder(inquiry: Inquiry) -> Inquiry:
             inquiry.cured_by(mended),
             caveat,
             CONFOUNDER,
-            reported=f"The effect of {variable.name} {did} once {column.name} was allowed for.",
+            grave=effect.reverses,
+            reported=f"The slope of {variable.name} {did} once {column.name} was allowed for.",
         )
         return inquiry.finding(cause, mended)
     return inquiry
@@ -116,19 +117,16 @@ def with_confounder(inquiry: Inquiry) -> Inquiry:
 def _slopes(
     before: Conclusions, after: Conclusions, variable: ModelVariable, added: Column
 ) -> Words:
-    def slope(conclusions: Conclusions) -> Number:
-        indices = conclusions.fitted.indices.items()
-        own = (i[0] for term, i in indices if term.term.columns == (variable.column.id,))
-        index = next(own, None)
-        value = np.nan if index is None else conclusions.effects.values[index]
-        return Number(float(value), Form.ESTIMATE)
+    def slopes(conclusions: Conclusions) -> Iterator[float]:
+        for term, indices in conclusions.fitted.indices.items():
+            if term.term.columns == (variable.column.id,):
+                yield float(conclusions.effects.values[indices[0]])
 
-    return say(
-        "With {added} in the model its *B* would be {after}, not {before}.",
-        added=added.name,
-        after=slope(after),
-        before=slope(before),
-    )
+    new, old = next(slopes(after), None), next(slopes(before), None)
+    if new is None or old is None:
+        return ""
+    would = would_be(new, old)
+    return say("With {added} in the model its *B* {would}.", added=added.name, would=would)
 
 
 def _unused_categories(inquiry: Inquiry) -> Iterator[tuple[Column, Floats]]:

@@ -39,6 +39,7 @@ def leaks(model: Model, checkpoint: Checkpoint) -> Iterator[Cause]:
             caveat=caveat,
             shows_in=LEAKAGE,
             foremost=True,
+            reported=f"{variable.own.name} seemed to be derived from {outcome} itself.",
         )
 
 

@@ -15,7 +15,7 @@ from regdesk.data.column import Kind
 from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
 from regdesk.results.wording import joined, say
-from regdesk.stats.linear.search.candidate import NOTABLE, OUTCOME
+from regdesk.stats.linear.search.candidate import OUTCOME
 from regdesk.stats.linear.search.shape import Shape, better_shapes, share_of_error
 from regdesk.stats.linear.search.strays import confirmed
 
@@ -33,14 +33,15 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
     if not shapes or not (after := changes[0].tried(model, inquiry.checkpoint)):
         return inquiry
     best, change = shapes[0], changes[0]
-    if inquiry.is_sample and not _gains_on_all_rows(model, after):
+    if inquiry.is_sample and not _gains_on_all_rows(inquiry, after):
         return inquiry
     if not change.logged and not _adds_clearly(inquiry, best, change, after):
         return inquiry
     cured = inquiry.cured_by(best)
-    bends = best.logged != (OUTCOME,) or bool(best.added) or len(shapes) > 1 or SHAPE in cured
+    only_evens = OUTCOME in best.logged and not best.added and bool(cured & {SPREAD, NORMALITY})
+    bends = not only_evens or len(shapes) > 1 or SHAPE in inquiry.failing
     caveat, reported = _trouble(best, model, bends, cured)
-    cures = (words for key, words in _CURES.items() if key in cured)
+    cures = [words for key, words in _CURES.items() if key in cured][:1]
     effect = consequences(model.conclusions, after, *cures) or "the model would fit better"
     words = joined(
         caveat,
@@ -53,18 +54,19 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         words,
         tuple(each.action(model) for each in changes),
         tuple(advice for each in changes for advice in each.advice(model)),
-        cured | {SHAPE},
+        cured | {SHAPE} if bends else cured,
         caveat,
-        SHAPE if bends else next((key for key in _CURES if key in cured), NORMALITY),
+        SHAPE if bends else SPREAD if SPREAD in cured else NORMALITY,
         reported=reported,
     )
     return inquiry.finding(cause, best)
 
 
-def _gains_on_all_rows(model: Model, after: Conclusions) -> bool:
+def _gains_on_all_rows(inquiry: Inquiry, after: Conclusions) -> bool:
     """A family that gives no likelihood is taken at the sample's word."""
-    gain = after.fitted.log_likelihood - model.checked.log_likelihood
-    return not share_of_error(gain, model.checked.frame.design.n) < 0.8 * NOTABLE
+    before = inquiry.model.checked
+    gain = after.fitted.log_likelihood - before.log_likelihood
+    return not share_of_error(gain, before.frame.design.n) < 0.8 * inquiry.shape.model.notable
 
 
 def _adds_clearly(inquiry: Inquiry, shape: Shape, change: Change, after: Conclusions) -> bool:
@@ -115,16 +117,16 @@ def _trouble(shape: Shape, model: Model, bends: bool, cured: frozenset[str]) -> 
     subject, names = model.frame.outcome.name, [v.name for v in model.checked.variables]
     curved = [j for j in shape.logged if j != OUTCOME]
     curved += [term[0] for term in shape.added if len(set(term)) == 1]
-    if curved:
-        predictors = listed(names[j] for j in dict.fromkeys(curved))
-        subject = f"The relation of {subject} with {predictors}"
-        now, then = "is curved", "was curved"
-    elif shape.added:
-        first, second = sorted(shape.added[0], key=lambda j: shape.model.sources[j].is_category)
-        subject = f"The effect of {names[first]}"
+    products = [term for term in shape.added if len(set(term)) > 1]
+    if products and not curved:
+        first, second = sorted(products[0], key=lambda j: shape.model.sources[j].is_category)
+        subject = f"The relation of {subject} with {names[first]}"
         now, then = f"depends on {names[second]}", f"depended on {names[second]}"
     elif bends:
-        now, then = "changes by ratios more than by equal steps", "changed by ratios"
+        along = [names[j] for j in dict.fromkeys(curved)] or names
+        predictors = listed(along) if len(along) <= 3 else "its predictors"
+        subject = f"The relation of {subject} with {predictors}"
+        now, then = "is curved", "was curved"
     elif SPREAD in cured:
         now, then = "varies more where it is high", "varied more where it was high"
     else:

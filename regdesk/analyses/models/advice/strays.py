@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import full_name, in_sentence
 from regdesk.analyses.models.advice.cause import INFLUENCE, OUTLIERS, OVERLAP, Cause
-from regdesk.analyses.models.advice.change import Change, consequences
+from regdesk.analyses.models.advice.change import Change, consequences, would_be
 from regdesk.analyses.models.advice.inquiry import Inquiry, opened
 from regdesk.analyses.models.advice.overlap import overlap_of
 from regdesk.analyses.models.conclusions import Conclusions
@@ -17,13 +17,15 @@ from regdesk.data.cells import Rows
 from regdesk.data.phrases import listed, row_list
 from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.conclusions import Advice, Remedy
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Words, joined, say
 from regdesk.stats.linear.checks.unusual import STRAYS, largest
 from regdesk.stats.linear.search.shape import Shape, gain_of
 from regdesk.stats.linear.search.strays import HANDFUL, as_far_out, confirmed
 from regdesk.work import Checkpoint, unwatched
 
 _MOST_COMPARED = 2_000
+_GRAVE_SHIFT = 2.0
+"""In standard errors."""
 
 
 def stray_rows(model: Model, checkpoint: Checkpoint = unwatched) -> tuple[int, ...]:
@@ -82,7 +84,7 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
     one, who = len(rows) == 1, named_cases(frame, rows)
     it = "it" if one else "them"
     after = Change(without=rows).tried(model, inquiry.checkpoint)
-    shift = _largest_shift(model.conclusions, after) if after else ""
+    size, shift = _largest_shift(model.conclusions, after) if after else (0, "")
     effect = consequences(model.conclusions, after, shift) if after else ""
     in_brief = consequences(model.conclusions, after) if after else ""
     if after and overlap_of(model.checked).fails and not overlap_of(after.fitted).fails:
@@ -92,7 +94,7 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
     if steers:
         caveat = f"{who} {'changes' if one else 'change'} the result."
     else:
-        caveat = f"{lies}." if stand_out else f"Even in a mended model, {in_sentence(lies)}."
+        caveat = f"{lies}." if stand_out else f"{lies}, even once the model is mended."
     words = joined(
         caveat,
         say("Without {it}, {effect}.", it=it, effect=effect) if effect and stand_out else "",
@@ -106,6 +108,7 @@ def _cause(inquiry: Inquiry, places: Rows, cured: frozenset[str], stand_out: boo
         cured,
         caveat,
         INFLUENCE if steers else OUTLIERS,
+        grave=steers and size > _GRAVE_SHIFT,
         reported=_reported(who, it, steers, in_brief),
     )
 
@@ -132,8 +135,8 @@ def case_actions(frame: ModelFrame, rows: Sequence[int]) -> tuple[Action, ...]:
     return (compare, show) if len(rows) <= _MOST_COMPARED else (show,)
 
 
-def _largest_shift(before: Conclusions, after: Conclusions) -> Words:
-    """Of the coefficients that move by a standard error or more."""
+def _largest_shift(before: Conclusions, after: Conclusions) -> tuple[float, Words]:
+    """In standard errors and in words, if some coefficient moves by one or more."""
     labels = (parameter.full_label for parameter in after.fitted.parameters)
     lines = zip(after.effects.values, after.effects.errors, strict=True)
     without = dict(zip(labels, lines, strict=True))
@@ -143,11 +146,6 @@ def _largest_shift(before: Conclusions, after: Conclusions) -> Words:
         if parameter.predictor and abs(value - b) >= error > 0:
             shifts.append((abs(value - b) / error, parameter.predictor.name, b, value))
     if not shifts:
-        return ""
-    _, name, b, value = max(shifts)
-    return say(
-        "the *B* of {name} would be {after}, not {before}",
-        name=name,
-        after=Number(float(value), Form.ESTIMATE),
-        before=Number(float(b), Form.ESTIMATE),
-    )
+        return 0, ""
+    size, name, b, value = max(shifts)
+    return size, say("the *B* of {name} {would}", name=name, would=would_be(value, b))

@@ -14,7 +14,7 @@ from regdesk.analyses.regression.diagnostics.textbook import as_typed
 from regdesk.analyses.regression.diagnostics.verdict_statistics import statistic_behind
 from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.conclusions import Advice, Basis, Remedy
-from regdesk.results.wording import Form, Number, joined, say
+from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.linear.checks import textbook
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
 from regdesk.stats.linear.checks.residuals import SHAPES, Check
@@ -83,13 +83,14 @@ def _as_found(check: Check, found: Findings, exam: Examination) -> CheckResult:
     if not (finding.fails and finding.cases):
         return result
     rows = frame.rows[list(finding.cases)]
+    tails = (found[Check.VARIANCE], found[Check.NORMALITY])
+    if finding.pattern in (Pattern.FAR, Pattern.PULLS) and any(tail.fails for tail in tails):
+        # Whether far cases are strays, or only part of a tail or a funnel, the search will say.
+        result = replace(result, verdict=Verdict.LOOK, allowed_for=True)
     if len(rows) > STRAYS:
-        return replace(result, actions=(ShowRows("Show their rows", rows),), allowed_for=True)
+        return replace(result, actions=(ShowRows("Show their rows", rows),))
     advice = Advice(Remedy.CASES, rows=tuple(sorted(rows.tolist())))
-    # Whether far cases are strays or just a long tail is for the search to say.
-    searched = finding.pattern in (Pattern.FAR, Pattern.PULLS)
-    actions = case_actions(frame, advice.rows)
-    return replace(result, actions=actions, advice=advice, allowed_for=searched)
+    return replace(result, actions=case_actions(frame, advice.rows), advice=advice)
 
 
 def _zero_mean(exam: Examination, linearity: CheckResult) -> Iterator[CheckResult]:
@@ -110,7 +111,7 @@ def _zero_mean(exam: Examination, linearity: CheckResult) -> Iterator[CheckResul
     yield CheckResult("mean", label, verdict, meaning, evidence, linearity.badge, allowed_for=True)
 
 
-def _allowed_for(result: CheckResult, meaning: str) -> CheckResult:
+def _allowed_for(result: CheckResult, meaning: Words) -> CheckResult:
     return replace(result, verdict=Verdict.LOOK, meaning=meaning, allowed_for=True)
 
 
@@ -125,13 +126,15 @@ def _spread(result: CheckResult, exam: Examination) -> CheckResult:
     is_cause = grounds.needed.basis is Basis.ROBUST and grounds.needed.because and not is_weighted
     if not (result.fails or is_cause):
         return result
+    if not (result.fails or grounds.overruled):
+        return _allowed_for(result, say("Errors are robust, as {why}.", why=grounds.because))
     if grounds.basis in _ROBUST_TO_SPREAD:
         return _allowed_for(result, "The spread is unequal, and the standard errors allow for it.")
     if grounds.overruled:
         return _allowed_for(result, "The spread is unequal, which classical errors ignore.")
     if grounds.basis is Basis.SELECTED:
         return replace(result, verdict=Verdict.LOOK)
-    harm = "That affects predictions for single cases more than the standard errors."
+    harm = "Intervals for single cases will be off, and the usual errors may be."
     result = replace(result, meaning=joined(result.meaning, harm))
     return _offering(result, SetOptions("Use robust errors", {"robust": True}), Remedy.ROBUST)
 
@@ -157,7 +160,8 @@ def _independence(result: CheckResult, exam: Examination) -> CheckResult:
     needed = grounds.needed
     if needed.basis not in (Basis.CLUSTERED, Basis.SERIAL):
         if exam.found[Check.INDEPENDENCE].pattern is not Pattern.RUNS:
-            return replace(result, verdict=Verdict.LOOK) if result.fails else result
+            # A zigzag makes the usual tests too cautious, if anything.
+            return _allowed_for(result, result.meaning) if result.fails else result
         meaning = (
             "Neighbouring rows have similar residuals, but the way the rows are sorted could "
             "explain that. If they belong to groups, name those under “Cases are grouped by”."

@@ -35,6 +35,8 @@ _FAMILIES = {
     OutcomeKind.COUNT: ("counts", "Count regression"),
     OutcomeKind.RATING: ("ordinal", "Ordinal regression"),
 }
+_CLEAR_GAIN = 3.0
+"""In log likelihood."""
 _OF_ERRORS = frozenset(c.key for c in (Check.VARIANCE, Check.NORMALITY, Check.OUTLIERS))
 
 
@@ -58,7 +60,8 @@ def _in_the_residuals(exam: Examination, checkpoint: Checkpoint) -> tuple[Cause,
     if not (inquiry := _opened(exam, checkpoint)):
         return ()
     start, inquiry = inquiry.shape, with_confounder(with_codes(inquiry))
-    if kind := _kind_of_outcome(inquiry):
+    kind = _kind_of_outcome(inquiry)
+    if kind and (kind is not OutcomeKind.COUNT or _counts_fit_better(inquiry)):
         return (*inquiry.causes, _other_family(exam, kind))
     if exam.found[Check.INFLUENCE].pattern is Pattern.FIXES_SLOPE:
         return inquiry.causes
@@ -94,6 +97,22 @@ def _kind_of_outcome(inquiry: Inquiry) -> OutcomeKind | None:
     has_strays = 0 < len(inquiry.shape.strays) <= HANDFUL
     misfits = inquiry.failing - inquiry.cured_in(inquiry.clean) if has_strays else inquiry.failing
     return outcome_kind(inquiry.shape.model.outcome, bool(misfits & {*_OF_ERRORS, SHAPE}))
+
+
+def _counts_fit_better(inquiry: Inquiry) -> bool:
+    """Among more cases than a sample holds, the outcome's own shape leaves no doubt."""
+    from regdesk.analyses.counts.family import LogLinear  # Seldom needed, and slow to load.
+
+    fitted = inquiry.model.checked
+    if fitted.frame.weights or not fitted.frame.spec.intercept:
+        return False
+    if inquiry.is_sample or inquiry.is_regrouped:
+        return True
+    try:
+        counts = LogLinear().fit(fitted.frame_without(()), inquiry.checkpoint)
+    except Refusal:
+        return False
+    return counts.log_likelihood > fitted.log_likelihood + _CLEAR_GAIN
 
 
 def _other_family(exam: Examination, kind: OutcomeKind) -> Cause:

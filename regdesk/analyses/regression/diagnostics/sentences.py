@@ -25,7 +25,7 @@ class Names:
     def cases(self, places: tuple[int, ...], count: float = 0) -> str:
         """Up to three by name, and more by their number."""
         count = max(count, len(places))
-        names = (in_sentence(self.case(place)) for place in places)
+        names = (in_sentence(self.case(place)) for place in sorted(places))
         return listed(names) if count <= 3 else f"{count:,.0f} cases"
 
 
@@ -74,7 +74,7 @@ _TROUBLE = {
     Pattern.ZIGZAG: "The residuals zigzag from row to row, so the cases may not be independent "
     "and p-values may be off.",
     Pattern.FAR: "{cases} {lies} much further from the predicted {outcome} than chance would "
-    "allow: check for a typing mistake or a special circumstance.",
+    "allow.",
     Pattern.PULLS: "{cases} {changes} the results far more than the other cases do.",
     Pattern.FIXES_SLOPE: "{cases} alone {decides} a slope: no other case can confirm it, and "
     "the model fits there whatever the outcome.",

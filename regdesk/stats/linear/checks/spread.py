@@ -1,6 +1,6 @@
 """Do the residuals spread equally widely along each predictor and the predicted values?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,9 +93,7 @@ def variance_ratio(
     return float(variances.max() / least) if least > 1e-12 * variances.max() else np.inf, sizes
 
 
-def _along_numbers(
-    subject: Subject, numbers: tuple[Scaled, ...], sizes: Floats
-) -> Iterator[_Trend]:
+def _along_numbers(subject: Subject, numbers: Iterable[Scaled], sizes: Floats) -> Iterator[_Trend]:
     """The sizes of the residuals against each number (a funnel) and its square (a bow tie)."""
     counts, plain = subject.counts, bool((subject.counts == 1).all())
     for number in numbers:

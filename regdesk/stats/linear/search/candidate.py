@@ -19,8 +19,7 @@ OUTCOME = -1
 """Stands for the outcome among the numbers of sources."""
 ALIASED = 1e-7
 """What is left of a column of length 1, once the others are taken out, if it adds nothing."""
-NOTABLE = 0.025
-"""The share of the error that a change must remove."""
+_NOTABLE = 0.025
 _FEW_VALUES = 12
 
 
@@ -43,6 +42,11 @@ class Candidate:
     @property
     def df(self) -> int:
         return self.n - int(self.basis.shape[1])
+
+    @property
+    def notable(self) -> float:
+        """The share of the error that a change must remove. Most of a yes or no is always error."""
+        return _NOTABLE / 5 if self.is_working else _NOTABLE
 
     @cached_property
     def roots(self) -> Floats:
@@ -157,7 +161,7 @@ def logarithm(values: Floats) -> Floats:
 def p_of_gain(model: Candidate, fuller: Candidate) -> float:
     """1 where the gain is too small to matter."""
     count, gain = model.df - fuller.df, model.residual_ss - fuller.residual_ss
-    if count < 1 or fuller.df < 2 or gain < NOTABLE * model.residual_ss:
+    if count < 1 or fuller.df < 2 or gain < model.notable * model.residual_ss:
         return 1.0
     return float(f_upper(gain / count / (fuller.residual_ss / fuller.df), count, fuller.df))
 

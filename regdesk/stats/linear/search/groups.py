@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_two_sided
 from regdesk.stats.linear.checks.subject import Source
-from regdesk.stats.linear.search.candidate import NOTABLE, Candidate, p_of_gain
+from regdesk.stats.linear.search.candidate import Candidate, p_of_gain
 from regdesk.stats.linear.search.shape import LEVEL
 
 MOST_GROUPS = 12
@@ -49,7 +49,7 @@ def codes_as_amounts(model: Candidate) -> Iterator[int]:
         values = model.values_of(j)
         codes = np.unique(values, return_inverse=True)[1]
         sums, sizes = np.bincount(codes, model.residuals), np.bincount(codes)
-        if (sums**2 / sizes).sum() < NOTABLE * model.residual_ss:
+        if (sums**2 / sizes).sum() < model.notable * model.residual_ss:
             continue
         grouped = as_categories(model, j)
         # Three means always lie on a parabola.

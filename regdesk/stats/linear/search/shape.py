@@ -14,7 +14,6 @@ import numpy as np
 
 from regdesk.stats.design import Floats
 from regdesk.stats.linear.search.candidate import (
-    NOTABLE,
     OUTCOME,
     Candidate,
     Places,
@@ -39,6 +38,8 @@ _MOST_CURVED, _MOST_CROSSED = 30, 8
 """Of many predictors, only the strongest are tried."""
 _NOTABLE_INFLATION = 1.5
 """Less than this is mostly the noise of its own estimate."""
+_PLAIN_GAIN = 7.0
+"""In log likelihood: a p of about .0002."""
 _CASES_PER_COLUMN = 4
 _VALUES_FOR_A_CUBE = 6
 
@@ -88,7 +89,8 @@ class _Step:
     """How many steps of its kind are tried."""
     logged: tuple[int, ...] = ()
     terms: tuple[Product, ...] = ()
-    least_share: float = NOTABLE
+    least_share: float = 0.0
+    """Of the error, if it must remove more than any change must."""
 
     def columns(self, model: Candidate) -> Floats:
         logs = [(logarithm(model.values_of(j)) * model.roots)[:, None] for j in self.logged]
@@ -112,13 +114,21 @@ def better_shapes(
     if OUTCOME in loggable and (singles or (misfits and is_wide)):
         logged = _improved(start.logging((OUTCOME,)), start, loggable, checkpoint)
         best = _better_scale(start, plain, logged)
-    if best is start:
+    if best is start or _made_by_strays(start, best):
         return []
     nearly = 0.7 * gain_of(start, best)
     # A power says what the log of its predictor says, only less simply.
     covered = {*best.added, *((j, j) for j in best.logged)}
     others = (s for s in singles.values() if len(s.added) == 1 and s.added[0] not in covered)
     return [best, *islice((shape for shape in others if gain_of(start, shape) > nearly), 1)]
+
+
+def _made_by_strays(start: Shape, best: Shape) -> bool:
+    """Whether far cases are the story, and the change is slight or mainly serves to reach them."""
+    gain = gain_of(start, best)
+    reaches = len(best.strays) < len(start.strays) and not best.logged
+    dominate = len(start.strays) > 0 and start.suspects.surprise > 3 * gain
+    return dominate and (reaches or gain < _PLAIN_GAIN)
 
 
 def _better_scale(start: Shape, plain: Shape, logged: Shape) -> Shape:
@@ -175,7 +185,7 @@ def _steps(shape: Shape, loggable: frozenset[int]) -> Iterator[_Step]:
         if not model.has(square):
             yield _Step(len(curved), terms=(square,))
         if not model.has(cube) and len(np.unique(model.values_of(j))) >= _VALUES_FOR_A_CUBE:
-            least = _WORTH_A_CUBE if shape.changed else NOTABLE
+            least = _WORTH_A_CUBE if shape.changed else 0.0
             if model.has(square):
                 yield _Step(len(curved), terms=(cube,), least_share=least)
             elif not shape.changed:
@@ -218,7 +228,8 @@ def _promise(model: Candidate, step: _Step) -> tuple[float, float]:
     columns_then = model.n - model.df - 1 + count * bool(step.terms)
     if not count or model.df - count < 2 or model.n < _CASES_PER_COLUMN * columns_then:
         return -1, 1
-    margin = _evidence(float(pulls @ pulls) / model.residual_ss, count, model.df - count, step)
+    share = float(pulls @ pulls) / model.residual_ss
+    margin = _evidence(share, count, model.df - count, step) if share >= model.notable else -1
     if margin <= 0:
         return margin, 1
     left, own = model.residuals - basis @ pulls, np.square(basis).sum(axis=1)
@@ -249,6 +260,8 @@ def _margin(before: Shape, after: Shape, step: _Step, inflation: float = 1.0) ->
     """Above 0 if the gain in likelihood is beyond chance and large enough to matter."""
     strays = np.union1d(before.strays, after.strays)
     share = share_of_error(gain_of(before, after), after.model.n - len(strays))
+    if share < after.model.notable:
+        return -1
     count, df = max(1, before.model.df - after.model.df), after.model.df - len(strays)
     # A series that drifts seems to bend, since its neighbours are not separate evidence.
     r = min(after.model.without(strays).drift, 0.6) if after.model.is_series else 0

@@ -83,7 +83,11 @@ def off_any_curve(model: Candidate, places: Places) -> Places:
     curved = replace(model, sources=sources).adding([(new, new), (new, new, new)])
     if not p_of_gain(model.without(places), curved.without(places)) < ALONE:
         return places
-    return places[np.isin(places, set_apart(curved, likeliest_strays(curved)))]
+    # A curve that is carried far beyond the other cases could be made to meet anything.
+    rest = np.delete(predicted, places)
+    remote = np.abs(predicted[places] - (rest.min() + rest.max()) / 2) > np.ptp(rest)
+    still = set_apart(curved, likeliest_strays(curved))
+    return np.compress(remote | np.isin(places, still), places)
 
 
 def confirmed(model: Candidate, places: Places) -> Places:

@@ -8,9 +8,12 @@ from regdesk.analyses.models.model import analyse
 from regdesk.analyses.option import Method
 from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.run import Run
+from regdesk.bundled import resource
 from regdesk.data.edits import add_computed
+from regdesk.files.reading import read_file
 from regdesk.results.actions import ChangeAnalysis
 from tests.analyses.regression.models import STUDY, Output, regression, run, study
+from tests.analyses.shown import Shown
 from tests.tables import dataset
 
 
@@ -140,3 +143,15 @@ def test_an_outcome_of_another_kind_is_offered_its_own_family(rng, name, outcome
     output = run(dataset(y=outcome(rng, x) * 1.0, x=x), "y", ["x"])
     action = output["family"].actions[0]
     assert (advice(output)[0], type(action), action.name) == (("family", "y"), ChangeAnalysis, name)
+
+
+def test_the_worked_example_of_masking_is_told_of_its_four_cases_and_of_no_curve():
+    data = read_file(resource("samples", "trap-masked.csv")).data
+    assert advice(run(data, "Score", ["Study hours"])) == [("cases", 57, 58, 59, 60), ("robust",)]
+
+
+def test_codes_are_asked_about_in_one_notice_though_import_suspects_them_too(rng):
+    data = dataset(y=rng.normal(size=60), Region=np.arange(60) % 3 + 1)
+    shown = Shown(regression(data, "y", ["Region"]), data)
+    assert [block.key for block in shown.blocks].count("finding kind:1") == 1
+    assert "As categories" in shown.says("finding kind:1")
