@@ -16,7 +16,7 @@ from regdesk.data.phrases import listed
 from regdesk.results.conclusions import Basis
 from regdesk.results.wording import joined, say
 from regdesk.stats.linear.search.candidate import OUTCOME
-from regdesk.stats.linear.search.shape import Shape, better_shapes, share_of_error
+from regdesk.stats.linear.search.shape import Shape, better_shapes, is_severe, share_of_error
 from regdesk.stats.linear.search.strays import confirmed
 
 _CLEAR = 0.012
@@ -57,6 +57,7 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         cured | {SHAPE} if bends else cured,
         caveat,
         SHAPE if bends else SPREAD if SPREAD in cured else NORMALITY,
+        grave=is_severe(start, best),
         reported=reported,
     )
     return inquiry.finding(cause, best)

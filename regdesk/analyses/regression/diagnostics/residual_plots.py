@@ -119,5 +119,5 @@ def _chosen_residuals(exhibit: Exhibit) -> tuple[str, Floats, tuple[Rule, ...]]:
                 limits(options.deleted_cutoff),
                 limits(options.outlier_cutoff, Tone.ALERT),
             )
-            return "Studentized deleted residual", deleted, (*mild, *severe)
+            return "Stud. deleted residual", deleted, (*mild, *severe)
     return "Studentized residual", studentized(exhibit), limits(cutoff)

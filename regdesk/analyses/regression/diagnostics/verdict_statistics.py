@@ -39,6 +39,8 @@ def statistic_behind(check: Check, finding: Diagnostic) -> Words:
         percent=Number(100 * size, Form.PERCENT),
         each=Number(size, Form.COUNT) if size >= 10 else Number(size, decimals=1),
     )
+    if finding.blamed:
+        figure = joined("With all cases:", figure)
     if isnan(finding.p) or check is Check.INFLUENCE:
         return figure
     return joined(figure, p_words(finding.p), between=", ")

@@ -13,6 +13,7 @@ from math import expm1, log
 import numpy as np
 
 from regdesk.stats.design import Floats
+from regdesk.stats.linear.checks.linearity import SEVERE
 from regdesk.stats.linear.search.candidate import (
     OUTCOME,
     Candidate,
@@ -121,6 +122,11 @@ def better_shapes(
     covered = {*best.added, *((j, j) for j in best.logged)}
     others = (s for s in singles.values() if len(s.added) == 1 and s.added[0] not in covered)
     return [best, *islice((shape for shape in others if gain_of(start, shape) > nearly), 1)]
+
+
+def is_severe(start: Shape, best: Shape) -> bool:
+    gain = gain_of(start, best)
+    return gain > _PLAIN_GAIN and share_of_error(gain, start.model.n) > SEVERE
 
 
 def _made_by_strays(start: Shape, best: Shape) -> bool:
