@@ -29,14 +29,21 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         return inquiry
     misfits = bool(inquiry.failing) or len(start.strays) > 0
     shapes = better_shapes(start, _loggable(inquiry), misfits, inquiry.checkpoint)
-    changes = [_change_to(shape, model) for shape in shapes]
-    if not shapes or not (after := changes[0].tried(model, inquiry.checkpoint)):
+    if not shapes:
         return inquiry
-    best, change = shapes[0], changes[0]
-    if inquiry.is_sample and not _gains_on_all_rows(inquiry, after):
+    best, change = shapes[0], _change_to(shapes[0], model)
+    after = change.tried(model, inquiry.checkpoint)
+    if not after or (inquiry.is_sample and not _gains_on_all_rows(inquiry, after)):
         return inquiry
     if not change.logged and not _adds_clearly(inquiry, best, change, after):
         return inquiry
+    return inquiry.finding(_cause(inquiry, shapes, after), best)
+
+
+def _cause(inquiry: Inquiry, shapes: list[Shape], after: Conclusions) -> Cause:
+    """`after` is the model with the first of the `shapes`, which is the best."""
+    model, best = inquiry.model, shapes[0]
+    changes = [_change_to(shape, model) for shape in shapes]
     cured = inquiry.cured_by(best)
     only_evens = OUTCOME in best.logged and not best.added and bool(cured & {SPREAD, NORMALITY})
     bends = not only_evens or len(shapes) > 1 or SHAPE in inquiry.failing
@@ -45,11 +52,11 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
     effect = consequences(model.conclusions, after, *cures) or "the model would fit better"
     words = joined(
         caveat,
-        say("If you {fix}, {effect}.", fix=change.instruction(model), effect=effect),
+        say("If you {fix}, {effect}.", fix=changes[0].instruction(model), effect=effect),
         "Some curve would remain." if SHAPE in inquiry.failing - cured else "",
         *(f"It does about as well to {other.instruction(model)}." for other in changes[1:]),
     )
-    cause = Cause(
+    return Cause(
         "shape",
         words,
         tuple(each.action(model) for each in changes),
@@ -57,10 +64,9 @@ def with_shape(inquiry: Inquiry) -> Inquiry:
         cured | {SHAPE} if bends else cured,
         caveat,
         SHAPE if bends else SPREAD if SPREAD in cured else NORMALITY,
-        grave=is_severe(start, best),
+        grave=is_severe(inquiry.shape, best),
         reported=reported,
     )
-    return inquiry.finding(cause, best)
 
 
 def _gains_on_all_rows(inquiry: Inquiry, after: Conclusions) -> bool:

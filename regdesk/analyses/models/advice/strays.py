@@ -52,7 +52,7 @@ def with_strays(inquiry: Inquiry, start: Shape, accused: Sequence[int]) -> Inqui
     elif not (len(found) or inquiry.causes) and 0 < len(accused) <= HANDFUL:
         alone = np.flatnonzero(suspected)
         found = alone if inquiry.cured_in(shape.model.without(alone)) >= inquiry.failing else found
-    if not len(places := _among_all(inquiry, found, accused)):
+    if not len(places := _among_all(inquiry, found)):
         return inquiry
     cured = inquiry.cured_in(shape.model.without(found)) | {OUTLIERS, INFLUENCE}
     were_there = bool(np.isin(found, start.strays).all())
@@ -62,16 +62,16 @@ def with_strays(inquiry: Inquiry, start: Shape, accused: Sequence[int]) -> Inqui
     return replace(inquiry, failing=inquiry.failing - cured, causes=causes)
 
 
-def _among_all(inquiry: Inquiry, found: Rows, accused: Sequence[int] | None = None) -> Rows:
+def _among_all(inquiry: Inquiry, found: Rows) -> Rows:
     """From places in the sample to places among all the cases, the most extreme first.
 
-    A few cases weigh more in a sample than in the whole, and a large group is only partly in it.
+    The tip of a long tail stands alone in a sample, and a large group is only partly in it.
     """
     places = np.array(list(dict.fromkeys(inquiry.places[found].tolist())), dtype=np.intp)
     if not inquiry.is_sample or not len(places):
         return places
-    if len(places) <= STRAYS or inquiry.causes:
-        return places if accused is None else places[np.isin(places, accused)]
+    if inquiry.causes:
+        return places[:0]  # They are judged on all the rows once the model is mended.
     fitted = inquiry.model.checked
     clean = np.delete(inquiry.places, found)
     return as_far_out(fitted.frame.design, fitted.columns, clean, places)

@@ -8,6 +8,7 @@ in any way that ignores the outcome: here equally, and again by leverage, where 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import log
 
 import numpy as np
@@ -99,7 +100,10 @@ def confirmed(model: Candidate, places: Places) -> Places:
 
 
 def as_far_out(design: Design, columns: Sequence[int], clean: Places, strays: Places) -> Places:
-    """All the cases that are as far from the fit to the `clean` ones as the nearest stray is."""
+    """All the cases that lie with the strays, away from the fit to the `clean` ones.
+
+    There are none unless few cases lie between the two groups.
+    """
     roots = np.ones(len(design.outcome)) if design.weights is None else np.sqrt(design.weights)
     used = [design.columns[j] for j in columns] + [np.ones(len(roots))] * design.intercept
     rows = np.column_stack([column[clean] for column in used]) * roots[clean, None]
@@ -108,7 +112,13 @@ def as_far_out(design: Design, columns: Sequence[int], clean: Places, strays: Pl
     for column, slope in zip(used, slopes, strict=True):
         residuals -= slope * column
     sizes = np.abs(residuals) * roots
-    return largest(sizes, len(sizes), (sizes[strays].min() + sizes[clean].max()) / 2)
+    steps = np.sort(np.r_[sizes[clean].max(), sizes[strays]])
+    for low, high in pairwise(steps):
+        if low == steps[0] or high >= GAP * low:
+            beyond = largest(sizes, len(sizes), border := (low + high) / 2)
+            if np.count_nonzero(sizes > 0.8 * border) < 1.1 * len(beyond):
+                return beyond
+    return Strays().places
 
 
 def _most(model: Candidate) -> int:

@@ -155,3 +155,11 @@ def test_codes_are_asked_about_in_one_notice_though_import_suspects_them_too(rng
     shown = Shown(regression(data, "y", ["Region"]), data)
     assert [block.key for block in shown.blocks].count("finding kind:1") == 1
     assert "As categories" in shown.says("finding kind:1")
+
+
+def test_among_very_many_rows_a_typing_mistake_is_a_stray_and_a_long_tail_holds_none(rng):
+    x = rng.normal(size=300_000)
+    y = x + rng.lognormal(size=300_000) - 5
+    assert "strays" not in run(dataset(y=y, x=x), "y", ["x"])
+    y[77] = 5_000
+    assert ("cases", 78) in advice(run(dataset(y=y, x=x), "y", ["x"]))
