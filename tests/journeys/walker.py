@@ -74,7 +74,8 @@ class Walker:
                 fresh = section_of(item, results.data)
                 style = Style(readings=self.window.preferences["readings"])
                 assert report_text(Report((shown,)), style) == report_text(Report((fresh,)), style)
-                assert self.user.desk.page.sections[item.id].veil.isHidden()
+                # One that is out of view is drawn only when the page comes to it.
+                assert self.user.desk.page.sections[item.id].veil.visibleRegion().isEmpty()
 
     def answer(self):
         if menu := QApplication.activePopupWidget():
