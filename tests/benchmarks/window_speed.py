@@ -187,9 +187,9 @@ def cancelling(user, folder):
     user.settle()
     jobs, offered = user.window.worker.jobs, user.desk.findChild(Offers)
 
-    def cancel(name, after):
-        user.qtbot.wait(after)
-        started, share = time.perf_counter(), max((job.share for job in jobs), default=1)
+    def cancel(name, share):
+        user.qtbot.waitUntil(lambda: jobs[0].share >= share)
+        started = time.perf_counter()
         user.window.worker.cancel_all()
         user.qtbot.waitUntil(lambda: not jobs)
         print(f"{f'Cancel {name} at {share:.0%}':44} {time.perf_counter() - started:6.2f} s")
@@ -198,13 +198,13 @@ def cancelling(user, folder):
     offers = [action for block in blocks for action in getattr(block, "actions", ())]
     saving = [action for action in offers if isinstance(action, SaveColumns)][-1]
     extending = next(action for action in offers if isinstance(action, ExtendFile))
-    for after in (100, 400, 1000):
+    for share in (0.05, 0.4, 0.8):
         offered.perform(user.session.current, saving)
-        cancel("saving columns", after)
-    for number, after in enumerate((500, 2000, 4000, 8000)):
+        cancel("saving columns", share)
+    for number, share in enumerate((0.1, 0.29, 0.35, 0.49, 0.7)):
         with user.answering(file, folder / f"predicted {number}.csv"):
             offered.perform(user.session.current, extending)
-            cancel("predicting a file", after)
+            cancel("predicting a file", share)
 
 
 def memory(user, _folder):
