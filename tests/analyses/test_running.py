@@ -39,23 +39,25 @@ def with_everything(kind):
     return kind(**chosen)
 
 
-def likert(rows, seed=1):
+def likert(kind, rows, seed=1):
     answers = np.random.default_rng(seed).integers(1, 6, (4, rows))
+    if kind.name == "logistic":
+        answers[0] %= 2
     return dataset(dict(zip("abcd", answers, strict=True)))
 
 
 def test_it_asks_for_its_variables(kind):
-    assert refusal_in(run_analysis(kind(), likert(30))).startswith("Put ")
+    assert refusal_in(run_analysis(kind(), likert(kind, 30))).startswith("Put ")
 
 
 def test_it_says_when_a_variable_is_gone(kind):
-    data = likert(30)
+    data = likert(kind, 30)
     blocks = run_analysis(with_everything(kind), replace(data, columns=data.columns[1:]))
     assert "no longer in the data" in refusal_in(blocks)
 
 
 def test_its_keys_are_unique(kind):
-    blocks = run_analysis(with_everything(kind), likert(60))
+    blocks = run_analysis(with_everything(kind), likert(kind, 60))
     keys, figure_keys = [b.key for b in blocks], [f.key for f in figures_in(blocks)]
     assert len(keys) == len(set(keys)) > 0
     assert len(figure_keys) == len(set(figure_keys))
@@ -63,7 +65,7 @@ def test_its_keys_are_unique(kind):
 
 
 def test_every_table_says_which_cases_were_set_aside(kind):
-    data = set_filter(exclude_rows(likert(60), [4], "typing error"), "[#2] > 1")
+    data = set_filter(exclude_rows(likert(kind, 60), [4], "typing error"), "[#2] > 1")
     blocks = run_analysis(with_everything(kind), data)
     assert "row 5 (typing error)" in report_text(Report((Section("", blocks),)), Style())
     for table in (block for block in blocks if isinstance(block, Table)):
@@ -76,7 +78,7 @@ def test_excluding_cases_is_the_same_as_never_having_had_them(kind):
         tables = report_json(Report((Section("", run_analysis(with_everything(kind), data)),)))
         return [(t["title"], t["rows"]) for t in tables["tables"]]
 
-    data = likert(60)
+    data = likert(kind, 60)
     fewer = dataset({column.name: column.values[:50] for column in data.columns})
     assert numbers(exclude_rows(data, range(50, 60), "")) == numbers(fewer)
 
@@ -84,6 +86,6 @@ def test_excluding_cases_is_the_same_as_never_having_had_them(kind):
 @pytest.mark.parametrize("rows", range(7))
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tiny_table_gives_results_or_a_reason(kind, rows, seed):
-    blocks = run_analysis(with_everything(kind), likert(rows, seed))
+    blocks = run_analysis(with_everything(kind), likert(kind, rows, seed))
     assert refusal_in(blocks) or any(isinstance(block, Table) for block in blocks)
     assert all(figure.build().layers for figure in figures_in(blocks))

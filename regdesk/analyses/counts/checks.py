@@ -30,6 +30,7 @@ from regdesk.work import Checkpoint
 Exam = Examination[CountModel]
 
 _DISPERSION, _ZEROS = "overdispersion", "zeros"
+_NEVER = "Some cases may be unable to have the event at all"
 _MOST_BARS = 12
 _NOTABLE_ZEROS, _SEVERE_ZEROS = 0.02, 0.08
 """As shares of all the cases."""
@@ -101,18 +102,15 @@ def _zeros(exam: Exam, tally: Tally, figure: Figure) -> CheckResult:
         seen=Number(seen, Form.COUNT, 0),
         due=Number(due, Form.COUNT, 0),
     )
-    meaning = caveat = "There are about as many zeros as the model expects."
-    if verdict is not Verdict.OK:
-        caveat = f"There are {'more' if seen > due else 'fewer'} zeros than the model expects."
-        cause = (
-            "Some cases may never have one" if seen > due else "Zeros may not have been recorded"
-        )
-        meaning = (
-            f"{caveat} {cause}: the ratios still describe the mean count, but no more than that."
-        )
-    return CheckResult(
-        _ZEROS, "Zeros", verdict, meaning, evidence, "Spread", figure=figure, caveat=caveat
+    result = partial(CheckResult, _ZEROS, "Zeros", verdict, badge="Spread", figure=figure)
+    if verdict is Verdict.OK:
+        return result("There are about as many zeros as the model expects.", evidence)
+    way, why = ("more", _NEVER) if seen > due else ("fewer", "Zeros may have gone unrecorded")
+    meaning = (
+        f"There are {way} zeros than the model expects. {why}. The ratios still describe the mean "
+        "count."
     )
+    return result(meaning, evidence, caveat=f"There were {way} zeros than the model expected.")
 
 
 def causes(exam: Exam, found: OwnChecks, checkpoint: Checkpoint) -> list[Cause]:
@@ -133,8 +131,8 @@ def causes(exam: Exam, found: OwnChecks, checkpoint: Checkpoint) -> list[Cause]:
     )
     action = SetOptions("Use the negative binomial", {"distribution": NEGATIVE_BINOMIAL})
     explains = frozenset({_DISPERSION, _ZEROS, OUTLIERS, INFLUENCE})
-    caveat = "The counts varied more than a Poisson model allows."
-    return [Cause(_DISPERSION, words, (action,), (Advice(Remedy.FAMILY),), explains, caveat)]
+    cause = Cause(_DISPERSION, words, (action,), (Advice(Remedy.FAMILY),), explains)
+    return [replace(cause, reported="The counts varied more than a Poisson model allows.")]
 
 
 def _tally_table(fitted: CountModel, tally: Tally) -> Table:

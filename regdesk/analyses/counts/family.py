@@ -20,6 +20,7 @@ from regdesk.results.actions import ChangeAnalysis, ExcludeRows, Redirection, Se
 from regdesk.results.table import Value
 from regdesk.results.wording import Number
 from regdesk.stats.estimates import FTest
+from regdesk.stats.likelihood.cases import understates_errors
 from regdesk.stats.likelihood.counts import Count
 from regdesk.stats.likelihood.fit import (
     LikelihoodFit,
@@ -106,6 +107,8 @@ class CountModel(LikelihoodModel):
     def distrust(self, checkpoint: Checkpoint) -> str:
         if self.is_poisson and self.is_overdispersed:
             return "the counts vary more than a Poisson model allows"
+        if understates_errors(self.finite, checkpoint):
+            return "some counts vary more than the model allows, enough to move a standard error"
         return ""
 
 

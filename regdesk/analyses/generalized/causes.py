@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from regdesk.analyses.generalized.checks import case_actions, case_names
+from regdesk.analyses.generalized.checks import curved
 from regdesk.analyses.generalized.examination import Exam
 from regdesk.analyses.models.advice.cause import INFLUENCE, OUTLIERS, SHAPE, Cause
 from regdesk.analyses.models.advice.causes import general_causes
 from regdesk.analyses.models.advice.change import Change, consequences
+from regdesk.analyses.models.advice.strays import case_actions, named_cases
 from regdesk.analyses.models.variables import ModelVariable
 from regdesk.analyses.option import Term
 from regdesk.data.column import Kind
@@ -53,37 +54,46 @@ def _bend(exam: Exam, variable: ModelVariable, checkpoint: Checkpoint) -> Iterat
     }
     if helping := [change for change, gain in gains.items() if gain > _LEAST_GAIN]:
         best = max(helping, key=lambda change: gains[change] - handicaps[change])
-        caveat = f"The relation of {model.frame.outcome.name} with {variable.own.name} is curved."
+        caveat, reported = (curved(exam.fitted, variable, verb) for verb in ("is", "was"))
         effect = consequences(model.conclusions, tried[best]) or "the model would fit better"
         fix = say("If you {fix}, {effect}.", fix=best.instruction(model), effect=effect)
-        actions, advice = (best.action(model),), tuple(best.advice(model))
         yield Cause(
-            "shape", joined(caveat, fix), actions, advice, frozenset({SHAPE}), caveat, SHAPE
+            "shape",
+            joined(caveat, fix),
+            (best.action(model),),
+            tuple(best.advice(model)),
+            frozenset({SHAPE}),
+            caveat,
+            SHAPE,
+            reported=reported,
         )
 
 
 def _cases(exam: Exam, checkpoint: Checkpoint) -> Iterator[Cause]:
     """A finding, if a conclusion hangs on them, or if one both pulls hard and is strange."""
-    model = exam.model
+    model, frame = exam.model, exam.fitted.frame
     pulling = exam.pulling[exam.cook[exam.pulling] > SEVERE_PULL]
-    places = np.array([*dict.fromkeys([*pulling, *exam.outliers])][:_MOST_SET_ASIDE], dtype=np.intp)
-    rows = tuple(exam.fitted.frame.rows[places].tolist())
+    places = [*dict.fromkeys([*pulling, *exam.outliers])][:_MOST_SET_ASIDE]
+    rows = tuple(sorted(frame.rows[places].tolist()))
     if not rows or not (after := Change(without=rows).tried(model, checkpoint)):
         return
     effect = consequences(model.conclusions, after)
     if not (effect or np.intersect1d(pulling, exam.outliers).size):
         return
-    caveat = say(
-        "The results lean on {who}: without {them}, {effect}.",
-        who=case_names(exam, places),
-        them="it" if len(rows) == 1 else "them",
+    who, it = named_cases(frame, rows), "it" if len(rows) == 1 else "them"
+    caveat = f"{who} {'changes' if len(rows) == 1 else 'change'} the result."
+    without = say(
+        "Without {it}, {effect}.",
+        it=it,
         effect=effect or "the estimates would shift, but no conclusion would change",
     )
     yield Cause(
-        "cases",
-        joined(caveat, "Check for a slip in the data."),
-        case_actions(exam, places),
+        "strays",
+        joined(caveat, without, f"Check {it} for a mistake or a special circumstance."),
+        case_actions(frame, rows),
         (Advice(Remedy.CASES, rows=rows),),
         frozenset({INFLUENCE, OUTLIERS}),
         caveat,
+        INFLUENCE if len(pulling) else OUTLIERS,
+        reported=joined(f"{who} strongly influenced the fit.", without),
     )

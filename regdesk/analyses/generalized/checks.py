@@ -1,31 +1,30 @@
 """The checks that every likelihood model gets."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from math import nan
 
 import numpy as np
 
-from regdesk.analyses.common.case_names import full_name
 from regdesk.analyses.common.evidence import p_words
 from regdesk.analyses.generalized.examination import Exam
 from regdesk.analyses.generalized.fitted import CategoricalModel, LikelihoodModel
 from regdesk.analyses.generalized.plots import cook_figure, residuals_by
 from regdesk.analyses.models.advice.cause import INFLUENCE, OUTLIERS, SHAPE
+from regdesk.analyses.models.advice.strays import case_actions, named_cases
 from regdesk.analyses.models.checks import CheckResult
 from regdesk.analyses.models.variables import ModelVariable
 from regdesk.data.cells import Rows
 from regdesk.data.phrases import counted, listed
-from regdesk.results.actions import Action, SetOptions, ShowRows
 from regdesk.results.conclusions import Advice, Basis, Remedy
 from regdesk.results.wording import Form, Number, say
 from regdesk.stats.estimates import FTest
 from regdesk.stats.likelihood.score_tests import likeliest_bend
 from regdesk.stats.linear.checks.finding import Pattern, Verdict, corrected, judged
-from regdesk.stats.linear.checks.unusual import SEVERE_PULL
 from regdesk.work import Checkpoint
 
-UNUSUAL, ENOUGH = "Unusual cases", "Enough cases"
+UNUSUAL, ENOUGH = "Unusual cases", "Predictors"
 _NOTABLE_MISFIT, _SEVERE_MISFIT = 0.005, 0.02
 """Chi-square for each case, beyond what chance gives."""
 _FEW_EACH, _TOO_FEW_EACH = 10, 5
@@ -44,35 +43,28 @@ def misfit_verdict(exam: Exam, test: FTest, looks: int = 1) -> tuple[Verdict, fl
     return judged(p, size > _NOTABLE_MISFIT, size > _SEVERE_MISFIT, Pattern.BEND)[0], p
 
 
-@dataclass(frozen=True)
-class Bend:
-    result: CheckResult
-    variable: ModelVariable | None = None
-
-
-def linearity(exam: Exam, checkpoint: Checkpoint) -> Bend:
-    """Would the square of some number improve the fit?"""
+def linearity(exam: Exam, checkpoint: Checkpoint) -> tuple[CheckResult, ModelVariable | None]:
+    """Would the square of some amount improve the fit? With that amount, if so."""
     fitted = exam.fitted
-    scale = "log odds" if fitted.frame.spec.categorical else "log of the expected count"
     numbers = [v for v in fitted.variables if v.is_continuous][:_MOST_CURVED]
-
-    def result(verdict: Verdict, meaning: str, **more: object) -> CheckResult:
-        return CheckResult(SHAPE, "Linearity", verdict, meaning, badge="Shape", **more)  # type: ignore[arg-type]
-
+    result = partial(CheckResult, SHAPE, "Linearity", badge="Shape")
     if not numbers:
-        return Bend(result(Verdict.OK, "Only an amount can bend, and there is none."))
+        return result(Verdict.OK, "Only an amount can bend, and there is none."), None
     if fitted.separation:
-        return Bend(result(Verdict.NOT_CHECKED, "A bend cannot be judged under separation."))
+        return result(Verdict.NOT_CHECKED, "A bend cannot be judged under separation."), None
     place, test = likeliest_bend(fitted.fit, [v.values for v in numbers], checkpoint)
     verdict, p = misfit_verdict(exam, test, len(numbers)) if test.df1 else (Verdict.OK, nan)
     variable = numbers[place]
-    evidence = say("{name}²: {p}", name=variable.name, p=p_words(p)) if test.df1 else ""
+    evidence = say("Adding {name}²: {p}", name=variable.name, p=p_words(p)) if test.df1 else ""
     figure = residuals_by(exam, variable)
     if verdict is Verdict.OK:
-        meaning = f"No bend that matters: the {scale} can be taken as a straight line."
-        return Bend(result(verdict, meaning, evidence=evidence, figure=figure))
-    curved = f"The relation of {fitted.frame.outcome.name} with {variable.own.name} is curved."
-    return Bend(result(verdict, curved, evidence=evidence, figure=figure, caveat=curved), variable)
+        return result(verdict, "No bend that matters was missed.", evidence, figure=figure), None
+    meaning, caveat = (curved(fitted, variable, verb) for verb in ("is", "was"))
+    return result(verdict, meaning, evidence, figure=figure, caveat=caveat), variable
+
+
+def curved(fitted: LikelihoodModel, variable: ModelVariable, verb: str) -> str:
+    return f"The relation of {fitted.frame.outcome.name} with {variable.own.name} {verb} curved."
 
 
 def independence(exam: Exam) -> CheckResult:
@@ -91,36 +83,36 @@ def independence(exam: Exam) -> CheckResult:
 
 
 def outliers(exam: Exam) -> CheckResult:
-    least = Number(float(exam.surprise.min()), Form.P, relation=True)
-    evidence = say("Least likely outcome: chance {least}", least=least)
-    if not len(exam.outliers):
-        meaning = "No outcome is stranger than chance would give among so many cases."
-        return CheckResult(OUTLIERS, "Outliers", Verdict.OK, meaning, evidence, UNUSUAL)
-    said = f"The model finds the outcome of {case_names(exam, exam.outliers)} all but impossible."
-    actions = case_actions(exam, exam.outliers)
-    return CheckResult(OUTLIERS, "Outliers", Verdict.LOOK, said, evidence, UNUSUAL, actions)
+    frame, least = exam.fitted.frame, Number(float(exam.surprise.min()), Form.P, relation=True)
+    result = CheckResult(
+        OUTLIERS,
+        "Outliers",
+        Verdict.OK,
+        "No outcome is stranger than chance would give among so many cases.",
+        say("Least likely outcome: chance {least}", least=least),
+        UNUSUAL,
+    )
+    if not (rows := frame.rows[exam.outliers].tolist()):
+        return result
+    meaning = f"{named_cases(frame, rows)}: the model finds the outcome all but impossible."
+    return replace(result, verdict=Verdict.LOOK, meaning=meaning, actions=case_actions(frame, rows))
 
 
 def influence(exam: Exam) -> CheckResult:
-    most = float(np.nanmax(exam.cook, initial=0))
-    evidence = say("Largest Cook's distance {most}", most=Number(most))
-    verdict, meaning, actions = Verdict.OK, "No single case moves the results much.", ()
-    if len(exam.pulling):
-        verdict = Verdict.PROBLEM if most > 2 * SEVERE_PULL else Verdict.LOOK
-        meaning = f"The results lean on {case_names(exam, exam.pulling)}."
-        actions = case_actions(exam, exam.pulling)  # type: ignore[assignment]
-    figure = cook_figure(exam)
-    return CheckResult(INFLUENCE, "Influence", verdict, meaning, evidence, UNUSUAL, actions, figure)
-
-
-def case_names(exam: Exam, places: Rows) -> str:
-    frame = exam.fitted.frame
-    return listed((full_name(frame.case_name, int(row)) for row in frame.rows[places]), most=3)
-
-
-def case_actions(exam: Exam, places: Rows) -> tuple[Action, ...]:
-    rows = tuple(exam.fitted.frame.rows[places].tolist())
-    return SetOptions("Compare with and without", {"without": rows}), ShowRows("Show", rows)
+    frame, most = exam.fitted.frame, float(np.nanmax(exam.influence.cook, initial=0))
+    result = CheckResult(
+        INFLUENCE,
+        "Influence",
+        Verdict.OK,
+        "No single case moves the results much, beside the errors that they rest on.",
+        say("Largest Cook's distance {most}", most=Number(most)),
+        UNUSUAL,
+        figure=cook_figure(exam),
+    )
+    if not (rows := frame.rows[exam.pulling].tolist()):
+        return result
+    meaning = f"{named_cases(frame, rows)} {'moves' if len(rows) == 1 else 'move'} the estimates."
+    return replace(result, verdict=Verdict.LOOK, meaning=meaning, actions=case_actions(frame, rows))
 
 
 def enough_cases(fitted: LikelihoodModel, informative: float, who: str) -> CheckResult:
@@ -137,7 +129,7 @@ def enough_cases(fitted: LikelihoodModel, informative: float, who: str) -> Check
         )
         meaning += " and imprecise. Use fewer predictors, or merge rare categories."
     evidence = say("{each} for each slope", each=Number(each, decimals=1))
-    caveat = f"With only {has}, the estimates are imprecise." * (verdict is Verdict.PROBLEM)
+    caveat = f"With only {has}, the estimates were imprecise." * (verdict is Verdict.PROBLEM)
     advice = Advice(Remedy.FEW_CASES)
     label = "Events per predictor"
     return CheckResult(

@@ -142,9 +142,9 @@ def _with_tables(own: FamilyResults, checked: _Checked) -> FamilyResults:
 def _check(parts: Parts[Any], model: Model, checkpoint: Checkpoint) -> _Checked:
     exam = examine(model, by_likelihood(model.checked), stage(checkpoint, 0, 0.4))
     own = parts.checks(exam, stage(checkpoint, 0.4, 0.7))
-    bend = checks.linearity(exam, stage(checkpoint, 0.7, 1))
+    shape, bent = checks.linearity(exam, stage(checkpoint, 0.7, 1))
     results = (
-        bend.result,
+        shape,
         *own.results,
         checks.empty_cells(exam.fitted),
         checks.independence(exam),
@@ -152,7 +152,7 @@ def _check(parts: Parts[Any], model: Model, checkpoint: Checkpoint) -> _Checked:
         checks.influence(exam),
         overlap_check(exam.fitted),
     )
-    return _Checked(exam, own, results, bend.variable)
+    return _Checked(exam, own, results, bent)
 
 
 def _causes(parts: Parts[Any], checked: _Checked, checkpoint: Checkpoint) -> tuple[Cause, ...]:

@@ -88,8 +88,11 @@ def _calibration(exam: Exam) -> CheckResult:
     if verdict is Verdict.OK:
         meaning = "The event happens about as often as the model predicts."
         return result(verdict, meaning, evidence, figure=figure)
-    caveat = "The predicted chances are too high for some groups of cases and too low for others."
-    meaning = f"{caveat} A curve, an interaction or a predictor may be missing."
+    meaning = (
+        "The predicted chances are too high for some groups of cases and too low for others. A "
+        "curve, an interaction or a predictor may be missing."
+    )
+    caveat = say("The Hosmer-Lemeshow test indicated a poor fit, {p}.", p=p_words(p))
     return result(Verdict.LOOK, meaning, evidence, figure=figure, caveat=caveat)
 
 

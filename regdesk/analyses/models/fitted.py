@@ -176,6 +176,10 @@ class Fitted(ABC):
         """
         return None
 
+    def residual_sets(self) -> Sequence[Floats]:
+        """Where the outcome has several equations, groups may show in any one's residuals."""
+        return () if self.residuals is None else (self.residuals,)
+
     def own_test(self, smaller: "Fitted | None") -> FTest | None:
         """The F or likelihood-ratio test against an earlier model, or one with no predictors."""
         return None

@@ -1,7 +1,7 @@
 """Looks among all the file's columns for one that puts the cases into groups that are alike."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,16 +55,19 @@ def clusters_of(column: Column, rows: Rows) -> Clusters:
 def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Likeness] | None:
     frame = fitted.frame
     columns = [column for column in frame.data.columns if _could_group(column, fitted)]
-    if not columns or fitted.residuals is None:
+    if not columns or not (sets := [tamed(each) for each in fitted.residual_sets()]):
         return None
-    residuals, tried = tamed(fitted.residuals), {True: 0, False: 0}
+    tried = {True: 0, False: 0}
     found: list[tuple[Clusters, Likeness]] = []
     for done, column in enumerate(columns):
         checkpoint(done / len(columns))
         clusters = clusters_of(column, frame.rows)
         if _has_many_groups(clusters):
             tried[_names_units(column)] += 1
-            alike = likeness(residuals, clusters.codes, _group_numbers(clusters, frame.rows))
+            numbers = _group_numbers(clusters, frame.rows)
+            alike = min((likeness(r, clusters.codes, numbers) for r in sets), key=lambda a: a.p)
+            # The categories' residuals add up to nothing, so one of them is no further look.
+            alike = replace(alike, p=alike.p * max(len(sets) - 1, 1))
             if alike.p < _P_ASSIGNED and alike.design_effect >= _NOTABLE:
                 found.append((clusters, alike))
 
@@ -81,7 +84,7 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
             return False
         return not _is_amount(clusters, frame)
 
-    return _best([pair for pair in found if is_clear(*pair)], residuals)
+    return _best([pair for pair in found if is_clear(*pair)], sets[0])
 
 
 def larger_clusters(fitted: Fitted, inner: Clusters, residuals: Floats) -> Clusters | None:

@@ -1,5 +1,6 @@
 """The multinomial model: the log odds of each category against a reference."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -30,6 +31,11 @@ class MultinomialModel(CategoricalModel):
 
     def subject(self, equation: str = "") -> str:
         return f"the odds of {self.frame.outcome.name} = {equation} against {self.reference}"
+
+    def residual_sets(self) -> Sequence[Floats]:
+        """Pearson's, of every category against the rest."""
+        shares = self.finite.means().clip(1e-12, 1 - 1e-12)
+        return [((self.codes == j) - p) / np.sqrt(p * (1 - p)) for j, p in enumerate(shares)]
 
     def surprise(self, means: Floats, below: Floats, own: Floats) -> Floats:
         """With no order, it is the chance of the case's own category or any less likely one."""

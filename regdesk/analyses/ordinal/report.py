@@ -1,6 +1,7 @@
 """An ordinal regression's results: the shared page, with SPSS's PLUM tables and parallel lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from regdesk.analyses.common.evidence import p_words
@@ -55,11 +56,13 @@ def _results(
     if not fitted.separation:
         main.append(_estimates(fitted, model.conclusions.confidence))
     lowest, *between, highest = fitted.categories
+    order = f"from {lowest} (lowest), through {listed(between)}, to {highest}"
     sums = equation_words(model.trusted, f"Log odds of {name} above a threshold")
     return FamilyResults(
         tables=tuple(main),
         equation=joined(sums, "− the threshold"),
-        headline=f"{name} runs from {lowest} (lowest), through {listed(between)}, to {highest}.",
+        headline=f"{name} runs {order}.",
+        finding=f"{name} ran {order}.",
         notices=() if has_order else tuple(_guessed_order(fitted)),
         reading="Each odds ratio is cumulative: it holds wherever the order is cut in two.",
         asked=(tables.pseudo_r_square(fitted),),
@@ -110,9 +113,10 @@ def _checks(exam: Exam, checkpoint: Checkpoint) -> OwnChecks:
     # The score test is far too eager where some cell is nearly empty, as it is whenever it is used.
     if not is_ratio and verdict is not Verdict.OK:
         verdict = Verdict.LOOK
+    caveat = say("The assumption of proportional odds was not met, {p}.", p=p_words(p))
     meaning = sound if verdict is Verdict.OK else _NOT_PARALLEL
     found = result(
-        verdict, meaning, say("Against separate slopes: {p}", p=p_words(p)), caveat=_NOT_PARALLEL
+        verdict, meaning, say("Against separate slopes: {p}", p=p_words(p)), caveat=caveat
     )
     return OwnChecks((found, enough), (_parallel_table(fitted, test, is_ratio, checkpoint),))
 
@@ -149,7 +153,8 @@ def _causes(exam: Exam, checks: OwnChecks, checkpoint: Checkpoint) -> list[Cause
     )
     advice, explains = (Advice(Remedy.FAMILY),), frozenset({_PARALLEL})
     words = joined(_NOT_PARALLEL, fix)
-    return [Cause(_PARALLEL, words, (TO_MULTINOMIAL,), advice, explains, _NOT_PARALLEL)]
+    cause = Cause(_PARALLEL, words, (TO_MULTINOMIAL,), advice, explains, _NOT_PARALLEL, _PARALLEL)
+    return [replace(cause, reported=checks.results[0].caveat)]
 
 
 _PARTS = Parts(_results, _checks, category_statistics, _causes)

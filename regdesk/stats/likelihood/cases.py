@@ -14,6 +14,9 @@ from regdesk.work import Checkpoint, unwatched
 
 _LEAST_FREEDOM = 1e-8
 _FARTHEST_TAIL = 1e-15
+_DOUBT = 0.15
+"""Generous, since robust errors that were not needed cost little."""
+_NOTABLE_EXCESS = 1.1**2 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +87,26 @@ def working_model(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Wor
 
     residuals = slope_scores(fit, checkpoint)[0]
     return WorkingModel(likelihood.unwhitening @ root, basis, residuals, frequencies)
+
+
+def understates_errors(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> bool:
+    """Whether counts vary more than their model says, just where some slope gets its evidence.
+
+    A slope's sandwich variance over its usual one is a weighted mean of the squared residuals.
+    """
+    likelihood, law = fit.likelihood, fit.likelihood.response
+    assert isinstance(law, Count)
+    directions = fit.theta_root @ fit.root[1:].T
+    weight, excess, variance = np.zeros((3, len(fit.theta) - 1))
+    for span, x, eta in fit.blocks(checkpoint):
+        mean, mass = np.maximum(law.means(eta)[0], 1e-12), likelihood.mass[span]
+        spread = law.variance(mean)
+        shares = np.square(directions[0][:, None] + directions[1:].T @ x) * (mean**2 / spread)
+        weight += shares @ mass
+        excess += shares @ (mass * ((likelihood.design.outcome[span] - mean) ** 2 / spread - 1))
+        variance += np.square(shares) @ (mass * (2 + 6 * law.k + 1 / spread))
+    beyond_chance = excess > normal_quantile(1 - _DOUBT / len(excess)) * np.sqrt(variance)
+    return bool((beyond_chance & (excess > _NOTABLE_EXCESS * weight)).any())
 
 
 def quantile_residuals(below: Floats, own: Floats) -> Floats:

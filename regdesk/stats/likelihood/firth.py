@@ -19,7 +19,7 @@ from regdesk.stats.likelihood.newton import Height, NoConvergence, Summit, climb
 from regdesk.work import Checkpoint, unwatched
 
 _NUDGE = 1e-5
-_MOST_TRIES = 60
+_MOST_TRIES, _MOST_FAILURES = 40, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +48,14 @@ class FirthFit:
         error = float(np.linalg.norm(contrast @ fit.root))
         outward = side * error * follows[:, 0]
         inside, inner_theta, outside, reach = 0.0, fit.theta, inf, z
+        failures = 0
         for _ in range(_MOST_TRIES):
             start = inner_theta + (reach - inside) * outward
             try:
                 top = _ascend(fit.likelihood, start, free, checkpoint)
             except NoConvergence:
+                if (failures := failures + 1) > _MOST_FAILURES:
+                    raise
                 reach = (inside + reach) / 2
                 continue
             root = sqrt(2 * max(fit.log_likelihood - top.height.value, 1e-12))

@@ -18,6 +18,8 @@ from regdesk.work import Checkpoint, unwatched
 _PILOT_ROWS = 30_000
 _PILOT_RIDGE = 1e-4
 _LEAST_K = 1e-8
+_FLAT = 1e-5
+"""The information at which a standard error is 300 logits for each SD of a predictor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,23 @@ def fit_likelihood(
     information, response = summit.height.information, likelihood.response
     if isinstance(response, CumulativeLogit) and response.parallel:
         information = likelihood.expected_information(summit.theta, checkpoint)
-    return LikelihoodFit(likelihood, summit.theta, summit.height.value, information, summit.ridge)
+    fit = LikelihoodFit(likelihood, summit.theta, summit.height.value, information, summit.ridge)
+    return replace(fit, ridge=_all_but_flat(fit, checkpoint)) if fit.ridge is None else fit
+
+
+def _all_but_flat(fit: LikelihoodFit, checkpoint: Checkpoint) -> Floats | None:
+    """A direction in which the maximum is held only by cases that are foretold all but surely."""
+    likelihood = fit.likelihood
+    values, directions = np.linalg.eigh(fit.information)
+    # Near k = 0, log k is as flat and does no harm.
+    if values[0] > _FLAT or isinstance(likelihood.response, NegativeBinomial):
+        return None
+    from_doubtful = 0.0
+    for span, x, eta in fit.blocks(checkpoint):
+        each, moves = likelihood.response.information(eta), likelihood.eta(directions[:, 0], x)
+        held = np.einsum("jn,jkn,kn->n", moves, each, moves) * likelihood.mass[span]
+        from_doubtful += held[held > _FLAT * np.square(moves).sum(axis=0)].sum()
+    return directions[:, 0] if from_doubtful < values[0] / 2 else None
 
 
 def _pilot(likelihood: Likelihood, checkpoint: Checkpoint) -> Floats:
@@ -101,7 +119,8 @@ def fit_negative_binomial(
     if by_moments < _LEAST_K:
         return None
     start = np.insert(poisson.theta, 1, np.log(by_moments))
-    return fit_likelihood(replace(likelihood, response=NegativeBinomial()), checkpoint, start)
+    fit = fit_likelihood(replace(likelihood, response=NegativeBinomial()), checkpoint, start)
+    return replace(fit, ridge=None if poisson.ridge is None else np.insert(poisson.ridge, 1, 0))
 
 
 def with_k_held(fit: LikelihoodFit) -> LikelihoodFit:
@@ -125,9 +144,7 @@ def parallel_lines_test(
     general = replace(fit.likelihood, response=CumulativeLogit(m + 1, parallel=False))
     start = np.append(fit.theta[:m], np.tile(fit.theta[m:], m))
     with suppress(NoConvergence):
-        found = fit_likelihood(general, checkpoint, start)
-        if found.ridge is None and all((np.diff(e, axis=0) > 0).all() for *_, e in found.blocks()):
-            return found.against(fit), True
+        return fit_likelihood(general, checkpoint, start).against(fit), True
     information = general.expected_information(start, checkpoint)
     scores = general.height(start, checkpoint, information).gradient @ inverse_root(information)
     return FTest.of_chi_square(float(scores @ scores), len(start) - len(fit.theta)), False

@@ -101,7 +101,7 @@ def test_ordinal():
 
     start = np.append(thresholds, np.repeat(oracle.params[:3], 3))
     general = optimize.minimize(minus_log_likelihood, start, method="BFGS")
-    assert parallel_lines_test(fit).chi_square == pytest.approx(
+    assert parallel_lines_test(fit)[0].chi_square == pytest.approx(
         -2 * (general.fun + oracle.llf), 1e-4
     )
 
@@ -138,7 +138,7 @@ def test_units_and_collinearity_cost_few_digits(y, response):
 def test_a_likelihood_ratio_test_is_a_refit(y, response):
     fit = fitted(X, y, response)
     test, refit = (
-        likelihood_ratio_test(fit, fit.likelihood.places([0])),
+        likelihood_ratio_test(fit, np.eye(len(fit.theta))[fit.likelihood.places([0])]),
         fitted(X[:, 1:], y, response),
     )
     assert test.chi_square == pytest.approx(fit.against(refit).chi_square, 1e-8)
@@ -201,9 +201,9 @@ def test_firth_adds_a_half_to_each_cell_of_a_two_by_two_table():
         return optimize.minimize_scalar(minus).fun
 
     best = profile(firth.fit.coefficients[1])
-    drops = [2 * (profile(limit) - best) for limit in firth.limits(1, 0.9)]
+    drops = [2 * (profile(limit) - best) for limit in firth.limits(np.eye(2)[1], 0.9)]
     assert_allclose(drops, stats.chi2.ppf(0.9, 1), 1e-5)
-    assert firth.test([1]).chi_square == pytest.approx(2 * (profile(0) - best), 1e-6)
+    assert firth.test(np.eye(2)[1:]).chi_square == pytest.approx(2 * (profile(0) - best), 1e-6)
 
 
 def test_the_area_under_the_curve_counts_ties_as_half():

@@ -160,7 +160,12 @@ def _telling_values(variable: ModelVariable) -> Floats:
     if not variable.is_continuous:
         return np.array(variable.limits)
     own = variable.own
-    around = variable.to_own(variable.mean + variable.sd * np.array([-1.0, 1.0]))
+    around = variable.mean + variable.sd * np.array([-1.0, 1.0])
+    if not variable.limits[0] <= around[0] < around[1] <= variable.limits[1]:
+        # A skewed variable has no cases there, so the matching percentiles stand in.
+        typical = np.quantile(variable.values, [0.16, 0.84])
+        around = typical if typical[0] < typical[1] else around
+    around = variable.to_own(around)
     decimals = 1 - math.floor(math.log10(np.ptp(around) or 1))
     if own.column.display_decimals == 0 and own.span >= 2:
         decimals = min(decimals, 0)
