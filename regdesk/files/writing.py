@@ -144,7 +144,9 @@ def _write_cases(book: Any, sheet: Any, data: Dataset, checkpoint: Checkpoint) -
     for place, column in enumerate(data.columns):
         if column.kind is Kind.DATE:
             timed = np.nan_to_num(column.values % 1).any()
-            dates[place] = book.add_format({"num_format": "yyyy-mm-dd" + " hh:mm:ss" * bool(timed)})
+            dates[place] = book.add_format(
+                {"num_format": "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"}
+            )
             sheet.set_column(place, place, max(len(column.name) + 3, 20 if timed else 12))
     rows = (row for block in _blocks(data, checkpoint) for row in zip(*block, strict=True))
     for row, entries in enumerate(rows, 1):

@@ -22,7 +22,7 @@ def strength(r: float) -> str:
 
 
 def correlation_reading(
-    x: str, y: str, found: Coefficient, confidence: float, symbol: str = "*r*"
+    x: str, y: str, found: Coefficient, confidence: float, symbol: str = "*r*", ranked: bool = False
 ) -> Words:
     """`symbol` is part of the template."""
     low, high = found.interval(confidence / 100)
@@ -41,7 +41,7 @@ def correlation_reading(
     if is_significant(found.p, confidence):
         found_words = "Cases higher on {x} tend to be {way} on {y}: a {strength} correlation"
         return say(found_words + " ({figures}).", **fields)
-    shape = "straight-line relation" if symbol == "*r*" else "rising or falling relation"
+    shape = "rising or falling relation" if ranked else "straight-line relation"
     return say(
         f"There is no clear evidence of a {shape} between {{x}} and {{y}} ({{figures}}).", **fields
     )

@@ -21,14 +21,15 @@ class CorrelationKind:
     name: str
     symbol: str
     """A template for `say`."""
+    is_ranked: bool = False
 
 
 PEARSON = CorrelationKind("Correlations", "Pearson Correlation", "Pearson", "*r*")
-SPEARMAN = CorrelationKind("Spearman Correlations", "Spearman's rho", "Spearman", "*r*ₛ")
-KENDALL = CorrelationKind("Kendall Correlations", "Kendall's tau_b", "Kendall", "τ")
+SPEARMAN = CorrelationKind("Spearman Correlations", "Spearman's rho", "Spearman", "*r*ₛ", True)
+KENDALL = CorrelationKind("Kendall Correlations", "Kendall's tau_b", "Kendall", "τ", True)
 PARTIAL = CorrelationKind("Partial Correlations", "Correlation", "Partial", "partial *r*")
 PARTIAL_SPEARMAN = CorrelationKind(
-    "Spearman Partial Correlations", "Correlation", "Spearman partial", "partial *r*ₛ"
+    "Spearman Partial Correlations", "Correlation", "Spearman partial", "partial *r*ₛ", True
 )
 
 

@@ -175,7 +175,7 @@ def _cautions(made: Sequence[Matrix], options: Correlation) -> Iterator[Notice]:
     rough = [
         matrix.method.name
         for matrix in made
-        if matrix.method not in (PEARSON, PARTIAL)
+        if matrix.method.is_ranked
         and any(2 < found.n < MOST_EXACT and not found.is_exact for found in matrix.pairs.values())
     ]
     if rough:

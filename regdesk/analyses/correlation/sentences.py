@@ -11,7 +11,7 @@ from regdesk.analyses.common.evidence import (
     p_words,
 )
 from regdesk.analyses.correlation import Correlation
-from regdesk.analyses.correlation.matrices import KENDALL, PARTIAL, PEARSON, Matrix
+from regdesk.analyses.correlation.matrices import KENDALL, PEARSON, Matrix
 from regdesk.analyses.correlation.measures import Measure
 from regdesk.analyses.correlation.tables import apa_table
 from regdesk.results.blocks import Role, SharedTable, Text, WriteUp
@@ -26,9 +26,15 @@ _MOST_WRITTEN = 10
 def reading(matrix: Matrix, measures: Sequence[Measure], confidence: float) -> Text:
     tested = matrix.tested()
     clear = [pair for pair in tested if is_significant(matrix.pairs[pair].p, confidence)]
+    method = matrix.method
     said = [
         association.correlation_reading(
-            measures[i].name, measures[j].name, matrix.pairs[i, j], confidence, matrix.method.symbol
+            measures[i].name,
+            measures[j].name,
+            matrix.pairs[i, j],
+            confidence,
+            method.symbol,
+            method.is_ranked,
         )
         for i, j in (clear or tested[:1])[:MOST_READ]
     ]
@@ -150,7 +156,7 @@ def _sentence(
 ) -> Words:
     found, method = matrix.pairs[pair], matrix.method
     opening = f"Controlling for {controls}, the" if matrix.partials else "The"
-    ranked = "" if method in (PEARSON, PARTIAL) else "rank "
+    ranked = "rank " if method.is_ranked else ""
     return association.correlation_sentence(
         f"{opening} {ranked}correlation between {' and '.join(measures[i].name for i in pair)}",
         found,

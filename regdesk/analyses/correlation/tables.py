@@ -7,7 +7,7 @@ from dataclasses import replace
 from regdesk.analyses.chapter.stars import starred
 from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.common.units import place_cell, size_cell
-from regdesk.analyses.correlation.matrices import PARTIAL, PEARSON, Matrix
+from regdesk.analyses.correlation.matrices import Matrix
 from regdesk.analyses.correlation.measures import Measure, opening
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, say
@@ -129,7 +129,7 @@ def interval_table(made: Sequence[Matrix], measures: Sequence[Measure], confiden
                 )
 
     note = "By Fisher's r-to-z transformation"
-    if any(matrix.method not in (PEARSON, PARTIAL) for matrix in made):
+    if any(matrix.method.is_ranked for matrix in made):
         note += ", with Fieller, Hartley and Pearson's standard errors for ranks"
     headings = (r, lower, upper, p, n)
     return Table(

@@ -121,7 +121,9 @@ def bar_charts(tallied: Sequence[Frequencies], parts: Split) -> Iterator[Block]:
             f"bars {found.column.id}",
             found.column.name,
             partial(_bar_chart, found, parts),
-            caption=f"The {MOST_BARS} commonest categories." * (len(found.names) > MOST_BARS),
+            caption=f"The {MOST_BARS} commonest categories."
+            if len(found.names) > MOST_BARS
+            else "",
         )
         for found in tallied
     )

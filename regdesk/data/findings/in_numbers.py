@@ -99,8 +99,12 @@ def _is_far(code: float, times: int, real: Floats) -> bool:
         return False
     # A long tail may well end in one large value.
     is_skewed = high - np.median(real) > 3 * (np.median(real) - low)
-    needed = (1 if times > 1 else 1.5) * (1 if nines else 3) * (3 if is_skewed else 1)
-    return gap > needed * spread
+    needed = spread if times > 1 else 1.5 * spread
+    if not nines:
+        needed *= 3
+    if is_skewed:
+        needed *= 3
+    return gap > needed
 
 
 def labelled_codes(column: Column) -> list[float]:

@@ -29,7 +29,7 @@ from regdesk.data.phrases import listed, quoted, row_list
 from regdesk.work import Checkpoint, unwatched
 
 SUMMARY = "a summary, not a case"
-"""The reason that goes with the exclusion."""
+"""The reason that goes with the exclusion. Saved projects hold it, so it cannot be reworded."""
 _WIDELY_USED = 3
 """A likely code that stands apart in this many columns is the file's code."""
 

@@ -47,7 +47,7 @@ def _merit(sample: str, separator: str) -> float:
     alike = [row for row in rows if len(row) == width]
     cells = [cell for row in alike[:: len(alike) // 12 + 1] for cell in row[:20]]
     values = sum(shape_of(cell) not in (WORD, EMPTY) for cell in cells) / len(cells)
-    others = "".join(s for s in '\t;|"' + "," * (separator == " ") if s != separator)
+    others = set('\t;|",' if separator == " " else '\t;|"') - {separator}
     broken = sum(shape_of(c) == WORD and any(s in c for s in others) for c in cells) / len(cells)
     share = (agreeing + lengths.total()) / (2 * len(rows))
     if separator in ", " and _is_one_column(rows, separator, width):

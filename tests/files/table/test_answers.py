@@ -111,6 +111,11 @@ def test_ranges_that_excel_made_dates_are_ranges_again(column_of, dated):
     assert column.categories.names == ("0", "1-2", "3-5", "11-20", "More than 20")
 
 
+def test_an_essay_among_ratings_is_only_a_stray(column_of):
+    column, _ = column_of("1", "2", "3", "Very " + "- " * 50_000 + "x")
+    assert values(column) == [1, 2, 3, None]
+
+
 def test_a_tick_may_be_spelled_in_two_ways(read):
     assert table(read("n,Bus\n1,Bus\n2,\n3,bus.\n"))["Bus"] == [1, 0, 1]
 

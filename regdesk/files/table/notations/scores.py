@@ -19,6 +19,7 @@ _LABEL_FIRST = re.compile(rf"(?P<label>[^\W\d]\D*?)[-–=: ]+{_SCORE}")
 """Only with the word of a rating: Room 5 is no score."""
 _RANGE = re.compile(r"(?:to|or|and|bis|à|a) \d.*")
 _MOST_POINTS = 12
+_LONGEST_ANSWER = 300
 
 
 def scores(entries: RawColumn) -> Reading | None:
@@ -39,6 +40,8 @@ def scores(entries: RawColumn) -> Reading | None:
 
 
 def _read_score(word: str) -> tuple[float, float, str] | None:
+    if len(word) > _LONGEST_ANSWER:
+        return None
     word = word.replace("\n", " ")
     for form in (*_FORMS, _LABEL_FIRST) if _has_a_cue(word) else _FORMS:
         if found := form.fullmatch(word):
