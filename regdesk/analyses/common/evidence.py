@@ -3,10 +3,12 @@
 import math
 
 from regdesk.analyses.common.units import decimals_of
+from regdesk.results.blocks import Fold
 from regdesk.results.table import Heading
 from regdesk.results.wording import Form, Number, Words, say
 
 WRITE_UP = "APA write-up"
+WRITE_UP_FOLD = Fold("write-up fold", "Write-up")
 
 
 def bounded(value: float) -> Number:

@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.decisive_case import decisive_case_notice
+from regdesk.analyses.common.evidence import WRITE_UP_FOLD
 from regdesk.analyses.common.grouping import Counted, counted_cases, require_cases
 from regdesk.analyses.correlation import Correlation, figures, sentences, tables
 from regdesk.analyses.correlation.matrices import (
@@ -31,7 +32,7 @@ from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Block, CaseCount, Level, Notice, Text
+from regdesk.results.blocks import Block, CaseCount, Fold, Level, Notice, Text
 from regdesk.results.wording import joined
 from regdesk.stats.correlation import MOST_EXACT, IndexPair
 from regdesk.work import Checkpoint, Refusal
@@ -62,12 +63,16 @@ def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
         weighted = [replace(measure, counts=effective.counts) for measure in measures]
         yield from _decisive_cases(first, weighted, sample.rows, case_name, run.checkpoint)
     yield from _cautions(made, options)
-    yield from _tables(made, measures, controls, options)
+    scatter = figures.scatter_matrix(first, measures, sample.rows, case_name)
     if options.heat_map and len(measures) > 2:
         yield figures.heat_map(first, measures)
-    if options.scatter:
-        yield from figures.scatter_matrix(first, measures, sample.rows, case_name)
+    elif options.scatter and len(measures) == 2:
+        yield from scatter
+    yield from _tables(made, measures, controls, options)
+    if options.scatter and len(measures) > 2:
+        yield from (Fold("scatter fold", "Scatter plots"), *scatter)
     if options.apa and claimed[0].tested():
+        yield WRITE_UP_FOLD
         yield sentences.paragraph(claimed, measures, controls, options, sample.left_out)
     if claimed[0].tested():
         yield sentences.write_up(claimed, measures, controls, options)

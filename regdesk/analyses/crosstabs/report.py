@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regdesk.analyses.common.charts import MOST_SERIES, clustered_bars, stacked_percentages
+from regdesk.analyses.common.evidence import WRITE_UP_FOLD
 from regdesk.analyses.common.grouping import counted_cases, require_cases
 from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
 from regdesk.analyses.crosstabs.crossing import Crossing, cross
@@ -42,15 +43,16 @@ def report(options: Crosstabs, data: Dataset, run: Run) -> Iterator[Block]:
         yield sentences.reading(claimed, options.confidence)
     yield from effective.notices
     yield from _cautions(crossing, options)
+    if options.chart != "none":
+        yield _chart(crossing, options.chart)
     swap = SetOptions("Swap rows and columns", {"rows": options.columns, "columns": options.rows})
     yield tables.crosstabulation(crossing, options, swap)
     if crossing.is_testable:
         yield from _statistics(crossing, options)
         if options.risk and crossing.has_odds_ratio:
             yield sentences.odds_reading(claimed, options.confidence)
-    if options.chart != "none":
-        yield _chart(crossing, options.chart)
     if options.apa and crossing.is_testable:
+        yield WRITE_UP_FOLD
         yield sentences.paragraph(claimed, options, cases.sample.left_out)
     if crossing.is_testable:
         yield sentences.write_up(crossing, claimed, options)

@@ -49,8 +49,8 @@ def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
     yield from notices
     if numeric:
         yield from tables(numeric, parts, options)
-    yield from (frequency_table(found, parts) for found in tallied)
     yield from _plots(options, data, numeric, tallied, parts)
+    yield from (frequency_table(found, parts) for found in tallied)
     if options.apa:
         yield from sentences.paragraph(numeric, tallied, parts, cases.sample.left_out)
     yield sentences.write_up(columns, numeric, parts)

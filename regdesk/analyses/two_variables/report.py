@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from regdesk.analyses.common.decisive_case import decisive_case_notice
+from regdesk.analyses.common.evidence import WRITE_UP_FOLD
 from regdesk.analyses.run import Run
 from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
@@ -10,7 +11,7 @@ from regdesk.analyses.two_variables.pair import pair_of
 from regdesk.analyses.two_variables.prediction import prediction_step
 from regdesk.analyses.two_variables.squares import squares_step
 from regdesk.data.dataset import Dataset
-from regdesk.results.blocks import Block, Level, Notice, Role, Text
+from regdesk.results.blocks import Block, Fold, Level, Notice, Role, Text
 
 STEPS = ("Scatter plot", "Regression line", "Correlation", "Residual plot", "Checks", "Prediction")
 
@@ -52,14 +53,19 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     yield _heading(4)
     yield scatter.residual_figure(pair, groups)
     run.checkpoint(0.7)
-    yield _heading(5)
+    yield _fold(5)
     yield from checks.checks_step(checked)
     run.checkpoint(0.9)
-    yield _heading(6)
+    yield _fold(6)
     yield from prediction_step(pair, checks.prediction_doubts(checked))
     if options.apa:
+        yield WRITE_UP_FOLD
         yield line.paragraph(pair, checked.caveats)
     yield line.write_up(pair, checked.caveats, scatter.chapter_figure(pair))
+
+
+def _fold(step: int) -> Fold:
+    return Fold(f"step {step}", f"{step}. {STEPS[step - 1]}")
 
 
 def _heading(step: int) -> Text:

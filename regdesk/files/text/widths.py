@@ -47,6 +47,11 @@ def fit_names(
     if heading.names_row is None:
         return heading, Widths(usual, usual, separator)
     named = len(heading.names)
+    if separator == " " and usual < named and all(len(row) < named for row in cases):
+        decisions.assume(
+            "names not used, since spaces within them hide their columns", serious=True
+        )
+        return replace(heading, names=(), labels=()), Widths(usual, usual, separator)
     long = [row for row in cases if _filled_length(row) > named]
     if 2 * len(long) <= len(cases):
         return heading, Widths(named, max(named, usual), separator)

@@ -9,7 +9,7 @@ from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.data.column import Kind
-from regdesk.results.blocks import Role, Text
+from regdesk.results.blocks import Fold, Role, Text
 from regdesk.results.figure import Handle, Line, Points, Segments
 from tests.analyses.shown import Shown, changed
 from tests.tables import dataset
@@ -32,6 +32,7 @@ def heights():
 def test_the_six_steps_come_in_order_and_clean_data_raise_no_warning(heights):
     shown = shown_for(*heights)
     headings = [b.words for b in shown.blocks if isinstance(b, Text) and b.role is Role.HEADING]
+    headings += [b.title for b in shown.blocks if isinstance(b, Fold)][:2]
     assert headings == [
         "1. Scatter plot",
         "2. Regression line",

@@ -89,6 +89,12 @@ def test_another_encoding_is_shown_and_asked_about(read, encoding, name, entry):
     assert (table(answered), answered.questions) == ({"n": [1], name: [entry]}, ())
 
 
+def test_spaces_within_names_cost_the_names_and_no_row(read):
+    imported = read("Year  Mean sea level\n" + "".join(f"{1990 + n}  {n}.5\n" for n in range(9)))
+    assert (imported.data.excluded, table(imported)["Column 2"][0]) == ({}, 0.5)
+    assert "names not used" in said(imported)
+
+
 def test_an_unclosed_quotation_mark_swallows_no_rows(read):
     imported = read('Name,n\n"Big Al,1\nBo,3\n"Cy",7\nDi,2\n')
     assert table(imported) == {"Name": ["Big Al", "Bo", "Cy", "Di"], "n": [1, 3, 7, 2]}
