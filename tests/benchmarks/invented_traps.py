@@ -21,8 +21,9 @@ def funnel(rng):
 
 
 def masked(rng):
+    luck = rng.normal(0, 5, 56)
     hours = np.append(rng.uniform(2, 12, 56), rng.normal(24, 0.5, 4))
-    score = np.append(42 + 3 * hours[:56] + rng.normal(0, 5, 56), rng.normal(42, 2, 4))
+    score = np.append(42 + 3 * hours[:56] + luck, rng.normal(42, 2, 4))
     names = [f"S{number:02}" for number in range(1, 61)]
     return {"Student": names, "Study hours": hours.round(1), "Score": score.round()}
 

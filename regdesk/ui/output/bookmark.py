@@ -24,6 +24,8 @@ class Bookmark(QObject):
         self.item: ItemId | None = None
         self.key, self._offset = "", 0
         self._is_turning = False
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._return_when_laid_out)
         self._bar.valueChanged.connect(self._note_place)
         self._bar.rangeChanged.connect(self._hold)
 
@@ -33,7 +35,7 @@ class Bookmark(QObject):
         self.return_soon()
 
     def return_soon(self) -> None:
-        QTimer.singleShot(0, self, self._return_when_laid_out)
+        self._soon.start()
 
     def _return_when_laid_out(self) -> None:
         lay_out_now()

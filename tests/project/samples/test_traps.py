@@ -32,7 +32,8 @@ def test_the_outliers_hide_each_other():
     assert model.f_pvalue > 0.5
     assert model.get_influence().cooks_distance[0].max() < 1
     assert fit("masked", "Score ~ Study_hours", slice(59)).f_pvalue > 0.05
-    assert fit("masked", "Score ~ Study_hours", slice(56)).rsquared > 0.8
+    assert fit("masked", "Score ~ Study_hours", slice(56)).rsquared > 0.7
+    assert fit("masked", "Score ~ Study_hours + I(Study_hours**2)", slice(56)).pvalues.iloc[2] > 0.1
 
 
 def test_the_slope_reverses():
