@@ -28,7 +28,7 @@ def leaks(model: Model, checkpoint: Checkpoint) -> Iterator[Cause]:
     for variable in model.checked.variables:
         if not (how := _made_how(variable, model)):
             continue
-        caveat = f"{variable.own.name} {how} {outcome}, so it predicts {outcome} in any data."
+        caveat = f"{variable.own.name} {how} {outcome}, so as a predictor it shows nothing."
         change = Change(removed=(variable.column.id,))
         after = change.tried(model, checkpoint) if len(model.checked.variables) > 1 else None
         effect = consequences(model.conclusions, after) if after else ""
@@ -51,4 +51,4 @@ def _made_how(variable: ModelVariable, model: Model) -> str:
         return ""
     some = slice(None, None, len(frame.rows) // _ENOUGH + 1)
     values, outcome = np.asarray(variable.values[some]), frame.outcome.values[some]
-    return "seems to be made from" if is_cut_from(outcome, values, variable.is_category) else ""
+    return "follows exactly from" if is_cut_from(outcome, values, variable.is_category) else ""

@@ -14,6 +14,7 @@ from regdesk.stats.linear.search.shape import LEVEL
 MOST_GROUPS = 12
 _FEWEST_EACH = 3
 _FEWEST_TO_TELL = 20
+_NEIGHBOURS, _GAP = 10, 12
 _REMOVED = 0.25
 """What is left of a slope that a category removes."""
 
@@ -121,7 +122,16 @@ def is_cut_from(outcome: Floats, values: Floats, is_category: bool) -> bool:
     if len(cuts) >= MOST_GROUPS:
         return bool(np.count_nonzero(steps == 0) >= _FEWEST_TO_TELL / 2)
     inner = cuts[(cuts >= 2) & (cuts < len(steps) - 2)]
-    return len(inner) > 0 and bool(np.median(steps[inner]) <= 3 * steps[steps > 0].mean())
+    if not len(inner) or np.median(steps[inner]) > 3 * steps[steps > 0].mean():
+        return False
+    return any(not _is_gap(steps, cut) for cut in inner)
+
+
+def _is_gap(steps: Floats, cut: int) -> bool:
+    """Whether this step between sorted values is far wider than those on one side of it."""
+    below, above = steps[:cut][::-1], steps[cut + 1 :]
+    sides = [side[side > 0][:_NEIGHBOURS] for side in (below, above)]
+    return any(len(side) > 0 and steps[cut] > _GAP * side.mean() for side in sides)
 
 
 def _slope(model: Candidate, number: int) -> tuple[float, float]:

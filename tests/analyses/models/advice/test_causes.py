@@ -163,3 +163,9 @@ def test_among_very_many_rows_a_typing_mistake_is_a_stray_and_a_long_tail_holds_
     assert "strays" not in run(dataset(y=y, x=x), "y", ["x"])
     y[77] = 5_000
     assert ("cases", 78) in advice(run(dataset(y=y, x=x), "y", ["x"]))
+
+
+def test_groups_that_really_differ_are_not_taken_for_a_cut_of_the_outcome(rng):
+    y = np.r_[rng.normal(470, 10, 25), np.linspace(560, 2400, 30)]
+    output = run(dataset(y=y, fast=["no"] * 25 + ["yes"] * 30), "y", ["fast"])
+    assert "Separate measures" not in output.table("Assumption Checks")
