@@ -1,7 +1,9 @@
 """In a project of many analyses, what the user is looking at is computed first."""
 
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.data.edits import exclude_rows
 from regdesk.project.project import Item, Project
+from regdesk.ui.desk import OUTPUT
 from tests.tables import dataset
 
 
@@ -18,12 +20,15 @@ def arrivals(user):
 
 def test_the_current_analysis_and_those_in_view_come_first(user):
     open_twelve(user)
-    order = arrivals(user)
     user.session.make_current(7)
-    user.desk.results.prefer([9])
+    user.desk.turn_to(OUTPUT)
+    user.desk.page.scroll_to(10)
+    user.settle()
+    order = arrivals(user)
+    user.session.edit_data("Exclude", lambda data: exclude_rows(data, [0]))
     user.settle()
     assert order[0] == 7
-    assert order.index(9) < order.index(5)
+    assert order.index(10) < order.index(2)
     assert set(order) == set(range(1, 13))
 
 

@@ -23,9 +23,10 @@ def test_a_random_walk_that_saves_exports_and_quits_in_a_hurry(user, start, tmp_
     user.click(SAMPLES[seed].title)
     hurry = Hurry(start, tmp_path)
     ways = [hurry.save, hurry.export, hurry.quit_and_reopen]
-    for leg, way in enumerate(ways[::-1] if seed else ways):
+    for leg, way in enumerate(ways):
         Walker(user, f"{SEED} {seed} {leg}").walk(STEPS // len(ways))
         user = way(user)
+        user.session.undo()  # so that the walk goes on among few rows
     assert user.window.isVisible()
 
 

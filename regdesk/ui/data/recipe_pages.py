@@ -137,7 +137,8 @@ class ScorePage(Page):
             self.items.add(column.name, kind_icon(column.kind))
             self.items.tick(place, column in several)
         self.function = QComboBox()
-        self.function.addItems(["Mean", "Sum"])
+        self.function.addItem("Mean", "MEAN")
+        self.function.addItem("Sum", "SUM")
         self.least = QSpinBox(minimum=1, maximum=1)
         self.form.addRow("&Items", self.items)
         self.form.addRow("&Take their", self.function)
@@ -166,7 +167,7 @@ class ScorePage(Page):
             raise Unfinished(
                 "Tick at least two items. Shift and a click ticks a whole run of them."
             )
-        return recipes.scale_score(items, self.function.currentText().upper(), self.least.value())
+        return recipes.scale_score(items, self.function.currentData(), self.least.value())
 
 
 class RecodePage(Page):

@@ -1,6 +1,6 @@
 """Print, with a preview of the pages."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -23,8 +23,9 @@ def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPrevie
     dialog.paintRequested.connect(lambda _: print_report(report, style, printer))
     dialog.resize(parent.window().size() * 0.9)
     # Qt's own Print button is a small icon, and the last of many.
+    name = QCoreApplication.translate("QPrintPreviewDialog", "Print")
     for button in dialog.findChildren(QToolButton):
-        if button.defaultAction() and button.defaultAction().text() == "Print":
+        if (action := button.defaultAction()) and action.text() == name:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     dialog.open()
     return dialog
