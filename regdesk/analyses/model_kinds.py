@@ -2,7 +2,11 @@
 
 import numpy as np
 
+from regdesk.analyses import option
+from regdesk.analyses.analysis import Analysis, Job, options_of
 from regdesk.data.column import Column, Kind
+from regdesk.data.dataset import Dataset
+from regdesk.results.actions import ChangeAnalysis, Redirection
 
 MOST_CATEGORIES = 30
 _LONGEST_RATING = 7
@@ -32,6 +36,23 @@ def suited_kind(outcome: Column) -> str:
     if categories > 2 and (outcome.kind is Kind.ORDINAL or _is_rating(outcome)):
         return "ordinal"
     return "multinomial" if outcome.is_category else "regression"
+
+
+def check_kind_suits(analysis: Analysis, data: Dataset) -> None:
+    """Refuses categories as the outcome of a model of amounts, and offers the kind for them."""
+    box = options_of(analysis).get("dependent")
+    outcome = getattr(analysis, "dependent", None)
+    if analysis.job is not Job.REGRESSION or not isinstance(box, option.Variable):
+        return
+    if outcome is None or outcome not in data or not box.accepts.objection(data[outcome]):
+        return
+    if len(few_categories(data[outcome])) > 1:
+        kind = suited_kind(data[outcome])
+        raise Redirection(
+            f"{data[outcome].name} holds categories, so it needs {kind} regression. If they stand "
+            "for amounts, recode them as numbers (Data menu).",
+            ChangeAnalysis(f"Use {kind} regression", kind),
+        )
 
 
 def _is_rating(column: Column) -> bool:

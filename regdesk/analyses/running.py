@@ -7,6 +7,7 @@ from importlib import import_module
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, Suggesting, columns_in, columns_used, options_of
+from regdesk.analyses.model_kinds import check_kind_suits
 from regdesk.analyses.run import Run
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
@@ -28,6 +29,7 @@ def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> t
         return (Notice(_REFUSED, prompt, Level.INFO, starters),)
     warnings, hints = _about_the_data(analysis, data)
     try:
+        check_kind_suits(analysis, data)
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
         blocks = list(own_results(analysis, data, run or Run()))

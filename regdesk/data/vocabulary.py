@@ -29,6 +29,14 @@ def plain(text: str) -> str:
     return " ".join(folded.split()).strip(" .:=*()[]")
 
 
+def name_has(name: str, kind: str, at_end: bool = False) -> bool:
+    """Whether a word of a column's name, such as SchoolID or school_2, is in a list of [names]."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", name).lower().split()
+    known = pattern_of("names", kind)
+    tried = words[-1:] if at_end else words
+    return any(known.fullmatch(word) or known.fullmatch(word.removesuffix("id")) for word in tried)
+
+
 def says_no_answer(text: str, *also: str) -> bool:
     """As “Don't know” and “Don't know / Refused” do. `also` names more lists of [missing]."""
     known, text = pattern_of("missing", "non_answers", *also), plain(text)

@@ -1,6 +1,5 @@
 """Looks among all the file's columns for one that puts the cases into groups that are alike."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,17 +8,11 @@ from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
+from regdesk.data.vocabulary import name_has
 from regdesk.stats.dependence import Likeness, likeness, tamed, trend_p
 from regdesk.work import Checkpoint
 
-_UNITS = (
-    "id|code|no|nr|num|number|subject|subj|participant|respondent|person|patient|child|pupil|"
-    "student|animal|mouse|rat|dog|plant|tree|litter|pair|couple|family|household|class|classroom|"
-    "teacher|school|team|firm|company|hospital|clinic|ward|site|centre|center|plot|block|batch|"
-    "village|city|district|county|state|country|cluster|psu"
-)
-_AMOUNTS = "age|years|score|rating|total|count|size|income|height|weight|length|percent|level|rank"
-_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 8, 5
+_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
 _P_NAMED, _P_OTHER = 0.02, 0.005
 """Each is shared among the columns of its kind."""
 _P_ASSIGNED = 0.35
@@ -62,7 +55,7 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
     for done, column in enumerate(columns):
         checkpoint(done / len(columns))
         clusters = clusters_of(column, frame.rows)
-        if _has_many_groups(clusters):
+        if _has_many_groups(clusters, fitted):
             tried[_names_units(column)] += 1
             numbers = _group_numbers(clusters, frame.rows)
             alike = min((likeness(r, clusters.codes, numbers) for r in sets), key=lambda a: a.p)
@@ -91,7 +84,7 @@ def larger_clusters(fitted: Fitted, inner: Clusters, residuals: Floats) -> Clust
     """A grouping of these groups within which they are alike, as classes are within schools."""
     frame = fitted.frame
     found = (clusters_of(c, frame.rows) for c in frame.data.columns if _could_group(c, fitted))
-    many = filter(_has_many_groups, found)
+    many = (clusters for clusters in found if _has_many_groups(clusters, fitted))
     return next((outer for outer in many if _holds_alike_groups(outer, inner, residuals)), None)
 
 
@@ -106,11 +99,11 @@ def _could_group(column: Column, fitted: Fitted) -> bool:
     if used and (used.is_category or not _names_units(column)):
         return False
     if column.is_category:
-        return not _mentions(_AMOUNTS, column) or _names_units(column)
+        return not name_has(column.name, "amounts") or _names_units(column)
     first = column.cells.numbers[frame.rows[:_GLANCE]]
     if column.kind is Kind.DATE or (first[~np.isnan(first)] % 1).any():
         return False
-    return _names_units(column) or not _mentions(_AMOUNTS, column)
+    return _names_units(column) or not name_has(column.name, "amounts")
 
 
 def _carries_a_predictor(clusters: Clusters, fitted: Fitted) -> bool:
@@ -123,21 +116,29 @@ def _carries_a_predictor(clusters: Clusters, fitted: Fitted) -> bool:
 
 
 def _names_units(column: Column) -> bool:
-    return _mentions(_UNITS, column, ending=True)
+    return name_has(column.name, "units", at_end=True)
 
 
-def _mentions(words: str, column: Column, ending: bool = False) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", column.name).lower().strip()
-    pattern = rf"\b({words})(id)?$" if ending else rf"\b({words})\b"
-    return re.search(pattern, spaced) is not None
-
-
-def _has_many_groups(clusters: Clusters) -> bool:
+def _has_many_groups(clusters: Clusters, fitted: Fitted) -> bool:
     sizes = np.bincount(clusters.codes)
     shared, n = sizes[sizes > 1], len(clusters.codes)
+    if len(shared) < _FEWEST_NAMED_GROUPS or shared.sum() < n / 4 or _is_position(clusters, fitted):
+        return False
     if _names_units(clusters.column):
-        return len(shared) >= _FEWEST_NAMED_GROUPS and shared.sum() >= n / 4
-    return len(shared) >= _FEWEST_GROUPS and shared.sum() >= n / 4 and sizes.max() < 0.4 * n
+        return True
+    is_many = len(shared) >= _FEWEST_GROUPS or (
+        len(shared) >= 8 and _carries_a_predictor(clusters, fitted)
+    )
+    return is_many and sizes.max() < 0.4 * n
+
+
+def _is_position(clusters: Clusters, fitted: Fitted) -> bool:
+    """First, second, third child or visit: each number has fewer cases than the one before."""
+    if clusters.column.is_category or clusters.count > 50:
+        return False
+    sizes = np.bincount(clusters.codes)
+    starts_low = np.nanmin(clusters.column.values[fitted.frame.rows], initial=np.inf) <= 1
+    return bool(starts_low and (np.diff(sizes) <= 0).all() and sizes[-1] < sizes[0] / 3)
 
 
 def _group_numbers(clusters: Clusters, rows: Rows) -> Floats | None:
@@ -154,6 +155,8 @@ def _is_amount(clusters: Clusters, frame: ModelFrame) -> bool:
     numbers, sizes = _group_numbers(clusters, frame.rows), np.bincount(clusters.codes)
     if numbers is None or sizes.std() < 0.3 * sizes.mean():
         return False
+    if len(sizes) < 40 and np.mean(sizes == 1) > 0.2 and np.ptp(numbers) > 1.2 * len(sizes):
+        return True  # A few scattered numbers, some of which happen to recur.
     means = np.bincount(clusters.codes, frame.outcome.values) / sizes
     distances = np.abs(numbers - np.average(numbers, weights=sizes))
     return min(trend_p(distances, np.sqrt(sizes)), trend_p(numbers, means)) < 0.005

@@ -1,17 +1,17 @@
 """Whether neighbouring rows are alike because they are a series, and not for a plainer reason."""
 
-import re
-
 import numpy as np
 
 from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.column import Column, Kind
+from regdesk.data.vocabulary import name_has
 from regdesk.stats.dependence import after_level_shift, autocorrelation, beyond_curves, tamed
 
-_TIME = re.compile(r"(?i)(?<![a-z])(year|yr|date|time|month|quarter|week|day|period|t)(?![a-z])")
 _NOTABLE, _CLEAR = 0.2, 0.005
+_MATTERS = 0.11
+"""The product of two autocorrelations at which a standard error grows by a tenth."""
 _FEWEST, _LONG, _ENOUGH = 12, 60, 20_000
 _MOST_CURVES, _MOST_RUNS = 20, 24
 
@@ -31,6 +31,9 @@ def serial_correlation(fitted: Fitted) -> float | None:
     # Categories come in runs wherever a file was sorted, or typed in from a table of counts.
     if frame.spec.categorical or _is_sorted(frame, others):
         return None
+    # Runs in the residuals move only the errors of predictors that have runs too.
+    if r * _predictors_autocorrelation(fitted) < _MATTERS:
+        return None
     return r if _runs(_unexplained(fitted, residuals, others)) else None
 
 
@@ -39,8 +42,13 @@ def _runs(residuals: Floats) -> bool:
     return r >= _NOTABLE and p < _CLEAR
 
 
+def _predictors_autocorrelation(fitted: Fitted) -> float:
+    columns = (fitted.frame.design.columns[j][:_ENOUGH] for j in fitted.columns[:_MOST_CURVES])
+    return max((autocorrelation(tamed(column))[0] for column in columns), default=1.0)
+
+
 def _is_clock(column: Column, rows: Rows) -> bool:
-    if column.is_category or not (column.kind is Kind.DATE or _TIME.search(column.name)):
+    if column.is_category or not (column.kind is Kind.DATE or name_has(column.name, "clocks")):
         return False
     steps = np.diff(column.values[rows])
     is_monotone = (steps >= 0).all() or (steps <= 0).all()

@@ -74,6 +74,15 @@ def test_bands_of_the_outcome_and_a_forgotten_amount_are_no_grouping():
     assert basis(table) == "classical"
 
 
+def test_birth_order_does_not_take_the_place_of_the_family():
+    random = np.random.default_rng(0)
+    sizes = random.integers(1, 9, 80)
+    family, order = np.repeat(np.arange(80), sizes), np.concatenate([*map(np.arange, sizes)]) + 1
+    y = random.normal(0, 0.6, 80)[family] - order / 2 + random.normal(size=len(order))
+    table = pd.DataFrame({"family": family, "childNum": order, "x": family % 2, "y": y})
+    assert "same family are alike" in run(table, "y", ["x"]).said("basis")
+
+
 def test_a_likeness_too_slight_to_prove_counts_where_whole_groups_were_treated_alike():
     assert error_rates.false_findings(error_rates.few_classes, 150, classical=True) > 0.18
     assert error_rates.false_findings(error_rates.few_classes, 150) < 0.11

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from regdesk.analyses.option import Method
+from regdesk.analyses.running import run_analysis
 from regdesk.data.edits import exclude_rows
 from regdesk.render.style import Style
 from regdesk.render.text import report_text
 from regdesk.results.blocks import Report, Section, figures_in
 from regdesk.work import Refusal
-from tests.analyses.regression.models import ALL, ERROR, B, data_of, frame, run
+from tests.analyses.regression.models import ALL, ERROR, B, data_of, frame, regression, run
 
 FRAME = frame()
 
@@ -35,6 +36,12 @@ FRAME = frame()
 def test_a_model_that_cannot_be_fitted_is_refused_with_its_cause(table, block, options, message):
     with pytest.raises(Refusal, match=message):
         run(table, "y", block, **options)
+
+
+def test_categories_as_the_outcome_are_offered_their_own_kind_of_model():
+    data = data_of(FRAME)
+    offered = (run_analysis(regression(data, y, ["a"]), data)[0].actions[0].name for y in "hg")
+    assert list(offered) == ["logistic", "multinomial"]
 
 
 def test_a_total_is_left_out_and_its_parts_are_named():
