@@ -98,7 +98,11 @@ def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
     defaults = type(analysis)()
     shared = options_of(analysis).keys() & options_of(kind).keys()
     chosen = {n: getattr(analysis, n) for n in shared}
+    boxes = {d.label: n for n, d in options_of(analysis).items() if isinstance(d, option.Variable)}
     for name, declared in options_of(kind).items():
+        # A box of the same label is the same box to the user, as "Cases are grouped by" is.
+        if name not in chosen and isinstance(declared, option.Variable) and declared.label in boxes:
+            chosen[name] = getattr(analysis, boxes[declared.label])
         if name in chosen and isinstance(declared, option.Blocks) and not declared.stepwise:
             chosen[name] = tuple(option.TermBlock(block.terms) for block in chosen[name])
-    return kind(**{n: value for n, value in chosen.items() if value != getattr(defaults, n)})
+    return kind(**{n: value for n, value in chosen.items() if value != getattr(defaults, n, None)})

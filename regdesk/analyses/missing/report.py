@@ -49,7 +49,7 @@ def report(options: MissingValues, data: Dataset, run: Run) -> Iterator[Block]:
     show = ShowRows("Show the incomplete cases", gaps.rows[gaps.per_case > 0])
     yield Text("headline", finding, actions=(show,))
     yield Text("meaning", _meaning(gaps), Role.READING)
-    caption = "Each line is one pattern of gaps. Click a gap to select the cases with that pattern."
+    caption = "Each line is one pattern of gaps. Click a gap's dot to select those cases."
     yield Figure("picture", "Patterns of missing values", lambda: _picture(gaps, patterns), caption)
     yield _by_variable(gaps)
     yield _pattern_table(gaps, patterns, count)
@@ -78,8 +78,10 @@ def _meaning(gaps: Gaps) -> str:
 
 
 def _picture(gaps: Gaps, patterns: Sequence[GapPattern]) -> Plot:
-    lacks = np.array([pattern.lacks[:_MOST_DRAWN] for pattern in patterns])
-    names = tuple(column.name for column in gaps.masks)[:_MOST_DRAWN]
+    worst = list(gaps.masks)[:_MOST_DRAWN]
+    drawn = [worst.index(column) for column in gaps.columns if column in worst]
+    lacks = np.array([pattern.lacks[drawn] for pattern in patterns])
+    names = tuple(worst[place].name for place in drawn)
 
     def squares(missing: bool, tone: Tone, name: str) -> Bars:
         line, place = np.argwhere(lacks == missing).T.astype(np.float64)

@@ -81,7 +81,9 @@ def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
     along = fitted.variables[found.sources[0]].name if found.sources else "the predicted value"
     meaning = failed.format(along=along, case=case)
     actions = tuple(_remedies(fitted, check, found))
-    return replace(result, meaning=meaning, caveat=meaning, actions=actions)
+    # The tests of the fixed effects hold up well without normality.
+    verdict = Verdict.LOOK if check is Check.NORMALITY else found.verdict
+    return replace(result, verdict=verdict, meaning=meaning, caveat=meaning, actions=actions)
 
 
 def _remedies(fitted: MixedModel, check: Check, found: Diagnostic) -> Iterator[Action]:

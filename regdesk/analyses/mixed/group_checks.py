@@ -49,8 +49,8 @@ def _enough_groups(fitted: MixedModel) -> CheckResult:
     )
     actions = []
     if column.is_category and not fitted.slope and len(fitted.varying) == len(fitted.terms):
-        blocks = {"blocks": _with_term(fitted, column.id)}
-        actions.append(ChangeAnalysis(f"Use {column.name} as a predictor", "regression", blocks))
+        changes = {"blocks": _with_term(fitted, column.id), "cluster": None}
+        actions.append(ChangeAnalysis(f"Use {column.name} as a predictor", "regression", changes))
     return replace(
         found,
         verdict=Verdict.PROBLEM,

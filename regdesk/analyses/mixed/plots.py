@@ -47,7 +47,7 @@ def lines_figure(conclusions: Conclusions) -> Figure | None:
     some = f" ({_MOST_LINES} of the {count:,} are shown)" if count > _MOST_LINES else ""
     return Figure(
         "group lines",
-        f"{fitted.frame.outcome.name} by {focal.name} in each {name}",
+        f"{fitted.frame.outcome.name} by {focal.name}",
         partial(_lines, fitted, focal),
         f"The model's line for each {name}{some}, and for all together.",
     )
@@ -68,7 +68,7 @@ def effects_figures(conclusions: Conclusions) -> Iterator[Figure]:
 
 
 def residual_figure(fitted: MixedModel) -> Figure:
-    caption = "Each case's distance from its own group's line. Look for a curve or a funnel."
+    caption = "From each group's own line. Look for a curve or a funnel; a tilt is normal."
     return Figure("residuals", "Residuals by predicted value", partial(_residuals, fitted), caption)
 
 
@@ -147,9 +147,8 @@ def _effects(fitted: MixedModel, k: int, level: float) -> Plot:
         Segments(x, y - reach, x, y + reach),
         _group_points(fitted, groups, x, y, np.abs(y)),
     )
-    what = f"Slope of {fitted.slope.name}" if k and fitted.slope else fitted.frame.outcome.name
     across = Axis(f"{fitted.groups.column.name}, from lowest to highest", whole=True)
-    return Plot(across, Axis(f"{what}, less the average"), layers)
+    return Plot(across, Axis("Distance from average"), layers)
 
 
 def _residuals(fitted: MixedModel) -> Plot:

@@ -108,7 +108,8 @@ def singular_notices(fitted: MixedModel) -> Iterator[Notice]:
             f"The groups of {name} differ no more than chance would make them, so their variance "
             "is estimated as 0. Nothing is wrong: a linear regression gives the same results."
         )
-        plain = [ChangeAnalysis("Use a linear regression", "regression")] if fitted.columns else []
+        simpler = ChangeAnalysis("Use a linear regression", "regression", {"cluster": None})
+        plain = [simpler] if fitted.columns else []
         yield Notice("singular", words, actions=(*([ONE_SLOPE] if fitted.slope else []), *plain))
     elif fitted.slope and fit.rank == 1:
         words = (

@@ -45,6 +45,7 @@ class StackDialog(PreviewDialog):
         self.occasion.textChanged.connect(self.refresh)
         self.values.textChanged.connect(self.refresh)
         self.resize(640, 590)
+        self.columns.setFocus()
         self.refresh()
 
     def refresh(self) -> None:
