@@ -15,7 +15,7 @@ from regdesk.analyses.mixed.unusual import tried_without
 from regdesk.analyses.models.advice.cause import OUTLIERS, SHAPE
 from regdesk.analyses.models.checks import CheckResult
 from regdesk.analyses.models.model import Model
-from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
+from regdesk.results.actions import Action, SetOptions
 from regdesk.stats.linear.case_statistics import case_statistics
 from regdesk.stats.linear.checks.finding import Diagnostic, Pattern, Verdict
 from regdesk.stats.linear.checks.residuals import Check, check_residuals
@@ -92,5 +92,4 @@ def _remedies(fitted: MixedModel, check: Check, found: Diagnostic) -> Iterator[A
     if can_log and found.pattern in (Pattern.WIDENS, Pattern.RIGHT_SKEW):
         yield SetOptions(f"Try log({outcome.name})", {"logged": (*spec.logged, spec.dependent)})
     if check is Check.VARIANCE:
-        clustered = {"cluster": fitted.groups.column.id, "blocks": spec.blocks}
-        yield ChangeAnalysis("Use clustered errors instead", "regression", clustered)
+        yield fitted.to_clustered_errors

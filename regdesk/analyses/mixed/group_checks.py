@@ -30,8 +30,9 @@ _WORTH_A_FIT = 0.1
 def group_checks(fitted: MixedModel, checkpoint: Checkpoint) -> Iterator[CheckResult]:
     yield _enough_groups(fitted)
     yield _other_groups(fitted, checkpoint)
+    if fitted.varying.keys() - {fitted.slope}:
+        yield _equal_slopes(fitted, checkpoint)
     if fitted.varying:
-        yield from [] if fitted.slope else [_equal_slopes(fitted, checkpoint)]
         yield _within_and_between(fitted, checkpoint)
 
 
@@ -48,7 +49,7 @@ def _enough_groups(fitted: MixedModel) -> CheckResult:
         "intraclass correlation, and any comparison between whole groups, is rough."
     )
     actions = []
-    if column.is_category and not fitted.slope and len(fitted.varying) == len(fitted.terms):
+    if column.is_category and not fitted.slope and len(fitted.varying) == len(fitted.columns):
         changes = {"blocks": _with_term(fitted, column.id), "cluster": None}
         actions.append(ChangeAnalysis(f"Use {column.name} as a predictor", "regression", changes))
     return replace(
@@ -85,7 +86,7 @@ def _equal_slopes(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     group, design = fitted.groups.column.name, fitted.design
     check = partial(CheckResult, "slopes", "Equal slopes", badge="Slopes")
     sound = "No sign that an effect differs between the groups."
-    places = {predictor: fitted.predictors.index(predictor) for predictor in fitted.varying}
+    places = {p: fitted.predictors.index(p) for p in fitted.varying if p is not fitted.slope}
     screened = {
         predictor: slope_score_p(
             design.columns[j], fitted.residuals, fitted.groups.codes, design.mass
@@ -94,7 +95,7 @@ def _equal_slopes(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     }
     slope = min(screened, key=lambda predictor: screened[predictor])
     worth_it = corrected(screened[slope], len(places)) < _WORTH_A_FIT
-    if not (worth_it and (freer := fitted.with_slope(slope, checkpoint))):
+    if not (worth_it and (freer := fitted.with_slopes(checkpoint, fitted.slope, slope))):
         return check(Verdict.OK, sound)
     p, name = corrected(slope_p(fitted.fit, freer), len(places)), slope.term.name
     before, after = (np.linalg.norm(fit.root[1 + places[slope]]) for fit in (fitted.fit, freer))
@@ -102,12 +103,15 @@ def _equal_slopes(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     if p >= 0.05 or growth < 1.1:
         return check(Verdict.OK, "The slopes differ too little to matter.", p_words(p))
     caveat = f"The effect of {name} differs from one {group} to another, but was fitted as one."
+    offer: Action = SetOptions(f"Let it differ by {group}", {"slope": slope.term.term.columns[0]})
+    if fitted.slope or len(fitted.terms[slope.term]) > 1:
+        offer = fitted.to_clustered_errors
     cost = "With a slope for each, its standard error would be {growth} times as large."
     return check(
         Verdict.PROBLEM if growth > 1.2 else Verdict.LOOK,
         joined(caveat, say(cost, growth=Number(growth, decimals=1))),
         p_words(p),
-        actions=(SetOptions(f"Let it differ by {group}", {"slope": slope.term.term.columns[0]}),),
+        actions=(offer,),
         caveat=caveat,
         advice=Advice(Remedy.INTERACTION, (name, group)),
     )

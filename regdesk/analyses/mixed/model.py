@@ -13,7 +13,7 @@ from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.models.grouping import Clusters, clusters_of
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
-from regdesk.results.actions import Redirection, SetOptions
+from regdesk.results.actions import ChangeAnalysis, Redirection, SetOptions
 from regdesk.results.table import Value
 from regdesk.results.wording import Form, Number
 from regdesk.stats.design import Design
@@ -132,17 +132,21 @@ class MixedModel(Fitted):
 
     @cached_property
     def varying(self) -> dict[Predictor, float]:
-        """The plain one-column terms that vary within groups, with their shares between them."""
-        shares = self.fit.sums.shares_between()
-        plain = (j for term, (j, *more) in self.terms.items() if not (more or term.is_product))
-        return {self.predictors[j]: float(shares[j]) for j in plain if shares[j] < 0.99}
+        """The main effects that vary within groups, each with its share that lies between them."""
+        shares = zip(self.predictors, self.fit.sums.shares_between().tolist(), strict=True)
+        return {p: share for p, share in shares if share < 0.99 and not p.term.is_product}
 
-    def with_slope(self, slope: Predictor | None, checkpoint: Checkpoint) -> MixedFit | None:
-        """The fit with another random slope, or none, if the data allow it."""
-        sums = group_sums(
-            self.design, self.groups.codes, _columns_of(slope, self.frame), checkpoint
-        )
+    def with_slopes(self, checkpoint: Checkpoint, *slopes: Predictor | None) -> MixedFit | None:
+        """The fit with these random slopes in place of its own, if the data allow it."""
+        columns = [column for slope in slopes for column in _columns_of(slope, self.frame)]
+        sums = group_sums(self.design, self.groups.codes, columns, checkpoint)
         return None if obstacle_in(sums) else fit_mixed(sums, checkpoint=checkpoint)
+
+    @property
+    def to_clustered_errors(self) -> ChangeAnalysis:
+        """They hold whatever varies from group to group."""
+        changes = {"cluster": self.groups.column.id, "blocks": self.frame.spec.blocks}
+        return ChangeAnalysis("Use clustered errors instead", "regression", changes)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def _by_groups(part: WriteUp, fitted: MixedModel) -> WriteUp:
 
 def _own_results(model: Model, checkpoint: Checkpoint) -> FamilyResults:
     fitted = mixed(model.fitted)
-    flat = fitted.with_slope(None, checkpoint) if fitted.slope else None
+    flat = fitted.with_slopes(checkpoint) if fitted.slope else None
     predicted = f"Predicted {fitted.frame.outcome.name} in an average {fitted.groups.column.name}"
     return FamilyResults(
         tables=tuple(tables.main_tables(model.conclusions)),

@@ -191,6 +191,6 @@ def fit_mixed(sums: GroupSums, reml: bool = True, checkpoint: Checkpoint = unwat
 
 
 def slope_p(without: MixedFit, with_slope: MixedFit) -> float:
-    """No variance is negative, so the likelihood ratio is half χ²(1) and half χ²(2)."""
-    gain = max(without.deviance - with_slope.deviance, 0.0)
-    return float(chi_square_upper(gain, 1) + chi_square_upper(gain, 2)) / 2
+    """No variance is negative, so the likelihood ratio is an even mixture of two chi-squares."""
+    gain, df = max(without.deviance - with_slope.deviance, 0.0), len(without.covariance)
+    return float(chi_square_upper(gain, df) + chi_square_upper(gain, df + 1)) / 2

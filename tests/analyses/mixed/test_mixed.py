@@ -105,6 +105,18 @@ def test_slopes_that_differ_are_offered_and_not_added():
     assert "slopes" not in freed
 
 
+def test_an_effect_that_cannot_be_the_random_slope_leads_to_clustered_errors():
+    columns = pupils()
+    task = np.arange(len(columns["School"])) % 3
+    own = np.array([int(name[1:]) % 5 - 2 for name in columns["School"]])
+    more = {"Maths": columns["Maths"] + own * (task == 1), "Task": ["abc"[t] for t in task]}
+    page = shown(columns | more, (X, MORE), slope=X)
+    assert "The effect of Task differs" in page.messages
+    assert (
+        changed_by(page, page["slopes"].actions[0]).json["conclusions"][1]["basis"] == "clustered"
+    )
+
+
 def test_effects_within_and_between_are_told_apart_by_one_button():
     page = shown(pupils(level=0.5, context=2))
     parted = changed_by(page, page["levels"].actions[0])
@@ -182,3 +194,4 @@ def test_a_regression_of_grouped_cases_offers_the_mixed_model(cluster):
     page = Shown(Regression(Y, blocks([X, SECTOR]), cluster=cluster), dataset(pupils()))
     offered = changed_by(page, page["basis"].actions[0])
     assert offered.cells("Model Summary", "School")["Groups"] == 24
+    assert converted(page.analysis, Mixed).group == cluster
