@@ -36,6 +36,9 @@ def report(options: MissingValues, data: Dataset, run: Run) -> Iterator[Block]:
     sample = complete_cases(data, ())
     require_cases(sample, 1, "Looking for gaps needs")
     yield sample.count
+    if data.weight is not None:
+        unweighted = f"Each row counts once here, whatever its weight in {data[data.weight].name}."
+        yield Text("unweighted", unweighted, Role.ASIDE)
     gaps = Gaps.of(data, options.variables)
     if not gaps.lost:
         names = listed((column.name for column in gaps.columns), most=6)

@@ -15,14 +15,12 @@ from regdesk.data.cells import Rows
 from regdesk.results.actions import SetOptions, ShowRows
 from regdesk.results.conclusions import Advice, Remedy
 from regdesk.results.wording import Number, joined, say
-from regdesk.stats.distributions import chi_square_upper
 from regdesk.stats.linear.checks.finding import LOOK, Verdict
+from regdesk.stats.mixed.influence import stray_group
 from regdesk.work import Checkpoint
 
-_NOTABLE = 0.5
-"""The square of a coefficient's shift, in standard errors."""
 _SWOLLEN = 1.5
-"""The residual variance with some rows, over that without them."""
+"""The variance left with some rows, over that without them."""
 
 
 def group_influence(model: Model, checkpoint: Checkpoint) -> CheckResult:
@@ -38,26 +36,29 @@ def group_influence(model: Model, checkpoint: Checkpoint) -> CheckResult:
         alone = f"A coefficient rests on {name} alone."
         return check(Verdict.LOOK, alone, caveat=alone)
     evidence = say("Largest Cook's D {d}", d=Number(shift / size))
-    # Among few groups each is bound to matter: by chance, its shift is about chi-square over count.
-    if shift < _NOTABLE or chi_square_upper(shift * count, size) * count > LOOK:
+    # The squared shift, in standard errors. Chance passes this in about 3 sound models of 100.
+    if shift > 1 + (15 + 3 * size) / count:
+        words = f"{name} moves the results more than the other groups do."
+    elif (stray := stray_group(fitted.fit, LOOK)) is not None:
+        worst, words = stray, f"{fitted.group_name(stray)} lies far from the other groups."
+    else:
         return check(Verdict.OK, "No one group decides the results.", evidence)
-    found = check(
-        Verdict.LOOK, f"{name} moves the results more than the other groups do.", evidence
-    )
+    found = check(Verdict.LOOK, words, evidence)
     return tried_without(model, found, fitted.members[worst], checkpoint)
 
 
 def tried_without(
     model: Model, found: CheckResult, rows: Rows, checkpoint: Checkpoint
 ) -> CheckResult:
-    """A problem only if these rows change a conclusion, or swell the residual variance."""
+    """A problem only if these rows change a conclusion, or swell the variance left."""
     without = tuple(rows.tolist())
     actions = SetOptions("Compare without it", {"without": without}), ShowRows("Show", rows)
     found = replace(found, verdict=Verdict.LOOK, actions=actions, caveat=found.meaning)
     if not (after := Change(without=without).tried(model, checkpoint)):
         return found
-    before, rest = (mixed(each).fit.residual_variance for each in (model.fitted, after.fitted))
-    smaller = "the residuals would be much smaller" if before > _SWOLLEN * rest else ""
+    fits = (mixed(each).fit for each in (model.fitted, after.fitted))
+    before, rest = (fit.residual_variance + fit.group_variance for fit in fits)
+    smaller = "much less would be left unexplained" if before > _SWOLLEN * rest else ""
     if not (effect := consequences(model.conclusions, after, smaller)):
         return replace(
             found, meaning=joined(found.meaning, "No conclusion rests on it."), caveat=""

@@ -12,10 +12,12 @@ from regdesk.stats.design import Floats
 from regdesk.stats.missing.draws import (
     DrawnLine,
     DrawnLogit,
+    DrawnRate,
     Indices,
     chosen,
     draw_linear,
     draw_logit,
+    draw_rate,
     matched,
 )
 from regdesk.work import Checkpoint, stage, unwatched
@@ -34,6 +36,8 @@ class GappedVariable:
     """NaN in a gap."""
     is_category: bool = False
     """It must then have two categories or more."""
+    is_count: bool = False
+    """Of the outcome: its model has a log link."""
 
     @cached_property
     def gaps(self) -> Indices:
@@ -105,10 +109,12 @@ class _Chain:
         # Starting from what is known by then, variables that go missing together agree at once.
         for done, j in enumerate(gapped):
             self._impute(j, [(k,) for k in everything if k not in gapped[done:]])
-        for _ in range(ITERATIONS if len(gapped) > 1 or self._products else 0):
+        curved = {j for product in self._products for j in product}
+        curved |= set(everything[1:]) if self._variables[0].is_count else set()
+        for _ in range(ITERATIONS if len(gapped) > 1 or curved else 0):
             for j in gapped:
-                if any(j in product for product in self._products):
-                    self._impute_factor(j)
+                if j in curved:
+                    self._impute_compatibly(j)
                 else:
                     self._impute(j, self._terms_without(j))
         return self._values
@@ -128,23 +134,31 @@ class _Chain:
             line = self._line(known, self._coded[j][variable.present, 0])
             self._fill(j, values[matched(known @ line.fitted, unknown @ line.drawn, self._random)])
 
-    def _impute_factor(self, j: int) -> None:
-        """Part of a product or a power, which a straight line on the outcome would flatten.
+    def _impute_compatibly(self, j: int) -> None:
+        """Part of a product or a power, or a count's predictor: a straight line would flatten it.
 
         So candidates that suit the other predictors are weighed by how likely each makes the
         case's outcome under the model: Bartlett's substantive-model-compatible imputation.
         """
-        gaps, outcome, terms = self._variables[j].gaps, self._variables[0], self._terms_without(0)
+        gaps, terms = self._variables[j].gaps, self._terms_without(0)
         candidates, weights = self._candidates(j)
-        x, codes = _design(terms, self._coded), outcome.places(self._values[0])
-        y = codes.astype(np.float64) if outcome.is_category else self._coded[0][:, 0]
-        model = self._logit(x, codes) if outcome.is_category else self._line(x, y)
+        model, y = self._outcome_model(_design(terms, self._coded))
         trial = [columns[gaps] for columns in self._coded]
         for place, values in enumerate(candidates.T):
             self._checkpoint(0)
             trial[j] = self._variables[j].coded(values)
             weights[:, place] += model.log_likelihoods(_design(terms, trial), y[gaps])
         self._fill(j, candidates[np.arange(len(gaps)), chosen(weights, self._random)])
+
+    def _outcome_model(self, x: Floats) -> tuple[DrawnLine | DrawnLogit | DrawnRate, Floats]:
+        """With the outcome as that model takes it."""
+        outcome, values = self._variables[0], self._values[0]
+        if outcome.is_count:
+            return draw_rate(x, values, self._random), values
+        if outcome.is_category:
+            codes = outcome.places(values)
+            return self._logit(x, codes), codes.astype(np.float64)
+        return self._line(x, self._coded[0][:, 0]), self._coded[0][:, 0]
 
     def _candidates(self, j: int) -> tuple[Floats, Floats]:
         """Values for each gap, with their log chances before the outcome is looked at."""

@@ -20,6 +20,7 @@ from regdesk.work import Checkpoint
 Indices = NDArray[np.intp]
 
 DONORS = 5
+_REWEIGHTINGS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +89,29 @@ def draw_logit(x: Floats, codes: Indices, random: Generator, checkpoint: Checkpo
     constants, slopes = np.split(drawn, [categories - 1])
     columns = np.vstack([constants, slopes.reshape(categories - 1, width).T])
     return DrawnLogit(np.insert(columns, 0, 0, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnRate:
+    drawn: Floats
+    k: float
+    """The negative binomial's: the variance is μ + kμ²."""
+
+    def log_likelihoods(self, x: Floats, y: Floats) -> Floats:
+        eta = (x @ self.drawn).clip(-30, 30)
+        return np.asarray(y * eta - (y + 1 / self.k) * np.log1p(self.k * np.exp(eta)))
+
+
+def draw_rate(x: Floats, y: Floats, random: Generator) -> DrawnRate:
+    """A fixed few steps of reweighted least squares, which a category of all zeros cannot stall."""
+    mean, k = (y + y.mean()) / 2, 1.0
+    for _ in range(_REWEIGHTINGS):
+        roots = np.sqrt(mean / (1 + k * mean))
+        line = draw_linear(x * roots[:, None], (np.log(mean) + y / mean - 1) * roots, random)
+        mean = np.exp((x @ line.fitted).clip(-30, 30))
+        weights = 1 / np.square(1 + k * mean)
+        k = max(float(weights @ (np.square(y - mean) - mean) / (weights @ mean**2)), 1e-6)
+    return DrawnRate(line.drawn, k)
 
 
 def chosen(log_weights: Floats, random: Generator) -> Indices:

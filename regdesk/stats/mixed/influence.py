@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regdesk.stats.design import Design, Floats
+from regdesk.stats.linear.checks.unusual import studentized_tail
 from regdesk.stats.mixed.fit import MixedFit
 from regdesk.stats.mixed.sums import Codes
 from regdesk.work import Checkpoint, unwatched
@@ -23,6 +24,17 @@ def conditional_residuals(
     for column, effects in zip(slopes, fit.group_effects.T[1:], strict=True):
         residuals -= effects[groups] * column
     return np.asarray(residuals)
+
+
+def stray_group(fit: MixedFit, p: float) -> int | None:
+    """One whose level or slope is beyond this chance, and makes a fifth of all their variance."""
+    variances = fit.covariance.diagonal() - fit.group_errors**2
+    squares = fit.group_effects**2 / np.where(variances > 0, variances, np.inf)
+    shares = (squares / squares.sum(axis=0).clip(1e-300)).max(axis=1)
+    worst, df = int(shares.argmax()), len(shares) - 1
+    if df < 4 or shares[worst] < 0.2:
+        return None
+    return worst if studentized_tail((shares[worst] * df) ** 0.5, df) * squares.size < p else None
 
 
 def group_cooks_distances(

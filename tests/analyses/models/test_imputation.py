@@ -13,6 +13,7 @@ from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.regression.family import LeastSquares
 from regdesk.analyses.run import Run
 from regdesk.analyses.running import run_analysis
 from regdesk.results.blocks import Pending
@@ -44,7 +45,8 @@ def study(n=300):
 def test_the_conclusions_are_rubins_rules_over_least_squares_of_the_copies():
     data, options = study(), replace(MODEL, classical=True, auxiliary=(HINT,))
     fits = []
-    for frame in filled_frames(frame_of(options.specification(), data), (HINT,), 5, unwatched):
+    complete = LeastSquares().fit(frame_of(options.specification(), data))
+    for frame in filled_frames(complete, (HINT,), 5, unwatched):
         copy = frame.data
         codes = copy[DIET].categories.codes
         design = np.column_stack([np.ones(300), copy[X].values, codes == 1, codes == 2])

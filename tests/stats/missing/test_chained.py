@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy.special import expit
 
 from regdesk.stats.missing.chained import GappedVariable, imputations
@@ -71,3 +72,17 @@ def test_tied_cases_all_serve_as_donors():
     donors = matched(np.repeat([0.0, 1.0], 100), np.full(2_000, 0.1), RANDOM)
     assert donors.max() < 100
     assert len(set(donors)) > 50
+
+
+@pytest.mark.parametrize("shape", [2, 1e6], ids=["overdispersed", "Poisson"])
+def test_a_predictor_of_a_count_is_imputed_to_suit_the_log_link(shape):
+    random = np.random.default_rng(1)
+    y = 1.0 * random.poisson(np.exp(1 + 0.7 * X) * random.gamma(shape, 1 / shape, N))
+
+    def slope(x):
+        family = sm.families.NegativeBinomial(alpha=1 / shape)
+        return sm.GLM(y, sm.add_constant(x), family).fit().params[1]
+
+    variables = [GappedVariable(y, is_count=True), GappedVariable(gapped(X, np.sqrt(y)))]
+    each = [slope(filled[1]) for filled in imputations(variables, [], 3)]
+    assert np.mean(each) == pytest.approx(slope(X), abs=0.02)

@@ -7,6 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.cases import complete_cases
 from regdesk.analyses.common.grouping import distinct_entries
+from regdesk.analyses.models.fitted import EffectScale, Fitted
 from regdesk.analyses.models.frame import ModelFrame, frame_of
 from regdesk.analyses.models.variables import ModelVariable, category, number
 from regdesk.analyses.option import TermBlock
@@ -60,14 +61,16 @@ def rows_to_keep(frame: ModelFrame) -> Rows:
 
 
 def filled_frames(
-    frame: ModelFrame, auxiliary: Sequence[ColumnId], count: int, checkpoint: Checkpoint
+    complete: Fitted, auxiliary: Sequence[ColumnId], count: int, checkpoint: Checkpoint
 ) -> Iterator[ModelFrame]:
+    frame = complete.frame
     own, rows = columns_of(frame), rows_to_keep(frame)
     used = list(dict.fromkeys([*own, *frame.spec.needed, *auxiliary]))
     sources = [_source(frame, frame.data[column], rows, column in own) for column in used]
     terms = (term for block in frame.blocks for term in block.terms)
     products = [tuple(map(used.index, term.columns)) for term in terms if len(term.columns) > 1]
     variables = [source.gapped() for source in sources]
+    variables[0] = replace(variables[0], is_count=complete.scale is EffectScale.RATE_RATIO)
     for done, values in enumerate(imputations(variables, products, count, checkpoint=checkpoint)):
         data = frame.data
         for source, filled in zip(sources[: len(own)], values, strict=False):
@@ -95,7 +98,8 @@ def _source(frame: ModelFrame, column: Column, rows: Rows, is_in_model: bool) ->
     if not len(present):
         raise Refusal(f"{column.name} has no values. Take it out of the auxiliary variables.")
     if not (column.is_category or (spec.categorical and column.id == spec.dependent)):
-        logged = is_in_model and column.id in spec.logged
+        # What a case needs besides its variables is its exposure, which enters as a logarithm.
+        logged = column.id in (spec.logged if is_in_model else spec.needed)
         return _Source(column, rows, number(column, present, None, logged))
     is_complete_predictor = is_in_model and len(present) == len(rows)
     if not is_complete_predictor and distinct_entries(column, present) > _MOST_CATEGORIES:

@@ -155,22 +155,22 @@ def imputed(
     try:
         if obstacle := obstacle_to(direct, grounds):
             raise Refusal(f"Imputation cannot be combined with {obstacle}.")
-        pooled = _pooled(_fits(family, frame, grounds, options, count, checkpoint), frame)
+        pooled = _pooled(_fits(family, direct, grounds, options, count, checkpoint), frame)
     except Refusal as refusal:
         words = f"Nothing was imputed, so the results are those of the complete cases. {refusal}"
         return Notice(IMPUTATION, words, actions=(_STOP,))
-    return replace(pooled, own_basis=_said(frame, grounds, options, count, incomplete))
+    return replace(pooled, own_basis=_said(direct, grounds, options, count, incomplete))
 
 
 def _fits(
     family: Family,
-    frame: ModelFrame,
+    direct: Fitted,
     grounds: Grounds,
     options: ImputationOptions,
     count: int,
     checkpoint: Checkpoint,
 ) -> Iterator[Fitted]:
-    for done, copy in enumerate(filled_frames(frame, options.auxiliary, count, checkpoint), 1):
+    for done, copy in enumerate(filled_frames(direct, options.auxiliary, count, checkpoint), 1):
         still = stage(checkpoint, done / count, done / count)
         fitted = resting_on(family.fit(copy, still), grounds, still)
         if fitted.basis is Basis.FIRTH:
@@ -196,8 +196,9 @@ def _pooled(fits: Iterator[Fitted], complete: ModelFrame) -> Pooled:
 
 
 def _said(
-    frame: ModelFrame, grounds: Grounds, options: ImputationOptions, count: int, incomplete: int
+    direct: Fitted, grounds: Grounds, options: ImputationOptions, count: int, incomplete: int
 ) -> OwnBasis:
+    frame = direct.frame
     helpers = [frame.data[c].name for c in options.auxiliary if c not in columns_of(frame)]
     robust = grounds.basis is Basis.ROBUST
     why = (
@@ -207,7 +208,7 @@ def _said(
     )
     method = (
         f"Missing values in {counted(incomplete, 'case')} were imputed {count} times by chained "
-        f"equations ({listed(_ways(frame))}), from all the variables of the model of "
+        f"equations ({listed(_ways(direct))}), from all the variables of the model of "
         f"{frame.outcome.own.name}{f' and from {listed(helpers)}' if helpers else ''}. Estimates"
         f"{' with robust (HC3) standard errors' * robust} were pooled by Rubin's rules, with "
         "Barnard-Rubin degrees of freedom. This assumes that values were missing at random, given "
@@ -216,16 +217,15 @@ def _said(
     return OwnBasis(why, method, actions=(_STOP,))
 
 
-def _ways(frame: ModelFrame) -> list[str]:
+def _ways(direct: Fitted) -> list[str]:
     """How the gaps in the model's own variables are filled."""
-    terms = {predictor.term: None for predictor in frame.predictors}
-    factors = {variable for term in terms if term.is_product for variable in term.variables}
+    frame, is_count = direct.frame, direct.scale is EffectScale.RATE_RATIO
+    curved = {v for term in direct.terms if term.is_product or is_count for v in term.variables}
 
     def way(variable: ModelVariable) -> str:
-        if variable in factors:
-            return "draws compatible with the model's products"
+        if variable in curved:
+            return "draws compatible with the model"
         return "predictive mean matching" if variable.is_continuous else "logistic regression"
 
-    variables = (frame.outcome, *(variable for term in terms for variable in term.variables))
-    gaps = Gaps.of(frame.data, columns_of(frame))
+    gaps, variables = Gaps.of(frame.data, columns_of(frame)), (frame.outcome, *direct.variables)
     return list(dict.fromkeys(way(v) for v in variables if gaps.lacking(frame.data[v.column.id])))
