@@ -69,7 +69,7 @@ def sample(fitted: MixedModel) -> str:
     )
     if len(frame.rows) == np.count_nonzero(frame.data.included):
         return said
-    return f"{said} Incomplete rows were left out, but their groups' other rows were kept."
+    return f"{said} Incomplete rows were left out, and assumed to be missing at random."
 
 
 def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:

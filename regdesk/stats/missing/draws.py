@@ -50,8 +50,9 @@ def matched(known: Floats, wanted: Floats, random: Generator) -> Indices:
     The donors are resampled, or 95% intervals would cover only about 93%. The coefficients carry
     part of the uncertainty already, so each case is drawn twice on average and not once.
     """
-    pool = random.integers(len(known), size=2 * len(known))
-    order = pool[np.argsort(known[pool], stable=True)]
+    times = np.bincount(random.integers(len(known), size=2 * len(known)), minlength=len(known))
+    order = np.argsort(known, stable=True)
+    order = np.repeat(order, times[order])
     ranked, donors = known[order], min(DONORS, len(known))
     # The run of nearest values moves up by one wherever the value passes the middle of its ends.
     first = np.searchsorted((ranked[donors:] + ranked[:-donors]) / 2, wanted)
