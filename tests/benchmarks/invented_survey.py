@@ -20,7 +20,13 @@ def survey(n=320, seed=7):
     wellbeing += (0.25 * support - 0.15) * stress
     columns = {"ID": [f"S{row:03}" for row in range(1, n + 1)], "Gender": gender}
     columns |= {"Faculty": faculty, "Age": 18 + rng.poisson(3, n)}
-    traits = dict(Stress=stress, Support=support, Worry=worry, Sleep=sleep, Wellbeing=wellbeing)
+    traits = {
+        "Stress": stress,
+        "Support": support,
+        "Worry": worry,
+        "Sleep": sleep,
+        "Wellbeing": wellbeing,
+    }
     for name, trait in traits.items():
         for item in (f"{name}{number}" for number in range(1, 6)):
             loading = rng.uniform(0.65, 0.9) * (-1 if item in BACKWARDS else 1)
