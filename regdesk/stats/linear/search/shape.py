@@ -41,6 +41,7 @@ _NOTABLE_INFLATION = 1.5
 """Less than this is mostly the noise of its own estimate."""
 _PLAIN_GAIN = 7.0
 """In log likelihood: a p of about .0002."""
+_SLACK = 0.02
 _CASES_PER_COLUMN = 4
 _VALUES_FOR_A_CUBE = 6
 
@@ -69,6 +70,13 @@ class Shape:
     def score(self) -> float:
         """The log likelihood of all the cases, with allowance for strays at their price."""
         return self.log_likelihood(Strays().places) + self.suspects.surprise
+
+    @property
+    def predicts_the_impossible(self) -> bool:
+        """Less than nothing, of an amount that is never negative."""
+        model = self.model
+        is_amount = not (model.is_working or OUTCOME in self.logged) and model.outcome.min() >= 0
+        return bool(is_amount and model.predicted.min() < -_SLACK * model.outcome.std())
 
     def log_likelihood(self, without: Places) -> float:
         model = self.model.without(without)
@@ -121,7 +129,8 @@ def better_shapes(
     # A power says what the log of its predictor says, only less simply.
     covered = {*best.added, *((j, j) for j in best.logged)}
     others = (s for s in singles.values() if len(s.added) == 1 and s.added[0] not in covered)
-    return [best, *islice((shape for shape in others if gain_of(start, shape) > nearly), 1)]
+    good = (s for s in others if gain_of(start, s) > nearly and not s.predicts_the_impossible)
+    return [best, *islice(good, 1)]
 
 
 def is_severe(start: Shape, best: Shape) -> bool:
@@ -139,7 +148,7 @@ def _made_by_strays(start: Shape, best: Shape) -> bool:
 
 def _better_scale(start: Shape, plain: Shape, logged: Shape) -> Shape:
     """A log that bends a straight model is no fix. One that spares a term need not beat it."""
-    rival = plain
+    rival = start if plain.predicts_the_impossible else plain
     if not set(chain(*logged.added)) <= set(chain(plain.logged, *plain.added)):
         if not plain.changed:
             return plain

@@ -169,3 +169,9 @@ def test_groups_that_really_differ_are_not_taken_for_a_cut_of_the_outcome(rng):
     y = np.r_[rng.normal(470, 10, 25), np.linspace(560, 2400, 30)]
     output = run(dataset(y=y, fast=["no"] * 25 + ["yes"] * 30), "y", ["fast"])
     assert "Separate measures" not in output.table("Assumption Checks")
+
+
+def test_a_parabola_that_dips_below_zero_is_no_fix_for_an_amount(rng):
+    x = np.linspace(0, 10, 80)
+    output = run(dataset(y=np.exp(5 - 0.6 * x) + rng.uniform(0, 6, 80), x=x), "y", ["x"])
+    assert advice(output)[0][:2] == ("log", "y")
