@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical, t_two_sided
-from regdesk.stats.linear.case_statistics import CaseStatistics
 from regdesk.stats.linear.checks.finding import (
     LOOK,
     Diagnostic,
@@ -94,17 +93,3 @@ def _alone_in_group(subject: Subject, row: int) -> bool:
         if source.is_category:
             alike &= source.values == source.values[row]
     return bool(np.count_nonzero(alike) == 1)
-
-
-def r_squared_without(cases: CaseStatistics, row: int) -> float:
-    """R² of the same model fitted without one row, whose leverage must be below 1."""
-    fit, design = cases.fit, cases.fit.design
-    mass = 1.0 if design.mass is None else design.mass[row]
-    count = 1.0 if design.frequencies is None else design.frequencies[row]
-    residual = fit.residual_ss - mass * cases.residuals[row] ** 2 / (
-        1 - count * cases.leverage[row]
-    )
-    shift = design.total_mass / (design.total_mass - mass) if design.intercept else 1
-    total = fit.total_ss - mass * shift * (design.outcome[row] - fit.centres[-1]) ** 2
-    # A case so wild that it made nearly all the variance leaves too few digits of the rest.
-    return float(np.clip(1 - residual / total, 0, 1)) if total > 1e-10 * fit.total_ss else np.nan

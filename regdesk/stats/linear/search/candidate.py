@@ -46,7 +46,8 @@ class Candidate:
     @property
     def notable(self) -> float:
         """The share of the error that a change must remove. Most of a yes or no is always error."""
-        return _NOTABLE / 5 if self.is_working else _NOTABLE
+        is_discrete = self.is_working and self.weights is not None
+        return _NOTABLE / 5 if is_discrete else _NOTABLE
 
     @cached_property
     def roots(self) -> Floats:

@@ -21,7 +21,7 @@ from regdesk.stats.linear.checks.quantiles import normal_envelope, plotting_posi
 from regdesk.stats.linear.checks.residuals import Check, check_residuals
 from regdesk.stats.linear.checks.spread import constant_variance
 from regdesk.stats.linear.checks.subject import Source, Subject
-from regdesk.stats.linear.checks.unusual import expected_cooks, largest, outliers, r_squared_without
+from regdesk.stats.linear.checks.unusual import expected_cooks, largest, outliers
 from regdesk.stats.linear.fit import least_squares
 
 
@@ -117,15 +117,6 @@ def test_the_vif_and_the_predictors_behind_it(rng):
     assert found.size == pytest.approx(variance_inflation_factor(sm.add_constant(x), 4))
     assert (found.verdict, found.sources[0], set(found.sources)) == ("Problem", 3, {0, 2, 3})
     assert multicollinearity(columns, {j: [j] for j in range(4)}, 1e6).verdict is Verdict.LOOK
-
-
-@pytest.mark.parametrize("intercept", [True, False])
-def test_r_squared_without_a_row_is_that_of_a_refit(rng, intercept):
-    x, y = rng.normal(size=(2, 30)) + 1
-    weights, counts = rng.uniform(1, 3, 30), rng.integers(1, 4, 30) * 1.0
-    whole = subject(y, x, intercept=intercept, weights=weights, frequencies=counts)
-    rest = sm.WLS(y[1:], sm.add_constant(x[1:]) if intercept else x[1:], (weights * counts)[1:])
-    assert r_squared_without(whole.cases, 0) == pytest.approx(rest.fit().rsquared)
 
 
 def test_frequencies_count_like_repeated_rows(rng):
