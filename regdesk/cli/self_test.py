@@ -27,7 +27,7 @@ from regdesk.export.saving import FORMATS, save_report
 from regdesk.files.formats import READABLE, TEXT, WRITABLE
 from regdesk.project.project import PROJECT_SUFFIX, Project
 from regdesk.project.report import report_of, section_of
-from regdesk.project.samples import SAMPLES, Sample
+from regdesk.project.samples import SAMPLES, Example
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report, figures_in
@@ -210,7 +210,7 @@ def _fit_known_model() -> None:
     _require_certified(_report(_longley()))
 
 
-def _work_through(sample: Sample) -> None:
+def _work_through(sample: Example) -> None:
     """Between them, the examples fit every family of model."""
     project = sample.worked_on(_read(sample.path))
     for item in project.items:

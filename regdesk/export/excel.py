@@ -9,10 +9,10 @@ from typing import Any
 
 import xlsxwriter
 
-from regdesk.export.items import Exhibit, Gallery, Item, Paragraph, Title, items, report_title
+from regdesk.export.items import Gallery, Item, NumberedTable, Paragraph, Title, items, report_title
 from regdesk.export.typeface import POINT, page_typeface
 from regdesk.render.appearance import LIGHT, TITLE_POINTS, appearance_of, report_font, title_ink
-from regdesk.render.layout import Cell, Kind, Layout, lay_out
+from regdesk.render.layout import Cell, CellKind, Layout, lay_out
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.style import Style
 from regdesk.render.words import Spans, text_of
@@ -44,7 +44,7 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
             checkpoint((before + share) / len(parts))
 
         names.append(sheet_name(report_title(part), names))
-        sheet = _Sheet(book, names[-1], style)
+        sheet = _SheetWriter(book, names[-1], style)
         for item in items(part, style, progress):
             sheet.add(item)
     book.close()
@@ -60,7 +60,7 @@ def sheet_name(title: str, taken: list[str]) -> str:
     return next(name for name in names if name.lower() not in used)
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, book: Any, name: str, style: Style) -> None:
         self._book, self._style, self._row = book, style, 0
         self._formats: dict[tuple[Any, ...], Any] = {}
@@ -83,7 +83,7 @@ class _Sheet:
             case Paragraph(spans, small, _, tint):
                 look = {"font_color": LIGHT.muted if small else LIGHT.text}
                 self._line(spans, look | ({"bg_color": tint.fill} if tint else {}))
-            case Exhibit(number, table):
+            case NumberedTable(number, table):
                 if number:
                     self._line(number, {})
                 self._table(lay_out(table, self._style))
@@ -123,7 +123,7 @@ class _Sheet:
         ]
         # Excel shows #### for a number that does not fit.
         for cell in layout.cells:
-            if cell.kind is Kind.NUMBER:
+            if cell.kind is CellKind.NUMBER:
                 needed = math.ceil((self._face.width(cell.spans) + _PADDING) / _COLUMN)
                 counts[cell.column] = max(counts[cell.column], needed)
         return counts

@@ -4,9 +4,9 @@ from base64 import b64encode
 from html import escape
 
 from regdesk.export.items import (
-    Exhibit,
     Gallery,
     Item,
+    NumberedTable,
     Paragraph,
     Picture,
     Title,
@@ -72,7 +72,7 @@ def _item(item: Item, style: Style) -> str:
         case Paragraph(spans, small, indented):
             role = ' class="small"' if small else ' class="indented"' if indented else ""
             return f"<p{role}>{html_of(spans)}</p>"
-        case Exhibit(number, table):
+        case NumberedTable(number, table):
             grid = table_html(lay_out(table, style))
             return f'<div class="exhibit"{_anchor(number)}>{html_of(number)}{grid}</div>'
         case Gallery(pictures):

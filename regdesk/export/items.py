@@ -36,7 +36,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class NumberedTable:
     number: Spans
     """APA's "Table 3", and nothing in SPSS's look."""
     table: Table
@@ -86,7 +86,7 @@ class Gallery:
     across: int
 
 
-Item = Title | Paragraph | Exhibit | Gallery
+Item = Title | Paragraph | NumberedTable | Gallery
 
 
 def items(report: Report, style: Style, checkpoint: Checkpoint) -> Iterator[Item]:
@@ -105,7 +105,7 @@ def items(report: Report, style: Style, checkpoint: Checkpoint) -> Iterator[Item
             share = next(done) / total
             checkpoint(share)
             if isinstance(block, Table):
-                yield Exhibit(_numbered("Table", tables, style), block)
+                yield NumberedTable(_numbered("Table", tables, style), block)
             elif isinstance(block, Text | Notice):
                 yield from _prose(block, style)
             else:

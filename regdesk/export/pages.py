@@ -8,7 +8,7 @@ from itertools import pairwise
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items
+from regdesk.export.items import Gallery, NumberedTable, Paragraph, Picture, Title, items
 from regdesk.export.paper import (
     DPI,
     FIRST_LINE_INDENT,
@@ -23,7 +23,7 @@ from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
 from regdesk.plots.image import paint_plot, plot_image
 from regdesk.render.appearance import LIGHT, Align, Tint, title_ink
-from regdesk.render.layout import Kind
+from regdesk.render.layout import CellKind
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans
 from regdesk.results.blocks import Report
@@ -74,7 +74,7 @@ def paginate(
                 strips += setter.title(item)
             case Paragraph():
                 strips += setter.paragraph(item)
-            case Exhibit():
+            case NumberedTable():
                 strips += setter.exhibit(item)
             case Gallery():
                 strips.append(setter.gallery(item))
@@ -148,7 +148,7 @@ class _Setter:
             joined = paragraph.small if place == len(lines) - 1 else place in (0, len(lines) - 2)
             yield Strip(height, paint, 0 if place else self._gap(4 if indent else 7), joined)
 
-    def exhibit(self, exhibit: Exhibit) -> Iterator[Strip]:
+    def exhibit(self, exhibit: NumberedTable) -> Iterator[Strip]:
         parts = table_parts(exhibit.table, self._style, self._width)
         gap = self._gap(13)
         if exhibit.number:
@@ -250,7 +250,7 @@ def _cuts(drawing: TableDrawing, tallest: float) -> list[int]:
     edges = drawing.edges[drawing.layout.head_rows :]
     line, cuts = drawing.face.line, set(edges)
     for cell, box, lines in drawing.placed:
-        if cell.kind is Kind.LABEL and cell.rows > 1:
+        if cell.kind is CellKind.LABEL and cell.rows > 1:
             foot = box.top() + min(tallest, drawing.leading + len(lines) * line)
             cuts -= {e for e in drawing.edges[cell.row + 1 : cell.row + cell.rows] if e < foot}
     for top, bottom in pairwise(edges):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from regdesk.export.paper import body_points
 from regdesk.export.typeface import POINT, Typeface, colour
 from regdesk.render.appearance import LIGHT, Appearance, Border, Inks, appearance_of
-from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.layout import Cell, CellKind, Layout
 from regdesk.render.words import Spans
 from regdesk.render.wrapping import Needs, column_needs, mark_insets
 
@@ -125,7 +125,7 @@ class TableDrawing:
                 painter.fillRect(box, tints[cell.row])
         for placed, appearance in shown:
             self._paint_borders(painter, placed.box, appearance)
-            again = repeat_labels and placed.cell.kind is Kind.LABEL
+            again = repeat_labels and placed.cell.kind is CellKind.LABEL
             words = placed._replace(box=placed.box & area) if again else placed
             self._paint_words(painter, words, appearance, area)
 
@@ -136,14 +136,14 @@ class TableDrawing:
         face, top = self.face, box.top() + self.leading
         if appearance.at_foot:
             top = box.bottom() - self.leading - len(lines) * face.line
-        if cell.kind is Kind.SPANNER:
+        if cell.kind is CellKind.SPANNER:
             box = self._visible_part(box, max(map(face.width, lines)) + 2 * self.padding)
         inset = self.insets.get((cell.row, cell.column))
         room = box.width() - 2 * self.padding - (inset or 0)
         for line in lines:
             if line and top < area.bottom() and top + face.line > area.top():
                 # A number's footnote letter hangs in the margin, so that the digits line up.
-                is_marked = cell.kind is Kind.NUMBER and line[-1].raised and inset is None
+                is_marked = cell.kind is CellKind.NUMBER and line[-1].raised and inset is None
                 hangs = is_marked and len(line[-1].text) < 3
                 indent = face.indent(line[:-1] if hangs else line, room, appearance.align)
                 face.draw(painter, line, box.left() + self.padding + indent, top, appearance.ink)
@@ -175,7 +175,7 @@ class TableDrawing:
         return max(1, round(self.face.size / (10 if border.strong else 20)))
 
     def _lines(self, cell: Cell) -> list[Spans]:
-        if cell.kind in (Kind.NUMBER, Kind.VERDICT):
+        if cell.kind in (CellKind.NUMBER, CellKind.VERDICT):
             return [cell.spans]
         width = self.lefts[cell.column + cell.columns] - self.lefts[cell.column]
         return self.face.lines(cell.spans, width - 2 * self.padding)

@@ -16,7 +16,15 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from PySide6.QtGui import QPageSize
 
 from regdesk import __version__
-from regdesk.export.items import Exhibit, Gallery, Paragraph, Picture, Title, items, report_title
+from regdesk.export.items import (
+    Gallery,
+    NumberedTable,
+    Paragraph,
+    Picture,
+    Title,
+    items,
+    report_title,
+)
 from regdesk.export.pages import INCH
 from regdesk.export.paper import (
     FIRST_LINE_INDENT,
@@ -51,7 +59,7 @@ def written(report: Report, style: Style, checkpoint: Checkpoint) -> bytes:
                 _write(document.add_paragraph(style=f"Heading {item.level}"), runs(item.spans))
             case Paragraph():
                 _add_paragraph(document, item, style, fields)
-            case Exhibit():
+            case NumberedTable():
                 _add_exhibit(document, item, style, room, fields)
             case Gallery():
                 _add_gallery(document, item, fields)
@@ -137,7 +145,7 @@ def _add_paragraph(document: Document, item: Paragraph, style: Style, fields: Fi
 
 
 def _add_exhibit(
-    document: Document, exhibit: Exhibit, style: Style, room: float, fields: Fields
+    document: Document, exhibit: NumberedTable, style: Style, room: float, fields: Fields
 ) -> None:
     for place, drawing in enumerate(table_parts(exhibit.table, style, room)):
         for element in table_elements(drawing, fields, () if place else exhibit.number):

@@ -13,7 +13,7 @@ from regdesk.export.table_drawing import NOTE_SCALE, TableDrawing, title_scale
 from regdesk.export.typeface import POINT
 from regdesk.export.word_runs import Fields, run_marks, runs
 from regdesk.render.appearance import LIGHT, appearance_of
-from regdesk.render.layout import Cell, Kind
+from regdesk.render.layout import Cell, CellKind
 from regdesk.render.words import Span, Spans, text_of
 
 _TWIPS = 20 // POINT
@@ -93,7 +93,7 @@ def _cell(drawing: TableDrawing, row: int, cell: Cell, with_next: bool) -> str:
     marks += f"<w:tcBorders>{borders}</w:tcBorders>"
     if appearance.fill:
         marks += f'<w:shd w:val="clear" w:color="auto" w:fill="{appearance.fill[1:]}"/>'
-    if cell.kind is Kind.NUMBER:
+    if cell.kind is CellKind.NUMBER:
         marks += "<w:noWrap/>"
     marks += f'<w:vAlign w:val="{"bottom" if appearance.at_foot else "top"}"/>'
     right = drawing.insets.get((cell.row, cell.column), 0) * _TWIPS

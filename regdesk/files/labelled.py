@@ -71,7 +71,7 @@ _DATES: dict[Format, dict[str, Callable[[Floats], Floats]]] = {
 }
 
 
-class _Watched(io.RawIOBase):
+class _WatchedReader(io.RawIOBase):
     """The library has no checkpoints and holds the interpreter, except while it calls this."""
 
     def __init__(self, file: BinaryIO, size: int, checkpoint: Checkpoint) -> None:
@@ -117,7 +117,7 @@ def read_labelled(
 
     def read(watch: Checkpoint, **options: Any) -> Any:
         encoding = _BYTE_FOR_BYTE if as_bytes else None
-        return _read(kind, _Watched(file, size, watch), encoding=encoding, **options)
+        return _read(kind, _WatchedReader(file, size, watch), encoding=encoding, **options)
 
     spss = file if kind is Format.SPSS else None
     stored = _variables(read, spss, stage(checkpoint, 0, 0.9), glimpse)
@@ -166,7 +166,7 @@ def _variables(
     return [_stored(place, name, cells[name], about) for place, name in enumerate(names)]
 
 
-def _read(kind: Format, file: _Watched, **options: Any) -> Any:
+def _read(kind: Format, file: _WatchedReader, **options: Any) -> Any:
     file.seek(0)
     try:
         # One wild date would overflow the library's own conversion.

@@ -34,7 +34,7 @@ class _InFull(float):
         return number_text(self).upper()
 
 
-class _Watched(io.BufferedWriter):
+class _WatchedWriter(io.BufferedWriter):
     """XlsxWriter has no checkpoints while it packs a large sheet, but it does keep writing."""
 
     def __init__(self, path: Path, checkpoint: Checkpoint) -> None:
@@ -97,7 +97,7 @@ def _write_xlsx(data: Dataset, path: Path, checkpoint: Checkpoint) -> None:
         )
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        _Watched(path, stage(checkpoint, 0.8, 1)) as file,
+        _WatchedWriter(path, stage(checkpoint, 0.8, 1)) as file,
     ):
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(file, options)

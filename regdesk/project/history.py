@@ -10,7 +10,7 @@ MOST_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Edit:
     name: str
     project: Project
     gesture: object = None
@@ -18,7 +18,7 @@ class _Step:
 
 class History:
     def __init__(self, project: Project, most_bytes: int = MOST_BYTES) -> None:
-        self._steps = [_Step("", project)]
+        self._steps = [_Edit("", project)]
         self._now = 0
         self._most_bytes = most_bytes
 
@@ -39,7 +39,7 @@ class History:
         continues = gesture is not None and gesture == self._steps[self._now].gesture
         before = self.project
         del self._steps[self._now + (0 if continues and self._now else 1) :]
-        self._steps.append(_Step(name, project, gesture))
+        self._steps.append(_Edit(name, project, gesture))
         del self._steps[:-MOST_STEPS]
         if project.data is not before.data:
             del self._steps[: self._oldest_affordable()]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from regdesk.render.layout import VERDICT_SYMBOLS, Cell, Kind, Layout
+from regdesk.render.layout import VERDICT_SYMBOLS, Cell, CellKind, Layout
 from regdesk.render.style import Look, Style
 from regdesk.results.blocks import Level
 
@@ -114,9 +114,9 @@ def _in_spss(layout: Layout, cell: Cell, inks: Inks) -> Appearance:
     left = Border(inks.faint) if cell.column > layout.stub_count else None
     if in_head:
         ink, fill = inks.heading, None
-    elif cell.kind is Kind.LABEL:
+    elif cell.kind is CellKind.LABEL:
         ink, fill = inks.heading, inks.band
-    elif cell.kind is Kind.VERDICT:
+    elif cell.kind is CellKind.VERDICT:
         ink, fill = inks.verdicts[list(VERDICT_SYMBOLS.values()).index(cell.text[0])]
     else:
         ink, fill = inks.text, inks.paper
@@ -127,15 +127,15 @@ def _in_apa(layout: Layout, cell: Cell, inks: Inks) -> Appearance:
     """Rules above and below the headings, under spanners and at the foot; no others."""
     rule = Border(inks.text)
     end = cell.row + cell.rows
-    ruled = end in (layout.head_rows, layout.row_count) or cell.kind is Kind.SPANNER
-    ink = _in_spss(layout, cell, inks).ink if cell.kind is Kind.VERDICT else inks.text
+    ruled = end in (layout.head_rows, layout.row_count) or cell.kind is CellKind.SPANNER
+    ink = _in_spss(layout, cell, inks).ink if cell.kind is CellKind.VERDICT else inks.text
     top, bottom = rule if cell.row == 0 else None, rule if ruled else None
     return Appearance(ink, _align(layout, cell), cell.row < layout.head_rows, None, top, bottom)
 
 
 def _align(layout: Layout, cell: Cell) -> Align:
-    if cell.kind is Kind.SPANNER:
+    if cell.kind is CellKind.SPANNER:
         return "center"
-    if cell.kind in (Kind.CORNER, Kind.LABEL) or cell.column in layout.worded:
+    if cell.kind in (CellKind.CORNER, CellKind.LABEL) or cell.column in layout.worded:
         return "left"
-    return "center" if cell.kind is Kind.HEADING and not layout.apa else "right"
+    return "center" if cell.kind is CellKind.HEADING and not layout.apa else "right"

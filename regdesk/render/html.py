@@ -7,11 +7,16 @@ import math
 from html import escape
 
 from regdesk.render.appearance import LIGHT, appearance_of, report_font
-from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.layout import Cell, CellKind, Layout
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.words import html_of
 
-_SCOPES = {Kind.CORNER: "col", Kind.SPANNER: "colgroup", Kind.HEADING: "col", Kind.LABEL: "row"}
+_SCOPES = {
+    CellKind.CORNER: "col",
+    CellKind.SPANNER: "colgroup",
+    CellKind.HEADING: "col",
+    CellKind.LABEL: "row",
+}
 
 
 def page_html(body: str, head: str = "") -> str:
@@ -59,7 +64,7 @@ def _cell(layout: Layout, cell: Cell, font: str) -> str:
         css.append(f"background:{appearance.fill}")
     for side, border in appearance.borders.items():
         css.append(f"border-{side}:{1 if border.strong else 0.5}pt solid {border.colour}")
-    if cell.kind in (Kind.NUMBER, Kind.VERDICT):
+    if cell.kind in (CellKind.NUMBER, CellKind.VERDICT):
         css.append("white-space:nowrap")
     attributes, shown_as = _for_spreadsheets(layout, cell)
     css.append("mso-number-format:'{}'".format(shown_as.replace('"', "\\0022").replace(";", "\\;")))

@@ -17,7 +17,7 @@ from regdesk.results.wording import Number, Words
 VERDICT_SYMBOLS = {"OK": "✓", "Look": "▲", "Problem": "✕", "Not checked": "–"}
 
 
-class Kind(Enum):
+class CellKind(Enum):
     CORNER = auto()
     """A heading over row labels."""
     SPANNER = auto()
@@ -31,7 +31,7 @@ class Kind(Enum):
 class Cell(NamedTuple):
     row: int
     column: int
-    kind: Kind
+    kind: CellKind
     spans: Spans
     """What it shows, with any footnote letter last."""
     rows: int = 1
@@ -108,8 +108,8 @@ def lay_out(table: Table, style: Style, part: range | None = None) -> Layout:
         len(table.stubs) + len(headings),
         _notes(table, style, letters) if part.stop >= len(table.headings) else (),
         frozenset(cell.row for cell in outermost[1:] if grouped),
-        frozenset(cell.column for cell in cells if cell.kind in (Kind.TEXT, Kind.VERDICT))
-        - {cell.column for cell in cells if cell.kind is Kind.NUMBER and cell.spans},
+        frozenset(cell.column for cell in cells if cell.kind in (CellKind.TEXT, CellKind.VERDICT))
+        - {cell.column for cell in cells if cell.kind is CellKind.NUMBER and cell.spans},
     )
 
 
@@ -193,17 +193,17 @@ def _head_cells(
     starts = [place for place, stub in enumerate(table.stubs) if stub or place == 0]
     for start, stop in zip(starts, [*starts[1:], len(table.stubs)], strict=False):
         spans = spans_of(table.stubs[start], style)
-        yield Cell(0, start, Kind.CORNER, spans, head_rows, stop - start)
+        yield Cell(0, start, CellKind.CORNER, spans, head_rows, stop - start)
     column = len(table.stubs)
     for spanner, run in groupby(headings, lambda heading: heading.spanner):
         under = list(run)
         top = 1 if spanner else 0
         if spanner:
             spans = written(spanner, all(heading.named for heading in under))
-            yield Cell(0, column, Kind.SPANNER, spans, columns=len(under), heading=under[0])
+            yield Cell(0, column, CellKind.SPANNER, spans, columns=len(under), heading=under[0])
         for heading in under:
             spans = written(heading.text, heading.named)
-            yield Cell(top, column, Kind.HEADING, spans, head_rows - top, heading=heading)
+            yield Cell(top, column, CellKind.HEADING, spans, head_rows - top, heading=heading)
             column += 1
 
 
@@ -219,7 +219,7 @@ def _label_cells(table: Table, style: Style, head_rows: int) -> Iterator[Cell]:
                 spans = spans_of(labels[-1], style)
                 if table.rows[top - head_rows].statistic and style.look is Look.APA:
                     spans = apa.italicised(labels[-1])
-                yield Cell(top, column, Kind.LABEL, spans, rows, columns)
+                yield Cell(top, column, CellKind.LABEL, spans, rows, columns)
             top += rows
 
 
@@ -238,15 +238,17 @@ def _value_cell(
 ) -> Cell:
     value = row.cells.get(heading)
     if value is None:
-        return Cell(at, column, Kind.NUMBER, ())
+        return Cell(at, column, CellKind.NUMBER, ())
     letter = (Span(letters[value.note], raised=True),) if isinstance(value, Noted) else ()
     bare = bare_value(value, heading)
     if isinstance(bare, Number):
-        return Cell(at, column, Kind.NUMBER, (Span(in_table(bare, style)), *letter), number=bare)
+        return Cell(
+            at, column, CellKind.NUMBER, (Span(in_table(bare, style)), *letter), number=bare
+        )
     if heading.verdicts and isinstance(bare, str) and bare in VERDICT_SYMBOLS:
         verdict = Span(f"{VERDICT_SYMBOLS[bare]}\N{NO-BREAK SPACE}{bare}", bold=True)
-        return Cell(at, column, Kind.VERDICT, (verdict, *letter))
-    kind = Kind.NUMBER if _is_figures(bare) else Kind.TEXT
+        return Cell(at, column, CellKind.VERDICT, (verdict, *letter))
+    kind = CellKind.NUMBER if _is_figures(bare) else CellKind.TEXT
     return Cell(at, column, kind, (*spans_of(bare, style), *letter))
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from regdesk.render.contents import Printable, notice_spans, printable, style_of
 from regdesk.render.direction import marked
-from regdesk.render.layout import Cell, Kind, Layout, lay_out
+from regdesk.render.layout import Cell, CellKind, Layout, lay_out
 from regdesk.render.style import Style
 from regdesk.render.words import Span, Spans, plain, spans_of
 from regdesk.render.wrapping import column_needs, wrapped
@@ -77,7 +77,7 @@ def _row_lines(layout: Layout, cells: list[Cell], widths: list[int], at_foot: bo
     for cell, room, text in zip(cells, rooms, texts, strict=True):
         for place, piece in enumerate(text, len(lines) - len(text) if at_foot else 0):
             spare = room - _width(piece)
-            indent = {Kind.NUMBER: spare, Kind.HEADING: spare, Kind.SPANNER: spare // 2}
+            indent = {CellKind.NUMBER: spare, CellKind.HEADING: spare, CellKind.SPANNER: spare // 2}
             start = sum(widths[: cell.column]) + (
                 0 if cell.column in layout.worded else indent.get(cell.kind, 0)
             )

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.layout import Cell, CellKind, Layout
 from regdesk.render.words import Span, Spans, text_of
 
 Measure = Callable[[Span], float]
@@ -17,8 +17,8 @@ _BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
 _BESIDE_RELATION = re.compile(r"(?<=[=<>]) | (?=[=<>])")
 _JOINT = re.compile(r"(?<=[_/-])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
-_NARROWEST = {Kind.NUMBER: 5.5, Kind.LABEL: 15, Kind.TEXT: 18}
-_WIDEST = {Kind.LABEL: 44, Kind.TEXT: 84}
+_NARROWEST = {CellKind.NUMBER: 5.5, CellKind.LABEL: 15, CellKind.TEXT: 18}
+_WIDEST = {CellKind.LABEL: 44, CellKind.TEXT: 84}
 _LONGEST_WORD, _WIDEST_HEADING = 22, 14
 
 
@@ -60,7 +60,7 @@ def mark_insets(layout: Layout, measure: Measure) -> dict[tuple[int, int], float
     """By row and column, the room to leave right of a cell so that starred numbers line up."""
     if not layout.apa:
         return {}
-    aligned = [c for c in layout.cells if c.kind in (Kind.NUMBER, Kind.HEADING) and c.spans]
+    aligned = [c for c in layout.cells if c.kind in (CellKind.NUMBER, CellKind.HEADING) and c.spans]
     own = {(c.row, c.column): measure(c.spans[-1]) if c.spans[-1].raised else 0.0 for c in aligned}
     widest: dict[int, float] = {}
     for (_, column), width in own.items():
@@ -106,8 +106,8 @@ def unbreakable_relations(text: str) -> str:
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:
     whole = width_of(cell.spans, measure)
-    if cell.kind in (Kind.NUMBER, Kind.VERDICT) or not cell.spans:
-        return whole, max(whole, _NARROWEST[Kind.NUMBER] * digit) if cell.number else whole
+    if cell.kind in (CellKind.NUMBER, CellKind.VERDICT) or not cell.spans:
+        return whole, max(whole, _NARROWEST[CellKind.NUMBER] * digit) if cell.number else whole
     longest = max(_unbroken(word, _LONGEST_WORD * digit, measure) for _, word in _words(cell.spans))
     if cell.kind in _WIDEST:
         narrowest = _NARROWEST[cell.kind] * digit

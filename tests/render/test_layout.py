@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regdesk.render.layout import Kind, lay_out
+from regdesk.render.layout import CellKind, lay_out
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, text_of
 from regdesk.results.table import Heading, Noted, Row, Table
@@ -60,7 +60,7 @@ def test_stars_keep_their_meaning_and_follow_the_letters():
 
 def test_apa_uses_its_symbols_and_one_general_note():
     layout = lay_out(COEFFICIENTS, APA)
-    headings = [cell.spans for cell in layout.cells if cell.kind is Kind.HEADING]
+    headings = [cell.spans for cell in layout.cells if cell.kind is CellKind.HEADING]
     italic = [(Span(text, italic=True),) for text in ("t", "p", "B", "SE")]
     assert headings == [*italic, (Span("β"),)]
     assert list(map(text_of, layout.notes)) == ["Note. Dependent Variable: Wellbeing.", "a Robust."]
@@ -74,7 +74,7 @@ def test_apa_leaves_a_variable_called_beta_alone():
 
 
 def test_a_verdict_has_a_symbol_as_well_as_a_colour():
-    verdicts = [c.text for c in lay_out(CHECKS, Style()).cells if c.kind is Kind.VERDICT]
+    verdicts = [c.text for c in lay_out(CHECKS, Style()).cells if c.kind is CellKind.VERDICT]
     assert [text.split(maxsplit=1) for text in verdicts] == [
         ["✓", "OK"],
         ["✕", "Problem"],

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.compare.regressed import mean_contrasts, mean_of, regressed
-from regdesk.analyses.compare.samples import Layout, Samples, samples_of
+from regdesk.analyses.compare.samples import Arrangement, Samples, samples_of
 from regdesk.analyses.models.conclusions import claimed
 from regdesk.analyses.models.model import Model
 from regdesk.data.cells import Floats
@@ -27,7 +27,7 @@ Differences = Mapping[tuple[int, int], TTest]
 
 
 @dataclass(frozen=True)
-class Method:
+class Procedure:
     basis: Basis
     prefix: str
     """Before the statistic in a sentence."""
@@ -37,18 +37,18 @@ class Method:
     """Only where SPSS's tests do not hold."""
 
 
-STUDENT = Method(Basis.CLASSICAL, "", "Tukey HSD")
-WELCH = Method(Basis.ROBUST, "Welch's ", "Games-Howell")
-CLUSTERED = Method(Basis.CLUSTERED, "cluster-robust ", "Tukey (clustered)", "clustered errors")
-SERIAL = Method(Basis.SERIAL, "Newey-West ", "Tukey (Newey-West)", "Newey-West errors")
-WEIGHTED = Method(Basis.ROBUST, "robust ", "Tukey (robust)", "robust errors")
+STUDENT = Procedure(Basis.CLASSICAL, "", "Tukey HSD")
+WELCH = Procedure(Basis.ROBUST, "Welch's ", "Games-Howell")
+CLUSTERED = Procedure(Basis.CLUSTERED, "cluster-robust ", "Tukey (clustered)", "clustered errors")
+SERIAL = Procedure(Basis.SERIAL, "Newey-West ", "Tukey (Newey-West)", "Newey-West errors")
+WEIGHTED = Procedure(Basis.ROBUST, "robust ", "Tukey (robust)", "robust errors")
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
     samples: Samples
     level: float
-    method: Method
+    method: Procedure
     test: TTest | FTest
     """Of the one difference, or of all the groups."""
     means: Sequence[TTest]
@@ -104,7 +104,7 @@ def independent(samples: Samples, level: float) -> Comparison:
     if not samples.group:
         return Comparison(samples, level, STUDENT, tested.mean(0, level), means, {})
     # Welch's tests need every group's own variance.
-    if samples.layout is Layout.TWO_GROUPS:
+    if samples.layout is Arrangement.TWO_GROUPS:
         if math.isnan((welch := tested.welch(0, 1, level)).p):
             return Comparison(samples, level, STUDENT, student(samples, level), means, {})
         return Comparison(samples, level, WELCH, welch, means, {})
@@ -113,7 +113,7 @@ def independent(samples: Samples, level: float) -> Comparison:
     return Comparison(samples, level, WELCH, omnibus, means, games_howell(samples, level))
 
 
-def _by_model(samples: Samples, model: Model, method: Method) -> Comparison:
+def _by_model(samples: Samples, model: Model, method: Procedure) -> Comparison:
     fitted, level = model.trusted, model.conclusions.level
 
     def tests(contrasts: Sequence[Floats] | Floats) -> list[TTest]:
@@ -124,7 +124,7 @@ def _by_model(samples: Samples, model: Model, method: Method) -> Comparison:
         return Comparison(samples, level, method, tests(np.eye(1))[0], means, {}, model)
     each = mean_contrasts(samples, model)
     differences = tests([each[first] - each[second] for first, second in _pairs(samples)])
-    if samples.layout is Layout.TWO_GROUPS:
+    if samples.layout is Arrangement.TWO_GROUPS:
         return Comparison(samples, level, method, differences[0], tests(each), {}, model)
     adjusted = _adjusted(samples, differences, level)
     return Comparison(samples, level, method, fitted.overall, tests(each), adjusted, model)
@@ -153,7 +153,7 @@ def _adjusted(samples: Samples, differences: Sequence[TTest], level: float) -> D
 
 def effect_size(samples: Samples, level: float) -> EffectSize:
     """Cohen's d or, for three groups or more, eta-squared."""
-    if samples.layout is Layout.MANY_GROUPS:
+    if samples.layout is Arrangement.MANY_GROUPS:
         return effect_sizes.eta_squared(samples.tested.anova(), level)
     return effect_sizes.cohens_d(student(samples, level), samples.tested.pooled_sd, level)
 

@@ -7,7 +7,7 @@ import numpy as np
 from regdesk.analyses.common.charts import axis_of
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.compare.comparison import Comparison
-from regdesk.analyses.compare.samples import Layout
+from regdesk.analyses.compare.samples import Arrangement
 from regdesk.data.cells import Floats
 from regdesk.results.figure import Axis, Figure, Layer, Plot, Points, Rule, Segments, Tone
 from regdesk.results.wording import say
@@ -33,9 +33,9 @@ def cases_figure(
 
 
 def _more(found: Comparison) -> str:
-    if found.samples.layout is Layout.ONE_SAMPLE:
+    if found.samples.layout is Arrangement.ONE_SAMPLE:
         return " The dashed line is the value tested."
-    if found.samples.layout is not Layout.PAIR:
+    if found.samples.layout is not Arrangement.PAIR:
         return ""
     whose = "each case" if len(found.samples.rows) <= _MOST_JOINED else f"{_MOST_JOINED} cases"
     return f" Lines join the two measurements of {whose}."
@@ -51,7 +51,7 @@ def _plot(found: Comparison, case_name: Callable[[int], str], unusual: Sequence[
         return Points(x, y, rows, flagged, labelled=tuple(unusual[:_MOST_LABELLED]))
 
     heights = [measure.values[rows] for measure in samples.measures]
-    if samples.layout is Layout.PAIR:
+    if samples.layout is Arrangement.PAIR:
         before, after = jitter / 2, 1 + jitter / 2
         some = np.linspace(0, len(rows) - 1, min(len(rows), _MOST_JOINED)).astype(np.intp)
         ends = (before[some], heights[0][some], after[some], heights[1][some])
@@ -62,7 +62,7 @@ def _plot(found: Comparison, case_name: Callable[[int], str], unusual: Sequence[
     else:
         layers = [cases(samples.codes + jitter, heights[0]), *_means(found, places + _ASIDE)]
         up = axis_of(samples.outcome)
-    if samples.layout is Layout.ONE_SAMPLE:
+    if samples.layout is Arrangement.ONE_SAMPLE:
         layers.append(Rule(samples.against, dashed=True, colour=Tone.GUIDE))
     title = samples.group.name if samples.group else ""
     across = Axis(title, samples.names, limits=(-0.6, len(places) - 0.4))

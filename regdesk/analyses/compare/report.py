@@ -9,7 +9,7 @@ from regdesk.analyses.compare import Compare, comparison, sentences, tables
 from regdesk.analyses.compare.checks import checks_of
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.figures import cases_figure
-from regdesk.analyses.compare.samples import Layout
+from regdesk.analyses.compare.samples import Arrangement
 from regdesk.analyses.models.words.basis import method_words
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.run import Run
@@ -58,7 +58,7 @@ def report(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
     yield WriteUp(
         "write-up",
         (said,),
-        sentences.apa_table(found) if samples.layout is Layout.MANY_GROUPS else None,
+        sentences.apa_table(found) if samples.layout is Arrangement.MANY_GROUPS else None,
         figure,
         title=sentences.title(samples),
         checks=checks.reported,
@@ -79,10 +79,10 @@ def _as_regression(group: Column) -> ChangeAnalysis:
 
 def _further_tables(found: Comparison) -> Iterator[Fold | Table]:
     samples = found.samples
-    if samples.layout is Layout.PAIR:
+    if samples.layout is Arrangement.PAIR:
         yield Fold("more", "Correlation of the pair")
         yield tables.paired_correlation(found)
-    elif samples.layout is Layout.MANY_GROUPS:
+    elif samples.layout is Arrangement.MANY_GROUPS:
         yield Fold("more", "Pairs of groups, and equal variances")
         if found.differences:
             methods = {found.method.pairs: found.differences}

@@ -28,7 +28,7 @@ _MOST_NUMBERED_GROUPS = 20
 _LARGEST, _SMALLEST = 1e140, 1e-140
 
 
-class Layout(Enum):
+class Arrangement(Enum):
     ONE_SAMPLE = auto()
     PAIR = auto()
     TWO_GROUPS = auto()
@@ -37,7 +37,7 @@ class Layout(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    layout: Layout
+    layout: Arrangement
     measures: tuple[Column, ...]
     """The outcome, or the pair."""
     cases: Counted
@@ -126,7 +126,7 @@ def _one_sample(outcome: Column, options: Compare, data: Dataset) -> Samples:
     values = outcome.values[cases.sample.rows] - against
     codes = np.zeros(len(values), dtype=np.int32)
     names = (outcome.name,)
-    return Samples(Layout.ONE_SAMPLE, (outcome,), cases, values, codes, names, against=against)
+    return Samples(Arrangement.ONE_SAMPLE, (outcome,), cases, values, codes, names, against=against)
 
 
 def _pair(options: Compare, data: Dataset) -> Samples:
@@ -145,7 +145,9 @@ def _pair(options: Compare, data: Dataset) -> Samples:
     cases = _cases(chosen, data)
     values = first.values[cases.sample.rows] - second.values[cases.sample.rows]
     codes = np.zeros(len(values), dtype=np.int32)
-    return Samples(Layout.PAIR, (first, second), cases, values, codes, (first.name, second.name))
+    return Samples(
+        Arrangement.PAIR, (first, second), cases, values, codes, (first.name, second.name)
+    )
 
 
 def _groups(outcome: Column, group: Column, options: Compare, data: Dataset) -> Samples:
@@ -164,7 +166,7 @@ def _groups(outcome: Column, group: Column, options: Compare, data: Dataset) -> 
     found = groups_of(group, rows, MOST_GROUPS, "Groups")
     if len(found.names) < 2:
         raise Refusal(f"All the cases used have the same {group.name}, so there is only one group.")
-    layout = Layout.TWO_GROUPS if len(found.names) == 2 else Layout.MANY_GROUPS
+    layout = Arrangement.TWO_GROUPS if len(found.names) == 2 else Arrangement.MANY_GROUPS
     return Samples(layout, (outcome,), cases, outcome.values[rows], found.codes, found.names, group)
 
 
@@ -199,6 +201,6 @@ def _require_spread(samples: Samples) -> None:
     if not samples.tested.df_within >= 1:
         raise Refusal("There are too few cases: a test needs a group of at least two.")
     if not samples.tested.pooled_sd > samples.rounding:
-        what = "The difference" if samples.layout is Layout.PAIR else name
+        what = "The difference" if samples.layout is Arrangement.PAIR else name
         where = " of a group" if samples.group else ""
         raise Refusal(f"{what} is the same in every case{where}, so there is nothing to test.")

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from regdesk.analyses.common.evidence import bounded, interval_words, p_words
 from regdesk.analyses.common.units import amount, decimals_of
 from regdesk.analyses.compare.comparison import MOST_GROUPS_PAIRED, Comparison
-from regdesk.analyses.compare.samples import Layout, Samples
+from regdesk.analyses.compare.samples import Arrangement, Samples
 from regdesk.analyses.compare.tables import degrees
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Role, Text
@@ -170,7 +170,7 @@ def _statistic(found: Comparison, sign: int = 1) -> Words:
 def pairwise(found: Comparison, past: bool) -> Words:
     """Which groups differ, as far as a sentence can hold it."""
     samples = found.samples
-    if samples.layout is not Layout.MANY_GROUPS:
+    if samples.layout is not Arrangement.MANY_GROUPS:
         return ""
     if not found.differences:
         return f"Pairs are not compared among more than {MOST_GROUPS_PAIRED} groups."
@@ -228,14 +228,14 @@ def rank_sentence(found: Comparison, test: RankTest) -> Words:
     if not found.is_independent:
         return ""
     p = test.p if math.isnan(test.exact_p) else test.exact_p
-    if samples.layout is Layout.MANY_GROUPS:
+    if samples.layout is Arrangement.MANY_GROUPS:
         name, figures = "Kruskal-Wallis", "*H*({df}) = {value}, {p}, ε² = {effect}"
     elif samples.group:
         name, figures = "Mann-Whitney", "*U* = {value}, {p}, rank-biserial *r* = {effect}"
     else:
         name, figures = "Wilcoxon signed-rank", "*T* = {value}, {p}, rank-biserial *r* = {effect}"
     verdict = "a significant difference" if p < 1 - found.level else "no significant difference"
-    decimals = None if samples.layout is Layout.MANY_GROUPS else decimals_of(test.statistic, 1)
+    decimals = None if samples.layout is Arrangement.MANY_GROUPS else decimals_of(test.statistic, 1)
     return say(
         "A {name} test found {verdict}{way}, " + figures + ".",
         name=name,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from regdesk.analyses.common.evidence import interval_headings
 from regdesk.analyses.compare.comparison import Comparison, Differences, student
-from regdesk.analyses.compare.samples import Layout, Samples
+from regdesk.analyses.compare.samples import Arrangement, Samples
 from regdesk.data.notation import number_text
 from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words
@@ -19,10 +19,10 @@ RowCells = dict[Heading, Value]
 
 _N, _SIG = Heading("N", form=Form.COUNT), Heading("Sig.", form=Form.P)
 _DESCRIBED = {
-    Layout.ONE_SAMPLE: "One-Sample Statistics",
-    Layout.PAIR: "Paired Samples Statistics",
-    Layout.TWO_GROUPS: "Group Statistics",
-    Layout.MANY_GROUPS: "Group Statistics",
+    Arrangement.ONE_SAMPLE: "One-Sample Statistics",
+    Arrangement.PAIR: "Paired Samples Statistics",
+    Arrangement.TWO_GROUPS: "Group Statistics",
+    Arrangement.MANY_GROUPS: "Group Statistics",
 }
 
 
@@ -84,13 +84,13 @@ def _limits(test: TTest, found: Comparison, of: str = " of the Difference") -> R
 
 def tests(found: Comparison) -> Iterator[Table]:
     match found.samples.layout:
-        case Layout.ONE_SAMPLE:
+        case Arrangement.ONE_SAMPLE:
             yield _one_sample_test(found)
-        case Layout.PAIR:
+        case Arrangement.PAIR:
             yield _paired_test(found)
-        case Layout.TWO_GROUPS:
+        case Arrangement.TWO_GROUPS:
             yield _independent_test(found)
-        case Layout.MANY_GROUPS:
+        case Arrangement.MANY_GROUPS:
             yield _anova(found)
             yield _robust_tests(found)
 
@@ -231,7 +231,7 @@ def effect_size_table(found: Comparison, effect: EffectSize) -> Table:
         )
         return dict(zip(headings, size, strict=True))
 
-    if found.samples.layout is Layout.MANY_GROUPS:
+    if found.samples.layout is Arrangement.MANY_GROUPS:
         omega = effect_sizes.omega_squared(effect, means.anova())
         rows = {"Eta-squared": cells(effect, Form.BOUNDED)}
         rows["Omega-squared"] = cells(omega, Form.BOUNDED)
@@ -241,7 +241,10 @@ def effect_size_table(found: Comparison, effect: EffectSize) -> Table:
         hedges = EffectSize(*(factor * value for value in effect))
         rows = {"Cohen's d": {sd: means.pooled_sd} | cells(effect, Form.PLAIN)}
         rows["Hedges' correction"] = {sd: means.pooled_sd / factor} | cells(hedges, Form.PLAIN)
-        divisors = {Layout.PAIR: "the SD of the differences", Layout.TWO_GROUPS: "the pooled SD"}
+        divisors = {
+            Arrangement.PAIR: "the SD of the differences",
+            Arrangement.TWO_GROUPS: "the pooled SD",
+        }
         note = f"Cohen's d divides by {divisors.get(found.samples.layout, 'the SD')}."
         if not found.is_independent:
             note += " The intervals assume independent cases."
@@ -263,7 +266,7 @@ def rank_tables(found: Comparison, test: RankTest) -> Iterator[Table]:
     yield _table("ranks", "Ranks", rows, *notes, stub=samples.term)
 
     p = _classical_p(test.p, found)
-    if samples.layout is Layout.MANY_GROUPS:
+    if samples.layout is Arrangement.MANY_GROUPS:
         title = "Kruskal-Wallis Test"
         cells: RowCells = {
             Heading("Kruskal-Wallis H"): test.statistic,

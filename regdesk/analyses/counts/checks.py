@@ -37,7 +37,7 @@ _NOTABLE_ZEROS, _SEVERE_ZEROS = 0.02, 0.08
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class CountFrequencies:
     """How many cases have each count, or range of counts, and how many the model expects."""
 
     names: tuple[str, ...]
@@ -45,7 +45,7 @@ class Tally:
     expected: Floats
 
     @classmethod
-    def of(cls, exam: Exam) -> "Tally":
+    def of(cls, exam: Exam) -> "CountFrequencies":
         """Zero always has a bar of its own."""
         likelihood = exam.fitted.fit.likelihood
         counts, mass = likelihood.design.outcome, likelihood.mass
@@ -59,7 +59,7 @@ class Tally:
 
 
 def checks(exam: Exam, _checkpoint: Checkpoint) -> OwnChecks:
-    fitted, tally = exam.fitted, Tally.of(exam)
+    fitted, tally = exam.fitted, CountFrequencies.of(exam)
     figure = Figure(
         "plot counts",
         "Observed and expected counts",
@@ -91,7 +91,7 @@ def _dispersion(fitted: CountModel, figure: Figure) -> CheckResult:
     )
 
 
-def _zeros(exam: Exam, tally: Tally, figure: Figure) -> CheckResult:
+def _zeros(exam: Exam, tally: CountFrequencies, figure: Figure) -> CheckResult:
     seen, due, n = tally.observed[0], tally.expected[0], tally.observed.sum()
     z = (abs(seen - due) - 0.5) / np.sqrt(max(due * (1 - due / n), 0.25) * exam.inflation)
     share = abs(seen - due) / n
@@ -135,14 +135,14 @@ def causes(exam: Exam, found: OwnChecks, checkpoint: Checkpoint) -> list[Cause]:
     return [replace(cause, reported="The counts varied more than a Poisson model allows.")]
 
 
-def _tally_table(fitted: CountModel, tally: Tally) -> Table:
+def _tally_table(fitted: CountModel, tally: CountFrequencies) -> Table:
     headings = Heading("Observed", form=Form.COUNT), Heading("Expected", decimals=1)
     lines = zip(tally.names, tally.observed, tally.expected, strict=True)
     rows = [Row((name,), cells(headings, *figures)) for name, *figures in lines]
     return table(fitted, "Observed and Expected Counts", headings, rows)
 
 
-def _tally_plot(fitted: CountModel, tally: Tally) -> Plot:
+def _tally_plot(fitted: CountModel, tally: CountFrequencies) -> Plot:
     x = np.arange(float(len(tally.names)))
     layers = (
         Bars(x, tally.observed, 0.8, name="Observed"),

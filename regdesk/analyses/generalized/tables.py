@@ -74,7 +74,7 @@ def block_tests(fitted: LikelihoodModel) -> Iterator[Table]:
         yield table(fitted, "Tests of Blocks", (CHI_SQUARE, DF, SIG), rows, note)
 
 
-class Cells:
+class PatternCounts:
     """The cases counted by their pattern of predictor values and their outcome, as SPSS does."""
 
     def __init__(self, fitted: CategoricalModel, checkpoint: Checkpoint) -> None:
@@ -93,7 +93,7 @@ class Cells:
         return -2 * (log_likelihood + self.constant)
 
 
-def model_fitting(fitted: CategoricalModel, counted: Cells) -> Table:
+def model_fitting(fitted: CategoricalModel, counted: PatternCounts) -> Table:
     null, final = (counted.minus_two(fit.log_likelihood) for fit in (fitted.null, fitted.fit))
     test = test_cells(CHI_SQUARE, fitted.fit.against(fitted.null))
     rows = (
@@ -110,7 +110,7 @@ def pseudo_r_square(fitted: LikelihoodModel) -> Table:
     return table(fitted, "Pseudo R-Square", (heading,), rows)
 
 
-def goodness_of_fit(fitted: CategoricalModel, counted: Cells) -> Table:
+def goodness_of_fit(fitted: CategoricalModel, counted: PatternCounts) -> Table:
     observed, expected = counted.observed, np.maximum(counted.expected, 1e-300)
     df = max(observed[1:].size - len(fitted.parameters), 0)
     values = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from regdesk.analyses.model_kinds import suited_kind
 from regdesk.analyses.models.conclusions import Conclusions
-from regdesk.analyses.models.effects.moderation import Moderation as Interaction
+from regdesk.analyses.models.effects.moderation import Interaction
 from regdesk.analyses.models.effects.report import moderation_figures
 from regdesk.analyses.models.model import analyse
 from regdesk.analyses.models.words.interactions import (

@@ -44,7 +44,7 @@ def report(options: Multinomial, data: Dataset, run: Run) -> Iterator[Block]:
 def _results(
     model: Model, fitted: MultinomialModel, _shown: None, checkpoint: Checkpoint
 ) -> FamilyResults:
-    counted, confidence = tables.Cells(fitted, checkpoint), model.conclusions.confidence
+    counted, confidence = tables.PatternCounts(fitted, checkpoint), model.conclusions.confidence
     main = [*tables.block_tests(fitted), tables.model_fitting(fitted, counted)]
     main += _ratio_tests(fitted, counted, checkpoint)
     if not fitted.separation:
@@ -69,7 +69,7 @@ def _results(
 
 
 def _ratio_tests(
-    fitted: MultinomialModel, counted: tables.Cells, checkpoint: Checkpoint
+    fitted: MultinomialModel, counted: tables.PatternCounts, checkpoint: Checkpoint
 ) -> Iterator[Table]:
     stated, rows = Conclusions(fitted, 95), []
     for term, indices in fitted.indices.items():
@@ -116,7 +116,7 @@ def _estimates(fitted: MultinomialModel, confidence: float) -> Table:
     return tables.table(fitted, "Parameter Estimates", headings, rows, note)
 
 
-def _classification(fitted: MultinomialModel, counted: tables.Cells) -> Table:
+def _classification(fitted: MultinomialModel, counted: tables.PatternCounts) -> Table:
     likeliest, count = counted.expected.argmax(axis=0), len(fitted.categories)
     counts = np.array([np.bincount(likeliest, cases, count) for cases in counted.observed], float)
     headings, rows = tables.classification_rows(fitted.categories, counts, _CORRECT)

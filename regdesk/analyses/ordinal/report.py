@@ -51,7 +51,7 @@ def report(options: Ordinal, data: Dataset, run: Run) -> Iterator[Block]:
 def _results(
     model: Model, fitted: OrdinalModel, has_order: bool, checkpoint: Checkpoint
 ) -> FamilyResults:
-    counted, name = tables.Cells(fitted, checkpoint), fitted.frame.outcome.name
+    counted, name = tables.PatternCounts(fitted, checkpoint), fitted.frame.outcome.name
     main = [*tables.block_tests(fitted), tables.model_fitting(fitted, counted)]
     if not fitted.separation:
         main.append(_estimates(fitted, model.conclusions.confidence))
@@ -124,7 +124,7 @@ def _checks(exam: Exam, checkpoint: Checkpoint) -> OwnChecks:
 def _parallel_table(
     fitted: OrdinalModel, test: FTest, is_ratio: bool, checkpoint: Checkpoint
 ) -> Table:
-    null = tables.Cells(fitted, checkpoint).minus_two(fitted.log_likelihood)
+    null = tables.PatternCounts(fitted, checkpoint).minus_two(fitted.log_likelihood)
     general = tables.test_cells(tables.CHI_SQUARE, test)
     notes = ["The null hypothesis is that the slopes are the same at every threshold."]
     if is_ratio:

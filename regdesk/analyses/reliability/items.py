@@ -20,7 +20,7 @@ MOST_ITEMS = 200
 _STRAY_SHARE = 0.1
 
 
-class Source(Enum):
+class RangeSource(Enum):
     """What told the ends of a rating scale."""
 
     TYPED = "as you set it"
@@ -32,7 +32,7 @@ class Source(Enum):
 class Ends:
     low: float
     high: float
-    source: Source
+    source: RangeSource
 
     def __str__(self) -> str:
         return f"{number_text(self.low)} to {number_text(self.high)}"
@@ -143,7 +143,7 @@ def _ends(options: Reliability, items: Sequence[ScaleItem]) -> Ends:
     high = found.high if options.highest is None else options.highest
     if low >= high:
         raise Refusal("Under Rating scale, the highest point must be above the lowest.")
-    return Ends(float(low), float(high), Source.TYPED)
+    return Ends(float(low), float(high), RangeSource.TYPED)
 
 
 def _labelled_points(items: Sequence[ScaleItem]) -> Floats:
@@ -180,7 +180,7 @@ def _labelled_ends(answers: Floats, labelled: Floats) -> Ends | None:
         first -= 1
     while continues(last):
         last += 1
-    return Ends(float(labelled[first]), float(labelled[last]), Source.LABELS)
+    return Ends(float(labelled[first]), float(labelled[last]), RangeSource.LABELS)
 
 
 def _answered_ends(answers: Floats) -> Ends:
@@ -191,7 +191,7 @@ def _answered_ends(answers: Floats) -> Ends:
     run, inside = max(runs, key=lambda each: each[1].sum())
     is_rating = (run == run.round()).all() and 0 < run[-1] - run[0] < MOST_POINTS
     if not is_rating or inside.sum() < (1 - _STRAY_SHARE) * len(answers):
-        return Ends(float(points[0]), float(points[-1]), Source.ANSWERS)
+        return Ends(float(points[0]), float(points[-1]), RangeSource.ANSWERS)
     # Nobody asks for a rating from 2 to 5.
     low = min(float(run[0]), 1.0) if run[-1] <= MOST_POINTS else float(run[0])
-    return Ends(low, float(run[-1]), Source.ANSWERS)
+    return Ends(low, float(run[-1]), RangeSource.ANSWERS)

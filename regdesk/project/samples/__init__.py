@@ -21,7 +21,7 @@ from regdesk.project.samples import questionnaire, trial
 
 
 @dataclass(frozen=True)
-class Sample:
+class Example:
     title: str
     about: str
     credit: str
@@ -58,14 +58,14 @@ def _four_outcomes(data: Dataset) -> list[Analysis]:
 
 
 SAMPLES = (
-    Sample(
+    Example(
         "Wellbeing study (simulated)",
         "Two blocks of predictors, a category, and one case that changes the result.",
         "Simulated data: 120 invented people. They show nothing about real sleep or therapy.",
         "study.xlsx",
         lambda d: [regression_of(d, "Wellbeing", ["Age", "Sleep (hours)"], ["Stress", "Therapy"])],
     ),
-    Sample(
+    Example(
         "Palmer penguins",
         "Body mass from flipper length, sex and species: a model that fits well.",
         "Collected by Kristen Gorman and Palmer Station Antarctica LTER; published in the "
@@ -73,7 +73,7 @@ SAMPLES = (
         "penguins.csv",
         lambda d: [regression_of(d, "Body mass (g)", ["Flipper length (mm)", "Sex", "Species"])],
     ),
-    Sample(
+    Example(
         "Student questionnaire (simulated)",
         "From items to findings: scales, group comparisons, a moderation and a mediation.",
         "Simulated data: 320 invented students. They show nothing about real stress or wellbeing.",
@@ -81,21 +81,21 @@ SAMPLES = (
         questionnaire.analyses,
         questionnaire.with_scores,
     ),
-    Sample(
+    Example(
         "Course outcomes (simulated)",
         "Passed or not, a rating, a choice and a count: a regression for each.",
         "Simulated data: 400 invented students. They show nothing about real tutoring or jobs.",
         "course.csv",
         _four_outcomes,
     ),
-    Sample(
+    Example(
         "Trial with dropouts (simulated)",
         "A third of the patients leave early. See who they are, and impute their scores.",
         trial.CREDIT,
         "trial.csv",
         trial.imputing,
     ),
-    Sample(
+    Example(
         "Trial, week by week (simulated)",
         "The same trial with its columns stacked: a mixed model, with a line for each patient.",
         trial.CREDIT,
@@ -103,7 +103,7 @@ SAMPLES = (
         trial.growth,
         trial.week_by_week,
     ),
-    Sample(
+    Example(
         "Crime in US states",
         "Murder rates and poverty in 2009, where one city is unlike any state.",
         "The 50 states and the District of Columbia in 2009, from the Statistical Abstract of the "
@@ -112,7 +112,7 @@ SAMPLES = (
         "state-crime.csv",
         lambda d: [regression_of(d, "Murder", ["Poverty", "Urban", "High school graduates"])],
     ),
-    Sample(
+    Example(
         "Engel's household budgets",
         "Food spending against income, step by step. The spread grows with income.",
         "Ernst Engel's 235 Belgian households, in francs a year, as used by Koenker and Bassett "
@@ -120,7 +120,7 @@ SAMPLES = (
         "engel.csv",
         lambda d: [TwoVariables(y=d.named("Food spending").id, x=d.named("Income").id)],
     ),
-    Sample(
+    Example(
         "Longley's economy",
         "Employment from predictors that all rise together: multicollinearity.",
         "The United States from 1947 to 1962, from J. W. Longley (1967), Journal of the American "
@@ -128,7 +128,7 @@ SAMPLES = (
         "longley.csv",
         lambda d: [regression_of(d, "Employed", [column.name for column in d.columns[1:]])],
     ),
-    Sample(
+    Example(
         "Anscombe's quartet",
         "Four sets of data with the same line and R², and four different stories.",
         "Invented by F. J. Anscombe (1973), Graphs in statistical analysis, The American "

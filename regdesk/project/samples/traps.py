@@ -8,18 +8,18 @@ from regdesk.analyses.note import Note
 from regdesk.analyses.option import Term, TermBlock
 from regdesk.analyses.regression import Regression
 from regdesk.data.dataset import Dataset
-from regdesk.project.samples import Sample, regression_of
+from regdesk.project.samples import Example, regression_of
 
 _Models = Callable[[Dataset], tuple[Regression, Regression]]
 
 
-def _trap(title: str, file: str, models: _Models, about: str, trap: str, way_out: str) -> Sample:
+def _trap(title: str, file: str, models: _Models, about: str, trap: str, way_out: str) -> Example:
     def analyses(data: Dataset) -> list[Analysis]:
         fallen, mended = models(data)
         return [Note("The trap", trap), fallen, Note("The way out", way_out), mended]
 
     credit = "Invented to teach this trap. The data show nothing about real people."
-    return Sample(title, about, credit, f"trap-{file}.csv", analyses)
+    return Example(title, about, credit, f"trap-{file}.csv", analyses)
 
 
 def _curve(data: Dataset) -> tuple[Regression, Regression]:

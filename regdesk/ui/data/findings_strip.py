@@ -11,7 +11,7 @@ from regdesk.data.phrases import counted
 from regdesk.render.style import Style
 from regdesk.results.actions import Action
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.controls import empty, label
 from regdesk.ui.widgets.icons import icon
 from regdesk.ui.widgets.notices import NoticeCard, offers_of
@@ -24,7 +24,7 @@ class FindingsStrip(QFrame):
         super().__init__()
         self._session, self._worker, self._perform = session, worker, perform
         self._searched: Dataset | None = None
-        self._job: Job | None = None
+        self._job: Task | None = None
         self._is_new, self._was_serious = True, False
         self.setProperty("role", "strip")
         self._heading = QPushButton()

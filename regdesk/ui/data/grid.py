@@ -22,7 +22,7 @@ from regdesk.ui.data.sheet_model import about_row
 from regdesk.ui.data.sheet_view import SheetView
 from regdesk.ui.data.transfer import Transfer
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.controls import button, label
 
 _BLANK = "Type your data here, or paste a table. Double-click a heading to name its variable."
@@ -39,7 +39,7 @@ class DataGrid(QWidget):
     def __init__(self, session: Session, worker: Worker, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._session, self._jobs = session, DataJobs.of(session, worker)
-        self._sorting: Job | None = None
+        self._sorting: Task | None = None
         self._sorted_by: tuple[ColumnId, bool] | None = None
         self.view = SheetView()
         self.transfer = Transfer(self._jobs, self.view)

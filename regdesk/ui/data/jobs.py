@@ -14,7 +14,7 @@ from regdesk.data.edits import computing_order
 from regdesk.data.formula import names
 from regdesk.project.project import Project
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.state.worker import Task, Worker
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class DataJobs(QObject):
         super().__init__(session)
         self.session, self._worker = session, worker
         self._waiting: deque[_Edit] = deque()
-        self._job: Job | None = None
+        self._job: Task | None = None
         session.opened.connect(self._give_up)
 
     @classmethod
@@ -78,7 +78,7 @@ class DataJobs(QObject):
         work: Callable[[Checkpoint], T],
         done: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
-    ) -> Job | None:
+    ) -> Task | None:
         fail = failed or self.session.refused.emit
         if effort > AT_ONCE:
             return self._worker.submit(name, work, done, fail, lambda: fail(f"Cancelled: {name}."))

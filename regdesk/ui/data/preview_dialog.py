@@ -22,7 +22,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
-from regdesk.ui.state.worker import Job
+from regdesk.ui.state.worker import Task
 from regdesk.ui.widgets.controls import label
 from regdesk.work import Refusal
 
@@ -45,7 +45,7 @@ class PreviewDialog(QDialog):
     def __init__(self, jobs: DataJobs, title: str, verb: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.jobs, self.dataset = jobs, jobs.session.data
-        self._trial: Job | None = None
+        self._trial: Task | None = None
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fields = QWidget()

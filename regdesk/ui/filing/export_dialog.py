@@ -32,7 +32,7 @@ from regdesk.results.blocks import Level
 from regdesk.ui.filing.export_choices import ShortNames, TickTree
 from regdesk.ui.filing.page_preview import PagePreview
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Lane, Worker
+from regdesk.ui.state.worker import Lane, Task, Worker
 from regdesk.ui.widgets.controls import label
 from regdesk.work import Checkpoint, Refusal, stage
 
@@ -62,7 +62,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._session, self._worker, self._drafter, self._style = session, worker, drafter, style
-        self._job: Job | None = None
+        self._job: Task | None = None
         self.edition = Edition.CHAPTER
         self.preview, self.ticks = PagePreview(), TickTree(self._edit)
         self._groups = QComboBox()

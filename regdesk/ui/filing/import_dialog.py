@@ -26,7 +26,7 @@ from regdesk.data.phrases import counted
 from regdesk.files.encodings import ENCODINGS
 from regdesk.files.imported import Imported
 from regdesk.ui.data.sheet_model import ROOT, Index
-from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.controls import label, tooltip
 from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Checkpoint
@@ -121,7 +121,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.settings = settings
         self._source, self._worker = source, worker
-        self._job: Job | None = None
+        self._job: Task | None = None
         name = source.name if isinstance(source, Path) else "pasted table"
         self.setWindowTitle(f"Import settings: {name}")
         self._make_fields()

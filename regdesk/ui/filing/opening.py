@@ -14,7 +14,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.files.formats import OPEN_FILTERS, READABLE, dialog_filter
 from regdesk.files.imported import Imported, Misread
 from regdesk.project.project import PROJECT_SUFFIX, Item, Origin, Project
-from regdesk.project.samples import Sample
+from regdesk.project.samples import Example
 from regdesk.results.blocks import Level
 from regdesk.safe_write import Stamp, stamp_of
 from regdesk.ui.data.pasted import on_clipboard
@@ -22,7 +22,7 @@ from regdesk.ui.filing.document import PROJECT_FILTER, Document
 from regdesk.ui.shell.banner import Banner
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Worker
+from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.asking import ask_for_file
 from regdesk.ui.widgets.controls import command
 from regdesk.work import Checkpoint
@@ -73,7 +73,7 @@ class Opening(QObject):
 
         self.replace_work(partial(_read_project, path), begin)
 
-    def open_sample(self, sample: Sample) -> None:
+    def open_sample(self, sample: Example) -> None:
         def work(checkpoint: Checkpoint) -> Project:
             return sample.worked_on(_read(Origin(sample.path), checkpoint).data)
 
@@ -105,7 +105,7 @@ class Opening(QObject):
         work: Callable[[Checkpoint], T],
         begin: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
-    ) -> Job:
+    ) -> Task:
         """Until `work` has succeeded, the open project is untouched."""
         self._banner.dismiss("last step")
         return self._worker.submit(

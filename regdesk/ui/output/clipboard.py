@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from regdesk.export.paper import DPI, picture_size
 from regdesk.plots.image import plot_png
 from regdesk.render.html import page_html, table_html
-from regdesk.render.layout import Cell, Kind, Layout, lay_out
+from regdesk.render.layout import Cell, CellKind, Layout, lay_out
 from regdesk.render.style import Style
 from regdesk.render.words import html, plain, text_of
 from regdesk.results.blocks import Notice, Text
@@ -45,7 +45,7 @@ def tabbed(layout: Layout) -> str:
 
 
 def _field(cell: Cell) -> str:
-    return cell.text.replace("−", "-") if cell.kind is Kind.NUMBER else _as_text(cell.text)
+    return cell.text.replace("−", "-") if cell.kind is CellKind.NUMBER else _as_text(cell.text)
 
 
 def _as_text(text: str) -> str:

@@ -26,7 +26,7 @@ from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.state.worker import Job, Lane
+from regdesk.ui.state.worker import Lane, Task
 from regdesk.ui.widgets.asking import ask_for_texts, ask_where_to_save
 from regdesk.ui.widgets.controls import (
     OneLine,
@@ -66,7 +66,7 @@ class _Canvas(QWidget):
         super().__init__()
         self._viewing, self._zoomable = viewing, zoomable
         self._wanted: Figure | None = None
-        self._job: Job | None = None
+        self._job: Task | None = None
         self.view: PlotView | None = None
         self._stack = QStackedLayout(self)
         self._veil = Veil(self)

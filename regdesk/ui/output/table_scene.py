@@ -11,7 +11,7 @@ from regdesk.data.phrases import counted
 from regdesk.export.table_drawing import TableDrawing, column_widths, side_padding
 from regdesk.export.typeface import Typeface
 from regdesk.render import glossary
-from regdesk.render.layout import Cell, Kind, Layout
+from regdesk.render.layout import Cell, CellKind, Layout
 from regdesk.render.words import Span, plain, text_of
 from regdesk.render.wrapping import Needs
 from regdesk.results.actions import Action
@@ -89,7 +89,7 @@ class TableScene:
     def spoken(self, spot: TableSpot) -> str:
         """For a screen reader: a value with its column, its row and its footnote."""
         cell, layout = spot.cell, self.layout
-        if cell is None or cell.row < layout.head_rows or cell.kind is Kind.LABEL:
+        if cell is None or cell.row < layout.head_rows or cell.kind is CellKind.LABEL:
             entry = self.explanation(spot)
             name = f"{spot.name}, link" if spot.action else spot.name or "Blank"
             return f"{name}. {entry.sentence}" if entry else name
@@ -114,13 +114,13 @@ class TableScene:
         title, cell = self.table.title, spot.cell
         if cell is None:
             return glossary.for_title(title) if spot.row < 0 else None
-        if cell.kind is Kind.LABEL:
+        if cell.kind is CellKind.LABEL:
             return self._label_entries.get(cell.text)
         if cell.row >= self.layout.head_rows or not cell.spans:
             return None
         if cell.heading is None:
             return glossary.for_words(title, cell.text)
-        if cell.kind is Kind.SPANNER:
+        if cell.kind is CellKind.SPANNER:
             return glossary.for_words(title, cell.heading.spanner) or glossary.for_title(title)
         return glossary.for_heading(title, cell.heading)
 

@@ -27,7 +27,7 @@ from regdesk.data.cells import Mask
 from regdesk.export.table_drawing import needs_of
 from regdesk.export.typeface import Typeface
 from regdesk.render.appearance import DARK, LIGHT
-from regdesk.render.layout import Kind, lay_out
+from regdesk.render.layout import CellKind, lay_out
 from regdesk.render.sorting import sorted_by
 from regdesk.render.style import Style
 from regdesk.render.wrapping import Needs
@@ -296,7 +296,7 @@ class TableView(QWidget):
 
     def _sorts(self, spot: TableSpot) -> bool:
         kind = spot.cell.kind if spot.cell else None
-        return self.table.sortable and kind in (Kind.CORNER, Kind.HEADING)
+        return self.table.sortable and kind in (CellKind.CORNER, CellKind.HEADING)
 
     def _hover(self, spot: TableSpot | None) -> None:
         if spot and not (spot.action or spot.case is not None or self._sorts(spot)):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regdesk.project.samples import SAMPLES, Sample
+from regdesk.project.samples import SAMPLES, Example
 from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.opening import OPENABLE, Opening
 from regdesk.ui.output.viewing import scaled_font
@@ -96,7 +96,7 @@ class StartScreen(QScrollArea):
         layout.addStretch()
         return layout
 
-    def _links(self, title: str, samples: Iterable[Sample]) -> QHBoxLayout:
+    def _links(self, title: str, samples: Iterable[Example]) -> QHBoxLayout:
         row = QHBoxLayout()
         row.setSpacing(4)
         row.addWidget(label(title, "caption"))
@@ -107,7 +107,7 @@ class StartScreen(QScrollArea):
         row.addStretch()
         return row
 
-    def _card(self, sample: Sample) -> QPushButton:
+    def _card(self, sample: Example) -> QPushButton:
         card = button("", partial(self._opening.open_sample, sample), "card")
         card.setAccessibleName(sample.title)
         card.setToolTip(tooltip(sample.credit))

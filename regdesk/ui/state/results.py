@@ -16,7 +16,7 @@ from regdesk.results.actions import SetOptions
 from regdesk.results.blocks import Block, Level, Notice, Pending, Role, Section, Text
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
-from regdesk.ui.state.worker import Job, Lane, Worker
+from regdesk.ui.state.worker import Lane, Task, Worker
 from regdesk.work import Checkpoint
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class _Outcome:
     data: Dataset
     """What it is to be made from."""
     blocks: tuple[Block, ...] = ()
-    job: Job | None = None
+    job: Task | None = None
     is_stale: bool = True
     """The blocks were made from other inputs."""
     is_whole: bool = False

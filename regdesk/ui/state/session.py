@@ -13,7 +13,7 @@ from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.project.history import History
 from regdesk.project.project import Item, ItemId, Project
-from regdesk.ui.state.worker import Job
+from regdesk.ui.state.worker import Task
 from regdesk.work import Refusal
 
 
@@ -40,7 +40,7 @@ class Session(QObject):
         self.selection: Mask = np.zeros(0, dtype=bool)
         self.current: ItemId | None = None
         """The analysis that the picker shows."""
-        self._under_way: set[Job] = set()
+        self._under_way: set[Task] = set()
         self._deferred: deque[Callable[[], object]] = deque()
 
     @property
@@ -68,7 +68,7 @@ class Session(QObject):
     def is_settled(self) -> bool:
         return not self._under_way
 
-    def wait_for(self, job: Job) -> None:
+    def wait_for(self, job: Task) -> None:
         """Name a job that will change the work or save it. `when_settled` waits for it."""
 
         def ended() -> None:

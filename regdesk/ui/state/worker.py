@@ -37,7 +37,7 @@ class Lane(Enum):
 
 
 @dataclass(eq=False)
-class Job:
+class Task:
     name: str
     done: Callable[[Any], object]
     failed: Callable[[str], None]
@@ -75,7 +75,7 @@ class Worker(QObject):
         super().__init__(parent)
         # Each call from Qt into Python waits this long for a busy worker; the default is 5 ms.
         sys.setswitchinterval(0.0002)
-        self.jobs: list[Job] = []
+        self.jobs: list[Task] = []
         self._threads = {lane: ThreadPoolExecutor(1, lane.name) for lane in Lane}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -88,14 +88,14 @@ class Worker(QObject):
         cancelled: Callable[[], None] | None = None,
         must_finish: bool = False,
         lane: Lane = Lane.DATA,
-    ) -> Job:
+    ) -> Task:
         """Queue `work`. The other three are called on the window's thread.
 
         `cancelled` is called if the user presses Cancel; without it the job cannot be cancelled
         that way. A job that `must_finish` holds up the end of the program. One without a name
         is not shown in the status bar.
         """
-        job = Job(name, done, failed, cancelled, must_finish)
+        job = Task(name, done, failed, cancelled, must_finish)
         self.jobs.append(job)
         self._threads[lane].submit(self._run, job, work)
         self.busy_changed.emit()
@@ -117,7 +117,7 @@ class Worker(QObject):
             serve_until(thread.submit(lambda: None))
             thread.shutdown()
 
-    def _run(self, job: Job, work: Callable[[Checkpoint], object]) -> None:
+    def _run(self, job: Task, work: Callable[[Checkpoint], object]) -> None:
         outcome: object = None
         try:
             job.checkpoint(0)
@@ -135,7 +135,7 @@ class Worker(QObject):
             outcome = Refusal(UNEXPECTED)
         self._finished.emit(job, outcome)
 
-    def _deliver(self, job: Job, outcome: object) -> None:
+    def _deliver(self, job: Task, outcome: object) -> None:
         self.jobs.remove(job)
         self.busy_changed.emit()
         try:

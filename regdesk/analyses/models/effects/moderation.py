@@ -38,7 +38,7 @@ class SimpleSlope:
 
 
 @dataclass(frozen=True)
-class Moderation:
+class Interaction:
     """One variable's relation to the outcome, at chosen values of those it interacts with."""
 
     focal: ModelVariable
@@ -85,7 +85,7 @@ class JohnsonNeyman:
         return _label(self.focal, _compared_levels(self.focal)[0])
 
 
-def moderations(fitted: Fitted) -> list[Moderation]:
+def moderations(fitted: Fitted) -> list[Interaction]:
     """One for each interaction that is not part of a larger one."""
     varying = (
         [v for v in term.variables if v.limits[0] < v.limits[1]]
@@ -98,11 +98,11 @@ def moderations(fitted: Fitted) -> list[Moderation]:
         if len(members) > 1 and not any(members < others for others in sets):
             wanted = fitted.frame.spec.focal
             focal = min(ordered, key=lambda v: (v.column.id != wanted, not v.is_continuous))
-            found.append(Moderation(focal, tuple(v for v in dict.fromkeys(ordered) if v != focal)))
+            found.append(Interaction(focal, tuple(v for v in dict.fromkeys(ordered) if v != focal)))
     return found
 
 
-def johnson_neyman(fitted: Fitted, moderation: Moderation, level: float) -> JohnsonNeyman | None:
+def johnson_neyman(fitted: Fitted, moderation: Interaction, level: float) -> JohnsonNeyman | None:
     """For two variables, of which one is continuous and the other has a single coefficient."""
     focal, moderator, *more = moderation.focal, *moderation.moderators
     if not moderator.is_continuous and fitted.frame.spec.focal is None:

@@ -10,7 +10,7 @@ import numpy as np
 from regdesk.analyses.common.charts import MOST_SERIES, axis_of
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.models.conclusions import Conclusions
-from regdesk.analyses.models.effects.moderation import JohnsonNeyman, Moderation
+from regdesk.analyses.models.effects.moderation import Interaction, JohnsonNeyman
 from regdesk.analyses.models.fitted import EffectScale, Expected, Fitted, Parameter
 from regdesk.analyses.models.scenarios import Setting, rows_at, sweep
 from regdesk.analyses.models.variables import ModelVariable, value_text
@@ -47,7 +47,7 @@ def fit_figure(conclusions: Conclusions) -> Figure | None:
         if not fitted.scale.is_ratio:
             return coefficient_figure(conclusions)
         focal, groups = conclusions.leading_variable, None
-    moderation = Moderation(focal, (groups,) if groups else ())
+    moderation = Interaction(focal, (groups,) if groups else ())
     what = "Chance of each answer" if len(fitted.frame.outcome.levels) > 2 else _expected(fitted)
     held = "" if shows_all else ", at the average of the other predictors"
     return Figure(
@@ -68,7 +68,7 @@ def coefficient_figure(conclusions: Conclusions) -> Figure:
 
 
 def expected_plot(
-    conclusions: Conclusions, moderation: Moderation, with_cases: bool = False
+    conclusions: Conclusions, moderation: Interaction, with_cases: bool = False
 ) -> Plot:
     """A line for each setting of the moderators or else for each of the outcome's answers."""
     fitted, focal = conclusions.fitted, moderation.focal
@@ -148,7 +148,7 @@ def dots_with_intervals(
     return whiskers, Points(x, y[known], colour=colour)
 
 
-def _lines(fitted: Fitted, moderation: Moderation, places: Floats) -> list[tuple[str, Expected]]:
+def _lines(fitted: Fitted, moderation: Interaction, places: Floats) -> list[tuple[str, Expected]]:
     def along(setting: Setting) -> tuple[Expected, ...]:
         return fitted.expected(rows_at(fitted, {**setting, moderation.focal: places}))
 
@@ -159,7 +159,7 @@ def _lines(fitted: Fitted, moderation: Moderation, places: Floats) -> list[tuple
     return [(expected.category if len(found) > 1 else "", expected) for expected in found]
 
 
-def _cases(fitted: Fitted, moderation: Moderation) -> Iterator[Layer]:
+def _cases(fitted: Fitted, moderation: Interaction) -> Iterator[Layer]:
     frame, focal = fitted.frame, moderation.focal
     outcome, random = frame.outcome, np.random.default_rng(0)
     if len(outcome.levels) > 2 or (outcome.is_category and not focal.is_continuous):

@@ -10,7 +10,7 @@ from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.models.conclusions import Conclusions
 from regdesk.analyses.models.effects.moderation import (
     MOST_SLOPES,
-    Moderation,
+    Interaction,
     johnson_neyman,
     moderations,
 )
@@ -62,7 +62,7 @@ def simple_slopes(conclusions: Conclusions) -> Iterator[Block]:
     yield Panel("slope plots", "", tuple(plots)[:_MOST_PLOTS])
 
 
-def moderation_figures(conclusions: Conclusions, moderation: Moderation) -> Iterator[Figure]:
+def moderation_figures(conclusions: Conclusions, moderation: Interaction) -> Iterator[Figure]:
     """The lines, and then the Johnson-Neyman plot if there is one."""
     fitted, focal = conclusions.fitted, moderation.focal
     names = " and ".join(variable.own.name for variable in moderation.moderators)
@@ -103,7 +103,7 @@ def adjusted_means(conclusions: Conclusions) -> Iterator[Block]:
         level=level_words(conclusions.confidence),
     )
     for variable in categories[:_MOST_PLOTS]:
-        build = partial(expected_plot, conclusions, Moderation(variable, ()))
+        build = partial(expected_plot, conclusions, Interaction(variable, ()))
         title = f"Adjusted means: {variable.name}"
         yield Figure(f"adjusted means {variable.column.id}", title, build, caption)
 

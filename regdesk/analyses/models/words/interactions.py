@@ -4,7 +4,7 @@ from math import isnan
 
 from regdesk.analyses.models.coding import CodedTerm
 from regdesk.analyses.models.conclusions import Conclusions
-from regdesk.analyses.models.effects.moderation import JohnsonNeyman, Moderation, moderations
+from regdesk.analyses.models.effects.moderation import Interaction, JohnsonNeyman, moderations
 from regdesk.analyses.models.fitted import Fitted
 from regdesk.analyses.models.variables import value_text
 from regdesk.analyses.models.words.phrasing import in_brackets, variable_names
@@ -14,7 +14,7 @@ from regdesk.results.wording import Words, joined, say
 _MOST_SLOPES = 4
 
 
-def interactions_in(fitted: Fitted) -> dict[CodedTerm, Moderation]:
+def interactions_in(fitted: Fitted) -> dict[CodedTerm, Interaction]:
     """The highest ones. Without its parts, a product is significant whenever one matters."""
     alone = {term.variables for term in fitted.terms}
     return {
@@ -26,7 +26,7 @@ def interactions_in(fitted: Fitted) -> dict[CodedTerm, Moderation]:
     }
 
 
-def dependence_words(fitted: Fitted, moderation: Moderation, verb: str) -> str:
+def dependence_words(fitted: Fitted, moderation: Interaction, verb: str) -> str:
     """A clause without its "the", as in "relation of Stress with Wellbeing depends on Therapy"."""
     outcome, moderators = fitted.frame.outcome.own.name, variable_names(moderation.moderators)
     together = " together" if len(moderation.moderators) > 1 else ""
@@ -35,7 +35,7 @@ def dependence_words(fitted: Fitted, moderation: Moderation, verb: str) -> str:
     )
 
 
-def slopes_words(conclusions: Conclusions, moderation: Moderation, past: bool = False) -> Words:
+def slopes_words(conclusions: Conclusions, moderation: Interaction, past: bool = False) -> Words:
     """The simple slopes in one sentence, if they are few enough for one."""
     fitted = conclusions.fitted
     labels, found = moderation.slopes(fitted)

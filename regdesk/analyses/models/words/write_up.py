@@ -9,7 +9,7 @@ from math import isnan
 from regdesk.analyses.common.evidence import interval_words, level_words, p_words
 from regdesk.analyses.models.coding import CodedTerm, Factor
 from regdesk.analyses.models.conclusions import BlockChange, Conclusions, claimed
-from regdesk.analyses.models.effects.moderation import Moderation, johnson_neyman
+from regdesk.analyses.models.effects.moderation import Interaction, johnson_neyman
 from regdesk.analyses.models.effects.plots import COEFFICIENT_PLOT
 from regdesk.analyses.models.effects.report import moderation_figures
 from regdesk.analyses.models.fitted import CONSTANT, EffectScale, Fitted
@@ -272,7 +272,7 @@ def _change_words(change: BlockChange) -> Words:
     return joined(share, statistic_words(change.test), between="")
 
 
-def _reported_interactions(conclusions: Conclusions) -> dict[CodedTerm, Moderation]:
+def _reported_interactions(conclusions: Conclusions) -> dict[CodedTerm, Interaction]:
     found = list(interactions_in(conclusions.fitted).items())[: _MOST_SIZED + 1]
     return {term: moderation for term, moderation in found if not isnan(conclusions.p_of(term))}
 
