@@ -95,14 +95,19 @@ def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
     """An analysis of another kind, with every option that both have and the user has set."""
     if isinstance(analysis, Shorthand):
         analysis = analysis.spelled_out()
-    defaults = type(analysis)()
-    shared = options_of(analysis).keys() & options_of(kind).keys()
-    chosen = {n: getattr(analysis, n) for n in shared}
-    boxes = {d.label: n for n, d in options_of(analysis).items() if isinstance(d, option.Variable)}
-    for name, declared in options_of(kind).items():
-        # A box of the same label is the same box to the user, as "Cases are grouped by" is.
-        if name not in chosen and isinstance(declared, option.Variable) and declared.label in boxes:
-            chosen[name] = getattr(analysis, boxes[declared.label])
-        if name in chosen and isinstance(declared, option.Blocks) and not declared.stepwise:
-            chosen[name] = tuple(option.TermBlock(block.terms) for block in chosen[name])
-    return kind(**{n: value for n, value in chosen.items() if value != getattr(defaults, n, None)})
+    defaults, given = type(analysis)(), _by_role(analysis)
+    chosen = {}
+    for role, name in _by_role(kind).items():
+        if role not in given:
+            continue
+        value, declared = getattr(analysis, given[role]), options_of(kind)[name]
+        if isinstance(declared, option.Blocks) and not declared.stepwise:
+            value = tuple(option.TermBlock(block.terms) for block in value)
+        if value != getattr(defaults, given[role]):
+            chosen[name] = value
+    return kind(**chosen)
+
+
+def _by_role(analysis: Analysis | type[Analysis]) -> dict[str, str]:
+    declared = options_of(analysis).items()
+    return {getattr(each, "role", "") or name: name for name, each in declared}

@@ -82,6 +82,8 @@ class Variable(Option):
     required: bool
     unless: tuple[str, ...]
     """Other options. Once one of them is set, this is no longer required."""
+    role: str
+    """What other analyses call this box, if not by its own name. It survives a change of kind."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,9 +165,12 @@ def variable(
     accepts: Accepts = Accepts.NUMBERS,
     required: bool = True,
     unless: tuple[str, ...] = (),
+    role: str = "",
     **rest: Unpack[Placing],
 ) -> Any:
-    declared = Variable(label=label, accepts=accepts, required=required, unless=unless, **rest)
+    declared = Variable(
+        label=label, accepts=accepts, required=required, unless=unless, role=role, **rest
+    )
     return _field(None, declared)
 
 

@@ -21,6 +21,7 @@ class Mixed(ModelOptions):
     group: ColumnId | None = option.variable(
         "Cases are grouped by",
         Accepts.ANYTHING,
+        role="cluster",
         tip="The school, person or firm that each row belongs to. Each gets a level of its own.",
     )
     slope: ColumnId | None = option.variable(
