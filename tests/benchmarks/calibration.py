@@ -114,11 +114,12 @@ def through_origin(rng, n):
     return findings(sum(x) + rng.normal(size=n), *x, intercept=False)
 
 
-def carried_over(rng, n, _x):
-    errors = rng.normal(size=n)
+def carried_over(rng, n):
+    """Along a trend, since runs move only the errors of predictors that have runs too."""
+    errors, x = rng.normal(size=n), three(rng, n)
     for i in range(1, n):
         errors[i] += 0.4 * errors[i - 1]
-    return errors
+    return plain(rng, n, errors, (np.sort(x[0]), *x[1:]))
 
 
 def multiplied(rng, n):
@@ -161,11 +162,11 @@ _ERRORS = {
     ("Constant variance", "Bow tie", "robust"): lambda rng, n, x: rng.normal(0, 0.5 + abs(x[1])),
     ("Normality", "Exponential errors", ""): lambda rng, n, x: rng.exponential(size=n),
     ("Normality or Outliers", "t errors, 3 df", ""): lambda rng, n, x: rng.standard_t(3, n),
-    ("Independence", "Neighbours correlate .4", "serial"): carried_over,
     ("Outliers", "One error of 6 SD", "cases"): lambda rng, n, x: np.r_[6, rng.normal(size=n - 1)],
 }
 PLANTED = {
     **{trouble: with_errors(errors) for trouble, errors in _ERRORS.items()},
+    ("Independence", "Neighbours correlate .4, along a trend", "serial"): carried_over,
     ("Linearity", "The outcome's log is linear", "log"): multiplied,
     ("Constant variance", "One group has 2.5 times the SD", "robust"): lambda rng, n: categories(
         rng, n, (1, 1, 2.5)

@@ -163,8 +163,8 @@ def _independence(result: CheckResult, exam: Examination) -> CheckResult:
             # A zigzag makes the usual tests too cautious, if anything.
             return _allowed_for(result, result.meaning) if result.fails else result
         meaning = (
-            "Neighbouring rows have similar residuals, but the way the rows are sorted could "
-            "explain that. If they belong to groups, name those under “Cases are grouped by”."
+            "Neighbouring rows have similar residuals, though not in a way that calls for other "
+            "errors. If they belong to groups, name those under “Cases are grouped by”."
         )
         return _allowed_for(result, meaning)
     alike = "Neighbouring rows are alike"
