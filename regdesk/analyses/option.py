@@ -108,6 +108,8 @@ class Marks(Option):
     """
 
     accepts: Accepts
+    spared: tuple[str, ...]
+    """The boxes whose variables take no mark."""
     shown: str
     """How a marked variable reads, with {} for its name."""
 
@@ -191,11 +193,15 @@ def blocks(
 
 
 def marks(
-    label: str, shown: str = "", accepts: Accepts = Accepts.NUMBERS, **rest: Unpack[Placing]
+    label: str,
+    shown: str = "",
+    accepts: Accepts = Accepts.NUMBERS,
+    spared: tuple[str, ...] = (),
+    **rest: Unpack[Placing],
 ) -> Any:
     """Unless `shown` says otherwise, a mark called Log reads as log(Name)."""
     shown = shown or label.lower() + "({})"
-    return _field((), Marks(label=label, shown=shown, accepts=accepts, **rest))
+    return _field((), Marks(label=label, shown=shown, accepts=accepts, spared=spared, **rest))
 
 
 def category(label: str, of: str, **rest: Unpack[Placing]) -> Any:

@@ -1,6 +1,7 @@
 """Each case's figures: the list of unusual ones, and the columns that can be saved."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,26 +40,24 @@ def category_statistics(exam: Examination[CategoricalModel]) -> Iterator[Statist
     yield Statistic("ACP", "ACP", "Estimated Probability of the Actual Category", exam.chances[1])
 
 
-def with_influence(exam: Exam, own: Sequence[Statistic]) -> list[Statistic]:
-    """The family's own statistics, and those that every family has unless it has its own."""
+def _influence(exam: Exam) -> Iterator[Statistic]:
     cook = Heading("Cook's Distance", form=Form.ESTIMATE)
-    shared = (
-        Statistic("QRESID", "QRE", "Quantile Residual", exam.quantile_residuals),
-        Statistic("COOK", "COO", "Cook's Distance", exam.influence.cook, cook),
-        Statistic("LEVER", "LEV", "Leverage Value", exam.influence.leverage, Heading("Leverage")),
-    )
-    return [*own, *shared]
+    yield Statistic("COOK", "COO", "Cook's Distance", exam.influence.cook, cook)
+    yield Statistic("LEVER", "LEV", "Leverage Value", exam.influence.leverage, Heading("Leverage"))
 
 
-def columns_of(exam: Exam, statistics: Sequence[Statistic], saved: bool) -> list[NewColumn]:
-    by_row = exam.fitted.frame.by_row
+def columns_of(exam: Exam, own: Iterable[Statistic], saved: bool) -> list[NewColumn]:
+    """`own` are the family's statistics."""
+    quantile = Statistic("QRESID", "QRE", "Quantile Residual", exam.quantile_residuals)
     return [
-        NewColumn(f"{s.stem}_1" if saved else s.keyword, s.label, by_row(s.values))
-        for s in statistics
+        NewColumn(
+            f"{s.stem}_1" if saved else s.keyword, s.label, exam.fitted.frame.by_row(s.values)
+        )
+        for s in (*own, quantile, *_influence(exam))
     ]
 
 
-def casewise_list(exam: Exam, statistics: Callable[[], Sequence[Statistic]]) -> Block:
+def casewise_list(exam: Exam, own: Iterable[Statistic]) -> Block:
     frame, rare = exam.fitted.frame, exam.fitted.rare
     rule = f"an outcome with a chance under {rare:g}, or a Cook's distance above {NOTABLE_PULL:g}"
     # How many times its limit each case is, on its worse measure.
@@ -66,13 +65,14 @@ def casewise_list(exam: Exam, statistics: Callable[[], Sequence[Statistic]]) -> 
     unusual = np.flatnonzero(excess > 1)
     if not len(unusual):
         return Text("casewise", f"No case has {rule}.", Role.ASIDE, title="Casewise List")
-    shown = {s.heading: s.values for s in statistics() if s.heading} | {CHANCE: exam.surprise}
+    places = largest(excess, _MOST_LISTED, 1)
+    shown = {s.heading: s.values[places] for s in chain(own, _influence(exam)) if s.heading}
+    shown[CHANCE] = exam.surprise[places]
     rows = []
-    for place in largest(excess, _MOST_LISTED, 1).tolist():
-        row = int(frame.rows[place])
+    for line, row in enumerate(frame.rows[places].tolist()):
         name = frame.case_name(row)
         cells: dict[Heading, Value] = {OBSERVED: frame.outcome.column.text(row)}
-        cells |= {heading: float(values[place]) for heading, values in shown.items()}
+        cells |= {heading: float(values[line]) for heading, values in shown.items()}
         rows.append(Row((str(row + 1) if name == row_number(row) else name,), cells, case=row))
     notes = [f"Listed for {rule}. Unusual does not mean wrong."]
     if len(rows) < len(unusual):

@@ -156,7 +156,7 @@ def _empty_cells(fitted: LikelihoodModel) -> Iterator[str]:
     if isinstance(fitted, CategoricalModel):
         codes, names = fitted.codes, [f"= {name}" for name in fitted.categories]
     else:
-        codes, names = (outcome.values > 0).astype(np.intp), ["", "above 0"]
+        codes, names = (outcome.values > 0).astype(np.int8), ["", "above 0"]
     for variable in (v for v in fitted.variables if not v.is_continuous):
         groups, levels = _groups(variable)
         cells = np.bincount(groups * len(names) + codes, minlength=len(levels) * len(names))

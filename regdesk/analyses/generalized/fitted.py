@@ -8,12 +8,13 @@ from math import expm1
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from regdesk.analyses.generalized.profiles import Profiles
 from regdesk.analyses.generalized.separation import Separation
 from regdesk.analyses.models.fitted import EffectScale, Fitted, LinearPredictor
-from regdesk.data.cells import Floats, Mask, Rows
+from regdesk.data.cells import Floats, Mask
 from regdesk.results.conclusions import Basis
 from regdesk.results.table import Value
 from regdesk.results.wording import Form, Number
@@ -127,9 +128,9 @@ class CategoricalModel(LikelihoodModel):
         return EffectScale.ODDS_RATIO
 
     @cached_property
-    def codes(self) -> Rows:
+    def codes(self) -> NDArray[np.int8]:
         """Each case's place in `categories`."""
-        return self.fit.likelihood.design.outcome.astype(np.intp)
+        return self.fit.likelihood.design.outcome.astype(np.int8)
 
     @cached_property
     def totals(self) -> Floats:

@@ -59,8 +59,10 @@ def categorical_likelihood(
     frame: ModelFrame, response: Response, categories: Sequence[str]
 ) -> Likelihood:
     """With the outcome's categories counted in this order."""
-    places = np.array([float(categories.index(level)) for level in frame.outcome.levels])
     likelihood = likelihood_of(frame, response)
+    if tuple(categories) == frame.outcome.levels:
+        return likelihood
+    places = np.array([float(categories.index(level)) for level in frame.outcome.levels])
     outcome = places[frame.outcome.values.astype(np.intp)]
     return replace(likelihood, design=replace(likelihood.design, outcome=outcome))
 

@@ -30,6 +30,8 @@ class CaseOptions(CheckOptions):
 
 @dataclass(frozen=True)
 class GeneralizedOptions(CaseOptions, SingleLevelOptions):
+    logged: tuple[ColumnId, ...] = option.marks("Log", spared=("dependent",), switch="log")
+
     def specification(self) -> Specification:
         """A log that the outcome had in a linear regression means nothing here."""
         logged = tuple(column for column in self.logged if column != self.dependent)

@@ -10,7 +10,6 @@ from regdesk.analyses.generalized.casewise import (
     Statistic,
     casewise_list,
     columns_of,
-    with_influence,
 )
 from regdesk.analyses.generalized.causes import causes_of
 from regdesk.analyses.generalized.examination import Examination, examine
@@ -112,7 +111,7 @@ def _own_results(
 ) -> FamilyResults:
     def columns(saved: bool, checkpoint: Checkpoint) -> list[NewColumn]:
         exam = examine(model, by_likelihood(model.fitted), checkpoint)
-        return columns_of(exam, with_influence(exam, list(parts.statistics(exam))), saved)
+        return columns_of(exam, parts.statistics(exam), saved)
 
     own = parts.results(model, model.fitted, shown, checkpoint)
     return replace(
@@ -170,11 +169,7 @@ def _diagnosis(
     more = [plots.cook_figure(exam, by_leverage=True)] * options.plot_leverage
     if options.plot_predictors:
         more += [plots.residuals_by(exam, v) for v in exam.fitted.variables[:_MOST_PLOTS]]
-    cases = []
-    if options.casewise:
-        cases.append(
-            casewise_list(exam, lambda: with_influence(exam, list(parts.statistics(exam))))
-        )
+    cases = [casewise_list(exam, parts.statistics(exam))] if options.casewise else []
     return replace(
         found,
         lead_plots=tuple(lead),

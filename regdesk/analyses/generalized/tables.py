@@ -80,7 +80,9 @@ class PatternCounts:
     def __init__(self, fitted: CategoricalModel, checkpoint: Checkpoint) -> None:
         design, count = fitted.frame.design, len(fitted.categories)
         patterns, firsts = patterns_of(fitted.fit.likelihood, checkpoint)
-        flat = np.bincount(fitted.codes * len(firsts) + patterns, design.frequencies)
+        flat = np.bincount(
+            fitted.codes.astype(np.intp) * len(firsts) + patterns, design.frequencies
+        )
         self.observed: Floats = np.pad(flat * 1.0, (0, count * len(firsts) - len(flat)))
         self.observed = self.observed.reshape(count, -1)
         sizes = self.observed.sum(axis=0)

@@ -98,15 +98,15 @@ def _calibration(exam: Exam) -> CheckResult:
 
 def _statistics(exam: Exam) -> Iterator[Statistic]:
     fitted, chance = exam.fitted, exam.means[0]
-    residual, own = fitted.codes - chance, np.maximum(exam.chances[1], 1e-300)
-    deviance = np.sign(residual) * np.sqrt(-2 * np.log(own))
-    pearson = np.sign(residual) * np.sqrt((1 - own) / own)
-    freedom = np.sqrt(np.where(exam.influence.leverage < 1, 1 - exam.influence.leverage, np.nan))
+    sign, own = np.where(fitted.codes, 1.0, -1.0), exam.chances[1].clip(1e-300)
     predicted = Heading("Predicted", form=Form.BOUNDED)
     yield Statistic("PRED", "PRE", f"Predicted Probability of {fitted.event}", chance, predicted)
-    yield Statistic("RESID", "RES", "Observed less Predicted Probability", residual)
+    yield Statistic("RESID", "RES", "Observed less Predicted Probability", fitted.codes - chance)
+    pearson = sign * np.sqrt((1 - own) / own)
     yield Statistic("ZRESID", "ZRE", "Pearson Residual", pearson, Heading("ZResid"))
-    yield Statistic("SRESID", "SRE", "Studentized Residual", deviance / freedom, Heading("SResid"))
+    deviance, leverage = sign * np.sqrt(-2 * np.log(own)), exam.influence.leverage
+    studentized = deviance / np.sqrt(np.where(leverage < 1, 1 - leverage, np.nan))
+    yield Statistic("SRESID", "SRE", "Studentized Residual", studentized, Heading("SResid"))
     yield Statistic("DEV", "DEV", "Deviance Residual", deviance)
 
 

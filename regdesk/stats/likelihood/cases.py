@@ -33,14 +33,18 @@ def influence_of(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Infl
     likelihood, covariance = fit.likelihood, fit.theta_root @ fit.theta_root.T
     outcome, m = likelihood.design.outcome, likelihood.intercepts
     leverage, cook = np.empty(len(outcome)), np.empty(len(outcome))
-    for span, x, eta in fit.blocks(checkpoint):
-        spread = likelihood.eta_covariance(covariance, x)
+
+    def fill(span: slice, x: Floats) -> None:
+        eta, spread = likelihood.eta(fit.theta, x, span), likelihood.eta_covariance(covariance, x)
         score = likelihood.response.derivatives(eta, outcome[span]).score
         leverage[span] = np.einsum("jkn,jkn->n", likelihood.response.information(eta), spread)
         freedom = 1 - leverage[span] / m
         pull = (score * (spread * score).sum(axis=1)).sum(axis=0)
         cook[span] = pull / np.where(freedom > _LEAST_FREEDOM, freedom, np.nan) ** 2
-    return Influence(leverage, cook / likelihood.size)
+
+    list(likelihood.each_block(fill, checkpoint))
+    cook /= likelihood.size
+    return Influence(leverage, cook)
 
 
 def slope_scores(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> tuple[Floats, Floats]:
@@ -50,18 +54,20 @@ def slope_scores(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> tupl
     """
     response, outcome = fit.likelihood.response, fit.likelihood.design.outcome
     along, (scores, weights) = fit.likelihood.loadings[0], np.empty((2, len(outcome)))
-    for span, _, eta in fit.blocks(checkpoint):
+    for span, eta in fit.etas(checkpoint):
         scores[span] = np.dot(along, response.derivatives(eta, outcome[span]).score)
         weights[span] = np.einsum("j,k,jkn->n", along, along, response.information(eta))
     np.maximum(weights, 1e-300, out=weights)
-    return scores / np.sqrt(weights), weights
+    scores /= np.sqrt(weights)
+    return scores, weights
 
 
 def working_response(fit: LikelihoodFit, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
     """The outcome and weights of the least squares that gives a fit's one set of slopes."""
     residuals, weights = slope_scores(fit, checkpoint)
-    slopes = fit.theta[fit.likelihood.intercepts :]
-    fitted = np.concatenate([slopes @ x for _, x in fit.likelihood.blocks(checkpoint)])
+    fitted = fit.eta[0] * fit.likelihood.loadings[0, 0]
+    if fit.likelihood.offset is not None:
+        fitted -= fit.likelihood.offset
     return fitted + residuals / np.sqrt(weights), weights
 
 

@@ -87,8 +87,7 @@ def _ascend(
 
 def _penalised(likelihood: Likelihood, checkpoint: Checkpoint, theta: Floats) -> Height:
     with np.errstate(all="ignore"):
-        information = likelihood.expected_information(theta, checkpoint)
-        value, gradient, _ = likelihood.height(theta, checkpoint, information)
+        value, gradient, information = likelihood.height(theta, checkpoint, expected=True)
         if not np.isfinite(value + information.sum()):
             return Height(-inf, gradient, information)
         root = inverse_root(information)

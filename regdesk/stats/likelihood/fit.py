@@ -13,7 +13,7 @@ from regdesk.stats.likelihood.counts import Count, NegativeBinomial
 from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import Height, NoConvergence, climb, inverse_root, maximise
 from regdesk.stats.likelihood.response import CumulativeLogit
-from regdesk.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, unwatched, watched
 
 _PILOT_ROWS = 30_000
 _PILOT_RIDGE = 1e-4
@@ -54,7 +54,20 @@ class LikelihoodFit:
     def means(self, checkpoint: Checkpoint = unwatched) -> Floats:
         """The fitted values, with a column for each case."""
         response = self.likelihood.response
-        return np.hstack([response.means(eta) for _, _, eta in self.blocks(checkpoint)])
+        return np.hstack([response.means(eta) for _, eta in self.etas(checkpoint)])
+
+    def etas(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+        """Runs of rows with their linear predictors, for work that needs nothing else."""
+        for span in watched(self.likelihood.spans, checkpoint):
+            yield span, self.eta[:, span]
+
+    @cached_property
+    def eta(self) -> Floats:
+        likelihood = self.likelihood
+        parts = likelihood.each_block(
+            lambda span, x: likelihood.eta(self.theta, x, span), unwatched
+        )
+        return np.hstack(list(parts))
 
     def against(self, smaller: "LikelihoodFit") -> FTest:
         """The likelihood-ratio test of a model that is nested in this one."""
@@ -145,8 +158,8 @@ def parallel_lines_test(
     start = np.append(fit.theta[:m], np.tile(fit.theta[m:], m))
     with suppress(NoConvergence):
         return fit_likelihood(general, checkpoint, start).against(fit), True
-    information = general.expected_information(start, checkpoint)
-    scores = general.height(start, checkpoint, information).gradient @ inverse_root(information)
+    _, gradient, information = general.height(start, checkpoint, expected=True)
+    scores = gradient @ inverse_root(information)
     return FTest.of_chi_square(float(scores @ scores), len(start) - len(fit.theta)), False
 
 
@@ -167,6 +180,7 @@ def likelihood_ratio_test(
     free, follows = holding(fit, contrasts)
     start = fit.theta - follows @ (contrasts @ fit.coefficients)
     height = partial(fit.likelihood.height, checkpoint=checkpoint, rough=fit.information)
-    smaller = climb(height, start, free, gain=1e-9)
+    wald = (start - fit.theta) @ fit.information @ (start - fit.theta)
+    smaller = climb(height, start, free, gain=1e-9 * max(float(wald), 1.0))
     gain = fit.log_likelihood - smaller.height.value
     return FTest.of_chi_square(max(2 * gain, 0.0), len(contrasts))

@@ -5,10 +5,12 @@ nor their correlations cost digits. `theta` holds the intercepts and then each s
 those whitened predictors; `Likelihood.unwhitening` turns it into the coefficients.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations_with_replacement
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +19,12 @@ from regdesk.stats.design import Design, Floats
 from regdesk.stats.likelihood.newton import Height
 from regdesk.stats.likelihood.response import Response
 from regdesk.stats.qr import QRFactor, inverse_of, r_factor
-from regdesk.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, unwatched, watched
+
+T = TypeVar("T")
 
 _CELLS_PER_BLOCK = 100_000
+_SPANS_TO_SHARE = 24
 _MOST_CELLS_KEPT = 1_000_000
 
 
@@ -98,14 +103,26 @@ class Likelihood:
         """From a row for each case to a column for each, as `blocks` has them."""
         return self.whitening.T @ (predictors - self.centres).T
 
-    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
-        """Runs of rows that fit the processor's cache, with their whitened predictors."""
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Runs of rows that fit the processor's cache."""
         rows = len(self.design.outcome)
         step = max(_CELLS_PER_BLOCK // (len(self.centres) + self.intercepts**2), 256)
-        for start in range(0, rows, step):
-            checkpoint(start / rows)
-            span = slice(start, min(start + step, rows))
-            yield span, self.block(span)
+        return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+        """Each span, with its whitened predictors."""
+        return ((span, self.block(span)) for span in watched(self.spans, checkpoint))
+
+    def each_block(self, work: Callable[[slice, Floats], T], checkpoint: Checkpoint) -> Iterator[T]:
+        """What `work` makes of each block, in order. Many blocks are shared between two cores."""
+        if len(self.spans) < _SPANS_TO_SHARE:
+            yield from (work(span, x) for span, x in self.blocks(checkpoint))
+            return
+        with ThreadPoolExecutor(2) as pool:
+            for start in watched(range(0, len(self.spans), _SPANS_TO_SHARE), checkpoint):
+                spans = self.spans[start : start + _SPANS_TO_SHARE]
+                yield from pool.map(lambda span: work(span, self.block(span)), spans)
 
     def block(self, span: slice) -> Floats:
         return self._whiten(span) if self._kept is None else self._kept[:, span]
@@ -118,26 +135,41 @@ class Likelihood:
             eta[0] += self.offset[span]
         return eta
 
-    def height(self, theta: Floats, checkpoint: Checkpoint, rough: Floats | None = None) -> Height:
-        """The log likelihood, its gradient, and the observed information unless `rough` will do."""
+    def height(
+        self,
+        theta: Floats,
+        checkpoint: Checkpoint,
+        rough: Floats | None = None,
+        expected: bool = False,
+    ) -> Height:
+        """The log likelihood, its gradient, and the information unless `rough` will do."""
+
+        @np.errstate(all="ignore")
+        def of_block(span: slice, x: Floats) -> Height:
+            eta = self.eta(theta, x, span)
+            cases, information = self.response.derivatives(eta, self.design.outcome[span]), rough
+            if information is None:
+                each = self.response.information(eta) if expected else cases.curvature
+                information = self.information_from(self.weighted(each, span), x)
+            gradient = self.gradient_from(self.weighted(cases.score, span), x)
+            return Height(self.weighted(cases.log_likelihood, span).sum(), gradient, information)
+
         total, gradient = 0.0, np.zeros(self.size)
         information = np.zeros((self.size, self.size))
         with np.errstate(all="ignore"):
-            for span, x in self.blocks(checkpoint):
-                eta = self.eta(theta, x, span)
-                cases = self.response.derivatives(eta, self.design.outcome[span])
-                total += self.weighted(cases.log_likelihood, span).sum()
-                gradient += self.gradient_from(self.weighted(cases.score, span), x)
+            for part in self.each_block(of_block, checkpoint):
+                total += part.value
+                gradient += part.gradient
                 if rough is None:
-                    information += self.information_from(self.weighted(cases.curvature, span), x)
+                    information += part.information
         return Height(float(total), gradient, information if rough is None else rough)
 
     def expected_information(self, theta: Floats, checkpoint: Checkpoint) -> Floats:
-        total = np.zeros((self.size, self.size))
-        for span, x in self.blocks(checkpoint):
+        def of_block(span: slice, x: Floats) -> Floats:
             each = self.response.information(self.eta(theta, x, span))
-            total += self.information_from(self.weighted(each, span), x)
-        return total
+            return self.information_from(self.weighted(each, span), x)
+
+        return reduce(np.add, self.each_block(of_block, checkpoint))
 
     def weighted(self, values: Floats, span: slice) -> Floats:
         return values if self.design.frequencies is None else values * self.mass[span]

@@ -50,8 +50,7 @@ def score_tests(
     known = [*range(old.intercepts), *wider.places(range(p))]
     theta = np.zeros(wider.size)
     theta[known] = fit.theta
-    information = wider.expected_information(theta, checkpoint)
-    gradient = wider.height(theta, checkpoint, information).gradient
+    _, gradient, information = wider.height(theta, checkpoint, expected=True)
     root = inverse_root(information[np.ix_(known, known)])
     explained = information[:, known] @ root
     left = information - explained @ explained.T

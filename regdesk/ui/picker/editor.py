@@ -144,7 +144,10 @@ class Editor(QObject):
         return analysis.name == "regression" if known is None else known
 
     def _keep_saved_kinds(self) -> None:
-        self._follows = {item.id: False for item in self.session.project.items}
+        """The empty regression that a data file opens with is not one that was saved."""
+        items = self.session.project.items
+        begun = (item for item in items if getattr(item.analysis, _OUTCOME.name, None) is not None)
+        self._follows = {item.id: False for item in begun}
 
     def _forget_deleted(self) -> None:
         self._follows = {i: f for i, f in self._follows.items() if self.session.project.item(i)}

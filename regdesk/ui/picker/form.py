@@ -1,6 +1,6 @@
 """The fields of one kind of analysis, in the order and the groups that it declares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -8,6 +8,17 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
+from regdesk.analyses.models.options import (
+    CHECKS,
+    ERRORS,
+    MISSING,
+    MODEL,
+    PLOTS,
+    PREDICTION,
+    STATISTICS,
+    WRITE_UP,
+)
+from regdesk.analyses.regression.options import BOOTSTRAP, CUT_OFFS
 from regdesk.ui.picker.category_fields import CategoryField, OrderField
 from regdesk.ui.picker.editor import Editor, is_model
 from regdesk.ui.picker.kinds import KindButtons
@@ -21,11 +32,15 @@ from regdesk.ui.picker.value_fields import (
     ValueField,
 )
 from regdesk.ui.picker.variable_fields import BlocksField, BoxField
-from regdesk.ui.widgets.controls import literal
+from regdesk.ui.widgets.controls import label, literal
 from regdesk.ui.widgets.icons import icon
 from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 
 Field = BoxField | BlocksField | ValueField
+
+_MOST_UNSORTED = 4
+_FITTING = (MODEL, ERRORS, MISSING, BOOTSTRAP)
+_SHOWING = (STATISTICS, PLOTS, CHECKS, CUT_OFFS, PREDICTION, WRITE_UP)
 
 
 class OptionsForm(QWidget):
@@ -46,12 +61,18 @@ class OptionsForm(QWidget):
         self._fill("", always)
         fieldless = option.Cases | option.Marks
         shown = [d for d in options_of(self.kind).values() if not isinstance(d, fieldless)]
-        for group in dict.fromkeys(declared.group for declared in shown if declared.group):
-            _add_fold(layout, group, partial(self._fill, group))
+        groups = list(dict.fromkeys(declared.group for declared in shown if declared.group))
+        for title, these in _sections(groups).items():
+            if title:
+                heading = label(title, "muted")
+                heading.setContentsMargins(0, 10, 0, 4)
+                layout.addWidget(heading)
+            for group in these:
+                _add_fold(layout, group, partial(self._fill, group))
         layout.addStretch(1)
 
     def _fill(self, group: str, layout: QVBoxLayout) -> None:
-        for name, declared in options_of(self.kind).items():
+        for name, declared in _in_order(options_of(self.kind)):
             if declared.group == group and (field := _field_for(self._editor, name, declared)):
                 layout.addWidget(field)
                 field.refresh()
@@ -60,6 +81,26 @@ class OptionsForm(QWidget):
     def refresh(self) -> None:
         for field in self._fields:
             field.refresh()
+
+
+def _sections(groups: Sequence[str]) -> dict[str, Sequence[str]]:
+    """Many groups are sorted into those that change the answer and those that only show more."""
+    if len(groups) <= _MOST_UNSORTED:
+        return {"": groups}
+    fitting = [group for group in _FITTING if group in groups]
+    showing = option.in_order([group for group in groups if group not in fitting], _SHOWING)
+    return {"How it is fitted": fitting, "What is shown": showing}
+
+
+def _in_order(options: Mapping[str, option.Option]) -> list[tuple[str, option.Option]]:
+    """As declared, but a choice among a variable's categories stands right under its box."""
+    names = list(options)
+
+    def place(pair: tuple[str, option.Option]) -> int:
+        name, declared = pair
+        return names.index(declared.of if isinstance(declared, option.Category) else name)
+
+    return sorted(options.items(), key=place)
 
 
 def _field_for(editor: Editor, name: str, declared: option.Option) -> Field | None:

@@ -52,7 +52,7 @@ class Slot:
         else:
             takes_marks = not declared.group
         marks = ((n, d) for n, d in options_of(analysis).items() if isinstance(d, option.Marks))
-        return next(marks, None) if takes_marks else None
+        return next((m for m in marks if takes_marks and self.name not in m[1].spared), None)
 
     def _reset_with_it(self, analysis: Analysis) -> dict[str, object]:
         """Choices among the old variable's categories mean nothing for a new one."""

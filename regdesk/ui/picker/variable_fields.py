@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from regdesk.analyses import option
+from regdesk.analyses.model_kinds import few_categories
 from regdesk.analyses.option import Method, Term, TermBlock
 from regdesk.data.column import Column
 from regdesk.ui.picker.editor import Editor
@@ -72,7 +73,13 @@ class BoxField(QWidget):
         marks, data = self.box.slot.marks(self._editor.analysis), self._editor.data
         if not marks or len(term.columns) > 1 or term.columns[0] not in data:
             return ""
-        return "" if marks[1].accepts.objection(data[term.columns[0]]) else marks[1].label
+        (name, declared), column = marks, data[term.columns[0]]
+        if declared.accepts.objection(column):
+            return ""
+        # A 0 or 1 has nothing to gain from a log, though one that it has can still be taken off.
+        is_idle = name == "logged" and len(few_categories(column)) == 2
+        is_on = column.id in getattr(self._editor.analysis, name)
+        return "" if is_idle and not is_on else declared.label
 
     def _reference(self, term: Term) -> str | None:
         declared = self.box.slot.declared(self._editor.analysis)
