@@ -32,7 +32,7 @@ from regdesk.stats.smooth import smooth
 
 _ZERO = Rule(0, colour=Tone.GUIDE)
 _NAMED, _MOST_BINS = 3, 40
-_BINNED = "Each dot is a group of similar cases. About 19 in 20 should lie in the band, or reach 0."
+_BINNED = "Each dot is a group of similar cases. Nearly all should be within chance of 0."
 _QUANTILE = "If the model is right, they form a level band, with 19 in 20 within ±2."
 
 

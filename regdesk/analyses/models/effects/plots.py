@@ -75,6 +75,7 @@ def expected_plot(
     places = np.array(focal.limits) if focal.is_two_valued else sweep(focal)
     lines, is_apart = _lines(fitted, moderation, places), not focal.is_continuous
     layers = list(_cases(fitted, moderation)) if with_cases else []
+    has_cases = bool(layers)
     for number, (name, expected) in enumerate(lines):
         colour = number if len(lines) > 1 else Tone.FIT
         x = across(focal, focal.to_own(places)) + dodge(focal, number, len(lines))
@@ -90,6 +91,11 @@ def expected_plot(
         if len(lines) > 1 or not is_apart:
             layers.append(Line(x, expected.values, colour=colour, name=name))
     y = outcome_axis(fitted, with_cases and not fitted.frame.spec.categorical)
+    if y.percent and not has_cases:
+        # With no cases at 0 and 1 to draw, a rare event need not hug the floor.
+        tops = [expected.interval(conclusions.level)[1] for _, expected in lines]
+        top = min(1.15 * float(np.nan_to_num(tops).max()), 1.0) or 1.0
+        y = replace(y, limits=(-0.03 * top, 1.03 * top))
     if len(lines) > 1 and not moderation.moderators:
         y = replace(y, title="Chance")
     return Plot(grouped_axis(focal), y, tuple(layers), fitted.frame.case_name)
