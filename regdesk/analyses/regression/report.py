@@ -95,5 +95,6 @@ def _strength(shown: TableOptions, model: Model, checkpoint: Checkpoint) -> Iter
             *blocks,
         ]
     if blocks:
-        yield Fold("strength fold", "Strength" if shown.strength else "Joint tests")
+        whose = " (complete cases)" if model.trusted.basis is Basis.IMPUTED else ""
+        yield Fold("strength fold", ("Strength" if shown.strength else "Joint tests") + whose)
     yield from blocks
