@@ -1,7 +1,7 @@
 """How often 95% intervals hold the truth: python -m tests.benchmarks.interval_coverage
 
 For mixed models of unbalanced groups, and for imputation where complete cases are biased. It
-prints the tables of resources/manual/mixed.md and missing.md, and fails outside 93 to 97%.
+prints the figures of resources/manual/mixed.md and missing.md, and fails outside 93 to 97%.
 """
 
 import argparse
@@ -131,12 +131,13 @@ def coverage(study, repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=1000)
+    parser.add_argument("--repeats", type=int, default=1000, help="mixed models get four times")
     parser.add_argument("--only", default="", help="the studies whose names hold this")
     given, missed = parser.parse_args(), False
     for name in (name for name in STUDIES if given.only in name):
-        ours, complete = coverage(STUDIES[name], given.repeats)
-        beside = f"; complete cases {complete.round(1)}" if name.startswith("Gaps") else ""
+        imputes = name.startswith("Gaps")
+        ours, complete = coverage(STUDIES[name], given.repeats * (1 if imputes else 4))
+        beside = f"; complete cases {complete.round(1)}" if imputes else ""
         print(f"{name}: {ours.round(1)}{beside}", flush=True)
         missed |= ours.min() < 93 or ours.max() > 97
     return int(missed)

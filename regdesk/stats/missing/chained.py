@@ -77,13 +77,15 @@ def imputations(
     variables: Sequence[GappedVariable],
     products: Sequence[Product],
     count: int,
-    seed: int = 0,
     checkpoint: Checkpoint = unwatched,
 ) -> Iterator[list[Floats]]:
     """The variables' values with their gaps filled. The first variable is the model's outcome."""
     # Products of centred columns span those of the raw ones only along with all their parts.
     parts = (combinations(sorted(p), size) for p in products for size in range(2, len(p) + 1))
     closed = sorted({part for some in parts for part in some})
+    # One seed for all data would lean every study's estimates the same way. The gaps' places are
+    # whole numbers, so they give the same seed on any computer.
+    seed = sum(int(variable.gaps.sum()) for variable in variables)
     for number in range(count):
         waiting = stage(checkpoint, number / count, number / count)
         yield _Chain(variables, closed, np.random.default_rng([seed, number]), waiting).run()
@@ -131,8 +133,13 @@ class _Chain:
             chances = self._logit(known, variable.places(values)).log_chances(unknown)
             self._fill(j, variable.levels[chosen(chances, self._random)])
         else:
-            line = self._line(known, self._coded[j][variable.present, 0])
-            self._fill(j, values[matched(known @ line.fitted, unknown @ line.drawn, self._random)])
+            scores = self._coded[j][variable.present, 0]
+            line = self._line(known, scores)
+            theirs, wanted = known @ line.fitted, unknown @ line.drawn
+            donors = matched(theirs, wanted, self._random)
+            # Where gaps are commonest the donors lie to one side, so each makes up its shortfall.
+            moved = variable.decoded(scores[donors] + wanted - theirs[donors])
+            self._fill(j, variable.levels[variable.places(moved)])
 
     def _impute_compatibly(self, j: int) -> None:
         """Part of a product or a power, or a count's predictor: a straight line would flatten it.
