@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import isnan
 
-from regdesk.analyses.common.case_names import full_name
+from regdesk.analyses.common.case_names import full_name, in_sentence
 from regdesk.analyses.common.evidence import p_words
 from regdesk.analyses.mixed.model import MixedModel, mixed
 from regdesk.analyses.mixed.plots import normal_figures, residual_figure
@@ -24,30 +24,34 @@ from regdesk.stats.linear.fit import least_squares
 from regdesk.work import Checkpoint
 
 _CHECKS = {
-    # The key and the badge, and what is said of a pass and of a failure.
+    # The key and the badge, and what is said of a pass, of a failure, and in the write-up.
     Check.LINEARITY: (
         SHAPE,
         "Shape",
         "No curve is left that would matter.",
         "The residuals curve along {along}.",
+        "The residuals curved along {along}.",
     ),
     Check.VARIANCE: (
         "spread",
         "Spread",
         "The residuals spread about equally.",
         "The residuals' spread changes with {along}, so the standard errors may be off.",
+        "The residuals' spread changed with {along}, so the standard errors may be off.",
     ),
     Check.NORMALITY: (
         "normality",
         "Spread",
         "The residuals are near enough to normal.",
         "The residuals are not normal, which matters most for predicting single cases.",
+        "The residuals were not normally distributed.",
     ),
     Check.OUTLIERS: (
         OUTLIERS,
         "Unusual cases",
         "No case lies far from its group's line.",
         "{case} lies much further from its group's line than chance would allow.",
+        "{case} was an outlier.",
     ),
 }
 
@@ -67,7 +71,7 @@ def case_checks(model: Model, checkpoint: Checkpoint) -> Iterator[CheckResult]:
 
 
 def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
-    key, badge, passed, failed = _CHECKS[check]
+    key, badge, passed, failed, written = _CHECKS[check]
     figure = normal_figures(fitted)[0] if check is Check.NORMALITY else residual_figure(fitted)
     evidence = "" if isnan(found.p) else p_words(found.p)
     meaning = "There are too few cases to tell." if found.verdict is Verdict.NOT_CHECKED else passed
@@ -77,13 +81,13 @@ def _result(fitted: MixedModel, check: Check, found: Diagnostic) -> CheckResult:
     frame = fitted.frame
     case = full_name(frame.case_name, int(frame.rows[found.cases[0]])) if found.cases else ""
     if found.blamed:
-        return replace(result, meaning=f"Only because of {case}.", allowed_for=True)
+        return replace(result, meaning=f"Only because of {in_sentence(case)}.", allowed_for=True)
     along = fitted.variables[found.sources[0]].name if found.sources else "the predicted value"
-    meaning = failed.format(along=along, case=case)
+    meaning, caveat = (words.format(along=along, case=case) for words in (failed, written))
     actions = tuple(_remedies(fitted, check, found))
     # The tests of the fixed effects hold up well without normality.
     verdict = Verdict.LOOK if check is Check.NORMALITY else found.verdict
-    return replace(result, verdict=verdict, meaning=meaning, caveat=meaning, actions=actions)
+    return replace(result, verdict=verdict, meaning=meaning, caveat=caveat, actions=actions)
 
 
 def _remedies(fitted: MixedModel, check: Check, found: Diagnostic) -> Iterator[Action]:

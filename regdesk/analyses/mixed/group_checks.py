@@ -57,7 +57,7 @@ def _enough_groups(fitted: MixedModel) -> CheckResult:
         verdict=Verdict.PROBLEM,
         meaning=meaning,
         actions=tuple(actions),
-        caveat=f"With only {count} groups, the variance between them is imprecise.",
+        caveat=f"With only {count} groups, the variance between them was imprecise.",
         advice=Advice(Remedy.FEW_CASES, (column.name,)),
     )
 
@@ -67,16 +67,19 @@ def _other_groups(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     check = partial(CheckResult, "other groups", "One grouping", badge="Groups")
     actions: tuple[Action, ...] = ()
     if other := larger_clusters(fitted, fitted.groups, fitted.residuals + fitted.group_parts):
-        caveat = f"The groups of {own} are alike within each {other.column.name}"
+        alike = f"The groups of {own} are alike"
         actions = (SetOptions(f"Group by {other.column.name}", {"group": other.column.id}),)
     elif found := find_clusters(fitted, checkpoint):
         other = found[0]
-        caveat = f"Cases are also alike within each {other.column.name}"
+        alike = "Cases are also alike"
     else:
         return check(Verdict.OK, "No other variable puts the cases into groups that are alike.")
-    caveat += ", which the model does not allow for."
     name = other.column.name
-    meaning = f"{caveat} The test of anything that differs from one {name} to another is too bold."
+    meaning = (
+        f"{alike} within each {name}, which the model does not allow for. The test of anything "
+        f"that differs from one {name} to another is too bold."
+    )
+    caveat = f"The model did not allow for a further grouping by {name}."
     advice = Advice(Remedy.CLUSTERS, (name,))
     return check(Verdict.PROBLEM, meaning, actions=actions, caveat=caveat, advice=advice)
 
@@ -102,17 +105,17 @@ def _equal_slopes(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     growth = float(after / before)
     if p >= 0.05 or growth < 1.1:
         return check(Verdict.OK, "The slopes differ too little to matter.", p_words(p))
-    caveat = f"The effect of {name} differs from one {group} to another, but was fitted as one."
+    finding = f"The effect of {name} differs from one {group} to another, but was fitted as one."
     offer: Action = SetOptions(f"Let it differ by {group}", {"slope": slope.term.term.columns[0]})
     if fitted.slope or len(fitted.terms[slope.term]) > 1:
         offer = fitted.to_clustered_errors
     cost = "With a slope for each, its standard error would be {growth} times as large."
     return check(
         Verdict.PROBLEM if growth > 1.2 else Verdict.LOOK,
-        joined(caveat, say(cost, growth=Number(growth, decimals=1))),
+        joined(finding, say(cost, growth=Number(growth, decimals=1))),
         p_words(p),
         actions=(offer,),
-        caveat=caveat,
+        caveat=f"The effect of {name} varied by {group}, so its standard error is too small.",
         advice=Advice(Remedy.INTERACTION, (name, group)),
     )
 
@@ -130,8 +133,9 @@ def _within_and_between(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResu
     if judged(p, notable, True, Pattern.NONE)[0] is Verdict.OK:
         return check(Verdict.OK, "Effects are alike within groups and between them.", p_words(p))
     name, group = predictor.name, fitted.groups.column.name
-    caveat = say(
-        "The slope of {x} is {within} within each {group} but {between} between them, and its "
+    slopes = partial(
+        say,
+        "The slope of {x} {verb} {within} within each {group} but {between} between them, and its "
         "coefficient blends the two.",
         x=name,
         group=group,
@@ -140,10 +144,12 @@ def _within_and_between(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResu
     )
     return check(
         Verdict.PROBLEM,
-        joined(caveat, f"With each {group}'s mean in the model, it is the effect within."),
+        joined(
+            slopes(verb="is"), f"With each {group}'s mean in the model, it is the effect within."
+        ),
         p_words(p),
         actions=tuple(_adding_means(fitted, predictor)),
-        caveat=caveat,
+        caveat=slopes(verb="was"),
         advice=Advice(Remedy.ADD, (name,)),
     )
 

@@ -34,7 +34,7 @@ def group_influence(model: Model, checkpoint: Checkpoint) -> CheckResult:
     name, shift = fitted.group_name(worst), float(cooks[worst]) * size
     if np.isinf(shift):
         alone = f"A coefficient rests on {name} alone."
-        return check(Verdict.LOOK, alone, caveat=alone)
+        return check(Verdict.LOOK, alone, caveat=f"A coefficient rested on {name} alone.")
     evidence = say("Largest Cook's D {d}", d=Number(shift / size))
     # The squared shift, in standard errors. Chance passes this in about 3 sound models of 100.
     if shift > 1 + (15 + 3 * size) / count:
@@ -43,7 +43,7 @@ def group_influence(model: Model, checkpoint: Checkpoint) -> CheckResult:
         worst, words = stray, f"{fitted.group_name(stray)} lies far from the other groups."
     else:
         return check(Verdict.OK, "No one group decides the results.", evidence)
-    found = check(Verdict.LOOK, words, evidence)
+    found = check(Verdict.LOOK, words, evidence, caveat=f"{fitted.group_name(worst)} was unusual.")
     return tried_without(model, found, fitted.members[worst], checkpoint)
 
 
@@ -53,7 +53,7 @@ def tried_without(
     """A problem only if these rows change a conclusion, or swell the variance left."""
     without = tuple(rows.tolist())
     actions = SetOptions("Compare without it", {"without": without}), ShowRows("Show", rows)
-    found = replace(found, verdict=Verdict.LOOK, actions=actions, caveat=found.meaning)
+    found = replace(found, verdict=Verdict.LOOK, actions=actions)
     if not (after := Change(without=without).tried(model, checkpoint)):
         return found
     fits = (mixed(each).fit for each in (model.fitted, after.fitted))
@@ -63,6 +63,8 @@ def tried_without(
         return replace(
             found, meaning=joined(found.meaning, "No conclusion rests on it."), caveat=""
         )
-    said = joined(found.meaning, say("Without it, {effect}.", effect=effect))
+    without_it = say("Without it, {effect}.", effect=effect)
     advice = Advice(Remedy.CASES, rows=without)
-    return replace(found, verdict=Verdict.PROBLEM, meaning=said, caveat=said, advice=advice)
+    caveat = joined(found.caveat, without_it)
+    said = joined(found.meaning, without_it)
+    return replace(found, verdict=Verdict.PROBLEM, meaning=said, caveat=caveat, advice=advice)
