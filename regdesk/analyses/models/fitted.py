@@ -165,7 +165,7 @@ class Fitted(ABC):
         return ""
 
     def working_model(self) -> WorkingModel | None:
-        """For sandwich errors. A family that has `residuals` must have one."""
+        """For sandwich errors. A family that has `residuals` and ErrorOptions must have one."""
         return None
 
     @property

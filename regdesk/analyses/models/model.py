@@ -54,7 +54,6 @@ class Model:
 
 def analyse(family: Family, options: ModelOptions, data: Dataset, run: Run) -> Model:
     """Each stage runs again only if it is given something new."""
-    asked = options.part(ErrorOptions) if isinstance(options, ErrorOptions) else ErrorOptions()
     imputing = isinstance(options, ImputationOptions) and options.impute
     quick = 0.05 if imputing and not run.hurried else 1.0
     framing, fitting, choosing, resting = (
@@ -65,7 +64,10 @@ def analyse(family: Family, options: ModelOptions, data: Dataset, run: Run) -> M
     fitted = checked = run.cached(_fit, family, frame, checkpoint=fitting)
     if has_survey_weights(frame):
         checked = run.cached(_fit_rescaled, family, frame, checkpoint=choosing)
-    grounds = run.cached(choose_grounds, checked, asked, checkpoint=choosing)
+    grounds = Grounds()
+    if isinstance(options, ErrorOptions):
+        asked = options.part(ErrorOptions)
+        grounds = run.cached(choose_grounds, checked, asked, checkpoint=choosing)
     base = fitted if grounds.overruled else checked
     trusted = run.cached(resting_on, base, grounds, checkpoint=resting)
     model = run.cached(_assembled, family, fitted, checked, grounds, trusted, options.confidence)

@@ -74,6 +74,15 @@ def test_a_sound_model_has_no_finding_and_every_plot_draws():
     assert all(figure.build().layers for figure in figures_in(page.blocks))
 
 
+def test_runs_in_the_residuals_bring_no_claim_of_other_errors():
+    columns = pupils()
+    page = shown(
+        columns | {"Maths": columns["Maths"] + 2 * np.sin(np.arange(len(columns["School"])))}
+    )
+    assert "serial" not in [advice["kind"] for advice in page.json["advice"]]
+    assert "Newey" not in str(page["write-up"].paragraphs)
+
+
 def test_the_empty_model_gives_the_anova_intraclass_correlation_of_equal_groups():
     y = np.random.default_rng(2).normal(size=(12, 6)) + np.arange(12)[:, None] / 4
     page = Shown(Mixed(0, group=1), dataset(Y=y.ravel(), Class=np.repeat(np.arange(12), 6)))
