@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from regdesk.bundled import resource
@@ -29,6 +29,7 @@ def plain(text: str) -> str:
     return " ".join(folded.split()).strip(" .:=*()[]")
 
 
+@lru_cache(maxsize=65_536)
 def name_has(name: str, kind: str, at_end: bool = False) -> bool:
     """Whether a word of a column's name, such as SchoolID or school_2, is in a list of [names]."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", name).lower().split()

@@ -36,11 +36,13 @@ def likeness(residuals: Floats, groups: NDArray[np.intp], codes: Floats | None =
     means = np.bincount(groups, residuals) / sizes
     n, count = len(residuals), len(sizes)
     within = float(residuals @ residuals - sizes @ means**2)
-    trend = np.ones((count, 1)) if codes is None else _powers(codes, min(3, count // 4))
-    roots = np.sqrt(sizes)
-    basis = np.linalg.qr(trend * roots[:, None])[0]
-    between = float(np.square(roots * means - basis @ (basis.T @ (roots * means))).sum())
-    df1, df2 = count - trend.shape[1], n - count
+    between, df1, df2 = float(sizes @ (means - residuals.mean()) ** 2), count - 1, n - count
+    # Most columns show nothing, and are spared the search for a trend.
+    if codes is not None and between * df2 > 1.1 * within * df1:
+        roots, degree = np.sqrt(sizes), min(3, count // 4)
+        basis = np.linalg.qr(_powers(codes, degree) * roots[:, None])[0]
+        between = float(np.square(roots * means - basis @ (basis.T @ (roots * means))).sum())
+        df1 -= degree
     if min(df1, df2) < 1 or not between > 0:
         return NO_LIKENESS
     f = between / df1 / max(within / df2, 1e-12 * between / df1)

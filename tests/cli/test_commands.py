@@ -74,7 +74,7 @@ def test_cases_has_a_line_for_every_row_and_gaps_where_unused(run, tmp_path):
     ("words", "cause"),
     [
         ([*MODEL, "Agee"], "no variable called “Agee”"),
-        ([STUDY, "regression", "--dependent", "Therapy", "--block", "Age"], "Therapy holds text"),
+        ([STUDY, "regression", "--dependent", "Therapy", "--block", "Age"], "needs multinomial"),
         ([STUDY, "regression", "--dependent", "Age"], "Predictors"),
         ([*MODEL, "--power", "Age", "two"], "whole number"),
         ([*MODEL, "--power", "Wellbeing", "2"], "after the --block that holds Wellbeing"),

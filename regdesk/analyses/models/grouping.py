@@ -1,6 +1,7 @@
 """Looks among all the file's columns for one that puts the cases into groups that are alike."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from regdesk.data.vocabulary import name_has
 from regdesk.stats.dependence import Likeness, likeness, tamed, trend_p
 from regdesk.work import Checkpoint
 
-_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS = 10, 5
+_FEWEST_GROUPS, _FEWEST_ASSIGNED, _FEWEST_NAMED_GROUPS = 10, 8, 5
 _P_NAMED, _P_OTHER = 0.02, 0.005
 """Each is shared among the columns of its kind."""
 _P_ASSIGNED = 0.35
@@ -28,7 +29,7 @@ class Clusters:
     codes: Rows
     """Each case's group, counted from 0. A case with none is a group of its own."""
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(self.codes.max()) + 1
 
@@ -75,7 +76,7 @@ def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Lik
             return False
         if frame.spec.categorical and not named and _decides(clusters, frame.outcome.values):
             return False
-        return not _is_amount(clusters, frame)
+        return not (_is_amount(clusters, frame) or _is_position(clusters, fitted))
 
     return _best([pair for pair in found if is_clear(*pair)], sets[0])
 
@@ -122,13 +123,12 @@ def _names_units(column: Column) -> bool:
 def _has_many_groups(clusters: Clusters, fitted: Fitted) -> bool:
     sizes = np.bincount(clusters.codes)
     shared, n = sizes[sizes > 1], len(clusters.codes)
-    if len(shared) < _FEWEST_NAMED_GROUPS or shared.sum() < n / 4 or _is_position(clusters, fitted):
+    named = _names_units(clusters.column)
+    if len(shared) < (_FEWEST_NAMED_GROUPS if named else _FEWEST_ASSIGNED) or shared.sum() < n / 4:
         return False
-    if _names_units(clusters.column):
+    if named:
         return True
-    is_many = len(shared) >= _FEWEST_GROUPS or (
-        len(shared) >= 8 and _carries_a_predictor(clusters, fitted)
-    )
+    is_many = len(shared) >= _FEWEST_GROUPS or _carries_a_predictor(clusters, fitted)
     return is_many and sizes.max() < 0.4 * n
 
 
