@@ -50,7 +50,7 @@ def file_for(kind):
 
 
 def in_the_window(kind, rows):
-    """Seconds until the tables are ready, and the longest that a cancel would have to wait."""
+    """CPU seconds until the tables are ready, and the longest that a cancel would have to wait."""
     from regdesk.analyses.catalogue import BY_NAME
     from regdesk.analyses.run import Run
     from regdesk.analyses.running import run_analysis
@@ -59,12 +59,12 @@ def in_the_window(kind, rows):
 
     data = dataset({name: column.to_numpy() for name, column in table_for(kind, rows).items()})
     run_analysis(model(BY_NAME[kind], data, "y", names(1)), data)
-    asked, ticks = model(BY_NAME[kind], data, "y", names()), [time.thread_time()]
-    cache, tick = {}, lambda _share: ticks.append(time.thread_time())
+    asked, ticks = model(BY_NAME[kind], data, "y", names()), [time.process_time()]
+    cache, tick = {}, lambda _share: ticks.append(time.process_time())
     run_analysis(asked, data, Run(tick, cache, hurried=True))
-    shown = time.thread_time() - ticks[0]
+    shown = time.process_time() - ticks[0]
     run_analysis(asked, data, Run(tick, cache))
-    return shown, max(b - a for a, b in pairwise([*ticks, time.thread_time()]))
+    return shown, max(b - a for a, b in pairwise([*ticks, time.process_time()]))
 
 
 def main(kinds):

@@ -99,10 +99,10 @@ class CountModel(LikelihoodModel):
         values = gradient @ self.coefficients + log(self.unit)
         return (LinearPredictor(values, gradient, lambda eta: np.exp(np.minimum(eta, 700))),)
 
-    def chances(self, means: Floats) -> tuple[Floats, Floats]:
-        counts, mean = self.frame.outcome.values, np.maximum(means[0], 1e-300)
-        own = np.exp(self.distribution.log_probability(counts, np.log(mean)))
-        return np.maximum(self.distribution.at_most(counts, mean) - own, 0), own
+    def chances(self, means: Floats, outcome: Floats) -> tuple[Floats, Floats]:
+        mean = np.maximum(means[0], 1e-300)
+        own = np.exp(self.distribution.log_probability(outcome, np.log(mean)))
+        return np.maximum(self.distribution.at_most(outcome, mean) - own, 0), own
 
     def distrust(self, checkpoint: Checkpoint) -> str:
         if self.is_poisson and self.is_overdispersed:

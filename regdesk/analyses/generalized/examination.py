@@ -12,7 +12,7 @@ from regdesk.data.cells import Floats, Rows
 from regdesk.stats.likelihood.cases import Influence, influence_of, quantile_residuals
 from regdesk.stats.linear.checks.finding import LOOK
 from regdesk.stats.linear.checks.unusual import NOTABLE_PULL, STRAYS, largest
-from regdesk.work import Checkpoint, stage
+from regdesk.work import Checkpoint, stage, watched
 
 Examined = TypeVar("Examined", bound=LikelihoodModel, covariant=True)
 
@@ -23,11 +23,9 @@ class Examination(Generic[Examined]):
     fitted: Examined
     means: Floats
     """The fitted values, with a column for each case."""
+    chances: tuple[Floats, Floats]
+    """Each case's chance of a lower outcome, and of its own."""
     influence: Influence
-
-    @cached_property
-    def chances(self) -> tuple[Floats, Floats]:
-        return self.fitted.chances(self.means)
 
     @cached_property
     def surprise(self) -> Floats:
@@ -64,5 +62,11 @@ Exam = Examination[LikelihoodModel]
 
 
 def examine(model: Model, fitted: LikelihoodModel, checkpoint: Checkpoint) -> Exam:
-    means = fitted.finite.means(stage(checkpoint, 0, 0.3))
-    return Examination(model, fitted, means, influence_of(fitted.finite, stage(checkpoint, 0.3, 1)))
+    means = fitted.finite.means(stage(checkpoint, 0, 0.2))
+    spans = watched(fitted.finite.likelihood.spans, stage(checkpoint, 0.2, 0.4))
+    outcome = fitted.fit.likelihood.design.outcome
+    below, own = np.empty((2, len(outcome)))
+    for span in spans:
+        below[span], own[span] = fitted.chances(means[:, span], outcome[span])
+    influence = influence_of(fitted.finite, stage(checkpoint, 0.4, 1))
+    return Examination(model, fitted, means, (below, own), influence)

@@ -41,7 +41,7 @@ class LikelihoodModel(Fitted):
     """The chance below which an outcome is listed as unusual."""
 
     @abstractmethod
-    def chances(self, means: Floats) -> tuple[Floats, Floats]:
+    def chances(self, means: Floats, outcome: Floats) -> tuple[Floats, Floats]:
         """From the fitted values: each case's chance of a lower outcome, and of its own."""
 
     def surprise(self, means: Floats, below: Floats, own: Floats) -> Floats:
@@ -102,6 +102,10 @@ class LikelihoodModel(Fitted):
     def working_model(self) -> WorkingModel:
         return working_model(self.finite)
 
+    @property
+    def has_residuals(self) -> bool:
+        return True
+
     @cached_property
     def residuals(self) -> Floats:
         return slope_scores(self.finite)[0]
@@ -141,10 +145,9 @@ class CategoricalModel(LikelihoodModel):
         """From fitted values to a row of chances for each category."""
         return means
 
-    def chances(self, means: Floats) -> tuple[Floats, Floats]:
-        shares, cases = self.shares(means), np.arange(len(self.codes))
-        own = shares[self.codes, cases]
-        return shares.cumsum(axis=0)[self.codes, cases] - own, own
+    def chances(self, means: Floats, outcome: Floats) -> tuple[Floats, Floats]:
+        shares, cells = self.shares(means), (outcome.astype(np.intp), np.arange(len(outcome)))
+        return (shares.cumsum(axis=0) - shares)[cells], shares[cells]
 
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
         """The log odds of each category against all the others, so that limits stay in 0 to 1."""

@@ -88,7 +88,7 @@ def likelihood_page(
         return page(options, model, own, found, run.during(1, 1))
     checked = run.cached(_check, parts, model, checkpoint=checking)
     causes = None
-    if not run.hurried or run.has_cached(_causes, parts, checked):
+    if options.checks and (not run.hurried or run.has_cached(_causes, parts, checked)):
         causes = run.cached(_causes, parts, checked, checkpoint=trying)
     found = run.cached(_diagnosis, parts, options.part(CaseOptions), checked, causes)
     return page(options, model, run.cached(_with_tables, own, checked), found, run.during(1, 1))

@@ -51,10 +51,6 @@ class LogisticModel(CategoricalModel):
     def shares(self, means: Floats) -> Floats:
         return np.vstack([1 - means, means])
 
-    def chances(self, means: Floats) -> tuple[Floats, Floats]:
-        happened, other = self.fit.likelihood.design.outcome, 1 - means[0]
-        return happened * other, np.where(happened, means[0], other)
-
     def surprise(self, means: Floats, below: Floats, own: Floats) -> Floats:
         return own
 

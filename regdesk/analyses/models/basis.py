@@ -87,7 +87,7 @@ def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grou
     frame = fitted.frame
     if frame.selects:
         return Grounds(Basis.SELECTED)
-    if fitted.residuals is None:
+    if not fitted.has_residuals:
         return Grounds()
     if asked.cluster is not None:
         return _named_clusters(frame, frame.data[asked.cluster])

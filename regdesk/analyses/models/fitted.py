@@ -176,6 +176,11 @@ class Fitted(ABC):
         """
         return None
 
+    @property
+    def has_residuals(self) -> bool:
+        """For a family that can tell without working them out."""
+        return self.residuals is not None
+
     def residual_sets(self) -> Sequence[Floats]:
         """Where the outcome has several equations, groups may show in any one's residuals."""
         return () if self.residuals is None else (self.residuals,)

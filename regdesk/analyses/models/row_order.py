@@ -19,17 +19,19 @@ _MOST_CURVES, _MOST_RUNS = 20, 24
 def serial_correlation(fitted: Fitted) -> float | None:
     """The correlation of neighbouring residuals, if the rows must be taken as a series."""
     frame = fitted.frame
+    others = [column for column in frame.data.columns if column.id != frame.spec.dependent]
+    # Categories come in runs wherever a file was sorted, or typed in from a table of counts.
+    if frame.spec.categorical and not any(_is_clock(column, frame.rows) for column in others):
+        return None
     if fitted.residuals is None or frame.frequency or len(frame.rows) < _FEWEST:
         return None
     residuals = tamed(fitted.residuals)
     if not _runs(residuals):
         return None
-    others = [column for column in frame.data.columns if column.id != frame.spec.dependent]
     r = autocorrelation(residuals)[0]
     if any(_is_clock(column, frame.rows) for column in others):
         return r
-    # Categories come in runs wherever a file was sorted, or typed in from a table of counts.
-    if frame.spec.categorical or _is_sorted(frame, others):
+    if _is_sorted(frame, others):
         return None
     # Runs in the residuals move only the errors of predictors that have runs too.
     if r * _predictors_autocorrelation(fitted) < _MATTERS:

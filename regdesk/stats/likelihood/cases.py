@@ -65,7 +65,9 @@ def slope_scores(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> tupl
 def working_response(fit: LikelihoodFit, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
     """The outcome and weights of the least squares that gives a fit's one set of slopes."""
     residuals, weights = slope_scores(fit, checkpoint)
-    fitted = fit.eta[0] * fit.likelihood.loadings[0, 0]
+    fitted = (
+        np.concatenate([eta[0] for _, eta in fit.etas(checkpoint)]) * fit.likelihood.loadings[0, 0]
+    )
     if fit.likelihood.offset is not None:
         fitted -= fit.likelihood.offset
     return fitted + residuals / np.sqrt(weights), weights

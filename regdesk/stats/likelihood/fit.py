@@ -57,17 +57,16 @@ class LikelihoodFit:
         return np.hstack([response.means(eta) for _, eta in self.etas(checkpoint)])
 
     def etas(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
-        """Runs of rows with their linear predictors, for work that needs nothing else."""
-        for span in watched(self.likelihood.spans, checkpoint):
-            yield span, self.eta[:, span]
+        """Runs of rows with their linear predictors, which are kept for the next to ask."""
+        likelihood = self.likelihood
+        if not self._etas:
+            made = likelihood.each_block(lambda s, x: likelihood.eta(self.theta, x, s), checkpoint)
+            self._etas[:] = list(made)
+        return zip(watched(likelihood.spans, checkpoint), self._etas, strict=True)
 
     @cached_property
-    def eta(self) -> Floats:
-        likelihood = self.likelihood
-        parts = likelihood.each_block(
-            lambda span, x: likelihood.eta(self.theta, x, span), unwatched
-        )
-        return np.hstack(list(parts))
+    def _etas(self) -> list[Floats]:
+        return []
 
     def against(self, smaller: "LikelihoodFit") -> FTest:
         """The likelihood-ratio test of a model that is nested in this one."""

@@ -65,11 +65,13 @@ def detectable_words(conclusions: Conclusions) -> Words:
         increment = increment_of(fitted.predictors[fitted.terms[term][0]].factors[0])
         size = increment.units * conclusions.detectable(fitted.indices[term][0])
         sizes.append(say("{size} {who}", size=size_of(fitted, size), who=increment.who))
+    first = fitted.equations[0]
+    of_equation = f" ({first} against {fitted.singled_out})" if first else ""
     return say(
         "The study had an {power} chance of finding {what} of {sizes}; a smaller one is easily "
         "missed.",
         power=whole_percent(POWER),
-        what=_RATIOS.get(fitted.scale, "a difference"),
+        what=_RATIOS.get(fitted.scale, "a difference") + of_equation,
         sizes=joined(*sizes, between=", or of "),
     )
 
