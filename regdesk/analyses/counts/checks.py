@@ -67,12 +67,9 @@ def checks(exam: Exam, _checkpoint: Checkpoint) -> OwnChecks:
         "Each dot should lie near the top of its bar. Look first at the zeros.",
     )
     nonzero = tally.observed[1:].sum()
-    results = (
-        _dispersion(fitted, figure),
-        _zeros(exam, tally, figure),
-        enough_cases(fitted, nonzero, f"with {fitted.frame.outcome.name} above 0"),
-    )
-    return OwnChecks(results, (figure,), folded=(_tally_table(fitted, tally),))
+    enough = enough_cases(fitted, nonzero, f"with {fitted.frame.outcome.name} above 0")
+    results = _dispersion(fitted, figure), _zeros(exam, tally, figure)
+    return OwnChecks(enough, results, (figure,), folded=(_tally_table(fitted, tally),))
 
 
 def _dispersion(fitted: CountModel, figure: Figure) -> CheckResult:

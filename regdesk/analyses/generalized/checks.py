@@ -137,6 +137,12 @@ def enough_cases(fitted: LikelihoodModel, informative: float, who: str) -> Check
     )
 
 
+def enough_in_rarest(fitted: CategoricalModel) -> CheckResult:
+    rarest = int(fitted.totals.argmin())
+    who = f"with {fitted.frame.outcome.name} = {fitted.categories[rarest]}"
+    return enough_cases(fitted, fitted.totals[rarest], who)
+
+
 def empty_cells(fitted: LikelihoodModel) -> CheckResult:
     empty = list(_empty_cells(fitted))
     verdict, meaning = Verdict.OK, "No group of cases lacks an outcome that the model needs."

@@ -38,7 +38,9 @@ _MOST_PLOTS = 24
 
 @dataclass(frozen=True, eq=False)
 class OwnChecks:
-    results: tuple[CheckResult, ...]
+    enough: CheckResult
+    """Whether there are cases enough for the slopes."""
+    results: tuple[CheckResult, ...] = ()
     in_view: tuple[Block, ...] = ()
     """To stand with the family's other tables."""
     folded: tuple[Block, ...] = ()
@@ -145,10 +147,11 @@ def _check(parts: Parts[Any], model: Model, checkpoint: Checkpoint) -> _Checked:
     results = (
         shape,
         *own.results,
-        checks.empty_cells(exam.fitted),
         checks.independence(exam),
         checks.outliers(exam),
         checks.influence(exam),
+        own.enough,
+        checks.empty_cells(exam.fitted),
         overlap_check(exam.fitted),
     )
     return _Checked(exam, own, results, bent)

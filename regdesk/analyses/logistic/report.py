@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.evidence import bounded, p_words
 from regdesk.analyses.generalized.casewise import Statistic
-from regdesk.analyses.generalized.checks import enough_cases, misfit_verdict
+from regdesk.analyses.generalized.checks import enough_in_rarest, misfit_verdict
 from regdesk.analyses.generalized.examination import Examination
 from regdesk.analyses.generalized.plots import bin_points
 from regdesk.analyses.generalized.report import OwnChecks, Parts, likelihood_page
@@ -71,10 +71,7 @@ def _results(
 
 
 def _checks(exam: Exam, _checkpoint: Checkpoint) -> OwnChecks:
-    fitted = exam.fitted
-    rarer = int(fitted.totals.argmin())
-    who = f"with {fitted.frame.outcome.name} = {fitted.categories[rarer]}"
-    return OwnChecks((_calibration(exam), enough_cases(fitted, fitted.totals[rarer], who)))
+    return OwnChecks(enough_in_rarest(exam.fitted), (_calibration(exam),))
 
 
 def _calibration(exam: Exam) -> CheckResult:

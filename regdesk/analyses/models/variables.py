@@ -115,8 +115,10 @@ def value_text(variable: ModelVariable, value: float, padded: bool = False) -> s
     decimals = 3 - math.floor(math.log10(variable.span))
     rounded = round(value, decimals) + 0.0
     if padded and 0 < decimals < 9 and variable.column.kind is not Kind.DATE:
-        return f"{rounded:.{decimals}f}"
-    return variable.column.spelled(rounded)
+        text = f"{rounded:.{decimals}f}"
+    else:
+        text = variable.column.spelled(rounded)
+    return f"−{text[1:]}" if text.startswith("-") else text
 
 
 def number(column: Column, rows: Rows, frequencies: Floats | None, logged: bool) -> ModelVariable:

@@ -6,7 +6,7 @@ import numpy as np
 
 from regdesk.analyses.generalized import tables
 from regdesk.analyses.generalized.casewise import category_statistics
-from regdesk.analyses.generalized.checks import enough_cases
+from regdesk.analyses.generalized.checks import enough_in_rarest
 from regdesk.analyses.generalized.examination import Examination
 from regdesk.analyses.generalized.report import OwnChecks, Parts, likelihood_page
 from regdesk.analyses.models.coding import CodedTerm
@@ -124,10 +124,7 @@ def _classification(fitted: MultinomialModel, counted: tables.PatternCounts) -> 
 
 
 def _checks(exam: Examination[MultinomialModel], _checkpoint: Checkpoint) -> OwnChecks:
-    fitted = exam.fitted
-    rarest = int(fitted.totals.argmin())
-    who = f"with {fitted.frame.outcome.name} = {fitted.categories[rarest]}"
-    return OwnChecks((enough_cases(fitted, fitted.totals[rarest], who),))
+    return OwnChecks(enough_in_rarest(exam.fitted))
 
 
 _PARTS = Parts(_results, _checks, category_statistics)

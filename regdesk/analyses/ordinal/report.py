@@ -106,7 +106,7 @@ def _checks(exam: Exam, checkpoint: Checkpoint) -> OwnChecks:
     result = partial(CheckResult, _PARALLEL, "Parallel lines")
     if fitted.separation or len(fitted.columns) * (len(fitted.categories) - 1) > _MOST_SLOPES:
         why = "cannot be tested under separation" if fitted.separation else "needs too many slopes"
-        return OwnChecks((result(Verdict.NOT_CHECKED, f"The general model {why}."), enough))
+        return OwnChecks(enough, (result(Verdict.NOT_CHECKED, f"The general model {why}."),))
     test, is_ratio = parallel_lines_test(fitted.fit, checkpoint)
     verdict, p = misfit_verdict(exam, test)
     sound = "No departure that matters: one odds ratio serves every step of the outcome."
@@ -118,7 +118,7 @@ def _checks(exam: Exam, checkpoint: Checkpoint) -> OwnChecks:
     found = result(
         verdict, meaning, say("Against separate slopes: {p}", p=p_words(p)), caveat=caveat
     )
-    return OwnChecks((found, enough), (_parallel_table(fitted, test, is_ratio, checkpoint),))
+    return OwnChecks(enough, (found,), (_parallel_table(fitted, test, is_ratio, checkpoint),))
 
 
 def _parallel_table(

@@ -54,6 +54,11 @@ class ListedTerm:
     """The word on a switch at the end of its row, such as “log”."""
     is_marked: bool = False
 
+    @property
+    def switch_text(self) -> str:
+        """While it is off, it must read as an offer and not as a state."""
+        return f"+ {self.mark}" if self.mark and not self.is_marked else self.mark
+
 
 class TermList(QListWidget):
     """A list that terms can be dragged out of."""
@@ -124,6 +129,11 @@ class VariableList(TermList):
         name, words = self.entries[row].text.casefold(), words.casefold()
         return self.isRowHidden(row), name != words, not name.startswith(words), words not in name
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.entries and all(map(self.isRowHidden, range(self.count()))):
+            _paint_hint(self, "No variable has that in its name")
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if item := self.itemAt(event.position().toPoint()):
             self.clearSelection()
@@ -175,7 +185,7 @@ class Box(TermList):
 
     def switch_of(self, row: int) -> QRect:
         """Where the row's mark is switched on and off; empty if it takes none."""
-        cross, word = self.cross_of(row), self.entries[row].mark
+        cross, word = self.cross_of(row), self.entries[row].switch_text
         width = self.fontMetrics().horizontalAdvance(word) + 12 if word else 0
         return QRect(cross.left() - width, cross.top(), width, cross.height())
 
@@ -183,10 +193,7 @@ class Box(TermList):
         super().paintEvent(event)
         if not self.entries:
             hint = "Double-click or drag a variable" if self._is_next else "Drag a variable here"
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
-                line = QRect(6, 0, self.width(), self.row_height)
-                painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, hint)
+            _paint_hint(self, hint)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -305,6 +312,13 @@ class _WithButtons(QStyledItemDelegate):
         icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
 
 
+def _paint_hint(empty: TermList, hint: str) -> None:
+    with QPainter(empty.viewport()) as painter:
+        painter.setPen(empty.palette().color(QPalette.ColorRole.PlaceholderText))
+        line = QRect(6, 0, empty.width(), empty.row_height)
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, hint)
+
+
 def _paint_switch(painter: QPainter, where: QRect, entry: ListedTerm, palette: QPalette) -> None:
     roles = QPalette.ColorRole
     painter.save()
@@ -312,10 +326,8 @@ def _paint_switch(painter: QPainter, where: QRect, entry: ListedTerm, palette: Q
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(palette.color(roles.Highlight if entry.is_marked else roles.Window))
     painter.drawRoundedRect(where, 4, 4)
-    painter.setPen(
-        palette.color(roles.HighlightedText if entry.is_marked else roles.PlaceholderText)
-    )
-    painter.drawText(where, Qt.AlignmentFlag.AlignCenter, entry.mark)
+    painter.setPen(palette.color(roles.HighlightedText if entry.is_marked else roles.Link))
+    painter.drawText(where, Qt.AlignmentFlag.AlignCenter, entry.switch_text)
     painter.restore()
 
 

@@ -95,6 +95,7 @@ class Picker(QSplitter):
             self.search.clear()
 
     def _turn_to_current(self) -> None:
+        self.search.clear()
         self._refresh()
         if self._session.current_item:
             self.editor.aim_at(None)
