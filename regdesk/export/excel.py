@@ -129,7 +129,7 @@ class _SheetWriter:
         return counts
 
     def _gallery(self, gallery: Gallery) -> None:
-        width, height = gallery.pictures[0].drawn_size
+        width, height = gallery.pictures[0].drawn.inches
         columns = math.ceil(width * 96 / _COLUMN_PIXELS)
         for place, picture in enumerate(gallery.pictures):
             left = place * columns

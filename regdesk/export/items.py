@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from regdesk.export.paper import CHAPTER_FIGURE, DPI, picture_size
-from regdesk.plots.image import plot_png
+from regdesk.plots.image import PlotPicture
 from regdesk.plots.prepared import prepared_plot
 from regdesk.render.appearance import NOTICE_TINTS, Tint
 from regdesk.render.contents import notice_spans, printable
@@ -68,14 +68,16 @@ class Picture:
         return CHAPTER_FIGURE if self.style.manuscript else picture_size(self.across)
 
     @property
-    def drawn_size(self) -> tuple[float, float]:
+    def drawn(self) -> PlotPicture:
         """A very small figure is drawn larger and then reduced, or its axes would fill it."""
         width, height = self.size
         factor = max(1.0, 1.8 / width)
-        return width * factor, height * factor
+        return PlotPicture(
+            self.plot, "", (width * factor, height * factor), self.style.decimal_mark
+        )
 
     def png(self) -> bytes:
-        return plot_png(self.plot, "", *self.drawn_size, DPI, self.style.decimal_mark)
+        return self.drawn.encoded(dpi=DPI)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from regdesk.export.paper import (
 from regdesk.export.table_drawing import TableDrawing
 from regdesk.export.table_parts import table_parts
 from regdesk.export.typeface import POINT, Typeface, page_typeface
-from regdesk.plots.image import paint_plot, plot_image
 from regdesk.render.appearance import LIGHT, Align, Tint, title_ink
 from regdesk.render.layout import CellKind
 from regdesk.render.style import Look, Style
@@ -212,15 +211,9 @@ def _draw_lines(
 def _draw_plot(painter: QPainter, picture: Picture, box: QRectF) -> None:
     clouds = (layer for layer in picture.plot.layers if isinstance(layer, Points))
     if sum(len(cloud.x) for cloud in clouds) > _MOST_SHAPES:
-        size = picture.drawn_size
-        painter.drawImage(box, plot_image(picture.plot, "", *size, DPI, picture.style.decimal_mark))
-        return
-    width, height = (inches * 96 for inches in picture.drawn_size)
-    painter.save()
-    painter.translate(box.topLeft())
-    painter.scale(box.width() / width, box.height() / height)
-    paint_plot(painter, picture.plot, "", QRectF(0, 0, width, height), picture.style.decimal_mark)
-    painter.restore()
+        painter.drawImage(box, picture.drawn.image(DPI))
+    else:
+        picture.drawn.paint(painter, box)
 
 
 def _table_strips(drawing: TableDrawing, gap: float, page_height: float) -> Iterator[Strip]:

@@ -1,81 +1,76 @@
-"""pyqtgraph's axes, with their grid, marked as the frame says."""
+"""pyqtgraph's axes, with their grid and titles, marked as the frame says."""
 
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTextOption
 
-from regdesk.plots.frame import SLANT, Frame
+from regdesk.plots.frame import SLANT, TITLE_PIXELS, Frame, moved_inside
 from regdesk.plots.ink import NO_PEN
 from regdesk.results.figure import Tiles
 
 
 class PlotAxis(pg.AxisItem):  # type: ignore[misc]
-    def __init__(self, orientation: str, box: pg.ViewBox) -> None:
-        self._bounds, self._slanted = QRectF(), False
+    def __init__(self, orientation: str) -> None:
+        self._bounds, self._slanted, self._upright = QRectF(), False, orientation == "left"
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickAlpha=255)
-        self.linkToView(box)
-        self.setGrid(255)
-        self.setZValue(box.zValue() - 1)
         self.label.document().setDocumentMargin(0)
+        self.label.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
 
-    def follow(self, frame: Frame, drawn: Frame) -> None:
-        """`drawn` is the frame in which the view box's items were placed."""
-        ink, area, bounds = frame.ink, frame.area, frame.bounds
-        upright = self.orientation == "left"
+    def place(self, frame: Frame) -> None:
+        """All that stays the same while the plot is moved about within its area."""
+        ink, area, upright = frame.ink, frame.area, self._upright
         axis = frame.plot.y if upright else frame.plot.x
-        self.setVisible(not axis.hidden)
         self.prepareGeometryChange()
-        self._bounds, self._slanted = bounds, frame.slanted and not upright
+        self._bounds, self._slanted = frame.bounds, frame.slanted and not upright
+        self.setVisible(not axis.hidden)
         tiled = bool(frame.plot.all_of(Tiles))
         gridded = not tiled and (upright or not axis.categories)
         self.setPen(NO_PEN if tiled else ink.pen(ink.faint(0.4)))
         self.setTickPen(ink.pen(ink.faint(0.08)) if gridded else NO_PEN)
         self.setTextPen(ink.faint(0.72))
-        self.setStyle(tickFont=ink.small, tickTextOffset=round((5 if upright else 4) * ink.scale))
-        scale, ticks = (drawn.y, frame.y_ticks) if upright else (drawn.x, frame.x_ticks)
-        # A mark at the very end must not be rounded off the axis.
-        middle = scale.page(
-            frame.y.data(area.center().y()) if upright else frame.x.data(area.center().x())
+        self.setStyle(
+            tickFont=ink.small,
+            tickAlpha=255,
+            tickLength=-round(area.width() if upright else area.height()),
+            tickTextOffset=round((5 if upright else 4) * ink.scale),
         )
-        self.setTicks(
-            [[(middle + (scale.page(at) - middle) * (1 - 1e-6), text) for at, text in ticks]]
-        )
+        # A hair longer, so that a mark at the very end is not rounded off the axis.
+        reach = area.adjusted(-1e-6, -1e-6, 1e-6, 1e-6)
         if upright:
-            self.setWidth(area.left() - bounds.left())
-            self.setGeometry(QRectF(QPointF(bounds.left(), area.top()), area.bottomLeft()))
+            self.setRange(reach.bottom(), reach.top())
+            self.setWidth(0)
+            self.setGeometry(QRectF(area.topLeft(), area.bottomLeft()))
         else:
-            self.setHeight(bounds.bottom() - area.bottom())
-            self.setGeometry(QRectF(area.bottomLeft(), QPointF(area.right(), bounds.bottom())))
-        self._entitle(axis.title, frame, upright)
+            self.setRange(reach.left(), reach.right())
+            self.setHeight(0)
+            self.setGeometry(QRectF(area.bottomLeft(), area.bottomRight()))
+        self._entitle(frame)
 
-    def _entitle(self, title: str, frame: Frame, upright: bool) -> None:
-        """Centred on the axis if it can be, and else over the whole side of the plot."""
-        area, edge = frame.area, 3 * frame.ink.scale
-        room = frame.bounds.adjusted(edge, edge, -edge, -edge)
-        text, font = frame.ink.fitted(title, room.height() if upright else room.width(), 12)
-        self.label.setVisible(bool(title))
-        self.label.setFont(font)
-        self.label.setDefaultTextColor(frame.ink.faint(0.9))
-        self.label.setPlainText(text)
-        size = self.label.boundingRect()
-        if upright:
-            foot = max(area.center().y() + size.width() / 2, room.top() + size.width())
-            corner = QPointF(room.left(), min(foot, room.bottom()))
-        else:
-            left = min(area.center().x() - size.width() / 2, room.right() - size.width())
-            corner = QPointF(left, room.bottom() - size.height())
-        self.label.setPos(corner - self.pos())
+    def _entitle(self, frame: Frame) -> None:
+        """At the edge of the plot, and as near the middle of the axis as it has room to be."""
+        label, middle, edge = self.label, frame.area.center(), 3 * frame.ink.scale
+        label.show()
+        label.setFont(frame.ink.font(TITLE_PIXELS))
+        label.setDefaultTextColor(frame.ink.faint(0.9))
+        label.setTextWidth(-1)
+        label.setPlainText(frame.y_title if self._upright else frame.x_title)
+        label.setTextWidth(label.document().idealWidth() + 1)
+        now = label.sceneBoundingRect()
+        wanted = QRectF(now)
+        wanted.moveCenter(QPointF(0, middle.y()) if self._upright else QPointF(middle.x(), 1e6))
+        wanted = moved_inside(wanted, frame.bounds.adjusted(edge, edge, -edge, -edge))
+        label.setPos(label.pos() + wanted.topLeft() - now.topLeft())
 
     def boundingRect(self) -> QRectF:
         """pyqtgraph drops a label that reaches beyond this, as those at the ends do."""
         return self._bounds.translated(-self.pos()).adjusted(-999, -99, 999, 99)
 
     def drawPicture(self, painter: QPainter, line: Any, ticks: Any, labels: Any) -> None:
-        for box, _, _ in labels if self.orientation == "bottom" else ():
+        """pyqtgraph cannot slant its labels, nor keep the last one on the page."""
+        for box, _, _ in labels:
             box.moveRight(min(box.right(), self._bounds.right() - self.x() - 1))
         super().drawPicture(painter, line, ticks, [] if self._slanted else labels)
         for box, _, text in labels if self._slanted else ():

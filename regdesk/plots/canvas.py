@@ -8,30 +8,26 @@ from time import perf_counter
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPicture
+from PySide6.QtWidgets import QGraphicsItem, QWidget
 from shiboken6 import delete
 
 from regdesk.plots.axes import PlotAxis
-from regdesk.plots.frame import AxisScale, Frame, lay_out
-from regdesk.plots.ink import NO_PEN, Ink
+from regdesk.plots.frame import WHOLE, Frame, lay_out
+from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, layer_items
 from regdesk.plots.legend import legend_items
-from regdesk.plots.prepared import prepare
-from regdesk.results.figure import Handle, Plot
+from regdesk.results.figure import Plot
 
 Drawing = Callable[[Frame], Iterable[QGraphicsItem]]
-_WHOLE = QRectF(0, 0, 1, 1)
-_UNCLIPPED = ("legend", "title", "pointer")
-"""The sheets that lie outside the view box."""
 _QUICK = 0.02
 """Seconds. Items that take longer to make are only stretched until the view comes to rest."""
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
-    """Its parent takes the mouse."""
+    """Its parent takes the mouse. The view box zooms and pans, in shares of the whole plot."""
 
-    def __init__(self, parent: QWidget | None, ink: Ink) -> None:
+    def __init__(self, parent: QWidget | None, ink: Ink, plot: Plot | None = None) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -39,91 +35,44 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.scene().setItemIndexMethod(self.scene().ItemIndexMethod.NoIndex)
-        self.plot: Plot | None = None
-        self.ink = ink
-        self.bounds = QRectF()
-        self.shown = QRectF(_WHOLE)
-        """The part in view, in shares of the whole plot from its top left."""
+        self.plot, self.ink = plot, ink
         self.held: Frame | None = None
         """While the user drags, the frame that must not shift under the pointer."""
         self._frame: Frame | None = None
         self._placed: Frame | None = None
-        self._drawn: Frame | None = None
-        self._seconds = 0.0
-        self._box = pg.ViewBox(enableMenu=False, enableMouse=False, invertY=True)
-        self._axes = [PlotAxis(side, self._box) for side in ("left", "bottom")]
-        for item in (self._box, *self._axes):
-            self.addItem(item)
-        self._drawings: dict[str, Drawing] = {
-            "layers": layer_items,
-            "handles": lambda frame: handle_items(frame, frame.plot.all_of(Handle)),
-            "legend": lambda frame: legend_items(frame.legend, frame.ink, frame.bounds),
-        }
+        self._drawings: dict[str, Drawing] = {"layers": layer_items, "handles": handle_items}
         self._sheets: dict[str, QGraphicsItem] = {}
-        self._stale: set[str] = set()
+        self._stale = set(self._drawings)
+        self._pointer, self._seconds = QPicture(), 0.0
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self.redraw)
+        self._axes = PlotAxis("bottom"), PlotAxis("left")
+        self.box = pg.ViewBox(enableMenu=False, invertY=True, defaultPadding=0)
+        self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=1e-4, minYRange=1e-4)
+        self.box.setRange(WHOLE)
+        self.box.setZValue(1)
+        self.box.sigRangeChanged.connect(self.follow)
+        for item in (*self._axes, self.box):
+            self.addItem(item)
 
     @property
     def frame(self) -> Frame | None:
-        if self._frame is None and (plot := self.plot):
-            whole, shown = prepare(self.held.plot if self.held else plot), self.shown
-            start, length = (0, 1) if plot.y.downward else (1, -1)
-            x = AxisScale(whole.x, 0, 1, plot.x.log).between(shown.left(), shown.right())
-            y = AxisScale(whole.y, start, length, plot.y.log).between(shown.top(), shown.bottom())
-            # Zoomed past what the numbers can tell apart, an axis has no length.
-            if not (x[0] < x[1] and y[0] < y[1]):
-                x, y = whole.x, whole.y
-            area = self.held.area if self.held else None
-            self._frame = lay_out(plot, self.ink, self.bounds, x, y, area)
+        if self._frame is None and self.plot:
+            bounds, shown = QRectF(self.rect()), self.box.viewRect()
+            self._frame = lay_out(self.plot, self.ink, bounds, shown, self.held)
         return self._frame
 
+    def pan(self, pixels: QPointF) -> None:
+        self.box.translateBy(self.box.mapToView(QPointF()) - self.box.mapToView(pixels))
+
     def redraw(self) -> None:
-        self._frame = self._drawn = None
+        self._stale = set(self._drawings)
         self.setBackgroundBrush(self.ink.paper)
+        self._frame = None
         self.viewport().update()
 
-    def draw(self, sheet: str, drawing: Drawing) -> None:
-        self._drawings[sheet] = drawing
-        self._stale.add(sheet)
-        self.viewport().update()
-
-    def point(self, drawing: Drawing) -> None:
-        """Only what lay under the old pointer, and lies under the new, is painted again."""
-        self._drawings["pointer"] = drawing
-        if self._placed is not None:
-            before = self._extent("pointer")
-            self._renew_sheet("pointer", self._placed)
-            changed = before | self._extent("pointer")
-            self.viewport().update(changed.toAlignedRect().adjusted(-2, -2, 2, 2))
-
-    def _extent(self, name: str) -> QRectF:
-        return self._sheets[name].childrenBoundingRect() if name in self._sheets else QRectF()
-
-    def move_view(
-        self, factor: float = 1, about: QPointF | None = None, by: QPointF | None = None
-    ) -> None:
-        """Magnify, keeping the place `about` where it is; and shift by so many pixels."""
-        if frame := self.frame:
-            area, old = frame.area, self.shown.width()
-            size = min(max(old / factor, 1e-4), 1)
-            anchor = (about or area.center()) - area.topLeft()
-            shift = anchor * (old - size) - (by or QPointF()) * size
-            left = min(max(self.shown.left() + shift.x() / area.width(), 0), 1 - size)
-            top = min(max(self.shown.top() + shift.y() / area.height(), 0), 1 - size)
-            self.shown = QRectF(left, top, size, size)
-            self._moved()
-
-    def reset(self) -> None:
-        self.shown = QRectF(_WHOLE)
-        self.redraw()
-
-    def fit(self, bounds: QRectF) -> None:
-        self.bounds = bounds
-        self.setGeometry(QRectF(QPointF(), bounds.bottomRight()).toRect())
-        self._moved()
-
-    def _moved(self) -> None:
+    def follow(self) -> None:
+        """After a change of size, or of the part in view."""
         if self._seconds < _QUICK:
             self.redraw()
         else:
@@ -131,8 +80,22 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._rest.start()
             self.viewport().update()
 
+    def draw(self, sheet: str, drawing: Drawing) -> None:
+        self._drawings[sheet] = drawing
+        self._stale.add(sheet)
+        self.viewport().update()
+
+    def point(self, pointer: QPicture) -> None:
+        """Only what lay under the old pointer, and lies under the new, is painted again."""
+        changed, self._pointer = self._pointer.boundingRect() | pointer.boundingRect(), pointer
+        if changed.isValid():
+            self.viewport().update(changed.adjusted(-2, -2, 2, 2))
+
+    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+        painter.drawPicture(0, 0, self._pointer)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        started, whole = perf_counter(), self._drawn is None
+        started, whole = perf_counter(), "layers" in self._stale
         self.renew()
         super().paintEvent(event)
         if whole:
@@ -142,40 +105,39 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """Bring the scene up to date."""
         if (frame := self.frame) is None:
             return
-        if self._drawn is None:
-            self._drawn = frame
-            self._stale |= set(self._drawings) - {"legend"}
         if self._placed is not frame:
-            self._place(frame, self._drawn)
-        for name in self._stale:
-            self._renew_sheet(name, frame if name in _UNCLIPPED else self._drawn)
-        self._stale = set()
+            self._place(frame)
+        while self._stale:
+            name = self._stale.pop()
+            sheet = self._new_sheet(name, self._drawings[name](frame), self.box.childGroup)
+            sheet.setZValue(list(self._drawings).index(name))
 
-    def _place(self, frame: Frame, drawn: Frame) -> None:
-        # The legend is slow to make, and seldom changes with the model.
+    def _place(self, frame: Frame) -> None:
         old, self._placed = self._placed, frame
+        # The legend is slow to make, and seldom changes with the model.
         if old is None or (old.ink, old.legend) != (frame.ink, frame.legend):
-            self._stale.add("legend")
-        self._box.setGeometry(frame.area)
-        corners = (drawn.point(x, y) for x, y in zip(frame.x.span, frame.y.span, strict=True))
-        self._box.setRange(QRectF(*corners).normalized(), padding=0)
-        self._box.updateMatrix()
-        for axis in self._axes:
-            axis.follow(frame, drawn)
+            self._new_sheet("legend", legend_items(frame.legend, frame.ink), self.centralWidget)
+        self.box.setGeometry(frame.area)
+        self.box.updateMatrix()
+        is_pan = old and old.area == frame.area and "layers" not in self._stale
+        sides = (frame.x, frame.x_ticks), (frame.y, frame.y_ticks)
+        for axis, (scale, ticks) in zip(self._axes, sides, strict=True):
+            if not is_pan:
+                axis.place(frame)
+            axis.setTicks([[(scale.page(at), text) for at, text in ticks]])
 
-    def _renew_sheet(self, name: str, frame: Frame) -> None:
-        if old := self._sheets.pop(name, None):
+    def _new_sheet(
+        self, name: str, items: Iterable[QGraphicsItem], holder: QGraphicsItem
+    ) -> QGraphicsItem:
+        """Its items lie at their places on the page, until their holder moves."""
+        if old := self._sheets.get(name):
             # At once and on this thread: Python's collector might do it on another.
             delete(old)
-        if not (items := list(self._drawings[name](frame))):
-            return
-        sheet = self._sheets[name] = QGraphicsRectItem()
-        sheet.setPen(NO_PEN)
-        sheet.setZValue(list(self._drawings).index(name))
-        if name in _UNCLIPPED:
-            self.addItem(sheet)
-        else:
-            self._box.addItem(sheet, ignoreBounds=True)
+        self._sheets[name] = sheet = pg.ItemGroup(holder)
+        sheet.setTransform(holder.sceneTransform().inverted()[0])
         for item in items:
             item.setZValue(0)
             item.setParentItem(sheet)
+            if self.ink.on_screen and isinstance(item, pg.ScatterPlotItem | pg.ImageItem):
+                item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
+        return self._sheets[name]

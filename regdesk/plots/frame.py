@@ -10,15 +10,17 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QTextLayout
 
 from regdesk.plots.ink import Ink
 from regdesk.plots.legend import LegendRow, legend_rows
-from regdesk.plots.ticks import Limits, Tick, ticks_for
+from regdesk.plots.prepared import Limits, prepare
+from regdesk.plots.ticks import Tick, ticks_for
 from regdesk.results.figure import Axis, Floats, Plot
 
 Values = TypeVar("Values", float, Floats)
+WHOLE = QRectF(0, 0, 1, 1)
 SLANT = 40
+TITLE_PIXELS = 12
 _MOST_LINES = 3
 _SLANT_SINE, _SLANT_COSINE = 0.643, 0.766
 
@@ -58,6 +60,8 @@ class Frame:
     y: AxisScale
     x_ticks: list[Tick]
     y_ticks: list[Tick]
+    x_title: str
+    y_title: str
     slanted: bool
     legend: list[LegendRow]
 
@@ -65,39 +69,56 @@ class Frame:
         return QPointF(self.x.page(x), self.y.page(y))
 
 
-def lay_out(
-    plot: Plot, ink: Ink, bounds: QRectF, x: Limits, y: Limits, area: QRectF | None = None
-) -> Frame:
-    """Fit the axes into `bounds`. Give an `area` to hold it still, as during a drag."""
-    line, gap = ink.metrics.height(), 5 * ink.scale
-    title = 1.1 * line + gap
-    x_title, y_title = (title if axis.title else 0 for axis in (plot.x, plot.y))
-    legend = legend_rows(plot, ink, bounds.width() - title - 2 * gap)
-    top = bounds.top() + 1.5 * gap + 1.1 * line * len(legend)
-    below = gap if plot.x.hidden else line + 1.5 * gap + x_title
-    for_names = bounds.width() * (0.33 if plot.y.title else 0.45)
-    up = _y_ticks(plot.y, y, ink, for_names, bounds.bottom() - below - top)
-    left = bounds.left() + (y_title if up else 0) + _widest(up, ink) + 2 * gap
-    width = area.width() if area else max(20, bounds.right() - 2.5 * gap - left)
+def moved_inside(box: QRectF, room: QRectF) -> QRectF:
+    left = max(min(box.left(), room.right() - box.width()), room.left())
+    top = max(min(box.top(), room.bottom() - box.height()), room.top())
+    return QRectF(QPointF(left, top), box.size())
+
+
+def lay_out(plot: Plot, ink: Ink, bounds: QRectF, shown: QRectF, held: Frame | None) -> Frame:
+    """`shown` is in shares of the whole plot. A `held` frame keeps its area and its axes' reach.
+
+    pyqtgraph's axes learn how much room they need only as they are painted, and the plot would
+    jump after its first showing.
+    """
+    x, y = _spans(held.plot if held else plot, shown)
+    line, gap, font = ink.metrics.height(), 5 * ink.scale, ink.font(TITLE_PIXELS)
+    x_title = ink.wrapped(plot.x.title, 0.95 * bounds.width(), 2, font)
+    y_title = ink.wrapped(plot.y.title, 0.78 * bounds.height(), 2, font)
+    under, beside = (1.1 * line * len(t.splitlines()) + gap * bool(t) for t in (x_title, y_title))
+    legend = legend_rows(plot, ink, bounds.width() - line - 3 * gap)
+    top = 1.5 * gap + 1.1 * line * len(legend)
+    below = gap if plot.x.hidden else line + 1.5 * gap + under
+    for_names = bounds.width() * (0.33 if y_title else 0.45)
+    up = _y_ticks(plot.y, y, ink, for_names, bounds.height() - below - top)
+    left = (beside if up else 0) + _widest(up, ink) + 2 * gap
+    width = held.area.width() if held else max(20, bounds.width() - 2.5 * gap - left)
     along, slanted = _x_ticks(plot.x, x, ink, width)
     if slanted:
-        room = (left - bounds.left() + width / len(along) / 2) / _SLANT_COSINE - gap
+        room = (left + width / len(along) / 2) / _SLANT_COSINE - gap
         along = [(at, ink.cut(text, min(room, bounds.height() * 0.55))) for at, text in along]
         below += _widest(along, ink) * _SLANT_SINE
     else:
         below += line * max((text.count("\n") for _, text in along), default=0)
-    if area is None:
-        area = QRectF(QRectF(left, top, width, max(20, bounds.bottom() - below - top)).toRect())
+    height = max(20, bounds.height() - below - top)
+    area = held.area if held else QRectF(QRectF(left, top, width, height).toRect())
     if plot.y.categories:
         up = _y_ticks(plot.y, y, ink, for_names, area.height())
-    start, length = (
-        (area.top(), area.height()) if plot.y.downward else (area.bottom(), -area.height())
-    )
-    scales = (
-        AxisScale(x, area.left(), area.width(), plot.x.log),
-        AxisScale(y, start, length, plot.y.log),
-    )
-    return Frame(plot, ink, bounds, area, *scales, along, up, slanted, legend)
+    scales = _scales(plot, x, y, area)
+    return Frame(plot, ink, bounds, area, *scales, along, up, x_title, y_title, slanted, legend)
+
+
+def _scales(plot: Plot, x: Limits, y: Limits, area: QRectF) -> tuple[AxisScale, AxisScale]:
+    down = (area.top(), area.height()) if plot.y.downward else (area.bottom(), -area.height())
+    return AxisScale(x, area.left(), area.width(), plot.x.log), AxisScale(y, *down, plot.y.log)
+
+
+def _spans(plot: Plot, shown: QRectF) -> tuple[Limits, Limits]:
+    whole = prepare(plot)
+    across, down = _scales(plot, whole.x, whole.y, WHOLE)
+    x, y = across.between(shown.left(), shown.right()), down.between(shown.top(), shown.bottom())
+    # Zoomed past what the numbers can tell apart, an axis has no length.
+    return (x, y) if x[0] < x[1] and y[0] < y[1] else (whole.x, whole.y)
 
 
 def _y_ticks(axis: Axis, span: Limits, ink: Ink, width: float, height: float) -> list[Tick]:
@@ -106,7 +127,7 @@ def _y_ticks(axis: Axis, span: Limits, ink: Ink, width: float, height: float) ->
         return ticks_for(axis, span, min(9, max(3, int(lines / 1.5))), ink.decimal_mark)
     ticks = ticks_for(axis, span, max(3, int(lines)))
     most = min(max(int(lines / (span[1] - span[0])), 1), _MOST_LINES)
-    return [(at, _wrapped(text, ink, width, most)) for at, text in ticks]
+    return [(at, ink.wrapped(text, width, most)) for at, text in ticks]
 
 
 def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tick], bool]:
@@ -115,7 +136,7 @@ def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tic
     if axis.categories:
         ticks = ticks_for(axis, span, max(1, int(width / line / 1.4)))
         slot = width / (span[1] - span[0]) * (ticks[1][0] - ticks[0][0] if ticks[1:] else 1)
-        level = [(at, _wrapped(text, ink, slot - line / 4, _MOST_LINES)) for at, text in ticks]
+        level = [(at, ink.wrapped(text, slot - line / 4, _MOST_LINES)) for at, text in ticks]
         must_slant = slot < 6 * line and any("…" in text for _, text in level)
         return (ticks if must_slant else level), must_slant
     scale = AxisScale(span, 0, width, axis.log)
@@ -125,17 +146,6 @@ def _x_ticks(axis: Axis, span: Limits, ink: Ink, width: float) -> tuple[list[Tic
         if all(a + wide + line < b - other for (a, wide), (b, other) in pairwise(halves)):
             break
     return ticks, False
-
-
-def _wrapped(text: str, ink: Ink, width: float, most: int) -> str:
-    """On so many lines at most. Any that is still too long is cut short."""
-    layout = QTextLayout(text[:400], ink.small)
-    starts: list[int] = []
-    layout.beginLayout()
-    while len(starts) < most and (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        starts.append(line.textStart())
-    return "\n".join(ink.cut(text[a:b], width) for a, b in pairwise([*starts, len(text)]))
 
 
 def _widest(ticks: list[Tick], ink: Ink) -> float:

@@ -5,9 +5,10 @@ Groups differ in marker, dashes and hatching too, so that a plot reads in black 
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen, QTextLayout
 
 from regdesk.render.direction import isolated
 from regdesk.render.style import Style
@@ -16,7 +17,7 @@ from regdesk.results.figure import Colour, Tone
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 SELECTED = QColor("#FFD60A")
 _Hatch = Qt.BrushStyle
-_DASHED = (5, 3.5)
+DASHED = (5, 3.5)
 
 
 @dataclass(frozen=True)
@@ -73,19 +74,15 @@ class Ink:
         """Between the paper (0) and the text (1)."""
         return blend(self.paper, self.text, strength)
 
-    def pen(self, colour: QColor, width: float = 1.0, dashed: bool = False) -> QPen:
+    def pen(self, colour: QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
         """Never cosmetic, so that a line keeps its weight in a picture of any size."""
         pen = QPen(colour, width * self.scale, c=Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        if dashed:
-            pen.setDashPattern([length / width for length in _DASHED])
+        pen.setDashPattern([length / width for length in dashes])
         return pen
 
     def line(self, colour: Colour, width: float, dashed: bool = False) -> QPen:
-        pen = self.pen(self.colour(colour), width, dashed)
-        if not dashed and (dashes := livery(colour).dashes):
-            pen.setDashPattern([length / width for length in dashes])
-        return pen
+        return self.pen(self.colour(colour), width, DASHED if dashed else livery(colour).dashes)
 
     def bar_brushes(self, colour: Colour) -> list[QBrush]:
         """A tint, and over it the group's hatching if it has any."""
@@ -108,24 +105,25 @@ class Ink:
     def metrics(self) -> QFontMetricsF:
         return QFontMetricsF(self.small)
 
-    def cut(self, text: str, width: float) -> str:
+    def box(self, text: str) -> QRectF:
+        """The room for a line of small type."""
+        return QRectF(0, 0, self.metrics.horizontalAdvance(text) + 4, self.metrics.height())
+
+    def cut(self, text: str, width: float, font: QFont | None = None) -> str:
         """On one line. Cut in the middle, since “Item 1” and “Item 2” differ at the end."""
-        return self.metrics.elidedText(_one_line(text), Qt.TextElideMode.ElideMiddle, width + 1)
+        metrics, text = QFontMetricsF(font or self.small), isolated(" ".join(text[:400].split()))
+        return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1)
 
-    def fitted(
-        self, text: str, width: float, pixels: float, bold: bool = False
-    ) -> tuple[str, QFont]:
-        """A title on one line: up to two pixels smaller than asked for, and then cut short."""
-        text = _one_line(text)
-        for less in range(3):
-            metrics = QFontMetricsF(font := self.font(pixels - less, bold))
-            if metrics.horizontalAdvance(text) <= width:
-                break
-        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width + 1), font
-
-
-def _one_line(text: str) -> str:
-    return isolated(" ".join(text[:400].split()))
+    def wrapped(self, text: str, width: float, most: int, font: QFont | None = None) -> str:
+        """On so many lines at most. Any that is still too long is cut short."""
+        layout = QTextLayout(text[:400], font or self.small)
+        starts: list[int] = []
+        layout.beginLayout()
+        while len(starts) < most and (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            starts.append(line.textStart())
+        lines = (text[start:end] for start, end in pairwise([*starts, len(text)]))
+        return "\n".join(self.cut(line, width, font) for line in lines)
 
 
 def thinned(colour: QColor | str, opacity: float) -> QColor:

@@ -1,15 +1,13 @@
 """Words inside the plot: the names of rules and of cases, kept clear of each other."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QGraphicsLineItem
 
-from regdesk.plots.frame import Frame
+from regdesk.plots.frame import Frame, moved_inside
 from regdesk.plots.ink import blend, thinned
+from regdesk.plots.items import Items, text_item
 from regdesk.plots.picking import name_of
-from regdesk.plots.points import Items
 from regdesk.plots.prepared import prepare
 from regdesk.results.figure import Floats, Rule
 
@@ -18,30 +16,13 @@ _AVOIDED = 2000
 """A label tries to cover no point; in a layer with more than this, no flagged point."""
 
 
-def text_item(
-    text: str,
-    font: QFont,
-    colour: QColor,
-    middle: QPointF,
-    fill: QColor | None = None,
-    pad: float = 0,
-) -> pg.TextItem:
-    item = pg.TextItem(color=colour, anchor=(0.5, 0.5), fill=fill)
-    item.textItem.document().setDocumentMargin(pad)
-    item.textItem.setFont(font)
-    item.setPlainText(text)
-    item.setPos(middle)
-    return item
-
-
 def label_items(frame: Frame) -> Items:
     ink, backing = frame.ink, thinned(frame.ink.paper, 0.7)
     for rule, text, box in _rule_labels(frame):
         colour = blend(ink.colour(rule.colour), ink.text, 0.3)
         yield text_item(text, ink.small, colour, box.center(), backing)
     for text, box, at in case_labels(frame):
-        x, y = min(max(at.x(), box.left()), box.right()), min(max(at.y(), box.top()), box.bottom())
-        leader = QLineF(QPointF(x, y), at)
+        leader = QLineF(moved_inside(QRectF(at, at), box).topLeft(), at)
         if leader.length() > 10 * ink.scale:
             leader.setLength(leader.length() - 4 * ink.scale)
             line = QGraphicsLineItem(leader)
@@ -51,12 +32,12 @@ def label_items(frame: Frame) -> Items:
 
 
 def _rule_labels(frame: Frame) -> list[tuple[Rule, str, QRectF]]:
-    area, metrics, labels = frame.area, frame.ink.metrics, []
+    area, labels = frame.area, []
     for rule in frame.plot.all_of(Rule):
         if not rule.label or not np.isfinite(rule.at):
             continue
         text = frame.ink.cut(rule.label, area.width() / 2)
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+        box = frame.ink.box(text)
         if rule.vertical:
             x = frame.x.page(rule.at)
             fits = x + box.width() + 2 < area.right()
@@ -85,7 +66,7 @@ def case_labels(frame: Frame) -> list[tuple[str, QRectF, QPointF]]:
     labels = []
     for name, at in spots:
         text = ink.cut(name, 110 * ink.scale)
-        width, height = ink.metrics.horizontalAdvance(text) + 4, ink.metrics.height()
+        width, height = ink.box(text).width(), ink.metrics.height()
         middle = QRectF(at.x() - width / 2, at.y() - height / 2, width, height)
         for away in (gap, 3.5 * gap, 7 * gap):
             boxes = (

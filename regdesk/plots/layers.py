@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPen, QTextOption
+from PySide6.QtGui import QBrush, QColor, QTextOption
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from regdesk.plots.frame import Frame
-from regdesk.plots.ink import NO_PEN, blend, thinned
-from regdesk.plots.labels import label_items, text_item
-from regdesk.plots.points import Items, flagged_items, point_items, segments_item
-from regdesk.plots.symbols import dots_item
+from regdesk.plots.ink import DASHED, NO_PEN, thinned
+from regdesk.plots.items import Items, Markers, boxes_item, curve_item, segments_item, text_item
+from regdesk.plots.labels import label_items
+from regdesk.plots.points import flagged_items, point_items
 from regdesk.render.words import html, plain
 from regdesk.results import figure
-from regdesk.results.figure import Floats, Tone
+from regdesk.results.figure import Tone
 from regdesk.results.wording import Form, Number
 
 _NEGATIVE, _POSITIVE = QColor("#C24E00"), QColor("#1667A8")
@@ -38,21 +38,21 @@ def _line(frame: Frame, line: figure.Line) -> Items:
     pen = ink.line(line.colour, 1.2 if slight else 2.0, line.dashed)
     # An edge of paper keeps the line legible across a dense cloud.
     edge = None if slight or line.dashed else ink.pen(thinned(ink.paper, 0.55), 3.8)
-    yield _curve(frame.x.page(line.x), frame.y.page(line.y), pen, edge)
+    yield curve_item(frame.x.page(line.x), frame.y.page(line.y), pen, edge)
 
 
 def _trial_line(frame: Frame, line: figure.TrialLine) -> Items:
     x, y, ink = frame.x.page(line.x), frame.y.page(line.y), frame.ink
     pen = ink.line(line.colour, 2.4)
-    yield _curve(x, y, pen)
-    yield dots_item(ink, x, y, Tone.DATA, 6.5, fill=ink.paper, edge=pen)
+    yield curve_item(x, y, pen)
+    yield Markers(ink, frame.area, (x, y), "o", 6.5, ink.paper, pen)
 
 
 def _band(frame: Frame, band: figure.Band) -> Items:
     x, sides = frame.x.page(band.x), frame.y.page(np.array([band.low, band.high]))
     sides[:, ~np.isfinite(sides).all(axis=0)] = np.nan
     tint = frame.ink.colour(band.colour, 0.14 if band.colour is Tone.FIT else 0.2)
-    yield pg.FillBetweenItem(*(_curve(x, side, NO_PEN) for side in sides), tint)
+    yield pg.FillBetweenItem(*(curve_item(x, side, NO_PEN) for side in sides), tint)
 
 
 def _segments(frame: Frame, layer: figure.Segments) -> Items:
@@ -75,7 +75,7 @@ def _bars(frame: Frame, bars: figure.Bars) -> Items:
     foot = np.where(bars.top, 0, np.nan) if bars.bottom is None else bars.bottom
     pen = ink.pen(ink.colour(bars.colour, 0.9), 0.8)
     for brush in ink.bar_brushes(bars.colour):
-        yield _boxes(x(bars.x - half), x(bars.x + half), y(bars.top), y(foot), pen, brush)
+        yield boxes_item(x(bars.x - half), x(bars.x + half), y(bars.top), y(foot), pen, brush)
 
 
 def _squares(frame: Frame, squares: figure.Squares) -> Items:
@@ -83,18 +83,7 @@ def _squares(frame: Frame, squares: figure.Squares) -> Items:
     # Towards the middle, so that few are cut off at the sides.
     far = x + abs(y - to) * np.where(x > frame.area.center().x(), -1, 1)
     pen = frame.ink.pen(frame.ink.colour(squares.colour, 0.6), 0.8)
-    yield _boxes(x, far, y, to, pen, frame.ink.colour(squares.colour, 0.1))
-
-
-def _curve(x: Floats, y: Floats, pen: QPen, edge: QPen | None = None) -> pg.PlotCurveItem:
-    return pg.PlotCurveItem(x, y, pen=pen, shadowPen=edge, connect="finite", antialias=True)
-
-
-def _boxes(
-    x0: Floats, x1: Floats, y0: Floats, y1: Floats, pen: QPen, brush: QBrush | QColor
-) -> pg.BarGraphItem:
-    kept = np.isfinite([x0, x1, y0, y1]).all(axis=0)
-    return pg.BarGraphItem(x0=x0[kept], x1=x1[kept], y0=y0[kept], y1=y1[kept], pen=pen, brush=brush)
+    yield boxes_item(x, far, y, to, pen, frame.ink.colour(squares.colour, 0.1))
 
 
 def tile_text(frame: Frame, value: float) -> str:
@@ -102,20 +91,15 @@ def tile_text(frame: Frame, value: float) -> str:
 
 
 def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
-    values, ink, blank = tiles.values, frame.ink, frame.ink.faint(0.05)
+    values, ink = tiles.values, frame.ink
     size = QRectF(frame.point(0, 0), frame.point(1, 1)).normalized().size()
     gap = min(2.0, size.width() / 10, size.height() / 10)
     down, across = np.indices(values.shape, float).reshape(2, -1)
     x, y, flat = frame.x.page(across), frame.y.page(down), values.ravel().tolist()
-    strengths = np.fmin(1, abs(np.nan_to_num(flat))).tolist()
-    fills = [
-        blend(blank, _POSITIVE if v > 0 else _NEGATIVE, s)
-        for v, s in zip(flat, strengths, strict=True)
-    ]
+    shades = pg.ColorMap([-1, 0, 1], [_NEGATIVE, ink.faint(0.05), _POSITIVE])
+    fills = list(map(QBrush, shades.map(np.nan_to_num(flat), "qcolor")))
     width, height = size.width() - gap, size.height() - gap
-    yield pg.BarGraphItem(
-        x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=list(map(QBrush, fills))
-    )
+    yield pg.BarGraphItem(x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=fills)
     if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
         return
     for place, value in enumerate(flat):
@@ -123,7 +107,7 @@ def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
             # Hundreds of pyqtgraph's text items would be slow.
             item = QGraphicsSimpleTextItem(tile_text(frame, value))
             item.setFont(ink.small)
-            item.setBrush(QColor("white") if strengths[place] > 0.72 else ink.text)
+            item.setBrush(QColor("white") if abs(value) > 0.72 else ink.text)
             item.setPos(middle - item.boundingRect().center())
             yield item
 
@@ -138,14 +122,15 @@ def _arrow(frame: Frame, arrow: figure.Arrow) -> Items:
     angle = math.atan2(tail.y() - tip.y(), tail.x() - tip.x())
     neck = tip + QPointF(math.cos(angle), math.sin(angle)) * head * 0.8
     x, y = np.array([tail.toTuple(), neck.toTuple()]).T
-    yield _curve(x, y, ink.pen(colour, 1.2, arrow.dashed))
+    yield curve_item(x, y, ink.pen(colour, 1.2, DASHED if arrow.dashed else ()))
     shape = {"angle": math.degrees(angle), "headLen": head, "tipAngle": 38}
     yield pg.ArrowItem(pos=tip.toTuple(), pxMode=False, pen=None, brush=colour, **shape)
 
 
 def _annotation(frame: Frame, note: figure.Annotation) -> Items:
     ink, at, colour = frame.ink, frame.point(note.x, note.y), _pencil(frame, note)
-    item = text_item("", ink.font(12), colour, at, None if note.box else ink.paper, 2)
+    item = text_item("", ink.font(12), colour, at, None if note.box else ink.paper)
+    item.textItem.document().setDocumentMargin(2)
     item.textItem.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
     item.setHtml(html(note.words, ink.style))
     if note.box is None:
@@ -176,9 +161,9 @@ def _fit(item: pg.TextItem, frame: Frame, width: float, height: float) -> None:
         item.setPlainText(f"{text}…")
 
 
-def handle_items(frame: Frame, handles: list[figure.Handle]) -> Items:
+def handle_items(frame: Frame, moved: list[figure.Handle] | None = None) -> Items:
     ink = frame.ink
-    for handle in handles:
+    for handle in moved or frame.plot.all_of(figure.Handle):
         if not math.isfinite(handle.at):
             continue
         sides = [frame.x.page(handle.at + side * handle.width / 2) for side in (-1, 1)]

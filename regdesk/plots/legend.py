@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from regdesk.plots.ink import Ink, livery
-from regdesk.plots.symbols import outline
+from regdesk.plots.items import outline
 from regdesk.render.words import plain
 from regdesk.results.figure import Band, Bars, Colour, GroupPoints, Layer, Plot, Points, Squares
 from regdesk.results.wording import Words
@@ -53,7 +53,7 @@ def legend_rows(plot: Plot, ink: Ink, width: float) -> list[LegendRow]:
     return rows
 
 
-def legend_items(rows: list[LegendRow], ink: Ink, bounds: QRectF) -> Iterator[pg.LegendItem]:
+def legend_items(rows: list[LegendRow], ink: Ink) -> Iterator[pg.LegendItem]:
     line = 1.1 * ink.metrics.height()
     for place, row in enumerate(rows):
         legend = pg.LegendItem(None, None, 0, frame=False, colCount=len(row), sampleType=_Sample)
@@ -65,9 +65,7 @@ def legend_items(rows: list[LegendRow], ink: Ink, bounds: QRectF) -> Iterator[pg
             label.item.setFont(ink.small)
             label.setText(escape(text), color=ink.faint(0.85), size=f"{ink.small.pixelSize()}px")
             legend.layout.setColumnSpacing(2 * len(legend.items) - 1, _GAP * ink.scale)
-        legend.setGeometry(
-            bounds.left() + line + 10 * ink.scale, bounds.top() + 3 + place * line, 0, 0
-        )
+        legend.setGeometry(line + 10 * ink.scale, 3 + place * line, 0, 0)
         legend.layout.activate()
         yield legend
 

@@ -1,18 +1,13 @@
-"""What follows the pointer and the keyboard's focus."""
+"""What follows the pointer and the keyboard's focus. It is painted: new items would be slow."""
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QGraphicsRectItem
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPicture
 
-from regdesk.plots.frame import Frame
-from regdesk.plots.labels import text_item
-from regdesk.plots.points import Items
-from regdesk.plots.symbols import dots_item
+from regdesk.plots.frame import Frame, moved_inside
+from regdesk.plots.ink import DASHED
 from regdesk.results.figure import Tone
-
-_CLEAR = QColor(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -23,30 +18,32 @@ class Pointer:
     ringed: bool = False
     band: QRectF | None = None
     """The rectangle being dragged."""
-    focus: QColor | None = None
 
-    def items(self, frame: Frame) -> Items:
-        ink, bounds, at, pad = frame.ink, frame.bounds, self.at, 4 * frame.ink.scale
-        if self.focus is not None:
-            yield _rectangle(bounds.adjusted(1, 1, -1, -1), ink.pen(self.focus, 1.5), _CLEAR)
-        if self.band is not None:
-            pen = ink.pen(ink.faint(0.7), dashed=True)
-            yield _rectangle(self.band & frame.area, pen, ink.colour(Tone.DATA, 0.12))
-        if at is None:
-            return
+    def picture(self, frame: Frame, focus: QColor | None) -> QPicture:
+        ink, picture = frame.ink, QPicture()
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if focus is not None:
+                painter.setPen(ink.pen(focus, 1.5))
+                painter.drawRect(frame.bounds.adjusted(1, 1, -1, -1))
+            if self.band is not None:
+                painter.setPen(ink.pen(ink.faint(0.7), dashes=DASHED))
+                painter.setBrush(ink.colour(Tone.DATA, 0.12))
+                painter.drawRect(self.band & frame.area)
+            if self.at is not None:
+                self._paint_tag(painter, frame, self.at)
+        return picture
+
+    def _paint_tag(self, painter: QPainter, frame: Frame, at: QPointF) -> None:
+        ink, pad = frame.ink, 4 * frame.ink.scale
         if self.ringed:
-            edge = ink.pen(ink.text, 1.5)
-            yield dots_item(ink, [at.x()], [at.y()], Tone.DATA, 6.5, fill=_CLEAR, edge=edge)
-        text = ink.cut(self.tag, bounds.width() - 3 * pad)
-        half = ink.metrics.horizontalAdvance(text) / 2 + pad + 1
-        rise = ink.metrics.height() + 2 * pad
-        x = min(max(at.x(), bounds.left() + half), bounds.right() - half)
-        y = at.y() - rise if at.y() > bounds.top() + 1.5 * rise else at.y() + 1.3 * rise
-        yield text_item(text, ink.small, ink.paper, QPointF(x, y), ink.faint(0.9), pad)
-
-
-def _rectangle(box: QRectF, pen: QPen, fill: QColor) -> QGraphicsRectItem:
-    item = QGraphicsRectItem(box)
-    item.setPen(pen)
-    item.setBrush(fill)
-    return item
+            painter.setPen(ink.pen(ink.text, 1.5))
+            painter.drawEllipse(at, 6.5 * ink.scale, 6.5 * ink.scale)
+        text = ink.cut(self.tag, frame.bounds.width() - 3 * pad)
+        box = ink.box(text).adjusted(2 - pad, -pad, pad - 2, pad)
+        box.moveCenter(at + QPointF(0, -1 if at.y() > 1.5 * box.height() else 1.3) * box.height())
+        box = moved_inside(box, frame.bounds)
+        painter.fillRect(box, ink.faint(0.9))
+        painter.setPen(ink.paper)
+        painter.setFont(ink.small)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,22 +1,16 @@
 """The points of a plot: plain, flagged and selected."""
 
-from collections.abc import Iterator
-
 import numpy as np
-import pyqtgraph as pg
-from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QGraphicsItem
 
 from regdesk.plots.density import density_items
 from regdesk.plots.frame import Frame
-from regdesk.plots.ink import SELECTED
-from regdesk.plots.picking import chosen_in, selectable
+from regdesk.plots.ink import SELECTED, livery
+from regdesk.plots.items import STAMPED, Items, Markers, segments_item
+from regdesk.plots.picking import Mask, chosen_in, selectable
 from regdesk.plots.prepared import Dots, prepare
-from regdesk.plots.symbols import STAMPED, dots_item
 from regdesk.results.figure import Floats, Points, Tone
 
-Items = Iterator[QGraphicsItem]
 CROWD = 5000
 """More points in view than this are drawn as an image of their density."""
 _DECADES = (1.3, 2.3, 3.7)
@@ -25,28 +19,22 @@ _DECADES = (1.3, 2.3, 3.7)
 
 def point_items(frame: Frame, dots: Dots) -> Items:
     ink, stems = frame.ink, isinstance(dots, Points) and dots.stems
+    colour, symbol = ink.colour(dots.colour), livery(dots.colour).symbol
     if (shown := _few_in_view(frame, dots.x, dots.y, stems)) is None:
         # One group must show through another.
         opacity = (0.4, 1.0 if isinstance(dots.colour, Tone) else 0.55)
-        yield from density_items(
-            frame, dots.x, dots.y, ink.colour(dots.colour), 1.6, opacity, stems
-        )
+        yield from density_items(frame, dots.x, dots.y, colour, 1.6, opacity, stems)
         return
     x, y = shown
     if stems:
         feet = np.full(len(x), frame.y.page(0.0))
         yield segments_item(x, feet, x, y, ink.pen(ink.colour(dots.colour, 0.45)))
     if isinstance(dots, Points) and dots.rows is None and len(dots.x) <= STAMPED:
-        yield dots_item(ink, x, y, dots.colour, 4.8, edge=ink.pen(ink.paper, 1.2))
+        yield Markers(ink, frame.area, shown, symbol, 4.8, colour, ink.pen(ink.paper, 1.2))
     else:
         solidity = float(np.interp(np.log10(len(x) + 1), _DECADES, (0.85, 0.62, 0.3)))
         radius = _radius(frame, len(x)) * (0.75 if stems else 1)
-        yield dots_item(ink, x, y, dots.colour, radius, fill=ink.colour(dots.colour, solidity))
-
-
-def segments_item(x0: Floats, y0: Floats, x1: Floats, y1: Floats, pen: QPen) -> pg.PlotCurveItem:
-    x, y = np.column_stack([x0, x1]).ravel(), np.column_stack([y0, y1]).ravel()
-    return pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=True)
+        yield Markers(ink, frame.area, shown, symbol, radius, ink.colour(dots.colour, solidity))
 
 
 def flagged_items(frame: Frame) -> Items:
@@ -59,14 +47,13 @@ def flagged_items(frame: Frame) -> Items:
         yield from _marked(frame, dots.x[places], dots.y[places], "d", radius, colour, edge)
 
 
-def selected_items(frame: Frame, selection: NDArray[np.bool_]) -> Items:
+def selected_items(frame: Frame, selection: Mask) -> Items:
     for dots in selectable(frame.plot) if selection.any() else ():
         chosen = chosen_in(dots, selection)
         x, y = dots.x[chosen], dots.y[chosen]
         radius, width = (5.0, 1.4) if len(x) < 30 else (_radius(frame, len(x)) + 0.8, 0.8)
-        yield from _marked(
-            frame, x, y, "o", radius, SELECTED, frame.ink.pen(QColor("#1A1A1A"), width)
-        )
+        edge = frame.ink.pen(QColor("#1A1A1A"), width)
+        yield from _marked(frame, x, y, "o", radius, SELECTED, edge)
 
 
 def _marked(
@@ -75,7 +62,7 @@ def _marked(
     if (shown := _few_in_view(frame, x, y)) is None:
         yield from density_items(frame, x, y, fill, 2.3, (0.95, 1.0))
     elif len(shown[0]):
-        yield dots_item(frame.ink, *shown, Tone.DATA, radius, fill=fill, edge=edge, symbol=symbol)
+        yield Markers(frame.ink, frame.area, shown, symbol, radius, fill, edge)
 
 
 def _radius(frame: Frame, count: int) -> float:

@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.plots.ticks import Limits
 from regdesk.results import figure
 from regdesk.results.figure import Axis, Figure, Floats, GroupPoints, Plot, Points
 from regdesk.results.spoken import spoken_summary
 from regdesk.results.wording import Words
 
+Limits = tuple[float, float]
 Dots = Points | GroupPoints
 Places = NDArray[np.intp]
 _Parts = tuple[Floats | float, ...]

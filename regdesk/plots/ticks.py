@@ -1,19 +1,30 @@
-"""Where an axis is marked, and with what words."""
+"""Where an axis is marked, and with what words.
+
+pyqtgraph's own marks would be 1 to 9 on a log axis, 0.5 between counts, and on a date axis
+February, May and August or January, April and July as the view happens to start.
+"""
 
 import math
-from datetime import datetime, timedelta
 
+import numpy as np
+from PySide6.QtCore import QDateTime, QLocale, QTimeZone
+
+from regdesk.plots.prepared import Limits
 from regdesk.results.figure import Axis
 
 Tick = tuple[float, str]
-Limits = tuple[float, float]
 
-_EPOCH = datetime(1970, 1, 1)
-_DAY = timedelta(days=1)
-_CALENDAR = ((datetime.min - _EPOCH).days + 400, (datetime.max - _EPOCH).days - 400)
-# Not strftime's, which follow the locale while the rest of the program is in English.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_SECONDS = (1, 5, 15, 30, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)
+_DAY = 86_400
+_CALENDAR = (-700_000, 700_000)
+_UNITS = (
+    # numpy's name for it, its seconds, its steps, and how a mark and the first mark are written
+    ("s", 1, (1, 5, 15, 30), "HH:mm:ss", "d MMM HH:mm:ss"),
+    ("m", 60, (1, 5, 15, 30), "HH:mm", "d MMM HH:mm"),
+    ("h", 3600, (1, 3, 6, 12), "HH:mm", "d MMM HH:mm"),
+    ("D", _DAY, (1, 2, 7, 14), "d MMM", "d MMM yyyy"),
+    ("M", 30.436875 * _DAY, (1, 2, 3, 6), "MMM yyyy", "MMM yyyy"),
+    ("Y", 365.2425 * _DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 4000), "yyyy", "yyyy"),
+)
 
 
 def ticks_for(axis: Axis, span: Limits, most: int, decimal_mark: str = ".") -> list[Tick]:
@@ -25,7 +36,7 @@ def ticks_for(axis: Axis, span: Limits, most: int, decimal_mark: str = ".") -> l
         places = range(max(0, math.ceil(low)), min(len(axis.categories), math.floor(high) + 1))
         return [(i, axis.categories[i]) for i in places[:: max(1, math.ceil(len(places) / most))]]
     if axis.dates and _CALENDAR[0] < low and high < _CALENDAR[1]:
-        return _date_ticks(low, high, (high - low) / most)
+        return _date_ticks(low * _DAY, high * _DAY, most)
     unit, sign = (100, "%") if axis.percent else (1, "")
     ticks = _ratio_ticks(low, high, most) if axis.log else []
     ticks = ticks or _even_ticks(low * unit, high * unit, most, axis.whole)
@@ -74,30 +85,21 @@ def _number(value: float, step: float, size: float) -> str:
     return f"{value:{',' if size >= 10_000 else ''}.{max(0, -place)}f}"
 
 
-def _date_ticks(low: float, high: float, least: float) -> list[Tick]:
-    if least > 14:
-        return _month_ticks(low, high, least / 30.44)
-    steps = [*(seconds / 86_400 for seconds in _SECONDS), 1, 2, 7, 14]
-    step = next(step for step in steps if step >= least)
+def _date_ticks(low: float, high: float, most: int) -> list[Tick]:
+    """Between seconds from 1970. Steps are counted from 2000, so that years come out round."""
+    steps = ((step, unit) for unit in _UNITS for step in unit[2])
+    step, (name, seconds, _, form, full) = next(
+        (step, unit) for step, unit in steps if step * unit[1] * most >= high - low
+    )
+    origin = np.datetime64("2000").astype(f"M8[{name}]")
+    first, last = (end / seconds - origin.astype(int) for end in (low, high))
+    moments = origin + np.array(_multiples(first - 1, last + 1, step), int)
     ticks: list[Tick] = []
-    for days in _multiples(low, high, step):
-        moment = _EPOCH + timedelta(seconds=round(days * 86_400))
-        day = f"{moment.day} {_MONTHS[moment.month - 1]}"
-        clock = moment.time().isoformat("seconds" if step * 1440 < 0.99 else "minutes")
-        if step >= 1:
-            ticks.append((days, day if ticks else f"{day} {moment.year}"))
-        else:
-            ticks.append((days, f"{day} {clock}" if not ticks or clock == "00:00" else clock))
-    return ticks
-
-
-def _month_ticks(low: float, high: float, least: float) -> list[Tick]:
-    step = next((m for m in (1, 2, 3, 6, 12) if m >= least), 0) or 12 * _round_step(least / 12)
-    first, last = (_EPOCH + _DAY * days for days in (low, high))
-    ticks = []
-    for count in _multiples(first.year * 12 + first.month - 1, last.year * 12 + last.month, step):
-        year, month = divmod(round(count), 12)
-        days = (datetime(year, month + 1, 1) - _EPOCH) / _DAY
-        if low <= days <= high:
-            ticks.append((days, str(year) if step >= 12 else f"{_MONTHS[month]} {year}"))
+    for at in moments.astype("M8[s]").astype(int).tolist():
+        if low <= at <= high:
+            starts_day = seconds < _DAY and at % _DAY == 0
+            moment = QDateTime.fromSecsSinceEpoch(at, QTimeZone.utc())
+            # In English, as the rest of the program is.
+            text = QLocale.c().toString(moment, full if starts_day or not ticks else form)
+            ticks.append((at / _DAY, text))
     return ticks

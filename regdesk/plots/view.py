@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from regdesk.plots import gestures, picking
 from regdesk.plots.canvas import Canvas
-from regdesk.plots.frame import Frame
+from regdesk.plots.frame import WHOLE, Frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, tile_text
 from regdesk.plots.pointer import Pointer
@@ -22,7 +22,7 @@ from regdesk.results.figure import Handle, Plot, Points, TrialLine, row_number
 
 Key, Cursor, Modifier = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier
 _ARROWS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
-_ZOOM_KEYS = {Key.Key_Plus: 1.5, Key.Key_Equal: 1.5, Key.Key_Minus: 1 / 1.5}
+_ZOOM_KEYS = {Key.Key_Plus: 1 / 1.5, Key.Key_Equal: 1 / 1.5, Key.Key_Minus: 1.5}
 _RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
 
@@ -74,13 +74,12 @@ class PlotView(QWidget):
     def show_plot(self, plot: Plot) -> None:
         """A drag in progress goes on, and a zoom stays if the axes are the same."""
         old, self._canvas.plot = self.plot, plot
-        self._point()
         self.setAccessibleDescription(plain(prepare(plot).summary, self._canvas.ink.style))
-        if old and (old.x.title, old.y.title) == (plot.x.title, plot.y.title):
-            self._canvas.redraw()
-        else:
+        if old and (old.x.title, old.y.title) != (plot.x.title, plot.y.title):
             self._canvas.held = None
-            self._canvas.reset()
+            self.reset_view()
+        self._canvas.redraw()
+        self._point()
 
     def set_selection(self, mask: picking.Mask) -> None:
         self._selection = mask
@@ -92,14 +91,15 @@ class PlotView(QWidget):
         self._canvas.redraw()
 
     def reset_view(self) -> None:
-        self._canvas.reset()
+        self._canvas.box.setRange(WHOLE)
 
     def sizeHint(self) -> QSize:
         return QSize(640, 400)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._canvas.resize(self.size())
+        self._canvas.follow()
         self._point()
-        self._canvas.fit(QRectF(self.rect()))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _RESTYLING:
@@ -125,7 +125,7 @@ class PlotView(QWidget):
             )
         elif self.zoomable and (middle or shifted or not picking.selectable(frame.plot)):
             drag = self._drag
-            drag.move = lambda to: self._canvas.move_view(by=to - (drag.now or at))
+            drag.move = lambda to: self._canvas.pan(to - (drag.now or at))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         frame, drag, at = self.frame, self._drag, event.position()
@@ -138,7 +138,7 @@ class PlotView(QWidget):
             if drag.move:
                 drag.move(at)
             elif picking.selectable(frame.plot):
-                self._point(band=QRectF(drag.start, at).normalized())
+                self._point(Pointer(band=QRectF(drag.start, at).normalized()))
             drag.now = at
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -152,7 +152,7 @@ class PlotView(QWidget):
         if drag.now is None:
             self._click(frame, drag.start, adding)
         elif drag.move:
-            self._canvas.draw("handles", lambda f: handle_items(f, f.plot.all_of(Handle)))
+            self._canvas.draw("handles", handle_items)
             self._canvas.redraw()
         elif picking.selectable(frame.plot):
             rows = picking.rows_within(frame, QRectF(drag.start, event.position()).normalized())
@@ -167,7 +167,8 @@ class PlotView(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.zoomable:
             self._point()
-            self._canvas.move_view(1.25 ** (event.angleDelta().y() / 120), event.position())
+            box, factor = self._canvas.box, 0.8 ** (event.angleDelta().y() / 120)
+            box.scaleBy((factor, factor), box.mapSceneToView(event.position()))
         else:
             event.ignore()
 
@@ -178,8 +179,8 @@ class PlotView(QWidget):
             event.ignore()
         elif key in (Key.Key_N, Key.Key_P):
             self._step_through_cases(frame, 1 if key == Key.Key_N else -1)
-        elif key in _ARROWS and self._canvas.shown.width() < 1:
-            self._canvas.move_view(by=QPointF(left, up) * 40)
+        elif key in _ARROWS and self._canvas.box.viewRect() != WHOLE:
+            self._canvas.pan(QPointF(left, up) * 40)
         elif key in _ARROWS and frame.plot.all_of(TrialLine):
             step = frame.area.height() / (400 if event.modifiers() & Modifier.ShiftModifier else 50)
             tilt, lift = np.array([left, -left]), up
@@ -188,7 +189,7 @@ class PlotView(QWidget):
             step = max(handles[0].step, (frame.x.span[1] - frame.x.span[0]) / 50)
             self._move_handle(frame, 0, frame.x.page(handles[0].at - step * left))
         elif key in _ZOOM_KEYS and self.zoomable:
-            self._canvas.move_view(_ZOOM_KEYS[Key(key)])
+            self._canvas.box.scaleBy((_ZOOM_KEYS[Key(key)],) * 2)
         elif key == Key.Key_Home and self.zoomable:
             self.reset_view()
         else:
@@ -221,7 +222,7 @@ class PlotView(QWidget):
         if self._drag:
             # It follows the pointer at once, and the results when they can.
             handles[index] = replace(handles[index], at=to)
-            self._canvas.draw("handles", partial(handle_items, handles=handles))
+            self._canvas.draw("handles", partial(handle_items, moved=handles))
         self.acted.emit(handles[index].moved(to))
 
     def _step_through_cases(self, frame: Frame, step: int) -> None:
@@ -247,9 +248,8 @@ class PlotView(QWidget):
             names = " and ".join(
                 (*frame.plot.y.categories[i : i + 1], *frame.plot.x.categories[j : j + 1])
             )
-            return self._point(
-                f"{names}: {tile_text(frame, tiles.values[i, j])}", frame.point(j, i)
-            )
+            tag = f"{names}: {tile_text(frame, tiles.values[i, j])}"
+            return self._point(Pointer(tag, frame.point(j, i)))
         self.setCursor(cursor)
         return self._point()
 
@@ -257,18 +257,10 @@ class PlotView(QWidget):
         name, rows = picking.name_of(frame.plot, dots, place), picking.rows_of(dots, [place])
         which = row_number(rows[0]).lower() if isinstance(dots, Points) else f"n = {len(rows):,}"
         text = name if which in name.lower() else f"{name} ({which})"
-        self._point(text, frame.point(dots.x[place], dots.y[place]), ringed=True)
+        self._point(Pointer(text, frame.point(dots.x[place], dots.y[place]), ringed=True))
 
-    def _point(
-        self,
-        tag: str = "",
-        at: QPointF | None = None,
-        ringed: bool = False,
-        band: QRectF | None = None,
-    ) -> None:
-        focus = (
-            self.palette().highlight().color() if self.hasFocus() and not self.zoomable else None
-        )
-        if (pointer := Pointer(tag, at, ringed, band, focus)) != self._pointer:
-            self._pointer = pointer
-            self._canvas.point(pointer.items)
+    def _point(self, pointer: Pointer | None = None) -> None:
+        self._pointer, ringed = pointer or Pointer(), self.hasFocus() and not self.zoomable
+        if self.isVisible() and (frame := self.frame):
+            focus = self.palette().highlight().color() if ringed else None
+            self._canvas.point(self._pointer.picture(frame, focus))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from regdesk.plots.image import paint_plot
+from regdesk.plots.image import PlotPicture
 from tests.analyses.regression.diagnostics.models import ALL_PLOTS, diagnosed
 from tests.tables import dataset
 
@@ -60,7 +60,8 @@ def main():
         with QPainter(image) as painter:
             for place, example in enumerate(shown):
                 bounds = QRectF(place % 2 * WIDTH, place // 2 * HEIGHT, WIDTH, HEIGHT)
-                paint_plot(painter, results[example].figures[title].build(), example, bounds)
+                plot = results[example].figures[title].build()
+                PlotPicture(plot, example, (WIDTH / 96, HEIGHT / 96)).paint(painter, bounds)
         image.save(str(FOLDER / f"plot-{name}.png"))
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from regdesk.plots.handover import serve_until
-from regdesk.plots.image import plot_image, plot_png, save_plot
+from regdesk.plots.image import PlotPicture
 from regdesk.results import figure
 from regdesk.results.figure import Axis, Plot
 
@@ -32,7 +32,9 @@ def every_layer(values, x=None):
 
 def test_a_png_made_on_another_thread_has_its_size_and_white_paper(qtbot):
     with ThreadPoolExecutor(1) as thread:
-        png = thread.submit(plot_png, every_layer(np.arange(9.0)), "Title", 4, 3, 150)
+        png = thread.submit(
+            PlotPicture(every_layer(np.arange(9.0)), "Title", (4, 3)).encoded, dpi=150
+        )
         qtbot.waitUntil(png.done)
     image = QImage.fromData(png.result())
     assert (image.width(), image.height()) == (600, 450)
@@ -42,25 +44,29 @@ def test_a_png_made_on_another_thread_has_its_size_and_white_paper(qtbot):
 
 def test_a_window_that_is_closing_still_draws_for_a_thread_that_it_waits_for():
     with ThreadPoolExecutor(1) as thread:
-        serve_until(png := thread.submit(plot_png, every_layer(np.arange(9.0)), "", 2, 2, 50))
+        serve_until(
+            png := thread.submit(
+                PlotPicture(every_layer(np.arange(9.0)), "", (2, 2)).encoded, dpi=50
+            )
+        )
     assert png.result().startswith(b"\x89PNG")
 
 
 def test_an_svg_keeps_users_text_as_text(tmp_path):
-    save_plot(every_layer(np.arange(9.0) + 1e7), "A < B & C", tmp_path / "plot.svg")
+    PlotPicture(every_layer(np.arange(9.0) + 1e7), "A < B & C").save(tmp_path / "plot.svg")
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()}
     assert {"A < B & C", "<i>Dose</i> & more"} <= texts
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.PDF", b"%PDF"), ("a.png", b"\x89PNG")])
 def test_the_suffix_picks_the_format(tmp_path, name, start):
-    save_plot(every_layer(np.arange(9.0)), "", tmp_path / name)
+    PlotPicture(every_layer(np.arange(9.0)), "").save(tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
 def test_a_folder_that_is_gone_is_an_error(tmp_path):
     with pytest.raises(OSError, match="gone"):
-        save_plot(every_layer(np.arange(9.0)), "", tmp_path / "gone" / "plot.pdf")
+        PlotPicture(every_layer(np.arange(9.0)), "").save(tmp_path / "gone" / "plot.pdf")
 
 
 @pytest.mark.parametrize(
@@ -82,5 +88,5 @@ def test_a_folder_that_is_gone_is_an_error(tmp_path):
     "axis", [Axis("", log=True), None, Axis("When", dates=True), Axis("", ("a", "b" * 900))]
 )
 def test_awkward_values_still_give_a_picture(values, axis):
-    image = plot_image(every_layer(np.array(values, dtype=float), axis), "", 3, 2, 72)
+    image = PlotPicture(every_layer(np.array(values, dtype=float), axis), inches=(3, 2)).image(72)
     assert len(set(np.frombuffer(image.constBits(), np.uint32).tolist())) > 3

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from regdesk.plots.image import plot_image, save_plot
+from regdesk.plots.image import PlotPicture
 from regdesk.plots.view import PlotView
 from regdesk.results import figure
 from regdesk.results.figure import Axis, Plot, Tone
@@ -26,11 +26,11 @@ def on_screen(plot, _folder):
 
 
 def as_png(plot, _folder):
-    return plot_image(plot, "", 4.5, 3, 150)
+    return PlotPicture(plot, inches=(4.5, 3)).image(150)
 
 
 def as_svg(plot, folder):
-    save_plot(plot, "", folder / "plot.svg")
+    PlotPicture(plot, "").save(folder / "plot.svg")
     return QImage(str(folder / "plot.svg"))
 
 
@@ -97,7 +97,9 @@ def test_groups_differ_in_shape_as_well_as_colour(kind):
     def shape(group):
         x, axis = np.array([1.0, 9]), Axis("", limits=(0, 10), hidden=True)
         layer = kind(x, x, *[2.0] * (kind is figure.Bars), colour=group)
-        depth = 255 - pixels(plot_image(Plot(axis, axis, (layer,)), "", 2, 1.5, 150)).min(axis=2)
+        depth = 255 - pixels(
+            PlotPicture(Plot(axis, axis, (layer,)), inches=(2, 1.5)).image(150)
+        ).min(axis=2)
         return depth > 0.7 * depth.max()
 
     shapes = [shape(group) for group in range(7)]

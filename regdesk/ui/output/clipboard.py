@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
 from regdesk.export.paper import DPI, picture_size
-from regdesk.plots.image import plot_png
+from regdesk.plots.image import PlotPicture
 from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import Cell, CellKind, Layout, lay_out
 from regdesk.render.style import Style
@@ -24,7 +24,8 @@ def copy_block(
         content.setHtml(page_html(table_html(layout, to_paste=True)))
         content.setText(tabbed(layout))
     elif isinstance(block, Figure):
-        png = plot_png(plot or block.build(), block.title, *picture_size(), DPI, style.decimal_mark)
+        drawn = PlotPicture(plot or block.build(), block.title, picture_size(), style.decimal_mark)
+        png = drawn.encoded(dpi=DPI)
         content.setImageData(QImage.fromData(png))
         content.setData("image/png", png)
     else:

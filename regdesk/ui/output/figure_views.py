@@ -201,7 +201,7 @@ class FigureView(QFrame):
             self._viewing.session.remarked.emit("Copied. Paste it into Word or PowerPoint.")
 
     def _save(self) -> None:
-        from regdesk.plots.image import save_plot
+        from regdesk.plots.image import PlotPicture
 
         figure, session = self.figure, self._viewing.session
         mark = self._viewing.style.decimal_mark
@@ -209,7 +209,9 @@ class FigureView(QFrame):
         if path := ask_where_to_save(self, "Save the plot", "Plot", _PICTURES):
             self._viewing.worker.submit(
                 "Saving the plot",
-                lambda _checkpoint: save_plot(shown or figure.build(), figure.title, path, mark),
+                lambda _checkpoint: PlotPicture(
+                    shown or figure.build(), figure.title, decimal_mark=mark
+                ).save(path),
                 lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
                 session.refused.emit,
             )

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from regdesk.plots.image import plot_image
+from regdesk.plots.image import PlotPicture
 from regdesk.render.style import Style
 from regdesk.render.text import block_text
 from regdesk.results.actions import ShowFigure
@@ -145,7 +145,7 @@ def exercise(result, draw):
         figures += [action.figure for action in row.actions if isinstance(action, ShowFigure)]
     plots = [figure.build() for figure in figures]
     for plot in plots[draw]:
-        plot_image(plot, "", 3, 2, 30)
+        PlotPicture(plot, inches=(3, 2)).image(30)
     blocks = (block for block in result.blocks.values() if not isinstance(block, Panel))
     return " ".join(block_text(block, Style()) or "" for block in blocks)
 
