@@ -61,7 +61,8 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         now = label.sceneBoundingRect()
         wanted = QRectF(now)
         wanted.moveCenter(QPointF(0, middle.y()) if self._upright else QPointF(middle.x(), 1e6))
-        wanted = moved_inside(wanted, frame.bounds.adjusted(edge, edge, -edge, -edge))
+        left = edge if self._upright else frame.legend.left - edge
+        wanted = moved_inside(wanted, frame.bounds.adjusted(left, edge, -edge, -edge))
         label.setPos(label.pos() + wanted.topLeft() - now.topLeft())
 
     def boundingRect(self) -> QRectF:
@@ -70,7 +71,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     def drawPicture(self, painter: QPainter, line: Any, ticks: Any, labels: Any) -> None:
         """pyqtgraph cannot slant its labels, nor keep the last one on the page."""
-        for box, _, _ in labels:
+        for box, _, _ in () if self._slanted else labels:
             box.moveRight(min(box.right(), self._bounds.right() - self.x() - 1))
         super().drawPicture(painter, line, ticks, [] if self._slanted else labels)
         for box, _, text in labels if self._slanted else ():

@@ -8,7 +8,7 @@ from time import perf_counter
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPicture
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPicture
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 from shiboken6 import delete
 
@@ -16,7 +16,6 @@ from regdesk.plots.axes import PlotAxis
 from regdesk.plots.frame import WHOLE, Frame, lay_out
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, layer_items
-from regdesk.plots.legend import legend_items
 from regdesk.results.figure import Plot
 
 Drawing = Callable[[Frame], Iterable[QGraphicsItem]]
@@ -38,6 +37,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.plot, self.ink = plot, ink
         self.held: Frame | None = None
         """While the user drags, the frame that must not shift under the pointer."""
+        self.focus: QColor | None = None
+        """The colour of the ring that shows the keyboard's focus."""
         self._frame: Frame | None = None
         self._placed: Frame | None = None
         self._drawings: dict[str, Drawing] = {"layers": layer_items, "handles": handle_items}
@@ -92,6 +93,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.viewport().update(changed.adjusted(-2, -2, 2, 2))
 
     def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+        if self.focus is not None:
+            painter.setPen(self.ink.pen(self.focus, 1.5))
+            painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
         painter.drawPicture(0, 0, self._pointer)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -115,8 +119,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _place(self, frame: Frame) -> None:
         old, self._placed = self._placed, frame
         # The legend is slow to make, and seldom changes with the model.
-        if old is None or (old.ink, old.legend) != (frame.ink, frame.legend):
-            self._new_sheet("legend", legend_items(frame.legend, frame.ink), self.centralWidget)
+        if old is None or old.legend != frame.legend:
+            self._new_sheet("legend", frame.legend.items(), self.centralWidget)
         self.box.setGeometry(frame.area)
         self.box.updateMatrix()
         is_pan = old and old.area == frame.area and "layers" not in self._stale

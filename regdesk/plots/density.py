@@ -1,20 +1,21 @@
 """A crowd of points as one image, in which a lone point is still a visible dot."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from regdesk.plots.frame import AxisScale, Frame
-from regdesk.plots.ink import blend
+from regdesk.plots.frame import AxisScale, Frame, axis_scales
+from regdesk.plots.ink import blend, thinned
 from regdesk.results.figure import Floats
 
 Counts = NDArray[np.int32]
 _BLOCK = 1 << 15
 """Points binned at a time, so that the arithmetic stays in the processor's cache."""
+_SHARES = (0, 0.25, 0.5, 0.75, 1)
 _MOST_CELLS = 2_000_000
 _FEW_PILES = 200
 """Ratings pile up on so few places that each can have a larger dot."""
@@ -33,12 +34,12 @@ def density_items(
     area, ink = frame.area, frame.ink
     fineness = min(ink.fineness, (_MOST_CELLS / (area.width() * area.height())) ** 0.5)
     width, height = round(area.width() * fineness), round(area.height() * fineness)
-    across = _cells(frame.x, area.left(), width / area.width())
-    down = _cells(frame.y, area.top(), height / area.height())
+    # The first cell and the last lie outside the area, and gather all that is out of view.
+    across, down = axis_scales(frame.plot, frame.x.span, frame.y.span, QRectF(1, 1, width, height))
     counts = _count(x, y, across, down, width, height)
     if stems:
         under = _stems(counts, int(np.clip(down.page(0.0), 0, height + 1)))
-        yield _image(frame, under[1:-1, 1:-1].astype(np.uint8), colour, colour, (0.35, 1))
+        yield _image(frame, under[1:-1, 1:-1].astype(np.uint8), [thinned(colour, 0.35)] * 2)
     counts = counts[1:-1, 1:-1]
     if np.count_nonzero(counts) < _FEW_PILES:
         radius *= 2
@@ -48,12 +49,8 @@ def density_items(
     levels *= 254 / max(float(levels.max()), 4.0)
     levels += counts > 0
     deepest = blend(colour, ink.text, 0.3 if opacity[0] < 0.9 else 0)
-    yield _image(frame, levels.astype(np.uint8), colour, deepest, opacity)
-
-
-def _cells(scale: AxisScale, edge: float, fineness: float) -> AxisScale:
-    """Cell 0 and the last cell lie outside the area, and gather all that is out of view."""
-    return replace(scale, start=(scale.start - edge) * fineness + 1, length=scale.length * fineness)
+    shades = [thinned(blend(colour, deepest, s**2), np.interp(s, (0, 1), opacity)) for s in _SHARES]
+    yield _image(frame, levels.astype(np.uint8), shades)
 
 
 def _count(
@@ -95,18 +92,7 @@ def _spread(counts: Counts, radius: float) -> Counts:
     return total
 
 
-def _image(
-    frame: Frame,
-    levels: NDArray[np.uint8],
-    first: QColor,
-    last: QColor,
-    opacity: tuple[float, float],
-) -> pg.ImageItem:
-    """Level 0 is clear."""
-    shares = np.linspace(0, 1, 255)[:, None]
-    start, end = (np.array([c.red(), c.green(), c.blue()]) for c in (first, last))
-    shades = np.zeros((256, 4), np.uint8)
-    shades[1:] = np.hstack(
-        [start + (end - start) * shares**2, 255 * np.interp(shares, (0, 1), opacity)]
-    )
-    return pg.ImageItem(levels, axisOrder="row-major", lut=shades, levels=(0, 255), rect=frame.area)
+def _image(frame: Frame, levels: NDArray[np.uint8], shades: list[QColor]) -> pg.ImageItem:
+    table = pg.ColorMap(None, shades).getLookupTable(nPts=256, alpha=True)
+    table[0] = 0  # clear where there is no point
+    return pg.ImageItem(levels, axisOrder="row-major", lut=table, levels=(0, 255), rect=frame.area)

@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from regdesk.plots.ink import Ink
-from regdesk.plots.legend import LegendRow, legend_rows
+from regdesk.plots.legend import Legend, legend_of
 from regdesk.plots.prepared import Limits, prepare
 from regdesk.plots.ticks import Tick, ticks_for
 from regdesk.results.figure import Axis, Floats, Plot
@@ -63,10 +64,19 @@ class Frame:
     x_title: str
     y_title: str
     slanted: bool
-    legend: list[LegendRow]
+    legend: Legend
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(self.x.page(x), self.y.page(y))
+
+    def size(self, width: float, height: float) -> Floats:
+        return np.abs((self.point(width, height) - self.point(0, 0)).toTuple())
+
+    def holds(self, box: QRectF, x: Floats, y: Floats) -> NDArray[np.bool_]:
+        """Which of the data lie within a box on the page."""
+        left, right = self.x.between(box.left(), box.right())
+        low, high = self.y.between(box.top(), box.bottom())
+        return (x >= left) & (x <= right) & (y >= low) & (y <= high)
 
 
 def moved_inside(box: QRectF, room: QRectF) -> QRectF:
@@ -78,16 +88,17 @@ def moved_inside(box: QRectF, room: QRectF) -> QRectF:
 def lay_out(plot: Plot, ink: Ink, bounds: QRectF, shown: QRectF, held: Frame | None) -> Frame:
     """`shown` is in shares of the whole plot. A `held` frame keeps its area and its axes' reach.
 
-    pyqtgraph's axes learn how much room they need only as they are painted, and the plot would
+    pyqtgraph's layout learns what room the axes need only as they are painted, so a plot would
     jump after its first showing.
     """
     x, y = _spans(held.plot if held else plot, shown)
     line, gap, font = ink.metrics.height(), 5 * ink.scale, ink.font(TITLE_PIXELS)
-    x_title = ink.wrapped(plot.x.title, 0.95 * bounds.width(), 2, font)
     y_title = ink.wrapped(plot.y.title, 0.78 * bounds.height(), 2, font)
-    under, beside = (1.1 * line * len(t.splitlines()) + gap * bool(t) for t in (x_title, y_title))
-    legend = legend_rows(plot, ink, bounds.width() - line - 3 * gap)
-    top = 1.5 * gap + 1.1 * line * len(legend)
+    beside = 1.1 * line * len(y_title.splitlines()) + gap * bool(y_title)
+    x_title = ink.wrapped(plot.x.title, bounds.width() - beside - gap, 2, font)
+    under = 1.1 * line * len(x_title.splitlines()) + gap * bool(x_title)
+    legend = legend_of(plot, ink, beside + gap, bounds.width() - beside - 2 * gap)
+    top = 1.5 * gap + 1.1 * line * len(legend.rows)
     below = gap if plot.x.hidden else line + 1.5 * gap + under
     for_names = bounds.width() * (0.33 if y_title else 0.45)
     up = _y_ticks(plot.y, y, ink, for_names, bounds.height() - below - top)
@@ -104,18 +115,18 @@ def lay_out(plot: Plot, ink: Ink, bounds: QRectF, shown: QRectF, held: Frame | N
     area = held.area if held else QRectF(QRectF(left, top, width, height).toRect())
     if plot.y.categories:
         up = _y_ticks(plot.y, y, ink, for_names, area.height())
-    scales = _scales(plot, x, y, area)
+    scales = axis_scales(plot, x, y, area)
     return Frame(plot, ink, bounds, area, *scales, along, up, x_title, y_title, slanted, legend)
 
 
-def _scales(plot: Plot, x: Limits, y: Limits, area: QRectF) -> tuple[AxisScale, AxisScale]:
+def axis_scales(plot: Plot, x: Limits, y: Limits, area: QRectF) -> tuple[AxisScale, AxisScale]:
     down = (area.top(), area.height()) if plot.y.downward else (area.bottom(), -area.height())
     return AxisScale(x, area.left(), area.width(), plot.x.log), AxisScale(y, *down, plot.y.log)
 
 
 def _spans(plot: Plot, shown: QRectF) -> tuple[Limits, Limits]:
     whole = prepare(plot)
-    across, down = _scales(plot, whole.x, whole.y, WHOLE)
+    across, down = axis_scales(plot, whole.x, whole.y, WHOLE)
     x, y = across.between(shown.left(), shown.right()), down.between(shown.top(), shown.bottom())
     # Zoomed past what the numbers can tell apart, an axis has no length.
     return (x, y) if x[0] < x[1] and y[0] < y[1] else (whole.x, whole.y)

@@ -27,16 +27,24 @@ class PlotPicture:
     decimal_mark: str = "."
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
+        page, scale = self._page, 1.0 if self.inches[0] > 4 else 0.9
+        ink = Ink(_PAPER, _TEXT, QFont().family(), scale, self.decimal_mark, 2.5, on_screen=False)
+        font = ink.font(13, bold=True)
+        title = ink.wrapped(self.title, page.width() - 8, 2, font)
+        band = (4 + 18 * len(title.splitlines())) * scale if title else 0
         prepare(self.plot)
-        picture, device, page = on_window_thread(self._recorded), painter.device(), self._page
+        picture = on_window_thread(lambda: self._recorded(ink, page.size() - QSizeF(0, band)))
         painter.save()
         painter.fillRect(box, _PAPER)
         painter.translate(box.topLeft())
-        # Qt magnifies a QPicture to the device's resolution, which must be undone.
-        painter.scale(
-            box.width() / page.width() * picture.logicalDpiX() / device.logicalDpiX(),
-            box.height() / page.height() * picture.logicalDpiY() / device.logicalDpiY(),
-        )
+        painter.scale(box.width() / page.width(), box.height() / page.height())
+        painter.setFont(font)
+        painter.setPen(_TEXT)
+        painter.drawText(QRectF(0, 2, page.width(), band), Qt.AlignmentFlag.AlignCenter, title)
+        painter.translate(0, band)
+        # Qt would magnify the picture to the device's resolution.
+        across, down = painter.device().logicalDpiX(), painter.device().logicalDpiY()
+        painter.scale(picture.logicalDpiX() / across, picture.logicalDpiY() / down)
         picture.play(painter)
         painter.restore()
 
@@ -71,27 +79,19 @@ class PlotPicture:
     def _page(self) -> QRectF:
         return QRectF(QPointF(), QSizeF(*self.inches) * _PER_INCH)
 
-    def _recorded(self) -> QPicture:
+    def _recorded(self, ink: Ink, size: QSizeF) -> QPicture:
         # pyqtgraph makes Qt objects as it loads, so it too must wait for the window's thread.
         from regdesk.plots.canvas import Canvas
 
-        page, scale = self._page, 1.0 if self.inches[0] > 4 else 0.9
-        ink = Ink(_PAPER, _TEXT, QFont().family(), scale, self.decimal_mark, 2.5, on_screen=False)
-        font = ink.font(13, bold=True)
-        title = ink.wrapped(self.title, page.width() - 8, 2, font)
-        head = QRectF(0, 4, page.width(), 18 * scale * len(title.splitlines()))
-        rest = page.adjusted(0, head.bottom() if title else 0, 0, 0)
-        canvas, picture = Canvas(None, ink, self.plot), QPicture()
+        canvas, whole = Canvas(None, ink, self.plot), QRectF(QPointF(), size)
         try:
-            canvas.resize(rest.size().toSize())
+            canvas.resize(size.toSize())
             canvas.renew()
-            with QPainter(picture) as painter:
+            # Only at its own size and place: pyqtgraph's items undo a painter's transform.
+            with QPainter(picture := QPicture()) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
-                canvas.scene().render(painter, rest, QRectF(QPointF(), rest.size()))
-                painter.setFont(font)
-                painter.setPen(_TEXT)
-                painter.drawText(head, Qt.AlignmentFlag.AlignCenter, title)
+                canvas.scene().render(painter, whole, whole)
         finally:
             delete(canvas)
         return picture

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen, QTextLayout
 
@@ -133,8 +134,5 @@ def thinned(colour: QColor | str, opacity: float) -> QColor:
 
 
 def blend(first: QColor, second: QColor, share: float) -> QColor:
-    return QColor.fromRgbF(
-        first.redF() + (second.redF() - first.redF()) * share,
-        first.greenF() + (second.greenF() - first.greenF()) * share,
-        first.blueF() + (second.blueF() - first.blueF()) * share,
-    )
+    start, end = np.array([first.getRgbF(), second.getRgbF()])
+    return QColor.fromRgbF(*(start + (end - start) * share))

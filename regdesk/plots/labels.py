@@ -1,15 +1,15 @@
-"""Words inside the plot: the names of rules and of cases, kept clear of each other."""
+"""The names of cases beside their points, kept clear of each other and of the data."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsLineItem
 
 from regdesk.plots.frame import Frame, moved_inside
-from regdesk.plots.ink import blend, thinned
+from regdesk.plots.ink import thinned
 from regdesk.plots.items import Items, text_item
 from regdesk.plots.picking import name_of
 from regdesk.plots.prepared import prepare
-from regdesk.results.figure import Floats, Rule
+from regdesk.results.figure import Floats
 
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _AVOIDED = 2000
@@ -18,9 +18,6 @@ _AVOIDED = 2000
 
 def label_items(frame: Frame) -> Items:
     ink, backing = frame.ink, thinned(frame.ink.paper, 0.7)
-    for rule, text, box in _rule_labels(frame):
-        colour = blend(ink.colour(rule.colour), ink.text, 0.3)
-        yield text_item(text, ink.small, colour, box.center(), backing)
     for text, box, at in case_labels(frame):
         leader = QLineF(moved_inside(QRectF(at, at), box).topLeft(), at)
         if leader.length() > 10 * ink.scale:
@@ -31,32 +28,12 @@ def label_items(frame: Frame) -> Items:
         yield text_item(text, ink.small, ink.text, box.center(), backing)
 
 
-def _rule_labels(frame: Frame) -> list[tuple[Rule, str, QRectF]]:
-    area, labels = frame.area, []
-    for rule in frame.plot.all_of(Rule):
-        if not rule.label or not np.isfinite(rule.at):
-            continue
-        text = frame.ink.cut(rule.label, area.width() / 2)
-        box = frame.ink.box(text)
-        if rule.vertical:
-            x = frame.x.page(rule.at)
-            fits = x + box.width() + 2 < area.right()
-            box.moveTopLeft(QPointF(x + 2 if fits else x - 2 - box.width(), area.top()))
-        else:
-            y = frame.y.page(rule.at)
-            fits = y - box.height() - 1 > area.top()
-            box.moveTopRight(QPointF(area.right(), y - box.height() - 1 if fits else y + 1))
-        labels.append((rule, text, box))
-    return labels
-
-
 def case_labels(frame: Frame) -> list[tuple[str, QRectF, QPointF]]:
     """Each with its point, in the order asked for. One with no free room is left to the hover."""
     ink, plot, gap = frame.ink, frame.plot, 6 * frame.ink.scale
     spots = [(name_of(plot, d, i), frame.point(d.x[i], d.y[i])) for d, i in prepare(plot).labelled]
     spots = [(name, at) for name, at in spots if frame.area.contains(at)]
-    taken = [box for _, _, box in _rule_labels(frame)]
-    taken += [QRectF(at.x() - gap / 2, at.y() - gap / 2, gap, gap) for _, at in spots]
+    taken = [QRectF(at.x() - gap / 2, at.y() - gap / 2, gap, gap) for _, at in spots]
     x, y = _avoided(frame)
 
     def covered(box: QRectF) -> int:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QTextOption
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QTextOption
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from regdesk.plots.frame import Frame
-from regdesk.plots.ink import DASHED, NO_PEN, thinned
+from regdesk.plots.ink import DASHED, NO_PEN, Ink, thinned
 from regdesk.plots.items import Items, Markers, boxes_item, curve_item, segments_item, text_item
 from regdesk.plots.labels import label_items
 from regdesk.plots.points import flagged_items, point_items
@@ -92,13 +92,12 @@ def tile_text(frame: Frame, value: float) -> str:
 
 def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
     values, ink = tiles.values, frame.ink
-    size = QRectF(frame.point(0, 0), frame.point(1, 1)).normalized().size()
-    gap = min(2.0, size.width() / 10, size.height() / 10)
+    size = frame.size(1, 1)
+    width, height = size - min(2.0, *size / 10)
     down, across = np.indices(values.shape, float).reshape(2, -1)
     x, y, flat = frame.x.page(across), frame.y.page(down), values.ravel().tolist()
     shades = pg.ColorMap([-1, 0, 1], [_NEGATIVE, ink.faint(0.05), _POSITIVE])
     fills = list(map(QBrush, shades.map(np.nan_to_num(flat), "qcolor")))
-    width, height = size.width() - gap, size.height() - gap
     yield pg.BarGraphItem(x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=fills)
     if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
         return
@@ -130,35 +129,30 @@ def _arrow(frame: Frame, arrow: figure.Arrow) -> Items:
 def _annotation(frame: Frame, note: figure.Annotation) -> Items:
     ink, at, colour = frame.ink, frame.point(note.x, note.y), _pencil(frame, note)
     item = text_item("", ink.font(12), colour, at, None if note.box else ink.paper)
-    item.textItem.document().setDocumentMargin(2)
-    item.textItem.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
-    item.setHtml(html(note.words, ink.style))
+    document = item.textItem.document()
+    document.setDocumentMargin(2)
+    document.setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
     if note.box is None:
-        item.setTextWidth(math.ceil(item.textItem.document().idealWidth()))
-        item.setAnchor(note.anchor)
+        item.setHtml(html(note.words, ink.style))
     else:
-        corner = frame.point(note.x + note.box[0] / 2, note.y + note.box[1] / 2) - at
-        width, height = 2 * abs(corner.x()), 2 * abs(corner.y())
-        pen = ink.pen(colour, 1.2)
-        yield pg.BarGraphItem(
-            x=[at.x()], y=[at.y()], width=width, height=height, pen=pen, brush=ink.paper
-        )
-        _fit(item, frame, width - 4, height)
+        size = frame.size(*note.box)
+        look = {"pen": ink.pen(colour, 1.2), "brush": ink.paper}
+        yield pg.BarGraphItem(x=[at.x()], y=[at.y()], width=size[0], height=size[1], **look)
+        text, font = _fitted(ink, plain(note.words, ink.style), size[0] - 8, size[1] - 4)
+        item.setFont(font)
+        item.setPlainText(text)
+    item.setTextWidth(math.ceil(document.idealWidth()))
+    item.setAnchor(note.anchor)
     yield item
 
 
-def _fit(item: pg.TextItem, frame: Frame, width: float, height: float) -> None:
-    """Wrap the words, in smaller type if need be, and at worst cut them short."""
-    item.setTextWidth(width)
-    document = item.textItem.document()
-    for pixels in (13, 12, 11, 10, 9):
-        item.setFont(frame.ink.font(pixels))
-        if document.size().height() <= height and document.idealWidth() <= width:
-            return
-    text = item.toPlainText()
-    while len(text) > 4 and (document.size().height() > height or document.idealWidth() > width):
-        text = text[: int(len(text) * 0.9)]
-        item.setPlainText(f"{text}…")
+def _fitted(ink: Ink, words: str, width: float, height: float) -> tuple[str, QFont]:
+    """Wrapped, in smaller type if need be, and at worst cut short."""
+    for font in map(ink.font, (13, 12, 11, 10, 9)):
+        lines = int(height / QFontMetricsF(font).height())
+        if "…" not in (text := ink.wrapped(words, width, max(lines, 1), font)) and lines:
+            break
+    return text, font
 
 
 def handle_items(frame: Frame, moved: list[figure.Handle] | None = None) -> Items:

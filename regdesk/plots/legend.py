@@ -1,7 +1,6 @@
 """The key to a plot. It runs along the top, where it can hide no data."""
 
 import re
-from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from regdesk.plots.ink import Ink, livery
-from regdesk.plots.items import outline
+from regdesk.plots.items import Items, outline
 from regdesk.render.words import plain
 from regdesk.results.figure import Band, Bars, Colour, GroupPoints, Layer, Plot, Points, Squares
 from regdesk.results.wording import Words
@@ -22,7 +21,7 @@ class Swatch(NamedTuple):
     dashed: bool
 
 
-LegendRow = list[tuple[str, list[Swatch]]]
+_Row = list[tuple[str, list[Swatch]]]
 """Layers with one name share an entry."""
 _MOST_ROWS = 3
 _SWATCH, _GAP = 22, 11
@@ -30,13 +29,13 @@ _VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
 """A number after a sign, or alone. One that follows a word, as in “Item 1.2”, is part of a name."""
 
 
-def legend_rows(plot: Plot, ink: Ink, width: float) -> list[LegendRow]:
+def legend_of(plot: Plot, ink: Ink, left: float, width: float) -> "Legend":
     named: dict[Words, list[Swatch]] = {}
     for layer in plot.layers:
         if layer.name:
             swatch = Swatch(type(layer), layer.colour, getattr(layer, "dashed", False))
             named.setdefault(layer.name, []).append(swatch)
-    rows: list[LegendRow] = []
+    rows: list[_Row] = []
     free = 0.0
     for count, (name, swatches) in enumerate(named.items()):
         text = _VALUE.sub(lambda v: v[0].replace(".", ink.decimal_mark), plain(name, ink.style))
@@ -50,24 +49,32 @@ def legend_rows(plot: Plot, ink: Ink, width: float) -> list[LegendRow]:
             free = width
         rows[-1].append((text, swatches))
         free -= needed + _GAP * ink.scale
-    return rows
+    return Legend(rows, ink, left)
 
 
-def legend_items(rows: list[LegendRow], ink: Ink) -> Iterator[pg.LegendItem]:
-    line = 1.1 * ink.metrics.height()
-    for place, row in enumerate(rows):
-        legend = pg.LegendItem(None, None, 0, frame=False, colCount=len(row), sampleType=_Sample)
-        legend.layout.setContentsMargins(0, 0, 0, 0)
-        for text, swatches in row:
-            legend.addItem(_Sample(swatches, ink), "")
-            label = legend.items[-1][1]
-            label.item.document().setDocumentMargin(0)
-            label.item.setFont(ink.small)
-            label.setText(escape(text), color=ink.faint(0.85), size=f"{ink.small.pixelSize()}px")
-            legend.layout.setColumnSpacing(2 * len(legend.items) - 1, _GAP * ink.scale)
-        legend.setGeometry(line + 10 * ink.scale, 3 + place * line, 0, 0)
-        legend.layout.activate()
-        yield legend
+class Legend(NamedTuple):
+    rows: list[_Row]
+    ink: Ink
+    left: float
+
+    def items(self) -> Items:
+        """One for each row, since a LegendItem cannot wrap, and its columns would waste room."""
+        ink = self.ink
+        for place, row in enumerate(self.rows):
+            legend = pg.LegendItem(horSpacing=0, frame=False, colCount=len(row))
+            legend.layout.setContentsMargins(0, 0, 0, 0)
+            for column, (text, swatches) in enumerate(row):
+                legend.addItem(_Sample(swatches, ink), "")
+                label = legend.items[column][1]
+                label.item.document().setDocumentMargin(0)
+                label.item.setFont(ink.small)
+                label.setText(
+                    escape(text), color=ink.faint(0.85), size=f"{ink.small.pixelSize()}px"
+                )
+                legend.layout.setColumnSpacing(2 * column + 1, _GAP * ink.scale)
+            legend.setGeometry(self.left, 3 + place * 1.1 * ink.metrics.height(), 0, 0)
+            legend.layout.activate()
+            yield legend
 
 
 class _Sample(pg.ItemSample):  # type: ignore[misc]

@@ -41,16 +41,9 @@ def chosen_in(dots: Dots, selection: Mask) -> Mask:
 
 
 def rows_within(frame: Frame, box: QRectF) -> Places:
-    found = (rows_of(dots, _within(frame, dots, box)) for dots in selectable(frame.plot))
+    layers = selectable(frame.plot)
+    found = (rows_of(dots, np.flatnonzero(frame.holds(box, dots.x, dots.y))) for dots in layers)
     return np.flatnonzero(np.bincount(np.concatenate([NO_ROWS, *found])))
-
-
-def _within(frame: Frame, dots: Dots, box: QRectF) -> Places:
-    across = frame.x.between(box.left(), box.right())
-    low, high = frame.y.between(box.top(), box.bottom())
-    strip = np.flatnonzero((dots.x >= across[0]) & (dots.x <= across[1]))
-    heights = dots.y[strip]
-    return strip[(heights >= low) & (heights <= high)]
 
 
 def point_at(frame: Frame, at: QPointF) -> tuple[Dots, int] | None:
@@ -58,9 +51,10 @@ def point_at(frame: Frame, at: QPointF) -> tuple[Dots, int] | None:
     if not frame.area.adjusted(-3, -3, 3, 3).contains(at):
         return None
     reach = _REACH * frame.ink.scale
+    around = QRectF(at, at).adjusted(-reach, -reach, reach, reach)
     near: list[tuple[float, tuple[Dots, int]]] = []
     for dots in selectable(frame.plot):
-        close = _within(frame, dots, QRectF(at, at).adjusted(-reach, -reach, reach, reach))
+        close = np.flatnonzero(frame.holds(around, dots.x, dots.y))
         gaps = np.hypot(frame.x.page(dots.x[close]) - at.x(), frame.y.page(dots.y[close]) - at.y())
         if (gaps <= reach).any():
             if dots.flagged is not None:

@@ -75,11 +75,10 @@ def _few_in_view(
 ) -> tuple[Floats, Floats] | None:
     """The places on the page of the points that reach into view; None if they are a crowd."""
     area = frame.area.adjusted(-6, -6, 6, 6)
-    left, right = frame.x.between(area.left(), area.right())
-    low, high = (-1e308, 1e308) if stems else frame.y.between(area.top(), area.bottom())
     # The first few of a million are usually enough to tell.
     for across, up in ((x[: 4 * CROWD], y[: 4 * CROWD]), (x, y)):
-        seen = (across >= left) & (across <= right) & (up >= low) & (up <= high)
+        # A stem shows even though its point is above or below the view.
+        seen = frame.holds(area, across, np.clip(up, *frame.y.span) if stems else up)
         if np.count_nonzero(seen) > CROWD:
             return None
     return frame.x.page(x[seen]), frame.y.page(y[seen])

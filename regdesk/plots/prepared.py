@@ -1,7 +1,6 @@
 """What drawing a Plot needs to know that takes a pass over all its points. No Qt here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 from regdesk.results import figure
 from regdesk.results.figure import Axis, Figure, Floats, GroupPoints, Plot, Points
 from regdesk.results.spoken import spoken_summary
-from regdesk.results.wording import Words
 
 Limits = tuple[float, float]
 Dots = Points | GroupPoints
@@ -18,14 +16,17 @@ Places = NDArray[np.intp]
 _Parts = tuple[Floats | float, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Prepared:
-    x: Limits
-    y: Limits
-    flagged: dict[Dots, Places]
-    """Where in each layer its flagged points are."""
-    labelled: tuple[tuple[Dots, int], ...]
-    summary: Words
+    def __init__(self, plot: Plot) -> None:
+        reaches = [_reach(layer) for layer in plot.layers]
+        grounded = any(bars.bottom is None for bars in plot.all_of(figure.Bars))
+        dots = [layer for layer in plot.layers if isinstance(layer, Dots)]
+        self.x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0.04)
+        self.y = _span(plot.y, (part for _, ys in reaches for part in ys), 0.07, grounded)
+        self.flagged = {d: np.flatnonzero(() if d.flagged is None else d.flagged) for d in dots}
+        """Where in each layer its flagged points are."""
+        self.labelled = [(d, place) for d in dots for place in _labelled(d)]
+        self.summary = spoken_summary(plot)
 
 
 _KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
@@ -41,16 +42,7 @@ def prepared_plot(shown: Figure) -> Plot:
 def prepare(plot: Plot) -> Prepared:
     """Safe on any thread. The answer is kept for as long as the plot lives."""
     if plot not in _KEPT:
-        reaches = [_reach(layer) for layer in plot.layers]
-        grounded = any(bars.bottom is None for bars in plot.all_of(figure.Bars))
-        dots = [layer for layer in plot.layers if isinstance(layer, Dots)]
-        _KEPT[plot] = Prepared(
-            _span(plot.x, (part for xs, _ in reaches for part in xs), 0.04),
-            _span(plot.y, (part for _, ys in reaches for part in ys), 0.07, grounded),
-            {d: np.flatnonzero(() if d.flagged is None else d.flagged) for d in dots},
-            tuple((d, place) for d in dots for place in _labelled(d)),
-            spoken_summary(plot),
-        )
+        _KEPT[plot] = Prepared(plot)
     return _KEPT[plot]
 
 

@@ -1,7 +1,7 @@
 """Where an axis is marked, and with what words.
 
-pyqtgraph's own marks would be 1 to 9 on a log axis, 0.5 between counts, and on a date axis
-February, May and August or January, April and July as the view happens to start.
+pyqtgraph's own marks overprint each other on a short log axis and fall between counts, and its
+date axis may say no more than “2019”, or “04 09 14”.
 """
 
 import math

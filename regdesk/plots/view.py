@@ -1,12 +1,11 @@
 """A plot on screen, and what the mouse and the keyboard do to it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPicture, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from regdesk.plots import gestures, picking
@@ -14,7 +13,7 @@ from regdesk.plots.canvas import Canvas
 from regdesk.plots.frame import WHOLE, Frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, tile_text
-from regdesk.plots.pointer import Pointer
+from regdesk.plots.pointer import band_picture, tag_picture
 from regdesk.plots.points import selected_items
 from regdesk.plots.prepared import Dots, Places, prepare
 from regdesk.render.words import plain
@@ -23,16 +22,8 @@ from regdesk.results.figure import Handle, Plot, Points, TrialLine, row_number
 Key, Cursor, Modifier = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier
 _ARROWS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
 _ZOOM_KEYS = {Key.Key_Plus: 1 / 1.5, Key.Key_Equal: 1 / 1.5, Key.Key_Minus: 1.5}
+_POINTING = (Cursor.ArrowCursor, Cursor.PointingHandCursor)
 _RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
-
-
-@dataclass
-class _Drag:
-    start: QPointF
-    move: Callable[[QPointF], None] | None
-    """None for a drag that selects."""
-    now: QPointF | None = None
-    """None until the pointer has gone too far for a click."""
 
 
 class PlotView(QWidget):
@@ -49,8 +40,14 @@ class PlotView(QWidget):
     def __init__(self, parent: QWidget | None = None, zoomable: bool = False) -> None:
         super().__init__(parent)
         self.zoomable = zoomable
-        self._pointer = Pointer()
-        self._drag: _Drag | None = None
+        self.hovered = ""
+        """What the tag at the pointer says."""
+        self._held: Frame | None = None
+        """The frame in which the button went down."""
+        self._start, self._pans = QPointF(), False
+        self._band: QRectF | None = None
+        self._dragged_to: QPointF | None = None
+        """None until the pointer has gone too far for a click."""
         self._selection = np.zeros(0, dtype=bool)
         self._canvas = Canvas(self, self._ink(1.0, "."))
         self.setMouseTracking(True)
@@ -66,11 +63,6 @@ class PlotView(QWidget):
         """Where things are: `frame.point(x, y)` is a place in this widget."""
         return self._canvas.frame
 
-    @property
-    def hovered(self) -> str:
-        """What the tag at the pointer says."""
-        return self._pointer.tag
-
     def show_plot(self, plot: Plot) -> None:
         """A drag in progress goes on, and a zoom stays if the axes are the same."""
         old, self._canvas.plot = self.plot, plot
@@ -79,7 +71,7 @@ class PlotView(QWidget):
             self._canvas.held = None
             self.reset_view()
         self._canvas.redraw()
-        self._point()
+        self._drop_tag()
 
     def set_selection(self, mask: picking.Mask) -> None:
         self._selection = mask
@@ -99,64 +91,52 @@ class PlotView(QWidget):
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._canvas.resize(self.size())
         self._canvas.follow()
-        self._point()
+        self._drop_tag()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _RESTYLING:
             self.set_looks(self._canvas.ink.scale, self._canvas.ink.decimal_mark)
-        elif event.type() in (QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
-            self._point()
+        elif event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            ringed = self.hasFocus() and not self.zoomable
+            self._canvas.focus = self.palette().highlight().color() if ringed else None
+            self._canvas.viewport().update()
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self._drop_tag()
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        frame, at = self.frame, event.position()
         middle = event.button() == Qt.MouseButton.MiddleButton and self.zoomable
-        if frame is None or not (middle or event.button() == Qt.MouseButton.LeftButton):
+        if self.plot and (middle or event.button() == Qt.MouseButton.LeftButton):
+            self._held = self._canvas.held = self.frame
+            self._start, self._dragged_to, self._band = event.position(), None, None
+            self._pans = middle or (self.zoomable and Modifier.ShiftModifier in event.modifiers())
+            if self.plot.all_of(TrialLine):
+                self.setFocus()
+        else:
             event.ignore()
-            return
-        self._drag, self._canvas.held = _Drag(at, None), frame
-        shifted = bool(event.modifiers() & Modifier.ShiftModifier)
-        if not middle and (handle := gestures.handle_at(frame, at)) is not None:
-            self._drag.move = lambda to: self._move_handle(frame, handle, to.x())
-        elif not middle and (ends := gestures.ends_held(frame, at)) is not None:
-            self.setFocus()
-            self._drag.move = lambda to: self.show_plot(
-                gestures.with_line_moved(frame, ends * (to.y() - at.y()))
-            )
-        elif self.zoomable and (middle or shifted or not picking.selectable(frame.plot)):
-            drag = self._drag
-            drag.move = lambda to: self._canvas.pan(to - (drag.now or at))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        frame, drag, at = self.frame, self._drag, event.position()
-        if frame and drag is None:
+        held, at = self._held, event.position()
+        slack = QApplication.startDragDistance() / 2 if self.cursor().shape() in _POINTING else 2
+        if held and (self._dragged_to or (at - self._start).manhattanLength() >= slack):
+            self._drag(held, at)
+            self._dragged_to = at
+        elif not held and (frame := self.frame):
             self._hover(frame, at)
-        elif frame and drag:
-            slack = 2 if drag.move else QApplication.startDragDistance() / 2
-            if drag.now is None and (at - drag.start).manhattanLength() < slack:
-                return
-            if drag.move:
-                drag.move(at)
-            elif picking.selectable(frame.plot):
-                self._point(Pointer(band=QRectF(drag.start, at).normalized()))
-            drag.now = at
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        frame, drag = self.frame, self._drag
-        self._drag = self._canvas.held = None
-        if frame is None or drag is None:
+        held, self._held, self._canvas.held = self._held, None, None
+        adding = Modifier.ControlModifier in event.modifiers()
+        self._drop_tag()
+        if held is None or (frame := self.frame) is None:
             event.ignore()
-            return
-        adding = bool(event.modifiers() & Modifier.ControlModifier)
-        self._point()
-        if drag.now is None:
-            self._click(frame, drag.start, adding)
-        elif drag.move:
+        elif self._dragged_to is None:
+            self._click(frame, self._start, adding)
+        elif self._band is not None:
+            self._select(picking.rows_within(frame, self._band), adding, toggle=False)
+        else:
             self._canvas.draw("handles", handle_items)
             self._canvas.redraw()
-        elif picking.selectable(frame.plot):
-            rows = picking.rows_within(frame, QRectF(drag.start, event.position()).normalized())
-            self.selected.emit(self._with_selection(rows, toggle=False) if adding else rows)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.zoomable:
@@ -166,7 +146,7 @@ class PlotView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.zoomable:
-            self._point()
+            self._drop_tag()
             box, factor = self._canvas.box, 0.8 ** (event.angleDelta().y() / 120)
             box.scaleBy((factor, factor), box.mapSceneToView(event.position()))
         else:
@@ -201,6 +181,19 @@ class PlotView(QWidget):
         colours = palette.base().color(), palette.text().color()
         return Ink(*colours, self.font().family(), scale, decimal_mark, self.devicePixelRatioF())
 
+    def _drag(self, held: Frame, to: QPointF) -> None:
+        """pyqtgraph's movable lines would not do: each new plot replaces them in mid-drag."""
+        start, selects = self._start, picking.selectable(held.plot) and not self._pans
+        if not self._pans and (handle := gestures.handle_at(held, start)) is not None:
+            self._move_handle(held, handle, to.x())
+        elif not self._pans and (ends := gestures.ends_held(held, start)) is not None:
+            self.show_plot(gestures.with_line_moved(held, ends * (to.y() - start.y())))
+        elif selects:
+            self._band = QRectF(start, to).normalized()
+            self._canvas.point(band_picture(held, self._band))
+        else:
+            self._canvas.pan(to - (self._dragged_to or start))
+
     def _click(self, frame: Frame, at: QPointF, adding: bool) -> None:
         if tile := gestures.tile_at(frame, at):
             if action := tile[0].actions.get(tile[1]):
@@ -208,18 +201,19 @@ class PlotView(QWidget):
         elif picking.selectable(frame.plot):
             found = picking.point_at(frame, at)
             rows = picking.rows_of(found[0], [found[1]]) if found else picking.NO_ROWS
-            self.selected.emit(self._with_selection(rows, toggle=True) if adding else rows)
+            self._select(rows, adding, toggle=True)
 
-    def _with_selection(self, rows: Places, toggle: bool) -> Places:
-        mask = np.zeros(max(len(self._selection), rows.max(initial=-1) + 1), dtype=bool)
-        mask[: len(self._selection)] = self._selection
-        mask[rows] = not (toggle and mask[rows].all())
-        return np.flatnonzero(mask)
+    def _select(self, rows: Places, adding: bool, toggle: bool) -> None:
+        if adding:
+            mask = np.pad(self._selection, (0, rows.max(initial=0) + 1))
+            mask[rows] = not (toggle and mask[rows].all())
+            rows = np.flatnonzero(mask)
+        self.selected.emit(rows)
 
     def _move_handle(self, frame: Frame, index: int, x: float) -> None:
         handles = frame.plot.all_of(Handle)
         to = frame.x.data(min(max(x, frame.area.left()), frame.area.right()))
-        if self._drag:
+        if self._held:
             # It follows the pointer at once, and the results when they can.
             handles[index] = replace(handles[index], at=to)
             self._canvas.draw("handles", partial(handle_items, moved=handles))
@@ -235,32 +229,29 @@ class PlotView(QWidget):
 
     def _hover(self, frame: Frame, at: QPointF) -> None:
         cursor = Cursor.ArrowCursor
+        self._drop_tag()
         if gestures.handle_at(frame, at) is not None:
             cursor = Cursor.SizeHorCursor
         elif gestures.ends_held(frame, at) is not None:
             cursor = Cursor.SizeVerCursor
         elif found := picking.point_at(frame, at):
-            self.setCursor(Cursor.PointingHandCursor)
-            return self._name(frame, *found)
+            cursor = Cursor.PointingHandCursor
+            self._name(frame, *found)
         elif tile := gestures.tile_at(frame, at):
             tiles, (i, j) = tile
-            self.setCursor(Cursor.PointingHandCursor if (i, j) in tiles.actions else cursor)
-            names = " and ".join(
-                (*frame.plot.y.categories[i : i + 1], *frame.plot.x.categories[j : j + 1])
-            )
-            tag = f"{names}: {tile_text(frame, tiles.values[i, j])}"
-            return self._point(Pointer(tag, frame.point(j, i)))
+            cursor = Cursor.PointingHandCursor if (i, j) in tiles.actions else cursor
+            names = (*frame.plot.y.categories[i : i + 1], *frame.plot.x.categories[j : j + 1])
+            self.hovered = f"{' and '.join(names)}: {tile_text(frame, tiles.values[i, j])}"
+            self._canvas.point(tag_picture(frame, self.hovered, frame.point(j, i), ringed=False))
         self.setCursor(cursor)
-        return self._point()
 
     def _name(self, frame: Frame, dots: Dots, place: int) -> None:
         name, rows = picking.name_of(frame.plot, dots, place), picking.rows_of(dots, [place])
         which = row_number(rows[0]).lower() if isinstance(dots, Points) else f"n = {len(rows):,}"
-        text = name if which in name.lower() else f"{name} ({which})"
-        self._point(Pointer(text, frame.point(dots.x[place], dots.y[place]), ringed=True))
+        self.hovered = name if which in name.lower() else f"{name} ({which})"
+        at = frame.point(dots.x[place], dots.y[place])
+        self._canvas.point(tag_picture(frame, self.hovered, at, ringed=True))
 
-    def _point(self, pointer: Pointer | None = None) -> None:
-        self._pointer, ringed = pointer or Pointer(), self.hasFocus() and not self.zoomable
-        if self.isVisible() and (frame := self.frame):
-            focus = self.palette().highlight().color() if ringed else None
-            self._canvas.point(self._pointer.picture(frame, focus))
+    def _drop_tag(self) -> None:
+        self.hovered = ""
+        self._canvas.point(QPicture())

@@ -101,7 +101,6 @@ class Rule(_Layer):
     at: float
     vertical: bool = False
     dashed: bool = False
-    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)

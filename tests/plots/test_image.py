@@ -22,7 +22,7 @@ def every_layer(values, x=None):
         figure.Band(values[:50], values[:50], values[:50] * 2, name="Band"),
         figure.Segments(values[:50], values[:50], values[:50], values[:50] * 2),
         figure.Bars(values[:50], values[:50], 1.0, name="Bars"),
-        *(figure.Rule(at, vertical, label="Rule") for at in values[:1] for vertical in (0, 1)),
+        *(figure.Rule(at, vertical) for at in values[:1] for vertical in (0, 1)),
         *(figure.Arrow(0, 0, at, at) for at in values[:1]),
         *(figure.Annotation(at, at, "Note", box=(1, 1)) for at in values[:1]),
         *(figure.Handle(at, print, 1.0) for at in values[:1]),

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QColor
 
 from regdesk.plots.ink import Ink
-from regdesk.plots.legend import legend_rows
+from regdesk.plots.legend import legend_of
 from regdesk.results.figure import Axis, Plot, Rule
 
 
@@ -23,5 +23,5 @@ def test_values_take_the_decimal_mark_and_names_keep_their_points(qapp, name, wi
     plot = Plot(Axis("x"), Axis("y"), (Rule(1, name=name),))
     for mark, expected in ((".", name), (",", with_comma)):
         ink = Ink(QColor("white"), QColor("black"), qapp.font().family(), 1, mark)
-        [[(text, _)]] = legend_rows(plot, ink, 900)
+        [[(text, _)]] = legend_of(plot, ink, 0, 900).rows
         assert text == expected

@@ -118,3 +118,14 @@ def test_a_diagram_has_no_axes_and_its_words_stay_in_their_box(words):
     assert (extent(filled) == extent(empty)).all()
     assert np.diff(extent(empty)[0]) < 0.3 * empty.shape[1]
     assert filled.sum() > empty.sum() + 100
+
+
+@pytest.mark.parametrize("title", ["", "Title"])
+def test_words_hide_the_line_that_runs_under_them(title):
+    axis, ends = Axis("", limits=(0, 10), hidden=True), np.array([0.0, 10])
+    layers = figure.Line(ends, np.full(2, 5.0), **ORANGE), figure.Annotation(5, 5, "Path a")
+    image = PlotPicture(Plot(axis, axis, layers), title).image(96)
+    red, _, blue = pixels(image).transpose(2, 0, 1)
+    orange, middle = (red - blue > 150).any(axis=0), image.width() // 2
+    assert orange[middle - 60]
+    assert not orange[middle - 10 : middle + 10].any()

@@ -236,3 +236,47 @@ def test_long_names_of_categories_wrap_whole_before_they_slant(shown):
     view.resize(500, 280)
     assert not view.frame.slanted
     assert tuple(text.replace("\n", " ") for _, text in view.frame.x_ticks) == names
+
+
+def test_the_keyboard_zooms_and_pans_within_the_plot(qtbot, shown):
+    view = shown(plot_of(FIVE), zoomable=True)
+    whole = view.frame.x.span
+    qtbot.keyClicks(view, "++")
+    for _ in range(30):
+        qtbot.keyClick(view, Qt.Key.Key_Right)
+    assert view.frame.x.span == pytest.approx((whole[1] - np.ptp(whole) / 1.5**2, whole[1]))
+    qtbot.keyClicks(view, "----")
+    assert view.frame.x.span == pytest.approx(whole)
+
+
+@pytest.mark.parametrize("notches", [4, 40])
+def test_a_slow_plot_keeps_to_its_axes_while_stretched_and_after(
+    qtbot, shown, monkeypatch, notches
+):
+    monkeypatch.setattr("regdesk.plots.canvas._QUICK", 0)
+    view = shown(plot_of(replace(FIVE, flagged=ROWS == 3)), zoomable=True)
+    turn_wheel(view, view.frame.point(2, 2), notches)
+    for pause in (0, 150):
+        qtbot.wait(pause)
+        assert colour_at(view, at(view, 2, 2)) == view.frame.ink.colour(Tone.ALERT)
+
+
+def test_a_long_title_wraps_and_is_no_longer_than_its_axis(shown):
+    view = shown(Plot(Axis("Predicted"), Axis("Studentized deleted residual"), (FIVE,)))
+    assert view.frame.y_title == "Studentized deleted residual"
+    view.resize(290, 185)
+    assert view.frame.y_title.split("\n") == ["Studentized deleted", "residual"]
+
+
+def test_the_last_slanted_name_is_written_as_the_others_are(shown):
+    view = shown(Plot(Axis("", ("Department of music",) * 14), Axis("", limits=(0, 1)), ()))
+    view.resize(480, 280)
+    assert view.frame.slanted
+    top, image = round(view.frame.area.bottom()) + 3, view.grab().toImage()
+
+    def is_written_under(place):
+        x = at(view, place, 0).x()
+        spots = ((x + across, top + down) for across in range(-8, 3) for down in range(12))
+        return any(image.pixelColor(*spot).lightness() < 180 for spot in spots)
+
+    assert all(map(is_written_under, range(14)))
