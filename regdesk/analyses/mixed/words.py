@@ -17,9 +17,9 @@ from regdesk.stats.mixed.fit import MixedFit, slope_p
 
 def headline(fitted: MixedModel) -> Words:
     return say(
-        "{share} of the {variance} lies between the {groups}.",
+        "Of the {variance}, {share} lies between the {groups}.",
         share=whole_percent(fitted.fit.intraclass_correlation),
-        variance=_variance(fitted, "leave"),
+        variance=_variance(fitted),
         groups=_groups(fitted),
     )
 
@@ -29,7 +29,7 @@ def finding(fitted: MixedModel, flat: MixedFit | None) -> Words:
     fit, name = fitted.fit, fitted.groups.column.name
     said = say(
         "Of the {variance}, {share} lay between the {groups} (ICC = {icc}).",
-        variance=_variance(fitted, "left"),
+        variance=_variance(fitted),
         share=whole_percent(fit.intraclass_correlation),
         groups=_groups(fitted),
         icc=bounded(fit.intraclass_correlation),
@@ -120,9 +120,8 @@ def singular_notices(fitted: MixedModel) -> Iterator[Notice]:
         yield Notice("singular", words, actions=(ONE_SLOPE,))
 
 
-def _variance(fitted: MixedModel, leave: str) -> str:
-    variance = f"variance in {fitted.frame.outcome.name}"
-    return f"{variance} that the predictors {leave}" if fitted.columns else variance
+def _variance(fitted: MixedModel) -> str:
+    return f"{'unexplained ' * bool(fitted.columns)}variance in {fitted.frame.outcome.name}"
 
 
 def _groups(fitted: MixedModel) -> str:

@@ -140,8 +140,12 @@ def _lost(model: Model, can_impute: bool) -> tuple[Notice, Advice] | None:
     if model.trusted.basis is Basis.IMPUTED:
         return None
     frame = model.frame
-    can_impute &= not (model.unimputed or obstacle_to(model.trusted, model.grounds))
-    return lost_cases(frame.data, columns_of(frame), can_impute)
+    can_impute &= not model.unimputed
+    obstacle = obstacle_to(model.trusted, model.grounds) if can_impute else ""
+    lost = lost_cases(frame.data, columns_of(frame), can_impute and not obstacle)
+    if not (lost and obstacle):
+        return lost
+    return replace(lost[0], words=joined(lost[0].words, obstacle)), lost[1]
 
 
 def _overview(fit: Figure | None, found: Diagnosis) -> tuple[Block, ...]:

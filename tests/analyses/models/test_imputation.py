@@ -116,6 +116,7 @@ def test_what_it_cannot_be_combined_with_is_said_and_not_offered(options, cause)
     assert page.json["conclusions"][0]["basis"] != "imputed"
     unticked = page.after(page["imputation"].actions[0])
     assert [action.label for action in unticked["lost cases"].actions] == ["Show the patterns"]
+    assert cause in unticked.says("lost cases")
 
 
 def test_it_waits_for_an_unhurried_run_shows_progress_and_is_not_repeated():

@@ -124,8 +124,12 @@ class Pooled(Fitted):
 
 
 def obstacle_to(direct: Fitted, grounds: Grounds) -> str:
-    """What imputation cannot be combined with in this model, and the way round it."""
-    frame = direct.frame
+    """Why this model cannot be imputed, as a sentence; empty if it can."""
+    other = _incompatible(direct.frame, grounds)
+    return f"Imputation cannot be combined with {other}." if other else ""
+
+
+def _incompatible(frame: ModelFrame, grounds: Grounds) -> str:
     if frame.selects:
         return "stepwise, forward or backward selection. Set the method to Enter"
     if weights := frame.weights or frame.frequency:
@@ -154,7 +158,7 @@ def imputed(
     count = int(options.imputations or np.clip(ceil(100 * lacking.mean()), _FEWEST, _MOST))
     try:
         if obstacle := obstacle_to(direct, grounds):
-            raise Refusal(f"Imputation cannot be combined with {obstacle}.")
+            raise Refusal(obstacle)
         pooled = _pooled(_fits(family, direct, grounds, options, count, checkpoint), frame)
     except Refusal as refusal:
         words = f"Nothing was imputed, so the results are those of the complete cases. {refusal}"
