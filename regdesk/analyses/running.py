@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, Suggesting, columns_in, columns_used, options_of
@@ -51,10 +52,13 @@ def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> t
 
 
 def own_results(analysis: Analysis, data: Dataset, run: Run) -> Iterable[Block]:
-    """The arithmetic loads only now, so the window can list the analyses before scipy is in."""
-    package = sys.modules[type(analysis).__module__].__package__
-    blocks: Iterable[Block] = import_module(".report", package).report(analysis, data, run)
+    blocks: Iterable[Block] = report_module(type(analysis)).report(analysis, data, run)
     return blocks
+
+
+def report_module(kind: type[Analysis]) -> ModuleType:
+    """The arithmetic loads only now, so the window can list the analyses before scipy is in."""
+    return import_module(".report", sys.modules[kind.__module__].__package__)
 
 
 def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.analyses.running import refusal_in
+from regdesk.analyses.running import refusal_in, report_module
 from regdesk.cli.data_switches import as_switched, with_its_switch
 from regdesk.cli.parser import make_parser
 from regdesk.cli.switches import analysis_from
@@ -141,7 +142,10 @@ def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
             f"name of an analysis after it: {', '.join(BY_NAME)}."
         )
     else:
-        imported = _read(given.file, given)
+        # The arithmetic loads while the file is read.
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(report_module, BY_NAME[given.analysis])
+            imported = _read(given.file, given)
         project, messages = Project(imported.data), list(imported.messages)
     project = project.with_data(as_switched(project.data, given))
     if given.analysis:

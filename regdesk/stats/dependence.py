@@ -101,15 +101,17 @@ def variance_inflation(
     """
     directions = model.root[list(coefficients)]
     directions = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    pulled, fourth, total, n = np.zeros(len(directions)), np.zeros(len(directions)), 0.0, 0.0
-    for span, basis in model.blocks(checkpoint):
+
+    def moments(span: slice, basis: Floats) -> tuple[Floats, Floats, float, float]:
         counts = np.ones(len(basis)) if model.frequencies is None else model.frequencies[span]
         freedom = np.maximum(1 - np.einsum("ij,ij->i", basis, basis), 1e-10)
         squares = counts * model.residuals[span] ** 2 / freedom
-        shares = np.square(directions @ basis.T)
-        pulled += shares @ squares
-        fourth += np.square(shares, out=shares) @ counts
-        total, n = total + squares.sum(), n + counts.sum()
+        shares = directions @ basis.T
+        pulled = np.square(shares, out=shares) @ squares
+        return pulled, np.square(shares, out=shares) @ counts, squares.sum(), counts.sum()
+
+    parts = zip(*model.each_block(moments, checkpoint), strict=True)
+    pulled, fourth, total, n = (np.sum(part, axis=0) for part in parts)
     ratios = pulled * n / total
     df = (n + 2) / np.maximum(n * fourth - 1, 1e-9)
     return ratios, np.asarray(chi_square_upper(ratios * df, df))

@@ -1,17 +1,19 @@
 """The numbers that a regression is fitted to, read a block of rows at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, on_two_cores, unwatched
 
 Floats = NDArray[np.float64]
+T = TypeVar("T")
 
-_CELLS_PER_BLOCK = 48_000
+_CELLS_PER_BLOCK = 96_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,13 @@ class Design:
         for start in range(0, rows, step):
             checkpoint(start / rows)
             yield slice(start, min(start + step, rows))
+
+    def each_block(
+        self, work: Callable[[slice, Floats], T], centres: Floats, checkpoint: Checkpoint
+    ) -> Iterator[T]:
+        """What `work` makes of each span and its block, in order."""
+        spans = list(self.spans())
+        return on_two_cores(lambda span: work(span, self.block(span, centres)), spans, checkpoint)
 
     def block(self, span: slice, centres: Floats) -> Floats:
         """These rows of the constant (if any), the predictors and the outcome, less `centres`."""

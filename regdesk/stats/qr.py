@@ -6,7 +6,7 @@ lengths and angles as the data's, in a few rows instead of a million.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy.linalg import lapack, qr_delete, solve_triangular
@@ -101,12 +101,20 @@ def qr_factor(design: Design, checkpoint: Checkpoint = unwatched) -> QRFactor:
             checkpoint(0)
             centres[j] = design.mean(column)
     width = len(centres) + design.intercept
-    r = np.zeros((width, width), order="F")
-    for span in design.spans(checkpoint):
-        block = design.block(span, centres)
+
+    def joined(r: Floats, rows: Floats) -> Floats:
+        return np.asarray(lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, rows, 1, 1)[0])
+
+    def reduced(span: slice, block: Floats) -> Floats:
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])
-        r = lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, block, 1, 1)[0]
+        # A tall block is first made small, which the second core can share.
+        return (
+            r_factor(block) if len(block) > 20 * width and len(design.outcome) > 100_000 else block
+        )
+
+    start = np.zeros((width, width), order="F")
+    r = reduce(joined, design.each_block(reduced, centres, checkpoint), start)
     scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
     return QRFactor(design, centres, scales, r / scales)
 

@@ -6,15 +6,17 @@ Each is one function of a WorkingModel, so each serves every family. CR2 is in c
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from math import ceil, inf, sqrt
+from typing import TypeVar
 
 import numpy as np
 
 from regdesk.stats.design import Floats
 from regdesk.stats.estimates import Vcov, VcovKind, root_of
 from regdesk.stats.qr import inverse_of, r_factor
-from regdesk.work import Checkpoint, unwatched
+from regdesk.work import Checkpoint, on_two_cores, unwatched
 
-_CELLS_PER_BLOCK = 48_000
+T = TypeVar("T")
+_CELLS_PER_BLOCK = 96_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,14 @@ class WorkingModel:
     def width(self) -> int:
         return int(self.root.shape[1])
 
-    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+    def each_block(self, work: Callable[[slice, Floats], T], checkpoint: Checkpoint) -> Iterator[T]:
+        """What `work` makes of each run of rows and its part of the basis, in order."""
         rows, step = len(self.residuals), max(_CELLS_PER_BLOCK // self.width, 256)
-        for start in range(0, rows, step):
-            checkpoint(start / rows)
-            span = slice(start, min(start + step, rows))
-            yield span, self.basis(span)
+        spans = [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+        return on_two_cores(lambda span: work(span, self.basis(span)), spans, checkpoint)
+
+    def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
+        return self.each_block(lambda span, basis: (span, basis), checkpoint)
 
     def by_rows(self) -> "WorkingModel":
         """With each row as one case, whose frequency is only its weight in the fit."""

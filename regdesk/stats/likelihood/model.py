@@ -6,7 +6,6 @@ those whitened predictors; `Likelihood.unwhitening` turns it into the coefficien
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import combinations_with_replacement
@@ -19,12 +18,11 @@ from regdesk.stats.design import Design, Floats
 from regdesk.stats.likelihood.newton import Height
 from regdesk.stats.likelihood.response import Response
 from regdesk.stats.qr import QRFactor, inverse_of, r_factor
-from regdesk.work import Checkpoint, unwatched, watched
+from regdesk.work import Checkpoint, on_two_cores, unwatched, watched
 
 T = TypeVar("T")
 
 _CELLS_PER_BLOCK = 100_000
-_SPANS_TO_SHARE = 24
 _MOST_CELLS_KEPT = 1_000_000
 
 
@@ -116,13 +114,7 @@ class Likelihood:
 
     def each_block(self, work: Callable[[slice, Floats], T], checkpoint: Checkpoint) -> Iterator[T]:
         """What `work` makes of each block, in order. Many blocks are shared between two cores."""
-        if len(self.spans) < _SPANS_TO_SHARE:
-            yield from (work(span, x) for span, x in self.blocks(checkpoint))
-            return
-        with ThreadPoolExecutor(2) as pool:
-            for start in watched(range(0, len(self.spans), _SPANS_TO_SHARE), checkpoint):
-                spans = self.spans[start : start + _SPANS_TO_SHARE]
-                yield from pool.map(lambda span: work(span, self.block(span)), spans)
+        return on_two_cores(lambda span: work(span, self.block(span)), self.spans, checkpoint)
 
     def block(self, span: slice) -> Floats:
         return self._whiten(span) if self._kept is None else self._kept[:, span]

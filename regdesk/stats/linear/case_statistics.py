@@ -145,9 +145,14 @@ class CaseStatistics:
 def case_statistics(fit: Fit, checkpoint: Checkpoint = unwatched) -> CaseStatistics:
     design = fit.design
     residuals, leverage = np.empty((2, len(design.outcome)))
-    for span, basis, rough in orthonormal_blocks(fit, checkpoint):
-        residuals[span] = rough
-        np.einsum("ij,ij->i", basis, basis, out=leverage[span])
+    turn = _turn(fit)
+
+    def fill(span: slice, block: Floats) -> None:
+        turned = turn.T @ block.T
+        residuals[span] = turned[-1]
+        np.einsum("ji,ji->i", turned[:-1], turned[:-1], out=leverage[span])
+
+    list(design.each_block(fill, fit.centres, checkpoint))
     if fit.perfect:
         residuals[:] = 0
     elif fit.needs_precision:
@@ -165,11 +170,17 @@ def orthonormal_blocks(
     fit: Fit, checkpoint: Checkpoint = unwatched
 ) -> Iterator[tuple[slice, Floats, Floats]]:
     """Runs of rows, each with those rows of a basis Q of the model (Q′WQ = I) and its residuals."""
-    turn = np.eye(fit.parameters + 1)
-    turn[:-1, :-1], turn[:-1, -1] = fit.centred_root, -fit.centred_coefficients
+    turn = _turn(fit)
     for span in fit.design.spans(checkpoint):
         turned = (turn.T @ fit.design.block(span, fit.centres).T).T
         yield span, turned[:, :-1], turned[:, -1]
+
+
+def _turn(fit: Fit) -> Floats:
+    """Turns a block of the design into its rows of Q, followed by its residuals."""
+    turn = np.eye(fit.parameters + 1)
+    turn[:-1, :-1], turn[:-1, -1] = fit.centred_root, -fit.centred_coefficients
+    return turn
 
 
 def _mend_residuals(fit: Fit, residuals: Floats, checkpoint: Checkpoint) -> None:
