@@ -31,7 +31,7 @@ def with_other_data(
     matches, computed = _carried(old, data, {**from_file, **own})
     present = {*matches, *(column.id for column in computed)}
 
-    rebound = _combined(old, data, matches, computed)
+    rebound = _combined(old, data, matches, computed, same_file)
     if not _was_misread(project.origin, origin):
         rebound = _with_types(rebound, old, matches)
     if old.filter and names.sources(old.filter.formula) <= present:
@@ -133,7 +133,11 @@ def _matched(old: Sequence[Column], new: Sequence[Column]) -> dict[ColumnId, Col
 
 
 def _combined(
-    old: Dataset, new: Dataset, matches: dict[ColumnId, Column], computed: list[Column]
+    old: Dataset,
+    new: Dataset,
+    matches: dict[ColumnId, Column],
+    computed: list[Column],
+    same_file: bool,
 ) -> Dataset:
     old_for = {column: old[id_] for id_, column in matches.items()}
     taken = {column.name for column in (*old_for.values(), *computed)}
@@ -153,7 +157,8 @@ def _combined(
     columns += [column for column in matches.values() if column not in new.columns]
     blank = Cells.of_numbers(np.broadcast_to(np.nan, new.row_count))
     columns += [replace(column, cells=blank) for column in computed]
-    if weight is None and new.weight is not None:
+    # The file's weight counts only if it is new here: otherwise the user has switched it off.
+    if weight is None and new.weight is not None and not (same_file and new[new.weight] in old_for):
         weight = columns[new.columns.index(new[new.weight])].id
     return Dataset(tuple(columns), new.source, next_id=next_id, weight=weight)
 

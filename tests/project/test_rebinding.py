@@ -112,3 +112,10 @@ def test_rows_that_the_reader_set_aside_stay_so():
     old = Project(edits.exclude_rows(dataset(X=[1, 1]), [1], "totals"))
     after, messages = with_other_data(old, edits.exclude_rows(dataset(X=[1, 2, 3]), [2], "totals"))
     assert (after.data.excluded, messages) == ({2: "totals"}, [])
+
+
+@pytest.mark.parametrize(("name", "weight"), [("a.sav", None), ("b.sav", 2)])
+def test_a_weight_that_was_switched_off_stays_off_for_the_same_file(name, weight):
+    project = Project(dataset(FILE), origin=Origin(Path("a.sav")))
+    after, _ = with_other_data(project, replace(dataset(FILE), weight=2), Origin(Path(name)))
+    assert after.data.weight == weight
