@@ -8,6 +8,7 @@ from docx.oxml.ns import nsdecls
 
 from regdesk.render.direction import RIGHT_TO_LEFT_RUN
 from regdesk.render.words import Span, Spans, text_of
+from regdesk.render.wrapping import with_unbreakable_relations
 
 _W = nsdecls("w")
 
@@ -56,7 +57,7 @@ class Fields:
         yield from runs(title, points=points)
 
     def prose(self, spans: Spans) -> Iterator[str]:
-        for span in spans:
+        for span in with_unbreakable_relations(spans):
             if span.mention:
                 yield from _field(f"REF {self._bookmark(span.text)} \\h \\* MERGEFORMAT", span, 0)
             else:

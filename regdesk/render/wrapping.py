@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
 from regdesk.render.layout import Cell, CellKind, Layout
@@ -15,6 +15,7 @@ Measure = Callable[[Span], float]
 # A sign of relation stays with both of its sides, as in "p < .001".
 _BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
 _BESIDE_RELATION = re.compile(r"(?<=[=<>]) | (?=[=<>])")
+_RELATION_TO_NUMBER = re.compile(r" ([=<>]) (?=[−-]?[.,]?\d)")
 _JOINT = re.compile(r"(?<=[_/-])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
 _NARROWEST = {CellKind.NUMBER: 5.5, CellKind.LABEL: 15, CellKind.TEXT: 18}
@@ -102,6 +103,14 @@ def wrapped(spans: Spans, room: float, measure: Measure, indent: float = 0) -> l
 def unbreakable_relations(text: str) -> str:
     """Of the same length, with no-break spaces in “p < .001”."""
     return _BESIDE_RELATION.sub("\N{NO-BREAK SPACE}", text)
+
+
+def with_unbreakable_relations(spans: Spans) -> Spans:
+    """Only before a number, for a document that the user will edit."""
+    letters = iter(
+        _RELATION_TO_NUMBER.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text_of(spans))
+    )
+    return tuple(span._replace(text="".join(islice(letters, len(span.text)))) for span in spans)
 
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:

@@ -68,7 +68,9 @@ def test_the_web_page_says_what_word_says(saved, chapter):
     page = saved(chapter, ".html").read_text()
     said = re.sub(r"<.+?>", "", page).replace("&lt;", "<")
     paragraphs = docx.Document(saved(chapter, ".docx")).paragraphs
-    assert all(p.text in said for p in paragraphs if p.style.name == "Body Text")
+    assert all(
+        p.text.replace("\xa0", " ") in said for p in paragraphs if p.style.name == "Body Text"
+    )
     assert set(re.findall('href="#(.+?)"', page)) == set(re.findall(' id="(.+?)"', page))
 
 

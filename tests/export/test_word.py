@@ -4,6 +4,8 @@ import docx
 from docx.image.image import Image
 
 from regdesk.render.style import Look
+from regdesk.results.blocks import Text
+from regdesk.results.wording import say
 from tests.sample_results import AWKWARD_NAMES, COEFFICIENTS, FIGURE, report, wide_table
 
 
@@ -53,7 +55,7 @@ def test_apa_numbers_its_tables_and_figures_and_follows_the_users_style(saved):
     assert {"Table 1", "Table 2", "Note. Dependent Variable: Wellbeing."} <= set(paragraphs)
     assert document.tables[2].cell(0, 1).text.startswith("Figure 2")
     assert document.tables[0].cell(2, 2).text == "12,35"
-    sentence = paragraphs["<b>x</b> mattered, p < ,001."]
+    sentence = paragraphs["<b>x</b> mattered, p\xa0<\xa0,001."]
     assert [run.text for run in sentence.runs if run.italic] == ["p"]
     assert paragraphs["Linear regression: R&D"].style.name == "Heading 1"
     assert "Older people tend to score higher." not in paragraphs
@@ -65,3 +67,9 @@ def test_it_says_what_made_it_and_holds_no_control_and_no_path(saved, tmp_path):
     assert b"Data: study.xlsx" in content
     for unwanted in ("Try a value", "Show the cases", tmp_path.name):
         assert unwanted.encode() not in content
+
+
+def test_a_line_cannot_break_inside_a_statistic(saved):
+    words = say("It is clear, *p* < .001.")
+    document = docx.Document(saved(report(Text("clear", words)), ".docx"))
+    assert "It is clear, p\xa0<\xa0.001." in [paragraph.text for paragraph in document.paragraphs]
