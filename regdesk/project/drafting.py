@@ -1,9 +1,8 @@
 """Makes a project's chapter or full output as its ticks ask, running each analysis only once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from regdesk.analyses.note import Note
 from regdesk.analyses.run import Cache, Run
 from regdesk.analyses.running import refusal_in
 from regdesk.data.column import Column, ColumnId
@@ -12,12 +11,10 @@ from regdesk.data.labels import LabelledColumns, with_brief_names, with_short_na
 from regdesk.data.phrases import quoted
 from regdesk.project.chapter import Chapter
 from regdesk.project.project import Edition, ItemId, Project
-from regdesk.project.report import report_of, section_of
+from regdesk.project.report import own_words, report_of, section_of
 from regdesk.project.ticks import TickBox, full_output, full_output_boxes
 from regdesk.results.blocks import Report, Section
 from regdesk.work import Checkpoint, Refusal, stage
-
-_MOST_CATEGORIES = 200
 
 
 @dataclass(frozen=True)
@@ -61,8 +58,8 @@ class Drafter:
             absent = [f"“{title}” has no results, so it is left out." for title in refused]
             cautions = [*absent, *chapter.preliminaries.doubts()]
             draft = Draft(chapter.report(), list(chapter.boxes()), chapter.groupings(), cautions)
-        own_words = frozenset(_own_words(project))
-        return replace(draft, report=replace(draft.report, own_words=own_words))
+        own = frozenset(own_words(project))
+        return replace(draft, report=replace(draft.report, own_words=own))
 
     def _sections(self, project: Project, checkpoint: Checkpoint) -> dict[ItemId, Section]:
         made = self._made.setdefault(_names(project.data), {})
@@ -87,19 +84,6 @@ def with_short_name(project: Project, column: ColumnId, name: str) -> Project:
     if any(other.name == name for other in chapter_data(project).columns if other.id != column):
         raise Refusal(f"Another variable is already called {quoted(name)}.")
     return project.with_chapter(short_names={**names, column: name} if name else names)
-
-
-def _own_words(project: Project) -> Iterator[str]:
-    data = project.data
-    yield from (data.source, *data.excluded.values())
-    for item in project.items:
-        yield item.title
-        if isinstance(item.analysis, Note):
-            yield from (item.analysis.heading, *item.analysis.text.splitlines())
-    for column in data.columns:
-        yield column.name
-        if not column.formula and column.is_category:
-            yield from (*column.value_labels.values(), *column.cells.words[:_MOST_CATEGORIES])
 
 
 def _names(data: Dataset) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A project's results, under the titles that the user has given them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
@@ -15,9 +15,11 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.findings.repairs import account
 from regdesk.data.labels import with_brief_names
 from regdesk.data.phrases import counted, listed
-from regdesk.project.project import FigureTitles, Item
+from regdesk.project.project import FigureTitles, Item, Project
 from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
 from regdesk.results.figure import Figure, Plot
+
+_MOST_CATEGORIES = 200
 
 
 def title_of(item: Item, data: Dataset) -> str:
@@ -50,6 +52,20 @@ def report_of(sections: Iterable[Section], data: Dataset) -> Report:
         f"Made with RegDesk {__version__} on {date.today().isoformat()}.",
     )
     return Report(tuple(sections), provenance)
+
+
+def own_words(project: Project) -> Iterator[str]:
+    """What the user wrote, which keeps its spelling whatever the decimal mark."""
+    data = project.data
+    yield from (data.source, *data.excluded.values())
+    for item in project.items:
+        yield item.title
+        if isinstance(item.analysis, Note):
+            yield from (item.analysis.heading, *item.analysis.text.splitlines())
+    for column in data.columns:
+        yield column.name
+        if not column.formula and column.is_category:
+            yield from (*column.value_labels.values(), *column.cells.words[:_MOST_CATEGORIES])
 
 
 def retitled_figure(figure: Figure, titles: FigureTitles | None) -> Figure:

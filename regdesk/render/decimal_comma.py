@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar
 
+from regdesk.results.actions import Action
 from regdesk.results.figure import Figure
 
 T = TypeVar("T")
@@ -30,14 +31,18 @@ def with_decimal_commas(value: T, own_words: Collection[str]) -> T:
 def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, str) and not isinstance(value, Enum):
         return change(value)
+    if isinstance(value, Action):  # It may hold a formula, or the name of a category.
+        return value
     if isinstance(value, Figure):
         title, caption = _with_texts((value.title, value.caption), change)
-        return Figure(value.key, title, lambda: _with_texts(value.build(), change), caption)
+        return replace(
+            value, title=title, build=lambda: _with_texts(value.build(), change), caption=caption
+        )
     if type(value) is tuple:
         return tuple(_with_texts(each, change) for each in value)
     if isinstance(value, Mapping):
         return {_with_texts(k, change): _with_texts(each, change) for k, each in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
-        names = (field.name for field in fields(value) if field.init)
+        names = (field.name for field in fields(value) if field.init and field.name != "key")
         return replace(value, **{n: _with_texts(getattr(value, n), change) for n in names})
     return value

@@ -117,3 +117,15 @@ def test_the_count_of_cases_goes_beneath_a_long_title(reader):
     reader.settle()
     assert not is_beside()
     assert reader.views["cases"].height() < 30
+
+
+def test_the_decimal_comma_reaches_labels_on_the_page_and_is_exported_once(user):
+    user.click("Wellbeing study*")
+    user.menu("View", "Decimal mark", "Comma")
+    user.click("Predict…")
+    item = user.session.project.item(user.session.current)
+    wider = replace(item, analysis=replace(item.analysis, confidence=97.5))
+    user.session.edit("Confidence", lambda project: project.with_item(wider))
+    user.settle()
+    assert "97,5% Confidence" in user.view("coefficients").block.headings[-1].spanner
+    assert "97.5% Confidence" in str(user.desk.results.section(wider).blocks)

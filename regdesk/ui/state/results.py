@@ -11,9 +11,10 @@ from regdesk.analyses.running import inputs_of, refusal_notice
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns
 from regdesk.project.project import Item, ItemId
-from regdesk.project.report import section_of, title_of
+from regdesk.project.report import own_words, section_of, title_of
+from regdesk.render.decimal_comma import with_decimal_commas
 from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Block, Level, Notice, Pending, Role, Section, Text
+from regdesk.results.blocks import Block, Controls, Level, Notice, Pending, Role, Section, Text
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Task, Worker
@@ -36,6 +37,8 @@ class _Outcome:
     is_whole: bool = False
     """The blocks are all that the analysis has to say, and so are fit for a report."""
     cache: Cache = field(default_factory=dict)
+    with_commas: tuple[Block, ...] | None = None
+    """The blocks with the decimal comma in their labels, once the page has asked for that."""
 
     @property
     def lacks_slow_part(self) -> bool:
@@ -43,6 +46,7 @@ class _Outcome:
 
     def take(self, blocks: tuple[Block, ...]) -> None:
         self.blocks, self.job, self.is_stale = blocks, None, False
+        self.with_commas = None
         self.is_whole = not self.lacks_slow_part
 
     def break_off(self, notice: Notice) -> None:
@@ -78,7 +82,22 @@ class Results(QObject):
         return {item: outcome.cache for item, outcome in self._runs.items()}
 
     def blocks_of(self, item: ItemId | None) -> tuple[Block, ...]:
-        blocks = self._runs[item].blocks if item in self._runs else ()
+        """As the page shows them."""
+        if item not in self._runs:
+            return ()
+        outcome = self._runs[item]
+        if self._preferences.style.decimal_mark == ".":
+            return self._wanted(outcome.blocks)
+        if outcome.with_commas is None:
+            own = set(own_words(self._session.project.with_data(self.data)))
+            # A form hands its texts back to the analysis, so they must stay as they are.
+            outcome.with_commas = tuple(
+                b if isinstance(b, Controls) else with_decimal_commas(b, own)
+                for b in outcome.blocks
+            )
+        return self._wanted(outcome.with_commas)
+
+    def _wanted(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
         if self._preferences.style.readings:
             return blocks
         return tuple(b for b in blocks if not (isinstance(b, Text) and b.role is Role.READING))
@@ -90,7 +109,7 @@ class Results(QObject):
         """None until its results are current and whole."""
         if item.id not in self._runs or not self._runs[item.id].is_whole:
             return None
-        return Section(title_of(item, self.data), self.blocks_of(item.id))
+        return Section(title_of(item, self.data), self._wanted(self._runs[item.id].blocks))
 
     def run_again(self, item: ItemId) -> None:
         self._forget(item)
@@ -128,7 +147,8 @@ class Results(QObject):
             self._forget(outcome.item.id)
             outcome.cache = old.cache
             # Old results stay in view, dimmed, unless their row numbers no longer mean anything.
-            outcome.blocks = old.blocks if old.data.row_count == outcome.data.row_count else ()
+            if old.data.row_count == outcome.data.row_count:
+                outcome.blocks, outcome.with_commas = old.blocks, old.with_commas
         return outcome
 
     def _go_on(self) -> None:
