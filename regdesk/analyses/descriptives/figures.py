@@ -24,6 +24,7 @@ MOST_GROUPS_DRAWN = 12
 MOST_BARS = 30
 _MOST_NAMED = 5
 _BOX_WIDTH = 0.5
+_ONE = {"histograms": "Histogram", "box plots": "Box plot", "bar charts": "Bar chart"}
 
 
 def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator[Block]:
@@ -44,6 +45,20 @@ def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator
         yield from _unsplit("histograms", parts, MOST_GROUPS_DRAWN)
         together = (figure(column, parts.whole, column.name, edges[column]) for column in columns)
         yield Panel("histograms", "Histograms", tuple(together))
+
+
+def side_by_side(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Plots that are the only one of their kind share a panel, and not a row each."""
+    lone = [
+        block
+        for block in blocks
+        if isinstance(block, Panel) and block.key in _ONE and len(block.figures) == 1 < block.across
+    ]
+    if len(lone) > 1:
+        named = (replace(f, title=f"{_ONE[p.key]} of {f.title}") for p in lone for f in p.figures)
+        yield Panel("plots", "Plots", tuple(named), across=len(lone))
+        blocks = [block for block in blocks if block not in lone]
+    yield from blocks
 
 
 def _unsplit(plots: str, parts: Split, most: int) -> Iterator[Notice]:

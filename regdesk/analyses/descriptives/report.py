@@ -49,7 +49,7 @@ def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
     yield from notices
     if numeric:
         yield from tables(numeric, parts, options)
-    yield from _plots(options, data, numeric, tallied, parts)
+    yield from figures.side_by_side(list(_plots(options, data, numeric, tallied, parts)))
     yield from (frequency_table(found, parts) for found in tallied)
     if options.apa:
         yield from sentences.paragraph(numeric, tallied, parts, cases.sample.left_out)

@@ -117,3 +117,13 @@ def test_only_a_real_tail_is_called_one(data):
     said = Shown(Descriptives((0,)), dataset(Rare=[0] * 50 + [1])).says("reading 0")
     assert "tail" not in said
     assert "at least half of the cases have the value 0" in said
+
+
+def test_lone_plots_share_a_row():
+    data = dataset(Age=np.arange(20.0), Sex=["F", "M"] * 10)
+    panel = Shown(Descriptives((0, 1)), data)["plots"]
+    titles = [figure.title for figure in panel.figures]
+    assert (titles, panel.across) == (
+        ["Histogram of Age", "Box plot of Age", "Bar chart of Sex"],
+        3,
+    )
