@@ -11,6 +11,7 @@ from regdesk.data.phrases import brief
 from regdesk.results.figure import row_number
 
 _LONGEST = 40
+_ADDRESS_OR_KEY = re.compile(r"\S+@\S+|\d+(\.\d+){3}|(?=.*\d)[\w-]{16,}|R_\w{10,}")
 
 
 def naming_column(data: Dataset) -> Column | None:
@@ -19,10 +20,15 @@ def naming_column(data: Dataset) -> Column | None:
         cells = column.cells
         if column.kind in (Kind.TEXT, Kind.NOMINAL) and len(cells.words) >= 0.9 * len(cells) > 0:
             distinct = np.count_nonzero(np.bincount(cells.codes + 1)[1:])
-            short = all(len(word) <= _LONGEST for word in cells.words[:200])
-            if short and distinct >= 0.9 * len(cells):
+            if distinct >= 0.9 * len(cells) and _are_fit_to_print(cells.words[:200].tolist()):
                 return column
     return None
+
+
+def _are_fit_to_print(words: list[str]) -> bool:
+    """An email address must not reach a report, and a machine's key says less than a row number."""
+    unfit = sum(bool(_ADDRESS_OR_KEY.fullmatch(word)) for word in words)
+    return 2 * unfit < len(words) and all(len(word) <= _LONGEST for word in words)
 
 
 def case_namer(data: Dataset, column_id: ColumnId | None = None) -> Callable[[int], str]:

@@ -108,3 +108,8 @@ def test_when_the_reference_category_goes_the_new_comparison_is_shown():
 def test_a_comparison_that_cannot_be_made_says_why(rows, reason):
     x, y = np.random.default_rng(1).normal(size=(2, 10))
     assert reason in diagnosed(dataset(y=y, x=x), without=rows).said("comparison")
+
+
+@pytest.mark.parametrize("form", ["pupil{}@example.org", "R_3kTz81LmQw0pXa{}", "192.0.2.{}"])
+def test_addresses_and_keys_do_not_name_cases(form):
+    assert case_namer(dataset(Who=[form.format(n) for n in range(9)]))(2) == "Row 3"
