@@ -95,7 +95,7 @@ def _gaps(scoring: Scoring) -> str:
     """Like scales say it in the same words, so that the chapter need say it only once."""
     k = len(scoring.scale.items)
     if scoring.least == k:
-        return f"A score of {in_words(k)} items required an answer to each."
+        return f"A score required an answer to each of its {in_words(k)} items."
     prorated = ", and sums were prorated" if scoring.summary == "sum" else ""
     return (
         f"A score of {in_words(k)} items required at least {in_words(scoring.least)} "

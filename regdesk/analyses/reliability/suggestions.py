@@ -70,7 +70,9 @@ def _alike(columns: Sequence[Column]) -> list[Column]:
     """Where most are ratings, only the ratings: Q1 to Q20 may begin with age and sex."""
     usable = [c for c in columns if c.kind is not Kind.NOMINAL or _has_scores(c)]
     ratings = [column for column in usable if _is_rating(column)]
-    return ratings if 2 * len(ratings) > len(usable) else usable
+    if 2 * len(ratings) > len(usable):
+        return ratings
+    return [column for column in usable if column.kind is not Kind.NOMINAL]
 
 
 def _has_scores(column: Column) -> bool:

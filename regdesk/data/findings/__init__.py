@@ -9,13 +9,14 @@ from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import exclude_rows
 from regdesk.data.findings.doubts import LEAVE, Doubt, doubts_about, leave
-from regdesk.data.findings.finding import Finding, Repair, with_sources
+from regdesk.data.findings.finding import Finding, Repair, holding, with_sources
 from regdesk.data.findings.in_rows import SummaryRows, summary_rows
 from regdesk.data.findings.repairs import SUMMARY, repairs_in
 from regdesk.data.phrases import listed, quoted, row_list
 
 __all__ = ["LEAVE", "Finding", "Repair", "findings_for"]
 
+_PREVIEWS = ("Survey Preview", "Survey Test")
 _SEVERAL = 3
 """From this many columns on, one message covers them all."""
 
@@ -32,9 +33,10 @@ def findings_for(
     """
     columns = data.columns if column_ids is None else with_sources(data, column_ids)
     found = [_total(rows) for rows in summary_rows(data) if "total" not in rows.column.settled]
+    found += _trial_runs(data)
     cases = data.included.copy()
-    for total in found:
-        cases[total.rows] = False
+    for no_cases in found:
+        cases[no_cases.rows] = False
     alike: dict[tuple[str, bool], list[Doubt]] = {}
     for column in columns:
         for doubt in doubts_about(column, cases):
@@ -67,6 +69,22 @@ def _total(summary: SummaryRows) -> Finding:
         lambda data: exclude_rows(data, rows, SUMMARY),
     )
     return Finding(f"total:{rows[0]}", message, rows, True, (exclude, leave(column, "total")))
+
+
+def _trial_runs(data: Dataset) -> Iterator[Finding]:
+    """Qualtrics exports its author's previews among the answers."""
+    for column in data.columns:
+        marks = [word for word in column.cells.words[:10] if word in _PREVIEWS]
+        if not marks or "preview" in column.settled:
+            continue
+        if len(rows := np.flatnonzero(holding(column.cells, marks) & data.included)):
+            message = (
+                f"Trial runs of the survey are being analysed as cases: {column.name} says "
+                f"{listed(map(quoted, marks))} in {row_list(rows)}."
+            )
+            exclude = partial(exclude_rows, rows=rows, reason="a trial run of the survey")
+            repairs = Repair("Exclude them", exclude), leave(column, "preview")
+            yield Finding(f"preview:{column.id}", message, rows, True, repairs)
 
 
 def _together(doubts: list[Doubt]) -> Iterator[Finding]:

@@ -140,7 +140,7 @@ def _note_heading(heading: TableHead, decisions: Decisions) -> None:
     if row and heading.first_case_row > row:
         rows = row_list(range(row, heading.first_case_row))
         example = next((f" ({quoted(label)})" for label in heading.labels if label), "")
-        decisions.assume(f"labels{example}, not cases, in {rows} of the file", serious=True)
+        decisions.assume(f"the variables' labels{example} are in {rows} of the file", serious=True)
 
 
 def _names(columns: list[Cells], heading: TableHead, decisions: Decisions) -> dict[int, str]:

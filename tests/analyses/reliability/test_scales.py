@@ -160,3 +160,8 @@ def test_an_item_that_never_varies_is_refused_by_name():
 def test_scales_are_suggested_from_the_names(names, spans):
     data = dataset({name: [1, 2, 3] for name in names})
     assert [scale.span for scale in suggested_scales(data.columns)] == spans
+
+
+def test_age_sex_and_schooling_are_no_scale():
+    data = dataset(Q1=np.arange(18, 58), Q2=["F", "M"] * 20, Q3=np.arange(40) % 20)
+    assert suggested_scales(data.columns) == []

@@ -273,3 +273,10 @@ def test_a_mark_among_categories_is_a_warning_unless_it_is_likely_real(words, wa
 def test_many_short_codes_may_be_amounts():
     data = dataset(Week=[f"{week:02}" for week in range(1, 21)] * 2)
     assert "20 different numbers in Week" in serious(data)[0].message
+
+
+def test_a_surveys_trial_runs_can_be_excluded():
+    data = dataset(Status=["Survey Preview"] * 2 + ["IP Address"] * 13, Age=AGES)
+    assert "“Survey Preview” in rows 1 and 2" in findings_for(data, [1])[0].message
+    assert list(repaired(data, "Exclude").excluded) == [0, 1]
+    assert serious(repaired(data, "Exclude")) == serious(repaired(data, LEAVE)) == []
