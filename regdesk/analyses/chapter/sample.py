@@ -116,7 +116,7 @@ def _rows(column: Column, cohort: Cohort) -> Iterator[Row]:
             yield Row((column.name, name), {_N: count, _SHARE: _share(count, counts)})
     elif tally := cohort.tally(column):
         is_whole = tally.minimum.is_integer() and tally.maximum.is_integer()
-        decimals = 0 if is_whole and not column.display_decimals else None
+        decimals = 0 if is_whole else None
         low, high = (Number(end, Form.ESTIMATE, decimals) for end in (tally.minimum, tally.maximum))
         ends = (low, " to " if tally.minimum < 0 else "–", high)
         yield Row((column.name,), {_N: tally.n, _MEAN: tally.mean, _SD: tally.sd, _RANGE: ends})

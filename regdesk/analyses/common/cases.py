@@ -12,6 +12,8 @@ from regdesk.data.phrases import counted, listed
 from regdesk.results.actions import ShowRows
 from regdesk.results.blocks import CaseCount, Role
 
+_MOST_GAPS_NAMED = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -56,7 +58,10 @@ def _lacking(incomplete: int, gaps: Mapping[str, int]) -> str:
     lack = f"{incomplete:,} {'lacks' if incomplete == 1 else 'lack'}"
     if len(gaps) == 1:
         return f"{lack} {next(iter(gaps))}"
-    return f"{lack} a value: " + listed((f"{name} in {n:,}" for name, n in gaps.items()), most=6)
+    if len(gaps) <= _MOST_GAPS_NAMED:
+        return f"{lack} a value: " + listed(f"{name} in {n:,}" for name, n in gaps.items())
+    worst = max(gaps, key=gaps.__getitem__)
+    return f"{lack} a value, most often of {worst}"
 
 
 def _count_line(used: Mask, left_out: str) -> CaseCount:

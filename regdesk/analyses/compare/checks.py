@@ -41,6 +41,9 @@ def checks_of(found: Comparison, options: Compare, data: Dataset, checkpoint: Ch
     if rest := _without(rows, options, data, checkpoint):
         is_decisive = _verdict(rest) != _verdict(found)
         strays = replace(strays, without=sentences.brief(rest), is_decisive=is_decisive)
+        is_same_overall = rest.is_clear(rest.test) == found.is_clear(found.test)
+        if is_decisive and is_same_overall and len(found.differences) > 1:
+            strays = replace(strays, at_stake="the list of pairs that differ")
     reported = joined(basis.reported, strays.reported)
     return Checks((*basis.notices, strays.notice), reported, (*basis.advice, strays.advice), rows)
 

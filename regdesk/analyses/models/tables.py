@@ -36,7 +36,7 @@ Z, CHI_SQUARE = Heading("z"), Heading("Wald Chi-Square")
 TERM_TESTS = "term tests"
 OWN_DF = Heading("df", decimals=1)
 
-_SUPERSEDED = "Not to be used: the sentences rest on the table that follows the coefficients."
+_SUPERSEDED = "Not to be used: the sentences rest on the second table of coefficients."
 _COMPLETE_ONLY = "Of the complete cases only."
 _AT_MEANS = (
     "Beside a power or an interaction, each effect is taken at the means of the other numbers, "

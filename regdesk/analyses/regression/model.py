@@ -12,8 +12,8 @@ from regdesk.analyses.models.fitted import CONSTANT, Fitted, LinearPredictor, Pa
 from regdesk.analyses.models.frame import ModelFrame
 from regdesk.analyses.option import Method
 from regdesk.data.cells import Floats, Mask
+from regdesk.results.model_set import share_of_variance
 from regdesk.results.table import Value
-from regdesk.results.wording import Form, Number
 from regdesk.stats.estimates import FTest, Vcov, VcovKind
 from regdesk.stats.linear.case_statistics import CaseStatistics, case_statistics
 from regdesk.stats.linear.fit import Fit
@@ -151,7 +151,7 @@ class LinearModel(Fitted):
 
     @property
     def glance(self) -> Mapping[str, Value]:
-        return {"Adjusted R²": Number(self.fit.adjusted_r_squared, Form.BOUNDED)}
+        return {"Adjusted R²": share_of_variance(self.fit.adjusted_r_squared)}
 
     @property
     def has_random_sample_theory(self) -> bool:

@@ -156,6 +156,8 @@ def _by_what(conclusions: Conclusions) -> Words:
         return "" if fitted.scale.is_ratio else _direction(conclusions)
     if not clear:
         return "No single predictor clearly adds to the others."
+    if ways := _directions(conclusions):
+        return f"Holding the others equal, {fitted.frame.outcome.own.name} {ways}."
     who = "Each predictor" if len(clear) == len(fitted.variables) else variable_names(clear)
     verb = "each add" if 1 < len(clear) < len(fitted.variables) else "adds"
     depends = [
@@ -164,6 +166,23 @@ def _by_what(conclusions: Conclusions) -> Words:
         if conclusions.is_clear(conclusions.p_of(term))
     ]
     return f"{who} {verb} clearly to the others{''.join(depends[:1])}."
+
+
+def _directions(conclusions: Conclusions) -> str:
+    """As in “rises with Age and differs by Sex”. Empty where no one direction can be given."""
+    fitted, clear = conclusions.fitted, conclusions.clear_variables
+    is_plain = fitted.scale is EffectScale.DIFFERENCE and not any(
+        t.is_product for t in fitted.terms
+    )
+    if not is_plain or len(clear) > _MOST_NAMED:
+        return ""
+    ways: dict[str, list[ModelVariable]] = {"rises with": [], "falls with": [], "differs by": []}
+    for term, (index, *more) in fitted.indices.items():
+        if (variable := term.variables[0]) in clear:
+            slope = "rises with" if conclusions.effects.values[index] > 0 else "falls with"
+            ways[slope if variable.is_continuous and not more else "differs by"].append(variable)
+    *first, last = (f"{way} {variable_names(own)}" for way, own in ways.items() if own)
+    return ", ".join([*first, f"and {last}"]) if first else last
 
 
 def _direction(conclusions: Conclusions) -> Words:

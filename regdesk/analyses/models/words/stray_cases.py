@@ -19,6 +19,7 @@ class StrayCases:
     without: Words = "no test is possible"
     """A clause on the result without them."""
     is_decisive: bool = True
+    at_stake: str = "the conclusion"
 
     @property
     def advice(self) -> Advice:
@@ -49,5 +50,5 @@ class StrayCases:
 
     def _result(self, verb: str) -> Words:
         it = "it" if len(self.rows) == 1 else "them"
-        template = "Without {it} the conclusion {verb}: {result}."
-        return say(template, it=it, verb=verb, result=self.without)
+        template = "Without {it} {what} {verb}: {result}."
+        return say(template, it=it, what=self.at_stake, verb=verb, result=self.without)

@@ -118,3 +118,10 @@ def test_a_date_as_outcome_is_read_in_days():
     assert "Higher a goes with earlier y" in output.said("headline")
     assert "days earlier" in output.reading
     assert "(2022-01-0" in output.said("reading end")
+
+
+def test_the_headline_gives_directions_only_where_each_predictor_has_one():
+    ways = "rises with Age and Sleep (hours), falls with Stress, and differs by Therapy."
+    assert ways in run(study(), *STUDY).said("headline")
+    curved = FRAME.assign(y=FRAME.b / 1000 - (FRAME.a - 11) ** 2)
+    assert "Holding" not in run(curved, "y", ["b", "a", "a*a"]).said("headline")
