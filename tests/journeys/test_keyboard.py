@@ -42,6 +42,7 @@ def test_from_the_start_screen_to_a_comparison_and_a_report(user, tmp_path):
     assert [name for name in passed if name in in_order] == in_order
     user.press("Return")
     assert "With and Without" in user.text
+    assert "Show its row" not in tab_to(user, "Predict…")
     with user.answering(save_full_output, tmp_path / "report.html"):
         user.press("Ctrl+E")
     assert "With and Without" in (tmp_path / "report.html").read_text(encoding="utf-8")

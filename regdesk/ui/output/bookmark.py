@@ -25,7 +25,7 @@ class Bookmark(QObject):
         self.key, self._offset = "", 0
         self._is_turning = False
         self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._return_when_laid_out)
+        self._soon.timeout.connect(self.return_now)
         self._bar.valueChanged.connect(self._note_place)
         self._bar.rangeChanged.connect(self._hold)
 
@@ -37,9 +37,11 @@ class Bookmark(QObject):
     def return_soon(self) -> None:
         self._soon.start()
 
-    def _return_when_laid_out(self) -> None:
+    def return_now(self) -> None:
         lay_out_now()
         self._return()
+        # Not sooner: halfway through a layout, the wrong analyses seem to be in view.
+        self.moved.emit()
 
     def _hold(self) -> None:
         self._return()
@@ -52,7 +54,6 @@ class Bookmark(QObject):
         self._is_turning = True
         self._bar.setValue(wanted)
         self._is_turning = False
-        self.moved.emit()
 
     def _note_place(self, y: int) -> None:
         if self._is_turning:

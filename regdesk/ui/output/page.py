@@ -195,9 +195,22 @@ class ResultsPage(QScrollArea):
         if self._form_wanted and self._form_wanted[0] == item:
             view, self._form_wanted = section.views.get(self._form_wanted[1]), None
             if isinstance(view, ControlsView):
-                QTimer.singleShot(0, view, view.take_keyboard)
+                QTimer.singleShot(0, view, partial(self._enter_form, view))
+            elif view and self._is_tabbing_in(section):
+                view.setFocus()
         if self._awaited and self._awaited.item == item:
             self._show_awaited(self._awaited)
+
+    def _enter_form(self, form: ControlsView) -> None:
+        # Until the page is laid out, the form would scroll to where its first field is not.
+        self._bookmark.return_now()
+        form.take_keyboard()
+
+    def _is_tabbing_in(self, section: SectionView) -> bool:
+        """Then the keyboard must follow the page, or the next Tab would scroll it back."""
+        focused = QApplication.focusWidget()
+        by_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        return by_keys and focused is not None and section.isAncestorOf(focused)
 
     def _is_in_view(self, item: ItemId) -> bool:
         return not self.sections[item].visibleRegion().isEmpty()
