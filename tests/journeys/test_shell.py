@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.results.blocks import Level
 from regdesk.ui.data.filter_dialog import FilterDialog
+from regdesk.ui.state.worker import Lane, Worker
 from tests.journeys.driver import unmarked
 
 
@@ -71,3 +72,16 @@ def test_the_start_screen_fits_a_laptop_and_opens_a_trap(user):
     assert screen.verticalScrollBar().maximum() == screen.horizontalScrollBar().maximum() == 0
     user.click("Masked outliers")
     assert "no Cook" in user.said()
+
+
+def test_the_start_screen_needs_no_scrolling_sideways_at_twice_the_size(user):
+    user.window.resize(960, 520)
+    user.settle()
+    assert user.window.start_screen.horizontalScrollBar().maximum() == 0
+
+
+def test_a_plot_that_is_asked_for_while_the_program_closes_is_dropped(qapp):
+    worker = Worker()
+    worker.shut_down()
+    assert worker.submit("Plot", print, print, print, lane=Lane.RESULTS).stopped
+    assert not worker.jobs

@@ -75,7 +75,7 @@ SAMPLES = (
     ),
     Example(
         "Student questionnaire (simulated)",
-        "From items to findings: scales, group comparisons, a moderation and a mediation.",
+        "Scales, group comparisons, a moderation and a mediation.",
         "Simulated data: 320 invented students. They show nothing about real stress or wellbeing.",
         "questionnaire.csv",
         questionnaire.analyses,

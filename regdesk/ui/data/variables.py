@@ -41,7 +41,7 @@ from regdesk.ui.widgets.icons import kind_icon
 
 Trigger = QAbstractItemView.EditTrigger
 
-_WIDTHS = (15, 11, 21, 7, 21, 14, 12, 8, 10)
+_WIDTHS = (15, 11, 23, 8, 27, 14, 13, 9, 10)
 """Of each setting's column, in digits."""
 _PICTURE = 64
 

@@ -22,6 +22,7 @@ from regdesk.ui.filing.opening import OPENABLE, Opening
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.widgets.controls import button, empty, label, literal, tooltip
+from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.ui.widgets.icons import icon
 
 _LEFT_WIDTH = 290
@@ -96,15 +97,15 @@ class StartScreen(QScrollArea):
         layout.addStretch()
         return layout
 
-    def _links(self, title: str, samples: Iterable[Example]) -> QHBoxLayout:
-        row = QHBoxLayout()
+    def _links(self, title: str, samples: Iterable[Example]) -> FlowLayout:
+        row = FlowLayout()
         row.setSpacing(4)
-        row.addWidget(label(title, "caption"))
+        row.addWidget(caption := label(title, "caption"))
         for sample in samples:
             link = button(sample.title, partial(self._opening.open_sample, sample), "link")
             link.setToolTip(tooltip(sample.about))
             row.addWidget(link)
-        row.addStretch()
+            caption.setMinimumHeight(link.sizeHint().height())
         return row
 
     def _card(self, sample: Example) -> QPushButton:

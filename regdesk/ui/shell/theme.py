@@ -73,6 +73,8 @@ def apply_theme(app: QApplication, choice: str) -> None:
     icons = resource("icons").as_posix()
     rules = sheet.substitute(asdict(colours), icons=icons, points=app.font().pointSizeF())
     if rules != app.styleSheet():
+        # From one sheet straight to another, Qt restyles a widget once for each of its ancestors.
+        app.setStyleSheet("")
         app.setPalette(_palette(colours))
         app.setStyleSheet(rules)
 

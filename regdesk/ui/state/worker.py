@@ -96,6 +96,9 @@ class Worker(QObject):
         is not shown in the status bar.
         """
         job = Task(name, done, failed, cancelled, must_finish)
+        if lane not in self._threads and not must_finish:  # The program is closing.
+            job.cancel()
+            return job
         self.jobs.append(job)
         self._threads[lane].submit(self._run, job, work)
         self.busy_changed.emit()

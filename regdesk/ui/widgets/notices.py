@@ -48,6 +48,13 @@ class Sentence(QLabel):
         if links:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
 
+    def changeEvent(self, event: QEvent) -> None:
+        # A link keeps the colour that it had when its text was set.
+        if event.type() == QEvent.Type.PaletteChange and "<a " in (text := self.text()):
+            self.clear()
+            self.setText(text)
+        super().changeEvent(event)
+
     def heightForWidth(self, width: int) -> int:
         key = (width, self.font().key())
         if key not in self._heights:
