@@ -50,7 +50,7 @@ class VariableCommands(QObject):
         self.rename = command(self, "Rena&me variable…", self._for_first(self.ask_for_name))
         self.labels = command(self, "Value &labels and order…", self._for_first(self.edit_labels))
         self.formula = command(self, "C&hange formula…", self._for_first(self.edit_formula))
-        self.freeze = command(self, "&Keep values only", self._for_chosen(self._freeze))
+        self.freeze = command(self, "Keep values onl&y", self._for_chosen(self._freeze))
         self.insert = command(self, "Insert &variables", self._insert)
         self.delete = command(self, "Delete varia&bles", self._for_chosen(self._delete))
         self.earlier = command(self, "Move &earlier", self._for_first(partial(self._move, -1)))

@@ -30,16 +30,19 @@ def cooks_by_case(exhibit: Exhibit) -> Plot:
 def against_leverage(exhibit: Exhibit) -> Plot:
     cases, cutoff = exhibit.model.cases, exhibit.options.cook_cutoff
     leverage = np.geomspace(cases.leverage.max() / 1e4, min(1.3 * cases.leverage.max(), 1), 300)
-    contours = []
+    residuals, contours = studentized(exhibit), []
     for distance, tone in ((cutoff / 2, Tone.GUIDE), (cutoff, Tone.ALERT)):
         height = np.sqrt(distance * cases.fit.parameters * np.maximum(1 / leverage - 1, 0))
         name = f"Cook's D = {distance:g}"
-        if (cases.cooks > _IN_SIGHT * cutoff / 2).any():
+        # The legend must not name a curve that lies wholly outside the plot.
+        if height[leverage <= cases.leverage.max()].min() < 1.1 * np.nanmax(
+            np.abs(residuals), initial=0
+        ):
             contours += [
                 Line(leverage, side * height, True, False, colour=tone, name=name)
                 for side in (1, -1)
             ]
-    points = case_points(exhibit, cases.leverage, studentized(exhibit), cases.cooks)
+    points = case_points(exhibit, cases.leverage, residuals, cases.cooks)
     return plot_of(exhibit, Axis("Leverage"), Axis("Studentized residual"), ZERO, *contours, points)
 
 
