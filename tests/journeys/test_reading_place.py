@@ -115,6 +115,7 @@ def test_an_excluded_case_is_offered_its_way_back(reader):
 def test_a_slider_that_is_let_go_stands_at_the_value_used(reader):
     reader.add("Two variables")
     reader.pick("Wellbeing", "Age")
+    reader.unfold("6. Prediction")
     lower, upper = (reader.find(f"{end} value slider") for end in ("Lower", "Upper"))
     was_upper = upper.value()
     lower.setSliderDown(True)
