@@ -10,6 +10,7 @@ from regdesk.analyses.models.grouping import clusters_of, find_clusters
 from regdesk.analyses.models.options import ErrorOptions
 from regdesk.analyses.models.row_order import serial_correlation
 from regdesk.data.column import Column
+from regdesk.data.phrases import counted
 from regdesk.results.conclusions import Advice, Basis, Remedy
 from regdesk.results.wording import Words, say
 from regdesk.stats.clustered import cr2
@@ -94,9 +95,11 @@ def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grou
     if found := find_clusters(fitted, stage(checkpoint, 0, 0.5)):
         clusters, alike = found
         because = say(
-            "cases of the same {name} are alike ({count} groups, intraclass correlation {icc})",
+            "cases of the same {name} are alike "
+            "({count} groups{lone}, intraclass correlation {icc})",
             name=clusters.column.name,
-            count=f"{clusters.count:,}",
+            count=f"{clusters.count - clusters.lone:,}",
+            lone=f" and {counted(clusters.lone, 'lone case')}" if clusters.lone else "",
             icc=bounded(alike.icc),
         )
         return Grounds(Basis.CLUSTERED, because, clusters.column, clusters.count)

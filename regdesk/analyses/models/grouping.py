@@ -28,6 +28,8 @@ class Clusters:
     column: Column
     codes: Rows
     """Each case's group, counted from 0. A case with none is a group of its own."""
+    lone: int = 0
+    """How many cases have none."""
 
     @cached_property
     def count(self) -> int:
@@ -42,8 +44,9 @@ def clusters_of(column: Column, rows: Rows) -> Clusters:
         known |= keys >= 0  # Among numbered groups, 12a is a name and not a gap.
     if (numbered := known & (keys < 0)).any():
         keys[numbered] = len(cells.words) + _ranks(cells.numbers[rows][numbered])
-    keys[~known] = keys.max() + 1 + np.arange(np.count_nonzero(~known))
-    return Clusters(column, np.cumsum(np.bincount(keys) > 0)[keys] - 1)
+    lone = int(np.count_nonzero(~known))
+    keys[~known] = keys.max() + 1 + np.arange(lone)
+    return Clusters(column, np.cumsum(np.bincount(keys) > 0)[keys] - 1, lone)
 
 
 def find_clusters(fitted: Fitted, checkpoint: Checkpoint) -> tuple[Clusters, Likeness] | None:

@@ -133,3 +133,12 @@ def test_the_interval_for_r_squared_is_stated_only_where_it_holds():
 @pytest.mark.parametrize("design", error_rates.NULL_DESIGNS)
 def test_studies_with_no_effect_seldom_report_one(design):
     assert error_rates.false_findings(design, studies=40) <= 0.15
+
+
+def test_cases_with_no_group_are_not_counted_as_groups():
+    rng = np.random.default_rng(1)
+    group = np.arange(400) % 20
+    y = 2 * rng.normal(size=20)[group] + rng.normal(size=400)
+    school = [f"S{g}" if row >= 7 else None for row, g in enumerate(group)]
+    table = pd.DataFrame({"y": y, "x": rng.normal(size=400), "School": school})
+    assert "20 groups and 7 lone cases" in str(run(table, "y", ["x"]).json)
