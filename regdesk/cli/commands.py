@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ from regdesk.render.style import Look, Style
 from regdesk.render.text import report_text
 from regdesk.results.blocks import CaseValues, Report, Section
 from regdesk.site_defaults import SiteDefaults, read_site_defaults
-from regdesk.work import Refusal, unwatched
+from regdesk.work import Checkpoint, Refusal, unwatched
 
 REFUSED = 2
 
@@ -61,9 +62,23 @@ def carry_out(words: Sequence[str]) -> int:
     return 0
 
 
-def _read(path: Path, given: Namespace) -> Imported:
-    imported = read_file(path, ImportSettings(sheet=given.sheet, encoding=given.encoding))
+def _read(path: Path, given: Namespace, checkpoint: Checkpoint = unwatched) -> Imported:
+    imported = read_file(
+        path, ImportSettings(sheet=given.sheet, encoding=given.encoding), checkpoint
+    )
     return replace(imported, questions=tuple(map(with_its_switch, imported.questions)))
+
+
+def _read_while_loading(given: Namespace) -> Imported:
+    """Once a large file's parser is at work, the interpreter is free to load the arithmetic."""
+    with ThreadPoolExecutor(1) as beside:
+        load = cache(partial(beside.submit, report_module, BY_NAME[given.analysis]))
+
+        def watch(share: float) -> None:
+            if share > 0.1:
+                load()
+
+        return _read(given.file, given, watch)
 
 
 def _inspect(given: Namespace) -> None:
@@ -142,10 +157,7 @@ def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
             f"name of an analysis after it: {', '.join(BY_NAME)}."
         )
     else:
-        # The arithmetic loads while the file is read.
-        with ThreadPoolExecutor(1) as beside:
-            beside.submit(report_module, BY_NAME[given.analysis])
-            imported = _read(given.file, given)
+        imported = _read_while_loading(given)
         project, messages = Project(imported.data), list(imported.messages)
     project = project.with_data(as_switched(project.data, given))
     if given.analysis:

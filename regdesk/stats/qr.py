@@ -6,7 +6,7 @@ lengths and angles as the data's, in a few rows instead of a million.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack, qr_delete, solve_triangular
@@ -101,20 +101,13 @@ def qr_factor(design: Design, checkpoint: Checkpoint = unwatched) -> QRFactor:
             checkpoint(0)
             centres[j] = design.mean(column)
     width = len(centres) + design.intercept
-
-    def joined(r: Floats, rows: Floats) -> Floats:
-        return np.asarray(lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, rows, 1, 1)[0])
-
-    def reduced(span: slice, block: Floats) -> Floats:
+    r = np.zeros((width, width), order="F")
+    # LAPACK holds the interpreter, so a second core would gain nothing here.
+    for span in design.spans(checkpoint):
+        block = design.block(span, centres)
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])
-        # A tall block is first made small, which the second core can share.
-        return (
-            r_factor(block) if len(block) > 20 * width and len(design.outcome) > 100_000 else block
-        )
-
-    start = np.zeros((width, width), order="F")
-    r = reduce(joined, design.each_block(reduced, centres, checkpoint), start)
+        r = lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, block, 1, 1)[0]
     scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
     return QRFactor(design, centres, scales, r / scales)
 

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sys
 import time
-from statistics import median
 
 from tests.benchmarks.big_files import FOLDER, names
 
@@ -66,7 +65,7 @@ def peer(program, script, file):
 
 
 def compare(*jobs):
-    """Each job is a name, a command and how often to run it. Ratios are to the first.
+    """Each job is a name, a command and how often to run it. Best times are compared.
 
     They take turns, so that a slow spell of the machine falls on all alike.
     """
@@ -75,12 +74,12 @@ def compare(*jobs):
         for name, command, repeats in jobs:
             if command and turn < repeats:
                 runs[name].append(timed(command))
-    first = median(seconds for seconds, _ in runs[jobs[0][0]])
+    first = min(seconds for seconds, _ in runs[jobs[0][0]])
     for name, timings in runs.items():
         times, memories = zip(*timings, strict=True)
         print(
-            f"{name:42} {median(times):6.2f} s ({min(times):.2f} to {max(times):.2f})"
-            f" {median(times) / first:6.2f} × {max(memories):6.0f} MiB",
+            f"{name:42} {min(times):6.2f} s (to {max(times):.2f})"
+            f" {min(times) / first:6.2f} × {max(memories):6.0f} MiB",
             flush=True,
         )
 

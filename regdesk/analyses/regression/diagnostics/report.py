@@ -19,12 +19,19 @@ from regdesk.analyses.regression.diagnostics.textbook import textbook_figures
 from regdesk.analyses.regression.model import linear
 from regdesk.analyses.regression.options import DiagnosticOptions
 from regdesk.analyses.run import Run
-from regdesk.results.blocks import Fold
+from regdesk.results.blocks import Fold, Pending
+
+_SLOW_CELLS = 10_000_000
+"""Beyond so many, the tables do not wait even for the checks."""
+_WAITING = Diagnosis(findings=(Pending("advice", "Checking the assumptions…"),))
 
 
 def diagnose(options: DiagnosticOptions, model: Model, bootstrap: bool, run: Run) -> Diagnosis:
     if not options.checks:
         return run.cached(_unchecked, options, model)
+    cells = len(model.frame.rows) * len(model.frame.predictors)
+    if run.hurried and cells > _SLOW_CELLS and not run.has_cached(examine, model):
+        return _WAITING
     exam = run.cached(examine, model, checkpoint=run.during(0, 0.5).checkpoint)
     causes = None
     if not run.hurried or run.has_cached(linear_causes, exam):

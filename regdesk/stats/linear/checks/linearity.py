@@ -66,9 +66,10 @@ def _additions(subject: Subject, numbers: tuple[Scaled, ...]) -> list[_Addition]
     wanted: list[tuple[Scaled | None, int]] = [(n, power) for power in (2, 3) for n in numbers]
     wanted += [] if design.intercept else [(None, 0)]
     count = len(numbers)
-    products, lengths = np.zeros((len(wanted), fit.parameters + 1)), np.zeros(len(wanted))
-    for span in design.spans(subject.checkpoint) if wanted else ():
-        block = design.block(span, fit.centres)
+    if not wanted:
+        return []
+
+    def sums(span: slice, block: Floats) -> tuple[Floats, Floats]:
         block[:, -1] = subject.cases.residuals[span]
         added = np.empty((len(wanted), len(block)))
         squares, cubes = added[:count], added[count : 2 * count]
@@ -78,8 +79,12 @@ def _additions(subject: Subject, numbers: tuple[Scaled, ...]) -> list[_Addition]
         cubes *= squares
         added[2 * count :] = 1
         weighted = added if design.mass is None else added * design.mass[span]
-        products += weighted @ block
-        lengths += np.vecdot(weighted, added)
+        return weighted @ block, np.vecdot(weighted, added)
+
+    products, lengths = np.zeros((len(wanted), fit.parameters + 1)), np.zeros(len(wanted))
+    for more_products, more_lengths in design.each_block(sums, fit.centres, subject.checkpoint):
+        products += more_products
+        lengths += more_lengths
     explained = products[:, :-1] @ fit.centred_root
     left = lengths - np.square(explained).sum(axis=1)
     pulls = products[:, -1] / fit.residual_ss**0.5
