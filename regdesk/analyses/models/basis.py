@@ -98,11 +98,11 @@ def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grou
             "cases of the same {name} are alike "
             "({count} groups{lone}, intraclass correlation {icc})",
             name=clusters.column.name,
-            count=f"{clusters.count - clusters.lone:,}",
+            count=f"{clusters.named:,}",
             lone=f" and {counted(clusters.lone, 'lone case')}" if clusters.lone else "",
             icc=bounded(alike.icc),
         )
-        return Grounds(Basis.CLUSTERED, because, clusters.column, clusters.count)
+        return Grounds(Basis.CLUSTERED, because, clusters.column, clusters.named)
     if (r := serial_correlation(fitted)) is not None:
         because = say("neighbouring rows are alike, as in a time series (*r* = {r})", r=bounded(r))
         return Grounds(Basis.SERIAL, because)
@@ -116,7 +116,7 @@ def _needed(fitted: Fitted, asked: ErrorOptions, checkpoint: Checkpoint) -> Grou
 
 
 def _named_clusters(frame: ModelFrame, column: Column) -> Grounds:
-    count = clusters_of(column, frame.rows).count
+    count = clusters_of(column, frame.rows).named
     if column.id == frame.spec.dependent:
         raise Refusal(f"{column.name} is the outcome, so it cannot also say how cases are grouped.")
     if count < 3:

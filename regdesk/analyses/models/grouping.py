@@ -35,6 +35,11 @@ class Clusters:
     def count(self) -> int:
         return int(self.codes.max()) + 1
 
+    @property
+    def named(self) -> int:
+        """The groups that the column names, without the cases that have none."""
+        return self.count - self.lone
+
 
 def clusters_of(column: Column, rows: Rows) -> Clusters:
     cells = column.cells

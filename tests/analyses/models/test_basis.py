@@ -66,6 +66,11 @@ def test_named_groups_are_used_without_a_test_but_must_be_several():
         basis(table, cluster="x")
 
 
+def test_cases_with_no_group_are_not_written_up_as_groups():
+    table = pupils().assign(Class=lambda t: t.Class.mask(t.index < 20))
+    assert "(30 groups;" in run(table, "y", ["x"]).written
+
+
 def test_bands_of_the_outcome_and_a_forgotten_amount_are_no_grouping():
     random = np.random.default_rng(2)
     x, age = random.normal(size=400), random.integers(20, 60, 400)
