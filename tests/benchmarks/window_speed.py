@@ -81,7 +81,20 @@ def fit(user, predictors, **options):
 def change_of_model(user, name):
     fit(user, names())
     user.settle()
-    repeated(user, name, lambda turn: fit(user, names(19 + turn % 2)), settle=True)
+
+    def until_shown(turn):
+        fit(user, names(19 + turn % 2))
+        while user.window._results.is_stale(user.session.current):
+            QApplication.processEvents()
+            time.sleep(0.001)
+
+    repeated(user, name, until_shown)
+    repeated(
+        user,
+        "  with its advice and plots",
+        lambda turn: fit(user, names(20 - turn % 2)),
+        settle=True,
+    )
 
 
 def start(_user, _folder):
