@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from regdesk.analyses.models.model import Model, analyse
 from regdesk.analyses.models.page import FamilyResults, page
+from regdesk.analyses.models.tables import with_doubts
 from regdesk.analyses.models.words.equation import equation_words
 from regdesk.analyses.regression import saving
 from regdesk.analyses.regression.diagnostics.report import diagnose
@@ -86,7 +87,7 @@ def _asked(shown: TableOptions, fitted: LinearModel, checkpoint: Checkpoint) -> 
 
 def _strength(shown: TableOptions, model: Model, checkpoint: Checkpoint) -> Iterator[Block]:
     fitted = linear(model.fitted)
-    blocks: list[Block] = [*coefficients.joint_tests(shown, fitted)]
+    blocks = [with_doubts(table, model) for table in coefficients.joint_tests(shown, fitted)]
     if shown.strength:
         blocks = [
             strength.strength_table(model, checkpoint),

@@ -71,6 +71,16 @@ def test_cases_with_no_group_are_not_written_up_as_groups():
     assert "(30 groups;" in run(table, "y", ["x"]).written
 
 
+def test_a_comparison_that_no_longer_holds_is_named_although_its_variable_still_does():
+    table = pupils(3).assign(g=lambda t: (t.Class % 3).map({0: "a", 1: "b", 2: "c"}))
+    y = table.y - table.groupby("g").y.transform("mean") + table.g.map({"a": 0, "b": 0.6, "c": 5})
+    output = run(table.assign(y=y), "y", ["g=a"])
+    usual = output.table("Coefficients")["1|g: b (vs a)"]["Sig."]
+    assert usual < 0.05 < claims(output)["g: b (vs a)"]["p"]
+    assert "changes the conclusion on g: b (vs a)" in output.said("basis")
+    assert "Not to be used" in output.notes("Joint Tests")
+
+
 def test_bands_of_the_outcome_and_a_forgotten_amount_are_no_grouping():
     random = np.random.default_rng(2)
     x, age = random.normal(size=400), random.integers(20, 60, 400)

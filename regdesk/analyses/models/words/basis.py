@@ -120,13 +120,22 @@ def _usual(model: Model) -> Conclusions:
 def _changed(model: Model) -> dict[str, tuple[float, float]]:
     """Each p before and after. Terms are matched by name, since each fit may have its own frame."""
     usual, trusted = _usual(model), model.conclusions
-    before = {term.name: usual.p_of(term) for term in usual.fitted.terms}
-    after = {term.name: trusted.p_of(term) for term in model.trusted.terms}
+    before, after = _stated_tests(usual), _stated_tests(trusted)
     return {
         name: (before[name], p)
         for name, p in after.items()
         if name in before and not isnan(p) and trusted.is_clear(p) != usual.is_clear(before[name])
     }
+
+
+def _stated_tests(conclusions: Conclusions) -> dict[str, float]:
+    """Each term's p, and then that of each comparison within a category."""
+    fitted = conclusions.fitted
+    tests = {term.name: conclusions.p_of(term) for term in fitted.terms}
+    for term, indices in fitted.indices.items():
+        if term.is_category and len(indices) > 1:
+            tests |= {fitted.parameters[i].full_label: conclusions.effects.p[i] for i in indices}
+    return tests
 
 
 def _difference(model: Model) -> Words:

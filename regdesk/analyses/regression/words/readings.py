@@ -30,7 +30,7 @@ def constant_words(model: LinearModel) -> Words:
         date=f" ({outcome.column.spelled(round(constant))})" if is_date else "",
         y=outcome.name,
         where=at_zero(model.variables),
-        anchor=", which lies outside the data" if outside else "",
+        anchor=". No case is like that" if outside else "",
     )
 
 

@@ -17,7 +17,7 @@ def test_the_study_is_read_in_its_own_words():
         "Adding Stress and Therapy accounts for a further 19%",
         "For each unit more of Stress, Wellbeing is on average 0.39 lower",
         "Where Therapy is CBT rather than Control, Wellbeing is on average 5.60 higher",
-        "which lies outside the data",
+        "No case is like that",
         "does not show that one causes the other",
     ):
         assert sentence in output.reading
