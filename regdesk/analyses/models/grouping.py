@@ -14,7 +14,7 @@ from regdesk.stats.dependence import Likeness, likeness, tamed, trend_p
 from regdesk.work import Checkpoint
 
 _FEWEST_GROUPS, _FEWEST_ASSIGNED, _FEWEST_NAMED_GROUPS = 10, 8, 5
-_P_NAMED, _P_OTHER = 0.02, 0.005
+_P_NAMED, _P_OTHER = 0.01, 0.005
 """Each is shared among the columns of its kind."""
 _P_ASSIGNED = 0.35
 """Where whole groups were treated alike, a likeness too slight to prove makes false findings."""

@@ -17,9 +17,9 @@ from regdesk.work import Checkpoint, stage, unwatched
 
 _TOO_SMALL, _TOO_LARGE = 1.15**2, 1 / 1.3**2
 """Ratios of the robust variance to the classical one."""
-_P_TOO_SMALL, _P_TOO_LARGE = 0.04, 0.005
-"""An error that is too small makes false findings, so less evidence is asked of that."""
-_P_STRAY = 0.001
+_P_TOO_SMALL, _P_TOO_LARGE, _P_AT_STAKE = 0.015, 0.005, 0.1
+"""Least evidence is asked where an error that is too small would make a finding."""
+_P_STRAY, _P_WEIGHTS = 0.001, 0.04
 
 
 class SpreadFault(Enum):
@@ -55,7 +55,10 @@ def spread_fault(cases: CaseStatistics, checkpoint: Checkpoint = unwatched) -> S
 
 def _moved_errors(model: WorkingModel, fit: Fit, checkpoint: Checkpoint) -> NDArray[np.bool_]:
     ratios, p = variance_inflation(model, range(fit.intercepts, fit.parameters), checkpoint)
-    too_small = (ratios > _TOO_SMALL) & (p * fit.k < _P_TOO_SMALL)
+    b, errors = (each[fit.intercepts :] for each in (fit.coefficients, fit.standard_errors))
+    usual, robust = (Estimates(b, each, fit.df).p for each in (errors, errors * np.sqrt(ratios)))
+    limits = np.where((usual < 0.05) & (robust > 0.04), _P_AT_STAKE, _P_TOO_SMALL)
+    too_small = (ratios > _TOO_SMALL) & (p * fit.k < limits)
     too_large = (ratios < _TOO_LARGE) & ((1 - p) * fit.k < _P_TOO_LARGE)
     return np.asarray(too_small | too_large)
 
@@ -79,4 +82,4 @@ def _grows_with_weight(cases: CaseStatistics) -> bool:
     squares = cases.weighted_residuals**2
     inflation = (weights @ squares) / (weights.sum() * squares.mean())
     r = np.corrcoef(np.sqrt(weights), np.sqrt(squares))[0, 1]
-    return bool(inflation > 1.1 and normal_below(-r * np.sqrt(len(weights))) < _P_TOO_SMALL)
+    return bool(inflation > 1.1 and normal_below(-r * np.sqrt(len(weights))) < _P_WEIGHTS)

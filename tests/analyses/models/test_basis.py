@@ -81,6 +81,11 @@ def test_a_comparison_that_no_longer_holds_is_named_although_its_variable_still_
     assert "Not to be used" in output.notes("Joint Tests")
 
 
+def test_sound_studies_nearly_all_rest_on_classical_errors():
+    bases = [found["x"].basis for found in error_rates.conclusions(error_rates.sound, 200, 120)]
+    assert bases.count("classical") >= 186
+
+
 def test_bands_of_the_outcome_and_a_forgotten_amount_are_no_grouping():
     random = np.random.default_rng(2)
     x, age = random.normal(size=400), random.integers(20, 60, 400)
