@@ -53,11 +53,21 @@ class ListedTerm:
     mark: str = ""
     """The word on a switch at the end of its row, such as “log”."""
     is_marked: bool = False
+    curves: bool | None = None
+    """The state of a second switch, which lets a predictor curve. None if it has none."""
 
     @property
     def switch_text(self) -> str:
-        """While it is off, it must read as an offer and not as a state."""
-        return f"+ {self.mark}" if self.mark and not self.is_marked else self.mark
+        return _switch_text(self.mark, self.is_marked)
+
+    @property
+    def curve_text(self) -> str:
+        return "" if self.curves is None else _switch_text("curve", self.curves)
+
+
+def _switch_text(word: str, is_on: bool) -> str:
+    """While it is off, it must read as an offer and not as a state."""
+    return f"+ {word}" if word and not is_on else word
 
 
 class TermList(QListWidget):
@@ -157,6 +167,7 @@ class Box(TermList):
     """The list that terms were dragged from, and the place that they were dropped on."""
     removed = Signal(list)
     marked = Signal(object)
+    curved = Signal(object)
     entered = Signal()
     menu_wanted = Signal(object, QPoint)
 
@@ -185,9 +196,14 @@ class Box(TermList):
 
     def switch_of(self, row: int) -> QRect:
         """Where the row's mark is switched on and off; empty if it takes none."""
-        cross, word = self.cross_of(row), self.entries[row].switch_text
-        width = self.fontMetrics().horizontalAdvance(word) + 12 if word else 0
-        return QRect(cross.left() - width, cross.top(), width, cross.height())
+        return self._before(self.cross_of(row), self.entries[row].switch_text)
+
+    def curve_switch_of(self, row: int) -> QRect:
+        return self._before(self.switch_of(row), self.entries[row].curve_text)
+
+    def _before(self, neighbour: QRect, word: str) -> QRect:
+        width = self.fontMetrics().horizontalAdvance(word) + 10 if word else 0
+        return QRect(neighbour.left() - width, neighbour.top(), width, neighbour.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -216,13 +232,15 @@ class Box(TermList):
             self.removed.emit([self.entries[row].term])
         elif self.switch_of(row).contains(point):
             self.marked.emit(self.entries[row].term)
+        elif self.curve_switch_of(row).contains(point):
+            self.curved.emit(self.entries[row].term)
         elif self.entries[row].has_menu and not event.modifiers():
             self._ask_for_menu(row)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         row = self.indexAt(point).row()
-        if row >= 0 and not self.cross_of(row).united(self.switch_of(row)).contains(point):
+        if row >= 0 and point.x() < self.curve_switch_of(row).left():
             self.removed.emit([self.entries[row].term])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -304,11 +322,14 @@ class _WithButtons(QStyledItemDelegate):
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
         narrower = QStyleOptionViewItem(option)
-        switch, entry = self._box.switch_of(index.row()), self._box.entries[index.row()]
-        narrower.rect = option.rect.adjusted(0, 0, -option.rect.height() - switch.width(), 0)
+        box, row = self._box, index.row()
+        entry, mark, curve = box.entries[row], box.switch_of(row), box.curve_switch_of(row)
+        narrower.rect = option.rect.adjusted(0, 0, curve.left() - option.rect.right(), 0)
         super().paint(painter, narrower, index)
         if entry.mark:
-            _paint_switch(painter, switch.adjusted(2, 2, -1, -2), entry, option.palette)
+            _paint_switch(painter, mark, entry.switch_text, entry.is_marked, option.palette)
+        if entry.curves is not None:
+            _paint_switch(painter, curve, entry.curve_text, entry.curves, option.palette)
         icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
 
 
@@ -319,15 +340,17 @@ def _paint_hint(empty: TermList, hint: str) -> None:
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, hint)
 
 
-def _paint_switch(painter: QPainter, where: QRect, entry: ListedTerm, palette: QPalette) -> None:
-    roles = QPalette.ColorRole
+def _paint_switch(
+    painter: QPainter, place: QRect, text: str, is_on: bool, palette: QPalette
+) -> None:
+    roles, where = QPalette.ColorRole, place.adjusted(2, 2, -1, -2)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(palette.color(roles.Highlight if entry.is_marked else roles.Window))
+    painter.setBrush(palette.color(roles.Highlight if is_on else roles.Window))
     painter.drawRoundedRect(where, 4, 4)
-    painter.setPen(palette.color(roles.HighlightedText if entry.is_marked else roles.Link))
-    painter.drawText(where, Qt.AlignmentFlag.AlignCenter, entry.switch_text)
+    painter.setPen(palette.color(roles.HighlightedText if is_on else roles.Link))
+    painter.drawText(where, Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()
 
 
