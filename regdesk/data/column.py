@@ -11,6 +11,7 @@ import numpy as np
 from regdesk.data.cells import Cells, Codes, Floats, Mask
 from regdesk.data.notation import date_text, number_text, read_date, read_number
 from regdesk.data.phrases import brief
+from regdesk.data.questions import stem_and_item
 
 ColumnId = int
 """Names a column for life, so that a rename breaks nothing."""
@@ -81,6 +82,20 @@ class Column:
     """Answers that were given the score of another answer, and so show under its label."""
     repeated_for: ColumnId | None = None
     """After stacking: the column that names the cases, for each of which this has one value."""
+    folded: bool = False
+    """Whether the pickers fold it away, as they do a survey service's bookkeeping."""
+    private: bool = False
+    """Whether it identifies people, and so is left out of saved projects and data files."""
+
+    @property
+    def wording(self) -> str:
+        """The whole question, as far as it is known."""
+        return self.label or self.name
+
+    @property
+    def statement(self) -> str:
+        """An item's own words, without what its grid asks of every item."""
+        return stem_and_item(self.wording)[1]
 
     @property
     def is_category(self) -> bool:
