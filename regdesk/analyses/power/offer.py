@@ -1,0 +1,21 @@
+"""The link from a finished analysis to what its cases could have detected."""
+
+from dataclasses import replace
+
+from regdesk.analyses.power import MOST_CASES, Power
+from regdesk.results.actions import AddAnalysis
+from regdesk.results.blocks import CaseCount
+
+
+def with_detectable(count: CaseCount, test: str, confidence: float, **design: float) -> CaseCount:
+    """Return an analysis's line of cases, with the link.
+
+    `test` and `design` are options of Power. The cases must be separate and have no survey
+    weights. The effect that was found is not passed on: its power would only restate its p.
+    """
+    n = round(count.n)
+    if n > MOST_CASES:
+        return count
+    options = {"test": test, "n": n, "alpha": round(1 - confidence / 100, 6), **design}
+    offer = AddAnalysis("What could they detect?", Power.name, options)
+    return replace(count, actions=(*count.actions, offer))
