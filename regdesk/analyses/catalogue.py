@@ -14,6 +14,7 @@ from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
 from regdesk.analyses.ordinal import Ordinal
+from regdesk.analyses.power import Power
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.two_variables import TwoVariables
@@ -34,6 +35,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     MissingValues,
     Compare,
     Reliability,
+    Power,
     Note,
 )
 

@@ -42,6 +42,8 @@ class Option:
     """Its flag on the command line, where that is not the field's name."""
     hidden: bool = False
     """The study's design has taken its place. It is still saved, but has no field and no flag."""
+    shown_if: Callable[[Any], bool] = lambda _analysis: True
+    """Whether the picker shows its field, as the analysis's other options stand."""
 
     @property
     def default(self) -> Any:

@@ -102,7 +102,8 @@ class Chapter:
     def _opening(self, numbering: Numbering) -> Section:
         tables = {k: t for k, t in self._shared_tables.items() if self._is_on(_tick_of(k))}
         clauses = [say(_INTRODUCTIONS[k], table=numbering.mention(t)) for k, t in tables.items()]
-        paragraphs = self._sample.screening() if self._is_on(_SCREENING) else []
+        has_screening = self._is_on(_SCREENING) and self._data.row_count > 0
+        paragraphs = self._sample.screening() if has_screening else []
         if clauses:
             last = paragraphs.pop() if paragraphs else ""
             paragraphs.append(joined(last, (*joined(*clauses, between=", and "), ".")))

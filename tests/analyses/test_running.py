@@ -8,7 +8,6 @@ import pytest
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.analyses.catalogue import ANALYSES
-from regdesk.analyses.note import Note
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.validation import least_variables
 from regdesk.data.edits import exclude_rows, set_filter
@@ -20,7 +19,7 @@ from regdesk.results.blocks import Report, Section, figures_in
 from regdesk.results.table import Table
 from tests.tables import dataset
 
-pytestmark = pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind is not Note])
+pytestmark = pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind.job])
 WITH_FIGURES = {"regression", "two-variables", "correlation", "crosstabs", "descriptives"}
 
 

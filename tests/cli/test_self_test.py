@@ -31,7 +31,7 @@ def test_a_sound_installation_passes_and_leaves_nothing_behind(tmp_path):
 def test_the_examples_that_it_works_cover_every_kind_of_regression():
     worked = (sample.worked_on(read_file(sample.path).data) for sample in SAMPLES)
     kinds = {type(item.analysis) for project in worked for item in project.items}
-    assert kinds >= {kind for kind in ANALYSES if kind.job not in (Job.DESCRIBE, Job.RELATE)}
+    assert kinds >= {k for k in ANALYSES if k.job not in (Job.DESCRIBE, Job.RELATE, None)}
 
 
 def test_each_fault_is_named_and_the_other_trials_still_run(tmp_path):

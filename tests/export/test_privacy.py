@@ -114,7 +114,7 @@ def copied_and_plotted(project, qapp):
 
 
 def test_every_analysis_is_tried():
-    assert RUNS.keys() == BY_NAME.keys() - {"note"}
+    assert RUNS.keys() == BY_NAME.keys() - {"note", "power"}
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -36,7 +36,8 @@ def test_the_arrow_beside_a_job_offers_its_other_analyses(study):
 def test_the_analyse_menu_names_every_analysis(study):
     menus = {unmarked(action.text()): action for action in study.window.menuBar().actions()}
     named = {action.text() for action in menus["Analyse"].menu().actions()}
-    assert {kind.title for kind in ANALYSES} <= named
+    assert {kind.title for kind in ANALYSES} - named == {"Sample size"}
+    assert "&How many do I need?" in named
 
 
 def test_banners_wait_their_turn(study):

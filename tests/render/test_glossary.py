@@ -22,6 +22,7 @@ from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
 from regdesk.analyses.ordinal import Ordinal
+from regdesk.analyses.power import Power
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.running import refusal_in, run_analysis
@@ -86,6 +87,7 @@ RUNS = [
     Compare(Y, against=10.0),
     Compare(Y, GROUP, cluster=WEIGHT),
     Compare(pair=(A, B), cluster=WEIGHT),
+    Power(),
     Reliability((Y, A, B)),
     with_every_flag(Mixed(Y, MODEL.blocks, group=WEIGHT, slope=A)),
     Regression(Y, (block(A), block(PASSED, GROUP)), impute=True, imputations=2),

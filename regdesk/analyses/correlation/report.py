@@ -32,6 +32,7 @@ from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.retests import NOT_TO_BE_USED, Tested, design_notice
 from regdesk.analyses.modelling.tables import doubted
 from regdesk.analyses.modelling.words.inference import changed_findings, method_words
+from regdesk.analyses.power.offer import with_detectable
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
@@ -68,7 +69,10 @@ def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
         claimed = [slopes.retested(matrix, corrected, run.checkpoint) for matrix in claimed]
     first, case_name = made[0], case_namer(data)
 
-    yield _count_line(cases.count, first)
+    count = _count_line(cases.count, first)
+    if count is cases.count and options.pearson and not (corrected or held):
+        count = with_detectable(count, "correlation", options.confidence)
+    yield count
     if first.strongest():
         yield from _readings(claimed, measures, controls, options.confidence)
     yield from filter(None, [_design(model, made, claimed, measures, options), *cases.notices])

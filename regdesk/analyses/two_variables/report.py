@@ -6,6 +6,7 @@ from regdesk.analyses.common.decisive_case import decisive_case_notice
 from regdesk.analyses.common.evidence import WRITE_UP_FOLD
 from regdesk.analyses.modelling.claims import listed_conclusions
 from regdesk.analyses.modelling.words.inference import inference_notices, method_words
+from regdesk.analyses.power.offer import with_detectable
 from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
 from regdesk.analyses.two_variables.pair import pair_of
@@ -27,7 +28,8 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     diagnosis = run.cached(with_checks, run.cached(augment, pair.model), checkpoint=checking)
     checked = checks.Checked(pair, diagnosis)
 
-    yield pair.cases.count
+    count, is_plain = pair.cases.count, not pair.model.vcov_choice.needed.is_by_design
+    yield with_detectable(count, "correlation", options.confidence) if is_plain else count
     yield line.opening(pair, checked.caveats)
     yield from inference_notices(pair.model, offers_mixed=False)
     yield from pair.cases.notices

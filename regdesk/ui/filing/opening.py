@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.power import Power
 from regdesk.data.dataset import Dataset
 from regdesk.files.formats import OPEN_FILTERS, READABLE, dialog_filter
 from regdesk.files.imported import Imported, Misread
@@ -98,6 +99,11 @@ class Opening(QObject):
 
     def blank(self) -> None:
         self._document.when_safe(lambda: self._document.begin(self._fresh(Dataset())))
+
+    def plan_study(self) -> None:
+        """Begin with no data, and the question of how many cases to collect."""
+        project = Project(items=(Item(1, self._preferences.site.start_of(Power)),))
+        self._document.when_safe(partial(self._document.begin, project))
 
     def use_other_data(self) -> None:
         if path := ask_for_file(self._window, "Use other data", OPEN_FILTERS):

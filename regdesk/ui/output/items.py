@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.analysis import Analysis
-from regdesk.analyses.note import Note
+from regdesk.analyses.validation import still_needed
 from regdesk.project.project import Item
 from regdesk.project.report import title_of
 from regdesk.ui.state.preferences import Preferences
@@ -42,7 +42,7 @@ class ItemCommands(QObject):
         untouched = current and current == Item(
             current.id, self._preferences.site.start_of(type(current.analysis))
         )
-        if current and untouched and not isinstance(current.analysis, Note):
+        if current and untouched and still_needed(current.analysis):
             item = replace(item, id=current.id)
         if item != current:
             place = self._place + (current is None or item.id != current.id)

@@ -49,7 +49,7 @@ class OptionsForm(QWidget):
         super().__init__()
         self.kind = type(editor.analysis)
         self._editor = editor
-        self._fields: list[Field] = []
+        self._fields: dict[Field, option.Option] = {}
         always = QVBoxLayout()
         always.setContentsMargins(0, 0, 0, 6)
         always.setSpacing(6)
@@ -79,11 +79,12 @@ class OptionsForm(QWidget):
             is_here = declared.group == group and not declared.hidden
             if is_here and (field := _field_for(self._editor, name, declared)):
                 layout.addWidget(field)
-                field.refresh()
-                self._fields.append(field)
+                self._fields[field] = declared
+        self.refresh()
 
     def refresh(self) -> None:
-        for field in self._fields:
+        for field, declared in self._fields.items():
+            field.setVisible(declared.shown_if(self._editor.analysis))
             field.refresh()
 
 

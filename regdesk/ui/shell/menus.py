@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from regdesk.analyses.analysis import Analysis, Job
 from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.power import Power
 from regdesk.project.samples import SAMPLES
 from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.document import Document
@@ -56,7 +57,7 @@ class Menus(QObject):
         filing = self._add_file_menu(document, opening, exporting)
         self._edit = self._add("&Edit", self._undo, self._redo, None)
         self._data = self._add("&Data")
-        starts = self._add_analyse_menu()
+        starts = self._add_analyse_menu(opening)
         self._view = self._add_view_menu()
         self._add_help_menu()
         self._need_work += [self._edit.menuAction(), self._data.menuAction()]
@@ -117,22 +118,30 @@ class Menus(QObject):
         )
         return [choose, save]
 
-    def _add_analyse_menu(self) -> list[QAction]:
+    def _add_analyse_menu(self, opening: Opening) -> list[QAction]:
         """Lists every analysis by name. Returns the toolbar's command for each job."""
         menu, buttons = self._add("&Analyse"), []
         for job in (*Job, None):
-            kinds = [kind for kind in ANALYSES if kind.job is job]
+            kinds = [kind for kind in ANALYSES if kind.job is job and kind is not Power]
             starts = [self._starting(kind, kind.title) for kind in kinds]
             fill_menu(menu, [*starts, None])
+            self._need_work += starts
             if job is None:
                 buttons += starts
             elif kinds:
                 buttons.append(first := self._starting(kinds[0], job.value))
                 if len(starts) > 1:
                     first.setMenu(fill_menu(QMenu(self._window), starts))
-        fill_menu(menu, [self._which, None, *self._items.actions])
-        self._need_work += [*buttons, menu.menuAction()]
+        plan = command(self, "&How many do I need?", partial(self._plan, opening), "", Power.name)
+        fill_menu(menu, [plan, self._which, None, *self._items.actions])
+        self._need_work += buttons
         return buttons
+
+    def _plan(self, opening: Opening) -> None:
+        if self._session.data.columns or self._session.project.items:
+            self._items.start(Power)
+        else:
+            opening.plan_study()
 
     def _starting(self, kind: type[Analysis], text: str) -> QAction:
         start = command(self, text, partial(self._items.start, kind), "", kind.name)

@@ -77,6 +77,8 @@ class StartScreen(QScrollArea):
             layout.addWidget(card)
         hint = "Or drop a file on this window: Excel, CSV, SPSS, Stata, SAS or a RegDesk project."
         layout.addWidget(label(hint, "muted", wrap=True))
+        plan = button("No data yet? How many do I need?", self._opening.plan_study, "link")
+        layout.addWidget(plan, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addLayout(self._files)
         layout.addStretch()
         return column

@@ -294,4 +294,4 @@ def test_an_ordinal_table_says_which_way_its_ratios_point():
 
 
 def test_every_analysis_is_tried():
-    assert {command.split()[0] for command in PLANTED} == BY_NAME.keys() - {"note"}
+    assert {command.split()[0] for command in PLANTED} == BY_NAME.keys() - {"note", "power"}
