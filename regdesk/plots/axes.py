@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QTextOption
 
 from regdesk.plots.frame import SLANT, TITLE_PIXELS, Frame, moved_inside
 from regdesk.plots.ink import NO_PEN
-from regdesk.results.figure import Tiles
+from regdesk.results.figure import Bars, Tiles
 
 
 class PlotAxis(pg.AxisItem):  # type: ignore[misc]
@@ -26,8 +26,9 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.prepareGeometryChange()
         self._bounds, self._slanted = frame.bounds, frame.slanted and not upright
         self.setVisible(not axis.hidden)
-        tiled = bool(frame.plot.all_of(Tiles))
-        gridded = not tiled and (upright or not axis.categories)
+        tiled, has_bars = bool(frame.plot.all_of(Tiles)), bool(frame.plot.all_of(Bars))
+        # A line leads the eye from a name at the left to its point, as a bar does by itself.
+        gridded = not tiled and (not axis.categories or (upright and not has_bars))
         self.setPen(NO_PEN if tiled else ink.pen(ink.faint(0.4)))
         self.setTickPen(ink.pen(ink.faint(0.08)) if gridded else NO_PEN)
         self.setTextPen(ink.faint(0.72))
@@ -51,7 +52,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
     def _entitle(self, frame: Frame) -> None:
         """At the edge of the plot, and as near the middle of the axis as it has room to be."""
-        label, middle, edge = self.label, frame.area.center(), 3 * frame.ink.scale
+        label, middle, edge = self.label, frame.all_areas.center(), 3 * frame.ink.scale
         label.show()
         label.setFont(frame.ink.font(TITLE_PIXELS))
         label.setDefaultTextColor(frame.ink.faint(0.9))
@@ -61,8 +62,8 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         now = label.sceneBoundingRect()
         wanted = QRectF(now)
         wanted.moveCenter(QPointF(0, middle.y()) if self._upright else QPointF(middle.x(), 1e6))
-        left = edge if self._upright else frame.legend.left - edge
-        wanted = moved_inside(wanted, frame.bounds.adjusted(left, edge, -edge, -edge))
+        left = edge if self._upright else frame.legend.left - frame.title_room.left() - edge
+        wanted = moved_inside(wanted, frame.title_room.adjusted(left, edge, -edge, -edge))
         label.setPos(label.pos() + wanted.topLeft() - now.topLeft())
 
     def boundingRect(self) -> QRectF:

@@ -1,4 +1,4 @@
-"""A plot as a pyqtgraph scene: a view box, two axes, and sheets of items that are renewed apart.
+"""A plot as a pyqtgraph scene: for each panel a view box, two axes, and sheets of items.
 
 It has no PlotItem, whose hidden form of options takes longer to build than a plot takes to draw.
 """
@@ -16,6 +16,7 @@ from regdesk.plots.axes import PlotAxis
 from regdesk.plots.frame import WHOLE, Frame, lay_out
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, layer_items
+from regdesk.plots.margins import margin_items
 from regdesk.results.figure import Plot
 
 Drawing = Callable[[Frame], Iterable[QGraphicsItem]]
@@ -39,29 +40,24 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """While the user drags, the frame that must not shift under the pointer."""
         self.focus: QColor | None = None
         """The colour of the ring that shows the keyboard's focus."""
-        self._frame: Frame | None = None
-        self._placed: Frame | None = None
+        self._frames: list[Frame] = []
         self._drawings: dict[str, Drawing] = {"layers": layer_items, "handles": handle_items}
-        self._sheets: dict[str, QGraphicsItem] = {}
         self._stale = set(self._drawings)
         self._pointer, self._seconds = QPicture(), 0.0
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self.redraw)
-        self._axes = PlotAxis("bottom"), PlotAxis("left")
-        self.box = pg.ViewBox(enableMenu=False, invertY=True, defaultPadding=0)
-        self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=1e-4, minYRange=1e-4)
-        self.box.setRange(WHOLE)
-        self.box.setZValue(1)
+        self._panes = [_Pane(self)]
+        self.box = self._panes[0].box
+        """The other panels follow it."""
         self.box.sigRangeChanged.connect(self.follow)
-        for item in (*self._axes, self.box):
-            self.addItem(item)
 
     @property
-    def frame(self) -> Frame | None:
-        if self._frame is None and self.plot:
+    def frames(self) -> list[Frame]:
+        """One for each panel."""
+        if not self._frames and self.plot:
             bounds, shown = QRectF(self.rect()), self.box.viewRect()
-            self._frame = lay_out(self.plot, self.ink, bounds, shown, self.held)
-        return self._frame
+            self._frames = lay_out(self.plot, self.ink, bounds, shown, self.held)
+        return self._frames
 
     def pan(self, pixels: QPointF) -> None:
         self.box.translateBy(self.box.mapToView(QPointF()) - self.box.mapToView(pixels))
@@ -69,7 +65,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def redraw(self) -> None:
         self._stale = set(self._drawings)
         self.setBackgroundBrush(self.ink.paper)
-        self._frame = None
+        self._frames = []
         self.viewport().update()
 
     def follow(self) -> None:
@@ -77,7 +73,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._seconds < _QUICK:
             self.redraw()
         else:
-            self._frame = None
+            self._frames = []
             self._rest.start()
             self.viewport().update()
 
@@ -107,30 +103,58 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def renew(self) -> None:
         """Bring the scene up to date."""
-        if (frame := self.frame) is None:
+        if not (frames := self.frames):
             return
-        if self._placed is not frame:
-            self._place(frame)
-        while self._stale:
-            name = self._stale.pop()
-            sheet = self._new_sheet(name, self._drawings[name](frame), self.box.childGroup)
-            sheet.setZValue(list(self._drawings).index(name))
+        while len(self._panes) > len(frames):
+            self._panes.pop().remove()
+        self._panes += [_Pane(self) for _ in frames[len(self._panes) :]]
+        stale, self._stale = self._stale, set()
+        for pane, frame in zip(self._panes, frames, strict=True):
+            if pane.box is not self.box:
+                pane.box.setRange(self.box.viewRect())
+            pane.place(frame, "layers" in stale, has_legend=pane.box is self.box)
+            for depth, (name, drawing) in enumerate(self._drawings.items()):
+                if name in stale:
+                    pane.new_sheet(name, drawing(frame), pane.box.childGroup).setZValue(depth)
 
-    def _place(self, frame: Frame) -> None:
+
+class _Pane:
+    """The items of one panel. Its sheets are renewed apart."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._placed: Frame | None = None
+        self._sheets: dict[str, QGraphicsItem] = {}
+        self._axes = PlotAxis("bottom"), PlotAxis("left")
+        self._margins = pg.ItemGroup()
+        self.box = pg.ViewBox(enableMenu=False, invertY=True, defaultPadding=0)
+        self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=1e-4, minYRange=1e-4)
+        self.box.setRange(WHOLE)
+        self.box.setZValue(1)
+        for item in (*self._axes, self._margins, self.box):
+            canvas.addItem(item)
+
+    def remove(self) -> None:
+        for item in (*self._axes, self._margins, self.box):
+            delete(item)
+
+    def place(self, frame: Frame, is_redrawn: bool, has_legend: bool) -> None:
         old, self._placed = self._placed, frame
+        if old is frame:
+            return
         # The legend is slow to make, and seldom changes with the model.
-        if old is None or old.legend != frame.legend:
-            self._new_sheet("legend", frame.legend.items(), self.centralWidget)
+        if has_legend and (old is None or old.legend != frame.legend):
+            self.new_sheet("legend", frame.legend.items(), self._margins)
+        self.new_sheet("margins", margin_items(frame), self._margins)
         self.box.setGeometry(frame.area)
         self.box.updateMatrix()
-        is_pan = old and old.area == frame.area and "layers" not in self._stale
+        is_pan = old and old.area == frame.area and not is_redrawn
         sides = (frame.x, frame.x_ticks), (frame.y, frame.y_ticks)
         for axis, (scale, ticks) in zip(self._axes, sides, strict=True):
             if not is_pan:
                 axis.place(frame)
             axis.setTicks([[(scale.page(at), text) for at, text in ticks]])
 
-    def _new_sheet(
+    def new_sheet(
         self, name: str, items: Iterable[QGraphicsItem], holder: QGraphicsItem
     ) -> QGraphicsItem:
         """Its items lie at their places on the page, until their holder moves."""
@@ -139,9 +163,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             delete(old)
         self._sheets[name] = sheet = pg.ItemGroup(holder)
         sheet.setTransform(holder.sceneTransform().inverted()[0])
+        on_screen = self._placed is not None and self._placed.ink.on_screen
         for item in items:
             item.setZValue(0)
             item.setParentItem(sheet)
-            if self.ink.on_screen and isinstance(item, pg.ScatterPlotItem | pg.ImageItem):
+            if on_screen and isinstance(item, pg.ScatterPlotItem | pg.ImageItem):
                 item.setCacheMode(item.CacheMode.DeviceCoordinateCache)
         return self._sheets[name]

@@ -4,7 +4,8 @@ Items are given places on the page, and the axes the true labels: Qt distorts li
 transforms that data near 1e7 or 1e-7 would need.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeVar
 
@@ -16,13 +17,16 @@ from regdesk.plots.ink import Ink
 from regdesk.plots.legend import Legend, legend_of
 from regdesk.plots.prepared import Limits, prepare
 from regdesk.plots.ticks import Tick, ticks_for
-from regdesk.results.figure import Axis, Floats, Plot
+from regdesk.render.words import plain
+from regdesk.results.arranging import panels_across
+from regdesk.results.figure import AtRisk, Axis, Floats, Plot
 
 Values = TypeVar("Values", float, Floats)
 WHOLE = QRectF(0, 0, 1, 1)
 SLANT = 40
 TITLE_PIXELS = 12
 _MOST_LINES = 3
+AT_RISK = "At risk"
 _SLANT_SINE, _SLANT_COSINE = 0.643, 0.766
 
 
@@ -53,6 +57,8 @@ class AxisScale:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """Of a whole plot, or of one of its panels. The first has the titles, legend and notes."""
+
     plot: Plot
     ink: Ink
     bounds: QRectF
@@ -61,10 +67,19 @@ class Frame:
     y: AxisScale
     x_ticks: list[Tick]
     y_ticks: list[Tick]
-    x_title: str
-    y_title: str
     slanted: bool
     legend: Legend
+    all_areas: QRectF
+    """Around the areas of all the panels."""
+    title_room: QRectF
+    """The titles of the axes lie along its left and its foot."""
+    risk_top: float
+    """Where the numbers at risk begin, if there are any."""
+    is_leftmost: bool
+    heading: str = ""
+    x_title: str = ""
+    y_title: str = ""
+    notes: str = ""
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(self.x.page(x), self.y.page(y))
@@ -85,39 +100,121 @@ def moved_inside(box: QRectF, room: QRectF) -> QRectF:
     return QRectF(QPointF(left, top), box.size())
 
 
-def lay_out(plot: Plot, ink: Ink, bounds: QRectF, shown: QRectF, held: Frame | None) -> Frame:
-    """`shown` is in shares of the whole plot. A `held` frame keeps its area and its axes' reach.
+def lay_out(plot: Plot, ink: Ink, bounds: QRectF, shown: QRectF, held: Frame | None) -> list[Frame]:
+    """Return a frame for each panel, or just one.
 
+    `shown` is in shares of the whole plot. A `held` frame keeps its area and its axes' reach.
     pyqtgraph's layout learns what room the axes need only as they are painted, so a plot would
     jump after its first showing.
     """
-    x, y = _spans(held.plot if held else plot, shown)
-    line, gap, font = ink.metrics.height(), 5 * ink.scale, ink.font(TITLE_PIXELS)
-    y_title = ink.wrapped(plot.y.title, 0.78 * bounds.height(), 2, font)
-    beside = 1.1 * line * len(y_title.splitlines()) + gap * bool(y_title)
-    x_title = ink.wrapped(plot.x.title, bounds.width() - beside - gap, 2, font)
-    under = 1.1 * line * len(x_title.splitlines()) + gap * bool(x_title)
-    legend = legend_of(plot, ink, beside + gap, bounds.width() - beside - 2 * gap)
-    top = 1.5 * gap + 1.1 * line * len(legend.rows)
-    below = gap if plot.x.hidden else line + 1.5 * gap + under
-    for_names = bounds.width() * (0.33 if y_title else 0.45)
-    y_ticks = _y_ticks(plot.y, y, ink, for_names, bounds.height() - below - top)
-    left = (beside if y_ticks else 0) + _widest(y_ticks, ink) + 2 * gap
-    width = held.area.width() if held else max(20, bounds.width() - 2.5 * gap - left)
-    x_ticks, slanted = _x_ticks(plot.x, x, ink, width)
-    if slanted:
-        room = (left + width / len(x_ticks) / 2) / _SLANT_COSINE - gap
-        x_ticks = [(at, ink.cut(text, min(room, bounds.height() * 0.55))) for at, text in x_ticks]
-        below += _widest(x_ticks, ink) * _SLANT_SINE
-    else:
-        below += line * max((text.count("\n") for _, text in x_ticks), default=0)
-    height = max(20, bounds.height() - below - top)
-    area = held.area if held else QRectF(QRectF(left, top, width, height).toRect())
-    if plot.y.categories:
-        y_ticks = _y_ticks(plot.y, y, ink, for_names, area.height())
-    scales = axis_scales(plot, x, y, area)
-    ticks = x_ticks, y_ticks
-    return Frame(plot, ink, bounds, area, *scales, *ticks, x_title, y_title, slanted, legend)
+    spans = _spans(held.plot if held else plot, shown)
+    layout = _Layout(plot, replace(ink, palette=plot.palette), bounds, *spans)
+    if held and not plot.panels:
+        layout.area = held.area
+    first, *others = (layout.frame(index) for index in range(len(layout.panels)))
+    titles = layout.x_title, layout.y_title
+    return [replace(first, x_title=titles[0], y_title=titles[1], notes=layout.notes), *others]
+
+
+class _Layout:
+    """Shares out the page from its edges inwards. Every panel gets an area of the same size."""
+
+    def __init__(self, plot: Plot, ink: Ink, bounds: QRectF, x: Limits, y: Limits) -> None:
+        self.plot, self.ink, self.bounds, self.x, self.y = plot, ink, bounds, x, y
+        self.line, self.gap = ink.metrics.height(), 5 * ink.scale
+        self.panels = prepare(plot).panels or [plot]
+        self.across = panels_across(len(self.panels))
+        self.down = math.ceil(len(self.panels) / self.across)
+        at_risk = max(len(panel.all_of(AtRisk)) for panel in self.panels)
+        self.risk_height = (at_risk + 1) * self.line + self.gap if at_risk else 0
+        self._word_edges()
+        self._share_width()
+        self._share_height()
+
+    def _word_edges(self) -> None:
+        plot, ink, bounds, gap = self.plot, self.ink, self.bounds, self.gap
+        font = ink.font(TITLE_PIXELS)
+        self.y_title = ink.wrapped(plot.y.title, 0.78 * bounds.height(), 2, font)
+        self.beside = self._height_of(self.y_title)
+        width = bounds.width() - self.beside - gap
+        self.x_title = ink.wrapped(plot.x.title, width, 2, font)
+        self.notes = ink.wrapped(" ".join(plot.notes), bounds.width() - 2 * gap, _MOST_LINES)
+        self.legend = legend_of(plot, ink, self.beside + gap, width - gap)
+        self.top = 1.5 * gap + 1.1 * self.line * len(self.legend.rows)
+        self.under = self._height_of(self.x_title) + self._height_of(self.notes)
+        self.for_marks = gap if plot.x.hidden else self.line + 1.5 * gap
+
+    def _share_width(self) -> None:
+        plot, ink, gap = self.plot, self.ink, self.gap
+        self.for_names = self.bounds.width() * (0.33 if self.y_title else 0.45)
+        height = (self.bounds.height() - self.top - self.for_marks - self.under) / self.down
+        height -= self.risk_height + 1.5 * self.line * bool(plot.panels)
+        self.y_ticks = _y_ticks(plot.y, self.y, ink, self.for_names, height)
+        self.for_y_axis = (
+            (self.beside if self.y_ticks else 0) + _widest(self.y_ticks, ink) + 2 * gap
+        )
+        names = [plain(row.name, ink.style) or AT_RISK for row in plot.all_of(AtRisk)]
+        widest = max(map(ink.metrics.horizontalAdvance, names), default=0)
+        for_rows = min(widest, self.bounds.width() / 5) + 7 * gap if names else 0
+        self.left = max(self.for_y_axis, for_rows)
+        self.gutter = (8 if names else 3) * gap
+        spare = self.bounds.width() - 2.5 * gap - self.left - self.gutter * (self.across - 1)
+        self.width = max(20, spare / self.across)
+
+    def _share_height(self) -> None:
+        plot, ink, gap = self.plot, self.ink, self.gap
+        # Numbers at risk are wider than the times that they stand under.
+        usable = self.width * (0.75 if self.risk_height else 1)
+        self.x_ticks, self.slanted = _x_ticks(plot.x, self.x, ink, usable)
+        if self.slanted:
+            room = (self.left + self.width / len(self.x_ticks) / 2) / _SLANT_COSINE - gap
+            room = min(room, self.bounds.height() * 0.55)
+            self.x_ticks = [(at, ink.cut(text, room)) for at, text in self.x_ticks]
+            self.for_marks += _widest(self.x_ticks, ink) * _SLANT_SINE
+        else:
+            self.for_marks += self.line * max((t.count("\n") for _, t in self.x_ticks), default=0)
+        bold = ink.font(11, bold=True)
+        self.headings = [ink.wrapped(name, self.width, 2, bold) for name in plot.panels] or [""]
+        heading = max(map(self._height_of, self.headings))
+        foot = self.for_marks + self.risk_height
+        self.between = heading + (foot if self.risk_height else 1.5 * gap)
+        spare = self.bounds.height() - self.top - heading - foot - self.under * (not plot.x.hidden)
+        height = max(20, (spare - self.between * (self.down - 1)) / self.down)
+        self.area = QRectF(QRectF(self.left, self.top + heading, self.width, height).toRect())
+        if plot.y.categories:
+            self.y_ticks = _y_ticks(plot.y, self.y, ink, self.for_names, height)
+
+    def _height_of(self, text: str) -> float:
+        return 1.1 * self.line * len(text.splitlines()) + self.gap * bool(text)
+
+    def _area_at(self, row: int, column: int) -> QRectF:
+        right, down = self.area.width() + self.gutter, self.area.height() + self.between
+        return self.area.translated(round(column * right), round(row * down))
+
+    def frame(self, index: int) -> Frame:
+        """Only the panels at the left and at the foot have labels at their marks."""
+        row, column = divmod(index, self.across)
+        area, panel = self._area_at(row, column), self.panels[index]
+        is_lowest = index + self.across >= len(self.panels) or self.risk_height
+        # Under one row of panels, the numbers at risk come after the title of the axis.
+        after_title = self.risk_height if self.down == 1 else 0
+        foot = self._height_of(self.notes) + after_title
+        return Frame(
+            panel,
+            self.ink,
+            self.bounds,
+            area,
+            *axis_scales(panel, self.x, self.y, area),
+            [(at, text if is_lowest else "") for at, text in self.x_ticks],
+            [(at, "" if column else text) for at, text in self.y_ticks],
+            self.slanted,
+            self.legend,
+            self.area | self._area_at(self.down - 1, self.across - 1),
+            self.bounds.adjusted(self.left - self.for_y_axis, 0, 0, -foot),
+            area.bottom() + self.for_marks + self._height_of(self.x_title) * bool(after_title),
+            not column,
+            self.headings[index],
+        )
 
 
 def axis_scales(plot: Plot, x: Limits, y: Limits, area: QRectF) -> tuple[AxisScale, AxisScale]:

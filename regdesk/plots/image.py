@@ -11,11 +11,9 @@ from shiboken6 import delete
 from regdesk.plots.handover import on_window_thread
 from regdesk.plots.ink import Ink
 from regdesk.plots.prepared import prepare
-from regdesk.results.figure import Plot
+from regdesk.results.figure import PER_INCH, Plot
 from regdesk.safe_write import replacing
 
-_PER_INCH = 96
-"""A picture is laid out as on a screen and then magnified, so lines and type keep their weight."""
 _PAPER, _TEXT = QColor("white"), QColor("#1B1F24")
 
 
@@ -63,7 +61,7 @@ class PlotPicture:
         if make := {".svg": _svg, ".pdf": _pdf}.get(suffix.lower()):
             device = make(buffer, self._page)
             device.setTitle(self.title)
-            device.setResolution(_PER_INCH)
+            device.setResolution(PER_INCH)
             with QPainter(device) as painter:
                 self.paint(painter, self._page)
         else:
@@ -77,7 +75,7 @@ class PlotPicture:
 
     @property
     def _page(self) -> QRectF:
-        return QRectF(QPointF(), QSizeF(*self.inches) * _PER_INCH)
+        return QRectF(QPointF(), QSizeF(*self.inches) * PER_INCH)
 
     def _recorded(self, ink: Ink, size: QSizeF) -> QPicture:
         # pyqtgraph makes Qt objects as it loads, so it too must wait for the window's thread.
@@ -110,6 +108,6 @@ def _svg(buffer: QBuffer, page: QRectF) -> QSvgGenerator | QPdfWriter:
 def _pdf(buffer: QBuffer, page: QRectF) -> QSvgGenerator | QPdfWriter:
     pdf = QPdfWriter(buffer)
     pdf.setCreator("RegDesk")
-    pdf.setPageSize(QPageSize(page.size() / _PER_INCH, QPageSize.Unit.Inch))
+    pdf.setPageSize(QPageSize(page.size() / PER_INCH, QPageSize.Unit.Inch))
     pdf.setPageMargins(QMarginsF())
     return pdf

@@ -3,7 +3,7 @@
 Groups differ in marker, dashes and hatching too, so that a plot reads in black and white.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPen, QTextLayou
 
 from regdesk.render.direction import isolated
 from regdesk.render.style import Style
-from regdesk.results.figure import Colour, Tone
+from regdesk.results.figure import Colour, Palette, Scheme, Tone
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 SELECTED = QColor("#FFD60A")
@@ -47,8 +47,36 @@ _GROUPS = (
 )
 
 
+_SCHEMES = {
+    # On light, then on dark. The first two differ in lightness, since most plots have only two.
+    Scheme.COLOUR_BLIND: (
+        ("#004488", "#DDAA33", "#BB5566", "#56B4E9", "#000000", "#009E73", "#7A1F00"),
+        ("#4C9BE8", "#F0E442", "#E06A5A", "#B5E8FF", "#8A8A8A", "#2FC79B", "#FFFFFF"),
+    ),
+    Scheme.GREYSCALE: (
+        ("#222222", "#8C8C8C", "#555555", "#A8A8A8", "#000000", "#707070", "#3C3C3C"),
+        ("#EEEEEE", "#8C8C8C", "#C0C0C0", "#787878", "#FFFFFF", "#A4A4A4", "#D8D8D8"),
+    ),
+}
+_GREY_TONES = {Tone.DATA: 2, Tone.FIT: 4, Tone.GUIDE: 1, Tone.ALERT: 4}
+
+
 def livery(colour: Colour) -> Livery:
-    return _TONES[colour] if isinstance(colour, Tone) else _GROUPS[colour % len(_GROUPS)]
+    """When the colours come round again, they come with other markers."""
+    if isinstance(colour, Tone):
+        return _TONES[colour]
+    return _GROUPS[(colour + colour // len(_GROUPS)) % len(_GROUPS)]
+
+
+def hue(colour: Colour, palette: Palette, on_dark: bool) -> str:
+    if chosen := dict(palette.chosen).get(colour):
+        return chosen
+    if palette.scheme is Scheme.GREYSCALE and isinstance(colour, Tone):
+        colour = _GREY_TONES[colour]
+    if isinstance(colour, int) and palette.scheme in _SCHEMES:
+        return _SCHEMES[palette.scheme][on_dark][colour % len(_GROUPS)]
+    found = _TONES[colour] if isinstance(colour, Tone) else _GROUPS[colour % len(_GROUPS)]
+    return found.on_dark if on_dark else found.on_light
 
 
 @dataclass(frozen=True)
@@ -62,14 +90,14 @@ class Ink:
     fineness: float = 1.0
     """The device's pixels to one unit of the page."""
     on_screen: bool = True
+    palette: Palette = field(default_factory=Palette)
 
     @property
     def style(self) -> Style:
         return Style(decimal_mark=self.decimal_mark)
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
-        found = livery(colour)
-        return thinned(found.on_dark if self.paper.lightnessF() < 0.5 else found.on_light, opacity)
+        return thinned(hue(colour, self.palette, self.paper.lightnessF() < 0.5), opacity)
 
     def faint(self, strength: float) -> QColor:
         """Between the paper (0) and the text (1)."""

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QTextOption
-from PySide6.QtWidgets import QGraphicsSimpleTextItem
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsSimpleTextItem
 
 from regdesk.plots.frame import Frame
 from regdesk.plots.ink import DASHED, NO_PEN, Ink, thinned
@@ -17,10 +17,10 @@ from regdesk.plots.labels import label_items
 from regdesk.plots.points import flagged_items, point_items
 from regdesk.render.words import html, plain
 from regdesk.results import figure
-from regdesk.results.figure import Tone
+from regdesk.results.figure import Scheme, Tone
 from regdesk.results.wording import Form, Number
 
-_NEGATIVE, _POSITIVE = QColor("#C24E00"), QColor("#1667A8")
+_NEGATIVE, _POSITIVE, _GREY = QColor("#C24E00"), QColor("#1667A8"), QColor("#585858")
 
 
 def layer_items(frame: Frame) -> Items:
@@ -57,7 +57,7 @@ def _band(frame: Frame, band: figure.Band) -> Items:
 
 def _segments(frame: Frame, layer: figure.Segments) -> Items:
     x, y, ink = frame.x.page, frame.y.page, frame.ink
-    slight = len(layer.x0) > 60 or layer.colour is Tone.GUIDE
+    slight = layer.colour is Tone.GUIDE or (len(layer.x0) > 60 and isinstance(layer.colour, Tone))
     pen = ink.pen(ink.colour(layer.colour, 0.7 if slight else 1), 1.0 if slight else 1.8)
     yield segments_item(x(layer.x0), y(layer.y0), x(layer.x1), y(layer.y1), pen)
 
@@ -70,12 +70,42 @@ def _rule(frame: Frame, rule: figure.Rule) -> Items:
 
 
 def _bars(frame: Frame, bars: figure.Bars) -> Items:
-    x, y, ink, half = frame.x.page, frame.y.page, frame.ink, bars.width / 2
+    x, y = (frame.y.page, frame.x.page) if bars.sideways else (frame.x.page, frame.y.page)
+    ink, half = frame.ink, bars.width / 2
     # A bar of no height is left out, unless it is a box that floats.
     foot = np.where(bars.top, 0, np.nan) if bars.bottom is None else bars.bottom
     pen = ink.pen(ink.colour(bars.colour, 0.9), 0.8)
+    sides, ends = (x(bars.x - half), x(bars.x + half)), (y(bars.top), y(foot))
+    edges = (*ends, *sides) if bars.sideways else (*sides, *ends)
     for brush in ink.bar_brushes(bars.colour):
-        yield boxes_item(x(bars.x - half), x(bars.x + half), y(bars.top), y(foot), pen, brush)
+        yield boxes_item(*edges, pen, brush)
+
+
+def _intervals(frame: Frame, layer: figure.Intervals) -> Items:
+    along, up = (frame.y, frame.x) if layer.sideways else (frame.x, frame.y)
+    known = np.isfinite(layer.low) & np.isfinite(layer.high)
+    at, low, high = (
+        along.page(layer.x[known]),
+        up.page(layer.low[known]),
+        up.page(layer.high[known]),
+    )
+    ink, room = frame.ink, np.diff(np.unique(at)).min(initial=np.inf)
+    if layer.sideways:
+        reach = {"x": low, "y": at, "left": 0 * at, "right": high - low}
+    else:
+        reach = {"x": at, "y": low, "bottom": 0 * at, "top": high - low}
+    pen = ink.pen(ink.colour(layer.colour), 1.3)
+    yield pg.ErrorBarItem(**reach, beam=min(8 * ink.scale, room / 5), pen=pen)
+
+
+def _shapes(frame: Frame, shapes: figure.Shapes) -> Items:
+    ink = frame.ink
+    path = pg.arrayToQPath(frame.x.page(shapes.x), frame.y.page(shapes.y), connect="finite")
+    for brush in ink.bar_brushes(shapes.colour):
+        item = QGraphicsPathItem(path)
+        item.setPen(ink.pen(ink.colour(shapes.colour, 0.9), 0.8))
+        item.setBrush(brush)
+        yield item
 
 
 def _squares(frame: Frame, squares: figure.Squares) -> Items:
@@ -96,7 +126,9 @@ def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
     width, height = size - min(2.0, *size / 10)
     rows, columns = np.indices(values.shape, float).reshape(2, -1)
     x, y, flat = frame.x.page(columns), frame.y.page(rows), values.ravel().tolist()
-    shades = pg.ColorMap([-1, 0, 1], [_NEGATIVE, ink.faint(0.05), _POSITIVE])
+    is_grey = ink.palette.scheme is Scheme.GREYSCALE
+    low, high = (_GREY, _GREY) if is_grey else (_NEGATIVE, _POSITIVE)
+    shades = pg.ColorMap([-1, 0, 1], [low, ink.faint(0.05), high])
     fills = list(map(QBrush, shades.map(np.nan_to_num(flat), "qcolor")))
     yield pg.BarGraphItem(x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=fills)
     if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
@@ -179,6 +211,8 @@ _DRAWN_BY: dict[type, Callable[[Frame, Any], Items]] = {
     figure.Segments: _segments,
     figure.Rule: _rule,
     figure.Bars: _bars,
+    figure.Intervals: _intervals,
+    figure.Shapes: _shapes,
     figure.Squares: _squares,
     figure.Tiles: _tiles,
     figure.Arrow: _arrow,

@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 from regdesk.plots.ink import Ink, livery
 from regdesk.plots.items import Items, outline
 from regdesk.render.words import plain
+from regdesk.results import figure
 from regdesk.results.figure import Band, Bars, Colour, GroupPoints, Layer, Plot, Points, Squares
 from regdesk.results.wording import Words
 
@@ -32,15 +33,18 @@ _VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
 def legend_of(plot: Plot, ink: Ink, left: float, width: float) -> "Legend":
     named: dict[Words, list[Swatch]] = {}
     for layer in plot.layers:
-        if layer.name:
+        if layer.name and not isinstance(layer, figure.AtRisk):
             swatch = Swatch(type(layer), layer.colour, getattr(layer, "dashed", False))
-            named.setdefault(layer.name, []).append(swatch)
+            if swatch not in named.setdefault(layer.name, []):
+                named[layer.name].append(swatch)
+    if named and plot.legend_title:
+        named = {f"{plot.legend_title}:": [], **named}
     rows: list[_Row] = []
     free = 0.0
     for count, (name, swatches) in enumerate(named.items()):
         text = _VALUE.sub(lambda v: v[0].replace(".", ink.decimal_mark), plain(name, ink.style))
         text = ink.cut(text, width - _SWATCH * ink.scale)
-        needed = _SWATCH * ink.scale + ink.metrics.horizontalAdvance(text)
+        needed = _SWATCH * ink.scale * bool(swatches) + ink.metrics.horizontalAdvance(text)
         if needed > free and len(rows) == _MOST_ROWS:
             rows[-1][-1] = (f"+{len(named) - count + 1} more", [])
             break
@@ -83,7 +87,7 @@ class _Sample(pg.ItemSample):  # type: ignore[misc]
     def __init__(self, swatches: list[Swatch], ink: Ink) -> None:
         super().__init__(None)
         self._swatches, self._ink = swatches, ink
-        self.setFixedWidth(_SWATCH * ink.scale)
+        self.setFixedWidth(_SWATCH * ink.scale * bool(swatches))
         self.setFixedHeight(ink.metrics.height())
 
     def boundingRect(self) -> QRectF:
@@ -93,7 +97,7 @@ class _Sample(pg.ItemSample):  # type: ignore[misc]
         ink, middle = self._ink, self.rect().center().y()
         box = QRectF(0, middle - 4.5 * ink.scale, 18 * ink.scale, 9 * ink.scale)
         for kind, colour, dashed in self._swatches:
-            if kind is Bars:
+            if kind in (Bars, figure.Shapes):
                 for brush in ink.bar_brushes(colour):
                     painter.fillRect(box, brush)
             elif kind in (Band, Squares):

@@ -1,4 +1,4 @@
-"""What lies under the pointer: the rows behind a point, a handle, a tile or the trial line."""
+"""What lies under the pointer: the rows behind a point, a bar, a handle, a tile or an arrow."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,16 @@ from PySide6.QtCore import QPointF, QRectF
 
 from regdesk.plots.frame import Frame
 from regdesk.plots.prepared import Dots, Indices, prepare
-from regdesk.results.figure import Floats, GroupPoints, Handle, Plot, Tiles, TrialLine
+from regdesk.results.figure import (
+    Arrow,
+    Floats,
+    GroupPoints,
+    Handle,
+    Plot,
+    Regions,
+    Tiles,
+    TrialLine,
+)
 
 Mask = NDArray[np.bool_]
 NO_ROWS = np.empty(0, np.intp)
@@ -17,6 +26,10 @@ _REACH = 8
 def selectable(plot: Plot) -> list[Dots]:
     """The layers whose points stand for rows."""
     return [d for d in prepare(plot).flagged if isinstance(d, GroupPoints) or d.rows is not None]
+
+
+def can_select(plot: Plot) -> bool:
+    return bool(selectable(plot) or plot.all_of(Regions))
 
 
 def rows_of(dots: Dots, indices: Indices | list[int]) -> Indices:
@@ -40,10 +53,70 @@ def chosen_in(dots: Dots, selection: Mask) -> Mask:
     return np.asarray(padded.take(NO_ROWS if dots.rows is None else dots.rows, mode="clip"), bool)
 
 
+def shares_chosen(regions: Regions, selection: Mask) -> Floats:
+    padded = np.append(selection, False)
+    each = (padded.take(rows, mode="clip") for rows in regions.members)
+    return np.array([np.count_nonzero(chosen) / max(len(chosen), 1) for chosen in each])
+
+
 def rows_within(frame: Frame, box: QRectF) -> Indices:
+    """Those of the points in a box or, if there are none, of the bars that it touches."""
     layers = selectable(frame.plot)
-    found = (rows_of(dots, np.flatnonzero(frame.holds(box, dots.x, dots.y))) for dots in layers)
+    found = [rows_of(dots, np.flatnonzero(frame.holds(box, dots.x, dots.y))) for dots in layers]
+    for regions in () if any(map(len, found)) else frame.plot.all_of(Regions):
+        found += [regions.members[index] for index in _touched(frame, regions, box, 0)]
     return np.flatnonzero(np.bincount(np.concatenate([NO_ROWS, *found])))
+
+
+def region_edges(frame: Frame, regions: Regions, least: float) -> tuple[Floats, ...]:
+    """Return x0, x1, y0 and y1 on the page, each at least so many pixels from the middle."""
+    edges: list[Floats] = []
+    for scale, ends in ((frame.x, (regions.x0, regions.x1)), (frame.y, (regions.y0, regions.y1))):
+        first, last = map(scale.page, ends)
+        middle, half = (first + last) / 2, (last - first) / 2
+        half = np.copysign(np.maximum(abs(half), least * frame.ink.scale), half)
+        edges += [middle - half, middle + half]
+    return tuple(edges)
+
+
+def _touched(frame: Frame, regions: Regions, box: QRectF, least: float) -> Indices:
+    x0, x1, y0, y1 = region_edges(frame, regions, least)
+    across = (np.minimum(x0, x1) <= box.right()) & (np.maximum(x0, x1) >= box.left())
+    down = (np.minimum(y0, y1) <= box.bottom()) & (np.maximum(y0, y1) >= box.top())
+    return np.flatnonzero(across & down)
+
+
+def region_at(frame: Frame, at: QPointF) -> tuple[Regions, int] | None:
+    """One that holds the point comes before one that is merely in reach; then the nearest."""
+    for least in (0, _REACH) if frame.area.contains(at) else ():
+        hits = [
+            (regions, int(index))
+            for regions in frame.plot.all_of(Regions)
+            for index in _touched(frame, regions, QRectF(at, at), least)
+        ]
+        if hits:
+            return min(hits, key=lambda hit: (middle_of(frame, *hit) - at).manhattanLength())
+    return None
+
+
+def middle_of(frame: Frame, regions: Regions, index: int) -> QPointF:
+    first = frame.point(regions.x0[index], regions.y0[index])
+    return (first + frame.point(regions.x1[index], regions.y1[index])) / 2
+
+
+def arrow_at(frame: Frame, at: QPointF) -> Arrow | None:
+    """The nearest in reach, of those that can be clicked."""
+
+    def distance(arrow: Arrow) -> float:
+        tail = frame.point(arrow.x0, arrow.y0)
+        shaft, to = frame.point(arrow.x1, arrow.y1) - tail, at - tail
+        share = QPointF.dotProduct(to, shaft) / max(QPointF.dotProduct(shaft, shaft), 1)
+        return float(np.hypot(*(to - shaft * min(max(share, 0), 1)).toTuple()))
+
+    arrows = (arrow for arrow in frame.plot.all_of(Arrow) if arrow.click)
+    return min(
+        (a for a in arrows if distance(a) < _REACH * frame.ink.scale), key=distance, default=None
+    )
 
 
 def point_at(frame: Frame, at: QPointF) -> tuple[Dots, int] | None:

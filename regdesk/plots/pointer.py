@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPicture
 
 from regdesk.plots.frame import Frame, moved_inside
 from regdesk.plots.ink import DASHED
-from regdesk.results.figure import Tone
+from regdesk.results.figure import Arrow, Tone
 
 
 def band_picture(frame: Frame, band: QRectF) -> QPicture:
@@ -13,6 +13,15 @@ def band_picture(frame: Frame, band: QRectF) -> QPicture:
         painter.setPen(frame.ink.pen(frame.ink.faint(0.7), dashes=DASHED))
         painter.setBrush(frame.ink.colour(Tone.DATA, 0.12))
         painter.drawRect(band & frame.area)
+    return picture
+
+
+def arrow_picture(frame: Frame, arrow: Arrow, text: str, at: QPointF) -> QPicture:
+    with QPainter(picture := QPicture()) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(frame.ink.pen(frame.ink.colour(Tone.DATA, 0.4), 7))
+        painter.drawLine(frame.point(arrow.x0, arrow.y0), frame.point(arrow.x1, arrow.y1))
+        painter.drawPicture(0, 0, tag_picture(frame, text, at, ringed=False))
     return picture
 
 

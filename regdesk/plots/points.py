@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QPen
 
 from regdesk.plots.density import density_items
 from regdesk.plots.frame import Frame
-from regdesk.plots.ink import SELECTED, livery
-from regdesk.plots.items import STAMPED, Items, Markers, segments_item
-from regdesk.plots.picking import Mask, chosen_in, selectable
+from regdesk.plots.ink import NO_PEN, SELECTED, livery, thinned
+from regdesk.plots.items import STAMPED, Items, Markers, boxes_item, segments_item
+from regdesk.plots.picking import Mask, chosen_in, region_edges, selectable, shares_chosen
 from regdesk.plots.prepared import Dots, prepare
-from regdesk.results.figure import Floats, Points, Tone
+from regdesk.results.figure import Floats, Points, Regions, Tone
 
 CROWD = 5000
 """More points in view than this are drawn as an image of their density."""
@@ -19,21 +19,24 @@ _DECADES = (1.3, 2.3, 3.7)
 
 def point_items(frame: Frame, dots: Dots) -> Items:
     ink, stems = frame.ink, isinstance(dots, Points) and dots.stems
+    faint = 0.55 if isinstance(dots, Points) and dots.faint else 1.0
     colour, symbol = ink.colour(dots.colour), livery(dots.colour).symbol
     if (shown := _few_in_view(frame, dots.x, dots.y, stems)) is None:
         # One group must show through another.
-        opacity = (0.4, 1.0 if isinstance(dots.colour, Tone) else 0.55)
+        opacity = (0.4 * faint, (1.0 if isinstance(dots.colour, Tone) else 0.55) * faint)
         yield from density_items(frame, dots.x, dots.y, colour, 1.6, opacity, stems)
         return
     x, y = shown
     if stems:
         feet = np.full(len(x), frame.y.page(0.0))
         yield segments_item(x, feet, x, y, ink.pen(ink.colour(dots.colour, 0.45)))
-    if isinstance(dots, Points) and dots.rows is None and len(dots.x) <= STAMPED:
+    if isinstance(dots, Points) and dots.strokes:
+        yield segments_item(x, y - 4 * ink.scale, x, y + 4 * ink.scale, ink.pen(colour, 1.2))
+    elif isinstance(dots, Points) and dots.rows is None and len(dots.x) <= STAMPED:
         yield Markers(ink, frame.area, shown, symbol, 4.8, colour, ink.pen(ink.paper, 1.2))
     else:
-        solidity = float(np.interp(np.log10(len(x) + 1), _DECADES, (0.85, 0.62, 0.3)))
-        radius = _radius(frame, len(x)) * (0.75 if stems else 1)
+        solidity = faint * float(np.interp(np.log10(len(x) + 1), _DECADES, (0.85, 0.62, 0.3)))
+        radius = _radius(frame, len(x)) * (0.75 if stems or faint < 1 else 1)
         yield Markers(ink, frame.area, shown, symbol, radius, ink.colour(dots.colour, solidity))
 
 
@@ -54,6 +57,20 @@ def selected_items(frame: Frame, selection: Mask) -> Items:
         radius, width = (5.0, 1.4) if len(x) < 30 else (_radius(frame, len(x)) + 0.8, 0.8)
         edge = frame.ink.pen(QColor("#1A1A1A"), width)
         yield from _marked(frame, x, y, "o", radius, SELECTED, edge)
+    for regions in frame.plot.all_of(Regions) if selection.any() else ():
+        yield from _selected_regions(frame, regions, shares_chosen(regions, selection))
+
+
+def _selected_regions(frame: Frame, regions: Regions, shares: Floats) -> Items:
+    """A bar of counts fills by the share selected. Any other mark is framed once all of it is."""
+    x0, x1, y0, y1 = region_edges(frame, regions, 0 if regions.counts else 6)
+    fill, edge = thinned(SELECTED, 0.8 if regions.counts else 0.3), frame.ink.pen(frame.ink.text)
+    if not regions.counts:
+        yield boxes_item(np.where(shares == 1, x0, np.nan), x1, y0, y1, edge, fill)
+    elif frame.plot.y.categories:
+        yield boxes_item(x0, x0 + (x1 - x0) * shares, y0, y1, NO_PEN, fill)
+    else:
+        yield boxes_item(x0, x1, y0, y0 + (y1 - y0) * shares, NO_PEN, fill)
 
 
 def _marked(

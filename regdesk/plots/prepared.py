@@ -1,12 +1,14 @@
 """What drawing a Plot needs to know that takes a pass over all its points. No Qt here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.results import figure
+from regdesk.results.arranging import coordinates
 from regdesk.results.figure import Axis, Figure, Floats, GroupPoints, Plot, Points
 from regdesk.results.spoken import spoken_summary
 
@@ -19,14 +21,22 @@ _Parts = tuple[Floats | float, ...]
 class Prepared:
     def __init__(self, plot: Plot) -> None:
         reaches = [_reach(layer) for layer in plot.layers]
-        grounded = any(bars.bottom is None for bars in plot.all_of(figure.Bars))
+        from_zero = {bars.sideways for bars in plot.all_of(figure.Bars) if bars.bottom is None}
         dots = [layer for layer in plot.layers if isinstance(layer, Dots)]
-        self.x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0.04)
-        self.y = _span(plot.y, (part for _, ys in reaches for part in ys), 0.07, grounded)
+        self.x = _span(plot.x, (part for xs, _ in reaches for part in xs), 0.04, True in from_zero)
+        self.y = _span(plot.y, (part for _, ys in reaches for part in ys), 0.07, False in from_zero)
         self.flagged = {d: np.flatnonzero(() if d.flagged is None else d.flagged) for d in dots}
         """Where in each layer its flagged points are."""
         self.labelled = [(d, index) for d in dots for index in _labelled(d)]
         self.summary = spoken_summary(plot)
+        self.panels = [self._panel(plot, index) for index in range(len(plot.panels))]
+        """Each as a plot of its own, with the reach of all. Empty if it has no panels."""
+
+    def _panel(self, plot: Plot, index: int) -> Plot:
+        x, y = replace(plot.x, limits=self.x), replace(plot.y, limits=self.y)
+        layers = tuple(layer for layer in plot.layers if layer.panel == index)
+        prepare(panel := Plot(x, y, layers, plot.case_name, summary=plot.panels[index]))
+        return panel
 
 
 _KEPT: WeakKeyDictionary[Plot, Prepared] = WeakKeyDictionary()
@@ -51,8 +61,9 @@ def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
     match layer:
         case Points(stems=True):
             return (layer.x,), (layer.y, 0.0)
-        case Points() | GroupPoints() | figure.Annotation():
-            return (layer.x,), (layer.y,)
+        case Points() | GroupPoints() | figure.Annotation() | figure.Shapes() | figure.Intervals():
+            xs, ys = (tuple(getattr(layer, name) for name in side) for side in coordinates(layer))
+            return xs, ys
         case figure.Line(sets_range=True):
             return (layer.x,), (layer.y[np.isfinite(layer.x)],)
         case figure.Band():
@@ -62,7 +73,8 @@ def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
             return (layer.x0, layer.x1), (layer.y0, layer.y1)
         case figure.Bars():
             sides = (layer.x - layer.width / 2, layer.x + layer.width / 2)
-            return sides, (layer.top, 0.0 if layer.bottom is None else layer.bottom)
+            ends = (layer.top, 0.0 if layer.bottom is None else layer.bottom)
+            return (ends, sides) if layer.sideways else (sides, ends)
         case figure.Rule(vertical=True) | figure.Handle():
             return (layer.at,), ()
         case figure.Rule():
@@ -86,7 +98,9 @@ def _span(
         room = (high - low) * pad
     if axis.log:
         return 10 ** (low - room), 10 ** (high + room)
-    return low if grounded and low == 0 else low - room, high + room
+    if grounded and low == 0:
+        return low, high + room
+    return low - room, high if grounded and high == 0 else high + room
 
 
 def _ends(values: Floats, log: bool = False) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from regdesk.plots.canvas import Canvas
 from regdesk.plots.frame import WHOLE, Frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, tile_text
-from regdesk.plots.pointer import band_picture, tag_picture
+from regdesk.plots.pointer import arrow_picture, band_picture, tag_picture
 from regdesk.plots.points import selected_items
 from regdesk.plots.prepared import Dots, Indices, prepare
 from regdesk.render.words import plain
@@ -61,7 +61,17 @@ class PlotView(QWidget):
     @property
     def frame(self) -> Frame | None:
         """Where things are: `frame.point(x, y)` is a place in this widget."""
-        return self._canvas.frame
+        return next(iter(self.frames), None)
+
+    @property
+    def frames(self) -> list[Frame]:
+        """One for each panel. `frame` is the first."""
+        return self._canvas.frames
+
+    def _frame_at(self, at: QPointF) -> Frame | None:
+        return min(
+            self.frames, key=lambda f: (f.area.center() - at).manhattanLength(), default=None
+        )
 
     def show_plot(self, plot: Plot) -> None:
         """A drag in progress goes on, and a zoom stays if the axes are the same."""
@@ -107,7 +117,7 @@ class PlotView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         middle = event.button() == Qt.MouseButton.MiddleButton and self.zoomable
         if self.plot and (middle or event.button() == Qt.MouseButton.LeftButton):
-            self._held = self._canvas.held = self.frame
+            self._held = self._canvas.held = self._frame_at(event.position())
             self._start, self._dragged_to, self._band = event.position(), None, None
             self._pans = middle or (self.zoomable and Modifier.ShiftModifier in event.modifiers())
             if self.plot.all_of(TrialLine):
@@ -121,14 +131,14 @@ class PlotView(QWidget):
         if held and (self._dragged_to or (at - self._start).manhattanLength() >= slack):
             self._drag(held, at)
             self._dragged_to = at
-        elif not held and (frame := self.frame):
+        elif not held and (frame := self._frame_at(at)):
             self._hover(frame, at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         held, self._held, self._canvas.held = self._held, None, None
         adding = Modifier.ControlModifier in event.modifiers()
         self._drop_tag()
-        if held is None or (frame := self.frame) is None:
+        if held is None or (frame := self._frame_at(self._start)) is None:
             event.ignore()
         elif self._dragged_to is None:
             self._click(frame, self._start, adding)
@@ -145,10 +155,11 @@ class PlotView(QWidget):
             event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.zoomable:
+        if self.zoomable and (under := self._frame_at(event.position())):
             self._drop_tag()
             box, factor = self._canvas.box, 0.8 ** (event.angleDelta().y() / 120)
-            box.scaleBy((factor, factor), box.mapSceneToView(event.position()))
+            in_first = event.position() - under.area.topLeft() + under.all_areas.topLeft()
+            box.scaleBy((factor, factor), box.mapSceneToView(in_first))
         else:
             event.ignore()
 
@@ -158,7 +169,7 @@ class PlotView(QWidget):
         if frame is None or event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier):
             event.ignore()
         elif key in (Key.Key_N, Key.Key_P):
-            self._step_through_cases(frame, 1 if key == Key.Key_N else -1)
+            self._step_through_cases(1 if key == Key.Key_N else -1)
         elif key in _ARROWS and self._canvas.box.viewRect() != WHOLE:
             self._canvas.pan(QPointF(left, up) * 40)
         elif key in _ARROWS and frame.plot.all_of(TrialLine):
@@ -183,7 +194,7 @@ class PlotView(QWidget):
 
     def _drag(self, held: Frame, to: QPointF) -> None:
         """pyqtgraph's movable lines would not do: each new plot replaces them in mid-drag."""
-        start, selects = self._start, picking.selectable(held.plot) and not self._pans
+        start, selects = self._start, picking.can_select(held.plot) and not self._pans
         if not self._pans and (handle := picking.handle_at(held, start)) is not None:
             self._move_handle(held, handle, to.x())
         elif not self._pans and (ends := picking.ends_held(held, start)) is not None:
@@ -198,10 +209,14 @@ class PlotView(QWidget):
         if tile := picking.tile_at(frame, at):
             if action := tile[0].actions.get(tile[1]):
                 self.acted.emit(action)
-        elif picking.selectable(frame.plot):
-            found = picking.point_at(frame, at)
-            rows = picking.rows_of(found[0], [found[1]]) if found else picking.NO_ROWS
-            self._select(rows, adding, toggle=True)
+        elif arrow := picking.arrow_at(frame, at):
+            self.acted.emit(arrow.click)
+        elif found := picking.point_at(frame, at):
+            self._select(picking.rows_of(found[0], [found[1]]), adding, toggle=True)
+        elif region := picking.region_at(frame, at):
+            self._select(region[0].members[region[1]], adding, toggle=True)
+        elif picking.can_select(frame.plot):
+            self._select(picking.NO_ROWS, adding, toggle=True)
 
     def _select(self, rows: Indices, adding: bool, toggle: bool) -> None:
         if adding:
@@ -216,14 +231,16 @@ class PlotView(QWidget):
         if self._held:
             # It follows the pointer at once, and the results when they can.
             handles[index] = replace(handles[index], at=to)
-            self._canvas.draw("handles", partial(handle_items, moved=handles))
+            moved = None if self.frames[1:] else handles
+            self._canvas.draw("handles", partial(handle_items, moved=moved))
         self.acted.emit(handles[index].moved(to))
 
-    def _step_through_cases(self, frame: Frame, step: int) -> None:
-        if spots := prepare(frame.plot).labelled[::step]:
-            chosen = [picking.chosen_in(dots, self._selection)[index] for dots, index in spots]
+    def _step_through_cases(self, step: int) -> None:
+        spots = [(frame, *spot) for frame in self.frames for spot in prepare(frame.plot).labelled]
+        if spots := spots[::step]:
+            chosen = [picking.chosen_in(dots, self._selection)[index] for _, dots, index in spots]
             following = chosen.index(True) + 1 if any(chosen) else 0
-            dots, index = spots[following % len(spots)]
+            frame, dots, index = spots[following % len(spots)]
             self._name(frame, dots, index)
             self.selected.emit(picking.rows_of(dots, [index]))
 
@@ -237,6 +254,13 @@ class PlotView(QWidget):
         elif found := picking.point_at(frame, at):
             cursor = Cursor.PointingHandCursor
             self._name(frame, *found)
+        elif region := picking.region_at(frame, at):
+            cursor = Cursor.PointingHandCursor
+            self.hovered = plain(region[0].name_of(region[1]), frame.ink.style)
+            self._canvas.point(tag_picture(frame, self.hovered, at, ringed=False))
+        elif (arrow := picking.arrow_at(frame, at)) and arrow.click:
+            cursor, self.hovered = Cursor.PointingHandCursor, arrow.click.label
+            self._canvas.point(arrow_picture(frame, arrow, self.hovered, at))
         elif tile := picking.tile_at(frame, at):
             tiles, (i, j) = tile
             cursor = Cursor.PointingHandCursor if (i, j) in tiles.actions else cursor

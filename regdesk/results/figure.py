@@ -1,8 +1,8 @@
 """A plot described as layers of plain arrays, with no word of how to draw it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +12,8 @@ from regdesk.results.actions import Action
 from regdesk.results.wording import Words
 
 Floats = NDArray[np.float64]
+PER_INCH = 96
+"""A picture is laid out as on a screen and then magnified, so lines and type keep their weight."""
 
 
 class Tone(Enum):
@@ -27,11 +29,25 @@ Colour = Tone | int
 """A tone, or a group's number."""
 
 
+class Scheme(StrEnum):
+    STANDARD = "standard"
+    COLOUR_BLIND = "colour-blind"
+    GREYSCALE = "greyscale"
+
+
+@dataclass(frozen=True)
+class Palette:
+    scheme: Scheme = Scheme.STANDARD
+    chosen: tuple[tuple[Colour, str], ...] = ()
+    """The user's own colours, such as "#0072b2", which come before the scheme's."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Layer:
     colour: Colour = Tone.DATA
     name: Words = ""
     """Its entry in the legend, if it is to have one."""
+    panel: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +62,10 @@ class Points(_Layer):
     """Rows whose name is written beside their point."""
     stems: bool = False
     """Join each point to zero."""
+    faint: bool = False
+    """Smaller and paler, for cases that lie under their summaries."""
+    strokes: bool = False
+    """Short upright strokes, as for censored cases on a survival curve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +112,49 @@ class Bars(_Layer):
     top: Floats
     width: float
     bottom: Floats | None = None
+    sideways: bool = False
+    """`x` lies along the y axis, and the bars along the x axis."""
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals(_Layer):
+    """Error bars or whiskers: lines with a cap at each end."""
+
+    x: Floats
+    low: Floats
+    high: Floats
+    sideways: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes(_Layer):
+    """Outlines that are filled as bars are. A NaN ends each."""
+
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Regions(_Layer):
+    """Unseen rectangles over bars, boxes or means. A click on one selects its rows."""
+
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    members: Sequence[NDArray[np.intp]]
+    name_of: Callable[[int], Words]
+    """What the pointer's tag says of each, counting from 0."""
+    counts: bool = False
+    """The length of each, from its first corner, counts its rows: a selection fills its share."""
+
+
+@dataclass(frozen=True, eq=False)
+class AtRisk(_Layer):
+    """A row of the table under a survival curve. It is headed by the layer's name."""
+
+    counts: Callable[[Floats], Floats]
+    """From the times at which the x axis is marked to the numbers at risk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +227,7 @@ class Arrow(_Layer):
     x1: float
     y1: float
     dashed: bool = False
+    click: Action | None = None
 
 
 Layer = (
@@ -173,6 +237,10 @@ Layer = (
     | Band
     | Segments
     | Bars
+    | Intervals
+    | Shapes
+    | Regions
+    | AtRisk
     | Rule
     | Tiles
     | Handle
@@ -215,6 +283,18 @@ class Plot:
     case_name: Callable[[int], str] = row_number
     summary: Words = ""
     """For screen readers, where the one made from the layers would not do."""
+    panels: tuple[str, ...] = ()
+    """Headings of panels that share the axes and the legend. Each layer lies in one of them."""
+    notes: tuple[str, ...] = ()
+    """In small type at its foot: what must never be parted from it, such as what error bars are."""
+    legend_title: str = ""
+    spare: tuple[Layer, ...] = ()
+    """Cases that are drawn only if the user turns the points on."""
+    palette: Palette = Palette()
+
+    def with_each(self, change: Callable[[Layer], Layer]) -> "Plot":
+        layers, spare = (tuple(map(change, each)) for each in (self.layers, self.spare))
+        return replace(self, layers=layers, spare=spare)
 
     def all_of(self, kind: type[AnyLayer]) -> list[AnyLayer]:
         return [layer for layer in self.layers if isinstance(layer, kind)]
@@ -229,3 +309,7 @@ class Figure:
     caption: Words = ""
     """What to look for."""
     click: Action | None = None
+    inches: tuple[float, float] | None = None
+    """Its width and height, on screen and in reports. None leaves them to where it stands."""
+    unedited: "Figure | None" = None
+    """As the analysis made it, if the user has edited it since."""

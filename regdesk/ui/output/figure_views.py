@@ -21,7 +21,7 @@ from regdesk.files.formats import dialog_filter
 from regdesk.project.project import FigureTitles
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Panel
-from regdesk.results.figure import Figure, Plot
+from regdesk.results.figure import PER_INCH, Figure, Plot
 from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.text_views import local
 from regdesk.ui.output.veil import Veil
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 
 _PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
 _SHARE_OF_SCREEN = 0.64
-_NARROWEST = 100
+_NARROWEST, _WIDEST = 100, 760
 _BUILDING = "Plot"
 
 
@@ -140,7 +140,7 @@ class FigureView(QFrame):
     def __init__(self, viewing: Viewing, _first: Figure, height: int | None = 340) -> None:
         """Without a height it fills its window, and can be zoomed."""
         super().__init__()
-        self._viewing = viewing
+        self._viewing, self._height = viewing, height
         self.figure = _first
         self.canvas = _Canvas(viewing, zoomable=height is None)
         self.canvas.ground_clicked.connect(self._follow)
@@ -157,10 +157,7 @@ class FigureView(QFrame):
         header.setSpacing(0)
         header.addWidget(self._title, 1)
         if height is not None:
-            # However far it is zoomed, a plot must fit on the screen whole.
-            tallest = max(height, _SHARE_OF_SCREEN * self.screen().availableSize().height())
-            self.canvas.setFixedHeight(round(min(height * viewing.zoom, tallest)))
-            self.setMaximumWidth(round(760 * viewing.zoom))
+            self._take_size(height)
             header.addWidget(icon_button("enlarge", "Enlarge", self._enlarge))
         self._more = icon_button("more", "Copy, save or retitle", self._show_menu)
         header.addWidget(self._more)
@@ -175,7 +172,9 @@ class FigureView(QFrame):
             layout.addStretch(1)
 
     def show_block(self, figure: Figure) -> None:
-        self.figure = figure
+        old, self.figure = self.figure, figure
+        if self._height is not None and figure.inches != old.inches:
+            self._take_size(self._height)
         self._title.setText(figure.title)
         self._caption.say(figure.caption, self._viewing.style)
         self._caption.setVisible(bool(figure.caption))
@@ -184,6 +183,14 @@ class FigureView(QFrame):
         for widget in filter(None, (self.canvas, self.canvas.view)):
             widget.setAccessibleName(f"Plot: {figure.title}")
         self.canvas.want(figure)
+
+    def _take_size(self, height: float) -> None:
+        inches, zoom = self.figure.inches, self._viewing.zoom
+        width, height = (side * PER_INCH for side in inches) if inches else (_WIDEST, height)
+        # However far it is zoomed, a plot must fit on the screen whole.
+        tallest = max(height, _SHARE_OF_SCREEN * self.screen().availableSize().height())
+        self.canvas.setFixedHeight(round(min(height * zoom, tallest)))
+        self.setMaximumWidth(round(width * zoom))
 
     def _follow(self) -> None:
         if self.figure.click:
