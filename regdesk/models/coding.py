@@ -1,7 +1,7 @@
 """Turns a model's terms into the columns of its design."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -12,15 +12,22 @@ from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import product_name
-from regdesk.models.terms import Term, TermBlock
-from regdesk.models.variables import ModelVariable, categorical, continuous
+from regdesk.models.terms import Specification, Term, TermBlock
+from regdesk.models.variables import (
+    ModelVariable,
+    NoCurve,
+    categorical,
+    continuous,
+    curved,
+    level_names,
+)
 from regdesk.work import Checkpoint, Refusal
 
 MOST_COLUMNS = 1_000
 
 
 class Factor(NamedTuple):
-    """One column of a variable's encoding: a number, or the dummy of one level."""
+    """One column of a variable's encoding: a number, or that of one category or one knot."""
 
     variable: ModelVariable
     level: int | None
@@ -47,14 +54,18 @@ class CodedTerm:
         return len(self.variables) == 1 and self.variables[0].is_category
 
     @property
+    def is_curve(self) -> bool:
+        return len(self.variables) == 1 and bool(self.variables[0].spline)
+
+    @property
     def is_product(self) -> bool:
         return len(self.variables) > 1
 
     @property
     def reference(self) -> int | None:
-        """The level of a category that the others are meant to be compared with."""
+        """The category, or the knot, that the others are meant to be compared with."""
         compares = self.is_category and not self.every_level and len(self.variables[0].levels) > 1
-        return self.variables[0].reference if compares else None
+        return self.variables[0].reference if compares or self.is_curve else None
 
     @property
     def reference_name(self) -> str | None:
@@ -85,7 +96,7 @@ class Predictor:
         """As in "Therapy: CBT (vs Control)"."""
         if self.reference is None:
             return self.name
-        return f"{self.name} (vs {self.factors[0].variable.levels[self.reference]})"
+        return f"{self.name} (vs {level_names(self.factors[0].variable)[self.reference]})"
 
 
 def read_variables(
@@ -93,18 +104,22 @@ def read_variables(
     data: Dataset,
     rows: Rows,
     frequencies: Floats | None,
-    logged: Collection[ColumnId],
+    spec: Specification,
     checkpoint: Checkpoint,
 ) -> dict[ColumnId, ModelVariable]:
     references = {t.columns[0]: t.reference for t in terms if len(t.columns) == 1 and t.reference}
-    variables = {}
+    splines = {t.columns[0]: t.spline for t in terms if len(t.columns) == 1 and t.spline}
+    variables, knots = {}, dict(spec.knots)
     for column_id in dict.fromkeys(column for term in terms for column in term.columns):
         checkpoint(0)
         column = data[column_id]
         if column.is_category:
             variables[column_id] = categorical(column, rows, frequencies, references.get(column_id))
-        else:
-            variables[column_id] = continuous(column, rows, frequencies, column_id in logged)
+            continue
+        variable = continuous(column, rows, frequencies, column_id in spec.logged)
+        if df := splines.get(column_id):
+            variable = curved(variable, df, knots.get(column_id, ()))
+        variables[column_id] = variable
     return variables
 
 
@@ -120,6 +135,9 @@ def code_terms(
                     f"{variable.name} holds categories, which have no powers. Take out "
                     f"{product_name(part.name for part in parts)}."
                 )
+            if variable.spline and power > 1:
+                words = f"{variable.own.name} has both a curve and a power, and needs only one."
+                raise NoCurve(words, variable.own.column, len(variable.knots) - 1, powers=True)
         stands_in = not has_constant and len(parts) == 1 and parts[0].is_category
         coded.append(CodedTerm(term, block_number, parts, every_level=stands_in))
         has_constant |= stands_in

@@ -37,6 +37,8 @@ class Change:
     as_categories: tuple[ColumnId, ...] = ()
     dropped: tuple[Term, ...] = ()
     """Single terms, where `removed` takes a variable out with all its terms."""
+    curved: tuple[tuple[ColumnId, int], ...] = ()
+    """Variables that get a spline, each with its degrees of freedom."""
 
     def applied_to(self, frame: ModelFrame, checkpoint: Checkpoint) -> ModelFrame:
         data = frame.own_data
@@ -48,6 +50,8 @@ class Change:
         blocks = list(spec.blocks)
         for column in self.removed:
             blocks = [block.without(column) for block in blocks]
+        for column, df in self.curved:
+            blocks = [block.curving(column, df) for block in blocks]
         kept = (tuple(t for t in block.terms if t not in self.dropped) for block in blocks)
         blocks = [replace(b, terms=terms) for b, terms in zip(blocks, kept, strict=True) if terms]
         for term in self.added:
@@ -55,9 +59,10 @@ class Change:
         return replace(spec, logged=(*spec.logged, *self.logged), blocks=tuple(blocks))
 
     def remedies(self, data: Dataset) -> Iterator[Remedy]:
-        """List its logs, powers and interactions."""
+        """List its logs, curves and interactions."""
         if self.logged:
             yield Remedy(RemedyKind.LOG, tuple(data[column].name for column in self.logged))
+        yield from (Remedy(RemedyKind.POWER, (data[column].name,)) for column, _ in self.curved)
         for columns in dict.fromkeys(tuple(dict.fromkeys(term.columns)) for term in self.added):
             kind = RemedyKind.POWER if len(columns) == 1 else RemedyKind.INTERACTION
             yield Remedy(kind, tuple(data[column].name for column in columns))
@@ -145,7 +150,7 @@ class OtherFamily(Problem):
 
 @dataclass(frozen=True, eq=False)
 class Nonlinearity(Problem):
-    """Logs, a power or an interaction that the model lacks."""
+    """Logs, a square, a spline or an interaction that the model lacks."""
 
     changes: tuple[Change, ...]
     """The best, and any other that does about as well."""

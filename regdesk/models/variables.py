@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
 from typing import Protocol
@@ -13,9 +13,19 @@ from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.phrases import row_list
 from regdesk.data.sample import distinct_entries
+from regdesk.models.terms import SPLINES
+from regdesk.stats.splines import SplineBasis, spline_basis
 from regdesk.work import Refusal
 
 MOST_CATEGORIES = 200
+
+
+class NoCurve(Refusal):
+    """A variable that cannot have the spline asked for. `df` is the most it can have, or 0."""
+
+    def __init__(self, message: str, column: Column, df: int = 0, powers: bool = False) -> None:
+        super().__init__(message)
+        self.column, self.df, self.has_powers = column, df, powers
 
 
 class Encoding(Protocol):
@@ -52,6 +62,12 @@ class ModelVariable:
     """Of a logarithm: the variable in its own units."""
     offset: float = 0.0
     """What was added before the logarithm was taken."""
+    spline: SplineBasis | None = None
+    """Of an amount that may curve."""
+
+    @property
+    def knots(self) -> tuple[float, ...]:
+        return tuple(self.spline.knots.tolist()) if self.spline else ()
 
     @property
     def own(self) -> "ModelVariable":
@@ -117,6 +133,8 @@ class ModelVariable:
 
     @cached_property
     def encoding(self) -> Encoding:
+        if self.spline:
+            return Spline(self, self.spline)
         return Dummies(self) if self.is_category else Centred(self)
 
 
@@ -143,6 +161,37 @@ class Centred:
 
     def sd(self, index: int | None) -> float:
         return self.variable.sd
+
+
+@dataclass(frozen=True)
+class Spline:
+    """A curve, as a column for each knot but the first. Like a line, it is 0 at the centre."""
+
+    variable: ModelVariable
+    basis: SplineBasis
+
+    def indices(self, every_level: bool) -> Sequence[int | None]:
+        return range(1, len(self.basis.knots))
+
+    def name(self, index: int | None) -> str:
+        own = self.variable.own.name
+        return f"{own}: {knot_names(self.variable)[index]}" if index else self.variable.name
+
+    def column(self, values: Floats, index: int | None) -> Floats:
+        if index is None:
+            return values - self.variable.centre
+        centre = np.array([self.variable.centre])
+        return self.basis.column(values, index) - self.basis.column(centre, index)
+
+    def derivative(self, values: Floats, index: int | None) -> Floats:
+        return np.ones_like(values) if index is None else self.basis.slope(values, index)
+
+    def mean(self, index: int | None, equal_weights: bool = False) -> float:
+        """At the variable's mean, where a power is taken too."""
+        return float(self.column(np.array([self.variable.mean]), index)[0])
+
+    def sd(self, index: int | None) -> float:
+        return replace(self.variable, values=self.column(self.variable.values, index)).sd
 
 
 @dataclass(frozen=True)
@@ -190,7 +239,46 @@ def value_text(variable: ModelVariable, value: float, padded: bool = False) -> s
         text = f"{rounded:.{decimals}f}"
     else:
         text = variable.column.spelled(rounded)
+    return _with_minus(text)
+
+
+def curve_text(variable: ModelVariable, value: float) -> str:
+    """A point of a curve, to a tenth of the distance between the knots around it or better."""
+    knots, own = variable.to_own(np.array(variable.knots)), float(variable.to_own(np.array(value)))
+    gaps, after = np.diff(knots), int(knots.searchsorted(own))
+    decimals = 1 - math.floor(math.log10(gaps[max(after - 1, 0) : after + 1].min()))
+    column = variable.own.column
+    if column.display_decimals == 0 and gaps.min() >= 2:
+        decimals = 0
+    return _with_minus(column.spelled(round(own, max(decimals, 0)) + 0.0))
+
+
+def knot_names(variable: ModelVariable) -> tuple[str, ...]:
+    return tuple(curve_text(variable, knot) for knot in variable.knots)
+
+
+def level_names(variable: ModelVariable) -> tuple[str, ...]:
+    """What its coefficients compare: its categories, or the knots of its curve."""
+    return variable.levels or knot_names(variable)
+
+
+def _with_minus(text: str) -> str:
     return f"−{text[1:]}" if text.startswith("-") else text
+
+
+def curved(variable: ModelVariable, df: int, knots: Sequence[float] = ()) -> ModelVariable:
+    """Give an amount its spline, with these knots or else its own. Raises NoCurve."""
+    if knots:
+        return replace(variable, spline=SplineBasis(np.array(knots)))
+    values, counts, name = variable.values, variable.frequencies, variable.own.name
+    if basis := spline_basis(values, df, counts):
+        return replace(variable, spline=basis)
+    simpler = (d for d in reversed(SPLINES) if d < df and spline_basis(values, d, counts))
+    count = len(np.unique(values))
+    why = f"Too many cases share one value of {name} for it to have a curve with {df + 1} knots."
+    if count <= df + 1:
+        why = f"{name} has only {count} different values, too few for a curve with {df + 1} knots."
+    raise NoCurve(why, variable.own.column, next(simpler, 0))
 
 
 def continuous(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from regdesk.data.cells import Floats
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Expected, Fitted, Parameter
 from regdesk.models.interactions import Interaction, JohnsonNeyman
-from regdesk.models.margins import Setting, margins, sweep
+from regdesk.models.margins import Setting, margins, rows_at, sweep
 from regdesk.models.variables import ModelVariable, value_text
 from regdesk.results.figure import (
     Axis,
@@ -29,10 +29,12 @@ from regdesk.results.figure import (
     Segments,
     Tone,
 )
-from regdesk.results.wording import Words, say
+from regdesk.results.wording import Words, joined, say
 
 COEFFICIENT_PLOT = "coefficient plot"
 _MOST_EFFECTS = 30
+_MOST_ADJUSTED = 2_000_000
+"""Cases times columns."""
 
 
 def fit_figure(conclusions: Conclusions) -> Figure | None:
@@ -43,18 +45,39 @@ def fit_figure(conclusions: Conclusions) -> Figure | None:
     focal, *others = sorted(fitted.variables, key=lambda v: (v.is_category, -len(v.levels)))
     groups = next((v for v in others if 0 < len(v.levels) <= MOST_SERIES), None)
     shows_all = not others or ([groups] == others and len(fitted.frame.outcome.levels) <= 2)
-    if not shows_all:
-        if not fitted.effect.is_ratio:
-            return coefficient_figure(conclusions)
-        focal, groups = conclusions.leading_variable, None
-    moderation = Interaction(focal, (groups,) if groups else ())
+    if shows_all:
+        figure = _along(conclusions, Interaction(focal, (groups,) if groups else ()))
+    elif curved := [variable for variable in fitted.variables if variable.spline]:
+        figure = curve_figure(conclusions, curved[0])
+    elif fitted.effect.is_ratio:
+        figure = _along(conclusions, Interaction(conclusions.leading_variable, ()))
+    else:
+        figure = None
+    return figure or coefficient_figure(conclusions)
+
+
+def curve_figure(conclusions: Conclusions, variable: ModelVariable) -> Figure | None:
+    return _along(conclusions, Interaction(variable, ()))
+
+
+def _along(conclusions: Conclusions, moderation: Interaction) -> Figure | None:
+    """None if the data say nothing of such cases, as when one predictor fixes another."""
+    fitted, focal = conclusions.fitted, moderation.focal
+    lines = _lines(fitted, moderation, _grid(focal))
+    if all(np.count_nonzero(~np.isnan(expected.values)) < 2 for _, expected in lines):
+        return None
+    shows_all = _shows_all(fitted, moderation)
     what = "Chance of each answer" if len(fitted.frame.outcome.levels) > 2 else _expected(fitted)
     held = "" if shows_all else ", at the average of the other predictors"
+    caption = say(
+        "The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)
+    )
+    adjusts = bool(focal.spline) and not shows_all and _has_plain_residuals(fitted)
     return Figure(
-        "fit",
+        f"curve {focal.column.id}" if focal.spline else "fit",
         f"{what if fitted.effect.is_ratio else fitted.frame.outcome.own.name} by {focal.own.name}",
-        partial(expected_plot, conclusions, moderation, with_cases=shows_all),
-        say("The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)),
+        partial(expected_plot, conclusions, moderation, with_cases=shows_all or adjusts),
+        joined(caption, "Each case is moved to that average too." if adjusts else ""),
     )
 
 
@@ -72,7 +95,7 @@ def expected_plot(
 ) -> Plot:
     """A line for each setting of the moderators or else for each of the outcome's answers."""
     fitted, focal = conclusions.fitted, moderation.focal
-    grid = np.array(focal.limits) if focal.is_two_valued else sweep(focal)
+    grid = _grid(focal)
     lines, is_apart = _lines(fitted, moderation, grid), not focal.is_continuous
     layers = list(_cases(fitted, moderation)) if with_cases else []
     has_cases = bool(layers)
@@ -91,6 +114,8 @@ def expected_plot(
         if len(lines) > 1 or not is_apart:
             layers.append(Line(x, expected.values, colour=colour, name=name))
     y = outcome_axis(fitted, with_cases and not fitted.frame.spec.categorical)
+    if has_cases and not _shows_all(fitted, moderation):
+        y = replace(y, title=f"Adjusted {y.title}")
     if y.percent and not has_cases:
         # With no cases at 0 and 1 to draw, a rare event need not hug the floor.
         tops = [expected.interval(conclusions.level)[1] for _, expected in lines]
@@ -155,6 +180,18 @@ def dots_with_intervals(
     return whiskers, Points(x, y[known], colour=colour)
 
 
+def _shows_all(fitted: Fitted, moderation: Interaction) -> bool:
+    return len(fitted.variables) == 1 + len(moderation.moderators)
+
+
+def _grid(focal: ModelVariable) -> Floats:
+    """The knots of a skewed variable crowd at one end, where even steps would miss its bends."""
+    if focal.is_two_valued:
+        return np.array(focal.limits)
+    between = (np.linspace(start, end, 15) for start, end in pairwise(focal.knots))
+    return np.unique(np.concatenate([sweep(focal), *between]))
+
+
 def _lines(fitted: Fitted, moderation: Interaction, grid: Floats) -> list[tuple[str, Expected]]:
     def along(setting: Setting) -> tuple[Expected, ...]:
         return margins(fitted, {**setting, moderation.focal: grid})
@@ -172,6 +209,10 @@ def _cases(fitted: Fitted, moderation: Interaction) -> Iterator[Layer]:
     if len(outcome.levels) > 2 or (outcome.is_category and not focal.is_continuous):
         return
     x, y = grouped_x(focal, focal.own.values), fitted.observed
+    if not _shows_all(fitted, moderation) and fitted.residuals is not None:
+        # Partial residuals (Larsen and McCleary, 1972).
+        (on_curve,) = fitted.linear_predictors(rows_at(fitted, {focal: focal.values}))
+        y = outcome.to_own(on_curve.values + fitted.residuals)
     if outcome.is_category:
         event = outcome.levels.index(_category(fitted))
         y = (outcome.values == event) + random.uniform(-0.03, 0.03, len(y))
@@ -188,6 +229,14 @@ def _cases(fitted: Fitted, moderation: Interaction) -> Iterator[Layer]:
     for number in range(count):
         own = seen & (groups.values == number)
         yield Points(x[own] + dodge(focal, number, count), y[own], frame.rows[own], colour=number)
+
+
+def _has_plain_residuals(fitted: Fitted) -> bool:
+    """Whether they are in the outcome's units, and each case's design row can be made again."""
+    is_small = len(fitted.frame.rows) * len(fitted.columns) <= _MOST_ADJUSTED
+    return (
+        is_small and fitted.is_least_squares and fitted.has_residuals and not fitted.frame.weights
+    )
 
 
 def _within(x: Floats, values: Floats) -> Floats:

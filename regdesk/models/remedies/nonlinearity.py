@@ -1,4 +1,4 @@
-"""Nonlinearity: the logs, the power or the interaction that a model lacks."""
+"""Nonlinearity: the logs, the square, the spline or the interaction that a model lacks."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,6 +9,7 @@ import numpy as np
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.names import sources
+from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import DIFFERENCE
 from regdesk.models.model import Model
@@ -46,6 +47,10 @@ class _Trial:
     """From the screen, if that proposed it: its own, and any other that does as well."""
     cured: frozenset[str] = frozenset()
 
+    @property
+    def merit(self) -> float:
+        return self.gain - _WORTH_A_TERM * (len(self.change.added) + 2 * len(self.change.curved))
+
 
 def with_nonlinearity(search: Search) -> Search:
     """Refit what the screen proposes, and what the checks point to that the screen cannot see."""
@@ -60,7 +65,7 @@ def with_nonlinearity(search: Search) -> Search:
         ]
     if not trials:
         return search
-    best = max(trials, key=lambda trial: trial.gain - _WORTH_A_TERM * len(trial.change.added))
+    best = max(trials, key=lambda trial: trial.merit)
     if search.failing - {Check.LINEARITY} and not (search.is_exact or best.cured):
         best = replace(best, cured=_cured(search, best))
     return search.with_problem(_problem(search, best), next(iter(best.shapes), None))
@@ -88,7 +93,7 @@ def _screened(search: Search, screen: Screen) -> Iterator[_Trial]:
 
 def _squared(search: Search) -> Iterator[_Trial]:
     """Try the square of the variable that the check of linearity names."""
-    for variable in _curved(search):
+    for variable in (variable for variable in _curved(search) if not variable.spline):
         trial = _trial(search, Change(added=(Term((variable.column.id,) * 2),)))
         if trial and trial.gain > _LEAST_GAIN:
             yield trial
@@ -123,7 +128,7 @@ def _most_skewed(fitted: Fitted) -> list[ModelVariable]:
         return []
     powered = {v for term in fitted.terms for v in term.variables if term.variables.count(v) > 1}
     skews = {v: skewness_of(v.values) for v in fitted.variables if v.is_continuous}
-    skewed = (v for v, skew in skews.items() if skew > SKEWED and v not in powered)
+    skewed = (v for v, skew in skews.items() if skew > SKEWED and not (v in powered or v.spline))
     return sorted(skewed, key=lambda variable: -skews[variable])[:_MOST_LOGS]
 
 
@@ -156,9 +161,10 @@ def _problem(search: Search, best: _Trial) -> Nonlinearity:
     others = (_change_to(shape, model) for shape in best.shapes[1:])
     changes = (change, *(other for other in others if search.tried(other)))
     logs_outcome, cured = model.frame.spec.dependent in change.logged, best.cured
-    only_mends_errors = logs_outcome and not change.added and bool(cured & _OF_ERRORS)
+    adds = bool(change.added or change.curved)
+    only_mends_errors = logs_outcome and not adds and bool(cured & _OF_ERRORS)
     is_nonlinear = not only_mends_errors or len(changes) > 1 or Check.LINEARITY in search.failing
-    is_nonlinear &= bool(change.added) or any(v.is_continuous for v in model.checked.variables)
+    is_nonlinear &= adds or any(v.is_continuous for v in model.checked.variables)
     of_errors = Check.VARIANCE if Check.VARIANCE in cured else Check.NORMALITY
     return Nonlinearity(
         changes,
@@ -185,8 +191,12 @@ def _adds_clearly(search: Search, screen: Screen, trial: _Trial) -> bool:
             after = trial.after.without(rows, search.checkpoint).after
     fitted, added = after.fitted, {term.columns for term in trial.change.added}
     own = [i for term, found in fitted.indices.items() if term.term.columns in added for i in found]
+    tests = [fitted.joint(fitted.picking(own))] if own else []
+    tests += [
+        c.bend() for c in curves_in(after) if c.variable.column.id in dict(trial.change.curved)
+    ]
     # Few clusters can leave a joint test undefined, which is no evidence either way.
-    return bool(own) and not fitted.joint(fitted.picking(own)).p > _CLEAR
+    return any(not test.p > _CLEAR for test in tests)
 
 
 def _loggable(fitted: Fitted, screen: Screen) -> frozenset[int]:
@@ -222,4 +232,5 @@ def _change_to(shape: Shape, model: Model) -> Change:
     ids = {j: variable.column.id for j, variable in enumerate(model.checked.variables)}
     ids[OUTCOME] = model.frame.spec.dependent
     added = tuple(Term(tuple(ids[j] for j in term)) for term in shape.added)
-    return Change(tuple(ids[j] for j in shape.logged), added)
+    curved = tuple((ids[j], shape.model.splines[j]) for j in shape.curved)
+    return Change(tuple(ids[j] for j in shape.logged), added, curved=curved)

@@ -49,7 +49,7 @@ def with_codes(search: Search) -> Search:
     jumping, shape = set(groups.codes_fitted_as_continuous(screen.clean)), screen.shape
     for number, variable in enumerate(search.model.checked.variables):
         column, jumps = variable.column, number in jumping
-        if variable.is_category or variable.unlogged or "kind" in column.settled:
+        if variable.is_category or variable.unlogged or variable.spline or "kind" in column.settled:
             continue
         named = names_groups(column.name) and groups.could_be_codes(variable.values[screen.sample])
         if not (named or jumps) or column.kind is Kind.DATE:

@@ -108,6 +108,7 @@ def screen_of(model: Model, checkpoint: Checkpoint, including: Sequence[int]) ->
         None if weights is None else weights[sample],
         is_working=not fitted.is_least_squares,
         is_series=model.vcov_choice.needed.is_dependent,
+        splines={j: len(v.knots) - 1 for v, j in numbers.items() if v.spline},
     )
     if not np.isfinite(candidate.outcome).all() or not np.ptp(candidate.outcome) > 0:
         return None

@@ -209,6 +209,7 @@ def _nonlinearity_words(problem: Nonlinearity, model: Model) -> tuple[Words, ...
     variables = {variable.column.id: variable for variable in model.checked.variables}
     curved = [column for column in change.logged if column in variables]
     curved += [term.columns[0] for term in change.added if len(set(term.columns)) == 1]
+    curved += dict(change.curved)
     if change.added and not curved:
         factors = (variables[column] for column in change.added[0].columns)
         x, w = sorted(factors, key=attrgetter("is_category"))
@@ -291,7 +292,7 @@ def overlap_words(found: CheckResult, fitted: Fitted) -> str:
 def _button(change: Change, model: Model) -> SetOptions:
     spec, label = change.specification(model.frame.spec), _instruction(change, model)
     changes: dict[str, object] = {"logged": spec.logged} if change.logged else {}
-    if change.added or change.removed:
+    if change.added or change.removed or change.curved:
         changes["blocks"] = spec.blocks
     return SetOptions(label[0].upper() + label[1:], changes)
 
@@ -304,7 +305,13 @@ def _instruction(change: Change, model: Model) -> str:
         "add": [product_name(data[column].name for column in t.columns) for t in change.added],
         "take out": [data[column].name for column in change.removed],
     }
-    return ", and ".join(f"{verb} {listed(names)}" for verb, names in parts.items() if names)
+    said = [f"{verb} {listed(names)}" for verb, names in parts.items() if names]
+    for column, _ in change.curved:
+        template = (
+            "let {} curve more freely" if column in dict(model.frame.knots) else "let {} curve"
+        )
+        said.append(template.format(data[column].name))
+    return ", and ".join(said)
 
 
 def consequences(shift: Shift[Conclusions] | None, *others: Words) -> Words:

@@ -5,6 +5,7 @@ from itertools import islice
 from math import isnan
 
 from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.modelling.words.curves import course_words
 from regdesk.analyses.modelling.words.interactions import dependence_words
 from regdesk.analyses.modelling.words.phrasing import in_brackets, variable_names, whole_percent
 from regdesk.analyses.modelling.words.sizes import (
@@ -17,6 +18,7 @@ from regdesk.analyses.modelling.words.sizes import (
 from regdesk.data.column import Kind
 from regdesk.data.phrases import plural
 from regdesk.models.conclusions import POWER, Conclusions
+from regdesk.models.curves import Curve
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import DIFFERENCE
 from regdesk.models.interactions import interactions_in
@@ -29,7 +31,8 @@ _TOO_SHORT = "The series is too short to test the relation of {y} with {who}."
 _NO_TEST = "There is no overall test of the relation of {y} with {who}."
 
 
-def headline(conclusions: Conclusions) -> Words:
+def headline(conclusions: Conclusions, opening: Words = "") -> Words:
+    """`opening` is a family's own clause on the leading variable, in place of its chances."""
     fitted = conclusions.fitted
     if not fitted.variables:
         return ""
@@ -38,8 +41,8 @@ def headline(conclusions: Conclusions) -> Words:
     if fitted.r_squared is not None:
         lead = _how_much(conclusions)
     else:
-        lead = _chances(conclusions) if fitted.effect.is_ratio else _whether(conclusions)
-    return joined(lead, _by_what(conclusions), detectable_words(conclusions))
+        lead = _chances(conclusions, opening) if fitted.effect.is_ratio else _whether(conclusions)
+    return joined(lead, _by_what(conclusions), _course(conclusions), detectable_words(conclusions))
 
 
 def accounted_for(fitted: Fitted) -> str:
@@ -70,7 +73,7 @@ def detectable_words(conclusions: Conclusions) -> Words:
     """Where nothing is significant: what the study could have found."""
     fitted = conclusions.fitted
     tested = (term for term in fitted.terms if not isnan(conclusions.p_of(term)))
-    plain = [term for term in tested if not term.is_product]
+    plain = [term for term in tested if not (term.is_product or term.is_curve)]
     if not plain or not finds_nothing(conclusions):
         return ""
     sizes = []
@@ -80,7 +83,8 @@ def detectable_words(conclusions: Conclusions) -> Words:
         size = increment.units * conclusions.detectable(fitted.indices[term][0])
         sizes.append(say("{size} {who}", size=size_of(fitted, size), who=increment.who))
     first = fitted.equations[0]
-    of_equation = f" ({first} against {fitted.singled_out})" if first else ""
+    compared = " against ".join(filter(None, (first, fitted.singled_out)))
+    of_equation = f" ({compared})" if first else ""
     return say(
         "The study had an {power} chance of finding {what} of {sizes}; a smaller one is easily "
         "missed.",
@@ -127,23 +131,34 @@ def _whether(conclusions: Conclusions) -> Words:
     return joined(opening, say(template, who=who, y=y, p=in_brackets(p)))
 
 
-def _chances(conclusions: Conclusions) -> Words:
+def _chances(conclusions: Conclusions, opening: Words) -> Words:
     """People misread odds ratios as risks, so the chances or counts come first."""
     fitted, variable = conclusions.fitted, conclusions.leading_variable
-    if not (clause := expected_words(conclusions, variable)):
-        return ""
+    clause = opening or expected_words(conclusions, variable)
+    if not clause or variable.spline:
+        return _whether(conclusions)
     p, doubt = conclusions.p_by_variable[variable], ""
     if conclusions.is_tested and variable not in conclusions.picked_variables:
         among = " among so many predictors" if conclusions.is_clear(p) else ""
         doubt = f", but{among} that could be chance"
     return say(
-        "The {clause}{alike}{doubt}{p}.{ratio}",
-        clause=clause,
+        "{clause}{alike}{doubt}{p}.{ratio}",
+        clause=opening or say("The {clause}", clause=clause),
         alike=", among cases alike on the other predictors" if len(fitted.variables) > 1 else "",
         doubt=doubt,
         p=in_brackets(p),
         ratio=_ratio(conclusions, variable),
     )
+
+
+def _course(conclusions: Conclusions) -> Words:
+    """Describe the clearest curve, unless it differs from one kind of case to another."""
+    products = [t for t in conclusions.fitted.terms if t.is_product and conclusions.finds(t)]
+    moderated = {variable for term in products for variable in term.variables}
+    curved = [v for v in conclusions.picked_variables if v.spline and v not in moderated]
+    if not curved:
+        return ""
+    return course_words(Curve(conclusions, min(curved, key=conclusions.p_by_variable.__getitem__)))
 
 
 def _ratio(conclusions: Conclusions, variable: ModelVariable) -> Words:
@@ -210,8 +225,9 @@ def _directions(conclusions: Conclusions) -> str:
     if not is_plain or not 0 < len(clear) <= _MOST_NAMED:
         return ""
     ways: dict[str, list[ModelVariable]] = {"rises with": [], "falls with": [], "differs by": []}
+    ways["changes with"] = [variable for variable in clear if variable.spline]
     for term, (index, *more) in fitted.indices.items():
-        if (variable := term.variables[0]) in clear:
+        if (variable := term.variables[0]) in clear and not term.is_curve:
             slope = "rises with" if conclusions.effects.values[index] > 0 else "falls with"
             ways[slope if variable.is_continuous and not more else "differs by"].append(variable)
     *first, last = (f"{way} {variable_names(own)}" for way, own in ways.items() if own)

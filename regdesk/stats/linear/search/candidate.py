@@ -1,7 +1,7 @@
 """A linear model in a form that is quick to vary and refit, on a few thousand rows at most."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from regdesk.stats.linear.checks.battery import run_check
 from regdesk.stats.linear.checks.residuals import Residuals, Source
 from regdesk.stats.linear.checks.result import Check, Pattern
 from regdesk.stats.linear.fit import least_squares
+from regdesk.stats.splines import spline_basis
 
 Product = tuple[int, ...]
 """A term, as the sources that it multiplies: (0, 0) is the square of the first."""
@@ -37,6 +38,8 @@ class Candidate:
     """It stands in for a model of another family, whose residuals need not be normal."""
     is_series: bool = False
     """Neighbouring rows are known to be alike."""
+    splines: Mapping[int, int] = field(default_factory=dict)
+    """The degrees of freedom of each source that curves."""
 
     @property
     def n(self) -> int:
@@ -104,7 +107,7 @@ class Candidate:
         columns = self.roots[:, None]
         centred = self.intercept and self._has_parts_of(term)
         for number in term:
-            factor = _coded(self.sources[number], centred)
+            factor = _coded(self.sources[number], centred, self.splines.get(number, 0))
             columns = (columns[:, :, None] * factor[:, None, :]).reshape(self.n, -1)
         return columns
 
@@ -113,6 +116,11 @@ class Candidate:
 
     def adding(self, terms: Iterable[Product]) -> "Candidate":
         return replace(self, terms=(*self.terms, *terms))
+
+    def curving(self, number: int, df: int) -> "Candidate":
+        """With a spline in place of the source's line and any powers."""
+        terms = tuple(term for term in self.terms if term.count(number) < 2)
+        return replace(self, terms=terms, splines={**self.splines, number: df})
 
     def with_source(self, source: Source) -> "Candidate":
         return replace(self, sources=(*self.sources, source)).adding([(len(self.sources),)])
@@ -182,8 +190,11 @@ def log_f_upper(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
     return np.where(tail > 1e-290, np.log(np.maximum(tail, 1e-290)), first)
 
 
-def _coded(source: Source, centred: bool) -> Floats:
+def _coded(source: Source, centred: bool, df: int) -> Floats:
     values = source.values
+    if df and (spline := spline_basis(values, df)):
+        columns = spline.columns(values)
+        return columns - (columns.mean(axis=0) if centred else spline.columns(np.zeros(1)))
     if source.is_category:
         return np.asarray(values[:, None] == np.unique(values)[1:], dtype=np.float64)
     values = values - values.mean() if centred else values

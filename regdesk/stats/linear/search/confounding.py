@@ -111,9 +111,9 @@ def _may_matter(model: Candidate, groups: Indices) -> bool:
 
 
 def _simple_sources(model: Candidate) -> Iterator[int]:
-    """Yield the sources that have one slope: no powers, no products and at most two categories."""
+    """Yield the sources that have one slope: no curve, no products and at most two categories."""
     for j, source in enumerate(model.sources):
-        is_alone = [term for term in model.terms if j in term] == [(j,)]
+        is_alone = [term for term in model.terms if j in term] == [(j,)] and j not in model.splines
         if is_alone and not (source.is_category and source.values.max() > 1):
             yield j
 

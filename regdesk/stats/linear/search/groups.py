@@ -30,7 +30,7 @@ def could_be_codes(values: Floats) -> bool:
 def codes_fitted_as_continuous(model: Candidate) -> Iterator[int]:
     """Sources of a few whole numbers whose means jump about, as no line or curve would."""
     plain = [t[0] for t in model.terms if len(t) == 1 and not model.sources[t[0]].is_category]
-    suspects = [j for j in plain if could_be_codes(model.values_of(j))]
+    suspects = [j for j in plain if j not in model.splines and could_be_codes(model.values_of(j))]
     for j in suspects:
         values = model.values_of(j)
         codes = np.unique(values, return_inverse=True)[1]

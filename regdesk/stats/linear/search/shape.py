@@ -1,4 +1,4 @@
-"""Nonlinearity: logs, powers and products, compared by likelihood (Box and Cox, 1964).
+"""Nonlinearity: logs, squares, splines and products, compared by likelihood (Box and Cox, 1964).
 
 Two models are compared on the cases that are outliers in neither. So a curve that a handful of
 cases make gains nothing, and a curve that an outlier hides is seen.
@@ -28,6 +28,7 @@ from regdesk.stats.linear.search.outliers import (
     off_any_curve,
     set_apart,
 )
+from regdesk.stats.splines import spline_basis
 from regdesk.work import Checkpoint
 
 LEVEL = 0.01
@@ -36,8 +37,8 @@ _WORTH_A_LOG = 2
 """Unless the largest outcome is this many times the smallest, its log is nearly a line."""
 _ENOUGH = 0.9
 """Once this share of the error is gone, what is left of a curve is not worth another term."""
-_WORTH_A_CUBE = 0.1
-"""The share of the error that a cube must remove, if something else has been changed already."""
+_WORTH_A_SPLINE = 0.1
+"""The share of the error that a spline must remove, if something else has been changed already."""
 _MOST_STEPS, _MOST_TERMS = 4, 2
 _MOST_CURVED, _MOST_CROSSED = 30, 8
 """Of many predictors, only the strongest are tried."""
@@ -47,7 +48,9 @@ _PLAIN_GAIN = 7.0
 """In log likelihood: a p of about .0002."""
 _SLACK = 0.02
 _CASES_PER_COLUMN = 4
-_VALUES_FOR_A_CUBE = 6
+_VALUES_FOR_A_SPLINE = 6
+_FREER = {0: 3, 2: 3, 3: 5, 4: 6}
+"""From the degrees of freedom of a source's spline, or 0 for none, to those worth trying next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +60,16 @@ class Shape:
     model: Candidate
     logged: tuple[int, ...] = ()
     added: tuple[Product, ...] = ()
+    curved: tuple[int, ...] = ()
 
     @property
     def changed(self) -> bool:
-        return bool(self.logged or self.added)
+        return bool(self.logged or self.added or self.curved)
+
+    @property
+    def extras(self) -> set[Product]:
+        """Its new terms, with each new spline counted as a square."""
+        return {*self.added, *((j, j) for j in self.curved)}
 
     @cached_property
     def suspects(self) -> OutlierGroup:
@@ -93,10 +102,15 @@ class Shape:
     def adding(self, terms: tuple[Product, ...]) -> "Shape":
         return replace(self, model=self.model.adding(terms), added=(*self.added, *terms))
 
+    def curving(self, number: int, df: int) -> "Shape":
+        added = tuple(term for term in self.added if term != (number, number))
+        curved = tuple(dict.fromkeys([*self.curved, number]))
+        return Shape(self.model.curving(number, df), self.logged, added, curved)
+
 
 @dataclass(frozen=True, eq=False)
 class _Step:
-    """Logs of predictors, or more terms."""
+    """Logs of predictors, more terms, or a spline."""
 
     looks: int
     """How many steps of its kind are tried."""
@@ -104,12 +118,18 @@ class _Step:
     terms: tuple[Product, ...] = ()
     least_share: float = 0.0
     """Of the error, if it must remove more than any change must."""
+    spline: tuple[int, int] | None = None
+    """A source, and its degrees of freedom."""
 
     def columns(self, model: Candidate) -> Floats:
+        if self.spline:
+            return model.curving(*self.spline).columns_of(self.spline[:1])
         logs = [(logarithm(model.values_of(j)) * model.roots)[:, None] for j in self.logged]
         return np.hstack([*logs, *map(model.columns_of, self.terms)])
 
     def taken(self, shape: Shape) -> Shape:
+        if self.spline:
+            return shape.curving(*self.spline)
         return shape.logging(self.logged) if self.logged else shape.adding(self.terms)
 
 
@@ -131,8 +151,8 @@ def better_shapes(
         return []
     nearly = 0.7 * gain_of(start, best)
     # A power says what the log of its predictor says, only less simply.
-    covered = {*best.added, *((j, j) for j in best.logged)}
-    others = (s for s in singles.values() if len(s.added) == 1 and s.added[0] not in covered)
+    covered = {*best.extras, *((j, j) for j in best.logged)}
+    others = (s for s in singles.values() if s.added and s.added[0] not in covered)
     good = (s for s in others if gain_of(start, s) > nearly and not s.predicts_the_impossible)
     return [best, *islice(good, 1)]
 
@@ -145,7 +165,7 @@ def is_severe(start: Shape, best: Shape) -> bool:
 def _made_by_outliers(start: Shape, best: Shape) -> bool:
     """Whether far cases are the story, and the change is slight or mainly serves to reach them."""
     gain = gain_of(start, best)
-    reaches = len(best.outliers) < len(start.outliers) and not best.logged
+    reaches = len(best.outliers) < len(start.outliers) and bool(best.curved or not best.logged)
     dominate = len(start.outliers) > 0 and start.suspects.evidence > 3 * gain
     return dominate and (reaches or gain < _PLAIN_GAIN)
 
@@ -156,11 +176,11 @@ def _better_scale(start: Shape, plain: Shape, logged: Shape) -> Shape:
     A log that needs a new term is no fix. One that spares a term need not beat that term.
     """
     rival = start if plain.predicts_the_impossible else plain
-    if not set(chain(*logged.added)) <= set(chain(plain.logged, *plain.added)):
+    if not set(chain(*logged.extras)) <= set(chain(plain.logged, *plain.extras)):
         if not plain.changed:
             return plain
         logged = start.logging(logged.logged)
-    elif _term_count(logged) < _term_count(plain):
+    elif len(logged.extras) < len(plain.extras):
         rival = start.logging(plain.logged) if plain.logged else start
     return logged if _margin(rival, logged, _Step(len(logged.logged))) > 0 else plain
 
@@ -169,11 +189,6 @@ def _can_curve(model: Candidate, number: int) -> bool:
     values = model.values_of(number)
     inner = (values > values.min()) & (values < values.max())
     return (number == OUTCOME or not model.sources[number].is_category) and bool(inner.any())
-
-
-def _term_count(shape: Shape) -> int:
-    """A square and a cube of one predictor count as one."""
-    return len({frozenset(term) for term in shape.added})
 
 
 def _improved(shape: Shape, start: Shape, loggable: frozenset[int], check: Checkpoint) -> Shape:
@@ -196,24 +211,31 @@ def _steps(shape: Shape, loggable: frozenset[int]) -> Iterator[_Step]:
     plain = sorted({t[0] for t in model.terms if len(t) == 1}, key=lambda j: -_strength(model, j))
     curved = [j for j in plain[:_MOST_CURVED] if _can_curve(model, j)]
     powered = {term[0] for term in model.terms if len(term) > 1 and len(set(term)) == 1}
+    powered |= model.splines.keys()
     positive = tuple(j for j in curved if j in loggable - powered and j not in shape.logged)
     yield from (_Step(len(curved), logged=(j,)) for j in positive)
     if OUTCOME in shape.logged and 1 < len(positive) <= 3:
         yield _Step(len(curved), logged=positive)  # A power law.
-    if _term_count(shape) >= _MOST_TERMS:
+    if len(shape.extras) >= _MOST_TERMS:
         return
     for j in curved:
-        square, cube = (j, j), (j, j, j)
-        if not model.has(square):
-            yield _Step(len(curved), terms=(square,))
-        if not model.has(cube) and len(np.unique(model.values_of(j))) >= _VALUES_FOR_A_CUBE:
-            least = _WORTH_A_CUBE if shape.changed else 0.0
-            if model.has(square):
-                yield _Step(len(curved), terms=(cube,), least_share=least)
-            elif not shape.changed:
-                yield _Step(2 * len(curved), terms=(square, cube))
+        if j not in powered:
+            yield _Step(len(curved), terms=((j, j),))
+        if (df := _freer_spline(model, j)) and (j in powered or not shape.changed):
+            least = _WORTH_A_SPLINE if shape.changed and j not in shape.curved else 0.0
+            looks = len(curved) * (1 if j in powered else 2)
+            yield _Step(looks, least_share=least, spline=(j, df))
     pairs = [pair for pair in combinations(sorted(plain[:_MOST_CROSSED]), 2) if not model.has(pair)]
     yield from (_Step(len(pairs), terms=(pair,)) for pair in pairs)
+
+
+def _freer_spline(model: Candidate, number: int) -> int:
+    """Return the df of a spline that could follow the source's line, square or spline; or 0."""
+    df, values = _FREER.get(model.splines.get(number, 0), 0), model.values_of(number)
+    has_more = any(term.count(number) > 1 and len(term) > 2 for term in model.terms)
+    if not df or has_more:
+        return 0
+    return df if len(np.unique(values)) >= _VALUES_FOR_A_SPLINE and spline_basis(values, df) else 0
 
 
 def _strength(model: Candidate, number: int) -> float:
@@ -230,7 +252,7 @@ def _worth_taking(shape: Shape, steps: list[_Step]) -> dict[_Step, Shape]:
     model = shape.model.without(shape.outliers if len(shape.outliers) else _hiding(shape))
     scores = {step: _score_test(model, step) for step in steps}
     hopeful = sorted((s for s in steps if scores[s][0] > 0), key=lambda s: -scores[s][0])
-    shortlist = [s for s in hopeful if s.logged][:3] + [s for s in hopeful if s.terms][:2]
+    shortlist = [s for s in hopeful if s.logged][:3] + [s for s in hopeful if not s.logged][:2]
     after = {step: step.taken(shape) for step in shortlist}
     margins = {step: _margin(shape, after[step], step, scores[step][1]) for step in shortlist}
     return {s: after[s] for s in sorted(shortlist, key=lambda s: -margins[s]) if margins[s] > 0}
@@ -247,7 +269,7 @@ def _score_test(model: Candidate, step: _Step) -> tuple[float, float]:
     columns = step.columns(model)
     basis = orthonormal(model.unexplained(columns), np.linalg.norm(columns, axis=0))
     count, projection = basis.shape[1], basis.T @ model.residuals
-    columns_then = model.n - model.df - 1 + count * bool(step.terms)
+    columns_then = model.n - model.df - 1 + count * (not step.logged)
     if not count or model.df - count < 2 or model.n < _CASES_PER_COLUMN * columns_then:
         return -1, 1
     share = float(projection @ projection) / model.residual_ss
