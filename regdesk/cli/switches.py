@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeGuard
 
 from regdesk.analyses import option
@@ -11,7 +12,7 @@ from regdesk.analyses.validation import still_needed
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import read_number
-from regdesk.models.terms import Method, Term, TermBlock
+from regdesk.models.terms import SPLINES, USUAL_SPLINE, Method, Term, TermBlock
 from regdesk.work import Refusal
 
 MOST_POWER = 20
@@ -96,6 +97,12 @@ def _add_block_switches(parser: argparse.ArgumentParser, dest: str) -> None:
     add("--block", "a block of predictors; repeat for more", nargs="+", metavar="VARIABLE")
     add("--method", "for the block that it follows", choices=[method.value for method in Method])
     add("--power", "adds the powers of X from 2 to N, after X", nargs=2, metavar=("X", "N"))
+    add(
+        "--spline",
+        "lets X curve, with DF from 2 to 6 (3 if left out)",
+        nargs="+",
+        metavar=("X", "DF"),
+    )
     add("--interaction", "adds their product to the block", nargs="+", metavar="VARIABLE")
 
 
@@ -152,10 +159,15 @@ def _blocks(steps: Sequence[tuple[str, Any]], data: Dataset) -> tuple[TermBlock,
         elif switch == "--interaction":
             product = _new_among([Term(tuple(data.named(name).id for name in values))], blocks)
             blocks[-1] = replace(blocks[-1], terms=(*blocks[-1].terms, *product))
+        elif switch == "--spline":
+            column = data.named(values[0])
+            curve = Term((column.id,), spline=_spline_df(column, values[1:]))
+            blocks = list(_replacing(blocks, column, [curve], switch))
         else:
             column = data.named(values[0])
-            powers = [Term((column.id,) * power) for power in range(1, _degree(values[1]) + 1)]
-            blocks = list(_replacing(blocks, column, powers, switch))
+            powers = [Term((column.id,) * power) for power in range(2, _degree(values[1]) + 1)]
+            own = (t for block in blocks for t in block.terms if t.columns == (column.id,))
+            blocks = list(_replacing(blocks, column, [*islice(own, 1), *powers], switch))
     return tuple(blocks)
 
 
@@ -203,6 +215,17 @@ def _refuse_idle_marks(analysis: Analysis, data: Dataset) -> None:
                     raise Refusal(f"“{declared.label}” names {column.name}, which is not in use.")
                 if objection := declared.accepts.objection(column):
                     raise Refusal(objection)
+
+
+def _spline_df(column: Column, given: Sequence[str]) -> int:
+    if column.is_category:
+        raise Refusal(f"{column.name} holds categories, which cannot curve.")
+    df = read_number(text := " ".join(given)) if given else USUAL_SPLINE
+    if df is None or df not in SPLINES:
+        raise Refusal(
+            f"--spline takes one variable, and then a whole number from 2 to 6, not “{text}”."
+        )
+    return int(df)
 
 
 def _degree(text: str) -> int:

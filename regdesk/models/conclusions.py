@@ -19,6 +19,7 @@ from regdesk.models.inference import Inference
 from regdesk.models.variables import ModelVariable
 from regdesk.stats.distributions import t_critical, t_quantile
 from regdesk.stats.estimates import Estimates, FTest, holm
+from regdesk.work import Checkpoint, unwatched
 
 POWER = 0.8
 FEW_PREDICTORS = 5
@@ -141,9 +142,17 @@ class Conclusions:
     def term_tests(self) -> dict[CodedTerm, FTest]:
         """Type III: beside an interaction, a term's effects are averaged over the others."""
         return {
-            term: self._claimed(self.fitted.joint(self.contrasts[indices]))
+            term: self._joint(self.contrasts[indices], term.variables)
             for term, indices in self.fitted.indices.items()
         }
+
+    def curve_test(self, contrasts: Floats, checkpoint: Checkpoint = unwatched) -> FTest:
+        return self._claimed(self.fitted.curve_test(contrasts, checkpoint))
+
+    def _joint(self, contrasts: Floats, of: Sequence[ModelVariable]) -> FTest:
+        if any(variable.spline for variable in of):
+            return self.curve_test(contrasts)
+        return self._claimed(self.fitted.joint(contrasts))
 
     def p_of(self, term: CodedTerm) -> float:
         """A single coefficient's own p may follow an interval that is not Wald's."""
@@ -170,8 +179,8 @@ class Conclusions:
     def finds_parameter(self, index: int) -> bool:
         """One comparison within a category needs the category's finding, or Bonferroni's rule."""
         predictor, p = self.fitted.parameters[index].predictor, float(self.effects.p[index])
-        if not (predictor and self.is_clear(p)):
-            return False
+        if not (predictor and self.is_clear(p)) or any(v.spline for v in predictor.term.variables):
+            return False  # A curve is described as a whole, and not by its coefficients.
         term, looks = predictor.term, len(self._of_block(predictor.term.block))
         stands_alone = len(self.fitted.indices[term]) > 1 and self.is_clear(p * looks)
         return self.finds(term) or (stands_alone and self.doubt_of(term) is not Reservation.CURVE)
@@ -206,7 +215,7 @@ class Conclusions:
         if len(terms) == 1:
             return self.p_of(terms[0])
         indices = [index for term in terms for index in fitted.indices[term]]
-        return self._claimed(fitted.joint(fitted.picking(indices))).p
+        return self._joint(fitted.picking(sorted(indices)), [variable]).p
 
     @cached_property
     def clear_variables(self) -> tuple[ModelVariable, ...]:

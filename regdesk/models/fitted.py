@@ -229,6 +229,10 @@ class Fitted(ABC):
         """The F or likelihood-ratio test against an earlier model, or one with no predictors."""
         return None
 
+    def curve_test(self, contrasts: Floats, checkpoint: Checkpoint) -> FTest:
+        """As `joint`, or by likelihood ratio in a family that has one."""
+        return self.joint(contrasts)
+
     @property
     def r_squared(self) -> float | None:
         return None
@@ -286,9 +290,9 @@ class Fitted(ABC):
 
     @property
     def own_spec(self) -> Specification:
-        """Just this model's terms, with their references, as one block."""
+        """Just this model's terms, with their references and knots, as one block."""
         terms = (replace(term.term, reference=term.reference_name) for term in self.terms)
-        return replace(self.frame.spec, blocks=(TermBlock(tuple(terms)),))
+        return replace(self.frame.spec, blocks=(TermBlock(tuple(terms)),), knots=self.frame.knots)
 
     @cached_property
     def predictors(self) -> tuple[Predictor, ...]:
@@ -355,7 +359,7 @@ class Fitted(ABC):
 
     @cached_property
     def implied(self) -> dict[Predictor, tuple[float, Floats]]:
-        """Aliased columns of categories, with how the others make them.
+        """Aliased columns of categories and curves, with how the others make them.
 
         They mark combinations that no case has, about which the model knows nothing.
         """
@@ -363,7 +367,7 @@ class Fitted(ABC):
             predictor: self.frame.qr.alias_coefficients(j, self.columns)
             for j in self.aliased
             if {*(predictor := self.frame.predictors[j]).term.variables} <= {*self.variables}
-            and any(variable.is_category for variable in predictor.term.variables)
+            and any(level is not None for _, level in predictor.factors)
         }
 
     def aliased_with(self, predictor: Predictor) -> list[Predictor]:

@@ -78,6 +78,12 @@ class ModelFrame:
         terms = (term for block in self.blocks for term in block.terms)
         return list(dict.fromkeys([self.spec.dependent, *(c for t in terms for c in t.columns)]))
 
+    @property
+    def knots(self) -> tuple[tuple[ColumnId, tuple[float, ...]], ...]:
+        """For the specification of another fit that must have the same curves."""
+        variables = dict.fromkeys(v for p in self.predictors for v in p.term.variables)
+        return tuple((v.column.id, v.knots) for v in variables if v.spline)
+
     def changed(self, checkpoint: Checkpoint = unwatched, **changes: Any) -> "ModelFrame":
         """Frame these same cases for a changed specification. Can raise Refusal."""
         return frame_of(replace(self.spec, **changes), self.own_data, checkpoint)
@@ -105,7 +111,7 @@ def frame_of(spec: Specification, data: Dataset, checkpoint: Checkpoint = unwatc
     if frequencies is not None and spec.rescaled:
         frequencies = frequencies / frequencies.mean()
     outcome = _outcome(spec, data[spec.dependent], sample.rows, frequencies)
-    variables = read_variables(terms, data, sample.rows, frequencies, spec.logged, checkpoint)
+    variables = read_variables(terms, data, sample.rows, frequencies, spec, checkpoint)
     if spec.centre:
         variables = _centred(variables, terms)
     predictors = predictors_of(code_terms(blocks, variables, spec.intercept))

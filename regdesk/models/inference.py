@@ -55,6 +55,8 @@ class VcovReason(Enum):
     """A slope that a mixed model holds equal differs by group, or a finding would fail if so."""
     SERIES = auto()
     FEW_CASES = auto()
+    CURVE_ENDS = auto()
+    """A finding about a spline holds only if the spread is equal all along it."""
     SURVEY_WEIGHTS = auto()
     HETEROSCEDASTICITY = auto()
     OUTLIER = auto()

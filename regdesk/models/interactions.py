@@ -10,7 +10,7 @@ from regdesk.data.cells import Floats
 from regdesk.models.coding import CodedTerm
 from regdesk.models.fitted import Fitted
 from regdesk.models.margins import Setting, rows_at, slopes_at, sweep
-from regdesk.models.variables import ModelVariable, value_text
+from regdesk.models.variables import ModelVariable, level_names, value_text
 from regdesk.stats.estimates import Estimates
 
 MOST_SLOPES = 60
@@ -29,7 +29,7 @@ class Probe:
 
 @dataclass(frozen=True)
 class SimpleSlope:
-    """A slope, or one category against the reference, at one setting of the moderators."""
+    """A slope, or one category or knot against the reference, at one setting of the moderators."""
 
     label: str
     at: Probe
@@ -149,19 +149,20 @@ def _contrasts(
 ) -> Floats:
     if level is None:
         return fitted.contrasts_of(slopes_at(fitted, focal, setting), equation)
-    here, there = (rows_at(fitted, {**setting, focal: at}) for at in (level, focal.reference))
+    ends = (focal.knots[i] if focal.spline else i for i in (level, focal.reference))
+    here, there = (rows_at(fitted, {**setting, focal: at}) for at in ends)
     return fitted.contrasts_of(here - there, equation)
 
 
 def _compared_levels(focal: ModelVariable) -> list[int | None]:
-    others = (level for level in range(len(focal.levels)) if level != focal.reference)
-    return [*others] if focal.is_category else [None]
+    count = len(level_names(focal))
+    return [level for level in range(count) if level != focal.reference] if count else [None]
 
 
 def _label(focal: ModelVariable, level: int | None) -> str:
     if level is None:
         return focal.name
-    return f"{focal.name}: {focal.levels[level]} (vs {focal.levels[focal.reference]})"
+    return f"{focal.encoding.name(level)} (vs {level_names(focal)[focal.reference]})"
 
 
 def _probes(variable: ModelVariable) -> Iterator[Probe]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from regdesk.data.dataset import Dataset
 from regdesk.models.conclusions import Conclusions
+from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Fitted
 from regdesk.models.frame import ModelFrame, frame_of
 from regdesk.models.inference import Inference
@@ -148,7 +149,8 @@ def fit(
     fitted = checked = run.cached(_fitted, family, frame, checkpoint=fitting)
     weight = None if spec.rescaled else frame.frequency
     if weight and run.cached(are_survey_weights, data, weight):
-        rescaled = run.cached(frame_of, replace(spec, rescaled=True), data, checkpoint=choosing)
+        weighted = replace(spec, rescaled=True, knots=frame.knots)
+        rescaled = run.cached(frame_of, weighted, data, checkpoint=choosing)
         checked = run.cached(_fitted, family, rescaled, checkpoint=choosing)
     study = Study()
     if checked.has_residuals and not frame.selects:
@@ -163,6 +165,10 @@ def _with_rival_curves(model: Model, checkpoint: Checkpoint) -> Model:
         after = model.tried(change, checkpoint)
         return after.direct if after else None
 
+    for curve in curves_in(model.direct):
+        # Their refits are kept, and are made here where they can be cancelled.
+        curve.overall(checkpoint)
+        curve.bend(checkpoint)
     rivals = rival_curves(model.direct, tried)
     return model.concluding(beside_squares=rivals) if rivals else model
 

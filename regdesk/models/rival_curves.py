@@ -22,7 +22,7 @@ def rival_curves(conclusions: Conclusions, tried: Trial) -> dict[str, float]:
     present = {term.term.columns for term in fitted.terms}
     found = {}
     for term in sorted(products, key=conclusions.p_of)[:_MOST_TRIED]:
-        amounts = (variable.column.id for variable in term.variables if variable.is_continuous)
+        amounts = (v.column.id for v in term.variables if v.is_continuous and not v.spline)
         squares = tuple(Term((c, c)) for c in amounts if (c, c) not in present)
         if squares and conclusions.p_of(term) < _WORTH_A_FIT:
             after = tried(Change(added=squares))

@@ -10,6 +10,7 @@ from typing import Generic, Protocol, TypeVar
 from regdesk.claims import Estimate
 from regdesk.data.dataset import Dataset
 from regdesk.models.conclusions import Conclusions
+from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Parameter
 
 Tests = Mapping[str, Estimate]
@@ -79,10 +80,14 @@ def sensitivity(
 
 
 def stated_tests(conclusions: Conclusions) -> dict[str, Estimate]:
-    """Return the test of each slope, of each term with several, and of the model as a whole."""
+    """Return the test of each slope, of each term with several, each bend and the whole model."""
     fitted, by_term, effects = conclusions.fitted, conclusions.by_term, conclusions.by_parameter
     tests = {term.name: by_term[term.name] for term, own in fitted.indices.items() if own[1:]}
-    tests |= {p.full_label: effects[p.full_label] for p in fitted.parameters if p.predictor}
+    for parameter in fitted.parameters:
+        if parameter.predictor and not any(v.spline for v in parameter.predictor.term.variables):
+            tests[parameter.full_label] = effects[parameter.full_label]
+    for curve in curves_in(conclusions):
+        tests[f"the bend of {curve.variable.name}"] = Estimate(nan, p=curve.bend().p)
     if len(fitted.terms) > 1:
         tests[WHOLE_MODEL] = Estimate(nan, p=conclusions.overall.p)
     return tests

@@ -1,7 +1,7 @@
 """What a model is asked to be: its outcome, its terms in blocks, and its weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from regdesk.data.column import Column, ColumnId
@@ -9,6 +9,8 @@ from regdesk.data.column import Column, ColumnId
 MOST_OUTCOME_CATEGORIES = 30
 AUTOMATIC, POISSON, NEGATIVE_BINOMIAL = "automatic", "poisson", "negative-binomial"
 """The distributions of a count model."""
+USUAL_SPLINE, SPLINES = 3, range(2, 7)
+"""The degrees of freedom that a curve usually has, and those that it may have."""
 
 
 class Method(StrEnum):
@@ -25,6 +27,8 @@ class Term:
     columns: tuple[ColumnId, ...]
     reference: str | None = None
     """The category that the others are compared with. None leaves the choice to the analysis."""
+    spline: int = 0
+    """The degrees of freedom of an amount's curve, in its interactions too; 0 for a line."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class TermBlock:
     def without(self, column: ColumnId) -> "TermBlock":
         """The column's powers and interactions go with it."""
         return TermBlock(tuple(t for t in self.terms if column not in t.columns), self.method)
+
+    def curving(self, column: ColumnId, df: int) -> "TermBlock":
+        """With a spline in place of the column's powers or, for a df of 0, with its line."""
+        kept = (t for t in self.terms if not df or t.columns.count(column) < 2)
+        terms = (replace(t, spline=df) if t.columns == (column,) else t for t in kept)
+        return TermBlock(tuple(terms), self.method)
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,8 @@ class Specification:
     """The frequencies are survey weights, and are scaled to add up to the number of rows."""
     focal: ColumnId | None = None
     """In an interaction, the variable whose slopes are wanted."""
+    knots: tuple[tuple[ColumnId, tuple[float, ...]], ...] = ()
+    """Of curves that must keep another fit's knots, so that the two can be compared or pooled."""
 
     @classmethod
     def of(cls, dependent: ColumnId, *predictors: ColumnId) -> "Specification":

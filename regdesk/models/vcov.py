@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from math import nan
-from operator import attrgetter
+from operator import attrgetter, gt
 
 from regdesk.claims import Estimate, Remedy, RemedyKind
 from regdesk.models.conclusions import Conclusions
+from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Fitted
 from regdesk.models.grouping import Clusters, clusters_of
 from regdesk.models.inference import VcovReason
@@ -58,7 +59,7 @@ class VcovChoice:
         if needed.is_dependent:
             return (Remedy(RemedyKind.SERIAL, (study.time.name,) if study.time else ()),)
         # Few cases are no fault of the model.
-        is_sound = needed.reason in (None, VcovReason.FEW_CASES)
+        is_sound = needed.reason in (None, VcovReason.FEW_CASES, VcovReason.CURVE_ENDS)
         return () if is_sound else (Remedy(RemedyKind.ROBUST),)
 
 
@@ -121,7 +122,24 @@ def _needed(fitted: Fitted, study: Study, asked: VcovRequest, checkpoint: Checkp
         usual = replace(fitted, vcov=hc3(model, checkpoint)) if reason else fitted
         if any(lost.df < _FEW_DF for lost in _lost(usual, hc2(model, checkpoint), asked.level)):
             return VcovChoice(VcovKind.HC2, reason or VcovReason.FEW_CASES)
+    if choice.kind is VcovKind.CLASSICAL and _curve_needs_robust(fitted, asked.level, checkpoint):
+        return VcovChoice(VcovKind.HC3, VcovReason.CURVE_ENDS)
     return choice
+
+
+def _curve_needs_robust(fitted: Fitted, level: float, checkpoint: Checkpoint) -> bool:
+    """A curve's ends rest on few cases, where a wider spread is easily missed and mimics a bend."""
+    if not (fitted.is_least_squares and fitted.frame.knots and (model := fitted.working_model())):
+        return False
+    usual, robust = (
+        [
+            test.p < 1 - level
+            for c in curves_in(Conclusions(each))
+            for test in (c.overall(), c.bend())
+        ]
+        for each in (fitted, replace(fitted, vcov=hc3(model, checkpoint)))
+    )
+    return any(map(gt, usual, robust))
 
 
 def _for_groups(fitted: Fitted, study: Study, level: float, checkpoint: Checkpoint) -> VcovChoice:

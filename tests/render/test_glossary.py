@@ -73,6 +73,8 @@ RUNS = [
     with_every_flag(MODEL, frequency=WEIGHT, blocks=(block(A, GROUP, (A, A), (A, GROUP)),)),
     with_every_flag(MODEL, blocks=(block(A, B, NOISE, GROUP, method=Method.STEPWISE),)),
     with_every_flag(MODEL, blocks=(block(SEX, GROUP, (SEX, GROUP)),)),
+    Regression(Y, (block(A, B).curving(A, 3),)),
+    Logistic(PASSED, (block(A).curving(A, 2),)),
     with_every_flag(TwoVariables(Y, A, GROUP)),
     TwoVariables(Y, WEIGHT),
     with_every_flag(Correlation((Y, A, SEX), (B,))),

@@ -79,7 +79,7 @@ def _equal_slopes(fitted: MixedModel, result: CheckResult) -> CheckLine:
         return CheckLine("Slopes", "The slopes differ too little to matter.", p_words(result.p))
     term, group = result.detail.term, fitted.groups.column.name
     offer: Action = SetOptions(f"Let it differ by {group}", {"slope": term.term.columns[0]})
-    if fitted.slope or len(fitted.terms[term]) > 1:
+    if fitted.slope or (len(fitted.terms[term]) > 1 and not term.is_curve):
         offer = _to_clustered_errors(fitted)
     meaning = say(
         "The effect of {x} differs from one {group} to another, but was fitted as one. With a "

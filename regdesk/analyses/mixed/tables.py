@@ -100,7 +100,8 @@ def _covariance_parameters(fitted: MixedModel) -> Table:
 def _type_three(conclusions: Conclusions) -> Table:
     """As in SPSS, a term is averaged over its categorical moderators, but not continuous ones."""
     fitted, headings = conclusions.fitted, (_NUMERATOR, _DENOMINATOR, F, SIG)
-    degrees = np.array([0, *(sum(lv is None for _, lv in p.factors) for p in fitted.predictors)])
+    amounts = (sum(not v.is_category for v in p.term.variables) for p in fitted.predictors)
+    degrees = np.array([0, *amounts])
     contrasts = conclusions.contrasts * (degrees[:, None] == degrees)
     tests = ((term, fitted.joint(contrasts[own])) for term, own in fitted.indices.items())
     rows = tuple(Row((term.name,), cells(headings, t.df1, t.df2, t.f, t.p)) for term, t in tests)

@@ -4,6 +4,7 @@ from math import nan
 
 from regdesk.claims import Estimate
 from regdesk.models.conclusions import Conclusions
+from regdesk.models.curves import curves_in
 from regdesk.models.inference import Estimator, Inference
 from regdesk.results.conclusions import Basis, Conclusion
 from regdesk.stats.estimates import VcovKind
@@ -37,8 +38,14 @@ def listed_conclusions(conclusions: Conclusions) -> tuple[Conclusion, ...]:
             zip(fitted.parameters, conclusions.estimates, strict=True)
         )
     ]
+    for curve in curves_in(conclusions):
+        name, whole, bend = curve.variable.name, curve.overall(), curve.bend()
+        found += (
+            Conclusion(name, basis, Estimate(nan, p=whole.p), curve.is_found),
+            Conclusion(f"{name}: Nonlinear", basis, Estimate(nan, p=bend.p), curve.bends_clearly),
+        )
     if fitted.r_squared is not None:
         low, high = conclusions.r_squared_interval or (nan, nan)
-        whole = Estimate(fitted.r_squared, p=conclusions.overall.p, low=low, high=high)
-        found.append(Conclusion("R Square", basis, whole, conclusions.is_clear(whole.p)))
+        share = Estimate(fitted.r_squared, p=conclusions.overall.p, low=low, high=high)
+        found.append(Conclusion("R Square", basis, share, conclusions.is_clear(share.p)))
     return tuple(found)

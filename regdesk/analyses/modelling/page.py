@@ -17,6 +17,7 @@ from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.checks.cases import CaseColumns, case_values, save_button
 from regdesk.analyses.modelling.claims import listed_conclusions
 from regdesk.analyses.modelling.comparison import ComparisonSummary, comparison
+from regdesk.analyses.modelling.curves import spline_blocks
 from regdesk.analyses.modelling.effect_plots import coefficient_figure, fit_figure
 from regdesk.analyses.modelling.effects import adjusted_means, simple_slopes
 from regdesk.analyses.modelling.imputation import imputation_tables
@@ -199,6 +200,7 @@ def _tables(
     blocks += own.resampled
     given = {block.key for block in blocks}
     blocks += (table for table in tables.reported_tables(model) if table.key not in given)
+    blocks += spline_blocks(conclusions, model.predicting, fit)
     blocks += imputation_tables(model)
     if shown.plain_words and not own.lead:
         blocks += plain_words(conclusions, own.reading)

@@ -22,6 +22,7 @@ from regdesk.models.imputation.pooled import impute, incomplete_cases
 from regdesk.models.model import Family, Model, fit
 from regdesk.models.refusals import UnusableRole, WrongFamily
 from regdesk.models.terms import Specification
+from regdesk.models.variables import NoCurve
 from regdesk.results.actions import Action, ChangeAnalysis, Redirection, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Level, Notice, Pending
 from regdesk.stages import Run
@@ -82,7 +83,7 @@ def without_role(role: str) -> SetOptions:
 
 
 @contextmanager
-def offering_a_way_on() -> Iterator[None]:
+def offering_a_way_on(spec: Specification) -> Iterator[None]:
     """Give the library's refusals their buttons."""
     try:
         yield
@@ -94,6 +95,15 @@ def offering_a_way_on() -> Iterator[None]:
         if (rows := refusal.rows) is not None:
             actions += exclude_button(tuple(rows.tolist())), ShowRows("Show", rows)
         raise Redirection(str(refusal), *actions, without_role(refusal.role)) from None
+    except NoCurve as refusal:
+        simpler = "Keep the curve" if refusal.has_powers else "Use a simpler curve"
+        offers = (
+            SetOptions(
+                label, {"blocks": tuple(b.curving(refusal.column.id, df) for b in spec.blocks)}
+            )
+            for df, label in {refusal.df: simpler, 0: "Take the curve off"}.items()
+        )
+        raise Redirection(str(refusal), *offers) from None
 
 
 def fitted_model(
@@ -103,7 +113,7 @@ def fitted_model(
     errors = options.errors(options.confidence)
     imputing = isinstance(options, ImputationOptions) and options.impute
     quick = 0.05 if imputing and not run.hurried else 1.0
-    with offering_a_way_on():
+    with offering_a_way_on(spec):
         model = fit(family, spec, data, errors, run.during(0, quick))
     waiting: Block | None = None
     if imputing:

@@ -35,7 +35,7 @@ _MOST_EQUATIONS = 4
 def report(options: Multinomial, data: Dataset, run: Run) -> Iterator[Block]:
     # Settled here, so that a refit on fewer cases keeps it although another is then more frequent.
     framing = run.during(0, 0).checkpoint
-    with offering_a_way_on():
+    with offering_a_way_on(options.specification()):
         outcome = run.cached(frame_of, options.specification(), data, checkpoint=framing).outcome
     family = BaselineLogit(options.reference or outcome.levels[outcome.reference])
     return model_report(family, _PRESENTATION, options, None, data, run)

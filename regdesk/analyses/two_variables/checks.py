@@ -15,7 +15,7 @@ from regdesk.analyses.two_variables.pair import Pair
 from regdesk.data.phrases import listed
 from regdesk.models.diagnosis import Diagnosis
 from regdesk.models.families.linear_fit import LinearCases
-from regdesk.models.terms import Term, TermBlock
+from regdesk.models.terms import USUAL_SPLINE, Term, TermBlock
 from regdesk.results.actions import Action, AddAnalysis, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Notice
 from regdesk.results.table import Heading, Row, RowCells, Table
@@ -136,8 +136,10 @@ def curve_notices(checks: Checked) -> Iterator[Notice]:
         curve=percent(r * r + finding.size * pair.fit.unexplained),
         line=percent(r * r),
     )
-    powers = tuple(Term((pair.x.id,) * power) for power in range(1, int(finding.second) + 1))
-    model = {"dependent": pair.y.id, "blocks": (TermBlock(powers),)}
+    block = TermBlock((Term((pair.x.id,)), Term((pair.x.id, pair.x.id))))
+    if finding.pattern is Pattern.CUBIC:
+        block = block.curving(pair.x.id, USUAL_SPLINE)
+    model = {"dependent": pair.y.id, "blocks": (block,)}
     actions: list[Action] = [AddAnalysis("Fit the curve in Regression", "regression", model)]
     if not pair.options.smooth:
         actions.insert(0, SetOptions("Show the smooth", {"smooth": True}))

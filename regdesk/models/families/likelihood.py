@@ -14,7 +14,7 @@ from regdesk.data.cells import Floats, Mask
 from regdesk.models.families.profiles import Profiles
 from regdesk.models.fitted import CaseDiagnostics, Fitted, Measure
 from regdesk.models.inference import Estimator
-from regdesk.stats.estimates import Estimates, FTest, Vcov
+from regdesk.stats.estimates import Estimates, FTest, Vcov, VcovKind
 from regdesk.stats.likelihood.cases import (
     Influence,
     influence_of,
@@ -118,6 +118,15 @@ class LikelihoodModel(Fitted):
     def joint(self, contrasts: Floats) -> FTest:
         wald = super().joint(contrasts)
         return self.profiles.joint(wald, contrasts, self.vcov.kind) if self.profiles else wald
+
+    def curve_test(self, contrasts: Floats, checkpoint: Checkpoint) -> FTest:
+        if self.vcov.kind is not VcovKind.CLASSICAL or self.separation:
+            return self.joint(contrasts)
+        return self._ratio_tests.test(contrasts, checkpoint) or self.joint(contrasts)
+
+    @cached_property
+    def _ratio_tests(self) -> Profiles:
+        return self.profiles or Profiles(self.fit, tuple(range(len(self.parameters))))
 
     def own_test(self, smaller: Fitted | None) -> FTest | None:
         if self.estimator is Estimator.FIRTH:

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.claims import Remedy, RemedyKind
 from regdesk.data.column import ColumnId
-from regdesk.models.coding import Predictor
+from regdesk.models.coding import Factor, Predictor
 from regdesk.models.families.linear_fit import LinearCases
 from regdesk.models.families.mixed_fit import MixedModel, mixed, slope_columns
 from regdesk.models.fitted import CONSTANT, Parameter
@@ -107,6 +107,9 @@ class RandomEffects(Family):
         if self.slope is None:
             return None
         own = [p for p in frame.predictors if p.term.term.columns == (self.slope,)]
+        if own and own[0].term.is_curve:
+            # The groups share the curve, and each tilts it by a straight slope of its own.
+            return Predictor(own[0].term, (Factor(own[0].term.variables[0], None),))
         if len(own) != 1:
             raise UnusableRole(
                 "A slope for each group needs an amount, or a variable with two categories, and "
@@ -161,7 +164,8 @@ def _equal_slopes(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
 
 def _within_and_between(fitted: MixedModel, checkpoint: Checkpoint) -> CheckResult:
     """Its size is the slope within groups, its second figure that between, its detail whose."""
-    indices = [fitted.predictors.index(p) for p, share in fitted.varying.items() if share > 0.01]
+    mixing = (p for p, share in fitted.varying.items() if share > 0.01 and not p.term.is_curve)
+    indices = [fitted.predictors.index(predictor) for predictor in mixing]
     if not (found := contextual_effects(fitted.fit, indices, checkpoint)):
         return CheckResult(Verdict.OK, Pattern.CANNOT_FAIL)
     index = min(found, key=lambda j: found[j].p)

@@ -170,6 +170,8 @@ class MixedModel(Fitted):
 
 
 def slope_columns(slope: Predictor | None, frame: ModelFrame) -> list[Floats]:
+    if slope and slope not in frame.predictors:  # It is the straight part of a curve.
+        return [factor.at(factor.variable.values) for factor in slope.factors]
     return [frame.design.columns[frame.predictors.index(slope)]] if slope else []
 
 

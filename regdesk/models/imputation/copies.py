@@ -17,7 +17,7 @@ from regdesk.models.model import Model
 from regdesk.models.series import seasons_of
 from regdesk.models.study import Study
 from regdesk.models.terms import TermBlock
-from regdesk.models.variables import ModelVariable, categorical, continuous
+from regdesk.models.variables import ModelVariable, categorical, continuous, curved
 from regdesk.stats.missing.chained import imputations
 from regdesk.stats.missing.model import ImputationModel
 from regdesk.stats.missing.multilevel import Grouping
@@ -40,7 +40,8 @@ class _Source:
     def variable(self) -> IncompleteVariable:
         values, observed = np.full(len(self.rows), np.nan), self.observed
         values[~self.column.missing[self.rows]] = observed.values
-        return IncompleteVariable(values, len(observed.levels) > 1 or observed.is_two_valued)
+        is_category = len(observed.levels) > 1 or observed.is_two_valued
+        return IncompleteVariable(values, is_category, spline=observed.spline)
 
     def filled(self, values: Floats) -> Column:
         column, observed = self.column, self.observed
@@ -189,10 +190,11 @@ class Imputer:
 
 
 def _framed_like(frame: ModelFrame, data: Dataset, checkpoint: Checkpoint) -> ModelFrame:
-    """Frame a copy with the same reference categories, though its commonest ones may differ."""
+    """Frame a copy with the same reference categories and knots, though its own might differ."""
     own = {predictor.term.term: predictor.term.reference_name for predictor in frame.predictors}
     blocks = (tuple(replace(t, reference=own[t]) for t in block.terms) for block in frame.blocks)
-    copy = frame_of(replace(frame.spec, blocks=tuple(map(TermBlock, blocks))), data, checkpoint)
+    spec = replace(frame.spec, blocks=tuple(map(TermBlock, blocks)), knots=frame.knots)
+    copy = frame_of(spec, data, checkpoint)
     if not frame.outcome.is_category:
         return copy
     reference = copy.outcome.levels.index(frame.outcome.levels[frame.outcome.reference])
@@ -207,7 +209,8 @@ def _source(frame: ModelFrame, column: Column, rows: Rows) -> _Source:
     if not (column.is_category or (spec.categorical and column.id == spec.dependent)):
         # An exposure enters as a logarithm.
         logged = column.id in (spec.logged if is_in_model else spec.needed)
-        return _Source(column, rows, continuous(column, observed, None, logged))
+        amount, knots = continuous(column, observed, None, logged), dict(frame.knots).get(column.id)
+        return _Source(column, rows, curved(amount, len(knots) - 1, knots) if knots else amount)
     is_complete_predictor = is_in_model and len(observed) == len(rows)
     if not is_complete_predictor and distinct_entries(column, observed) > _MOST_CATEGORIES:
         raise Refusal(

@@ -6,14 +6,18 @@ from typing import Any
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, options_of
 from regdesk.data.phrases import brief
-from regdesk.models.terms import Method, Term, TermBlock
+from regdesk.models.terms import SPLINES, Method, Term, TermBlock
 from regdesk.project.file import checking as is_
 from regdesk.project.file.checking import Damage, Reader, Record
 
 
 def saved_options(analysis: Analysis) -> dict[str, Any]:
     """All of them, so that a later change of default leaves saved work as it was."""
-    return asdict(analysis)
+    return asdict(analysis, dict_factory=_without_straight_splines)
+
+
+def _without_straight_splines(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if (name, value) != ("spline", 0)}
 
 
 def analysis_from(kind: type[Analysis], saved: object) -> Analysis:
@@ -75,4 +79,7 @@ def _term(value: object) -> Term:
         if not (columns := record.take("columns", is_.each(is_.whole))):
             raise Damage("a predictor has no variable")
         reference = record.take("reference", is_.optional(is_.text))
-        return Term(columns, reference and brief(reference))
+        spline = record.take("spline", is_.whole) if "spline" in record else 0
+        if spline and spline not in SPLINES:
+            raise Damage(f"a curve has {spline} degrees of freedom")
+        return Term(columns, reference and brief(reference), spline)

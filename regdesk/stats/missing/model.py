@@ -91,7 +91,9 @@ class ImputationModel:
 
     def lagged(self, j: int) -> list[int]:
         """Return the variables whose neighbours in a series help to impute this one."""
-        single = (k for k, variable in enumerate(self.given) if variable.width == 1)
+        single = (
+            k for k, variable in enumerate(self.given) if variable.width == 1 or variable.spline
+        )
         every = sorted({0, j, *single})
         columns = sum(map(self._width, self.all_terms)) + 2 * len(every)
         return every if self._can_afford(columns) else sorted({0, j})
@@ -107,10 +109,11 @@ class ImputationModel:
     def compatible(self) -> set[int]:
         """The predictors that get Method.COMPATIBLE, as they are not linear in the outcome.
 
-        Those are the factors of a product, and all under a log link, random slopes or WLS weights.
+        Those are curves, factors of a product, and all under a log link, random slopes or WLS.
         """
         outcome_varies_within = bool(self.groupings) and 0 not in self.group_levels
         found = {j for product in self.products for j in product}
+        found |= {j for j, variable in enumerate(self.given) if variable.spline}
         if self.given[0].is_count or outcome_varies_within or self.precisions is not None:
             found |= set(range(1, len(self.given)))
         return found - self.group_levels.keys()

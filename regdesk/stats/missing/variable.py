@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from regdesk.stats.design import Floats, Indices
+from regdesk.stats.splines import SplineBasis
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,8 @@ class IncompleteVariable:
     """A category must have two values or more."""
     is_count: bool = False
     """Whether it is an outcome whose model has a log link."""
+    spline: SplineBasis | None = None
+    """Of a predictor that curves in the user's model."""
 
     @cached_property
     def missing(self) -> Indices:
@@ -33,6 +36,8 @@ class IncompleteVariable:
     @property
     def width(self) -> int:
         """How many columns `coded` gives."""
+        if self.spline:
+            return len(self.spline.knots) - 1
         return len(self.levels) - 1 if self.is_category else 1
 
     def indices(self, values: Floats) -> Indices:
@@ -43,15 +48,17 @@ class IncompleteVariable:
         return self.levels[self.indices(values)]
 
     def coded(self, values: Floats) -> Floats:
-        """Return z scores: one column for a number, or one for each category but the first."""
+        """Return z scores: of a number and then any bends, or of each category but the first."""
         means, sds = self._moments
         return (self._columns(values) - means) / sds
 
     def decoded(self, scores: Floats) -> Floats:
         means, sds = self._moments
-        return means + sds * scores
+        return np.asarray(means[0] + sds[0] * scores)
 
     def _columns(self, values: Floats) -> Floats:
+        if self.spline:
+            return np.column_stack([values, self.spline.columns(values)[:, :-1]])
         return 1.0 * (values[:, None] == self.levels[1:]) if self.is_category else values[:, None]
 
     @cached_property

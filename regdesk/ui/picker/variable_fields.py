@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 from regdesk.analyses import option
 from regdesk.analyses.model_kinds import few_categories
 from regdesk.data.column import Column
-from regdesk.models.terms import Method, Term, TermBlock
+from regdesk.models.terms import SPLINES, USUAL_SPLINE, Method, Term, TermBlock
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.lists import Box, ListedTerm, TermList
 from regdesk.ui.picker.slots import Slot, marked_names, term_name
@@ -25,6 +25,7 @@ class BoxField(QWidget):
         self.box.dropped.connect(self._dropped)
         self.box.removed.connect(partial(editor.take_out, slot))
         self.box.marked.connect(partial(editor.toggle_mark, slot))
+        self.box.curved.connect(self._toggle_curve)
         self.box.entered.connect(partial(editor.aim_at, slot))
         self.box.menu_wanted.connect(self._show_menu)
         self._objection = label(role="error", wrap=True)
@@ -66,7 +67,32 @@ class BoxField(QWidget):
                 term, f"{name} (vs {reference})", data[first].kind, tip, has_menu=True
             )
         entry = ListedTerm(term, name, data[first].kind, data[first].label)
-        return replace(entry, mark=self._mark(term).lower(), is_marked=first in marked)
+        curves = bool(term.spline) if self._can_curve(term) else None
+        return replace(
+            entry, mark=self._mark(term).lower(), is_marked=first in marked, curves=curves
+        )
+
+    def _can_curve(self, term: Term) -> bool:
+        declared, data = self.box.slot.declared(self._editor.analysis), self._editor.data
+        if (
+            not isinstance(declared, option.Blocks)
+            or term.columns[1:]
+            or term.columns[0] not in data
+        ):
+            return False
+        column = data[term.columns[0]]
+        return not column.is_category and (bool(term.spline) or len(few_categories(column)) != 2)
+
+    def _toggle_curve(self, term: Term) -> None:
+        self._set_curve(term, 0 if term.spline else USUAL_SPLINE)
+
+    def _set_curve(self, term: Term, df: int) -> None:
+        name, analysis = self.box.slot.name, self._editor.analysis
+        blocks = tuple(block.curving(term.columns[0], df) for block in getattr(analysis, name))
+        step = ("Let {} curve" if df else "Keep {} straight").format(
+            term_name(term, self._editor.data)
+        )
+        self._editor.change(step, replace(analysis, **{name: blocks}))
 
     def _mark(self, term: Term) -> str:
         """The label of the mark that this term can take, if any."""
@@ -114,6 +140,14 @@ class BoxField(QWidget):
             action.setCheckable(True)
             action.setChecked(self._entry(term).is_marked)
             menu.addAction(action)
+        if self._can_curve(term):
+            curves = menu.addMenu("Let it curve")
+            for df in (0, *SPLINES):
+                text = f"{df + 1} knots" + " (usual)" * (df == USUAL_SPLINE) if df else "Straight"
+                action = command(curves, text, partial(self._set_curve, term, df))
+                action.setCheckable(True)
+                action.setChecked(df == term.spline)
+                curves.addAction(action)
         menu.addAction(command(menu, "Take out", lambda: self.box.removed.emit([term])))
         menu.popup(where)
 

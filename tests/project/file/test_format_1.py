@@ -2,13 +2,13 @@
 
 import json
 import zipfile
-from dataclasses import asdict
 
 import numpy as np
 import pytest
 
 from regdesk.analyses.running import refusal_in
 from regdesk.project.file import open_project, save_project
+from regdesk.project.file.options import saved_options
 from regdesk.project.project import ChapterChoices, Project
 from regdesk.project.report import report_of, section_of
 from regdesk.render.json import report_json
@@ -31,7 +31,8 @@ def test_every_option_is_as_it_was_saved(project):
     with zipfile.ZipFile(made.PATH) as archive:
         saved = json.loads(archive.read("project.json"))["items"]
     for item, stored in zip(project.items, saved, strict=True):
-        assert stored["options"].items() <= json.loads(json.dumps(asdict(item.analysis))).items()
+        now = json.loads(json.dumps(saved_options(item.analysis)))
+        assert stored["options"].items() <= now.items()
     first = project.items[0]
     assert (first.title, first.figure_titles["plot cook"].x) == ("Main model", "Participant")
 

@@ -2,12 +2,13 @@
 
 import json
 import zipfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 
 from regdesk.data.study_design import StudyDesign
 from regdesk.project.file import open_project
+from regdesk.project.file.options import saved_options
 from tests.analyses.shown import Shown
 from tests.contents import contents
 from tests.project.chapters import Read
@@ -27,7 +28,8 @@ def test_all_is_as_it_was_saved(project):
         saved = json.loads(archive.read("project.json"))
     assert saved["format"] == 2
     for item, stored in zip(project.items, saved["items"], strict=True):
-        assert stored["options"].items() <= json.loads(json.dumps(asdict(item.analysis))).items()
+        now = json.loads(json.dumps(saved_options(item.analysis)))
+        assert stored["options"].items() <= now.items()
 
 
 def test_its_analyses_run_and_make_the_chapter_that_was_chosen(project):

@@ -23,6 +23,7 @@ from regdesk.stats.linear.checks.outliers import HANDFUL
 from regdesk.stats.linear.checks.result import Check, CheckResult, Pattern, Verdict
 
 _SMALL_SAMPLE = 50
+_NO_CURVE = "No sign of a curve"
 PREDICTORS, UNUSUAL_CASES = "Predictors", "Unusual cases"
 
 
@@ -58,7 +59,7 @@ _TEMPLATES: Mapping[str, _Templates] = {
     Check.LINEARITY: _Templates(
         "Shape",
         "Curve explains {percent} of the error",
-        "No sign of a curve",
+        _NO_CURVE,
         "The residuals showed a curve that the model did not allow for.",
         {
             Pattern.SLIGHT: "There is a trace of a curve, too slight to matter.",
@@ -243,6 +244,8 @@ def _meaning(diagnosis: Diagnosis, check: str) -> str:
         return "The spread varies, but no more than chance or an outlier could explain."
     hint = "Only a hint of trouble, such as chance often gives among so many checks"
     clear = hint if result.p < 0.05 and check != Check.INFLUENCE else templates.clear
+    if clear == _NO_CURVE and diagnosis.model.checked.frame.knots:
+        clear = "No sign of a curve that the model misses"
     if check == Check.INDEPENDENCE:
         return f"{clear}; the rest depends on how the data were collected."
     is_small = diagnosis.model.checked.frame.design.n < _SMALL_SAMPLE and check in SHAPES
@@ -291,6 +294,8 @@ def _collinearity(result: CheckResult, fitted: Fitted) -> CheckLine:
             "Powers and interactions are not counted here. They raise the VIFs in Coefficients, "
             "as a product always overlaps with its parts, but that does no harm."
         )
+    elif fitted.frame.knots and result.size >= 1:
+        aside = "A curve counts once here, so its columns have other VIFs in Coefficients."
     elif any(len(own) > 1 for own in fitted.terms.values()) and result.size >= 1:
         aside = "A category counts once here, so its dummies have other VIFs in Coefficients."
     if repeats := [fitted.frame.predictors[j].name for j, of in fitted.aliased.items() if of]:

@@ -13,12 +13,17 @@ _MOST_TERMS = 30
 
 def equation_words(fitted: Fitted, left: Words, equation: str = "") -> Words:
     """`left` names what is predicted, as in "Predicted Wellbeing"."""
-    parts = (
-        (estimate(b, 3), _column_words(parameter.predictor) if parameter.predictor else "")
-        for parameter, b in zip(fitted.parameters, fitted.coefficients.tolist(), strict=True)
-        if parameter.equation == equation and (parameter.predictor or parameter.label == CONSTANT)
-    )
-    return say("{left} = {sum}", left=left, sum=sum_words(parts))
+    parts: list[tuple[Number, Words]] = []
+    curves: dict[Words, None] = {}
+    for parameter, b in zip(fitted.parameters, fitted.coefficients.tolist(), strict=True):
+        predictor = parameter.predictor
+        if parameter.equation != equation or not (predictor or parameter.label == CONSTANT):
+            continue
+        if predictor and any(variable.spline for variable in predictor.term.variables):
+            curves[_column_words(predictor)] = None
+        else:
+            parts.append((estimate(b, 3), _column_words(predictor) if predictor else ""))
+    return say("{left} = {sum}", left=left, sum=joined(sum_words(parts), *curves, between=" + "))
 
 
 def sum_words(terms: Iterable[tuple[Number, Words]]) -> Words:
@@ -45,6 +50,8 @@ def _column_words(predictor: Predictor) -> Words:
 
 def _factor_words(factor: Factor) -> Words:
     variable, level = factor
+    if variable.spline:
+        return f"curve({variable.name})"
     if level is not None:
         return f"[{variable.name}: {variable.levels[level]}]"
     if not variable.centre:

@@ -44,6 +44,7 @@ _REASONS = {
     VcovReason.UNEQUAL_SLOPES: "an effect may differ by {groups}",
     VcovReason.SERIES: "the rows are a series in time",
     VcovReason.FEW_CASES: "a finding would otherwise rest on very few cases",
+    VcovReason.CURVE_ENDS: "a finding about a curve would otherwise rest on an equal spread",
     VcovReason.SURVEY_WEIGHTS: "{weight} holds weights, not counts of cases",
     VcovReason.HETEROSCEDASTICITY: "the residuals' spread is unequal",
     VcovReason.OUTLIER: "a finding would otherwise rest on one stray case",

@@ -6,6 +6,7 @@ from math import isnan
 
 from regdesk.analyses.common.association import NO_CAUSE
 from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.modelling.words.curves import course_words, tests_in_words
 from regdesk.analyses.modelling.words.headline import in_time
 from regdesk.analyses.modelling.words.interactions import (
     dependence_words,
@@ -30,6 +31,7 @@ from regdesk.analyses.modelling.words.sizes import (
 from regdesk.data.phrases import counted, listed
 from regdesk.models.coding import CodedTerm
 from regdesk.models.conclusions import Conclusions
+from regdesk.models.curves import Curve
 from regdesk.models.interactions import interactions_in
 from regdesk.models.variables import ModelVariable, value_text
 from regdesk.results.blocks import Role, Text
@@ -77,7 +79,10 @@ def _blocks(conclusions: Conclusions) -> Iterator[Words]:
 
 def _term(conclusions: Conclusions, term: CodedTerm) -> Words:
     larger = [other for other in conclusions.fitted.terms if term.is_part_of(other)]
-    if not term.is_product:
+    if term.is_curve:
+        curve = Curve(conclusions, term.variables[0])
+        sentences: Iterator[Words] = iter([tests_in_words(curve), course_words(curve)])
+    elif not term.is_product:
         sentences = _main_effect(conclusions, term, larger)
     elif larger:
         sentences = iter([f"It is part of {listed((other.name for other in larger), 4)}."])

@@ -43,6 +43,8 @@ def _notes(fitted: Fitted) -> Iterator[str]:
     """The weights, what ratios are of, and which way round a variable of two numbers runs."""
     if frequency := fitted.frame.frequency:
         yield f"Cases are weighted by {frequency.name}."
+    for name in (variable.own.name for variable in fitted.variables if variable.spline):
+        yield f"{name} is a restricted cubic spline; its rows compare the curve at two knots."
     if fitted.effect.is_ratio and len(fitted.equations) == 1:
         yield f"Ratios are of {fitted.subject()}."
     for own in (variable.own for variable in fitted.variables if variable.is_two_valued):
@@ -62,7 +64,8 @@ def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool
             step = step_of(fitted, index)
             label = f"{parameter.label} (per {step.step})" if step else parameter.label
             terms["Constant" if is_constant else label] = term = reported_term(conclusions, index)
-            if not isnan(standardizing[index]):
+            is_knot = parameter.predictor and parameter.predictor.term.is_curve
+            if not (isnan(standardizing[index]) or is_knot):
                 betas[label] = term.value * standardizing[index]
     is_first = equation is None or equation == fitted.equations[0]
     measures = {

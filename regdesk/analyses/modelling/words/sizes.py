@@ -15,7 +15,7 @@ from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import DIFFERENCE, PER_CENT
 from regdesk.models.margins import margins, sweep
-from regdesk.models.variables import ModelVariable, value_text
+from regdesk.models.variables import ModelVariable, level_names, value_text
 from regdesk.results.wording import Form, Number, Words, say
 
 
@@ -38,8 +38,8 @@ class Increment:
 def increment_of(factor: Factor, verb: str = "is") -> Increment:
     variable, level = factor
     if level is not None:
-        ends = variable.levels[level], variable.levels[variable.reference]
-        return Increment(f"where {variable.name} {verb} {ends[0]} rather than {ends[1]}")
+        ends = level_names(variable)[level], level_names(variable)[variable.reference]
+        return Increment(f"where {variable.own.name} {verb} {ends[0]} rather than {ends[1]}")
     low, high = variable.limits
     if variable.is_two_valued:
         ends = value_text(variable, high), value_text(variable, low)
@@ -111,7 +111,7 @@ def expected_words(
     telling = found[::-1] if len(fitted.equations) > 1 else found[-1:]
     expected = max(telling, key=lambda each: round(float(np.ptp(each.values)), 12))
     values = expected.values
-    if np.isnan(values).any() or len(at) < 2:
+    if np.isnan(values).any() or len(at) < 2 or variable.spline:
         return ""
     low, high = expected.interval(conclusions.level)
 

@@ -9,6 +9,7 @@ from math import isnan
 from regdesk.analyses.common.evidence import interval_words, level_words, p_words
 from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.effects import moderation_figures
+from regdesk.analyses.modelling.words.curves import reported_curve
 from regdesk.analyses.modelling.words.headline import (
     accounted_for,
     all_predictors,
@@ -39,10 +40,12 @@ from regdesk.analyses.modelling.words.sizes import (
 from regdesk.data.phrases import listed, plural
 from regdesk.models.coding import CodedTerm, Factor
 from regdesk.models.conclusions import BlockChange, Conclusions
+from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import PER_CENT
 from regdesk.models.interactions import Interaction, interactions_in, johnson_neyman
 from regdesk.models.model import Model
+from regdesk.models.variables import knot_names
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import share_of_variance, shown
 from regdesk.results.wording import Emphasis, Part, Words, joined, say
@@ -57,7 +60,8 @@ def paragraphs(
     """`findings` and `methods` are the family's own sentences."""
     conclusions, fitted = model.conclusions, model.reported
     # Whoever puts an interaction or a curve in a model is asking about that, so it leads.
-    products = joined(*_interactions(conclusions), *_curves(conclusions))
+    splines = (words for curve in curves_in(conclusions) for words in reported_curve(curve))
+    products = joined(*_interactions(conclusions), *_curves(conclusions), *splines)
     alone = _lone_predictor(conclusions)
     whole = joined(alone or joined(*_whole_model(conclusions)), findings)
     has_slopes = any(conclusions.finds(t) for t in interactions_in(fitted))
@@ -249,6 +253,7 @@ def _main_effects(conclusions: Conclusions) -> Iterator[Words]:
     tested = {t: p for t in fitted.terms if not isnan(p := conclusions.p_of(t))}
     products = [term for term in tested if term.is_product and conclusions.finds(term)]
     plain = [t for t in tested if not t.is_product and not any(map(t.is_part_of, products))]
+    plain = [term for term in plain if not term.is_curve]
     doubts = [term for term in plain if conclusions.doubt_of(term)]
     plain = [term for term in plain if term not in doubts]
     clear = [term for term in plain if conclusions.finds(term)]
@@ -375,6 +380,9 @@ def _methods(fitted: Fitted) -> Iterator[Words]:
     if logged := [v for v in (frame.outcome, *fitted.variables) if v.unlogged]:
         names = listed(variable.base_name for variable in logged)
         yield f"{names} {'was' if len(logged) == 1 else 'were'} log-transformed."
+    for variable in (v for v in fitted.variables if v.spline):
+        name, knots = variable.own.name, listed(knot_names(variable))
+        yield f"{name} was modelled as a restricted cubic spline with knots at {knots}."
     if centred := [variable.name for variable in fitted.variables if variable.centre]:
         yield f"{listed(centred)} {'was' if len(centred) == 1 else 'were'} mean-centred."
     if dropped := [frame.predictors[j].name for j in fitted.aliased]:

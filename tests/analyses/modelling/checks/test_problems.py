@@ -40,11 +40,11 @@ def test_a_square_cures_a_bend(rng, method):
     assert advice(mended(bent, "shape")) == []
 
 
-def test_an_s_shape_is_offered_the_cube(rng):
+def test_an_s_shape_is_offered_a_spline(rng):
     x = rng.uniform(-2, 2, 200)
     wavy = run(dataset(y=x**3 + rng.normal(size=200), x=x), "y", ["x"])
-    assert wavy["shape"].actions[0].label == "Add x² and x³"
-    assert advice(mended(wavy, "shape")) == []
+    assert wavy["shape"].actions[0].label == "Let x curve"
+    assert "shape" not in mended(wavy, "shape")
 
 
 def test_a_power_law_is_one_finding_however_many_checks_it_trips(rng):
