@@ -33,7 +33,11 @@ _ODDS = "An odds ratio is not a ratio of chances: it lies further from 1, unless
 
 def report(options: Logistic, data: Dataset, run: Run) -> Iterator[Block]:
     shown = options.part(TableOptions)
-    return model_report(Logit(options.event), _PRESENTATION, options, shown, data, run)
+    return model_report(family_of(options), _PRESENTATION, options, shown, data, run)
+
+
+def family_of(options: Logistic) -> Logit:
+    return Logit(options.event)
 
 
 def _results(

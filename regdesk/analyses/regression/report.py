@@ -28,6 +28,10 @@ def report(options: Regression, data: Dataset, run: Run) -> Iterator[Block]:
     return linear_page(options, options.specification(), data, run)
 
 
+def family_of(options: Regression) -> LeastSquares:
+    return LeastSquares(options.entry, options.removal, options.robust)
+
+
 def linear_page(
     options: Regression,
     spec: Specification,
@@ -37,7 +41,7 @@ def linear_page(
 ) -> Iterator[Block]:
     """`lead` is for an analysis that puts one question to the model."""
     quick = 0.1 if options.bootstrap and not run.hurried else 1.0
-    family = LeastSquares(options.entry, options.removal, options.robust)
+    family = family_of(options)
     model, unimputed = fitted_model(family, spec, options, data, run.during(0, 0.5 * quick))
     opening = run.cached(lead, model.conclusions) if lead else None
     settings, checking = options.part(DiagnosticOptions), run.during(0.5 * quick, quick)
