@@ -20,12 +20,13 @@ class Recipe:
     """None leaves it to what the formula gives."""
     value_labels: Mapping[float | str, str] = field(default_factory=dict)
     order: tuple[str, ...] = ()
+    label: str = ""
 
     def add_to(self, data: Dataset) -> Dataset:
         data = edits.add_computed(data, self.name, self.formula)
         made = data.columns[-1]
         made = replace(made, kind=self.kind or made.kind, order=self.order or made.order)
-        return data.with_column(replace(made, value_labels=self.value_labels))
+        return data.with_column(replace(made, value_labels=self.value_labels, label=self.label))
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,13 @@ def scale_score(items: Sequence[Column], function: str, least: int) -> Recipe:
     return Recipe(f"Scale {function.lower()}", formula)
 
 
-def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
-    """Entries that get the same new value merge; one that gets None becomes missing."""
+def recoded(column: Column, new: Mapping[float | str, Cell], others: Cell = None) -> Recipe:
+    """Entries that get the same new value merge; one that gets None becomes missing.
+
+    Entries that `new` lacks, now or after a Reload, get `others` if it is given: "" for missing.
+    """
+    if others is not None:
+        return _recoded_with_others(column, new, others)
     changed = {old: to for old, to in new.items() if to not in (old, column.name_of(old))}
     pairs = (
         f"{constant(old)}, {constant('' if to is None else to)}" for old, to in changed.items()
@@ -90,6 +96,22 @@ def recoded(column: Column, new: Mapping[float | str, Cell]) -> Recipe:
     labels = {code: name for code, name in column.value_labels.items() if code not in touched}
     into_numbers = all(isinstance(old, str) for old in changed) and len(changed) == len(new)
     return replace(recipe, kind=None if into_numbers else column.kind, value_labels=labels)
+
+
+def _recoded_with_others(
+    column: Column, new: Mapping[float | str, Cell], others: float | str
+) -> Recipe:
+    source = by_id(column.id)
+    pairs = (f"{constant(old)}, {constant('' if to is None else to)}" for old, to in new.items())
+    is_listed = f"ONEOF({source}, {', '.join(map(constant, new))})"
+    formula = f"IF({is_listed}, RECODE({source}, {', '.join(pairs)}), {constant(others)})"
+    values = [to for to in (*new.values(), others) if to not in (None, "")]
+    if not any(isinstance(to, str) for to in values):
+        return Recipe(f"{column.name} (recoded)", formula)
+    order = (to if isinstance(to, str) else number_text(to) for to in values if to is not None)
+    return Recipe(
+        f"{column.name} (recoded)", formula, Kind.NOMINAL, order=tuple(dict.fromkeys(order))
+    )
 
 
 def cut_at(column: Column, points: Sequence[float]) -> Recipe:

@@ -10,6 +10,7 @@ from regdesk.analyses.common.evidence import bounded
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import in_words, plural
+from regdesk.data.screening import screening_account
 from regdesk.results.wording import Form, Number, Words, in_series, joined, say
 
 _MOST_NAMED = 4
@@ -18,13 +19,15 @@ _MOST_NAMED = 4
 def cases_account(data: Dataset, cohort: Cohort) -> Words:
     frequency = cohort.unweighted.weight
     unit = "row" if frequency else "case"
-    said: list[Words] = [say("The data comprised {all}.", all=_counted(data.row_count, unit))]
-    kept = data.filter.keeps if data.filter else np.ones(data.row_count, dtype=bool)
-    if data.filter and (removed := int(np.count_nonzero(~kept))):
+    screened = screening_account(data, "rows" if frequency or _is_stacked(data) else "responses")
+    said = [screened or say("The data comprised {all}.", all=_counted(data.row_count, unit))]
+    kept = data.passing
+    if data.filter and (removed := int(np.count_nonzero(~kept & ~data.screened))):
         limit = "Analyses were limited to those where {rule}, which left out {removed}."
         said.append(say(limit, rule=data.filter.description, removed=_counted(removed, unit)))
-    if reasons := Counter(why.strip(" .") for row, why in data.excluded.items() if kept[row]):
-        said.append(_exclusions(reasons, unit))
+    by_hand = data.excluded_by_hand.items()
+    if reasons := Counter(why.strip(" .") for row, why in by_hand if kept[row]):
+        said.append(_exclusions(reasons, unit, is_further=bool(screened)))
     if frequency:
         weighted = "Weighted by {name}, the sample was *N* = {n}."
         said.append(say(weighted, name=frequency.name, n=_count(cohort.n)))
@@ -50,7 +53,12 @@ def reliability_account(alphas: Mapping[str, float]) -> Words:
     return say("Cronbach’s α was {each}.", each=in_series(each)) if each else ""
 
 
-def _exclusions(reasons: Counter[str], unit: str) -> Words:
+def _is_stacked(data: Dataset) -> bool:
+    cases = {column.repeated_for for column in data.columns}
+    return any(len(c.categories.names) < data.row_count for c in data.columns if c.id in cases)
+
+
+def _exclusions(reasons: Counter[str], unit: str, is_further: bool) -> Words:
     total = reasons.total()
     given = [
         why if count == total else f"{count:,}: {why}"
@@ -58,7 +66,8 @@ def _exclusions(reasons: Counter[str], unit: str) -> Words:
         if why
     ]
     aside = f" ({'; '.join(given[:8])})" if given else ""
-    return say("Screening excluded {cases}{why}.", cases=_counted(total, unit), why=aside)
+    sentence = "Further screening excluded" if is_further else "Screening excluded"
+    return say(sentence + " {cases}{why}.", cases=_counted(total, unit), why=aside)
 
 
 def _gaps(gaps: dict[str, float], n: float) -> Words:

@@ -1,0 +1,1 @@
+"""Reads a survey service's export, and proposes how to prepare it."""
