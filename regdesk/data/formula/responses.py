@@ -45,10 +45,16 @@ def only_answer(*values: Value) -> Value:
     return Value(cells, values[0].sort)
 
 
-def ticked(value: Value, option: Value, separator: Value) -> Value:
-    if not isinstance(sign := separator.constant, str) or not sign or option.constant is None:
+def ticked(value: Value, option: Value, separator: Value | None = None) -> Value:
+    sign = separator.constant if separator else ";"
+    if not isinstance(sign, str) or not sign or option.constant is None:
         raise Refusal('Give an option and what separates the options, as in "Tea", ";".')
     texts, places = value.texts
-    sought = f"\0{chr(0).join(pieces_of(option.name_of(option.constant), sign))}\0".casefold()
-    found = [sought in f"\0{chr(0).join(pieces_of(text, sign))}\0".casefold() for text in texts]
+    sought = _fenced(option.name_of(option.constant), sign)
+    found = [sought in _fenced(text, sign) for text in texts]
     return Value.of_truth(np.array([*found, False])[places], value.missing)
+
+
+def _fenced(text: str, separator: str) -> str:
+    """With a mark round each piece, so that only whole options match, even of several pieces."""
+    return "\0".join(["", *pieces_of(text, separator), ""]).casefold()
