@@ -112,10 +112,10 @@ def notice_of(finding: Finding) -> Notice:
 
 
 def set_aside(data: Dataset) -> list[str]:
-    """The filter and the exclusions, with the user's reasons."""
+    """The filter and the exclusions by hand, with the user's reasons."""
     lines = [f"Filter: only cases where {data.filter.description}."] if data.filter else []
     by_reason: dict[str, list[int]] = {}
-    for row, reason in sorted(data.excluded.items()):
+    for row, reason in sorted(data.excluded_by_hand.items()):
         by_reason.setdefault(reason, []).append(row)
     if by_reason:
         groups = (
@@ -129,8 +129,9 @@ def set_aside(data: Dataset) -> list[str]:
 def _footnoted(blocks: Iterable[Block], data: Dataset) -> Iterable[Block]:
     """A table that is copied by itself must still say which cases it leaves out."""
     notes = [f"Only cases where {data.filter.description}."] if data.filter else []
-    if data.excluded:
-        rows = sorted(data.excluded)
+    if screened := int(data.screened.sum()):
+        notes.append(f"{screened:,} screened out.")
+    if rows := sorted(data.excluded_by_hand):
         notes.append(f"{counted(len(rows), 'case')} excluded ({row_list(rows)}).")
     for block in blocks:
         if notes and isinstance(block, Table):

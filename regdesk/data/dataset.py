@@ -9,6 +9,7 @@ import numpy as np
 from regdesk.data.cells import Mask
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.lineage import Lineage
+from regdesk.data.rules import Rule
 from regdesk.data.study_design import StudyDesign
 from regdesk.work import Refusal
 
@@ -31,7 +32,7 @@ class Dataset:
     """The name of the file that it came from, without its folder."""
     filter: Filter | None = None
     excluded: Mapping[int, str] = field(default_factory=dict)
-    """Rows that the user has set aside, each with its reason (which may be empty)."""
+    """Rows that the user or a rule has set aside, each with its reason (which may be empty)."""
     next_id: ColumnId = 0
     """Ids below this have been used, perhaps by a column that is now deleted."""
     weight: ColumnId | None = None
@@ -39,6 +40,10 @@ class Dataset:
     lineage: Lineage | None = None
     """What the user has changed since the file was read. None if that is not known."""
     design: StudyDesign = field(default_factory=StudyDesign)
+    screening: tuple[Rule, ...] = ()
+    """In the order in which they apply. See data/screening.py."""
+    withheld: Mapping[str, ColumnId] = field(default_factory=dict)
+    """The file's private columns that a saved project has left out. See data/privacy.py."""
 
     def __post_init__(self) -> None:
         # A table in another shape, such as a stacked one, no longer has the file's rows.
@@ -77,6 +82,19 @@ class Dataset:
     def unexcluded(self) -> Mask:
         mask = np.ones(self.row_count, dtype=bool)
         mask[list(self.excluded)] = False
+        return mask
+
+    @cached_property
+    def excluded_by_hand(self) -> Mapping[int, str]:
+        """Those that no screening rule accounts for."""
+        marks = {rule.mark for rule in self.screening}
+        return {row: why for row, why in self.excluded.items() if why not in marks}
+
+    @cached_property
+    def screened(self) -> Mask:
+        """The rows that the screening rules have excluded."""
+        mask = ~self.unexcluded
+        mask[list(self.excluded_by_hand)] = False
         return mask
 
     def new_id(self) -> ColumnId:

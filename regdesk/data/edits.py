@@ -14,6 +14,9 @@ from regdesk.data.formula import names
 from regdesk.data.formula.conditions import described
 from regdesk.data.formula.evaluation import Outcome, depends_on_cases, evaluate
 from regdesk.data.formula.value import Sort, Value
+from regdesk.data.questions import is_a_question
+from regdesk.data.rules import Rule
+from regdesk.data.screening import frozen, rescreened, screening_sources, unscreened
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 CASES: ColumnId = -1
@@ -39,7 +42,9 @@ def recomputed(
 ) -> Dataset:
     """With whatever depends on the changed columns worked out again: by default, everything."""
     stale = {CASES, *(column.id for column in data.columns)} if changed is None else set(changed)
-    order, early = computing_order(data), _behind_filter(data)
+    order, screened_by = computing_order(data), screening_sources(data)
+    first = _behind(data, screened_by)
+    early = _behind(data, names.sources(data.filter.formula) if data.filter else ()) - first
 
     def worked_out(columns: Iterable[Column], table: Dataset) -> Dataset:
         for column in columns:
@@ -49,13 +54,20 @@ def recomputed(
                 stale.add(column.id)
         return table
 
-    # What the filter reads comes first, and cannot itself depend on the filter.
+    # What the rules read comes first, then what the filter reads: neither may depend on itself.
+    if screened_by and stale & {CASES, *first}:
+        whole = worked_out(
+            (c for c in order if c.id in first), unscreened(replace(data, filter=None))
+        )
+        before, data = data.excluded, replace(rescreened(whole), filter=data.filter)
+        if data.excluded != before:
+            stale.add(CASES)
     unfiltered = worked_out((c for c in order if c.id in early), replace(data, filter=None))
     data = replace(unfiltered, filter=data.filter)
     if data.filter and (changed is None or stale & inputs(data.filter.formula)):
         data = refiltered(data)
         stale.add(CASES)
-    return worked_out((c for c in order if c.id not in early), data)
+    return worked_out((c for c in order if c.id not in early | first), data)
 
 
 def inputs(formula: str) -> frozenset[ColumnId]:
@@ -71,9 +83,9 @@ def refiltered(data: Dataset) -> Dataset:
     return replace(data, filter=_filter(data.filter.formula, condition, data))
 
 
-def _behind_filter(data: Dataset) -> set[ColumnId]:
-    """The columns that the filter reads, straight or by way of other formulas."""
-    read = set(names.sources(data.filter.formula) if data.filter else ())
+def _behind(data: Dataset, columns: Iterable[ColumnId]) -> set[ColumnId]:
+    """These columns and those that they are computed from, straight or by way of others."""
+    read = set(columns)
     for column in reversed(computing_order(data)):
         if column.id in read:
             read |= names.sources(column.formula)
@@ -106,8 +118,14 @@ def checked_name(data: Dataset, name: str, owner: ColumnId | None = None) -> str
 
 
 def rename(data: Dataset, column: ColumnId, name: str) -> Dataset:
-    old, name = data[column], checked_name(data, name, column)
-    return replace_column(data, replace(old, name=name, former_name=old.former_name or old.name))
+    return replace_column(data, renamed(data[column], checked_name(data, name, column)))
+
+
+def renamed(column: Column, name: str) -> Column:
+    """A heading that is a whole question stays on as the label."""
+    is_heading = not (column.former_name or column.formula) and is_a_question(column.name)
+    label = column.label or (column.name if is_heading else "")
+    return replace(column, name=name, label=label, former_name=column.former_name or column.name)
 
 
 def add_numbers(data: Dataset, columns: Iterable[tuple[str, str, Floats]]) -> Dataset:
@@ -159,7 +177,8 @@ def insert_columns(data: Dataset, place: int, count: int = 1) -> Dataset:
 
 
 def delete_columns(data: Dataset, columns: Collection[ColumnId]) -> Dataset:
-    """What was computed from them keeps its values. A filter on them goes."""
+    """What was computed from them keeps its values, and a rule its rows. A filter on them goes."""
+    data = frozen(data, frozenset(columns))
     for dependant in dependants(data, columns):
         data = set_formula(data, dependant.id, "")
     if all(column.id in columns for column in data.columns):
@@ -203,6 +222,15 @@ def set_filter(data: Dataset, formula: str) -> Dataset:
     )
 
 
+def set_screening(data: Dataset, rules: Sequence[Rule]) -> Dataset:
+    """These rules take the place of the old ones, whose rows come back."""
+    if len({rule.reason for rule in rules}) < len(rules):
+        raise Refusal("Two screening rules have the same reason. Give each its own.")
+    dropped = {rule.mark for rule in data.screening} - {rule.mark for rule in rules}
+    excluded = {row: why for row, why in data.excluded.items() if why not in dropped}
+    return recomputed(replace(data, screening=tuple(rules), excluded=excluded), {CASES})
+
+
 def exclude_rows(data: Dataset, rows: Sequence[int] | Rows, reason: str = "") -> Dataset:
     """A row that is already excluded keeps its reason unless it is given another."""
     new = dict.fromkeys(np.asarray(rows, dtype=np.intp).tolist(), reason.strip())
@@ -213,7 +241,13 @@ def exclude_rows(data: Dataset, rows: Sequence[int] | Rows, reason: str = "") ->
 
 
 def include_rows(data: Dataset, rows: Sequence[int] | Rows) -> Dataset:
-    back = set(np.asarray(rows).tolist())
+    """Only a change of its rule brings back a row that is screened out."""
+    rows = np.asarray(rows, dtype=np.intp)
+    back = data.excluded_by_hand.keys() & set(rows.tolist())
+    if not back and data.screened[rows].any():
+        raise Refusal(
+            "Screening rules exclude those cases. Change the rules in Data ▸ Prepare my survey."
+        )
     excluded = {row: why for row, why in data.excluded.items() if row not in back}
     return recomputed(replace(data, excluded=excluded), {CASES})
 

@@ -19,7 +19,10 @@ class LabelledColumns:
         self._given = self._labelled = Dataset()
 
     def of(self, data: Dataset) -> Dataset:
-        """With each label in place of its name, where it is short and names one variable only."""
+        """With each label in place of its name, where it is short and names one variable only.
+
+        A name that the user has given stands.
+        """
         if data is not self._given:
             self._given, self._labelled = data, self._relabelled(data)
         return self._labelled
@@ -29,7 +32,7 @@ class LabelledColumns:
         self._renamed = {
             column: self._renamed.get(column) or replace(column, name=column.label)
             for column in data.columns
-            if _is_a_name(column.label) and uses[column.label] == 1
+            if _is_a_name(column.label) and uses[column.label] == 1 and not column.former_name
         }
         if not self._renamed:
             return data

@@ -48,9 +48,10 @@ def complete_cases(
 
 
 def _set_aside(data: Dataset) -> list[str]:
-    filtered = int(np.count_nonzero(~data.passing))
-    excluded = int(np.count_nonzero(~data.included)) - filtered
-    counts = ((filtered, "filtered out"), (excluded, "excluded"))
+    screened = int(np.count_nonzero(data.screened))
+    filtered = int(np.count_nonzero(~data.passing & ~data.screened))
+    excluded = int(np.count_nonzero(~data.included)) - filtered - screened
+    counts = ((screened, "screened out"), (filtered, "filtered out"), (excluded, "excluded"))
     return [f"{count:,} {reason}" for count, reason in counts if count]
 
 

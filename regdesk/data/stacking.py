@@ -12,6 +12,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.occasions import Occasion, layouts_of
 from regdesk.data.phrases import listed
+from regdesk.data.screening import frozen
 from regdesk.data.study_design import MOST_GROUPINGS, StudyDesign
 from regdesk.work import Checkpoint, Refusal, unwatched
 
@@ -63,7 +64,7 @@ def stacked(data: Dataset, plan: Stacking, checkpoint: Checkpoint = unwatched) -
         )
     excluded = {row * times + i: why for row, why in data.excluded.items() for i in range(times)}
     long = replace(
-        data, columns=tuple(columns), filter=None, excluded=excluded, next_id=data.new_id()
+        frozen(data), columns=tuple(columns), filter=None, excluded=excluded, next_id=data.new_id()
     )
     if not (others and _is_an_id(others[0])):
         numbers = cases.astype(np.float64) + 1

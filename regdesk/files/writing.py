@@ -15,6 +15,7 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import date_text, number_text, read_number
 from regdesk.data.phrases import listed
+from regdesk.data.privacy import without_private
 from regdesk.files.dates import EXCEL_DAY_OF_1970
 from regdesk.files.formats import VARIABLES_SHEET, WRITABLE
 from regdesk.files.marks import with_marks
@@ -52,6 +53,7 @@ def write_file(data: Dataset, path: Path, checkpoint: Checkpoint = unwatched) ->
     suffix = path.suffix.lower()
     if suffix not in WRITABLE:
         raise Refusal(f"Data can be saved as {listed(WRITABLE)}. End the name in one of these.")
+    data = without_private(data)
     if not data.columns:
         raise Refusal("There are no data to save.")
     data = with_marks(data)

@@ -42,7 +42,9 @@ def of_rows(project: Project, new: Dataset, found: Found | None, places: Rows) -
     old, lineage, is_gone = project.data, lineage_of(project.data), places < 0
     # What the reader of the file set aside, such as a row of totals, it has found again.
     found_again = {new.excluded[row] for row in np.setdiff1d(list(new.excluded), places)}
-    if count := sum(is_gone[row] and why not in found_again for row, why in old.excluded.items()):
+    if count := sum(
+        is_gone[row] and why not in found_again for row, why in old.excluded_by_hand.items()
+    ):
         yield f"the exclusion of {counted(int(count), 'case')}"
     if found is None and without_row_choices(project).items != project.items:
         yield "the cases that you picked out in analyses"

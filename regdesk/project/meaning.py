@@ -12,6 +12,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.ladders.scoring import answer_counts, is_scored, scored, scores_of
 from regdesk.data.ladders.stock import spelling
+from regdesk.data.screening import is_live
 from regdesk.work import Refusal
 
 
@@ -32,6 +33,8 @@ def with_labels(data: Dataset, column: Column) -> Dataset:
         after = after.with_column(replace(dependant, formula=followed(dependant.formula)))
     if data.filter:
         after = replace(after, filter=replace(data.filter, formula=followed(data.filter.formula)))
+    rules = tuple(replace(rule, formula=followed(rule.formula)) for rule in data.screening)
+    after = replace(after, screening=rules)
     if renamed:
         order = tuple(renamed.get(name, name) for name in old.categories.names)
         only_renamed = replace(old, value_labels=column.value_labels, order=order)
@@ -48,6 +51,8 @@ def _refuse_changes(before: Dataset, after: Dataset) -> None:
     ]
     if before.filter and after.filter and (before.filter.keeps != after.filter.keeps).any():
         changed.append("which cases the filter keeps")
+    if before.excluded != after.excluded:
+        changed.append("which cases are screened out")
     if changed:
         raise Refusal(
             f"These labels would change {changed[0]}, since its formula reads the old ones. "
@@ -104,9 +109,15 @@ def doubts(old: Dataset, new: Dataset) -> Iterator[str]:
     formulas = [(f"The formula of {c.name}", c.formula) for c in new.columns if c.formula]
     if new.filter:
         formulas.append(("The filter", new.filter.formula))
+    for rule in new.screening:
+        whose = f"The rule that screens out cases {rule.reason}"
+        if is_live(rule, new):
+            formulas.append((whose, rule.formula))
+        else:
+            yield f"{whose} lacks its variable, so no new case has been put to it."
     for whose, formula in formulas:
         for column in sorted(names.sources(formula)):
-            for literal in names.compared_with(formula, column):
+            for literal in names.compared_with(formula, column) if column in old else ():
                 yield from _doubt(whose, literal.value, old[column], new[column])
 
 

@@ -16,6 +16,7 @@ from regdesk.data.findings.repairs import account
 from regdesk.data.labels import with_brief_names
 from regdesk.data.phrases import counted, listed
 from regdesk.data.repeats import once_per_case
+from regdesk.data.screening import screening_account
 from regdesk.project.project import FigureTitles, Item, Project
 from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
 from regdesk.results.figure import Figure, Plot
@@ -52,6 +53,7 @@ def report_of(sections: Iterable[Section], data: Dataset, used: Iterable[ColumnI
     provenance = (
         f"Data: {data.source or 'typed or pasted in'} ({size}).",
         *account(data, used),
+        *filter(None, [screening_account(data, "rows")]),
         *set_aside(data),
         f"Made with RegDesk {__version__} on {date.today().isoformat()}.",
     )
@@ -61,7 +63,7 @@ def report_of(sections: Iterable[Section], data: Dataset, used: Iterable[ColumnI
 def own_words(project: Project) -> Iterator[str]:
     """What the user wrote, which keeps its spelling whatever the decimal mark."""
     data = project.data
-    yield from (data.source, *data.excluded.values())
+    yield from (data.source, *data.excluded_by_hand.values(), *(r.reason for r in data.screening))
     for item in project.items:
         yield item.title
         if isinstance(item.analysis, Note):

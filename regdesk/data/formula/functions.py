@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from regdesk.data.formula import calculations as do
-from regdesk.data.formula import operators
+from regdesk.data.formula import operators, responses
 from regdesk.data.formula.value import Value
 
 
@@ -37,7 +37,7 @@ class Function:
 
     def reads_other_cases(self, arguments: int) -> bool:
         """Given several variables, MEAN and its like stay within each row."""
-        return self.summarises and (arguments == 1 or "…" not in self.usage)
+        return self.summarises and (arguments == 1 or "(variable, …)" not in self.usage)
 
 
 def _summary(name: str, what: str, summary: do.Reduction, keeps_dates: bool = True) -> Function:
@@ -181,6 +181,28 @@ GROUPS: dict[str, tuple[Function, ...]] = {
             reads_text=True,
         ),
         Function("NA()", "A missing value.", lambda rows: Value.of_constant("", len(rows.cells))),
+    ),
+    "Surveys": (
+        Function(
+            "REPEATS(order, variable, …)",
+            "Whether an earlier case in use has the same entries, whatever their capitals and "
+            "spaces. The order is a date, or ROW().",
+            responses.repeats,
+            reads_text=True,
+            summarises=True,
+        ),
+        Function(
+            "ONLY(variable, …)",
+            "The one answer that the row has among these; missing if it has several.",
+            responses.only_answer,
+            reads_text=True,
+        ),
+        _text(
+            "TICKED(variable, option, [separator])",
+            "Whether the option is among those that the answer lists, with ; between them or "
+            "another separator.",
+            responses.ticked,
+        ),
     ),
     "Dates": (
         Function("DATE(year, month, day)", "A date.", do.date, "there is no such date"),

@@ -13,7 +13,7 @@ from regdesk.data.cells import Cells, Mask
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.in_numbers import names_a_postcode
-from regdesk.data.phrases import brief, counted, listed, quoted, row_list
+from regdesk.data.phrases import LONGEST_NAME, brief, counted, listed, quoted, row_list
 from regdesk.files.imported import Decisions
 from regdesk.files.table.answers import MOST_SPELLINGS
 from regdesk.files.table.clocks import on_one_clock
@@ -62,7 +62,9 @@ def build_table(
             twin = f"{quoted(padded[place])} in {column.name} is {quoted(tidy(padded[place]))}"
             decisions.assume(f"{twin}, from which it differs only in spaces", serious=True)
         if place < len(heading.labels):
-            made[column.id] = replace(column, label=heading.labels[place])
+            # A heading that is too long for a name has been cut short there.
+            whole = heading.names[place] if len(heading.names[place]) > LONGEST_NAME else ""
+            made[column.id] = replace(column, label=heading.labels[place] or whole)
     return Dataset(tuple(made), excluded=_exclusions(faulty_rows, short_rows, cases, decisions))
 
 

@@ -20,6 +20,7 @@ _MOST_COLUMNS = 60
 _DETAIL = re.compile(
     r".*[:=]|(exported|generated|prepared|downloaded|printed)( .+)?", re.IGNORECASE
 )
+_IMPORT_IDS = ('{"ImportId"', "{'ImportId'")
 _OPEN_ENDED = "Open-Ended Response"
 _SURVEY_MONKEY = {"Response", _OPEN_ENDED}
 
@@ -368,7 +369,7 @@ def _questions_and_items(questions: list[str], items: list[str]) -> tuple[list[s
 
 def _is_import_ids(row: CellRow) -> bool:
     """Qualtrics' third row."""
-    return any(isinstance(cell, str) and cell.startswith('{"ImportId"') for cell in row[:3])
+    return any(isinstance(cell, str) and cell[:11] in _IMPORT_IDS for cell in row[:3])
 
 
 def _number(cell: Cell) -> float:

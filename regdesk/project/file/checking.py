@@ -40,6 +40,10 @@ class Record:
             raise Damage(f"“{name}” is absent")
         return read(self._unread.pop(name))
 
+    def take_or(self, name: str, read: Reader[T], default: T) -> T:
+        """For a field that earlier files of this format lack."""
+        return self.take(name, read) if name in self else default
+
 
 def mapping(value: object) -> dict[str, Any]:
     return _of_type(value, dict, "a group of settings")

@@ -19,6 +19,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind, MissingCodes
 from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.formula import names
+from regdesk.data.screening import is_live
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
@@ -29,6 +30,7 @@ from regdesk.project.file.migration import migrated
 from regdesk.project.file.options import analysis_from
 from regdesk.project.file.origin import origin_from
 from regdesk.project.file.renewal import renewed
+from regdesk.project.file.screening import rule_from
 from regdesk.project.project import ChapterChoices, FigureTitles, Item, Project
 from regdesk.work import Checkpoint, Refusal, unwatched
 
@@ -85,6 +87,8 @@ def _project(archive: zipfile.ZipFile, folder: Path, checkpoint: Checkpoint) -> 
             record.take("next_id", is_.whole),
             record.take("weight", is_.optional(is_.whole)),
             design=record.take("design", design_from),
+            screening=record.take_or("screening", is_.each(rule_from), ()),
+            withheld=record.take_or("withheld", is_.by_name(is_.whole), {}),
         )
     _check_whole(outline, rows, items)
     columns: list[Column] = []
@@ -109,10 +113,13 @@ def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
         raise Damage("an analysis uses a variable that never existed")
     if outline.weight is not None and outline.weight >= outline.new_id():
         raise Damage("its cases are weighted by a variable that never existed")
+    if any(id_ in outline or id_ >= outline.new_id() for id_ in outline.withheld.values()):
+        raise Damage("it has left out a variable that it has, or that never existed")
     if outline.design.among(outline) != outline.design:
         raise Damage("its study design names a variable that it does not have")
     formulas = [part.formula for part in (*outline.columns, outline.filter) if part]
     try:
+        formulas += [rule.formula for rule in outline.screening if is_live(rule, outline)]
         if any(f != names.stored(f, outline) for f in formulas if f):
             raise Damage("a formula does not refer to its variables by number")
         edits.recomputed(replace(outline, excluded={}))
@@ -150,6 +157,7 @@ def _column(value: object) -> tuple[Column, str]:
             names_cases=record.take("names_cases", is_.flag),
             synonyms=dict(record.take("synonyms", is_.each(is_.pair(is_.text, is_.number)))),
             repeated_for=record.take("repeated_for", is_.optional(is_.whole)),
+            folded=record.take_or("folded", is_.flag, False),
         )
         ways = (layout.NUMBERS, layout.WORDS, layout.BOTH)
         return column, record.take("holds", is_.one_of(ways, "a kind of content"))

@@ -17,12 +17,14 @@ from regdesk.analyses.analysis import columns_used
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
+from regdesk.data.privacy import without_private
 from regdesk.project.file import layout
 from regdesk.project.file.design import saved_design
 from regdesk.project.file.exclusions import saved_exclusions
 from regdesk.project.file.lineage import arrays_of, outline_of
 from regdesk.project.file.options import saved_options
 from regdesk.project.file.origin import saved_origin
+from regdesk.project.file.screening import saved_rules
 from regdesk.project.project import Item, Project
 from regdesk.safe_write import replacing, why_not_written
 from regdesk.work import Checkpoint, Refusal, unwatched
@@ -39,6 +41,7 @@ def save_project(project: Project, path: Path, checkpoint: Checkpoint = unwatche
 
 
 def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment: str = "") -> None:
+    project = _without_private(project)
     columns = project.data.columns
     contents = _json(_contents(project, path.parent), 1)
     members = chain([(layout.CONTENTS, [contents])], *map(_members, columns), _edits(project.data))
@@ -56,6 +59,13 @@ def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment:
                 member.writelines(held)
 
 
+def _without_private(project: Project) -> Project:
+    data = without_private(project.data, project.analysed())
+    gone = {column.id for column in project.data.columns if column.id not in data}
+    names = {c: name for c, name in project.chapter.short_names.items() if c not in gone}
+    return project.with_data(data).with_chapter(short_names=names)
+
+
 def _contents(project: Project, folder: Path) -> dict[str, Any]:
     data = project.data
     used = [column for item in project.items for column in columns_used(item.analysis)]
@@ -70,6 +80,8 @@ def _contents(project: Project, folder: Path) -> dict[str, Any]:
         "columns": [_column(column) for column in data.columns],
         "filter": data.filter.formula if data.filter else "",
         "excluded": saved_exclusions(data.excluded),
+        "screening": saved_rules(data.screening),
+        "withheld": dict(data.withheld),
         "weight": data.weight,
         "design": saved_design(data.design.among(data)),
         "edits": data.lineage and outline_of(data.lineage),
@@ -105,6 +117,7 @@ def _column(column: Column) -> dict[str, Any]:
         "names_cases": column.names_cases,
         "synonyms": list(column.synonyms.items()),
         "repeated_for": column.repeated_for,
+        "folded": column.folded,
         "holds": _holds(column.cells),
     }
 

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject
 
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.edits import computing_order, inputs
+from regdesk.data.edits import CASES, computing_order, inputs
 from regdesk.data.formula import names
+from regdesk.data.screening import is_live
 from regdesk.project.project import Project
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Task, Worker
@@ -36,6 +37,7 @@ def effort_to_follow(data: Dataset, changed: Iterable[ColumnId]) -> int:
     """Of bringing computed variables and the filter up to date with these columns."""
     stale, effort = set(changed), 0
     formulas = [(column.id, column.formula) for column in computing_order(data)]
+    formulas += [(CASES, rule.formula) for rule in data.screening if is_live(rule, data)]
     for id_, formula in [*formulas, (-1, data.filter.formula if data.filter else "")]:
         if not stale.isdisjoint(inputs(formula)):
             stale.add(id_)

@@ -96,8 +96,10 @@ class StatusBar(QStatusBar):
     def _show_facts(self) -> None:
         data = self._session.data
         facts = [counted(data.row_count, "row"), counted(len(data.columns), "variable")]
-        if data.excluded:
-            facts.append(f"{len(data.excluded):,} excluded")
+        if screened := np.count_nonzero(data.screened):
+            facts.append(f"{screened:,} screened out")
+        if data.excluded_by_hand:
+            facts.append(f"{len(data.excluded_by_hand):,} excluded")
         if selected := np.count_nonzero(self._session.selection):
             facts.append(f"{selected:,} selected")
         self.facts.setText("  ·  ".join(facts) if data.columns else "")
