@@ -11,6 +11,8 @@ from regdesk.stats.design import Floats
 from regdesk.stats.distributions import t_critical
 from regdesk.stats.scores import Scores, standardize
 
+MOST_FOR_SHAPIRO = 5000
+"""Royston's p-value holds up to here."""
 _MOST_BINS = 60
 _ON_EDGE = 1e-9
 """Puts 0.3 in the bin that starts at 3 × 0.1, which rounding would not."""
@@ -56,6 +58,15 @@ class Tally:
     @property
     def n(self) -> float:
         return float(self._running[-1])
+
+    def shapiro_wilk(self) -> tuple[float, float]:
+        """Shapiro and Wilk's W and its p, by Royston's (1995) algorithm."""
+        from scipy.stats import shapiro
+
+        if not 3 <= self.n <= MOST_FOR_SHAPIRO or len(self.values) < 2 or (self.counts % 1).any():
+            return math.nan, math.nan
+        found = shapiro(np.repeat(self._scores.z, self.counts.astype(np.intp)))
+        return float(found.statistic), float(found.pvalue)
 
     @property
     def minimum(self) -> float:

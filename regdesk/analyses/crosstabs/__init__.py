@@ -23,10 +23,20 @@ class Crosstabs(DesignOptions):
     columns: ColumnId | None = option.variable(
         "Columns", Accepts.ANYTHING, tip="The outcome, such as recovered or not."
     )
+    layers: ColumnId | None = option.variable(
+        "Layer (optional)",
+        Accepts.ANYTHING,
+        required=False,
+        tip="A third variable to hold constant, such as the clinic: Mantel and Haenszel's test.",
+    )
     frequency: ColumnId | None = option.variable(
         "Counts (optional)",
         required=False,
         tip="For data in which one row stands for several cases: the column that says how many.",
+    )
+    paired: bool = option.flag(
+        "Paired (McNemar and kappa)",
+        tip="Rows and columns are one thing measured twice: before and after, or by two raters.",
     )
 
     expected: bool = option.flag(
@@ -46,13 +56,18 @@ class Crosstabs(DesignOptions):
     )
 
     measures: bool = option.flag(
-        "Phi and Cramér's V", True, group=STATISTICS, tip="The strength of the association."
+        "Phi and Cramér's V",
+        True,
+        group=STATISTICS,
+        tip="The strength of the association.",
+        shown_if=lambda options: not options.paired,
     )
     risk: bool = option.flag(
         "Odds ratio and relative risk",
         True,
         group=STATISTICS,
         tip="For a table of two rows and two columns.",
+        shown_if=lambda options: not options.paired,
     )
     confidence: float = option.confidence()
     apa: bool = option.apa()
@@ -62,3 +77,8 @@ class Crosstabs(DesignOptions):
         {"counts": "Counts, side by side", "percent": "Percentages, stacked", "none": "None"},
         group="Plots",
     )
+
+    @property
+    def crossed(self) -> tuple[ColumnId, ...]:
+        """The variables whose categories make the table, outcome first."""
+        return tuple(c for c in (self.columns, self.rows, self.layers) if c is not None)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -28,6 +29,10 @@ class Side:
 
     def is_(self, index: int) -> str:
         return f"{self.title} = {self.names[index]}"
+
+    def among(self, kept: Mask) -> "Side":
+        names = tuple(compress(self.names, kept))
+        return Side(self.title, names, None if self.scores is None else self.scores[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,31 +116,55 @@ class Crossing:
         return {f"{self.down.title} with {self.across.title}": strength}
 
 
-def cross(rows: Column, columns: Column, cases: Counted) -> Crossing:
-    down = groups_of(rows, cases.sample.rows, MOST_CATEGORIES, "Rows")
-    across = groups_of(columns, cases.sample.rows, MOST_CATEGORIES, "Columns")
-    height, width = len(down.names), len(across.names)
-    sums = np.bincount(down.codes * width + across.codes, cases.counts, height * width)
-    counts = np.floor(sums + 0.5).reshape(height, width)
+@dataclass(frozen=True, eq=False)
+class Layers:
+    side: Side
+    counts: Floats
+    """By layer, row and column."""
+    total: Crossing
+
+    @cached_property
+    def apart(self) -> dict[str, Crossing]:
+        """Each layer's table, without the categories that it lacks."""
+        total, names = self.total, self.side.names
+        return {
+            name: _trimmed(total.down, total.across, counts, total.was_rounded)
+            for name, counts in zip(names, self.counts, strict=True)
+        }
+
+
+def cross(rows: Column, columns: Column, layers: Column | None, cases: Counted) -> Layers:
+    """Without a variable for the layers, there is one."""
+    used = cases.sample.rows
+    down = groups_of(rows, used, MOST_CATEGORIES, "Rows")
+    across = groups_of(columns, used, MOST_CATEGORIES, "Columns")
+    deep = groups_of(layers, used, MOST_CATEGORIES, "Layer") if layers else None
+    side = _side(layers, deep) if layers and deep else Side("", ("",), None)
+    shape = depth, height, width = len(side.names), len(down.names), len(across.names)
+    cells = ((deep.codes if deep else 0) * height + down.codes) * width + across.codes
+    sums = np.bincount(cells, cases.counts, depth * height * width).reshape(shape)
+    counts = np.floor(sums + 0.5)
     if not counts.any():
         raise Refusal(
             "Every cell adds up to less than half a case. The counts must be numbers of cases, "
             "not proportions."
         )
+    was_rounded = bool(np.abs(counts - sums).max() > 1e-6)
+    total = _trimmed(_side(rows, down), _side(columns, across), counts.sum(axis=0), was_rounded)
+    in_use = [np.asarray(counts.any(axis=others)) for others in ((1, 2), (0, 2), (0, 1))]
+    return Layers(side.among(in_use[0]), counts[np.ix_(*in_use)], total)
+
+
+def _trimmed(down: Side, across: Side, counts: Floats, was_rounded: bool) -> Crossing:
     has_row, has_column = np.asarray(counts.any(axis=1)), np.asarray(counts.any(axis=0))
-    return Crossing(
-        _side(rows, down, has_row),
-        _side(columns, across, has_column),
-        counts[has_row][:, has_column],
-        was_rounded=bool(np.abs(counts.ravel() - sums).max() > 1e-6),
-    )
+    kept = counts[has_row][:, has_column]
+    return Crossing(down.among(has_row), across.among(has_column), kept, was_rounded)
 
 
-def _side(column: Column, groups: Categories, kept: Mask) -> Side:
-    names = tuple(name for name, keep in zip(groups.names, kept, strict=True) if keep)
-    scores: Floats | None = groups.numbers[kept]
-    if np.isnan(groups.numbers[kept]).any():
+def _side(column: Column, groups: Categories) -> Side:
+    scores: Floats | None = groups.numbers
+    if np.isnan(groups.numbers).any():
         # Any two numbers serve two categories equally well.
-        in_order = column.kind is Kind.ORDINAL or len(names) == 2
-        scores = np.flatnonzero(kept).astype(np.float64) if in_order else None
-    return Side(column.name, names, scores)
+        in_order = column.kind is Kind.ORDINAL or len(groups.names) == 2
+        scores = np.arange(float(len(groups.names))) if in_order else None
+    return Side(column.name, groups.names, scores)

@@ -5,101 +5,125 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdesk.analyses.common.cases import counted_cases, require_cases
-from regdesk.analyses.common.charts import MOST_SERIES, clustered_bars, stacked_percentages
+from regdesk.analyses.common.cases import Counted, counted_cases, require_cases
 from regdesk.analyses.common.evidence import WRITE_UP_FOLD, is_significant
 from regdesk.analyses.crosstabs import Crosstabs, sentences, tables
+from regdesk.analyses.crosstabs.charts import chart
 from regdesk.analyses.crosstabs.crossing import Crossing, cross
-from regdesk.analyses.crosstabs.design import retested
-from regdesk.analyses.modelling.claims import basis_of
-from regdesk.analyses.modelling.retests import NOT_TO_BE_USED, Tested, design_notice
-from regdesk.analyses.modelling.tables import doubted, test_cells
-from regdesk.analyses.modelling.words.inference import method_words
+from regdesk.analyses.crosstabs.design import Retest, claims, logistic_retest
+from regdesk.analyses.crosstabs.layered import layered_report
+from regdesk.analyses.crosstabs.paired import paired_report
+from regdesk.analyses.modelling.retests import Tested, design_notice
+from regdesk.analyses.power.offer import with_detectable
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed
-from regdesk.models.model import Model
-from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Block, Claims, Level, Notice
-from regdesk.results.conclusions import Basis, Conclusion
-from regdesk.results.figure import Axis, Figure
-from regdesk.results.table import Row, Table
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.actions import Redirection, SetOptions
+from regdesk.results.blocks import Block, CaseCount, Level, Notice
+from regdesk.results.wording import Form, Number, joined, say
 from regdesk.stages import Run
-from regdesk.stats.estimates import FTest
 from regdesk.work import Refusal
+
+_WALD = "This is Wald's test in a logistic regression of the columns on the rows."
 
 
 def report(options: Crosstabs, data: Dataset, run: Run) -> Iterator[Block]:
     assert options.rows is not None and options.columns is not None
-    if options.rows == options.columns:
+    _check(options, data)
+    boxes = (options.rows, options.columns, *options.crossed[2:])
+    cases = counted_cases(data, boxes, options.frequency)
+    require_cases(cases.sample, 1, "A table needs")
+    run.checkpoint(0.2)
+    layer = None if options.layers is None else data[options.layers]
+    layers = cross(data[options.rows], data[options.columns], layer, cases)
+    crossing, run = layers.total, run.during(0.2, 0.9)
+    # Rounding the cells can change the total.
+    cases = replace(cases, count=replace(cases.count, n=crossing.n))
+    if not (options.paired or layer):
+        yield from _plain_report(crossing, cases, options, data, run)
+        return
+    answer, *rest = (
+        paired_report(crossing, cases, options, data, run)
+        if options.paired
+        else layered_report(layers, cases, options, data, run)
+    )
+    yield from (cases.count, answer, *cases.notices, *_rounding(crossing), *rest)
+
+
+def _check(options: Crosstabs, data: Dataset) -> None:
+    if options.rows is not None and options.rows == options.columns:
         raise Refusal(
             f"{data[options.rows].name} is in both Rows and Columns. Choose two variables."
         )
-    if options.frequency in (options.rows, options.columns):
+    if options.layers is not None and options.layers in (options.rows, options.columns):
+        raise Refusal(
+            f"{data[options.layers].name} is in the table, so it cannot be its layer too."
+        )
+    if options.frequency in options.crossed:
         raise Refusal(f"{data[options.frequency].name} cannot be both the counts and a category.")
-    cases = counted_cases(data, (options.rows, options.columns), options.frequency)
-    require_cases(cases.sample, 1, "A table needs")
-    run.checkpoint(0.2)
-    crossing = cross(data[options.rows], data[options.columns], cases)
-    claimed, model = crossing, None
-    if crossing.is_testable:
-        claimed, model = retested(crossing, cases, options, data, run.during(0.2, 0.9))
-    method = method_words(model) if model else ""
-
-    # Rounding the cells can change the total.
-    yield replace(cases.count, n=crossing.n)
-    if crossing.is_testable:
-        yield sentences.reading(claimed, options.confidence)
-        usual, now = (Tested(each.claim, options.confidence / 100) for each in (crossing, claimed))
-        yield from filter(None, [design_notice(model, usual, now)])
-    yield from cases.notices
-    yield from _cautions(crossing, options)
-    if options.chart != "none":
-        yield _chart(crossing, options.chart)
-    swap = SetOptions("Swap rows and columns", {"rows": options.columns, "columns": options.rows})
-    yield tables.crosstabulation(crossing, options, swap)
-    if crossing.is_testable:
-        yield from _statistics(crossing, claimed.retest, method, options)
-        if options.risk and crossing.has_odds_ratio:
-            yield sentences.odds_reading(claimed, options.confidence)
-    if options.apa and crossing.is_testable:
-        yield WRITE_UP_FOLD
-        yield sentences.paragraph(claimed, options, cases.sample.left_out, method)
-    if crossing.is_testable:
-        yield replace(sentences.write_up(crossing, claimed, options), checks=method)
-        yield _claims(claimed, model, options.confidence)
+    if options.paired and options.layers is not None:
+        raise Redirection(
+            "A paired table takes no layer.", SetOptions("Take the layer out", {"layers": None})
+        )
 
 
-def _claims(claimed: Crossing, model: Model | None, confidence: float) -> Claims:
-    [(term, test)] = claimed.claim.items()
-    is_claimed = is_significant(test.p, confidence) and not claimed.is_unreliable
-    basis = basis_of(model.inference) if model else Basis.CLASSICAL
-    remedies = model.vcov_choice.remedies if model else ()
-    return Claims("claims", (Conclusion(term, basis, test, is_claimed),), remedies)
-
-
-def _statistics(
-    crossing: Crossing, retest: FTest | None, method: Words, options: Crosstabs
+def _plain_report(
+    crossing: Crossing, cases: Counted, options: Crosstabs, data: Dataset, run: Run
 ) -> Iterator[Block]:
-    def marked(table: Table) -> Table:
-        return doubted(table, NOT_TO_BE_USED) if retest else table
+    swap = SetOptions("Swap rows and columns", {"rows": options.columns, "columns": options.rows})
+    is_square = crossing.down.names == crossing.across.names
+    pairing = [SetOptions("One thing measured twice: test the change", {"paired": True})]
+    shown = (
+        *cases.notices,
+        *_cautions(crossing, options),
+        *chart(crossing, options.chart),
+        tables.crosstabulation(crossing, options, swap, *(pairing if is_square else ())),
+    )
+    if not crossing.is_testable:
+        yield from (cases.count, *shown)
+        return
+    retest = logistic_retest(crossing, cases, options, data, run)
+    claimed = _as_retested(crossing, cases, retest)
 
-    yield marked(tables.chi_square_tests(crossing))
-    if retest:
-        row = Row(
-            (f"{crossing.down.title} * {crossing.across.title}",), test_cells(retest, retest.p)
-        )
-        note = joined(
-            "This is Wald's test in a logistic regression of the columns on the rows.", method
-        )
-        yield Table("trusted", "Corrected Test", ("",), tuple(row.cells), (row,), notes=(note,))
+    yield cases.count if retest.model else _with_detectable(cases.count, crossing, options)
+    yield sentences.reading(claimed, options.confidence)
+    usual, now = (Tested(each.claim, options.confidence / 100) for each in (crossing, claimed))
+    yield from filter(None, [design_notice(retest.model, usual, now)])
+    yield from shown
+    yield retest.marked(tables.chi_square_tests(crossing))
+    yield from retest.tables(crossing, _WALD)
     if options.measures:
-        yield marked(tables.symmetric_measures(crossing))
+        yield retest.marked(tables.symmetric_measures(crossing))
     if options.risk and crossing.has_odds_ratio:
         yield tables.risk_estimate(crossing, options.confidence)
+        yield sentences.odds_reading(claimed, options.confidence)
+    if options.apa:
+        yield WRITE_UP_FOLD
+        yield sentences.paragraph(claimed, options, cases.sample.left_out, retest.method)
+    yield replace(sentences.write_up(crossing, claimed, options), checks=retest.method)
+    [(term, test)] = claimed.claim.items()
+    is_found = is_significant(test.p, options.confidence) and not claimed.is_unreliable
+    yield claims(retest.model, (term, test, is_found))
 
 
-def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
+def _as_retested(crossing: Crossing, cases: Counted, retest: Retest) -> Crossing:
+    if not retest.test:
+        return crossing
+    n = len(cases.sample.rows) if cases.has_survey_weights else crossing.n
+    counts = crossing.counts * (n / crossing.n)
+    return replace(crossing, counts=counts, retest=retest.test, log_odds=retest.log_odds)
+
+
+def _with_detectable(count: CaseCount, crossing: Crossing, options: Crosstabs) -> CaseCount:
+    """As two proportions, starting from the row in which the event is rarer."""
+    if not crossing.is_two_by_two:
+        return count
+    (row, event), sizes = crossing.standout, crossing.counts.sum(axis=1)
+    baseline = round(float(100 * crossing.counts[1 - row, event] / sizes[1 - row]), 1)
+    ratio = float(sizes.max() / sizes.min())
+    return with_detectable(count, "proportions", options.confidence, baseline=baseline, ratio=ratio)
+
+
+def _rounding(crossing: Crossing) -> Iterator[Notice]:
     if crossing.was_rounded:
         words = (
             "Some cells add up to a fraction of a case, and are rounded to whole numbers as in "
@@ -107,6 +131,10 @@ def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
             "place give wrong p-values."
         )
         yield Notice("rounded", words)
+
+
+def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
+    yield from _rounding(crossing)
     if not crossing.is_testable:
         side = crossing.down if len(crossing.down.names) == 1 else crossing.across
         words = (
@@ -153,23 +181,3 @@ def _empty_cells(crossing: Crossing, risk: bool) -> Notice:
         else "If such a case is impossible, and not merely rare, the tests do not apply."
     )
     return Notice("empty cells", f"{count} empty: {listed(named, most=3)}. {then}")
-
-
-def _chart(crossing: Crossing, kind: str) -> Block:
-    down, across, counts = crossing.down, crossing.across, crossing.counts
-    if len(across.names) > MOST_SERIES:
-        down, across, counts = across, down, counts.T
-    if len(across.names) > MOST_SERIES:
-        words = (
-            f"There is no bar chart, because both variables have more than {MOST_SERIES} "
-            "categories and their colours could not be told apart."
-        )
-        return Notice("chart", words, Level.INFO)
-    draw = clustered_bars if kind == "counts" else stacked_percentages
-    series = [across.is_(j) for j in range(len(across.names))]
-    return Figure(
-        "chart",
-        f"{across.title} by {down.title}",
-        lambda: draw(counts, Axis(down.title, down.names), series),
-        caption="If the two were unrelated, every group would show the same proportions.",
-    )

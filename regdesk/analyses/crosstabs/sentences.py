@@ -130,7 +130,6 @@ def paragraph(crossing: Crossing, options: Crosstabs, left_out: str, method: Wor
 
 def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> WriteUp:
     """The test is of `claimed`, which follows the study's design."""
-    assert options.rows is not None and options.columns is not None
     i, j = crossing.standout
     row, rest = crossing.counts[i], np.delete(crossing.counts, i, axis=0).sum(axis=0)
     down, across = crossing.down, crossing.across
@@ -151,8 +150,8 @@ def write_up(crossing: Crossing, claimed: Crossing, options: Crosstabs) -> Write
         (joined(shares, _test_sentences(claimed, options)),),
         apa_table(crossing),
         title=f"{across.title} by {down.title}",
-        variables=(options.columns, options.rows),
-        groupings=(options.columns, options.rows),
+        variables=options.crossed,
+        groupings=options.crossed,
     )
 
 

@@ -13,13 +13,13 @@ from regdesk.results.table import Heading, Noted, Row, Table, Value
 from regdesk.results.wording import Form, Number, Words, say
 from regdesk.stats import contingency
 
-_ASYMPTOTIC = Heading("Asymptotic Significance (2-sided)", form=Form.P)
-_EXACT_TWO = Heading("Exact Sig. (2-sided)", form=Form.P)
+ASYMPTOTIC = Heading("Asymptotic Significance (2-sided)", form=Form.P)
+EXACT_TWO = Heading("Exact Sig. (2-sided)", form=Form.P)
 _EXACT_ONE = Heading("Exact Sig. (1-sided)", form=Form.P)
-_APPROXIMATE = Heading("Approximate Significance", form=Form.P)
+APPROXIMATE = Heading("Approximate Significance", form=Form.P)
 
 
-def crosstabulation(crossing: Crossing, options: Crosstabs, swap: Action) -> Table:
+def crosstabulation(crossing: Crossing, options: Crosstabs, *offers: Action) -> Table:
     down, across = crossing.down, crossing.across
     headings = [*(Heading(n, across.title, named=True) for n in across.names), Heading("Total")]
     groups = [*((down.title, name) for name in down.names), ("Total", "")]
@@ -33,7 +33,7 @@ def crosstabulation(crossing: Crossing, options: Crosstabs, swap: Action) -> Tab
     if options.residuals and crossing.is_testable:
         note = "An adjusted residual beyond ±2 marks a count that is far from its expected count."
     title = f"{down.title} * {across.title} Crosstabulation"
-    return Table.of("counts", title, rows, note, actions=(swap,))
+    return Table.of("counts", title, rows, note, actions=offers)
 
 
 def apa_table(crossing: Crossing) -> Table:
@@ -84,19 +84,19 @@ def chi_square_tests(crossing: Crossing) -> Table:
         rows.append(_test("Continuity Correction", corrected, "Computed only for a 2x2 table"))
     rows.append(_test("Likelihood Ratio", contingency.likelihood_ratio(counts)))
     if two_by_two:
-        exact = {_EXACT_TWO: crossing.exact.two_sided, _EXACT_ONE: crossing.exact.one_sided}
+        exact = {EXACT_TWO: crossing.exact.two_sided, _EXACT_ONE: crossing.exact.one_sided}
         rows.append(Row(("Fisher's Exact Test",), exact))
     if crossing.down.scores is not None and crossing.across.scores is not None:
         trend = contingency.linear_by_linear(counts, crossing.down.scores, crossing.across.scores)
         note = "" if two_by_two else "Has a meaning only if the categories are in order."
         rows.append(_test("Linear-by-Linear Association", trend, note))
-    rows.append(_valid_cases(crossing, VALUE))
+    rows.append(valid_cases(crossing, VALUE))
     return Table.of("tests", "Chi-Square Tests", rows)
 
 
 def _test(label: str, test: contingency.ChiSquare, note: Words = "") -> Row:
     value: Value = Noted(test.value, note) if note else test.value
-    return Row((label,), {VALUE: value, DF: test.df, _ASYMPTOTIC: test.p})
+    return Row((label,), {VALUE: value, DF: test.df, ASYMPTOTIC: test.p})
 
 
 def _expected_note(crossing: Crossing) -> Words:
@@ -110,7 +110,7 @@ def _expected_note(crossing: Crossing) -> Words:
     )
 
 
-def _valid_cases(crossing: Crossing, heading: Heading, *blanks: str) -> Row:
+def valid_cases(crossing: Crossing, heading: Heading, *blanks: str) -> Row:
     return Row(("N of Valid Cases", *blanks), {heading: Number(crossing.n, Form.COUNT)})
 
 
@@ -119,10 +119,10 @@ def symmetric_measures(crossing: Crossing) -> Table:
     # Phi can pass 1 once both variables have three categories.
     phi = Number(contingency.phi(counts), Form.BOUNDED if min(counts.shape) == 2 else Form.PLAIN)
     rows = [
-        Row(("Nominal by Nominal", label), {value: size, _APPROXIMATE: crossing.pearson.p})
+        Row(("Nominal by Nominal", label), {value: size, APPROXIMATE: crossing.pearson.p})
         for label, size in (("Phi", phi), ("Cramer's V", contingency.cramers_v(counts)))
     ]
-    return Table.of("measures", "Symmetric Measures", [*rows, _valid_cases(crossing, value, "")])
+    return Table.of("measures", "Symmetric Measures", [*rows, valid_cases(crossing, value, "")])
 
 
 def risk_estimate(crossing: Crossing, confidence: float) -> Table:
@@ -137,8 +137,13 @@ def risk_estimate(crossing: Crossing, confidence: float) -> Table:
         Row((label,), {value: ratio.value, lower: ratio.low, upper: ratio.high})
         for label, ratio in ratios.items()
     ]
-    note = (
-        f"Each divides the figure for {down.is_(0)} by that for {down.is_(1)}. The odds are those "
-        f"of {across.is_(0)}. The cohort rows are relative risks."
+    note = f"{ratio_note(crossing)} The cohort rows are relative risks."
+    return Table.of("risk", "Risk Estimate", [*rows, valid_cases(crossing, value)], note)
+
+
+def ratio_note(crossing: Crossing) -> str:
+    down, across = crossing.down, crossing.across
+    return (
+        f"A ratio divides the figure for {down.is_(0)} by that for {down.is_(1)}. The odds are "
+        f"those of {across.is_(0)}."
     )
-    return Table.of("risk", "Risk Estimate", [*rows, _valid_cases(crossing, value)], note)

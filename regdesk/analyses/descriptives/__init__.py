@@ -44,6 +44,12 @@ class Descriptives:
         group=STATISTICS,
         tip="How lopsided the values are and how heavy their tails, with standard errors.",
     )
+    normality: bool = option.flag(
+        "Test of normality (Shapiro-Wilk)",
+        in_all=True,
+        group=STATISTICS,
+        tip="Whether the values depart from a normal curve by more than chance.",
+    )
     centre: bool = option.flag(
         "More on the centre",
         in_all=True,

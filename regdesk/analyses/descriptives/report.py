@@ -9,13 +9,14 @@ from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.cases import counted_cases, require_cases
 from regdesk.analyses.descriptives import Descriptives, figures, sentences
 from regdesk.analyses.descriptives.frequencies import Frequencies, frequencies, frequency_table
+from regdesk.analyses.descriptives.normality import normality
 from regdesk.analyses.descriptives.parts import Split, split
 from regdesk.analyses.descriptives.statistics import Summary, summaries, tables
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.results.blocks import Block, CaseCount, Level, Notice
-from regdesk.results.wording import joined
+from regdesk.results.wording import Words, joined
 from regdesk.stages import Run
 
 MOST_PLOTTED = 24
@@ -49,11 +50,15 @@ def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
     yield from notices
     if numeric:
         yield from tables(numeric, parts, options)
+    tested: tuple[Words, ...] = ()
+    if numeric and options.normality:
+        blocks, tested = normality(list(numeric), parts, cases, data, options.confidence)
+        yield from blocks
     yield from figures.side_by_side(list(_plots(options, data, numeric, tallied, parts)))
     yield from (frequency_table(found, parts) for found in tallied)
     if options.apa:
-        yield from sentences.paragraph(numeric, tallied, parts, cases.sample.left_out)
-    yield sentences.write_up(columns, numeric, parts)
+        yield from sentences.paragraph(numeric, tallied, parts, tested, cases.sample.left_out)
+    yield sentences.write_up(columns, numeric, parts, tested)
 
 
 def _case_count(options: Descriptives, data: Dataset, columns: list[Column]) -> CaseCount:

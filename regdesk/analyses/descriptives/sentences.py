@@ -91,20 +91,26 @@ def _commonest(found: Frequencies) -> Words:
     return say(sentence, name=found.column.name, commonest=listed(commonest, most=4), share=share)
 
 
-def write_up(columns: Sequence[Column], numeric: Numeric, parts: Split) -> WriteUp:
+def write_up(
+    columns: Sequence[Column], numeric: Numeric, parts: Split, tested: Sequence[Words]
+) -> WriteUp:
     """The chapter's Table 1 has the figures. Only what a mean would hide needs a sentence."""
     return WriteUp(
         "write-up",
         _contrast(numeric, parts),
         _by_group(numeric, parts) if parts.groups and numeric else SharedTable.SAMPLE,
-        screening=tuple(_skews(numeric)),
+        screening=(*_skews(numeric), *tested),
         title=f"Description by {parts.title}" if parts.groups else "Description of the Sample",
         variables=tuple(column.id for column in columns if column.kind is not Kind.TEXT),
     )
 
 
 def paragraph(
-    numeric: Numeric, tallied: Sequence[Frequencies], parts: Split, left_out: str
+    numeric: Numeric,
+    tallied: Sequence[Frequencies],
+    parts: Split,
+    tested: Sequence[Words],
+    left_out: str,
 ) -> Iterator[Text]:
     said = [_means(column, found, parts) for column, found in numeric.items() if found[-1].sd >= 0]
     said += [
@@ -113,7 +119,9 @@ def paragraph(
         if found.column.is_category and len(found.names) <= _MOST_LISTED
     ]
     if said:
-        yield Text("apa", joined(*said, left_out_sentence(left_out)), Role.READING, WRITE_UP)
+        yield Text(
+            "apa", joined(*said, *tested, left_out_sentence(left_out)), Role.READING, WRITE_UP
+        )
 
 
 def _skews(numeric: Numeric) -> Iterator[Words]:

@@ -21,7 +21,7 @@ def counted(counts, groups=("Drug", "Placebo"), outcomes=("No", "Yes")):
 
 
 def crossed(counts, **options):
-    return Shown(Crosstabs(0, 1, 2, **options), counted(counts))
+    return Shown(Crosstabs(0, 1, frequency=2, **options), counted(counts))
 
 
 def test_cells_hold_counts_percentages_and_residuals():
@@ -68,7 +68,7 @@ def test_the_odds_ratio_is_said_with_its_direction():
     ("counts", "group"), [([[20, 30], [30, 10]], "Drug"), ([[30, 10], [20, 30]], "Placebo")]
 )
 def test_the_headline_and_the_relative_risk_describe_one_event(counts, group, order):
-    shown = Shown(Crosstabs(0, 1, 2), changed(counted(counts), "Cured", order=order))
+    shown = Shown(Crosstabs(0, 1, frequency=2), changed(counted(counts), "Cured", order=order))
     assert f"60.0% of the cases with Group = {group} have Cured = Yes" in shown.says("reading")
     assert f"Cured = Yes is 60.0% for Group = {group}" in shown.says("odds")
     assert "relative risk of 2.40" in shown.says("odds")
@@ -102,7 +102,7 @@ def test_an_empty_cell_is_named_and_gives_no_odds_ratio():
 
 def test_zero_and_negative_counts_are_left_out_with_their_categories():
     data = counted([[9, 12], [14, 8], [0, -3]], groups=("A", "B", "C"))
-    shown = Shown(Crosstabs(0, 1, 2), data)
+    shown = Shown(Crosstabs(0, 1, frequency=2), data)
     assert shown.cells(TESTS, "Pearson Chi-Square")["df"] == 1
     assert "1 with a count of 0; 1 with a negative count" in shown.says("cases")
     assert "People is negative in row 6" in shown.messages
@@ -117,10 +117,10 @@ def test_fractions_of_a_case_are_rounded_with_a_warning():
 
 def test_a_trend_needs_categories_in_order():
     data = counted([[30, 10], [20, 20], [10, 30]], groups=("Low", "Middle", "High"))
-    labels = [row.labels[0] for row in Shown(Crosstabs(0, 1, 2), data)["tests"].rows]
+    labels = [row.labels[0] for row in Shown(Crosstabs(0, 1, frequency=2), data)["tests"].rows]
     assert labels == ["Pearson Chi-Square", "Likelihood Ratio", "N of Valid Cases"]
     data = changed(data, "Group", kind=Kind.ORDINAL, order=("Low", "Middle", "High"))
-    trend = Shown(Crosstabs(0, 1, 2), data).cells(TESTS, "Linear-by-Linear Association")
+    trend = Shown(Crosstabs(0, 1, frequency=2), data).cells(TESTS, "Linear-by-Linear Association")
     assert trend["Value"] == pytest.approx(119 / 6)
 
 
@@ -137,7 +137,7 @@ def test_one_category_gives_a_table_but_no_test():
         (Crosstabs(0, 1), "ID has 100 different values"),
         (Crosstabs(1, 1), "in both Rows and Columns"),
         (Crosstabs(1, 2), "No case can be used (100 lack Empty)"),
-        (Crosstabs(0, 1, 3), "add up to more than"),
+        (Crosstabs(0, 1, frequency=3), "add up to more than"),
     ],
 )
 def test_refusals_name_the_cause(analysis, reason):
