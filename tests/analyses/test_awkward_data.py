@@ -62,7 +62,7 @@ def any_value(declared, data, chance):
 @pytest.mark.parametrize("kind", [TwoVariables, Correlation, Crosstabs, Descriptives])
 def test_results_are_sound_or_refused(kind):
     answered = 0
-    for seed in range(60):
+    for seed in range(150 if kind is Crosstabs else 60):
         data, chance = awkward_data(np.random.default_rng(seed)), random.Random(seed)
         options = {
             field.name: any_value(field.metadata["option"], data, chance)

@@ -69,7 +69,7 @@ def clustered_bars(counts: Floats, x_axis: Axis, series: Sequence[str]) -> Plot:
 
 def stacked_percentages(counts: Floats, x_axis: Axis, series: Sequence[str]) -> Plot:
     """A bar of 100% for each row of `counts`, divided among its columns."""
-    shares = 100 * counts / counts.sum(axis=1, keepdims=True)
+    shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
     tops, x = shares.cumsum(axis=1), np.arange(float(len(counts)))
     layers = tuple(
         Bars(x, tops[:, j], 0.7, tops[:, j] - shares[:, j], colour=j, name=name)

@@ -252,7 +252,7 @@ def test_the_trend_itself_keeps_its_slope_and_a_short_series_supports_no_claim()
 
 def test_whole_weights_are_counts_only_where_each_row_is_a_cell_of_a_table():
     cells = dataset(a=list("ppqq"), b=list("rsrs"), n=[30, 10, 12, 28])
-    assert QUESTION not in Shown(Crosstabs(0, 1, 2), cells)
+    assert QUESTION not in Shown(Crosstabs(0, 1, frequency=2), cells)
     assert "survey weight" in Shown(Crosstabs(X, YES), opened(weighted)).says(QUESTION)
 
 
