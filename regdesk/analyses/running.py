@@ -1,18 +1,18 @@
 """Runs any analysis, and adds what all results must say about the data behind them."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib import import_module
-from types import ModuleType
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, Suggesting, columns_in, columns_used, options_of
 from regdesk.analyses.model_kinds import check_kind_suits
+from regdesk.analyses.reports import own_results
+from regdesk.analyses.scope import WHOLE, Scope, narrowed
 from regdesk.analyses.validation import objection, still_needed
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted, row_list
+from regdesk.data.repeats import once_per_case
 from regdesk.results.actions import Action, Redirection, RepairData, ShowRows
 from regdesk.results.blocks import Block, CaseCount, Fold, Level, Notice, Role, Text
 from regdesk.results.table import Table
@@ -23,17 +23,25 @@ _REFUSED = "refused"
 _MOST_HINTS_ON_TOP = 1
 
 
-def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> tuple[Block, ...]:
+def run_analysis(
+    analysis: Analysis, data: Dataset, run: Run | None = None, scope: Scope = WHOLE
+) -> tuple[Block, ...]:
     """The results. If there can be none, the first block is a notice that says why."""
     if prompt := still_needed(analysis):
         starters = analysis.starters(data) if isinstance(analysis, Suggesting) else ()
         return (Notice(_REFUSED, prompt, Level.INFO, starters),)
-    warnings, hints = _about_the_data(analysis, data)
+    run = run or Run()
+    try:
+        data = run.cached(narrowed, data, scope) if scope != WHOLE else data
+    except Refusal as refusal:
+        return (refusal_notice(str(refusal)),)
+    data = once_per_case(data, (*columns_used(analysis), *scope.dividing))
+    warnings, hints = _about_the_data(analysis, data, scope)
     try:
         check_kind_suits(analysis, data)
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
-        blocks = list(own_results(analysis, data, run or Run()))
+        blocks = list(_results(analysis, data, scope, run))
     except Refusal as refusal:
         offers = refusal.actions if isinstance(refusal, Redirection) else ()
         return (refusal_notice(str(refusal), offers), *warnings, *hints)
@@ -51,14 +59,12 @@ def run_analysis(analysis: Analysis, data: Dataset, run: Run | None = None) -> t
     return tuple(_footnoted(ordered, data))
 
 
-def own_results(analysis: Analysis, data: Dataset, run: Run) -> Iterable[Block]:
-    blocks: Iterable[Block] = report_module(type(analysis)).report(analysis, data, run)
-    return blocks
+def _results(analysis: Analysis, data: Dataset, scope: Scope, run: Run) -> Iterable[Block]:
+    if scope == WHOLE:
+        return own_results(analysis, data, run)
+    from regdesk.analyses.scope.page import scoped_results  # It loads the arithmetic.
 
-
-def report_module(kind: type[Analysis]) -> ModuleType:
-    """The arithmetic loads only now, so the window can list the analyses before scipy is in."""
-    return import_module(".report", sys.modules[kind.__module__].__package__)
+    return scoped_results(analysis, data, scope, run)
 
 
 def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
@@ -68,7 +74,9 @@ def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
     return analysis, data.columns, data.filter, data.excluded, data.weight, data.design
 
 
-def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], list[Notice]]:
+def _about_the_data(
+    analysis: Analysis, data: Dataset, scope: Scope
+) -> tuple[list[Notice], list[Notice]]:
     """Warnings, and mere hints, about the columns that the analysis uses."""
     used = [column for column in columns_used(analysis) if column in data]
     # These boxes treat a column alike whatever its type, so a hint on its type is idle.
@@ -81,7 +89,7 @@ def _about_the_data(analysis: Analysis, data: Dataset) -> tuple[list[Notice], li
     }
     # Nor is it of use for the items behind a computed variable: the formula needs them as amounts.
     idle |= {column.id for column in data.columns if column.id not in used}
-    findings = findings_for(data, used, idle) if used else []
+    findings = findings_for(data, [*used, *scope.dividing], idle) if used else []
     gaps = [
         Notice(f"formula {column} {i}", f"{data[column].name}: {note}")
         for column in used

@@ -14,11 +14,13 @@ from typing import Any
 import numpy as np
 
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.analyses.running import refusal_in, report_module
+from regdesk.analyses.reports import report_module
+from regdesk.analyses.running import refusal_in
 from regdesk.cli.data_switches import as_switched, with_its_switch
 from regdesk.cli.design_switches import with_design_given
 from regdesk.cli.import_news import import_news
 from regdesk.cli.parser import parse
+from regdesk.cli.scope_switches import with_scope_given
 from regdesk.cli.switches import analysis_from
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_numbers, name_cases_by
@@ -169,7 +171,7 @@ def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
     if given.analysis:
         analysis = analysis_from(site.start_of(BY_NAME[given.analysis]), given, project.data)
         project = replace(project, items=(Item(1, analysis),))
-    project = with_design_given(project, given)
+    project = with_scope_given(with_design_given(project, given), given)
     if imported:
         news = [*import_news(imported, project), *news]
     return project, news

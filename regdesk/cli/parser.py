@@ -7,6 +7,7 @@ from pathlib import Path
 from regdesk import __version__
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.cli.design_switches import add_design_switches
+from regdesk.cli.scope_switches import add_scope_switches
 from regdesk.cli.switches import add_switches
 
 
@@ -45,7 +46,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         chapter=False,
         name_cases=None,
     )
-    parser.set_defaults(encoding=None, categories=[], order=[], unweighted=False)
+    parser.set_defaults(encoding=None, categories=[], order=[], unweighted=False, by=None, where="")
     parser.set_defaults(cluster=[], time=None, independent=False, weight_kind=None, units=None)
     return parser.parse_args(words)
 
@@ -82,6 +83,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 def _add_output(parser: argparse.ArgumentParser) -> None:
     _add_shared(parser)
     add_design_switches(parser)
+    add_scope_switches(parser)
     parser.add_argument(
         "--name-cases",
         metavar="VARIABLE",

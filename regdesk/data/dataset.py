@@ -22,6 +22,12 @@ class Filter:
     """The formula in the columns' names, for footnotes."""
     keeps: Mask
 
+    def on_top_of(self, other: "Filter | None") -> "Filter":
+        """Return the filter that keeps what both keep, for use within one analysis."""
+        if other is None:
+            return self
+        return Filter("", f"{other.description}, and {self.description}", other.keeps & self.keeps)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -44,6 +50,8 @@ class Dataset:
     """In the order in which they apply. See data/screening.py."""
     withheld: Mapping[str, ColumnId] = field(default_factory=dict)
     """The file's private columns that a saved project has left out. See data/privacy.py."""
+    references: Mapping[ColumnId, str] = field(default_factory=dict)
+    """The categories to compare with, where one analysis of several groups has settled them."""
 
     def __post_init__(self) -> None:
         # A table in another shape, such as a stacked one, no longer has the file's rows.

@@ -213,13 +213,16 @@ def set_filter(data: Dataset, formula: str) -> Dataset:
     data = recomputed(replace(data, filter=None), {CASES})
     if not formula.strip():
         return data
+    return recomputed(replace(data, filter=filter_of(formula, data)), {CASES})
+
+
+def filter_of(formula: str, data: Dataset) -> Filter:
+    """Return the rows where a condition is known to hold. Refuses a formula that is none."""
     condition = evaluate(formula, data).value
     answers = condition.numbers[~condition.missing]
     if condition.sort is not Sort.TRUTH and not np.isin(answers, (0, 1)).all():
         raise Refusal("A filter must be a condition that is true or false, such as Age >= 18.")
-    return recomputed(
-        replace(data, filter=_filter(names.stored(formula, data), condition, data)), {CASES}
-    )
+    return _filter(names.stored(formula, data), condition, data)
 
 
 def set_screening(data: Dataset, rules: Sequence[Rule]) -> Dataset:

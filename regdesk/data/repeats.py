@@ -40,8 +40,6 @@ def _first_rows(data: Dataset, cases: Column) -> Dataset:
     keeps[passing[codes < 0]] = True  # A row that names no case is a case of its own.
     if keeps.sum() == len(passing):
         return data
-    rule = f"the row is the first for its {cases.name}"
-    if data.filter:
-        rule = f"{data.filter.description}, and {rule}"
+    first = Filter("", f"the row is the first for its {cases.name}", keeps)
     excluded = {row: why for row, why in data.excluded.items() if keeps[row]}
-    return replace(data, filter=Filter("", rule, keeps), excluded=excluded)
+    return replace(data, filter=first.on_top_of(data.filter), excluded=excluded)

@@ -99,7 +99,11 @@ def frame_of(spec: Specification, data: Dataset, checkpoint: Checkpoint = unwatc
     if spec.frequency is None:
         spec = replace(spec, frequency=data.weight)
     blocks = _distinct(spec.blocks)
-    terms = [term for block in blocks for term in block.terms]
+    terms = [
+        replace(term, reference=term.reference or data.references.get(term.columns[0]))
+        for block in blocks
+        for term in block.terms
+    ]
     refusals.check_request(spec, data, terms)
     sample = sample_of(spec, data, [spec.dependent, *(c for term in terms for c in term.columns)])
     refusals.check_some_cases(sample)
@@ -110,7 +114,7 @@ def frame_of(spec: Specification, data: Dataset, checkpoint: Checkpoint = unwatc
     )
     if frequencies is not None and spec.rescaled:
         frequencies = frequencies / frequencies.mean()
-    outcome = _outcome(spec, data[spec.dependent], sample.rows, frequencies)
+    outcome = _outcome(spec, data, sample.rows, frequencies)
     variables = read_variables(terms, data, sample.rows, frequencies, spec, checkpoint)
     if spec.centre:
         variables = _centred(variables, terms)
@@ -179,11 +183,12 @@ def sample_of(
 
 
 def _outcome(
-    spec: Specification, column: Column, rows: Rows, frequencies: Floats | None
+    spec: Specification, data: Dataset, rows: Rows, frequencies: Floats | None
 ) -> ModelVariable:
+    column = data[spec.dependent]
     if spec.categorical:
         refusals.check_few_outcomes(column, rows)
-        return categorical(column, rows, frequencies, None)
+        return categorical(column, rows, frequencies, data.references.get(column.id))
     return continuous(column, rows, frequencies, column.id in spec.logged)
 
 

@@ -110,10 +110,22 @@ class Model:
     def reporting(self, fitted: Fitted) -> "Model":
         return replace(self, conclusions=replace(self.conclusions, fitted=fitted))
 
-    def refit(self, frame: ModelFrame, checkpoint: Checkpoint = unwatched) -> "Model":
-        """Fit another frame, with the same kind of errors. Can raise Refusal."""
-        fitted = self.family.fit(frame, checkpoint)
-        model = _assembled(self.family, fitted, fitted, self.vcov_choice, checkpoint)
+    def refit(
+        self,
+        frame: ModelFrame,
+        checkpoint: Checkpoint = unwatched,
+        errors: VcovRequest | None = None,
+    ) -> "Model":
+        """Fit another frame. Can raise Refusal.
+
+        It gets the same kind of errors or, given a request, those that it needs in the same study.
+        """
+        fitted, choice = self.family.fit(frame, checkpoint), self.vcov_choice
+        if errors:
+            question, design = choice.needed.study.question, frame.data.design
+            study = Study.of(fitted, question.accepted(design) if question else design)
+            choice = choose_vcov(fitted, study, errors, checkpoint)
+        model = _assembled(self.family, fitted, fitted, choice, checkpoint)
         return model.at(self.conclusions.confidence)
 
     def tried(self, change: Change, checkpoint: Checkpoint) -> "Model | None":

@@ -13,15 +13,14 @@ from regdesk.data.formula import names
 from regdesk.data.ladders.scoring import answer_counts, is_scored, scored, scores_of
 from regdesk.data.ladders.stock import spelling
 from regdesk.data.screening import is_live
+from regdesk.project.project import Project
 from regdesk.work import Refusal
 
 
 def with_labels(data: Dataset, column: Column) -> Dataset:
     """Replace a column that has new value labels. Formulas go on naming the same entries."""
     old = data[column.id]
-    labelled = (*old.value_labels, *column.value_labels)
-    pairs = ((old.name_of(entry), column.name_of(entry)) for entry in labelled)
-    renamed = {was: now for was, now in pairs if was != now}
+    renamed = _renamed_categories(old, column)
 
     def followed(formula: str) -> str:
         if column.id not in names.sources(formula):
@@ -40,6 +39,25 @@ def with_labels(data: Dataset, column: Column) -> Dataset:
         only_renamed = replace(old, value_labels=column.value_labels, order=order)
         _refuse_changes(data, edits.replace_column(after, only_renamed))
     return edits.replace_column(after, column)
+
+
+def _renamed_categories(old: Column, new: Column) -> dict[str, str]:
+    labelled = (*old.value_labels, *new.value_labels)
+    pairs = ((old.name_of(entry), new.name_of(entry)) for entry in labelled)
+    return {was: now for was, now in pairs if was != now}
+
+
+def with_conditions_followed(project: Project, before: Dataset) -> Project:
+    """Return the project with each analysis's condition naming the entries that it did before."""
+    for item in project.items:
+        where = item.scope.where
+        for column in names.sources(where):
+            if column in before and column in project.data:
+                renamed = _renamed_categories(before[column], project.data[column])
+                where = names.with_categories_renamed(where, column, renamed)
+        if where != item.scope.where:
+            project = project.with_item(replace(item, scope=replace(item.scope, where=where)))
+    return project
 
 
 def _refuse_changes(before: Dataset, after: Dataset) -> None:

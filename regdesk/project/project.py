@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from regdesk.analyses.analysis import Analysis, by_role, columns_used
+from regdesk.analyses.scope import WHOLE, Scope
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.import_settings import AUTOMATIC, ImportSettings
@@ -59,6 +60,12 @@ class Item:
     """The keys of the parts that the user has unticked in Export."""
     score: ScoreLink | None = field(default=None, compare=False)
     """Not saved, since the score's formula gives it away."""
+    scope: Scope = WHOLE
+
+    @property
+    def columns(self) -> tuple[ColumnId, ...]:
+        """Those in the analysis's boxes, and those that pick its cases."""
+        return tuple(dict.fromkeys([*columns_used(self.analysis), *self.scope.columns]))
 
 
 @dataclass(frozen=True)
@@ -124,7 +131,7 @@ class Project:
     def analysed(self, among: Collection[ItemId] | None = None) -> list[ColumnId]:
         """The columns that are in any of these analyses: by default, in any at all."""
         items = (item for item in self.items if among is None or item.id in among)
-        used = {column for item in items for column in columns_used(item.analysis)}
+        used = {column for item in items for column in item.columns}
         return [column.id for column in self.data.columns if column.id in used]
 
     def weights(self) -> list[ColumnId]:

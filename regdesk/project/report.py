@@ -6,7 +6,7 @@ from datetime import date
 
 from regdesk import __version__
 from regdesk.analyses import option
-from regdesk.analyses.analysis import columns_in, columns_used, options_of
+from regdesk.analyses.analysis import columns_in, options_of
 from regdesk.analyses.note import Note
 from regdesk.analyses.running import run_analysis, set_aside
 from regdesk.analyses.validation import least_variables
@@ -15,7 +15,6 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.findings.repairs import account
 from regdesk.data.labels import with_brief_names
 from regdesk.data.phrases import counted, listed
-from regdesk.data.repeats import once_per_case
 from regdesk.data.screening import screening_account
 from regdesk.project.project import FigureTitles, Item, Project
 from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
@@ -38,12 +37,12 @@ def title_of(item: Item, data: Dataset) -> str:
         if least_variables(declared) and not isinstance(declared, option.Blocks)
     )
     about = analysis.about(data) if hasattr(analysis, "about") else " by ".join(filter(None, boxes))
-    return f"{analysis.title}: {about}" if about else analysis.title
+    title = f"{analysis.title}: {about}" if about else analysis.title
+    return title + item.scope.in_title(data)
 
 
 def section_of(item: Item, data: Dataset, run: Run | None = None) -> Section:
-    cases = once_per_case(with_brief_names(data), columns_used(item.analysis))
-    blocks = run_analysis(item.analysis, cases, run)
+    blocks = run_analysis(item.analysis, with_brief_names(data), run, item.scope)
     return Section(title_of(item, data), tuple(_retitled(block, item) for block in blocks))
 
 

@@ -22,7 +22,7 @@ R = TypeVar("R", bound="Reported")
 
 def lost_by(plan: Stacking, project: Project) -> list[Item]:
     """The analyses of a column that is stacked, and so is no longer there."""
-    return [item for item in project.items if plan.sources & {*columns_used(item.analysis)}]
+    return [item for item in project.items if plan.sources & {*item.columns}]
 
 
 def with_columns_stacked(

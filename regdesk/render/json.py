@@ -47,6 +47,7 @@ def _conclusion(conclusion: Conclusion) -> dict[str, Any]:
     names = ("b", "se", "df", "p", "low", "high")
     figures = (_number(Number(figure)) for figure in astuple(conclusion.estimate))
     stated = {"term": conclusion.term, "basis": conclusion.basis, "claimed": conclusion.claimed}
+    stated |= {"group": conclusion.group} if conclusion.group else {}
     return stated | dict(zip(names, figures, strict=True))
 
 

@@ -27,3 +27,5 @@ class Conclusion:
     """On the scale of the fit: log odds, not an odds ratio."""
     claimed: bool
     """Whether a sentence presents it as a finding."""
+    group: str = ""
+    """Whose it is, where an analysis is run for each group."""

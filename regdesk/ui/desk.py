@@ -158,6 +158,7 @@ class Desk(QSplitter):
         offers.scoring_wanted.connect(self.data_commands.variable.offer_scores)
         for source in (offers, self.picker.editor, self.data_commands):
             source.design_wanted.connect(lambda: session.when_settled(self._edit_design))
+        self.picker.editor.condition_wanted.connect(self.data_commands.edit_condition)
         offers.figure_wanted.connect(self._enlarge)
         offers.analysis_wanted.connect(self.items.add)
         offers.results_coming.connect(self.page.follow)

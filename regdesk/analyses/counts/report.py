@@ -26,8 +26,11 @@ from regdesk.work import Checkpoint
 
 
 def report(options: Counts, data: Dataset, run: Run) -> Iterator[Block]:
-    family = LogLinear(options.distribution, options.exposure)
-    return model_report(family, _PRESENTATION, options, options.distribution, data, run)
+    return model_report(family_of(options), _PRESENTATION, options, options.distribution, data, run)
+
+
+def family_of(options: Counts) -> LogLinear:
+    return LogLinear(options.distribution, options.exposure)
 
 
 def _results(model: Model, fitted: CountModel, asked: str, checkpoint: Checkpoint) -> FamilyResults:

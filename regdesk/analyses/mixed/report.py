@@ -21,9 +21,12 @@ from regdesk.work import Checkpoint
 
 
 def report(options: Mixed, data: Dataset, run: Run) -> Iterator[Block]:
+    return model_report(family_of(options), _PRESENTATION, options, None, data, run)
+
+
+def family_of(options: Mixed) -> RandomEffects:
     assert options.group is not None
-    family = RandomEffects(options.group, options.slope)
-    return model_report(family, _PRESENTATION, options, None, data, run)
+    return RandomEffects(options.group, options.slope)
 
 
 def _own_results(model: Model, _: None, checkpoint: Checkpoint) -> FamilyResults:

@@ -134,6 +134,11 @@ class ReportOptions:
         group=STATISTICS,
         tip="Each category's expected outcome if all were alike on the other predictors.",
     )
+    crude: bool = option.flag(
+        "Crude and adjusted effects",
+        group=STATISTICS,
+        tip="Each predictor's effect alone beside its effect in the model, on the same cases.",
+    )
     coefficient_plot: bool = option.flag(
         "Coefficient plot",
         in_all=True,

@@ -17,6 +17,7 @@ from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.checks.cases import CaseColumns, case_values, save_button
 from regdesk.analyses.modelling.claims import listed_conclusions
 from regdesk.analyses.modelling.comparison import ComparisonSummary, comparison
+from regdesk.analyses.modelling.crude import crude_and_adjusted
 from regdesk.analyses.modelling.curves import spline_blocks
 from regdesk.analyses.modelling.effect_plots import coefficient_figure, fit_figure
 from regdesk.analyses.modelling.effects import adjusted_means, simple_slopes
@@ -46,12 +47,14 @@ from regdesk.results.blocks import (
     Fold,
     Notice,
     Panel,
+    Pending,
     Role,
     Text,
     VerdictStrip,
     WriteUp,
 )
 from regdesk.results.figure import Figure
+from regdesk.results.table import Table
 from regdesk.results.wording import Words, joined
 from regdesk.stages import Run
 
@@ -123,13 +126,30 @@ def page(
     yield run.cached(_equation, model.frame, own, predicting.predict)
     yield from run.cached(prediction, predicting, model.predicting)
     yield from run.cached(_tables, shown, model, own, fit, found)
+    crude = _crude(options, model, run)
+    yield from filter(None, [crude])
     yield from section(_CHECKS, found.checks)
     yield from section(_PLOTS, found.plots)
     yield from own.folded
     yield from found.further
-    yield from run.cached(_write_up, shown, model, own, found, fit, compared, predicting.kept_cases)
+    *said, part = run.cached(
+        _write_up, shown, model, own, found, fit, compared, predicting.kept_cases
+    )
+    yield from said
+    if isinstance(part, WriteUp) and isinstance(crude, Table):
+        part = replace(part, table=crude, models=None)
+    yield part
     yield run.cached(case_values, model.frame, own.columns)
     yield run.cached(_claims, model, found, lost[1] if lost else None)
+
+
+def _crude(options: ModelOptions, model: Model, run: Run) -> Table | Pending | None:
+    if not (options.crude and model.reported.variables):
+        return None
+    auxiliary = options.auxiliary if isinstance(options, ImputationOptions) else ()
+    errors = options.errors(options.confidence)
+    table = run.slow(crude_and_adjusted, model, errors, auxiliary, checkpoint=run.checkpoint)
+    return table or Pending("crude and adjusted", "Fitting each predictor by itself…")
 
 
 def _fit(model: Model) -> Figure | None:

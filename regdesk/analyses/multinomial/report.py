@@ -41,6 +41,10 @@ def report(options: Multinomial, data: Dataset, run: Run) -> Iterator[Block]:
     return model_report(family, _PRESENTATION, options, None, data, run)
 
 
+def family_of(options: Multinomial) -> BaselineLogit:
+    return BaselineLogit(options.reference)
+
+
 def _results(
     model: Model, fitted: MultinomialModel, _shown: None, checkpoint: Checkpoint
 ) -> FamilyResults:

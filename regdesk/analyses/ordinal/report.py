@@ -39,8 +39,11 @@ _NOT_PARALLEL = "The predictors do not have the same effect at every step of the
 
 
 def report(options: Ordinal, data: Dataset, run: Run) -> Iterator[Block]:
-    family = ProportionalOdds(options.order)
-    return model_report(family, _PRESENTATION, options, bool(options.order), data, run)
+    return model_report(family_of(options), _PRESENTATION, options, bool(options.order), data, run)
+
+
+def family_of(options: Ordinal) -> ProportionalOdds:
+    return ProportionalOdds(options.order)
 
 
 def _results(

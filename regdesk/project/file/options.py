@@ -79,7 +79,7 @@ def _term(value: object) -> Term:
         if not (columns := record.take("columns", is_.each(is_.whole))):
             raise Damage("a predictor has no variable")
         reference = record.take("reference", is_.optional(is_.text))
-        spline = record.take("spline", is_.whole) if "spline" in record else 0
+        spline = record.take_or("spline", is_.whole, 0)
         if spline and spline not in SPLINES:
             raise Damage(f"a curve has {spline} degrees of freedom")
         return Term(columns, reference and brief(reference), spline)

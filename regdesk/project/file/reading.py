@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.catalogue import BY_NAME
+from regdesk.analyses.scope import WHOLE, Scope
 from regdesk.data import edits
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind, MissingCodes
@@ -109,7 +109,7 @@ def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
             raise Damage("two of its parts have the same number")
     if max(outline.excluded, default=-1) >= rows or (rows and not outline.columns):
         raise Damage("it speaks of rows that it does not have")
-    if any(used >= outline.new_id() for item in items for used in columns_used(item.analysis)):
+    if any(used >= outline.new_id() for item in items for used in item.columns):
         raise Damage("an analysis uses a variable that never existed")
     if outline.weight is not None and outline.weight >= outline.new_id():
         raise Damage("its cases are weighted by a variable that never existed")
@@ -178,7 +178,18 @@ def _item(value: object) -> Item:
             record.take("unfolded", _keys),
             record.take("put_away", _keys),
             record.take("left_out", _keys),
+            scope=record.take_or("scope", _scope, WHOLE),
         )
+
+
+def _scope(value: object) -> Scope:
+    with Record(value) as record:
+        scope = Scope(record.take("by", is_.optional(is_.whole)), record.take("where", is_.text))
+    try:
+        names.sources(scope.where)
+    except Refusal:
+        raise Damage("the condition of an analysis is faulty") from None
+    return scope
 
 
 def _chapter(value: object) -> ChapterChoices:

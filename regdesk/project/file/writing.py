@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk import __version__
-from regdesk.analyses.analysis import columns_used
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
@@ -68,7 +67,7 @@ def _without_private(project: Project) -> Project:
 
 def _contents(project: Project, folder: Path) -> dict[str, Any]:
     data = project.data
-    used = [column for item in project.items for column in columns_used(item.analysis)]
+    used = [column for item in project.items for column in item.columns]
     used += [] if data.weight is None else [data.weight]
     return {
         "format": layout.FORMAT,
@@ -132,6 +131,7 @@ def _item(item: Item) -> dict[str, Any]:
         "unfolded": sorted(item.unfolded),
         "put_away": sorted(item.put_away),
         "left_out": sorted(item.left_out),
+        "scope": asdict(item.scope),
     }
 
 

@@ -22,6 +22,7 @@ from regdesk.ui.data.filter_dialog import FilterDialog
 from regdesk.ui.data.focus_keys import FocusKeys
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_reshape
+from regdesk.ui.data.only_these_cases import OnlyTheseCasesDialog
 from regdesk.ui.data.stack_dialog import StackDialog
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variables import VariablesView
@@ -178,9 +179,15 @@ class DataCommands(QObject):
         return (more + len(data.excluded)) * _EFFORT_PER_EXCLUSION + summaries
 
     def edit_filter(self) -> None:
+        self._open_conditions(FilterDialog)
+
+    def edit_condition(self) -> None:
+        self._open_conditions(OnlyTheseCasesDialog)
+
+    def _open_conditions(self, dialog: type[FilterDialog]) -> None:
         if columns := [*self._chosen_columns(), *self._session.data.columns]:
             first = next((column for column in columns if column.kind is not Kind.TEXT), columns[0])
-            FilterDialog(self._jobs, first, self._window).open()
+            dialog(self._jobs, first, self._window).open()
 
     def _remove_filter(self) -> None:
         effort = effort_to_follow(self._session.data, [edits.CASES])

@@ -140,8 +140,10 @@ def _typed_value(text: str, column: Column, test: str) -> float | str:
 
 
 class FilterDialog(PreviewDialog):
+    TITLE, VERB = "Filter rows", "Filter"
+
     def __init__(self, jobs: DataJobs, column: Column, parent: QWidget) -> None:
-        super().__init__(jobs, "Filter rows", "Filter", parent)
+        super().__init__(jobs, self.TITLE, self.VERB, parent)
         self._first = column
         self.rows: list[ConditionRow] = []
         self.editor = FormulaEditor(self.dataset, 'Age >= 18 AND Group = "Control"')
@@ -150,10 +152,10 @@ class FilterDialog(PreviewDialog):
         self.tabs.addTab(self.editor, "By f&ormula")
         self.editor.setContentsMargins(9, 9, 9, 0)
         self.body.addWidget(self.tabs)
-        if self.dataset.filter:
-            remove = button("Remove the filter", self._remove_filter)
+        if self.present_formula():
+            remove = button("Remove the filter", self.remove_filter)
             self.buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
-        self._restore(self.dataset.filter.formula if self.dataset.filter else "")
+        self._restore(self.present_formula())
         self.need.currentIndexChanged.connect(self.refresh)
         self.editor.changed.connect(self.refresh)
         self.editor.entered.connect(self.accept)
@@ -161,6 +163,9 @@ class FilterDialog(PreviewDialog):
         (self.editor if self.tabs.currentIndex() else self.rows[0].variable).setFocus()
         self.resize(680, 580)
         self.refresh()
+
+    def present_formula(self) -> str:
+        return self.dataset.filter.formula if self.dataset.filter else ""
 
     def _clicking_page(self) -> QWidget:
         self.need = QComboBox()
@@ -235,7 +240,7 @@ class FilterDialog(PreviewDialog):
         conditions = [row.condition() for row in self.rows]
         return filter_formula(conditions, need_all=self.need.currentIndex() == 0)
 
-    def _remove_filter(self) -> None:
+    def remove_filter(self) -> None:
         self.reject()
         self.jobs.edit_data("Remove the filter", 0, lambda data, _: edits.set_filter(data, ""))
 

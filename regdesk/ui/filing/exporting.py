@@ -8,7 +8,6 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.validation import still_needed
 from regdesk.export.saving import FILTERS, save_report
 from regdesk.project.project import Edition, Item
@@ -53,7 +52,7 @@ class Exporting:
         if not (items := self._items(only_current)):
             return
         drafter, data, style = self._drafter(items), self._session.data, self._preferences.style
-        used = {column for item in items for column in columns_used(item.analysis)}
+        used = {column for item in items for column in item.columns}
         variables = [column for column in data.columns if column.id in used or column.formula]
         dialog = ExportDialog(self._session, self._worker, drafter, variables, style, self._window)
         answer, edition = dialog.exec(), dialog.edition

@@ -34,6 +34,8 @@ class Editor(QObject):
     """`next_slot` may have changed."""
     edited = Signal()
     design_wanted = Signal()
+    condition_wanted = Signal()
+    """The user wants to say which cases the analysis is about."""
     switched_on = Signal()
     """An option that may add a table or a plot has been ticked."""
 

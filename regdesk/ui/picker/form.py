@@ -23,6 +23,7 @@ from regdesk.models.terms import in_order
 from regdesk.ui.picker.category_fields import CategoryField, OrderField
 from regdesk.ui.picker.editor import Editor, is_model
 from regdesk.ui.picker.kinds import KindButtons
+from regdesk.ui.picker.scope_field import ScopeField
 from regdesk.ui.picker.slots import Slot
 from regdesk.ui.picker.value_fields import (
     AmountField,
@@ -50,6 +51,7 @@ class OptionsForm(QWidget):
         self.kind = type(editor.analysis)
         self._editor = editor
         self._fields: dict[Field, option.Option] = {}
+        self._scope = ScopeField(editor, self)
         always = QVBoxLayout()
         always.setContentsMargins(0, 0, 0, 6)
         always.setSpacing(6)
@@ -60,6 +62,7 @@ class OptionsForm(QWidget):
         if is_model(self.kind):
             always.addWidget(KindButtons(editor))
         self._fill("", always)
+        always.addWidget(self._scope)
         fieldless = option.Cases | option.Marks
         shown = [d for d in options_of(self.kind).values() if not isinstance(d, fieldless)]
         groups = list(dict.fromkeys(declared.group for declared in shown if declared.group))
@@ -83,6 +86,7 @@ class OptionsForm(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        self._scope.refresh()
         for field, declared in self._fields.items():
             field.setVisible(declared.shown_if(self._editor.analysis))
             field.refresh()

@@ -211,4 +211,4 @@ _CANCELLED = Notice("cancelled", "This analysis was cancelled.", Level.INFO, (RU
 
 
 def _inputs(item: Item, data: Dataset) -> tuple[object, ...]:
-    return inputs_of(item.analysis, data), item.figure_titles
+    return inputs_of(item.analysis, data), item.scope, item.figure_titles

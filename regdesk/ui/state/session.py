@@ -12,6 +12,7 @@ from regdesk.analyses.analysis import Analysis
 from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset
 from regdesk.project.history import History
+from regdesk.project.meaning import with_conditions_followed
 from regdesk.project.project import Item, ItemId, Project
 from regdesk.project.scores import with_scores_followed
 from regdesk.ui.state.worker import Task
@@ -96,6 +97,7 @@ class Session(QObject):
             self.refused.emit(str(refusal))
             return False
         if project is not self.project:
+            project = with_conditions_followed(project, self.data)
             self.history.record(name, with_scores_followed(project), gesture)
             self._announce()
         return True
@@ -107,6 +109,11 @@ class Session(QObject):
         """Give the current analysis these options."""
         if (item := self.current_item) and item.analysis != analysis:
             self.edit(name, lambda p: p.with_item(replace(item, analysis=analysis)), gesture)
+
+    def edit_scope(self, name: str, **changes: Any) -> None:
+        """Change which cases the current analysis is about."""
+        if (item := self.current_item) and (scope := replace(item.scope, **changes)) != item.scope:
+            self.edit(name, lambda project: project.with_item(replace(item, scope=scope)))
 
     def set_view(self, item_id: ItemId, **view: Any) -> None:
         """Set an item's `unfolded` or `put_away`. They are saved, but are no step to undo."""

@@ -1,0 +1,210 @@
+"""Makes one page of the groups' pages: a table for each table, and a plot for each plot."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from regdesk.results.actions import (
+    Action,
+    ExcludeRows,
+    ExtendFile,
+    NewColumn,
+    SaveColumns,
+    ShowRows,
+)
+from regdesk.results.arranging import side_by_side
+from regdesk.results.blocks import (
+    Block,
+    CaseValues,
+    Claims,
+    Notice,
+    Panel,
+    Text,
+    VerdictStrip,
+    figures_in,
+)
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from regdesk.results.wording import Emphasis, Words, joined
+
+_WORST_FIRST = ("Problem", "Look", "Not checked", "OK")
+
+
+def merged(pages: Mapping[str, Sequence[Block]], by: str) -> Iterator[Block]:
+    """`pages` are by group, and `by` is the name of the variable that makes the groups."""
+    keyed = {group: {b.key: b for b in _unpanelled(page)} for group, page in pages.items()}
+    for key in _in_order([list(page) for page in keyed.values()]):
+        having = {group: page[key] for group, page in keyed.items() if key in page}
+        made: list[Block] = []
+        for kind in dict.fromkeys(map(_kind, having.values())):
+            alike = {group: block for group, block in having.items() if _kind(block) == kind}
+            made += _merged(alike, by, len(pages))
+        yield made[0]
+        yield from (replace(block, key=f"{key} #{i}") for i, block in enumerate(made[1:], 2))
+
+
+def _kind(block: Block) -> tuple[type, str]:
+    """A table's title says what its figures rest on, so two that differ in it stay apart."""
+    return type(block), block.title if isinstance(block, Table | Figure) else ""
+
+
+def _unpanelled(page: Sequence[Block]) -> Iterator[Block]:
+    """Each figure becomes a row of the groups' plots, and so needs the whole width."""
+    for block in page:
+        yield from figures_in([block]) if isinstance(block, Panel) else [block]
+
+
+def _in_order(orders: Sequence[Sequence[str]]) -> list[str]:
+    """A key that only a later group has comes right after the key that it follows there."""
+    keys: list[str] = []
+    for order in orders:
+        place = 0
+        for key in order:
+            if key not in keys:
+                keys.insert(place, key)
+            place = keys.index(key) + 1
+    return keys
+
+
+def _merged(blocks: Mapping[str, Any], by: str, groups: int) -> Sequence[Block]:
+    match first := next(iter(blocks.values())):
+        case Text():
+            return _texts(blocks, groups)
+        case Notice():
+            return _notices(blocks, groups)
+        case Table():
+            return [stacked(blocks, by)]
+        case Figure():
+            return [plotted(blocks, groups)]
+        case VerdictStrip():
+            return [_worst(blocks)]
+        case Claims():
+            return [_claims(blocks)]
+        case CaseValues():
+            return [replace(first, make=partial(_filled_in, [b.make for b in blocks.values()]))]
+    return [first]
+
+
+def labelled(said: Mapping[str, Words], groups: int) -> dict[str, Words]:
+    """Say once what several groups say alike, after their names unless all of them say it.
+
+    The result is keyed by the first group that says each thing.
+    """
+    sayers: dict[Words, list[str]] = {}
+    for group, words in said.items():
+        sayers.setdefault(words, []).append(group)
+    return {
+        names[0]: words if len(names) == groups or not words else _after_names(names, words)
+        for words, names in sayers.items()
+    }
+
+
+def _after_names(names: Sequence[str], words: Words) -> Words:
+    return joined((Emphasis(f"{', '.join(names)}:", bold=True),), words)
+
+
+def _notices(notices: Mapping[str, Notice], groups: int) -> list[Notice]:
+    said = labelled({group: notice.words for group, notice in notices.items()}, groups)
+    return [replace(notices[group], words=words) for group, words in said.items()]
+
+
+def _texts(texts: Mapping[str, Text], groups: int) -> list[Text]:
+    """The title stands once, above the groups' words, and the buttons once, below them."""
+    first = next(iter(texts.values()))
+    said = labelled({group: text.words for group, text in texts.items()}, groups).values()
+    made = [replace(first, words=words, title="", actions=()) for words in said]
+    made[0] = replace(made[0], title=first.title)
+    made[-1] = replace(made[-1], actions=_for_all([text.actions for text in texts.values()]))
+    return made
+
+
+def _for_all(offers: Sequence[Sequence[Action]]) -> tuple[Action, ...]:
+    """One button for each label. A saved column has every group's values, as in SPSS."""
+    by_label: dict[str, list[Action]] = {}
+    for action in (action for own in offers for action in own):
+        if not isinstance(action, ExtendFile):  # It would give every case one group's equation.
+            by_label.setdefault(action.label, []).append(action)
+    return tuple(map(_one_for_all, by_label.values()))
+
+
+def _one_for_all(actions: Sequence[Action]) -> Action:
+    first = actions[0]
+    if isinstance(first, SaveColumns):
+        makers = [action.make for action in actions if isinstance(action, SaveColumns)]
+        return replace(first, make=partial(_filled_in, makers))
+    if isinstance(first, ShowRows | ExcludeRows):
+        own = (action.rows for action in actions if isinstance(action, ShowRows | ExcludeRows))
+        return replace(first, rows=tuple(sorted({int(row) for rows in own for row in rows})))
+    return first
+
+
+def _filled_in(
+    makers: Sequence[Callable[..., Sequence[NewColumn]]], *given: object
+) -> list[NewColumn]:
+    """Each group's columns are empty in the rows of the others."""
+    by_name: dict[str, list[NewColumn]] = {}
+    for column in (column for make in makers for column in make(*given)):
+        by_name.setdefault(column.name, []).append(column)
+    return [
+        replace(own[0], values=reduce(np.fmax, (column.values for column in own)))
+        for own in by_name.values()
+    ]
+
+
+def stacked(tables: Mapping[str, Table], by: str) -> Table:
+    """Return one table with each group's rows under its name, as SPSS's Compare Groups has it."""
+    first = next(iter(tables.values()))
+    stubs = max((table.stubs for table in tables.values()), key=len)
+    rows = (
+        replace(row, labels=(group, *row.labels, *[""] * (len(stubs) - len(row.labels))))
+        for group, table in tables.items()
+        for row in table.rows
+    )
+    return replace(
+        first,
+        stubs=(by, *stubs),
+        headings=tuple(dict.fromkeys(h for table in tables.values() for h in table.headings)),
+        rows=tuple(rows),
+        title_notes=_notes({group: table.title_notes for group, table in tables.items()}),
+        notes=_notes({group: table.notes for group, table in tables.items()}),
+        sortable=False,
+        actions=_for_all([table.actions for table in tables.values()]),
+    )
+
+
+def _notes(notes: Mapping[str, Sequence[Words]]) -> tuple[Words, ...]:
+    distinct = dict.fromkeys(note for own in notes.values() for note in own)
+    having = ({group: note for group, own in notes.items() if note in own} for note in distinct)
+    return tuple(words for said in having for words in labelled(said, len(notes)).values())
+
+
+def plotted(figures: Mapping[str, Figure], groups: int) -> Figure:
+    captions = labelled({group: figure.caption for group, figure in figures.items()}, groups)
+    return replace(side_by_side(figures), caption=joined(*captions.values()))
+
+
+def _worst(strips: Mapping[str, VerdictStrip]) -> VerdictStrip:
+    """Each check has the verdict of the group that does worst on it."""
+    badges = [
+        replace(badge, tip=_after_names([group], badge.tip))
+        for group, strip in strips.items()
+        for badge in strip.badges
+    ]
+    worst = (
+        min((b for b in badges if b.label == label), key=lambda b: _WORST_FIRST.index(b.verdict))
+        for label in dict.fromkeys(badge.label for badge in badges)
+    )
+    return replace(next(iter(strips.values())), badges=tuple(worst))
+
+
+def _claims(claims: Mapping[str, Claims]) -> Claims:
+    conclusions = (
+        replace(conclusion, group=group)
+        for group, own in claims.items()
+        for conclusion in own.conclusions
+    )
+    advice = dict.fromkeys(remedy for own in claims.values() for remedy in own.advice)
+    return Claims(next(iter(claims.values())).key, tuple(conclusions), tuple(advice))

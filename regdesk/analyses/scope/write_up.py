@@ -1,0 +1,70 @@
+"""The chapter's part for an analysis of some cases, or of each group."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.chapter.models import models_table
+from regdesk.analyses.chapter.preliminaries import Preliminaries, Reported
+from regdesk.analyses.scope.merging import labelled, plotted, stacked
+from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
+from regdesk.results.blocks import Block, CaseCount, SharedTable, WriteUp
+from regdesk.results.table import Table
+from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.work import unwatched
+
+
+def self_contained(
+    part: WriteUp, analysis: Analysis, blocks: Sequence[Block], data: Dataset
+) -> WriteUp:
+    """Return it with its own table and figures, since the chapter's opening is about all cases."""
+    table = part.table
+    if isinstance(table, SharedTable):
+        own = Preliminaries(data, [Reported(analysis, tuple(blocks), part)])
+        is_sample = table is SharedTable.SAMPLE
+        table = own.sample_table(None, True) if is_sample else own.correlation_table(unwatched)
+    first, *rest = part.paragraphs or ("",)
+    paragraphs = (joined(first, *part.screening, part.missing_values), *rest)
+    return replace(
+        part, paragraphs=paragraphs, table=table, screening=(), reliabilities={}, missing_values=""
+    )
+
+
+def of_some_cases(part: WriteUp, blocks: Sequence[Block], condition: str) -> WriteUp:
+    counts = [Number(block.n, Form.COUNT) for block in blocks if isinstance(block, CaseCount)]
+    size = say(" (*n* = {n})", n=counts[0]) if counts else ""
+    limit = say("This analysis was limited to cases where {it}{size}.", it=condition, size=size)
+    note, (*earlier, last) = f"Only cases where {condition}.", part.paragraphs
+    table, models = part.table, part.models
+    return replace(
+        part,
+        paragraphs=(*earlier, joined(last, limit)),
+        title=part.title and f"{part.title}, Where {condition}",
+        table=replace(table, notes=(*table.notes, note)) if isinstance(table, Table) else table,
+        models=models and replace(models, notes=(*models.notes, note)),
+        variables=(),
+    )
+
+
+def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> WriteUp:
+    first = next(iter(parts.values()))
+    paragraphs = (
+        say("Where {by} was {group}: {said}", by=by.name, group=group, said=said)
+        for group, part in parts.items()
+        if (said := joined(*part.paragraphs))
+    )
+    tables = {g: models_table([p.models]) if p.models else p.table for g, p in parts.items()}
+    made = {group: table for group, table in tables.items() if isinstance(table, Table)}
+    figures = {group: part.figure for group, part in parts.items() if part.figure}
+    return replace(
+        first,
+        paragraphs=(*paragraphs, closing),
+        title=first.title and f"{first.title}, for Each {by.name}",
+        table=stacked(made, by.name) if made else None,
+        models=None,
+        figure=plotted(figures, len(parts)) if figures else None,
+        checks=joined(*labelled({g: p.checks for g, p in parts.items()}, len(parts)).values()),
+        variables=first.variables and (*first.variables, by.id),
+        groupings=(*first.groupings, by.id),
+    )
