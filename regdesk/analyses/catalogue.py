@@ -17,6 +17,7 @@ from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.power import Power
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
+from regdesk.analyses.survival import Survival
 from regdesk.analyses.two_variables import TwoVariables
 
 ANALYSES: tuple[type[Analysis], ...] = (
@@ -25,6 +26,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Ordinal,
     Multinomial,
     Counts,
+    Survival,
     Mediation,
     Moderation,
     Mixed,

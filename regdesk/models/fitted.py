@@ -9,7 +9,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from regdesk.data.cells import Floats, Mask
+from regdesk.data.cells import Floats, Mask, Rows
+from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
 from regdesk.models.coding import CodedTerm, Predictor, indices_by_term
 from regdesk.models.frame import ModelFrame
 from regdesk.models.grouping import Clusters
@@ -25,6 +27,7 @@ from regdesk.models.inference import (
 from regdesk.models.terms import Specification, TermBlock
 from regdesk.models.variables import ModelVariable
 from regdesk.stats.estimates import Estimates, FTest, Vcov, VcovKind
+from regdesk.stats.missing.variable import IncompleteVariable
 from regdesk.stats.sandwich import WorkingModel
 from regdesk.work import Checkpoint
 
@@ -55,6 +58,8 @@ class LinearPredictor:
     inverse_link: Callable[[Floats], Floats] = np.asarray
     category: str = ""
     """Whose probability it is, if it is one."""
+    further_errors: Floats | float = 0.0
+    """From what was estimated beside the parameters, such as a baseline hazard."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +162,11 @@ class Fitted(ABC):
         return f"{'median' if outcome.unlogged else 'expected'} {outcome.own.name}"
 
     @property
+    def gives_chances(self) -> bool:
+        """Whether `expected` gives chances, from 0 to 1."""
+        return self.frame.outcome.is_category
+
+    @property
     def observed(self) -> Floats:
         """The outcome of each case as `expected` has it: with an exposure, its rate."""
         return self.frame.outcome.own.values
@@ -207,6 +217,18 @@ class Fitted(ABC):
     def working_model(self) -> WorkingModel | None:
         """For sandwich errors. A family that has `residuals` and ErrorOptions must have one."""
         return None
+
+    def with_clusters(self, groupings: Sequence[Rows], checkpoint: Checkpoint) -> "Fitted | None":
+        """Return the fit with errors for these groups, if the family has its own and not CR2."""
+        return None
+
+    @property
+    def cluster_method(self) -> str:
+        return "CR2 with Satterthwaite's degrees of freedom"
+
+    def stand_ins(self, data: Dataset, rows: Rows) -> Mapping[ColumnId, IncompleteVariable]:
+        """What imputation must use in place of some complete columns, in these rows."""
+        return {}
 
     @property
     def residuals(self) -> Floats | None:
@@ -350,12 +372,16 @@ class Fitted(ABC):
         outcome = self.frame.outcome
         return tuple(
             Expected(
-                self.vcov.estimates(found.values, found.gradient),
+                self._estimates_of(found),
                 outcome.to_own if outcome.unlogged else found.inverse_link,
                 found.category,
             )
             for found in self.linear_predictors(rows)
         )
+
+    def _estimates_of(self, found: LinearPredictor) -> Estimates:
+        own = self.vcov.estimates(found.values, found.gradient)
+        return replace(own, errors=np.hypot(own.errors, found.further_errors))
 
     @cached_property
     def implied(self) -> dict[Predictor, tuple[float, Floats]]:

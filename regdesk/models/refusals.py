@@ -37,7 +37,10 @@ class WrongFamily(Refusal):
 
 
 class UnusableRole(Refusal):
-    """A variable that cannot play its part beside the terms, such as "exposure" or "slope"."""
+    """A variable that cannot play its part beside the terms, such as "exposure" or "slope".
+
+    The role is empty if the model cannot do without it.
+    """
 
     def __init__(self, message: str, role: str, rows: Rows | None = None) -> None:
         super().__init__(message)

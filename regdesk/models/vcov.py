@@ -5,6 +5,7 @@ from math import nan
 from operator import attrgetter, gt
 
 from regdesk.claims import Estimate, Remedy, RemedyKind
+from regdesk.data.cells import Rows
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.curves import curves_in
 from regdesk.models.fitted import Fitted
@@ -87,15 +88,21 @@ def with_vcov(
     earlier = tuple(with_vcov(replace(e, earlier=()), choice, refit, still) for e in fitted.earlier)
     if choice.kind in SERIAL:
         return replace(in_time_order(fitted, choice.study, refit, checkpoint), earlier=earlier)
+    if choice.clusters and (own := fitted.with_clusters(_groupings(fitted, choice), checkpoint)):
+        return replace(own, earlier=earlier)
     return replace(fitted, vcov=_sandwich(fitted, model, choice, checkpoint), earlier=earlier)
+
+
+def _groupings(fitted: Fitted, choice: VcovChoice) -> list[Rows]:
+    data, rows = fitted.frame.data, fitted.frame.rows
+    return [clusters_of(data[column.id], rows).codes for column in choice.study.groups]
 
 
 def _sandwich(
     fitted: Fitted, model: WorkingModel, choice: VcovChoice, checkpoint: Checkpoint
 ) -> Vcov:
     if choice.kind is VcovKind.CR2:
-        data, rows = fitted.frame.data, fitted.frame.rows
-        groupings = [clusters_of(data[column.id], rows).codes for column in choice.study.groups]
+        groupings = _groupings(fitted, choice)
         own = [fitted.vcov] if fitted.own_groups else []
         return most_cautious([*own, *cr2(model, groupings, checkpoint).parts], choice.kind)
     if choice.kind is VcovKind.HC3:

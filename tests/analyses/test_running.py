@@ -42,6 +42,8 @@ def likert(kind, rows, seed=1):
     answers = np.random.default_rng(seed).integers(1, 6, (4, rows))
     if kind.name == "logistic":
         answers[0] %= 2
+    if kind.name == "survival":
+        answers[1] %= 2
     return dataset(dict(zip("abcd", answers, strict=True)))
 
 

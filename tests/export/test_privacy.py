@@ -32,6 +32,7 @@ RUNS = {
     "ordinal": f"--dependent Grade {MODEL}",
     "multinomial": f"--dependent Arm {MODEL}",
     "counts": f"--dependent Visits {MODEL}",
+    "survival": f"--dependent Visits --status Relapse {MODEL}",
     "mixed": f"--dependent Mood {MODEL} --group Site",
     "mediation": "--y Mood --x Age --mediators Sleep",
     "moderation": "--y Mood --x Age --moderator Sleep",

@@ -26,6 +26,7 @@ from regdesk.analyses.power import Power
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.running import refusal_in, run_analysis
+from regdesk.analyses.survival import Survival
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.models.terms import Method, Term, TermBlock
 from regdesk.render import glossary
@@ -101,6 +102,7 @@ RUNS = [
     Logistic(PASSED, (block(Y, GROUP),)),
     with_every_flag(Ordinal(WEIGHT, (block(A, SEX), block(B))), impute=False),
     with_every_flag(Multinomial(GROUP, (block(A), block(SEX))), impute=False),
+    with_every_flag(Survival(Y, (block(GROUP),), status=SEX)),
     with_every_flag(Counts(WEIGHT, (block(A), block(SEX))), distribution="negative-binomial"),
 ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from math import isnan
 from typing import Any
 
@@ -34,6 +35,7 @@ from regdesk.models.variables import ModelVariable
 from regdesk.results.blocks import Block, Notice, Panel
 from regdesk.results.table import Heading, RowCells
 from regdesk.results.wording import Form, Number, joined, say
+from regdesk.stats.likelihood.cases import quantile_residuals
 from regdesk.stats.linear.checks.outliers import NOTABLE_COOKS
 from regdesk.stats.linear.checks.result import Check, CheckResult, Verdict
 from regdesk.work import Checkpoint
@@ -113,7 +115,9 @@ def category_columns(cases: LikelihoodCases[CategoricalModel]) -> Iterator[CaseC
 
 def _all_columns(cases: LikelihoodCases[Any], own: Columns) -> Iterator[CaseColumn]:
     yield from own(cases)
-    yield CaseColumn("QRESID", "QRE_1", "Quantile Residual", lambda: cases.residuals)
+    yield CaseColumn(
+        "QRESID", "QRE_1", "Quantile Residual", partial(quantile_residuals, cases.below, cases.own)
+    )
     yield column("COOK", "Cook's Distance", cases.cooks, COOKS)
     yield column("LEVER", "Leverage Value", cases.leverage, LEVERAGE)
 

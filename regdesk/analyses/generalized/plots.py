@@ -38,11 +38,14 @@ from regdesk.results.figure import (
 
 _MOST_BINS = 40
 _BINNED = "Each dot is a group of similar cases. Nearly all should be within chance of 0."
-_QUANTILE = "If the model is right, they form a level band, with 19 in 20 within ±2."
+_CAPTIONS = {
+    "Quantile residual": "If the model is right, they form a level band, with 19 in 20 within ±2.",
+    "Deviance residual": "Above 0, the event came sooner than predicted. Look at any far out.",
+}
 
 
 def _view(diagnosis: Diagnosis) -> CaseView:
-    return CaseView(diagnosis, "Quantile residual")
+    return CaseView(diagnosis, likelihood_cases(diagnosis).residual_name)
 
 
 def residual_figure(diagnosis: Diagnosis) -> Figure:
@@ -50,19 +53,25 @@ def residual_figure(diagnosis: Diagnosis) -> Figure:
     if _is_binned(cases.fitted):
         return Figure("plot residuals", "Binned residuals", partial(_binned, cases, None), _BINNED)
     is_ranked = isinstance(cases.fitted, CategoricalModel)
-    axis = Axis("Expected rank of the answer") if is_ranked else Axis("Expected count", log=True)
+    axis = (
+        Axis("Expected rank of the answer") if is_ranked else Axis(cases.predicted_name, log=True)
+    )
 
     def build() -> Plot:
         return residual_plot(_view(diagnosis), axis, cases.predicted)
 
-    return Figure("plot residuals", "Quantile residuals", build, _QUANTILE)
+    return Figure(
+        "plot residuals", f"{cases.residual_name}s", build, _CAPTIONS[cases.residual_name]
+    )
 
 
 def residuals_by(diagnosis: Diagnosis, variable: ModelVariable) -> Figure:
     key, title = f"plot residuals {variable.column.id}", f"Residuals by {variable.own.name}"
     if _is_binned(diagnosis.model.checked):
         return Figure(key, title, partial(_binned, likelihood_cases(diagnosis), variable), _BINNED)
-    return Figure(key, title, partial(residuals_by_variable, _view(diagnosis), variable), _QUANTILE)
+    view = _view(diagnosis)
+    build = partial(residuals_by_variable, view, variable)
+    return Figure(key, title, build, _CAPTIONS[view.residual_name])
 
 
 def cook_figure(diagnosis: Diagnosis, by_leverage: bool = False) -> Figure:

@@ -86,7 +86,7 @@ def adjusted_means(conclusions: Conclusions) -> Iterator[Block]:
     rows = [row for variable in categories for row in _mean_rows(conclusions, variable)]
     headings = (ADJUSTED_MEAN, ERROR, *bounds(conclusions.confidence), OBSERVED_MEAN, N)
     notes = [_HELD, *error_notes(fitted)]
-    if fitted.frame.outcome.is_category:
+    if fitted.gives_chances:
         notes.append("Each mean is a chance, from 0 to 1.")
     elif fitted.effect is PER_CENT:
         notes.append("Under a logarithm, each is a geometric mean, which is near the median.")
@@ -110,6 +110,8 @@ def _mean_rows(conclusions: Conclusions, variable: ModelVariable) -> Iterator[Ro
             observed = _observed_mean(fitted, variable.values == index, expected.category)
             means = np.array([expected.values, *expected.interval(conclusions.level)])
             row = cells(headings, *means[:, index], observed, variable.counts[index])
+            if np.isnan(observed):
+                del row[OBSERVED_MEAN]
             if fitted.effect is DIFFERENCE:
                 row[ERROR] = float(expected.linked.errors[index])
             category = (expected.category,) if expected.category else ()
@@ -119,7 +121,7 @@ def _mean_rows(conclusions: Conclusions, variable: ModelVariable) -> Iterator[Ro
 def _observed_mean(fitted: Fitted, members: Mask, category: str) -> float:
     outcome, mass = fitted.frame.outcome, fitted.frame.design.mass
     values = (outcome.values if outcome.unlogged else fitted.observed)[members]
-    if category:
+    if outcome.is_category:
         values = (values == outcome.levels.index(category)) * 1.0
     mean = np.average(values, weights=None if mass is None else mass[members])
     return float(outcome.to_own(np.asarray(mean)))

@@ -4,8 +4,8 @@ Each part is cached by what it is given. So a slider in the prediction form refi
 block that has not changed is the very same object.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from regdesk.analyses.chapter.models import models_table
@@ -37,6 +37,7 @@ from regdesk.analyses.modelling.words.reading import plain_words
 from regdesk.analyses.modelling.words.reported import model_set
 from regdesk.analyses.option import Case
 from regdesk.claims import Remedy
+from regdesk.data.column import ColumnId
 from regdesk.models.frame import ModelFrame
 from regdesk.models.imputation.pooled import obstacle_to_imputing
 from regdesk.models.model import Model
@@ -71,6 +72,8 @@ class FamilyResults:
     tables: tuple[Block, ...]
     """SPSS's main tables, ending with the coefficients."""
     equation: Words = ""
+    opening: Words = ""
+    """Its own clause on the leading variable, to open the shared headline."""
     headline: Words = ""
     """Follows the shared headline."""
     finding: Words = ""
@@ -94,6 +97,8 @@ class FamilyResults:
     resampled: tuple[Block, ...] = ()
     """The bootstrap's table, to stand under the coefficients."""
     lead: "Lead | None" = None
+    singled_out: Mapping[ColumnId, str] = field(default_factory=dict)
+    """The category that it chose of any further column, for the picker to show."""
 
 
 @dataclass(frozen=True)
@@ -160,10 +165,15 @@ def _fit(model: Model) -> Figure | None:
 
 
 def _answer(model: Model, own: FamilyResults, unimputed: Block | None) -> tuple[Block, ...]:
-    words = own.lead.headline if own.lead else joined(headline(model.conclusions), own.headline)
+    words = (
+        own.lead.headline
+        if own.lead
+        else joined(headline(model.conclusions, own.opening), own.headline)
+    )
     counted = model.reported if model.inference.imputations else model.fitted
+    of_outcome = {model.frame.spec.dependent: model.fitted.singled_out}
     return (
-        case_count(counted.frame, model.fitted.singled_out, model.frame),
+        case_count(counted.frame, {**of_outcome, **own.singled_out}, model.frame),
         Text("headline", words, Role.READING),
         *inference_notices(model),
         *filter(None, [unimputed]),
@@ -172,13 +182,14 @@ def _answer(model: Model, own: FamilyResults, unimputed: Block | None) -> tuple[
     )
 
 
-def case_count(frame: ModelFrame, singled_out: str = "", tabled: ModelFrame | None = None) -> Block:
+def case_count(
+    frame: ModelFrame, singled_out: Mapping[ColumnId, str] = {}, tabled: ModelFrame | None = None
+) -> Block:
     """`tabled` are the cases of SPSS's tables, which imputation adds to."""
     count = count_line(frame.sample)
     variables = (variable for p in frame.predictors for variable in p.term.variables)
     references = {v.column.id: v.levels[v.reference] for v in variables if v.is_category}
-    if singled_out:
-        references[frame.spec.dependent] = singled_out
+    references |= {column: name for column, name in singled_out.items() if name}
     if frame.frequency:
         total = f"{round((tabled or frame).design.n, 2):,}".removesuffix(".0")
         words = f"{count.words} Weighted by {frame.frequency.name}, SPSS's tables count {total}."

@@ -35,7 +35,13 @@ _OFFERS = {
     "ordinal": "Fit an ordinal regression",
     "multinomial": "Fit a multinomial regression",
 }
-_WITHOUT = {"exposure": "Use no exposure", "slope": "Use one slope for all groups"}
+_WITHOUT = {
+    "exposure": "Use no exposure",
+    "slope": "Use one slope for all groups",
+    "strata": "Use no strata",
+    "split": "Do not split the time",
+    "horizon": "Use a typical time",
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,8 @@ def offering_a_way_on(spec: Specification) -> Iterator[None]:
         actions: list[Action] = []
         if (rows := refusal.rows) is not None:
             actions += exclude_button(tuple(rows.tolist())), ShowRows("Show", rows)
-        raise Redirection(str(refusal), *actions, without_role(refusal.role)) from None
+        actions += [without_role(refusal.role)] if refusal.role else []
+        raise Redirection(str(refusal), *actions) from None
     except NoCurve as refusal:
         simpler = "Keep the curve" if refusal.has_powers else "Use a simpler curve"
         offers = (

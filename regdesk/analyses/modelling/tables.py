@@ -35,7 +35,7 @@ from regdesk.stats.estimates import Estimates, FTest, VcovKind
 OPTIMISTIC = "The data chose the predictors, so the p-values and intervals are optimistic."
 _ERRORS = {
     VcovKind.HC3: "are robust to unequal variance (HC3)",
-    VcovKind.CR2: "allow for groups of cases (CR2, with Satterthwaite's df)",
+    VcovKind.CR2: "allow for groups of cases ({method})",
     VcovKind.HC2: "are the more cautious of the usual and of HC2 with Bell and McCaffrey's df",
     VcovKind.LAGGED: "are of the effect from one period to the next, beside a trend and lags",
     VcovKind.NEWEY_WEST: "allow for likeness between neighbouring periods (Newey-West)",
@@ -79,7 +79,8 @@ def error_notes(fitted: Fitted) -> tuple[str, ...]:
     if fitted.after_selection:
         return (OPTIMISTIC,)
     kind = fitted.vcov.kind
-    notes = [f"Standard errors, tests and intervals {_ERRORS[kind]}."] if kind in _ERRORS else []
+    how = _ERRORS.get(kind, "").format(method=fitted.cluster_method)
+    notes = [f"Standard errors, tests and intervals {how}."] if how else []
     return (
         *(["The estimates are Firth's."] if fitted.estimator is Estimator.FIRTH else []),
         *notes,

@@ -60,8 +60,12 @@ def by_blocks(
     intercepts: Sequence[Parameter],
     checkpoint: Checkpoint,
     refit: Callable[[Likelihood, Checkpoint], LikelihoodFit] = fit_likelihood,
+    equations: Sequence[str] = ("",),
 ) -> Made:
-    """The whole model with its earlier blocks. Each equation of `intercepts` has its own slopes."""
+    """The whole model with its earlier blocks.
+
+    Each equation has its own slopes. They are those of the `intercepts`, if there are any.
+    """
     still = stage(checkpoint, 1, 1)
     null = refit(whole.likelihood.with_columns([]), still)
 
@@ -69,6 +73,7 @@ def by_blocks(
         slopes = (
             Parameter(frame.predictors[j].label, frame.predictors[j], equation)
             for equation in dict.fromkeys(intercept.equation for intercept in intercepts)
+            or equations
             for j in columns
         )
         separation, firth = (

@@ -170,6 +170,9 @@ class LikelihoodCases(CaseDiagnostics, Generic[Own]):
     """Each case's chance of a lower outcome, and of its own."""
     influence: Influence
 
+    residual_name: ClassVar[str] = "Quantile residual"
+    predicted_name: ClassVar[str] = "Expected count"
+
     @cached_property
     def tail_probability(self) -> Floats:
         return self.fitted.tail_probability(self.means, self.below, self.own)

@@ -115,7 +115,7 @@ def _empty_cells(fitted: LikelihoodModel) -> CheckResult:
     """Its detail names each outcome that a group of cases lacks."""
     (codes, names), outcome, empty = fitted.outcome_cells, fitted.frame.outcome.name, []
     for variable in (v for v in fitted.variables if not v.is_continuous):
-        groups, levels = _groups(variable)
+        groups, levels = groups_in(variable)
         cells = np.bincount(groups * len(names) + codes, minlength=len(levels) * len(names))
         empty += [
             f"{outcome} {names[answer]} with {variable.own.name} = {levels[level]}"
@@ -126,7 +126,8 @@ def _empty_cells(fitted: LikelihoodModel) -> CheckResult:
     return CheckResult(verdict, Pattern.NONE, needs_remedy=False, detail=empty)
 
 
-def _groups(variable: ModelVariable) -> tuple[Rows, tuple[str, ...]]:
+def groups_in(variable: ModelVariable) -> tuple[Rows, tuple[str, ...]]:
+    """Of categories or of a number with two values: each case's group, and their names."""
     if variable.is_category:
         return variable.values.astype(np.intp), variable.levels
     own = variable.own

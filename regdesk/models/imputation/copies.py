@@ -1,6 +1,6 @@
 """Imputed copies of a model's data. None is kept, and none reaches the data sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -72,11 +72,12 @@ class Imputer:
 
     def frames(self, count: int, checkpoint: Checkpoint) -> Iterator[ModelFrame]:
         """Yield the model's frame over each imputed copy of the data."""
-        own = self._sources[: len(self._frame.column_ids)]
+        ids = self._frame.column_ids
         for done, values in enumerate(imputations(self.model, count, checkpoint)):
             data = self._data
-            for source, filled in zip(own, values, strict=False):
-                data = data.with_column(source.filled(filled))
+            for column, filled in zip(ids, values, strict=False):
+                if source := self._sources.get(column):
+                    data = data.with_column(source.filled(filled))
             yield _framed_like(self._frame, data, stage(checkpoint, done / count, done / count))
 
     def over_own_data(self, copy: ModelFrame) -> ModelFrame:
@@ -88,7 +89,7 @@ class Imputer:
     def model(self) -> ImputationModel:
         """Its variables start with the frame's `column_ids`."""
         frame, ids = self._frame, self._frame.column_ids
-        variables = [source.variable() for source in self._sources]
+        variables = [self._variable(column) for column in self._columns]
         variables[0] = replace(variables[0], is_count=self.complete.reported.effect is RATE_RATIO)
         variables += (IncompleteVariable(v, is_category=True) for v in self.seasons.values())
         predictors = (*self.complete.fitted.random_slopes, *frame.predictors)
@@ -182,8 +183,16 @@ class Imputer:
         return np.arange(self._data.row_count) if self.splits_counts else self._sample.rows
 
     @cached_property
-    def _sources(self) -> list[_Source]:
-        return [_source(self._frame, self._data[column], self._rows) for column in self._columns]
+    def _stand_ins(self) -> Mapping[ColumnId, IncompleteVariable]:
+        return self.complete.fitted.stand_ins(self._data, self._rows)
+
+    @cached_property
+    def _sources(self) -> dict[ColumnId, _Source]:
+        columns = (column for column in self._columns if column not in self._stand_ins)
+        return {c: _source(self._frame, self._data[c], self._rows) for c in columns}
+
+    def _variable(self, column: ColumnId) -> IncompleteVariable:
+        return self._stand_ins.get(column) or self._sources[column].variable()
 
     def _weights(self, column: Column | None) -> Floats | None:
         return self._data[column.id].values[self._rows] if column else None

@@ -118,6 +118,14 @@ class Pooled(Fitted):
         return self.first.expected_name(category)
 
     @property
+    def gives_chances(self) -> bool:
+        return self.first.gives_chances
+
+    @property
+    def cluster_method(self) -> str:
+        return self.first.cluster_method
+
+    @property
     def observed(self) -> Floats:
         return self.first.observed
 

@@ -11,6 +11,7 @@ from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.note import Note
 from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.survival import Survival
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.bundled import resource
 from regdesk.data.column import ColumnId
@@ -68,6 +69,15 @@ def _four_outcomes(data: Dataset) -> list[Analysis]:
     ]
 
 
+def _survival(data: Dataset) -> list[Analysis]:
+    drug = Term((data.named("Drug").id,), reference="Standard")
+    controls = regression_of(data, "Months", ["Age", "Surgery"]).blocks
+    alone = Survival(
+        data.named("Months").id, (TermBlock((drug,)),), status=data.named("Status").id, event="Died"
+    )
+    return [alone, replace(alone, blocks=(*controls, *alone.blocks))]
+
+
 SAMPLES = (
     Example(
         "Wellbeing study (simulated)",
@@ -120,6 +130,14 @@ SAMPLES = (
         trial.growth,
         trial.week_by_week,
         units="measurements",
+    ),
+    Example(
+        "Survival trial (simulated)",
+        "Who lives longer on a new drug, and an operation whose effect turns round.",
+        "Simulated data: 320 invented patients. They show nothing about real drugs or surgery.",
+        "survival.csv",
+        _survival,
+        units="patients",
     ),
     Example(
         "Crime in US states",

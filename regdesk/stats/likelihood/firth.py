@@ -18,7 +18,6 @@ from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import Height, NoConvergence, Summit, climb, inverse_root
 from regdesk.work import Checkpoint, unwatched
 
-_NUDGE = 1e-5
 _MOST_TRIES, _MOST_FAILURES = 40, 4
 
 
@@ -90,20 +89,5 @@ def _penalised(likelihood: Likelihood, checkpoint: Checkpoint, theta: Floats) ->
         value, gradient, information = likelihood.height(theta, checkpoint, expected=True)
         if not np.isfinite(value + information.sum()):
             return Height(-inf, gradient, information)
-        root = inverse_root(information)
-        covariance = root @ root.T
-        for span, x in likelihood.blocks(checkpoint):
-            eta, eta_cov = likelihood.eta(theta, x, span), likelihood.eta_covariance(covariance, x)
-            penalty = np.array(
-                [_penalty_slope(likelihood, eta, eta_cov, j) for j in range(len(eta))]
-            )
-            gradient += likelihood.gradient_from(likelihood.weighted(penalty, span), x)
+        gradient += likelihood.jeffreys_gradient(theta, inverse_root(information), checkpoint)
     return Height(value + np.linalg.slogdet(information)[1] / 2, gradient, information)
-
-
-def _penalty_slope(likelihood: Likelihood, eta: Floats, eta_cov: Floats, j: int) -> Floats:
-    """The penalty's derivative with respect to each case's linear predictor j."""
-    nudge, information = np.zeros((len(eta), 1)), likelihood.response.information
-    nudge[j] = _NUDGE
-    change = information(eta + nudge) - information(eta - nudge)
-    return np.asarray(np.einsum("jkn,jkn->n", change, eta_cov) / (4 * _NUDGE))

@@ -93,7 +93,7 @@ def _all_but_flat(fit: LikelihoodFit, checkpoint: Checkpoint) -> Floats | None:
     likelihood = fit.likelihood
     values, directions = np.linalg.eigh(fit.information)
     # Near k = 0, log k is as flat and does no harm.
-    if values[0] > _FLAT or isinstance(likelihood.response, NegativeBinomial):
+    if (values > _FLAT).all() or isinstance(likelihood.response, NegativeBinomial):
         return None
     from_doubtful = 0.0
     for span, x, eta in fit.blocks(checkpoint):

@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 _CELLS_PER_BLOCK = 100_000
 _MOST_CELLS_KEPT = 1_000_000
+_NUDGE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ class Likelihood:
     def spans(self) -> list[slice]:
         """Runs of rows that fit the processor's cache."""
         rows = len(self.design.outcome)
-        step = max(_CELLS_PER_BLOCK // (len(self.centres) + self.intercepts**2), 256)
+        step = max(_CELLS_PER_BLOCK // max(len(self.centres) + self.intercepts**2, 1), 256)
         return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
     def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
@@ -199,6 +200,22 @@ class Likelihood:
         half = np.tensordot(self.loadings.T, slopes, 1) / 2 + mixed
         cross = np.tensordot(self.loadings.T, half.transpose(1, 0, 2), 1)
         return np.asarray(covariance[:m, :m, None] + cross + cross.transpose(1, 0, 2))
+
+    def jeffreys_gradient(self, theta: Floats, root: Floats, checkpoint: Checkpoint) -> Floats:
+        """Of half the log determinant of the information, whose inverse has this root."""
+        gradient, covariance = np.zeros(self.size), root @ root.T
+        for span, x in self.blocks(checkpoint):
+            eta, eta_cov = self.eta(theta, x, span), self.eta_covariance(covariance, x)
+            slopes = np.array([self._jeffreys_slope(eta, eta_cov, j) for j in range(len(eta))])
+            gradient += self.gradient_from(self.weighted(slopes, span), x)
+        return gradient
+
+    def _jeffreys_slope(self, eta: Floats, eta_cov: Floats, j: int) -> Floats:
+        """The same derivative, with respect to each case's linear predictor j."""
+        nudge, information = np.zeros((len(eta), 1)), self.response.information
+        nudge[j] = _NUDGE
+        change = information(eta + nudge) - information(eta - nudge)
+        return np.asarray(np.einsum("jkn,jkn->n", change, eta_cov) / (4 * _NUDGE))
 
     @cached_property
     def _kept(self) -> Floats | None:

@@ -41,6 +41,8 @@ class Summit:
 
 def maximise(objective: Objective, start: Floats) -> Summit:
     theta, here = start, _finite(objective(start))
+    if not len(theta):
+        return Summit(theta, here)
     scale, last = np.abs(here.information).max(), inf
     for _ in range(_MOST_STEPS):
         step = _solve(here.information, here.gradient)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from regdesk.stats.design import Floats
 from regdesk.stats.likelihood.fit import LikelihoodFit, fit_likelihood
+from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import NoConvergence
 from regdesk.stats.qr import inverse_of
 from regdesk.work import Checkpoint, unwatched
@@ -14,11 +16,14 @@ _LEAST_SHARE = 1e-4
 
 def infinite_slopes(fit: LikelihoodFit) -> list[int]:
     """The indices of the slopes that run off to infinity."""
-    if fit.ridge is None:
-        return []
-    likelihood, m = fit.likelihood, fit.likelihood.intercepts
+    return [] if fit.ridge is None else slopes_along(fit.likelihood, fit.ridge)
+
+
+def slopes_along(likelihood: Likelihood, direction: Floats) -> list[int]:
+    """The indices of the slopes that move as `theta` goes in this direction."""
+    m = likelihood.intercepts
     sds = np.linalg.norm(inverse_of(likelihood.whitening), axis=0)
-    speeds = np.abs(likelihood.unwhitening @ fit.ridge)[m:]
+    speeds = np.abs(likelihood.unwhitening @ direction)[m:]
     speeds *= np.tile(sds, len(likelihood.loadings))
     return [m + int(j) for j in np.flatnonzero(speeds > _LEAST_SHARE * speeds.max(initial=0))]
 

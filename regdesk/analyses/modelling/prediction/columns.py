@@ -96,7 +96,8 @@ def _columns(fitted: Fitted, found: Forecast, confidence: float) -> Iterator[New
 
     for expected in found.means:
         what = f"the {fitted.expected_name(expected.category)}"
-        name = f"{outcome} {expected.category or 'mean'}"
+        is_of_outcome = fitted.frame.outcome.is_category or not expected.category
+        name = f"{outcome} {expected.category or 'mean'}" if is_of_outcome else expected.category
         title = f"Chance of {name}" if expected.category else f"Predicted {outcome}"
         yield NewColumn(title, f"Prediction of {what}", expected.values)
         yield from ends(name, what, expected)

@@ -176,6 +176,8 @@ def _notes(fitted: Fitted) -> Iterator[str]:
     outcome = fitted.frame.outcome
     if outcome.is_category:
         yield "Each value is the chance of that answer, from 0 to 1."
+    elif fitted.gives_chances:
+        yield f"Each value is the {fitted.expected_name()}, from 0 to 1."
     elif outcome.unlogged:
         yield f"In the units of {outcome.own.name}, where the prediction is a median."
     yield from error_notes(fitted)

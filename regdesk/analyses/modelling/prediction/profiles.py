@@ -29,9 +29,8 @@ def profiles(case: NewCase, level: float) -> Panel:
 
 def _shared_axis(case: NewCase, curves: list[Forecast], level: float) -> Axis:
     """One scale for all, so that a steeper line means a larger difference."""
-    outcome = case.fitted.frame.outcome
     axis = outcome_axis(case.fitted, observed=True)
-    if outcome.is_category:
+    if case.fitted.gives_chances:
         return replace(axis, title="Chance") if len(curves[0].means) > 1 else axis
     widest = (curve.individuals or curve.means[0] for curve in curves)
     seen = case.fitted.observed

@@ -166,8 +166,8 @@ def _design_method(model: Model) -> str:
             else ""
         )
         return (
-            f"Standard errors were clustered by {_groups(model)}, using CR2 with "
-            f"Satterthwaite's degrees of freedom.{largest}"
+            f"Standard errors were clustered by {_groups(model)}, using "
+            f"{model.reported.cluster_method}.{largest}"
         )
     if not study.is_series:
         return "The weights were treated as sampling weights, with robust (HC3) standard errors."

@@ -72,7 +72,7 @@ def _reported(conclusions: Conclusions, equation: str | None, has_constant: bool
         name: share_of_variance(value) if is_share else Number(value, Form.ESTIMATE)
         for name, (value, is_share) in (fitted.glance if is_first else {}).items()
     }
-    name = f"{equation} vs. {fitted.singled_out}" if equation else ""
+    name = " vs. ".join(filter(None, (equation, fitted.singled_out))) if equation else ""
     return ReportedModel(terms, betas, fitted.r_squared, measures, name)
 
 

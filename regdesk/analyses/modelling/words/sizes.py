@@ -105,7 +105,7 @@ def expected_words(
     conclusions: Conclusions, variable: ModelVariable, written: bool = False
 ) -> Words:
     """Chances or counts at two telling values of a variable, as a clause without its "the"."""
-    fitted, at = conclusions.fitted, _telling_values(variable)
+    fitted, at = conclusions.fitted, telling_values(variable)
     found = margins(fitted, {variable: at})
     # Of ordered categories the highest is told, since the odds ratio is its own.
     telling = found[::-1] if len(fitted.equations) > 1 else found[-1:]
@@ -143,7 +143,7 @@ def expected_words(
     )
 
 
-def _telling_values(variable: ModelVariable) -> Floats:
+def telling_values(variable: ModelVariable) -> Floats:
     """Each category, or round values about one SD either side of the mean."""
     if variable.is_category:
         return sweep(variable)

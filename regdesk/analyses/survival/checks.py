@@ -1,0 +1,112 @@
+"""The check of proportional hazards on the page: its line, plot, table and fixes."""
+
+from functools import partial
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.modelling.checks.card import CheckBlocks
+from regdesk.analyses.modelling.checks.plots import ZERO
+from regdesk.analyses.modelling.checks.problems import ProblemWords, describe
+from regdesk.analyses.modelling.checks.sentences import CheckLine
+from regdesk.analyses.modelling.words.phrasing import case_names
+from regdesk.analyses.survival import tables
+from regdesk.analyses.survival.words import period_words
+from regdesk.models.coding import CodedTerm
+from regdesk.models.diagnosis import Diagnosis
+from regdesk.models.families.cox import PROPORTIONAL_HAZARDS, CoxModel, NotProportional, cox_of
+from regdesk.results.actions import SetOptions
+from regdesk.results.figure import Axis, Figure, Line, Plot, Points, Tone
+from regdesk.results.wording import Words, joined, say
+from regdesk.stats.linear.checks.result import CheckResult, Pattern, Verdict
+from regdesk.stats.smooth import Curve, smooth
+from regdesk.stats.survival.residuals import slopes_over_time
+from regdesk.work import Checkpoint
+
+_BADGE = "Steady effects"
+
+
+def line(diagnosis: Diagnosis, result: CheckResult) -> CheckLine:
+    if result.pattern is Pattern.SEPARATION:
+        return CheckLine(_BADGE, "An infinite hazard ratio cannot be followed over time.")
+    if result.verdict is Verdict.NOT_CHECKED:
+        return CheckLine(_BADGE, "The events come at too few different times to tell.")
+    fitted, term = cox_of(diagnosis.model.checked), result.detail[1]
+    fields = {"name": term.name, "p": p_words(result.p)}
+    meaning = "No hazard ratio changes over time by enough to matter."
+    if result.pattern is not Pattern.SLIGHT:
+        meaning = "No sign that a hazard ratio changes over time."
+    if result.fails:
+        meaning = f"The effect of {term.name} changes over time, so its hazard ratio is an average."
+    return CheckLine(
+        _BADGE,
+        meaning,
+        say("Clearest change, {name}: {p}", **fields),
+        say(
+            "The hazards were not proportional for {name}, {p}, so its ratio is an average.",
+            **fields,
+        ),
+        figure=_figure(fitted, term),
+    )
+
+
+@describe.register
+def _not_proportional(problem: NotProportional, diagnosis: Diagnosis) -> ProblemWords:
+    own, column = (
+        line(diagnosis, diagnosis.results[PROPORTIONAL_HAZARDS]),
+        problem.variable.own.column,
+    )
+    said: list[Words] = []
+    actions = []
+    if (split := problem.split) and split.split:
+        when = split.follow_up.when(split.split)
+        variable = next(v for v in split.variables if v.column.id == column.id)
+        if ratios := period_words(split, variable):
+            said.append(say("With the time split, the {ratios}.", ratios=ratios))
+        else:
+            said.append(f"Split at {when}, each period gets hazard ratios of its own.")
+        said.append("Some change would remain within the periods." if problem.remains else "")
+        actions.append(SetOptions(f"Split at {when}", {"split": split.split}))
+    if problem.can_stratify:
+        said.append(f"If {column.name} is only there to be allowed for, strata mend it.")
+        blocks = tuple(block.without(column.id) for block in diagnosis.model.frame.spec.blocks)
+        changes = {"strata": column.id, "blocks": blocks}
+        actions.append(SetOptions(f"Stratify by {column.name}", changes))
+    return ProblemWords("proportional", own.meaning, joined(*said), own.caveat, tuple(actions))
+
+
+def blocks(diagnosis: Diagnosis, _: Checkpoint) -> CheckBlocks:
+    result = diagnosis.tests.get(PROPORTIONAL_HAZARDS)
+    if not (result and result.detail):
+        return CheckBlocks()
+    fitted, (found, term) = cox_of(diagnosis.model.checked), result.detail
+    return CheckBlocks(checks=(tables.proportional_hazards(fitted, found), _figure(fitted, term)))
+
+
+def _figure(fitted: CoxModel, term: CodedTerm) -> Figure:
+    caption = "Each dot is an event. If the effect is steady, the trend keeps to the dashed line."
+    build = partial(_over_time, fitted, term)
+    return Figure("plot proportional", f"Effect of {term.name} over time", build, caption)
+
+
+def _over_time(fitted: CoxModel, term: CodedTerm) -> Plot:
+    """Of a term with several columns, the one whose slope moves most for its error."""
+    sets = fitted.follow_up.sets
+    time, errors = sets.time[sets.event], fitted.estimates().errors
+
+    def trend(column: int) -> Curve:
+        return smooth(time, slopes[column], sets.mass[sets.event])
+
+    slopes = {j: slopes_over_time(fitted.fit, j)[sets.event] for j in fitted.terms[term]}
+    column = max(slopes, key=lambda j: np.ptp(np.append(trend(j).y, slopes[j].mean())) / errors[j])
+    ends = np.array([0, *([fitted.split] * 2 if fitted.split else []), time.max()])
+    steady = np.repeat(fitted.coefficients[column :: len(fitted.columns)], 2)
+    curve = trend(column)
+    layers = (
+        ZERO,
+        Points(time, slopes[column], fitted.frame.rows[sets.event]),
+        Line(ends, steady, dashed=True, colour=Tone.GUIDE, name="Model"),
+        Line(curve.x, curve.y, colour=Tone.FIT, name="Trend"),
+    )
+    y = Axis(f"B of {fitted.predictors[column].name}")
+    return Plot(Axis(fitted.follow_up.time.name), y, layers, case_names(fitted.frame))

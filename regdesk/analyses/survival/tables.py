@@ -1,0 +1,122 @@
+"""SPSS's tables for Kaplan-Meier and for Cox regression. Each block is a numbered model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from regdesk.analyses.common.headings import (
+    CHI_SQUARE,
+    DF,
+    EXP_B,
+    PERCENT,
+    SIG,
+    B,
+    N,
+    bounds,
+    cells,
+)
+from regdesk.analyses.generalized.tables import (
+    MINUS_TWO_LL,
+    WALD,
+    limit_headings,
+    test_cells,
+    wald_cells,
+)
+from regdesk.analyses.modelling.tables import model_table
+from regdesk.analyses.survival.groups import Groups
+from regdesk.models.families.cox import CoxModel
+from regdesk.models.families.follow_up import FollowUp
+from regdesk.results.table import Heading, Row, RowCells, Table
+from regdesk.results.wording import Form, Number, Words
+from regdesk.stats.estimates import FTest
+from regdesk.stats.survival.kaplan_meier import KaplanMeier
+from regdesk.stats.survival.residuals import Proportionality
+
+Steps = Sequence[CoxModel]
+
+_CHI_SQUARE, _ERROR = Heading("Chi-square"), Heading("SE", form=Form.ESTIMATE)
+_EVENTS, _MEDIAN = Heading("Events", form=Form.COUNT), Heading("Median", form=Form.ESTIMATE)
+_CONCORDANCE = Heading("Concordance", form=Form.BOUNDED)
+
+
+def case_processing(follow_up: FollowUp) -> Table:
+    total = float(follow_up.sets.mass.sum())
+    counts = {"Event": follow_up.events, "Censored": total - follow_up.events, "Total": total}
+    rows = {name: cells((N, PERCENT), n, 100 * n / total) for name, n in counts.items()}
+    note = f"The event is {follow_up.event_name}."
+    return Table.of("case processing summary", "Case Processing Summary", rows, note)
+
+
+def medians(groups: Groups, confidence: float, doubt: Words = "") -> Table:
+    decimals = min(groups.follow_up.time.display_decimals, 3)
+
+    def line(curve: KaplanMeier) -> RowCells:
+        times = (each.median for each in (curve, *curve.limits(confidence / 100)))
+        shown = (Number(time, Form.ESTIMATE, decimals) for time in times)
+        counts = cells((N, _EVENTS), curve.sets.mass.sum(), curve.sets.events.sum())
+        return {**counts, **dict(zip((_MEDIAN, *bounds(confidence)), shown, strict=True))}
+
+    named = [(name, curve) for name, curve in groups.curves.items() if name]
+    every = [*named, ("Overall", groups.follow_up.curve)]
+    rows = [Row((name,), line(curve)) for name, curve in every]
+    note = (
+        f"Kaplan-Meier estimates of the {groups.follow_up.time.name} by which half had the event. "
+        "A dot means that the curve, or its limit, never falls to a half."
+    )
+    stubs = [groups.variable.own.name] if groups.variable else []
+    return Table.of("median survival time", "Median Survival Time", rows, note, doubt, stubs=stubs)
+
+
+def log_rank(fitted: CoxModel, groups: Groups) -> Table:
+    row = Row(("Log Rank (Mantel-Cox)",), test_cells(CHI_SQUARE, groups.log_rank))
+    return model_table(fitted, "Overall Comparisons", row.cells, [row], _strata_note(fitted))
+
+
+def omnibus(steps: Steps) -> Table:
+    """With the method Enter a step is a block, so SPSS's columns for it would only repeat that."""
+
+    def under(spanner: str, test: FTest) -> dict[Heading, float]:
+        return {replace(h, spanner=spanner): x for h, x in test_cells(_CHI_SQUARE, test).items()}
+
+    rows, before = [], steps[0].null
+    for number, step in enumerate(steps, 1):
+        row = {MINUS_TWO_LL: -2 * step.log_likelihood} | under("Overall (score)", step.score_test)
+        row |= under("Change From Previous Block", step.fit.against(before))
+        rows.append(Row((str(number),), row))
+        before = step.fit
+    return model_table(steps[-1], "Omnibus Tests of Model Coefficients", rows[0].cells, rows)
+
+
+def model_summary(steps: Steps) -> Table:
+    rows = [Row((str(n),), {_CONCORDANCE: step.concordance}) for n, step in enumerate(steps, 1)]
+    note = (
+        "How often the case with the higher predicted hazard had the event first. Chance gives .5."
+    )
+    return model_table(steps[-1], "Model Summary", (_CONCORDANCE,), rows, note)
+
+
+def variables_in(steps: Steps, confidence: float) -> Table:
+    limits, rows = limit_headings(f"{confidence:g}% CI for Exp(B)"), []
+    for number, step in ((str(n), step) for n, step in enumerate(steps, 1) if not step.separation):
+        lines = wald_cells(step, confidence / 100, (B, _ERROR, WALD), of_ratio=limits)
+        for term, indices in step.indices.items():
+            if len(indices) > 1:
+                joint = test_cells(WALD, step.joint(step.picking(indices)))
+                rows.append(Row((number, term.name), joint))
+            rows += [Row((number, step.parameters[i].full_label), lines[i]) for i in indices]
+    last, headings = steps[-1], (B, _ERROR, WALD, DF, SIG, EXP_B, *limits)
+    note = f"Exp(B) is the hazard ratio for {last.follow_up.event_name}."
+    return model_table(last, "Variables in the Equation", headings, rows, note, _strata_note(last))
+
+
+def proportional_hazards(fitted: CoxModel, found: Proportionality) -> Table:
+    names = [*(term.name for term in fitted.terms), "Global"]
+    tests = zip(names, (*found.terms, found.overall), strict=True)
+    rows = [Row((name,), test_cells(_CHI_SQUARE, test)) for name, test in tests]
+    note = "A small Sig. suggests a hazard ratio that changes over time."
+    periods = "Each test is within the two periods." if fitted.split else ""
+    return model_table(fitted, "Test of Proportional Hazards", rows[0].cells, rows, note, periods)
+
+
+def _strata_note(fitted: CoxModel) -> str:
+    strata = fitted.follow_up.strata
+    return f"Cases are compared within the strata of {strata.name}." if strata else ""

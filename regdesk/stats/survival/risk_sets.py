@@ -1,0 +1,152 @@
+"""Who is at risk at each event, and the two sums over that which all else is made from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack
+
+from regdesk.stats.design import Floats, Indices
+
+_SAME_TIME = 1e-12
+"""Times that were worked out by subtraction can differ by this share and still be tied."""
+_MOST_STEPS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class RiskSets:
+    """There is one set for each time at which a stratum has an event, in order of both.
+
+    A case is in every set of its stratum up to its own time, even if it is censored just then.
+    """
+
+    time: Floats
+    event: NDArray[np.bool_]
+    mass: Floats
+    """How many cases each row stands for."""
+    strata: Indices | None = None
+    efron: bool = False
+    """Whether tied events leave their set little by little (Efron, 1977), or all at its end."""
+
+    def on_rows(self, rows: Indices) -> "RiskSets":
+        strata = None if self.strata is None else self.strata[rows]
+        return RiskSets(self.time[rows], self.event[rows], self.mass[rows], strata, self.efron)
+
+    def between(self, start: float, end: float) -> "RiskSets":
+        """Return the sets of the events after `start` and up to `end`."""
+        return replace(self, event=self.event & (self.time > start) & (self.time <= end))
+
+    @property
+    def count(self) -> Floats:
+        """The event as 1 or 0."""
+        return self.event.astype(np.float64)
+
+    @cached_property
+    def ticks(self) -> Indices:
+        """Each case's rank by stratum and then by time. Tied cases share one."""
+        distinct, ranks = np.unique(self.time, return_inverse=True)
+        ticks = np.r_[0, np.cumsum(np.diff(distinct) > _SAME_TIME * distinct[1:])][ranks]
+        if self.strata is None:
+            return np.asarray(ticks)
+        return np.unique(self.strata * len(distinct) + ticks, return_inverse=True)[1]
+
+    @cached_property
+    def last_set(self) -> Indices:
+        """The last set that each case is in, counted from 1. It is 0 for a case that is in none."""
+        last = np.cumsum(np.bincount(self.ticks, self.event) > 0, dtype=np.intp)[self.ticks]
+        if self.strata is None:
+            return last
+        stratum_of_set = np.full(last.max() + 1, -1)
+        stratum_of_set[last[self.event]] = self.strata[self.event]
+        return np.where(stratum_of_set[last] == self.strata, last, 0)
+
+    @cached_property
+    def events(self) -> Floats:
+        """How many events each set has."""
+        return self._by_set(self.mass * self.event)
+
+    @cached_property
+    def times(self) -> Floats:
+        """The time of each step. A set has one step, or under Efron's rule one for each event."""
+        return self._of_sets(self.time)[self._set_of_step]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """How many events each step has."""
+        return (self.events / self._step_counts)[self._set_of_step]
+
+    def sums(self, values: Floats) -> Floats:
+        """From a value for each case to their sum over those at risk at each step."""
+        at_risk = self._running(self._by_set(values), backward=True)
+        if not self._is_gradual:
+            return at_risk
+        tied, sets = self._by_set(values * self.event), self._set_of_step
+        return at_risk[sets] - self._gone * tied[sets]
+
+    def accumulated(self, values: Floats) -> Floats:
+        """From a value for each step to their sum over those at which each case is at risk."""
+        totals = self._by_case(self._running(self._over_steps(values)))
+        if not self._is_gradual:
+            return totals
+        return totals - self.event * self._by_case(self._over_steps(values * self._gone))
+
+    def at_own_event(self, values: Floats) -> Floats:
+        """From a value for each step to their mean at each case's event, or 0 if it has none."""
+        return self.event * self._by_case(self._over_steps(values) / self._step_counts)
+
+    def _by_set(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.last_set, values)[1:], dtype=np.float64)
+
+    def _by_case(self, values: Floats) -> Floats:
+        return np.append(0.0, values)[self.last_set]
+
+    def _of_sets(self, values: Floats | Indices) -> Floats:
+        """Pick, for each set, the value that its events share."""
+        shared = np.empty(len(self.events))
+        shared[self.last_set[self.event] - 1] = values[self.event]
+        return shared
+
+    def _over_steps(self, values: Floats) -> Floats:
+        if not self._is_gradual:
+            return values
+        return np.asarray(np.bincount(self._set_of_step, values), dtype=np.float64)
+
+    def _running(self, values: Floats, backward: bool = False) -> Floats:
+        """Running totals that start afresh in each stratum."""
+        if self.strata is None:
+            return np.cumsum(values[::-1])[::-1] if backward else np.cumsum(values)
+        # Subtracting the earlier strata from one long total would lose a small stratum's digits.
+        totals = lapack.dtbtrs(self._differencing, values, "L", "T" if backward else "N", "U")[0]
+        return np.asarray(totals)
+
+    @cached_property
+    def _differencing(self) -> Floats:
+        """The banded matrix that undoes running totals."""
+        assert self.strata is not None
+        goes_on = np.diff(self._of_sets(self.strata), append=-1) == 0
+        return np.asfortranarray([np.ones(len(goes_on)), -1.0 * goes_on])
+
+    @cached_property
+    def _step_counts(self) -> Indices:
+        if not self.efron:
+            return np.ones(len(self.events), dtype=np.intp)
+        are_counts = (self.mass == self.mass.round()).all()
+        counts = self.events if are_counts else self._by_set(self.count)
+        return np.minimum(counts, _MOST_STEPS).astype(np.intp)
+
+    @cached_property
+    def _set_of_step(self) -> Indices:
+        return np.repeat(np.arange(len(self.events)), self._step_counts)
+
+    @cached_property
+    def _is_gradual(self) -> bool:
+        return self.efron and len(self._set_of_step) > len(self.events)
+
+    @cached_property
+    def _gone(self) -> Floats:
+        """The share of its set's events that have left by each step."""
+        counts, sets = self._step_counts, self._set_of_step
+        return np.asarray(
+            (np.arange(len(sets)) - (np.cumsum(counts) - counts)[sets]) / counts[sets]
+        )
