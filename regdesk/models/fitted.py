@@ -394,6 +394,7 @@ class Fitted(ABC):
             for j in self.aliased
             if {*(predictor := self.frame.predictors[j]).term.variables} <= {*self.variables}
             and any(level is not None for _, level in predictor.factors)
+            and not self.frame.is_absorbed(j)
         }
 
     def aliased_with(self, predictor: Predictor) -> list[Predictor]:

@@ -13,8 +13,10 @@ from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.sample import Sample, complete_cases
 from regdesk.models import refusals
 from regdesk.models.coding import Factor, Predictor, code_terms, predictors_of, read_variables
+from regdesk.models.grouping import Clusters, clusters_of
 from regdesk.models.terms import Method, Specification, Term, TermBlock
 from regdesk.models.variables import ModelVariable, categorical, continuous, numbers_of
+from regdesk.models.within import within_groups
 from regdesk.stats.design import Design
 from regdesk.stats.qr import QRFactor, qr_factor
 from regdesk.work import Checkpoint, unwatched
@@ -31,6 +33,8 @@ class ModelFrame:
     predictors: tuple[Predictor, ...]
     """Every column that was asked for, as in the design."""
     qr: QRFactor
+    groups: tuple[Clusters, ...] = ()
+    """Those that the cases are compared within. The design has them taken out."""
 
     @property
     def design(self) -> Design:
@@ -58,6 +62,10 @@ class ModelFrame:
     def aliased(self) -> Mapping[int, tuple[int, ...]]:
         """Predictors that are constant or a combination of earlier ones, each with those."""
         return self.qr.aliased(range(len(self.predictors)))
+
+    def is_absorbed(self, column: int) -> bool:
+        """Whether a predictor never varies within a group, and so is part of the groups' levels."""
+        return bool(self.groups) and not self.qr.varies(column)
 
     @cached_property
     def columns_by_block(self) -> tuple[tuple[int, ...], ...]:
@@ -121,12 +129,16 @@ def frame_of(spec: Specification, data: Dataset, checkpoint: Checkpoint = unwatc
     predictors = predictors_of(code_terms(blocks, variables, spec.intercept))
     bare = Design((), outcome.values, spec.intercept, weights, frequencies)
     refusals.check_size(sample, bare, predictors, blocks)
+    groups = tuple(clusters_of(data[column], sample.rows) for column in spec.within)
     # Numbers too large to multiply become infinite here, and are refused by name just below.
     with np.errstate(over="ignore", invalid="ignore"):
-        qr = qr_factor(_with_columns(bare, predictors, checkpoint), checkpoint)
+        design = _with_columns(bare, predictors, checkpoint)
+        if groups:
+            design = within_groups(design, groups, spec, outcome.name, predictors, checkpoint)
+        qr = qr_factor(design, checkpoint)
         refusals.check_numbers(qr, outcome, predictors)
     refusals.check_variation(qr, predictors, sample)
-    frame = ModelFrame(spec, data, sample, outcome, blocks, predictors, qr)
+    frame = ModelFrame(spec, data, sample, outcome, blocks, predictors, qr, groups)
     return _with_true_references(frame)
 
 

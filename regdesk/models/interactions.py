@@ -186,7 +186,9 @@ def _probes(variable: ModelVariable) -> Iterator[Probe]:
 
 def interactions_in(fitted: Fitted) -> dict[CodedTerm, Interaction]:
     """Return the highest-order interactions whose main effects are in the model too."""
-    alone = {term.variables for term in fitted.terms}
+    asked = enumerate(fitted.frame.predictors)
+    absorbed = (predictor.term for j, predictor in asked if fitted.frame.is_absorbed(j))
+    alone = {term.variables for term in (*fitted.terms, *absorbed)}
     return {
         term: moderation
         for moderation in moderations(fitted)

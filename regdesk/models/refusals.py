@@ -103,7 +103,7 @@ def check_size(
 def check_enough_cases(
     sample: Sample, design: Design, count: int, has_dummies: bool = False
 ) -> None:
-    needed = count + design.intercept + 1
+    needed = count + design.intercept + design.absorbed_df + 1
     if design.n >= needed:
         return
     why = f" ({sample.left_out})" if sample.left_out else ""
@@ -111,6 +111,8 @@ def check_enough_cases(
     if design.frequencies is not None:
         have = f"the frequency weights add up to only {design.n:g}{why}"
     dummies = ", counting each category but the reference," * has_dummies
+    if design.absorbed:
+        dummies = f" and {counted(design.absorbed.rank, 'group')}"
     raise Refusal(
         f"Too few cases: {have}, and a model with {counted(count, 'predictor')}{dummies} "
         f"needs at least {needed:,}. Use fewer predictors, or more cases."

@@ -73,6 +73,12 @@ class Study:
         # Groups that are themselves being compared, and nothing else, are no sample of groups.
         compared = frame.column_ids if len(frame.column_ids) == 2 else [frame.spec.dependent]
         named = (data[c] for c in design.groups if c in data and c not in compared)
+        if frame.groups:
+            # The errors follow the first grouping, or any that holds its groups whole.
+            first, others = frame.groups[0], (clusters_of(column, frame.rows) for column in named)
+            return cls(
+                outermost([first, *(c for c in others if c.count > 1 and first.lie_within(c))])
+            )
         found = (*fitted.own_groups, *(clusters_of(column, frame.rows) for column in named))
         clusters = [each for each in found if 1 < each.count < len(frame.rows)]
         if design.time is None or design.time not in data:

@@ -67,6 +67,12 @@ class Specification:
     """The frequencies are survey weights, and are scaled to add up to the number of rows."""
     focal: ColumnId | None = None
     """In an interaction, the variable whose slopes are wanted."""
+    within: tuple[ColumnId, ...] = ()
+    """Groupings within which alone the cases are compared. They must be among `needed`."""
+    trials: ColumnId | None = None
+    """What the outcome is out of. It too must be among `needed`."""
+    in_per_cent: bool = False
+    """The outcome gives its share of those trials in per cent."""
     knots: tuple[tuple[ColumnId, tuple[float, ...]], ...] = ()
     """Of curves that must keep another fit's knots, so that the two can be compared or pooled."""
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.work import Checkpoint, on_two_cores, unwatched
+from regdesk.stats.absorbed import Absorbed
+from regdesk.work import Checkpoint, on_two_cores, unwatched, watched
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -31,6 +32,31 @@ class Design:
     """How many cases each row stands for."""
     factors: tuple[tuple[Floats, ...], ...] = ()
     """What each column is the product of, so that it can be formed again with more digits."""
+    absorbed: Absorbed | None = None
+    """Groups whose dummies have been taken out of every column."""
+    plain: "Design | None" = None
+    """The design as it was before that."""
+
+    @property
+    def unabsorbed(self) -> "Design":
+        return self.plain or self
+
+    @property
+    def absorbed_df(self) -> int:
+        """The degrees of freedom that the groups take, beyond the constant's."""
+        return self.absorbed.rank - 1 if self.absorbed else 0
+
+    def within(self, groupings: Sequence[Indices], checkpoint: Checkpoint = unwatched) -> "Design":
+        """With the differences between groups taken out. Each column keeps its mean."""
+        absorbed = Absorbed(tuple(groupings), self.mass)
+        every = watched((*self.columns, self.outcome), checkpoint)
+        *columns, outcome = (absorbed.residuals(column) + self.mean(column) for column in every)
+        changes = replace(self, columns=tuple(columns), outcome=outcome, factors=())
+        return replace(changes, absorbed=absorbed, plain=self)
+
+    def counting(self, frequencies: Floats) -> "Design":
+        design = replace(self.unabsorbed, frequencies=frequencies)
+        return design.within(self.absorbed.groupings) if self.absorbed else design
 
     @cached_property
     def n(self) -> float:
@@ -53,7 +79,9 @@ class Design:
 
     def with_columns(self, chosen: Sequence[int]) -> "Design":
         factors = tuple(self.factors[j] for j in chosen) if self.factors else ()
-        return replace(self, columns=tuple(self.columns[j] for j in chosen), factors=factors)
+        columns = tuple(self.columns[j] for j in chosen)
+        plain = self.plain.with_columns(chosen) if self.plain else None
+        return replace(self, columns=columns, factors=factors, plain=plain)
 
     def spans(self, checkpoint: Checkpoint = unwatched) -> Iterator[slice]:
         """Runs of rows that fit the processor's cache, and so never hold up another thread."""

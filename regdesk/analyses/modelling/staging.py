@@ -36,11 +36,13 @@ _OFFERS = {
     "multinomial": "Fit a multinomial regression",
 }
 _WITHOUT = {
-    "exposure": "Use no exposure",
-    "slope": "Use one slope for all groups",
-    "strata": "Use no strata",
-    "split": "Do not split the time",
-    "horizon": "Use a typical time",
+    "exposure": SetOptions("Use no exposure", {"exposure": None}),
+    "slope": SetOptions("Use one slope for all groups", {"slope": None}),
+    "trials": SetOptions("Use no total", {"trials": None}),
+    "within": SetOptions("Compare all cases", {"within": ()}),
+    "strata": SetOptions("Use no strata", {"strata": None}),
+    "split": SetOptions("Do not split the time", {"split": None}),
+    "horizon": SetOptions("Use a typical time", {"horizon": None}),
 }
 
 
@@ -85,7 +87,7 @@ def to_family(name: str) -> ChangeAnalysis:
 
 
 def without_role(role: str) -> SetOptions:
-    return SetOptions(_WITHOUT[role], {role: None})
+    return _WITHOUT[role]
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from regdesk.analyses.common.headings import (
     used,
 )
 from regdesk.analyses.modelling.claims import basis_of
+from regdesk.data.phrases import listed
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import Estimator, Inference
@@ -69,6 +70,8 @@ def model_notes(fitted: Fitted) -> tuple[str, ...]:
     notes = [f"Dependent Variable: {frame.outcome.name}"]
     if not frame.spec.intercept:
         notes.append("Linear Regression through the Origin")
+    if frame.groups:
+        notes.append(f"Within each {listed(each.column.name for each in frame.groups)}")
     if frame.weights:
         notes.append(f"Weighted Least Squares Regression - Weighted by {frame.weights.name}")
     return tuple(notes)

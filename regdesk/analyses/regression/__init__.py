@@ -7,12 +7,13 @@ from regdesk.analyses import option
 from regdesk.analyses.modelling.options import (
     BLOCKS_TIP,
     CHECKS,
+    ERRORS,
     MODEL,
     PLOTS,
     CheckOptions,
     SingleLevelOptions,
 )
-from regdesk.analyses.option import STATISTICS
+from regdesk.analyses.option import STATISTICS, Accepts
 from regdesk.data.column import ColumnId
 from regdesk.models.terms import Specification, TermBlock
 
@@ -138,6 +139,15 @@ class Regression(DiagnosticOptions, TableOptions, SingleLevelOptions):
     summary: ClassVar[str] = "Predict a numeric outcome from one or more other variables."
 
     blocks: tuple[TermBlock, ...] = option.blocks("Predictors", tip=BLOCKS_TIP)
+    within: tuple[ColumnId, ...] = option.variables(
+        "Compare within each",
+        Accepts.ANYTHING,
+        least=0,
+        most=2,
+        group=ERRORS,
+        tip="Fixed effects: each person, firm or state is compared only with itself. A second "
+        "variable, such as the year, gets a level for each of its values too.",
+    )
     intercept: bool = option.flag(
         "Include the constant",
         default=True,
@@ -180,4 +190,10 @@ class Regression(DiagnosticOptions, TableOptions, SingleLevelOptions):
     seed: int = option.seed(BOOTSTRAP)
 
     def specification(self) -> Specification:
-        return replace(super().specification(), intercept=self.intercept, weights=self.weights)
+        return replace(
+            super().specification(),
+            intercept=self.intercept or bool(self.within),
+            weights=self.weights,
+            within=self.within,
+            needed=self.within,
+        )

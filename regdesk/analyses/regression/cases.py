@@ -73,11 +73,11 @@ def casewise_diagnostics(view: LinearView) -> Iterator[Block]:
     cooks_limit = min(options.cook_cutoff, NOTABLE_COOKS)
     remote = max(3 * fit.parameters / fit.n, 0.2)
     reasons = {
-        "fixes its own fit": cases.leverage >= 1,
+        "fixes its own fit": (cases.leverage >= 1) & (cases.centred_leverage > 1e-9),
         "moves the results": cases.cooks > cooks_limit,
         "far above its prediction": deleted > options.deleted_cutoff,
         "far below its prediction": deleted < -options.deleted_cutoff,
-        "unusual predictor values": (cases.leverage > remote) & (cases.leverage < 1),
+        "unusual predictor values": (cases.own_leverage > remote) & (cases.leverage < 1),
     }
     is_accused = np.zeros(len(deleted), dtype=bool)
     is_accused[list(view.diagnosis.accused)] = True
@@ -104,6 +104,6 @@ def _cells(model: LinearModel, reasons: Mapping[str, Mask], index: int) -> RowCe
         STANDARDIZED: float(cases.standardized[index]),
         DELETED: float(cases.studentized_deleted[index]),
         COOKS: float(cases.cooks[index]),
-        LEVERAGE: float(cases.leverage[index]),
+        LEVERAGE: float(cases.own_leverage[index]),
         WHY: "; ".join(why for why, holds in reasons.items() if holds[index]).capitalize(),
     }

@@ -132,7 +132,7 @@ def _few_cases(problem: FewCases, diagnosis: Diagnosis) -> ProblemWords:
     is_said = any(bias_warning(fitted, diagnosis.model.conclusions.level))
     chance = say(
         "Chance alone would give an *R*² of about {chance}, and another sample may differ a lot.",
-        chance=bounded(fit.k / (fit.n - fit.intercepts)),
+        chance=bounded(fit.k / fit.total_df),
     )
     return ProblemWords(
         "few cases",

@@ -51,7 +51,9 @@ class LinearView(CaseView):
         cases, options = self.model.cases, self.options
         rare = t_critical(max(0.0, 1 - _FLAGGED_BY_CHANCE / cases.fit.n), cases.fit.df)
         flagged = np.abs(cases.studentized_deleted) > max(options.outlier_cutoff, float(rare))
-        return flagged | (cases.cooks > self.cook_cutoff) | (cases.leverage >= 1) | super().flagged
+        return (
+            flagged | (cases.cooks > self.cook_cutoff) | (cases.own_leverage >= 1) | super().flagged
+        )
 
     @property
     def residuals(self) -> tuple[str, Floats, tuple[Rule, ...]]:
@@ -93,7 +95,7 @@ def scale_location(view: LinearView) -> Plot:
 
 def observed_against_predicted(view: LinearView) -> Plot:
     model = view.model
-    x, y, name = model.cases.predicted, model.fit.design.outcome, model.frame.outcome.name
+    x, y, name = model.cases.predicted, model.frame.outcome.values, model.frame.outcome.name
     points = view.points(x, y, np.abs(model.cases.studentized))
     axes = Axis(f"Predicted {name}"), Axis(f"Observed {name}")
     return view.plot(*axes, diagonal(x.min(), x.max()), *points)
@@ -139,19 +141,20 @@ def normal_pp(view: LinearView) -> Plot:
 
 def against_leverage(view: LinearView) -> Plot:
     cases, cutoff = view.model.cases, view.options.cook_cutoff
-    leverage = np.geomspace(cases.leverage.max() / 1e4, min(1.3 * cases.leverage.max(), 1), 300)
+    highest = cases.own_leverage.max()
+    leverage = np.geomspace(highest / 1e4, min(1.3 * highest, 1), 300)
     residuals, contours = view.checked.studentized, []
     farthest = np.nanmax(np.abs(residuals), initial=0)
     for distance, tone in ((cutoff / 2, Tone.GUIDE), (cutoff, Tone.ALERT)):
         height = np.sqrt(distance * cases.fit.parameters * np.maximum(1 / leverage - 1, 0))
         name = f"Cook's D = {distance:g}"
         # The legend must not name a curve that lies wholly outside the plot.
-        if height[leverage <= cases.leverage.max()].min() < 1.1 * farthest:
+        if height[leverage <= highest].min() < 1.1 * farthest:
             contours += [
                 Line(leverage, side * height, True, False, colour=tone, name=name)
                 for side in (1, -1)
             ]
-    points = view.points(cases.leverage, residuals, cases.cooks)
+    points = view.points(cases.own_leverage, residuals, cases.cooks)
     return view.plot(Axis("Leverage"), Axis("Studentized residual"), ZERO, *contours, *points)
 
 

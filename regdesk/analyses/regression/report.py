@@ -8,18 +8,20 @@ from regdesk.analyses.modelling.page import FamilyResults, Lead, page
 from regdesk.analyses.modelling.staging import Presentation, checked, fitted_model
 from regdesk.analyses.modelling.tables import with_doubts
 from regdesk.analyses.modelling.words.equation import equation_words
+from regdesk.analyses.power.offer import with_detectable
 from regdesk.analyses.regression import DiagnosticOptions, Regression, TableOptions, checks, words
 from regdesk.analyses.regression.cases import USUAL, case_columns
 from regdesk.analyses.regression.resampling import with_bootstrap
 from regdesk.analyses.regression.squares import pictured
 from regdesk.analyses.regression.tables import coefficients, describing, strength, summary
+from regdesk.analyses.regression.within import within_groups
 from regdesk.data.dataset import Dataset
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.families.linear import LeastSquares
 from regdesk.models.families.linear_fit import LinearModel, linear
 from regdesk.models.model import Model
 from regdesk.models.terms import Specification
-from regdesk.results.blocks import Block, Fold, Pending
+from regdesk.results.blocks import Block, CaseCount, Fold, Pending
 from regdesk.stages import Run
 from regdesk.work import Checkpoint
 
@@ -29,7 +31,7 @@ def report(options: Regression, data: Dataset, run: Run) -> Iterator[Block]:
 
 
 def family_of(options: Regression) -> LeastSquares:
-    return LeastSquares(options.entry, options.removal, options.robust)
+    return LeastSquares(options.entry, options.removal, options.robust and not options.within)
 
 
 def linear_page(
@@ -56,7 +58,25 @@ def linear_page(
     run = run.during(1, 1)
     own = run.cached(_own_results, model, options.part(TableOptions), checkpoint=run.checkpoint)
     own = run.cached(replace, own, resampled=resampled, lead=opening)
-    return page(options, model, own, found, run, unimputed)
+    blocks = page(options, model, own, found, run, unimputed)
+    return (
+        run.cached(_with_detectable, block, model) if isinstance(block, CaseCount) else block
+        for block in blocks
+    )
+
+
+def _with_detectable(count: CaseCount, model: Model) -> CaseCount:
+    """Offer a power analysis, where the F test of separate cases is the one that counts."""
+    frame, conclusions = model.frame, model.conclusions
+    is_special = frame.groups or frame.weights or frame.selects or model.inference.imputations
+    if is_special or model.vcov_choice.needed.is_by_design or not frame.spec.intercept:
+        return count
+    if not (size := len(model.fitted.columns)):
+        return count
+    if not model.fitted.earlier:
+        return with_detectable(count, "regression", conclusions.confidence, predictors=size)
+    tested = size - len(model.fitted.earlier[-1].columns)
+    return with_detectable(count, "change", conclusions.confidence, predictors=size, tested=tested)
 
 
 def _own_results(model: Model, shown: TableOptions, checkpoint: Checkpoint) -> FamilyResults:
@@ -72,7 +92,7 @@ def _own_results(model: Model, shown: TableOptions, checkpoint: Checkpoint) -> F
         [summary.entered_table(rules, fitted)] if shown.entered or fitted.frame.selects else []
     )
     is_refitted = model.inference.imputations or model.reported.in_levels
-    return FamilyResults(
+    results = FamilyResults(
         tables=(*entered, *main),
         equation=equation_words(model.predicting.fitted, f"Predicted {fitted.frame.outcome.name}"),
         notices=(*words.notices(fitted), *strength.bias_warning(linear(model.checked), level)),
@@ -83,6 +103,7 @@ def _own_results(model: Model, shown: TableOptions, checkpoint: Checkpoint) -> F
         columns=partial(case_columns, fitted),
         usual_columns=len(USUAL),
     )
+    return within_groups(results, model) if fitted.frame.groups else results
 
 
 def _asked(shown: TableOptions, fitted: LinearModel, checkpoint: Checkpoint) -> Iterator[Block]:
@@ -100,7 +121,8 @@ def _asked(shown: TableOptions, fitted: LinearModel, checkpoint: Checkpoint) -> 
 def _strength(shown: TableOptions, model: Model, checkpoint: Checkpoint) -> Iterator[Block]:
     fitted = linear(model.fitted)
     blocks = [with_doubts(table, model) for table in coefficients.joint_tests(shown, fitted)]
-    if shown.strength:
+    has_strength = shown.strength and not fitted.frame.groups
+    if has_strength:
         reading = words.strength_reading(linear(model.checked), model.conclusions.level)
         blocks = [
             strength.strength_table(model, checkpoint),
@@ -110,7 +132,7 @@ def _strength(shown: TableOptions, model: Model, checkpoint: Checkpoint) -> Iter
         ]
     if blocks:
         whose = " (complete cases)" if model.inference.imputations else ""
-        yield Fold("strength fold", ("Strength" if shown.strength else "Joint tests") + whose)
+        yield Fold("strength fold", ("Strength" if has_strength else "Joint tests") + whose)
     yield from blocks
 
 

@@ -24,6 +24,9 @@ def with_bootstrap(
     if fitted.fit.perfect:
         words = "There is no bootstrap of a perfect fit: every resample gives the same equation."
         return model, (Notice("bootstrap", words, Level.INFO),)
+    if fitted.frame.groups:
+        words = "There is no bootstrap within groups: resampling single cases would break them up."
+        return model, (Notice("bootstrap", words, Level.INFO),)
     found = bootstrap(fitted.cases, count, seed, checkpoint)
     if 2 * found.failed > count:
         words = (

@@ -29,6 +29,8 @@ def pictured(anova: Table, model: LinearModel, wanted: bool) -> Iterator[Block]:
 def _pictures(model: LinearModel) -> LeastSquaresPictures:
     """Several predictors make a straight line only against the predicted values themselves."""
     frame, predicted = model.frame, model.cases.predicted
+    if frame.groups:
+        predicted = frame.design.outcome - model.cases.residuals
     name, x = f"Predicted {frame.outcome.name}", predicted
     if model.fit.k == 1:
         name, x = model.last.predictors[0].name, frame.design.columns[model.fit.columns[0]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from regdesk.claims import Remedy, RemedyKind
 from regdesk.models.coding import Predictor, indices_by_term
+from regdesk.models.families.fixed_effects import FixedEffectsModel
 from regdesk.models.families.linear_fit import LinearCases, LinearModel, Step, linear
 from regdesk.models.frame import ModelFrame
 from regdesk.models.model import Family, Model, Results
@@ -65,8 +66,9 @@ class LeastSquares(Family):
         check_enough_cases(frame.sample, frame.design, largest)
         fitted = tuple(self._steps(frame, moves, checkpoint))
         ends = {step.block: step.number for step in fitted if step.predictors}
-        earlier = (LinearModel.after(frame, fitted[:end], aliased) for end in [*ends.values()][:-1])
-        return LinearModel.after(frame, fitted, aliased, tuple(earlier))
+        kind = FixedEffectsModel if frame.groups else LinearModel
+        earlier = (kind.after(frame, fitted[:end], aliased) for end in [*ends.values()][:-1])
+        return kind.after(frame, fitted, aliased, tuple(earlier))
 
     def checks(self, model: Model, cases: LinearCases, checkpoint: Checkpoint) -> Results:
         fitted, tests = linear(model.checked), check_residuals(cases.for_checks(checkpoint))

@@ -201,7 +201,7 @@ class LinearModel(Fitted):
         return bool((counts < _FEW_CASES).any())
 
     def working_response(self, checkpoint: Checkpoint) -> tuple[Floats, Floats | None] | None:
-        return None if self.fit.perfect else (self.fit.design.outcome, self.fit.design.weights)
+        return None if self.fit.perfect else (self.frame.outcome.values, self.fit.design.weights)
 
     def working_model(self) -> WorkingModel | None:
         return None if self.fit.perfect or not self.fit.parameters else working_model(self.cases)

@@ -139,7 +139,7 @@ class Imputer:
     @cached_property
     def _groups(self) -> list[ColumnId]:
         data, own = self._frame.data, self.complete.fitted.own_groups
-        outermost = [each.column.id for each in (*own, *self.study.clusters)]
+        outermost = [each.column.id for each in (*own, *self._frame.groups, *self.study.clusters)]
         declared = (c for c in data.design.groups if c in data and c != self._frame.spec.dependent)
         return list(dict.fromkeys([*outermost, *declared])) if outermost else []
 

@@ -25,11 +25,13 @@ class CaseStatistics:
     residuals: Floats
     """Observed less predicted, unweighted."""
     leverage: Floats
-    """The hat value h, with the constant."""
+    """The hat value h, with the constant and any absorbed groups."""
+    own_leverage: Floats
+    """Without those groups: what bears on the coefficients."""
 
     @cached_property
     def predicted(self) -> Floats:
-        return self.fit.design.outcome - self.residuals
+        return self.fit.design.unabsorbed.outcome - self.residuals
 
     @cached_property
     def standardized_predicted(self) -> Floats:
@@ -60,7 +62,7 @@ class CaseStatistics:
 
     @cached_property
     def cooks(self) -> Floats:
-        return self.studentized**2 * self.leverage / (self.fit.parameters * self._freedom)
+        return self.studentized**2 * self.own_leverage / (self.fit.parameters * self._freedom)
 
     @property
     def deleted(self) -> Floats:
@@ -68,7 +70,7 @@ class CaseStatistics:
 
     @property
     def adjusted_predicted(self) -> Floats:
-        return self.fit.design.outcome - self.deleted
+        return self.fit.design.unabsorbed.outcome - self.deleted
 
     @property
     def predicted_error(self) -> Floats:
@@ -77,7 +79,7 @@ class CaseStatistics:
     @property
     def centred_leverage(self) -> Floats:
         share = self.fit.intercepts * self._weights / self.fit.design.total_mass
-        return np.asarray(np.maximum(self.leverage - share, 0))
+        return np.asarray(np.maximum(self.own_leverage - share, 0))
 
     @property
     def mahalanobis(self) -> Floats:
@@ -157,13 +159,16 @@ def case_statistics(fit: Fit, checkpoint: Checkpoint = unwatched) -> CaseStatist
         residuals[:] = 0
     elif fit.needs_precision:
         _mend_residuals(fit, residuals, checkpoint)
+    own = leverage
+    if design.absorbed:
+        leverage = own + design.absorbed.leverage - 1 / design.total_mass
     if design.weights is not None:
-        leverage *= design.weights
+        leverage, own = leverage * design.weights, own * design.weights
     alone = np.abs(leverage - 1) < _rounding(fit)
     leverage[alone] = 1
     # A case that fixes its own fit has no residual. Part of a case (a frequency below 1) may.
     residuals[alone & (True if design.frequencies is None else design.frequencies == 1)] = 0
-    return CaseStatistics(fit, residuals, leverage)
+    return CaseStatistics(fit, residuals, leverage, own)
 
 
 def orthonormal_blocks(

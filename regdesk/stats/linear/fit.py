@@ -58,7 +58,11 @@ class Fit:
 
     @property
     def df(self) -> float:
-        return self.n - self.parameters
+        return self.total_df - self.k
+
+    @property
+    def total_df(self) -> float:
+        return self.n - self.intercepts - self.design.absorbed_df
 
     @property
     def perfect(self) -> bool:
@@ -79,7 +83,7 @@ class Fit:
 
     @property
     def adjusted_r_squared(self) -> float:
-        return 1 - self.unexplained * (self.n - self.intercepts) / self.df
+        return 1 - self.unexplained * self.total_df / self.df
 
     @property
     def s(self) -> float:

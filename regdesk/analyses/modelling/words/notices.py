@@ -1,7 +1,7 @@
 """What is odd about a model that could still be fitted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from regdesk.data.cells import has_fractions
 from regdesk.data.phrases import counted, listed, plural, product_name
-from regdesk.models.coding import indices_by_term
+from regdesk.models.coding import Predictor, indices_by_term
 from regdesk.models.fitted import Fitted
 from regdesk.models.terms import Method, Term, TermBlock
 from regdesk.results.actions import Action, SetOptions
@@ -20,6 +20,14 @@ _ID_NAME = re.compile(
     r"|(?i:[\W_]id$)|[a-z]I[Dd]$"
 )
 _MOST_SAID = 5
+_ABSORBED = (
+    "{names} never varies within the same {groups}, so it is allowed for but has no coefficient.",
+    "{names} never vary within the same {groups}, so they are allowed for but have no coefficient.",
+)
+_ABSORBED_TWICE = (
+    "{names} follows from {groups}, so it is allowed for but has no coefficient.",
+    "{names} follow from {groups}, so they are allowed for but have no coefficient.",
+)
 
 
 def notices(fitted: Fitted) -> Iterator[Notice]:
@@ -29,7 +37,9 @@ def notices(fitted: Fitted) -> Iterator[Notice]:
 
 def _constant(fitted: Fitted) -> Iterator[Notice]:
     constant = [fitted.frame.predictors[j] for j, others in fitted.aliased.items() if not others]
-    if constant:
+    if constant and fitted.frame.groups:
+        yield _absorbed(fitted, constant)
+    elif constant:
         names, n = listed(p.name for p in constant), counted(len(fitted.frame.rows), "case")
         words = plural(
             len(constant),
@@ -37,6 +47,14 @@ def _constant(fitted: Fitted) -> Iterator[Notice]:
             f"{names} have no variation among the {n} used, so they were left out of the model.",
         )
         yield Notice("constant", words)
+
+
+def _absorbed(fitted: Fitted, constant: Sequence[Predictor]) -> Notice:
+    whole = (p.name if p.term in fitted.terms else p.term.name for p in constant)
+    names, groups = list(dict.fromkeys(whole)), fitted.frame.groups
+    words = plural(len(names), *(_ABSORBED_TWICE if groups[1:] else _ABSORBED))
+    by = listed(each.column.name for each in groups)
+    return Notice("constant", words.format(names=listed(names, 20), groups=by))
 
 
 def _redundant(fitted: Fitted) -> Iterator[Notice]:

@@ -141,7 +141,8 @@ def _lone_predictor(conclusions: Conclusions) -> Words:
     )
     ends = conclusions.r_squared_interval
     share = say(
-        "The model accounted for {share} of the variance, *R*² = {r2}{ends}.",
+        "The model accounted for {share} of the {variance}, *R*² = {r2}{ends}.",
+        variance="variance within groups" if fitted.frame.groups else "variance",
         share=whole_percent(fitted.r_squared),
         r2=share_of_variance(fitted.r_squared),
         ends=interval_words(*ends, conclusions.confidence) if ends else "",

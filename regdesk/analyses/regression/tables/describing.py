@@ -20,7 +20,7 @@ _MOST_CORRELATED = 50
 
 
 def descriptive_statistics(model: LinearModel, checkpoint: Checkpoint) -> Table:
-    frame, design, rows = model.frame, model.frame.design, []
+    frame, design, rows = model.frame, model.frame.design.unabsorbed, []
     named = [(frame.outcome.name, frame.outcome)]
     named += [(predictor.name, predictor.term.variables[0]) for predictor in frame.predictors]
     for (name, variable), values in zip(named, (design.outcome, *design.columns), strict=True):
@@ -44,7 +44,7 @@ def correlations(model: LinearModel) -> Table | Notice:
     columns = qr.correlation_root[:, order] * [1 if qr.varies(j) else nan for j in order]
     r = np.clip(columns.T @ columns, -1, 1)
     np.fill_diagonal(r, r.diagonal().round())
-    df = model.fit.n - 1 - model.fit.intercepts
+    df = model.fit.total_df - 1
     p = t_two_sided(r * np.sqrt(df / np.maximum(1 - r**2, 1e-300)), df) / 2
     np.fill_diagonal(p, nan)
     parts = (
@@ -59,6 +59,8 @@ def correlations(model: LinearModel) -> Table | Notice:
         for name, line in zip(names, matrix.tolist(), strict=True)
     )
     notes = _weight_notes(model)
+    if model.frame.groups:
+        notes += ("Within groups: the differences between them are taken out.",)
     if not model.fit.intercepts:
         notes += ("Measured about zero, because there is no constant.",)
     return Table("correlations", "Correlations", ("", ""), headings, rows, notes)

@@ -21,6 +21,7 @@ from regdesk.stats.linear.selection import entry_order
 
 R = Heading("R", form=Form.BOUNDED)
 ADJUSTED = Heading("Adjusted R Square", form=Form.BOUNDED)
+WITHIN_R_SQUARE = Heading("Within R Square", form=Form.BOUNDED)
 ESTIMATE_ERROR = Heading("Std. Error of the Estimate", form=Form.ESTIMATE)
 CHANGE = (
     Heading("R Square Change", "Change Statistics", Form.BOUNDED),
@@ -96,12 +97,13 @@ def entered_table(rules: LeastSquares, model: LinearModel) -> Table:
 
 def model_summary(options: TableOptions, model: LinearModel) -> Table:
     changes = options.change or len(model.steps) > 1
+    share_heading = WITHIN_R_SQUARE if model.frame.groups else R_SQUARE
     rows = []
     for step, predictors in predictor_lists(model).items():
         fit = step.fit
         row: RowCells = {
             R: Noted(sqrt(fit.r_squared), f"Predictors: {predictors}"),
-            R_SQUARE: fit.r_squared if fit.intercepts else Noted(fit.r_squared, _UNCENTRED),
+            share_heading: fit.r_squared if fit.intercepts else Noted(fit.r_squared, _UNCENTRED),
             ADJUSTED: fit.adjusted_r_squared,
             ESTIMATE_ERROR: size_cell(fit.s, model.frame.outcome.column, 3),
         }
@@ -113,7 +115,7 @@ def model_summary(options: TableOptions, model: LinearModel) -> Table:
             if model.frame.frequency:
                 row[DURBIN_WATSON] = Noted(nan, "Under frequency weights, cases have no order.")
         rows.append(Row((str(step.number),), row))
-    headings = (R, R_SQUARE, ADJUSTED, ESTIMATE_ERROR, *CHANGE, DURBIN_WATSON)
+    headings = (R, share_heading, ADJUSTED, ESTIMATE_ERROR, *CHANGE, DURBIN_WATSON)
     is_robust = changes and model.last.is_robust
     note = "F Change is Wald's test with robust (HC3) errors." if is_robust else ""
     table = model_table(model, "Model Summary", headings, rows, note, key="summary", stub="Model")
@@ -141,7 +143,7 @@ def _anova_rows(step: Step, predictors: str) -> Iterator[Row]:
     yield Row((number, "Residual"), cells(split, fit.residual_ss, fit.df, fit.s**2))
     about_zero = Noted(fit.total_ss, "Measured about zero, because there is no constant.")
     total = fit.total_ss if fit.intercepts else about_zero
-    yield Row((number, "Total"), {SQUARES: total, DF: float(fit.n - fit.intercepts)})
+    yield Row((number, "Total"), {SQUARES: total, DF: float(fit.total_df)})
 
 
 def _names(predictors: Sequence[Predictor]) -> str:

@@ -87,6 +87,9 @@ def _additions(checked: Residuals, numbers: tuple[Scaled, ...]) -> list[_Additio
         lengths += more_lengths
     explained = products[:, :-1] @ fit.centred_root
     left = lengths - np.square(explained).sum(axis=1)
+    for j, (number, power) in enumerate(wanted if design.absorbed else ()):
+        column = _column(checked, number, power)
+        left[j] = design.total_mass * design.mean(column**2) - np.square(explained[j, 1:]).sum()
     scores = products[:, -1] / fit.residual_ss**0.5
     return [
         _Addition(*wanted[j], min(1.0, scores[j] ** 2 / left[j]), fit.centred_root @ explained[j])
@@ -94,14 +97,21 @@ def _additions(checked: Residuals, numbers: tuple[Scaled, ...]) -> list[_Additio
     ]
 
 
+def _column(checked: Residuals, number: Scaled | None, power: int) -> Floats:
+    """A power of a number, less any absorbed groups."""
+    design = checked.fit.design
+    column = number.scores(slice(None)) ** power if number else np.ones(len(design.outcome))
+    return design.absorbed.residuals(column) if design.absorbed else column
+
+
 def _robust_p(checked: Residuals, addition: _Addition) -> float:
     """Test it with White's (1980) error, so that heteroscedasticity is not taken for a curve."""
     fit, design = checked.fit, checked.fit.design
-    added = np.ones(len(design.outcome))
+    added = _column(checked, addition.number, addition.power)
     for span in design.spans(checked.checkpoint):
-        if addition.number:
-            added[span] = addition.number.scores(span) ** addition.power
         added[span] -= design.block(span, fit.centres)[:, :-1] @ addition.projection
+    if design.absorbed:
+        added -= design.mean(added)
     residuals = checked.cases.standardized
     added = added if design.weights is None else added * np.sqrt(design.weights)
     residuals = np.where(checked.counts > 0, residuals, 0)

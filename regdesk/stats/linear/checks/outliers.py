@@ -63,7 +63,8 @@ def influence(checked: Residuals) -> CheckResult:
 
     The only member of a category is fitted exactly and moves no other estimate, so it is no fault.
     """
-    lone = np.flatnonzero(checked.cases.leverage >= 1)[:_MOST_LONE].tolist()
+    has_a_say = checked.cases.centred_leverage > 1e-9
+    lone = np.flatnonzero((checked.cases.leverage >= 1) & has_a_say)[:_MOST_LONE].tolist()
     if decisive := tuple(row for row in lone if not _alone_in_group(checked, row)):
         return CheckResult(Verdict.PROBLEM, Pattern.FIXES_SLOPE, cases=decisive)
     cooks = np.where(checked.counts > 0, checked.cases.cooks, 0)
@@ -82,11 +83,11 @@ def influence(checked: Residuals) -> CheckResult:
 
 def expected_cooks(checked: Residuals, distance: float) -> float:
     """How many cases chance alone would give this Cook's distance, with these leverages."""
-    fit, leverage = checked.fit, checked.cases.leverage
+    fit, leverage = checked.fit, checked.cases.own_leverage
     shift = distance * fit.parameters
     # Lower leverages would need a residual that is impossible, or beyond 9.
     able = (leverage > shift / (shift + min(fit.df, 81))) & (checked.counts > 0)
-    needed = np.sqrt(shift * (1 - leverage[able]) / leverage[able])
+    needed = np.sqrt(shift * (1 - checked.cases.leverage[able]) / leverage[able])
     return float(studentized_tail(needed, fit.df) @ checked.counts[able])
 
 

@@ -66,7 +66,7 @@ def is_product(column: Floats, first: Floats, second: Floats) -> bool:
 
 def enough_cases(fit: Fit) -> CheckResult:
     """Its size is the number of cases for each predictor's column."""
-    each = fit.n / max(fit.k, 1)
+    each = (fit.n - fit.design.absorbed_df) / max(fit.k, 1)
     if each < TOO_FEW_EACH or fit.df < 3:
         return CheckResult(Verdict.PROBLEM, Pattern.TOO_FEW, each)
     if each < FEW_EACH or fit.n < FEW:

@@ -102,7 +102,7 @@ class Residuals:
         counts = np.ones(len(design.outcome)) if design.frequencies is None else design.frequencies
         counts = counts.copy()
         counts[list(rows)] = 0
-        fit = least_squares(replace(design, frequencies=counts), self.checkpoint)
+        fit = least_squares(design.counting(counts), self.checkpoint)
         return replace(self, cases=case_statistics(fit, self.checkpoint))
 
     def _scaled(self, source: int, values: Floats) -> Scaled:

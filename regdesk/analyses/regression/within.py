@@ -1,0 +1,43 @@
+"""What changes on a linear regression's page when the cases are compared within groups."""
+
+from dataclasses import replace
+from itertools import chain
+
+from regdesk.analyses.modelling.checks.cases import CaseColumn
+from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT, fit_figure
+from regdesk.analyses.modelling.page import FamilyResults
+from regdesk.analyses.modelling.words.equation import equation_words
+from regdesk.data.phrases import counted, listed
+from regdesk.models.families.fixed_effects import FixedEffectsModel
+from regdesk.models.model import Model
+from regdesk.results.figure import Figure
+from regdesk.results.wording import joined
+
+
+def within_groups(results: FamilyResults, model: Model) -> FamilyResults:
+    fitted, groups = model.fitted, model.reported.frame.groups
+    assert isinstance(fitted, FixedEffectsModel)
+    names = listed(each.column.name for each in groups)
+    counts = listed(f"{each.column.name} ({counted(each.count, 'group')})" for each in groups)
+    predicted = f"Predicted {fitted.frame.outcome.name} in an average {names}"
+    level = CaseColumn("FIXED", "FIX_1", f"Fixed Effect of {names}", lambda: fitted.levels)
+    return replace(
+        results,
+        equation=equation_words(model.predicting.fitted, predicted),
+        fit=_fit(model, names),
+        reading=f"Every comparison is within the same {groups[0].column.name}, so whatever never "
+        "changes within one is allowed for, whether it was measured or not.",
+        methods=(
+            f"The model had fixed effects for {counts}, and its R² is of the variance within them.",
+            *results.methods,
+        ),
+        columns=lambda checkpoint: chain(results.columns(checkpoint), [level]),
+    )
+
+
+def _fit(model: Model, names: str) -> Figure | None:
+    figure = fit_figure(model.predicting)
+    if figure is None or figure.key == COEFFICIENT_PLOT:
+        return figure
+    moved = f"All is shown at the level of an average {names}."
+    return replace(figure, caption=joined(figure.caption, moved))
