@@ -6,6 +6,7 @@ from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.factors import Factors
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
@@ -37,6 +38,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     MissingValues,
     Compare,
     Reliability,
+    Factors,
     Power,
     Note,
 )

@@ -115,7 +115,7 @@ class Flag(Option):
 @dataclass(frozen=True)
 class Choice(Option):
     choices: Mapping[str, str]
-    """From the stored value to its label."""
+    """From the stored value to its label. A value of several words has them in order, A to Z."""
 
     @property
     def default(self) -> str:
@@ -146,6 +146,10 @@ class Cases(Option):
     """Imagined cases, set from the controls among the results and not in the picker."""
 
 
+class Names(Option):
+    """Pairs of a column and a name for what it belongs to, typed among the results."""
+
+
 def _declaring(kind: Callable[P, Option]) -> Callable[P, Any]:
     """Return a function that takes an option's arguments and makes a dataclass field of it."""
 
@@ -168,6 +172,7 @@ number = _declaring(Amount)
 text = _declaring(Prose)
 rows = _declaring(RowSet)
 cases = _declaring(Cases)
+names = _declaring(Names)
 
 
 # The options that several analyses have.

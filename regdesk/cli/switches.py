@@ -28,6 +28,15 @@ class _InOrder(argparse.Action):
         setattr(namespace, self.dest, [*steps, (self.option_strings[0], values)])
 
 
+class _AsOneValue(argparse.Action):
+    """Joins the words of a choice that has several, whatever their order."""
+
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, values: Any, switch: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, " ".join(sorted(set(values))))
+
+
 def add_switches(parser: argparse.ArgumentParser, kind: type[Analysis]) -> None:
     if any(isinstance(d, option.Blocks) or _is_reference(d) for d in options_of(kind).values()):
         parser.add_argument(
@@ -81,10 +90,13 @@ def _shape(declared: option.Option) -> dict[str, Any]:
         option.Flag: {"action": argparse.BooleanOptionalAction},
         option.RowSet: {"metavar": "ROW", "nargs": "+", "type": int},
         option.Cases: {"metavar": "VARIABLE=VALUE", "nargs": "+", "action": "append"},
+        option.Names: {"metavar": ("VARIABLE", "NAME"), "nargs": 2, "action": "append"},
         option.Prose: {"metavar": "TEXT"},
     }
     if isinstance(declared, option.Choice):
-        return {"choices": list(declared.choices)}
+        words = list(dict.fromkeys(" ".join(declared.choices).split()))
+        several = {"nargs": "+", "action": _AsOneValue} if words != list(declared.choices) else {}
+        return {"choices": words, **several}
     if isinstance(declared, option.Amount):
         return {"metavar": "NUMBER", "type": float if declared.decimals else int}
     return shapes[type(declared)]
@@ -124,6 +136,8 @@ def _value(declared: option.Option, given: Any, so_far: Analysis, data: Dataset)
             return tuple(row - 1 for row in given)
         case option.Cases():
             return tuple(tuple(_setting(pair, data) for pair in case) for case in given)
+        case option.Names():
+            return tuple((data.named(column).id, name) for column, name in given)
     return given
 
 

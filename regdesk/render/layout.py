@@ -242,9 +242,8 @@ def _value_cell(
     letter = (Span(letters[value.note], raised=True),) if isinstance(value, Noted) else ()
     bare = bare_value(value, heading)
     if isinstance(bare, Number):
-        return Cell(
-            at, column, CellKind.NUMBER, (Span(in_table(bare, style)), *letter), number=bare
-        )
+        figures = Span(in_table(bare, style), bold=bare.bold)
+        return Cell(at, column, CellKind.NUMBER, (figures, *letter), number=bare)
     if heading.verdicts and isinstance(bare, str) and bare in VERDICT_SYMBOLS:
         verdict = Span(f"{VERDICT_SYMBOLS[bare]}\N{NO-BREAK SPACE}{bare}", bold=True)
         return Cell(at, column, CellKind.VERDICT, (verdict, *letter))

@@ -55,6 +55,16 @@ class AddAnalysis:
 
 
 @dataclass(frozen=True)
+class AddAnalyses:
+    """Put whole analyses after the one that offers them, which stays the current one."""
+
+    label: str
+    analyses: tuple[Any, ...]
+    repair: Callable[[Any], Any]
+    """What they need done to the Dataset, in the same step."""
+
+
+@dataclass(frozen=True)
 class ChangeAnalysis:
     """Make the analysis one of another kind. Options that both kinds have are kept."""
 
@@ -103,6 +113,7 @@ Action = (
     | ExcludeRows
     | ShowFigure
     | AddAnalysis
+    | AddAnalyses
     | ChangeAnalysis
     | SaveColumns
     | ExtendFile

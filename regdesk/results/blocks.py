@@ -88,12 +88,24 @@ class Chooser:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """A line of text to type, with a sentence and any offers beside it."""
+
+    label: str
+    value: str
+    changed: Callable[[str], Action]
+    placeholder: str = ""
+    caption: Words = ""
+    actions: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True)
 class Controls:
     """Fields among the results, for trying values. Reports leave them out."""
 
     key: str
     title: str
-    inputs: tuple[Slider | Chooser, ...]
+    inputs: tuple[Slider | Chooser | Entry, ...]
     actions: tuple[Action, ...] = ()
 
 

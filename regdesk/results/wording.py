@@ -32,6 +32,8 @@ class Number:
     """Overrides what the form and the look would choose."""
     relation: bool = False
     """Written with its sign of relation, for sentences: "= .032" or "< .001"."""
+    bold: bool = False
+    """In a table's cell."""
 
 
 @dataclass(frozen=True)

@@ -108,12 +108,6 @@ class ItemCovariance:
         signs = np.where(items, -1.0, 1.0)
         return ItemCovariance(self.n, self.means * signs, self.matrix * np.outer(signs, signs))
 
-    @property
-    def has_second_dimension(self) -> bool:
-        """Whether the second component clearly passes the largest that unrelated items give."""
-        chance = (1 + math.sqrt(self.k / self.n)) ** 2
-        return self.k > 3 and bool(self.eigenvalues[1] > 1.2 * chance)
-
 
 def _alpha(covariance: Floats) -> float:
     k, total, separate = len(covariance), float(covariance.sum()), float(covariance.trace())

@@ -30,7 +30,7 @@ def with_everything(kind):
         if isinstance(declared, option.Blocks):
             chosen[name] = (TermBlock((Term((next(columns),)), Term((next(columns),)))),)
         elif isinstance(declared, option.Variables) and declared.least:
-            chosen[name] = (next(columns), next(columns))
+            chosen[name] = tuple(next(columns) for _ in range(max(declared.least, 2)))
         elif least_variables(declared):
             chosen[name] = next(columns)
         elif isinstance(declared, option.Flag) and declared.in_all:

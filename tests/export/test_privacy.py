@@ -42,6 +42,7 @@ RUNS = {
     "crosstabs": "--rows Arm --columns Relapse",
     "descriptives": "--variables Mood Age",
     "reliability": "--items Mood Age Sleep",
+    "factors": "--items Mood Age Sleep",
     "missing": "--variables Mood Age Sleep",
 }
 NAME_CASES = ("regression", "logistic", "mixed", "two-variables", "compare", "descriptives")

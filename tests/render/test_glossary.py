@@ -14,6 +14,7 @@ from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.factors import Factors
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
@@ -93,6 +94,8 @@ RUNS = [
     Compare(pair=(A, B), cluster=WEIGHT),
     Power(),
     Reliability((Y, A, B)),
+    Factors((Y, A, B, NOISE, WEIGHT), 2, "likelihood"),
+    Factors((Y, A, B, NOISE), 2, "components", "varimax"),
     with_every_flag(Mixed(Y, MODEL.blocks, group=WEIGHT, slope=A)),
     Regression(Y, (block(A), block(PASSED, GROUP)), impute=True, imputations=2),
     MissingValues((Y, SEX, PASSED)),

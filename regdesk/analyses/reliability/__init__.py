@@ -6,10 +6,10 @@ from typing import ClassVar
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Job
 from regdesk.analyses.option import Accepts
-from regdesk.analyses.reliability.suggestions import item_list, unscored_scales
+from regdesk.analyses.reliability.suggestions import item_list, likely_items, unscored_scales
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.results.actions import Action, SetOptions
+from regdesk.results.actions import Action, ChangeAnalysis, SetOptions
 
 _RATINGS, _SCORE = "Rating scale", "Score"
 _ENDS = "Of the rating scale as it was asked. Left empty, the labels or the answers tell it."
@@ -24,7 +24,7 @@ class Reliability:
     summary: ClassVar[str] = "Check the reliability of a questionnaire's scale, and score it."
 
     items: tuple[ColumnId, ...] = option.variables(
-        "Items", Accepts.ANYTHING, least=2, tip="The questions of one scale."
+        "Items", Accepts.ANYTHING, least=2, tip="The questions of one scale, or of them all."
     )
     reverse: tuple[ColumnId, ...] = option.marks(
         "Reverse",
@@ -60,7 +60,7 @@ class Reliability:
         return self.score_name.strip() or item_list(items, most=3)
 
     def starters(self, data: Dataset) -> tuple[Action, ...]:
-        return tuple(
-            SetOptions(f"Use {scale.span}", {"items": scale.ids})
-            for scale in unscored_scales(data)[:_MOST_SUGGESTED]
-        )
+        scales, items = unscored_scales(data)[:_MOST_SUGGESTED], likely_items(data)
+        uses = [SetOptions(f"Use {scale.span}", {"items": scale.ids}) for scale in scales]
+        label = f"Find my scales among all {len(items)} items"
+        return (ChangeAnalysis(label, "factors", {"items": items}), *uses) if items else (*uses,)

@@ -1,6 +1,6 @@
 """A scale's items as numbers, and the ends of the rating scale on which they are reversed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -9,15 +9,17 @@ import numpy as np
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.reliability.suggestions import MOST_POINTS
 from regdesk.data.cells import Floats, Mask, has_fractions
-from regdesk.data.column import Column, Kind
+from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.names import by_id, constant
 from regdesk.data.notation import number_text
+from regdesk.data.phrases import listed, shortened
 from regdesk.data.sample import distinct_entries
+from regdesk.results.actions import Redirection, SetOptions
 from regdesk.work import Refusal
 
 MOST_ITEMS = 200
-_OUT_OF_RANGE = 0.1
+OUT_OF_RANGE = 0.1
 """The largest share of the answers that may be slips or missing codes."""
 
 
@@ -80,31 +82,54 @@ def scale_of(options: Reliability, data: Dataset) -> Scale:
     columns = [data[column] for column in dict.fromkeys(options.items)]
     if not 2 <= len(columns) <= MOST_ITEMS:
         raise Refusal(f"A scale takes from 2 to {MOST_ITEMS} different items.")
+    _refuse_misfits(columns)
     worded = [column for column in columns if _is_worded(column)]
     words = _common_answers(worded) if worded else ()
     items = tuple(
         _item(column, words if column in worded else (), column.id in options.reverse)
         for column in columns
     )
-    return Scale(items, _ends(options, items, data), words)
+    return Scale(items, _as_typed(ends_of(items, data), options), words)
+
+
+def separate_items(columns: Sequence[Column]) -> list[ScaleItem]:
+    """Read each item by its own answers, for items that need not share a rating scale."""
+    _refuse_misfits(columns)
+    return [_item(c, _common_answers([c]) if _is_worded(c) else (), False) for c in columns]
+
+
+def taking_out(unwanted: Sequence[Column], items: Iterable[ColumnId]) -> SetOptions:
+    ids = {column.id for column in unwanted}
+    label = f"Take out {listed((shortened(column.name, 30) for column in unwanted), most=3)}"
+    return SetOptions(label, {"items": tuple(item for item in items if item not in ids)})
+
+
+def _refuse_misfits(columns: Sequence[Column]) -> None:
+    misfits = [c for c in columns if c.kind is Kind.DATE or (_is_worded(c) and _is_unordered(c))]
+    if not misfits:
+        return
+    why = (
+        "{name} holds dates, so it cannot be an item of a scale."
+        if misfits[0].kind is Kind.DATE
+        else "{name} holds words that are in no order, so it cannot be scored. If it is an item, "
+        "choose Data ▸ Score the answers."
+    )
+    way_on = taking_out(misfits, (column.id for column in columns))
+    raise Redirection(why.format(name=misfits[0].name), way_on)
+
+
+def _is_unordered(column: Column) -> bool:
+    distinct = distinct_entries(column, np.flatnonzero(~column.missing))
+    return distinct > MOST_POINTS or (distinct > 2 and not column.order)
 
 
 def _is_worded(column: Column) -> bool:
     """SPSS files often call numbered answers nominal, and those still count as numbers."""
-    if column.kind is Kind.DATE:
-        raise Refusal(f"{column.name} holds dates, so it cannot be an item of a scale.")
     return column.is_category and bool(np.isnan(column.values[~column.missing]).any())
 
 
 def _common_answers(columns: Sequence[Column]) -> tuple[str, ...]:
     """One order for all the items, so that an answer which one item never got shifts nothing."""
-    for column in columns:
-        distinct = distinct_entries(column, np.flatnonzero(~column.missing))
-        if distinct > MOST_POINTS or (distinct > 2 and not column.order):
-            raise Refusal(
-                f"{column.name} holds words that are in no order, so it cannot be scored. "
-                "Choose Data ▸ Score the answers."
-            )
     orders = [tuple(dict.fromkeys([*c.order, *c.categories.names])) for c in columns]
     longest = max(orders, key=len)
     for column in columns:
@@ -132,13 +157,16 @@ def _item(column: Column, words: Sequence[str], is_reversed: bool) -> ScaleItem:
     return ScaleItem(column, by_code[categories.codes], formula, is_reversed)
 
 
-def _ends(options: Reliability, items: Sequence[ScaleItem], data: Dataset) -> Ends:
+def ends_of(items: Sequence[ScaleItem], data: Dataset) -> Ends:
     """From all the items. Filtered rows count, but not excluded ones, which may hold slips."""
     rows = data.unexcluded
     answers = np.concatenate([item.given[rows & ~np.isnan(item.given)] for item in items])
     if not len(answers):
         raise Refusal("These items have no answers.")
-    found = _labelled_ends(answers, _labelled_points(items)) or _answered_ends(answers)
+    return _labelled_ends(answers, _labelled_points(items)) or _answered_ends(answers)
+
+
+def _as_typed(found: Ends, options: Reliability) -> Ends:
     if options.lowest is None and options.highest is None:
         return found
     low = found.low if options.lowest is None else options.lowest
@@ -163,7 +191,7 @@ def _labelled_ends(answers: Floats, labelled: Floats) -> Ends | None:
 
     They reach further out only in even steps, which leaves out “9 = Don't know”.
     """
-    low, high = np.quantile(answers, [_OUT_OF_RANGE / 2, 1 - _OUT_OF_RANGE / 2], method="nearest")
+    low, high = np.quantile(answers, [OUT_OF_RANGE / 2, 1 - OUT_OF_RANGE / 2], method="nearest")
     below, above = labelled[labelled <= low], labelled[labelled >= high]
     if not len(below) or not len(above) or len(labelled) < 2:
         return None
@@ -191,7 +219,7 @@ def _answered_ends(answers: Floats) -> Ends:
     runs = zip(np.split(points, breaks), np.split(counts, breaks), strict=True)
     run, inside = max(runs, key=lambda each: each[1].sum())
     is_rating = not has_fractions(run) and 0 < run[-1] - run[0] < MOST_POINTS
-    if not is_rating or inside.sum() < (1 - _OUT_OF_RANGE) * len(answers):
+    if not is_rating or inside.sum() < (1 - OUT_OF_RANGE) * len(answers):
         return Ends(float(points[0]), float(points[-1]), RangeSource.ANSWERS)
     # Nobody asks for a rating from 2 to 5.
     low = min(float(run[0]), 1.0) if run[-1] <= MOST_POINTS else float(run[0])

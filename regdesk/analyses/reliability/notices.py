@@ -10,19 +10,21 @@ from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.reliability.consistency import Consistency
 from regdesk.analyses.reliability.items import RangeSource, Scale
-from regdesk.analyses.reliability.suggestions import suggested_scales
+from regdesk.analyses.reliability.suggestions import SuggestedScale, suggested_scales
 from regdesk.analyses.reliability.tables import WEAK_ITEM
+from regdesk.data.cells import Mask
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
 from regdesk.data.notation import number_text
-from regdesk.data.phrases import listed, plural, row_list
-from regdesk.results.actions import Action, RepairData, SetOptions, ShowRows
+from regdesk.data.phrases import in_words, listed, plural, row_list
+from regdesk.results.actions import Action, ChangeAnalysis, RepairData, SetOptions, ShowRows
 from regdesk.results.blocks import Level, Notice
-from regdesk.results.wording import say
+from regdesk.results.wording import Form, Number, Words, say
 
 _CLEARLY_BACKWARD = 0.15
 _WORTH_DROPPING = 0.02
+_LEAST_GAIN = 0.001
 _MOST_OFFERS = 6
 _USUAL_TOPS = (5, 7, 10)
 _MANY_ANSWERS = 50
@@ -31,7 +33,7 @@ _MANY_ANSWERS = 50
 def first_fault(found: Consistency, options: Reliability, data: Dataset) -> Notice | None:
     """Return only the first, which may cause the later ones. A PROBLEM makes the score wrong."""
     return (
-        _out_of_range(found.scale, data)
+        out_of_range(found.scale, data, "Correct them, or set the scale's ends under Rating scale.")
         or _several_scales(found)
         or _backward(found, options)
         or _lone_top(found.scale, data)
@@ -39,7 +41,7 @@ def first_fault(found: Consistency, options: Reliability, data: Dataset) -> Noti
     )
 
 
-def _out_of_range(scale: Scale, data: Dataset) -> Notice | None:
+def out_of_range(scale: Scale, data: Dataset, advice: str) -> Notice | None:
     outside = {item: scale.out_of_range(item) & data.included for item in scale.items}
     codes = {item.column: np.unique(item.given[own]) for item, own in outside.items() if own.any()}
     if not codes:
@@ -58,8 +60,7 @@ def _out_of_range(scale: Scale, data: Dataset) -> Notice | None:
     words = (
         f"The rating scale runs from {scale.ends}, {scale.ends.source.value}, but there are "
         f"answers of {listed(map(number_text, values.tolist()), most=5)} in "
-        f"{listed((column.name for column in codes), most=5)} ({row_list(rows)}). Correct them, "
-        "or set the scale's ends under Rating scale."
+        f"{listed((column.name for column in codes), most=5)} ({row_list(rows)}). {advice}"
     )
     actions = (RepairData("Treat them as missing", declare_missing), ShowRows("Show", rows))
     return Notice("strays", words, Level.PROBLEM, actions)
@@ -84,25 +85,46 @@ def _lone_top(scale: Scale, data: Dataset) -> Notice | None:
 
 
 def _several_scales(found: Consistency) -> Notice | None:
-    """Warn where both the items' names and their correlations point to several scales."""
-    named = suggested_scales(found.scale.columns)
-    if len(named) < 2 or not found.covariance.has_second_dimension:
+    """Scales that run against each other look like reversed items, so no reversal is offered."""
+    named, dimensions = suggested_scales(found.scale.columns), found.dimensions
+    against, is_clear = _backward_items(found)
+    if dimensions > 1:
+        words = f"These items seem to measure {in_words(dimensions)} things, which alpha hides."
+    elif len(named) > 1 and _divides(named, list(compress(found.scale.columns, against))):
+        words = "These items are named as several scales, which may run against each other."
+    else:
         return None
-    words = "These items seem to make up several scales. Check and score each by itself."
-    uses = (SetOptions(f"Use {scale.span}", {"items": scale.ids}) for scale in named)
-    return Notice("several scales", words, actions=tuple(uses)[:_MOST_OFFERS])
+    if is_clear:
+        words += " If they are all one scale, click + reverse beside those that its key reverses."
+    uses = (SetOptions(f"Use {scale.span}", {"items": scale.ids}) for scale in named if named[1:])
+    actions: tuple[Action, ...] = (ChangeAnalysis("Find my scales", "factors"), *uses)
+    level = Level.PROBLEM if is_clear else Level.WARNING if named[1:] else Level.INFO
+    return Notice("several scales", words, level, actions[:_MOST_OFFERS])
+
+
+def _divides(named: Sequence[SuggestedScale], backward: Sequence[Column]) -> bool:
+    """Whether most of one scale's items are among those that run backwards."""
+    return any(2 * len({*scale.items} & {*backward}) > len(scale.items) for scale in named)
+
+
+def _backward_items(found: Consistency) -> tuple[Mask, bool]:
+    """Mark the items whose reversal would raise alpha, and tell whether that is beyond chance."""
+    items = found.covariance
+    against = items.backward()
+    fits = items.reversing(against).item_total_correlations
+    against &= fits >= _CLEARLY_BACKWARD
+    if not against.any() or items.reversing(against).alpha < items.alpha + _LEAST_GAIN:
+        return np.zeros_like(against), False
+    return against, bool(fits[against].max() >= 2 / np.sqrt(items.n))
 
 
 def _backward(found: Consistency, options: Reliability) -> Notice | None:
-    against = found.covariance.backward()
+    against, is_clear = _backward_items(found)
     if not against.any():
         return None
-    turned = found.covariance.reversing(against)
     backward = list(compress(found.scale.columns, against))
     others = list(compress(found.scale.columns, ~against))
-    is_clear = turned.item_total_correlations[against].max() >= max(
-        _CLEARLY_BACKWARD, 2 / np.sqrt(turned.n)
-    )
+    before, after = found.covariance.alpha, found.covariance.reversing(against).alpha
     words = say(
         "{items} {run} {against} the other items. Turned round, alpha would be {alpha}. Read the "
         "questions, and reverse those on which a high answer means less of what the scale "
@@ -110,10 +132,27 @@ def _backward(found: Consistency, options: Reliability) -> Notice | None:
         items=listed(column.name for column in backward),
         run=plural(len(backward), "runs", "run"),
         against="against" if is_clear else "slightly against",
-        alpha=bounded(turned.alpha),
+        alpha=_risen(before, after),
     )
     actions = (_turning(backward, options), _turning(others, options, instead=True))
     return Notice("backward", words, Level.PROBLEM if is_clear else Level.WARNING, actions)
+
+
+def _risen(before: float, after: float) -> Words:
+    """In a long scale, one item moves only the third decimal."""
+    if round(before, 2) != round(after, 2):
+        return (bounded(after),)
+    old, new = (Number(alpha, Form.BOUNDED, 3) for alpha in (before, after))
+    return say("{new} and not {old}", old=old, new=new)
+
+
+def unreversed_words(found: Consistency) -> str:
+    """For the write-up, where a low alpha would otherwise stand unexplained."""
+    against, is_clear = _backward_items(found)
+    if not is_clear:
+        return ""
+    names = listed(column.name for column in compress(found.scale.columns, against))
+    return f"{names} ran against the other items, and may need reversing or a scale apart."
 
 
 def _turning(columns: Sequence[Column], options: Reliability, instead: bool = False) -> Action:
@@ -145,7 +184,4 @@ def _weak_item(found: Consistency, options: Reliability) -> Notice | None:
             for name in ("items", "reverse")
         }
         return Notice("weak item", words, Level.INFO, (SetOptions(f"Drop {column.name}", rest),))
-    if items.has_second_dimension:
-        doubt = "These items seem to measure more than one thing, which alpha does not show."
-        return Notice("dimensions", doubt, Level.INFO)
     return None

@@ -5,6 +5,7 @@ import math
 from regdesk.analyses.common.evidence import bounded, interval_words
 from regdesk.analyses.reliability.consistency import Consistency
 from regdesk.analyses.reliability.items import Scale, word_scores
+from regdesk.analyses.reliability.notices import unreversed_words
 from regdesk.analyses.reliability.scores import Scoring
 from regdesk.analyses.reliability.suggestions import item_list
 from regdesk.data.column import Column
@@ -87,6 +88,7 @@ def write_up(found: Consistency, scoring: Scoring, score: Column | None) -> Writ
         k=in_words(k),
         aside=joined(", with ".join(filter(None, details)), figures, between="; "),
     )
+    measure = joined(measure, unreversed_words(found))
     if not score:
         return WriteUp("write-up", (), screening=(measure,))
     alphas = {score.id: found.covariance.alpha}

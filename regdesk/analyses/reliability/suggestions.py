@@ -15,6 +15,8 @@ from regdesk.data.phrases import listed
 MOST_POINTS = 11
 """Of a rating scale, which runs from 0 to 10 at the longest."""
 
+UNNAMED = "Scale score"
+
 _PATTERNS = (
     re.compile(r"(?P<stem>.+?)\s*\[.+\]"),  # a grid of LimeSurvey or Google Forms
     re.compile(r"(?P<stem>\S*?[^\d\s])\d+[rR]?[.:)]? \S+ .+"),  # a code, and then the question
@@ -50,7 +52,7 @@ def stem_of(name: str) -> str:
 def suggested_scales(columns: Sequence[Column]) -> list[SuggestedScale]:
     by_stem = defaultdict(list)
     for column in columns:
-        if column.kind not in (Kind.TEXT, Kind.DATE) and not column.formula:
+        if column.kind not in (Kind.TEXT, Kind.DATE) and not (column.formula or column.folded):
             by_stem[stem_of(column.name).casefold()].append(column)
     alike = (_alike(named) for stem, named in by_stem.items() if stem)
     return [SuggestedScale(tuple(items)) for items in alike if len(items) >= _LEAST_ITEMS]
@@ -64,6 +66,21 @@ def unscored_scales(data: Dataset) -> list[SuggestedScale]:
         for scale in suggested_scales(data.columns)
         if not any(len(read.intersection(scale.ids)) > 1 for read in computed)
     ]
+
+
+def likely_items(data: Dataset) -> tuple[ColumnId, ...]:
+    """All the items of a questionnaire, if they are enough for two scales.
+
+    They are those that are named alike or, failing that, those that offer the same answers.
+    """
+    named = {item for scale in suggested_scales(data.columns) for item in scale.items}
+    by_answers = defaultdict(list)
+    for column in data.columns:
+        if column.kind is Kind.ORDINAL and not (column.formula or column.folded):
+            by_answers[column.order or tuple(column.value_labels.values())].append(column)
+    rated = {c for key, own in by_answers.items() if key and len(own) >= _LEAST_ITEMS for c in own}
+    items = tuple(column.id for column in data.columns if column in (named or rated))
+    return items if len(items) >= 2 * _LEAST_ITEMS else ()
 
 
 def _alike(columns: Sequence[Column]) -> list[Column]:
@@ -98,5 +115,5 @@ def default_name(items: Sequence[Column]) -> str:
     stems = {stem_of(item.name) for item in items}
     stem = stems.pop() if len(stems) == 1 else ""
     if not stem or len(stem) > _LONGEST_NAME:
-        return "Scale score"
+        return UNNAMED
     return stem if len(stem) > 2 else f"Scale {stem}"

@@ -1,18 +1,24 @@
 """SPSS's tables of a scale, and the plot of its items."""
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
+from operator import attrgetter
 
 import numpy as np
 
 from regdesk.analyses.common.headings import N, cells, interval_headings, rows_from
 from regdesk.analyses.reliability.consistency import Consistency
+from regdesk.analyses.reliability.suggestions import item_list
 from regdesk.data.cells import Floats
+from regdesk.data.column import Column
+from regdesk.data.questions import stem_and_item
 from regdesk.results.figure import Axis, Bars, Figure, Plot, Rule, Tone
-from regdesk.results.table import Heading, Noted, Row, RowCells, Table
-from regdesk.results.wording import Form
+from regdesk.results.table import Heading, Noted, Row, RowCells, Table, Value
+from regdesk.results.wording import Form, Words
 
 WEAK_ITEM = 0.3
 """The usual least for a corrected item-total correlation."""
@@ -82,9 +88,27 @@ def item_statistics(found: Consistency) -> Table:
 
 
 def _by_item(key: str, title: str, found: Consistency, columns: Mapping[Heading, Floats]) -> Table:
-    rows = rows_from((column.name for column in found.scale.columns), columns)
     turned = ", ".join(column.name for column in found.scale.reversed_columns)
-    return Table.of(key, title, rows, f"Reversed: {turned}." if turned else "")
+    note = f"Reversed: {turned}." if turned else ""
+    return worded_table(key, title, found.scale.columns, columns, note)
+
+
+def worded_table(
+    key: str,
+    title: str,
+    items: Sequence[Column],
+    columns: Mapping[Heading, Iterable[Value]],
+    *notes: Words,
+) -> Table:
+    """Make a row for each item, with its wording. What a grid asks of all is said once, below."""
+    statements = ["" if item.statement in item.name else item.statement for item in items]
+    wording = {Heading("Wording"): statements} if any(statements) else {}
+    rows = rows_from((item.name for item in items), {**wording, **columns})
+    grids = defaultdict(list)
+    for item in sorted(compress(items, statements), key=attrgetter("id")):
+        grids[stem_and_item(item.wording)[0]].append(item)
+    asked = (f"{item_list(own)}: “{stem}”" for stem, own in grids.items() if stem)
+    return Table.of(key, title, rows, *notes, *asked)
 
 
 def scale_statistics(found: Consistency) -> Table:

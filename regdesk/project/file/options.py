@@ -42,6 +42,7 @@ _READERS: dict[type[option.Option], Reader[Any]] = {
     option.Prose: is_.text,
     option.RowSet: is_.each(is_.whole),
     option.Cases: is_.each(is_.each(is_.pair(is_.whole, is_.entry))),
+    option.Names: is_.each(is_.pair(is_.whole, is_.text)),
 }
 
 

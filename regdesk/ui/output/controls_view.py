@@ -1,4 +1,4 @@
-"""Sliders and lists among the results, for trying values."""
+"""Sliders, lists and lines of text among the results, for trying values."""
 
 from functools import partial
 from typing import Any
@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from regdesk.data.notation import date_text, number_text, read_date, read_number
-from regdesk.results.blocks import Chooser, Controls, Slider
+from regdesk.results.blocks import Chooser, Controls, Entry, Slider
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.picker.value_fields import SteadyComboBox
 from regdesk.ui.widgets.controls import empty, label, literal
 from regdesk.ui.widgets.flow import FlowLayout
-from regdesk.ui.widgets.notices import OfferRow, offers_of
+from regdesk.ui.widgets.notices import OfferedWords, OfferRow, Sentence, offers_of
 from regdesk.ui.widgets.scrolling import reveal
 
 _MOST_RADIOS, _MOST_LETTERS = 5, 50
@@ -44,13 +44,13 @@ class _Groove(QSlider):
         event.ignore()
 
 
-class _NumberEntry(QLineEdit):
-    """What is typed replaces the number that was there, even after a click."""
+class _LineEntry(QLineEdit):
+    """What is typed replaces what was there, even after a click."""
 
     entered = Signal()
 
-    def __init__(self) -> None:
-        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+    def __init__(self, alignment: Qt.AlignmentFlag) -> None:
+        super().__init__(alignment=alignment)
         self._is_clicked_into = False
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -85,7 +85,7 @@ class _SliderInput(QWidget):
         self._groove.valueChanged.connect(self._slid)
         self._groove.sliderReleased.connect(self._let_go)
         self._is_answered = True
-        self.entry = _NumberEntry()
+        self.entry = _LineEntry(Qt.AlignmentFlag.AlignRight)
         self.entry.setAccessibleName(slider.label)
         self.entry.setFixedWidth(round(104 * viewing.zoom))
         self.entry.editingFinished.connect(self._typed)
@@ -189,7 +189,40 @@ class _RadioInput(QWidget):
         self.given.emit(choice, None)
 
 
-def _field_for(viewing: Viewing, each: Slider | Chooser) -> _SliderInput | _ListInput | _RadioInput:
+class _TextInput(QWidget):
+    """Gives each keystroke, so that a button clicked next already has the whole text."""
+
+    given = Signal(object, object)
+
+    def __init__(self, viewing: Viewing, first: Entry) -> None:
+        super().__init__()
+        self._viewing = viewing
+        self.entry = _LineEntry(Qt.AlignmentFlag.AlignLeft)
+        self.entry.setAccessibleName(first.label)
+        self.entry.setFixedWidth(round(150 * viewing.zoom))
+        self.entry.textEdited.connect(lambda text: self.given.emit(text, id(self)))
+        self.setFocusProxy(self.entry)
+        self._caption, self._offers = Sentence(), OfferRow()
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.entry)
+        row.addWidget(OfferedWords(self._caption, self._offers), 1)
+
+    def show_input(self, entry: Entry) -> None:
+        if entry.value == self.entry.text():
+            self.entry.setModified(False)
+        elif not (self.entry.hasFocus() and self.entry.isModified()):
+            self.entry.setText(entry.value)
+        self.entry.setPlaceholderText(entry.placeholder)
+        self._caption.say(entry.caption, self._viewing.style)
+        self._offers.offer(offers_of(entry.actions, self._viewing.perform))
+
+
+def _field_for(
+    viewing: Viewing, each: Slider | Chooser | Entry
+) -> _SliderInput | _TextInput | _ListInput | _RadioInput:
+    if isinstance(each, Entry):
+        return _TextInput(viewing, each)
     if isinstance(each, Slider):
         return _SliderInput(viewing, each)
     is_short = len(each.choices) <= _MOST_RADIOS and len("".join(each.choices)) <= _MOST_LETTERS
@@ -200,7 +233,9 @@ class ControlsView(QFrame):
     def __init__(self, viewing: Viewing, first: Controls) -> None:
         super().__init__()
         self.setProperty("role", "controls")
-        self.setMaximumWidth(round(760 * viewing.zoom))
+        # A layout takes the height of wrapped words from the full width, whatever the maximum.
+        if not any(isinstance(each, Entry) for each in first.inputs):
+            self.setMaximumWidth(round(760 * viewing.zoom))
         self._viewing, self._controls = viewing, first
         self._asked: int | None = None
         """The input whose change the results have yet to answer."""
@@ -244,13 +279,13 @@ class ControlsView(QFrame):
             field = self._inputs[min(index, len(self._inputs) - 1)]
             field.setFocus(Qt.FocusReason.TabFocusReason)
             reveal(field)
-            if isinstance(field, _SliderInput):
+            if isinstance(field, _SliderInput | _TextInput):
                 field.entry.selectAll()
 
-    def _add(self, row: int, each: Slider | Chooser) -> QWidget:
+    def _add(self, row: int, each: Slider | Chooser | Entry) -> QWidget:
         field = _field_for(self._viewing, each)
         field.given.connect(partial(self._give, row))
-        if isinstance(field, _SliderInput):
+        if isinstance(field, _SliderInput | _TextInput):
             field.entry.entered.connect(partial(self.take_keyboard, row + 1))
         self._grid.addWidget(label(each.label, wrap=len(each.label) > 30), row, 0)
         self._grid.addWidget(field, row, 1)

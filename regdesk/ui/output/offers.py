@@ -81,6 +81,8 @@ class Offers(QObject):
                     self.results_coming.emit(item.id, next(sets, ""))
             case actions.ChangeAnalysis():
                 self._change_kind(item, action)
+            case actions.AddAnalyses():
+                self._add_analyses(item, action)
             case actions.EditDesign():
                 self.design_wanted.emit()
             case actions.ShowFigure():
@@ -96,6 +98,15 @@ class Offers(QObject):
         def change(project: Project) -> Project:
             repaired = project.with_data(action.repair(project.data)) if action.repair else project
             return repaired.with_item(replace(item, analysis=other))
+
+        self._session.edit(action.label, change)
+
+    def _add_analyses(self, item: Item, action: actions.AddAnalyses) -> None:
+        def change(project: Project) -> Project:
+            project = project.with_data(action.repair(project.data))
+            for place, analysis in enumerate(action.analyses, project.items.index(item) + 1):
+                project = project.with_item_at(Item(project.new_item_id(), analysis), place)
+            return project
 
         self._session.edit(action.label, change)
 

@@ -63,7 +63,7 @@ class OptionsForm(QWidget):
             always.addWidget(KindButtons(editor))
         self._fill("", always)
         always.addWidget(self._scope)
-        fieldless = option.Cases | option.Marks
+        fieldless = option.Cases | option.Marks | option.Names
         shown = [d for d in options_of(self.kind).values() if not isinstance(d, fieldless)]
         groups = list(dict.fromkeys(declared.group for declared in shown if declared.group))
         for title, these in _sections(groups).items():

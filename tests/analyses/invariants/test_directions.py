@@ -245,6 +245,7 @@ PLANTED = {
     "compare --pair After Before --ranks": PAIR,
     "compare --dependent After --against 0": tenses("After (…) is <higher|lower> than 0"),
     "reliability --items Score Before After": read(),
+    "factors --items Score Before After": read(),
     "missing --variables Score Dose": read(),
 }
 
