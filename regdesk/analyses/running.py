@@ -31,6 +31,8 @@ def run_analysis(
         starters = analysis.starters(data) if isinstance(analysis, Suggesting) else ()
         return (Notice(_REFUSED, prompt, Level.INFO, starters),)
     run = run or Run()
+    # The scope's own condition stands in the title.
+    asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
     try:
         data = run.cached(narrowed, data, scope) if scope != WHOLE else data
     except Refusal as refusal:
@@ -50,7 +52,6 @@ def run_analysis(
     # A model that has tried the repair of a finding says more about it, under the same key.
     own = {block.key for block in blocks}
     warnings, hints = ([n for n in found if n.key not in own] for found in (warnings, hints))
-    asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
     top = next((i + 1 for i, block in enumerate(blocks) if isinstance(block, CaseCount)), 0)
     # A survey gives a hint for every item, and those must not push the answer off the screen.
     early, late = (hints, []) if len(hints) <= _MOST_HINTS_ON_TOP else ([], hints)

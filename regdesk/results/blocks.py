@@ -107,6 +107,8 @@ class Controls:
     title: str
     inputs: tuple[Slider | Chooser | Entry, ...]
     actions: tuple[Action, ...] = ()
+    shown: tuple[tuple[str, object], ...] = ()
+    """The options that would give another run the values that these fields show."""
 
 
 @dataclass(frozen=True)

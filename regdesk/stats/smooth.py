@@ -44,13 +44,17 @@ def smooth(x: Floats, y: Floats, weights: Floats | None = None, span: float | No
 
 
 def _grid(centres: Floats, counts: NDArray[np.intp]) -> Floats:
-    """Where to evaluate: not out to the last few of many cases, which would steer it alone."""
+    """Where to evaluate: at cases, since a local line carried into a gap between them runs wild.
+
+    It stops short of the last few of many cases, which would steer it alone.
+    """
     if len(centres) <= 12:
         return centres
     below = np.cumsum(counts)
     spared = min(below[-1] // 60, 3 + below[-1] // 2000)
     first, last = np.searchsorted(below, [spared + 1, below[-1] - spared])
-    return np.linspace(centres[first], centres[last], _GRID)
+    even = np.linspace(centres[first], centres[last], _GRID)
+    return centres[np.unique(np.searchsorted(centres, even))]
 
 
 def _local_lines(grid: Floats, x: Floats, y: Floats, mass: Floats, span: float) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
-from regdesk.analyses.running import own_results
+from regdesk.analyses.reports import own_results
 from regdesk.analyses.two_variables import TwoVariables
 from tests.tables import dataset
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from regdesk.analyses.modelling.checks.card import CARD, VERDICT
 from regdesk.analyses.regression import Regression
-from regdesk.analyses.running import own_results
+from regdesk.analyses.reports import own_results
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset

@@ -29,3 +29,10 @@ def test_a_weight_counts_like_repeated_cases():
 @pytest.mark.parametrize("x", [np.arange(5.0), np.ones(20), np.arange(20.0) % 2])
 def test_too_little_gives_no_curve(x):
     assert len(smooth(x, x).x) == 0
+
+
+def test_it_stays_level_across_a_gap_between_clumps_of_cases():
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        x = np.repeat([-1.8, -1.1, 0.7], [60, 60, 280]) + random.normal(0, 0.02, 400)
+        assert np.abs(smooth(x, random.normal(size=400)).y).max() < 1

@@ -206,14 +206,14 @@ def _notes(found: Differences) -> Iterator[Words]:
         for name, c in found.groups.items()
     )
     yield *joined(*sizes, between="; "), "."
-    errors = {name: " ".join(error_notes(c.fitted)) for name, c in found.groups.items()}
-    yield from labelled(errors, len(errors)).values()
     if found.tested:
         yield (
             f"Difference tests a variable's interaction with {found.by.name}, together with that "
             "of any power or product of it."
         )
     yield abbreviations(found.first.fitted)
+    errors = {name: " ".join(error_notes(c.fitted)) for name, c in found.groups.items()}
+    yield from labelled(errors, len(errors)).values()
 
 
 def conclusions_of(found: Differences) -> Iterator[Conclusion]:

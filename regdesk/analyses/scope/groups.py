@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.analysis import Analysis, columns_used
+from regdesk.analyses.analysis import Analysis, columns_used, with_options
 from regdesk.analyses.common.cases import groups_of
 from regdesk.analyses.scope import MOST_GROUPS
 from regdesk.data.cells import Rows
@@ -14,7 +14,7 @@ from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.sample import distinct_entries
 from regdesk.models.variables import MOST_CATEGORIES
 from regdesk.results.actions import Action, Redirection
-from regdesk.results.blocks import Block
+from regdesk.results.blocks import Block, Controls
 from regdesk.stages import Run
 from regdesk.work import Refusal
 
@@ -46,10 +46,19 @@ def run_each(
     for done, (name, own) in enumerate(groups.items()):
         part = run.during(done / len(groups), (done + 1) / len(groups))
         try:
-            yield GroupResults(name, own, tuple(runner(analysis, own, part)))
+            blocks = tuple(runner(analysis, own, part))
         except Refusal as refusal:
             offers = refusal.actions if isinstance(refusal, Redirection) else ()
             yield GroupResults(name, own, refusal=str(refusal), offers=offers)
+        else:
+            yield GroupResults(name, own, blocks)
+            analysis = _as_shown(analysis, blocks)
+
+
+def _as_shown(analysis: Analysis, blocks: Iterable[Block]) -> Analysis:
+    """The page has one form for all the groups, so each must answer for the values in it."""
+    shown = dict(pair for block in blocks if isinstance(block, Controls) for pair in block.shown)
+    return with_options(analysis, shown)
 
 
 def _divided(data: Dataset, by: Column, used: tuple[ColumnId, ...]) -> dict[str, Dataset]:

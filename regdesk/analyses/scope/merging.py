@@ -20,6 +20,7 @@ from regdesk.results.blocks import (
     Block,
     CaseValues,
     Claims,
+    Controls,
     Notice,
     Panel,
     Text,
@@ -79,6 +80,8 @@ def _merged(blocks: Mapping[str, Any], by: str, groups: int) -> Sequence[Block]:
             return [stacked(blocks, by)]
         case Figure():
             return [plotted(blocks, groups)]
+        case Controls():
+            return [replace(first, actions=_for_all([b.actions for b in blocks.values()]))]
         case VerdictStrip():
             return [_worst(blocks)]
         case Claims():

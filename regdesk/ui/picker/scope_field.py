@@ -12,11 +12,11 @@ from regdesk.data.phrases import shortened
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.slots import slots_of
 from regdesk.ui.widgets.controls import (
-    OneLine,
     button,
     command,
     drop_menu,
     icon_button,
+    label,
     literal,
     tooltip,
 )
@@ -30,7 +30,7 @@ class _Setting(QWidget):
 
     def __init__(self, ending: str, end: Callable[[], None]) -> None:
         super().__init__()
-        self.words, self.end = OneLine("caption"), icon_button("close", ending, end)
+        self.words, self.end = label(role="caption", wrap=True), icon_button("close", ending, end)
         line = QHBoxLayout(self)
         line.setContentsMargins(4, 0, 0, 0)
         line.addWidget(self.words, 1)

@@ -8,7 +8,7 @@ import pytest
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
-from regdesk.analyses.running import own_results
+from regdesk.analyses.reports import own_results
 from regdesk.data.cells import Cells
 from regdesk.data.edits import exclude_rows
 from regdesk.stages import Run

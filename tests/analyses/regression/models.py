@@ -8,7 +8,7 @@ import pandas as pd
 
 from regdesk.analyses.analysis import options_of
 from regdesk.analyses.regression import Regression
-from regdesk.analyses.running import own_results
+from regdesk.analyses.reports import own_results
 from regdesk.bundled import resource
 from regdesk.files.reading import read_file
 from regdesk.models.terms import Method, Term, TermBlock

@@ -11,7 +11,8 @@ from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.scope import Scope
 from regdesk.models.terms import Specification
 from regdesk.render.json import report_json
-from regdesk.results.blocks import CaseValues, Report, Section, figures_in
+from regdesk.results.actions import ExtendFile
+from regdesk.results.blocks import CaseValues, Controls, Report, Section, figures_in
 from tests.analyses.invariants.study import chapter, conclusion, page, report, rows_of, study
 from tests.analyses.test_running import likert, with_everything
 from tests.tables import dataset
@@ -164,3 +165,16 @@ def test_the_chapter_states_the_condition_and_describes_only_those_cases():
     assert f"limited to cases where Older (n = {len(older)})" in text
     assert f"{older.Score.corr(older.Dose):.2f}"[1:] in text
     assert f"{older.Score.mean():.2f}".replace("-", "−") in text
+
+
+def test_every_group_predicts_the_case_in_the_one_form_and_none_predicts_another_file():
+    frame = study().assign(Dose=lambda d: d.Dose + 5 * (d.Arm == "treated"))
+    data = dataset(y=frame.Fan.to_numpy(), x=frame.Dose.to_numpy(), g=frame.Arm.tolist())
+    analysis = Regression(0, Specification.of(0, 1).blocks, predict=True)
+    blocks = run_analysis(analysis, data, scope=Scope(by=2))
+    (form,) = (block for block in blocks if isinstance(block, Controls))
+    (table,) = (table for table in tables_of(blocks) if table["title"] == "Prediction")
+    asked = pd.DataFrame({"Dose": form.inputs[0].value, "Arm": sorted(set(frame.Arm))})
+    wanted = smf.ols("Fan ~ Dose * Arm", frame).fit().predict(asked)
+    assert [row["cells"]["Predicted Value"] for row in table["rows"]] == pytest.approx(list(wanted))
+    assert not any(isinstance(action, ExtendFile) for action in form.actions)

@@ -105,7 +105,8 @@ def _form(options: PredictionOptions, case: NewCase, confidence: float) -> Contr
         actions.append(SaveColumns(label, partial(filled_in, fitted, confidence)))
     other = partial(for_other_data, fitted, confidence)
     actions += [ExtendFile("Predict another file…", other), SetOptions("Close", {"predict": False})]
-    return Controls("prediction form", "Predict a new case", tuple(inputs), tuple(actions))
+    shown = (("new_case", (case.stored,)),)
+    return Controls("prediction form", "Predict a new case", tuple(inputs), tuple(actions), shown)
 
 
 def _answer(conclusions: Conclusions, found: Forecast) -> Words:

@@ -1,7 +1,7 @@
 """Runs the diagnostics of a small model, and reads them back."""
 
 from regdesk.analyses.regression import Regression
-from regdesk.analyses.running import own_results
+from regdesk.analyses.reports import own_results
 from regdesk.bundled import resource
 from regdesk.data.edits import name_cases_by
 from regdesk.files.reading import read_file
