@@ -17,6 +17,7 @@ class Job(StrEnum):
     """What a user sets out to do, in the order of the toolbar."""
 
     DESCRIBE = "Describe"
+    GRAPH = "Graph"
     COMPARE = "Compare groups"
     RELATE = "Relate"
     REGRESSION = "Regression"

@@ -7,6 +7,7 @@ from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.factors import Factors
+from regdesk.analyses.graph import Graph
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
@@ -36,6 +37,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     Crosstabs,
     Descriptives,
     MissingValues,
+    Graph,
     Compare,
     Reliability,
     Factors,

@@ -66,6 +66,8 @@ class Variables(Option):
     accepts: Accepts = Accepts.NUMBERS
     least: int = 1
     most: int | None = None
+    usually_one: bool = False
+    """Once it holds a variable, the next that is double-clicked goes into the next box."""
 
 
 @dataclass(frozen=True)

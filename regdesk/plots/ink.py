@@ -58,6 +58,7 @@ _SCHEMES = {
         ("#EEEEEE", "#8C8C8C", "#C0C0C0", "#787878", "#FFFFFF", "#A4A4A4", "#D8D8D8"),
     ),
 }
+_RAMP, _GREY_RAMP = ("#F3E79B", "#8FD0A8", "#2E9AB8", "#2A4494"), ("#EAEAEA", "#404040")
 _GREY_TONES = {Tone.DATA: 2, Tone.FIT: 4, Tone.GUIDE: 1, Tone.ALERT: 4}
 
 
@@ -71,6 +72,10 @@ def livery(colour: Colour) -> Livery:
 def hue(colour: Colour, palette: Palette, on_dark: bool) -> str:
     if chosen := dict(palette.chosen).get(colour):
         return chosen
+    if isinstance(colour, int) and palette.steps:
+        ramp = _GREY_RAMP if palette.scheme is Scheme.GREYSCALE else _RAMP
+        step, share = divmod(min(colour / (palette.steps - 1), 1 - 1e-9) * (len(ramp) - 1), 1)
+        return blend(QColor(ramp[int(step)]), QColor(ramp[int(step) + 1]), share).name()
     if palette.scheme is Scheme.GREYSCALE and isinstance(colour, Tone):
         colour = _GREY_TONES[colour]
     if isinstance(colour, int) and palette.scheme in _SCHEMES:
@@ -115,7 +120,12 @@ class Ink:
 
     def bar_brushes(self, colour: Colour) -> list[QBrush]:
         """A tint, and over it the group's hatching if it has any."""
-        tint, hatch = QBrush(self.colour(colour, 0.45)), livery(colour).hatch
+        hatch = livery(colour).hatch
+        if isinstance(colour, int) and self.palette.steps:
+            return [QBrush(self.colour(colour))]
+        if not self.palette.patterns:
+            return [QBrush(self.colour(colour, 0.7))]
+        tint = QBrush(self.colour(colour, 0.45))
         return [tint] if hatch is _Hatch.NoBrush else [tint, QBrush(self.colour(colour), hatch)]
 
     def font(self, pixels: float, bold: bool = False) -> QFont:

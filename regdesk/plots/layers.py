@@ -17,7 +17,7 @@ from regdesk.plots.labels import label_items
 from regdesk.plots.points import flagged_items, point_items
 from regdesk.render.words import html, plain
 from regdesk.results import figure
-from regdesk.results.figure import Scheme, Tone
+from regdesk.results.figure import Floats, Scheme, Tone
 from regdesk.results.wording import Form, Number
 
 _NEGATIVE, _POSITIVE, _GREY = QColor("#C24E00"), QColor("#1667A8"), QColor("#585858")
@@ -34,11 +34,26 @@ def layer_items(frame: Frame) -> Items:
 
 def _line(frame: Frame, line: figure.Line) -> Items:
     ink = frame.ink
+    if line.thin:
+        yield curve_item(*_outline(frame, line), ink.pen(ink.colour(line.colour), 1 / ink.scale))
+        return
     slight = line.colour is Tone.GUIDE or (line.dashed and line.colour is Tone.ALERT)
     pen = ink.line(line.colour, 1.2 if slight else 2.0, line.dashed)
     # An edge of paper keeps the line legible across a dense cloud.
     edge = None if slight or line.dashed else ink.pen(thinned(ink.paper, 0.55), 3.8)
     yield curve_item(frame.x.page(line.x), frame.y.page(line.y), pen, edge)
+
+
+def _outline(frame: Frame, line: figure.Line) -> tuple[Floats, Floats]:
+    """The places on the page of what is in view, with only the extremes of each half pixel."""
+    first, last = np.searchsorted(line.x, frame.x.span)
+    seen = slice(max(first - 1, 0), last + 1)
+    x, y = frame.x.page(line.x[seen]), frame.y.page(line.y[seen])
+    if len(x) < 4 * frame.area.width():
+        return x, y
+    starts = np.flatnonzero(np.diff(np.floor(2 * x), prepend=-np.inf))
+    extremes = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+    return np.repeat(x[starts], 2), np.column_stack(extremes).ravel()
 
 
 def _trial_line(frame: Frame, line: figure.TrialLine) -> Items:

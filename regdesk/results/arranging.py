@@ -38,14 +38,14 @@ def panel_inches(count: int, height_alone: float = 0) -> tuple[float, float]:
     """Room for so many panels. `height_alone` is what one of them would take by itself."""
     rows = math.ceil(count / panels_across(count))
     each = max(2.3 if rows == 1 else 1.8, height_alone - 1.6)
-    return PAGE_WIDTH, min(max(rows * each + 0.9, height_alone), PAGE_HEIGHT)
+    return PAGE_WIDTH, max(min(rows * each + 0.9, PAGE_HEIGHT), height_alone)
 
 
 def in_panels(plots: Mapping[str, Plot]) -> Plot:
     """A category has the same place, and a name in the legend the same colour, in every panel."""
     each = list(plots.values())
     x, y = _shared([plot.x for plot in each]), _shared([plot.y for plot in each])
-    series = _merged(list(series_of(plot).values()) for plot in each)
+    series = merged_order(list(series_of(plot).values()) for plot in each)
     headings: list[str] = []
     placed = []
     for name, plot in plots.items():
@@ -61,6 +61,7 @@ def in_panels(plots: Mapping[str, Plot]) -> Plot:
         panels=tuple(headings),
         notes=tuple(dict.fromkeys(note for plot in each for note in plot.notes)),
         legend_title=each[0].legend_title,
+        palette=replace(each[0].palette, steps=len(series) if each[0].palette.steps else 0),
         spare=tuple(layer for plot in placed for layer in plot.spare),
     )
 
@@ -72,18 +73,18 @@ def series_of(plot: Plot) -> dict[int, Words]:
     return dict(sorted(names.items())) if len(set(names.values())) == len(names) else {}
 
 
-def _placed(plot: Plot, first_panel: int, colours: Mapping[Any, int]) -> Plot:
+def _placed(plot: Plot, first_panel: int, colours: Mapping[Any, Any]) -> Plot:
     def placed(layer: Layer) -> Layer:
         if isinstance(layer, figure.TrialLine):  # Dragging it would replace all the panels.
             layer = figure.Line(layer.x, layer.y, colour=layer.colour, name=layer.name)
-        colour = colours.get(layer.colour, layer.colour)
-        return replace(layer, panel=first_panel + layer.panel, colour=colour)
+        colour, series = (colours.get(own, own) for own in (layer.colour, layer.series))
+        return replace(layer, panel=first_panel + layer.panel, colour=colour, series=series)
 
     return plot.with_each(placed)
 
 
 def _shared(axes: Sequence[Axis]) -> Axis:
-    categories = tuple(_merged(axis.categories for axis in axes))
+    categories = tuple(merged_order(axis.categories for axis in axes))
     given = [axis.limits for axis in axes if axis.limits and axis.categories == categories]
     limits = None
     if len(given) == len(axes):
@@ -93,7 +94,7 @@ def _shared(axes: Sequence[Axis]) -> Axis:
     return replace(axes[0], categories=categories, limits=limits)
 
 
-def _merged(orders: Iterable[Sequence[Any]]) -> list[Any]:
+def merged_order(orders: Iterable[Sequence[Any]]) -> list[Any]:
     """Every name, with one that some lack placed after the name that it follows elsewhere."""
     merged: list[Any] = []
     for order in sorted(orders, key=len, reverse=True):

@@ -68,6 +68,16 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Alternatives:
+    """Small pictures of the plots to choose from, each with its `click`. Reports leave them out."""
+
+    key: str
+    figures: tuple[Figure, ...]
+    chosen: str
+    """The key of the one that is on show."""
+
+
+@dataclass(frozen=True)
 class Slider:
     label: str
     value: float
@@ -205,6 +215,7 @@ Block = (
     | Table
     | Figure
     | Panel
+    | Alternatives
     | Controls
     | Fold
     | VerdictStrip

@@ -40,6 +40,10 @@ class Palette:
     scheme: Scheme = Scheme.STANDARD
     chosen: tuple[tuple[Colour, str], ...] = ()
     """The user's own colours, such as "#0072b2", which come before the scheme's."""
+    patterns: bool = True
+    """Whether bars are hatched, so that colour is not all that tells them apart."""
+    steps: int = 0
+    """For so many ordered answers: shades from light to dark, which need no patterns."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,6 +52,8 @@ class _Layer:
     name: Words = ""
     """Its entry in the legend, if it is to have one."""
     panel: int = 0
+    series: Colour | None = None
+    """The group that it belongs to, if it is not drawn in that group's colour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +95,8 @@ class Line(_Layer):
     dashed: bool = False
     sets_range: bool = True
     """False for a contour or a limit, which should not stretch the axes."""
+    thin: bool = False
+    """For a long series whose x rises. It is drawn quickly, however long it is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -291,6 +299,11 @@ class Plot:
     spare: tuple[Layer, ...] = ()
     """Cases that are drawn only if the user turns the points on."""
     palette: Palette = Palette()
+
+    @property
+    def has_bars_from_zero(self) -> bool:
+        """Whether its bars, stacked or not, show amounts by their length, as boxes do not."""
+        return any(bars.bottom is None or not bars.bottom.any() for bars in self.all_of(Bars))
 
     def with_each(self, change: Callable[[Layer], Layer]) -> "Plot":
         layers, spare = (tuple(map(change, each)) for each in (self.layers, self.spare))

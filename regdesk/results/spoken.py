@@ -1,6 +1,7 @@
 """A plot in words, for screen readers and as a picture's alternative text."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,13 +28,18 @@ def spoken_summary(plot: Plot) -> Words:
     if plot.summary:
         return plot.summary
     titles = " by ".join(axis.title for axis in (plot.y, plot.x) if axis.title)
-    told = [words for layer in plot.layers if (words := _named(layer, _told(plot, layer)))]
+    told = [words for layer in plot.layers if (words := _named(plot, layer))]
     more = f"And {len(told) - _MOST_LISTED} more." if len(told) > _MOST_LISTED else ""
-    return joined(f"Plot of {titles}." if titles else "Plot.", *told[:_MOST_LISTED], more)
+    return joined(
+        f"Plot of {titles}." if titles else "Plot.", *told[:_MOST_LISTED], more, *plot.notes
+    )
 
 
-def _named(layer: Layer, words: Words) -> Words:
-    return joined(layer.name, say("{words}.", words=words), between=": ") if words else ""
+def _named(plot: Plot, layer: Layer) -> Words:
+    is_sideways = isinstance(layer, Bars) and layer.sideways
+    words = _told(replace(plot, x=plot.y, y=plot.x) if is_sideways else plot, layer)
+    name = joined(*plot.panels[layer.panel : layer.panel + 1], layer.name, between=", ")
+    return joined(name, say("{words}.", words=words), between=": ") if words else ""
 
 
 def _told(plot: Plot, layer: Layer) -> Words:
@@ -44,7 +50,12 @@ def _told(plot: Plot, layer: Layer) -> Words:
             return _line(plot, *_finite(layer.x, layer.y))
         case Bars() if layer.bottom is None:
             return _bars(plot, *_finite(layer.x, layer.top))
-        case Bars() if layer.name and plot.x.categories and layer.bottom is not None:
+        case Bars() if (
+            layer.name
+            and plot.x.categories
+            and layer.bottom is not None
+            and plot.has_bars_from_zero
+        ):
             return _listed(plot.x, plot.y, *_finite(layer.x, layer.top - layer.bottom))
         case Tiles():
             return "A heat map of {} by {} values".format(*layer.values.shape)

@@ -41,6 +41,7 @@ RUNS = {
     "compare": "--dependent Mood --group Arm",
     "crosstabs": "--rows Arm --columns Relapse",
     "descriptives": "--variables Mood Age",
+    "graph": "--x Arm --y Mood",
     "reliability": "--items Mood Age Sleep",
     "factors": "--items Mood Age Sleep",
     "missing": "--variables Mood Age Sleep",

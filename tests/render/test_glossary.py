@@ -15,6 +15,7 @@ from regdesk.analyses.counts import Counts
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.factors import Factors
+from regdesk.analyses.graph import Graph
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.missing import MissingValues
@@ -98,6 +99,8 @@ RUNS = [
     Factors((Y, A, B, NOISE), 2, "components", "varimax"),
     with_every_flag(Mixed(Y, MODEL.blocks, group=WEIGHT, slope=A)),
     Regression(Y, (block(A), block(PASSED, GROUP)), impute=True, imputations=2),
+    *(Graph((WEIGHT,), Y, chart=chart) for chart in ("bars", "box", "fit")),
+    Graph((GROUP,)),
     MissingValues((Y, SEX, PASSED)),
     Mediation(Y, GROUP, (A, B), robust=True),
     Moderation(Y, A, B),

@@ -8,9 +8,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from regdesk.results.blocks import Block, Controls, Fold, Notice, Panel, Pending, Text, VerdictStrip
+from regdesk.results.blocks import (
+    Alternatives,
+    Block,
+    Controls,
+    Fold,
+    Notice,
+    Panel,
+    Pending,
+    Text,
+    VerdictStrip,
+)
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
+from regdesk.ui.output.alternatives_view import AlternativesView
 from regdesk.ui.output.controls_view import ControlsView
 from regdesk.ui.output.figure_views import FigureView, PanelView
 from regdesk.ui.output.fold_view import FoldRow, FoldView
@@ -26,6 +37,7 @@ _VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
     Table: TableBlockView,
     Figure: FigureView,
     Panel: PanelView,
+    Alternatives: AlternativesView,
     Controls: ControlsView,
     Fold: FoldView,
     VerdictStrip: VerdictStripView,

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from regdesk.plots.view import PlotView
 
 _PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
-_SHARE_OF_SCREEN = 0.64
+_SHARE_OF_SCREEN, _SKETCH_SCALE = 0.64, 0.45
 _NARROWEST, _WIDEST = 100, 760
 _BUILDING = "Plot"
 
@@ -56,15 +56,15 @@ def _built(figure: Figure, _checkpoint: Checkpoint) -> Plot:
     return prepared_plot(figure)
 
 
-class _Canvas(QWidget):
+class PlotHolder(QWidget):
     """Holds the plot, and asks for it the first time that it would be seen."""
 
     ground_clicked = Signal()
     """A click on no case, with no selection for it to clear."""
 
-    def __init__(self, viewing: Viewing, zoomable: bool) -> None:
+    def __init__(self, viewing: Viewing, zoomable: bool = False, is_sketch: bool = False) -> None:
         super().__init__()
-        self._viewing, self._zoomable = viewing, zoomable
+        self._viewing, self._zoomable, self._is_sketch = viewing, zoomable, is_sketch
         self._wanted: Figure | None = None
         self._job: Task | None = None
         self.view: PlotView | None = None
@@ -115,7 +115,11 @@ class _Canvas(QWidget):
 
         view = PlotView(zoomable=self._zoomable)
         view.setMinimumWidth(_NARROWEST)
-        view.set_looks(self._viewing.zoom, self._viewing.style.decimal_mark)
+        if self._is_sketch:
+            view.setMinimumSize(1, 1)
+            view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scale = self._viewing.zoom * (_SKETCH_SCALE if self._is_sketch else 1)
+        view.set_looks(scale, self._viewing.style.decimal_mark)
         view.setAccessibleName(self.accessibleName())
         view.selected.connect(self._select)
         view.acted.connect(self._act)
@@ -132,7 +136,7 @@ class _Canvas(QWidget):
         self._viewing.perform(action, gesture=id(self))
 
     def _show_selection(self) -> None:
-        if self.view:
+        if self.view and not self._is_sketch:
             self.view.set_selection(self._viewing.session.selection)
 
 
@@ -142,7 +146,7 @@ class FigureView(QFrame):
         super().__init__()
         self._viewing, self._height = viewing, height
         self.figure = _first
-        self.canvas = _Canvas(viewing, zoomable=height is None)
+        self.canvas = PlotHolder(viewing, zoomable=height is None)
         self.canvas.ground_clicked.connect(self._follow)
         self._title = OneLine("caption")
         self._caption = Sentence()

@@ -27,6 +27,11 @@ def is_model(kind: type[Analysis]) -> bool:
     return kind.job is Job.REGRESSION and {_OUTCOME.name, "blocks"} <= options_of(kind).keys()
 
 
+def _takes_one(declared: option.Option) -> bool:
+    is_usually_one = isinstance(declared, option.Variables) and declared.usually_one
+    return is_usually_one or isinstance(declared, option.Variable)
+
+
 class Editor(QObject):
     objected = Signal(object, str)
     """A slot, and why it would not take what it was given."""
@@ -76,10 +81,11 @@ class Editor(QObject):
         main = [(s, s.declared(analysis)) for s in slots if not s.declared(analysis).group]
         main = [(slot, declared) for slot, declared in main if not is_excused(declared, analysis)]
         needed = [(s, d) for s, d in main if least_variables(d) or isinstance(d, option.Blocks)]
-        single = [slot for slot, declared in needed if isinstance(declared, option.Variable)]
+        single = [slot for slot, declared in needed if _takes_one(declared)]
         roomy = [slot for slot, _ in needed if slot not in single]
         lacking = [slot for slot in single if not slot.terms(analysis)]
-        return next(iter(lacking + roomy[-1:] + [slot for slot, _ in main[-1:]]), None)
+        spare = [slot for slot, _ in main if not slot.terms(analysis)]
+        return next(iter(lacking + roomy[-1:] + spare + [slot for slot, _ in main[-1:]]), None)
 
     def change(self, name: str, analysis: Analysis, gesture: object = None) -> None:
         if analysis != self.analysis:
@@ -107,7 +113,7 @@ class Editor(QObject):
         except Refusal as refusal:
             self.objected.emit(slot, str(refusal))
             return
-        self.aim_at(None if isinstance(slot.declared(analysis), option.Variable) else slot)
+        self.aim_at(None if _takes_one(slot.declared(analysis)) else slot)
         self.change(f"{'Move' if source else 'Add'} {self._names(terms)}", analysis)
 
     def take_out(self, slot: Slot, terms: Sequence[Term]) -> None:

@@ -36,8 +36,8 @@ _STEP = "Answer the question on the design"
 _OF_WEIGHTS = "A survey weight", "It counts cases"
 
 
-def design_question(proposal: Proposal, difference: Words) -> Notice:
-    """`difference` says what the cautious reading changes."""
+def design_question(proposal: Proposal, difference: Words, results: str = "sentences") -> Notice:
+    """`difference` says what the cautious reading changes, and `results` what rests on it."""
     columns = {"time": proposal.time, "predictor": proposal.predictor, "weight": proposal.weight}
     names = {field: column.name for field, column in columns.items() if column}
     if groups := [column.name for column in proposal.groups]:
@@ -45,9 +45,9 @@ def design_question(proposal: Proposal, difference: Words) -> Notice:
             "group": groups[0],
             "groups": " or ".join(groups),
         }
-    meanwhile = "Until you answer, the sentences take the answer as yes."
+    meanwhile = f"Until you answer, the {results} take the answer as yes."
     if proposal.weight:
-        meanwhile = "Until you answer, the sentences take it as a survey weight."
+        meanwhile = f"Until you answer, the {results} take it as a survey weight."
     yes, no = _OF_WEIGHTS if proposal.weight else _ANSWERS
     accept, decline = (partial(_answered, a) for a in (proposal.accepted, proposal.declined))
     actions = (
