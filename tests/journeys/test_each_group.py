@@ -60,3 +60,14 @@ def test_a_condition_follows_a_category_that_is_labelled_anew(researcher):
     label("taken")
     researcher.settle()
     assert f"{240 - study().Dosed.sum()} of 240 cases used" in researcher.text
+
+
+def test_an_analysis_that_follows_another_up_is_about_the_same_cases(user, tmp_path):
+    study()[["Dose", "Bowl", "Dosed"]].to_csv(path := tmp_path / "trial.csv", index=False)
+    user.open(path)
+    user.add("Two variables")
+    user.pick("Bowl", "Dose")
+    user.session.edit_scope("Only these cases", where="[#2] = 1")
+    user.settle()
+    user.click("Fit the curve in Regression")
+    assert title(user) == "Linear regression: Bowl, where Dosed is 1"

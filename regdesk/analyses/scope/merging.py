@@ -9,6 +9,8 @@ import numpy as np
 
 from regdesk.results.actions import (
     Action,
+    AddAnalyses,
+    AddAnalysis,
     ExcludeRows,
     ExtendFile,
     NewColumn,
@@ -128,9 +130,15 @@ def _for_all(offers: Sequence[Sequence[Action]]) -> tuple[Action, ...]:
     """One button for each label. A saved column has every group's values, as in SPSS."""
     by_label: dict[str, list[Action]] = {}
     for action in (action for own in offers for action in own):
-        if not isinstance(action, ExtendFile):  # It would give every case one group's equation.
-            by_label.setdefault(action.label, []).append(action)
-    return tuple(map(_one_for_all, by_label.values()))
+        by_label.setdefault(action.label, []).append(action)
+    return tuple(_one_for_all(own) for own in by_label.values() if _suits_all(own))
+
+
+def _suits_all(actions: Sequence[Action]) -> bool:
+    """False for a button that would apply one group's equation, scales or size to every case."""
+    if isinstance(first := actions[0], AddAnalysis):
+        return all(action == first for action in actions)
+    return not isinstance(first, ExtendFile | AddAnalyses)
 
 
 def _one_for_all(actions: Sequence[Action]) -> Action:

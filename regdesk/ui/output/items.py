@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.scope import WHOLE, Scope
 from regdesk.analyses.validation import still_needed
 from regdesk.project.project import Item
 from regdesk.project.report import title_of
@@ -35,10 +36,10 @@ class ItemCommands(QObject):
     def start(self, kind: type[Analysis]) -> None:
         self.add(self._preferences.site.start_of(kind))
 
-    def add(self, analysis: Analysis) -> None:
+    def add(self, analysis: Analysis, scope: Scope = WHOLE) -> None:
         """After the current analysis, or in its place if nothing was ever put into that."""
         session, current = self._session, self._session.current_item
-        item = Item(session.project.new_item_id(), analysis)
+        item = Item(session.project.new_item_id(), analysis, scope=scope)
         untouched = current and current == Item(
             current.id, self._preferences.site.start_of(type(current.analysis))
         )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from regdesk.analyses.analysis import columns_used, converted, options_of, with_options
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.option import Blocks, Marks, RowSet
+from regdesk.analyses.scope import WHOLE
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_numbers
 from regdesk.data.ladders.scoring import Scoring
@@ -33,7 +34,7 @@ class Offers(QObject):
     exclusion_wanted = Signal(object)
     scoring_wanted = Signal(object)
     figure_wanted = Signal(int, object)
-    analysis_wanted = Signal(object)
+    analysis_wanted = Signal(object, object)
     results_coming = Signal(int, str)
     """An analysis, and the option for a set of cases that the button has set, if any."""
 
@@ -59,7 +60,10 @@ class Offers(QObject):
             case actions.RepairData():
                 self._session.edit_data(action.step or action.label, action.apply)
             case actions.AddAnalysis():
-                self.analysis_wanted.emit(replace(BY_NAME[action.name](), **action.options))
+                added = replace(BY_NAME[action.name](), **action.options)
+                # It follows up the analysis that offers it, so it is about the same cases.
+                scope = item.scope if item and columns_used(added) else WHOLE
+                self.analysis_wanted.emit(added, scope)
             case _ if item:
                 self._session.make_current(item.id)
                 self._perform_on(item, action, gesture)
@@ -105,7 +109,8 @@ class Offers(QObject):
         def change(project: Project) -> Project:
             project = project.with_data(action.repair(project.data))
             for place, analysis in enumerate(action.analyses, project.items.index(item) + 1):
-                project = project.with_item_at(Item(project.new_item_id(), analysis), place)
+                added = Item(project.new_item_id(), analysis, scope=item.scope)
+                project = project.with_item_at(added, place)
             return project
 
         self._session.edit(action.label, change)
