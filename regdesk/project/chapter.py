@@ -84,7 +84,8 @@ class Chapter:
         for one in self._offered:
             write_up = one.write_up
             own = models_table([write_up.models]) if write_up.models else write_up.table
-            exhibits = (("table", own), ("figure", write_up.figure))
+            further = ((table.key, table) for _, table in write_up.further)
+            exhibits = (("table", own), ("figure", write_up.figure), *further)
             inner = (box_for(one.tick(k), e) for k, e in exhibits if isinstance(e, Table | Figure))
             yield TickBox(one.tick(), one.title, tuple(inner))
 
@@ -121,6 +122,11 @@ class Chapter:
         )
         if paragraphs and pointer:
             paragraphs[0] = pointing(paragraphs[0], pointer)
+        for introduction, further in write_up.further:
+            if self._is_on(one.tick(further.key)):
+                said = say(introduction, table=numbering.mention(further))
+                paragraphs[-1] = joined(paragraphs[-1], said)
+                exhibits.append(further)
         role = Role.BODY if isinstance(one.item.analysis, Note) else Role.READING
         texts = _texts(_with_checks(paragraphs, write_up.checks), role)
         return Section(one.title, (*texts, *exhibits))

@@ -15,6 +15,7 @@ from regdesk.results.table import Row, RowCells, Table
 from regdesk.results.wording import Form, Number, joined, say
 from regdesk.work import Checkpoint
 
+INTRODUCTION = "{table} sets each predictor's crude effect beside its adjusted effect."
 _CRUDE, _ADJUSTED = "Crude", "Adjusted"
 
 

@@ -17,7 +17,7 @@ from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.checks.cases import CaseColumns, case_values, save_button
 from regdesk.analyses.modelling.claims import listed_conclusions
 from regdesk.analyses.modelling.comparison import ComparisonSummary, comparison
-from regdesk.analyses.modelling.crude import crude_and_adjusted
+from regdesk.analyses.modelling.crude import INTRODUCTION, crude_and_adjusted
 from regdesk.analyses.modelling.curves import spline_blocks
 from regdesk.analyses.modelling.effect_plots import coefficient_figure, fit_figure
 from regdesk.analyses.modelling.effects import adjusted_means, simple_slopes
@@ -142,7 +142,7 @@ def page(
     )
     yield from said
     if isinstance(part, WriteUp) and isinstance(crude, Table):
-        part = replace(part, table=crude, models=None)
+        part = replace(part, further=(*part.further, (INTRODUCTION, crude)))
     yield part
     yield run.cached(case_values, model.frame, own.columns)
     yield run.cached(_claims, model, found, lost[1] if lost else None)

@@ -37,11 +37,16 @@ def of_some_cases(part: WriteUp, blocks: Sequence[Block], condition: str) -> Wri
     limit = say("This analysis was limited to cases where {it}{size}.", it=condition, size=size)
     note, (*earlier, last) = f"Only cases where {condition}.", part.paragraphs
     table, models = part.table, part.models
+
+    def noted(table: Table) -> Table:
+        return replace(table, notes=(*table.notes, note))
+
     return replace(
         part,
         paragraphs=(*earlier, joined(last, limit)),
         title=part.title and f"{part.title}, Where {condition}",
-        table=replace(table, notes=(*table.notes, note)) if isinstance(table, Table) else table,
+        table=noted(table) if isinstance(table, Table) else table,
+        further=tuple((said, noted(further)) for said, further in part.further),
         models=models and replace(models, notes=(*models.notes, note)),
         variables=(),
     )
@@ -57,8 +62,13 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
     tables = {g: models_table([p.models]) if p.models else p.table for g, p in parts.items()}
     made = {group: table for group, table in tables.items() if isinstance(table, Table)}
     figures = {group: part.figure for group, part in parts.items() if part.figure}
+    further: dict[str, dict[str, Table]] = {}
+    for group, part in parts.items():
+        for introduction, table in part.further:
+            further.setdefault(introduction, {})[group] = table
     return replace(
         first,
+        further=tuple((said, stacked(own, by.name)) for said, own in further.items()),
         paragraphs=(*paragraphs, closing),
         title=first.title and f"{first.title}, for Each {by.name}",
         table=stacked(made, by.name) if made else None,
