@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from regdesk.analyses import option
-from regdesk.data.column import ColumnId
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.models.terms import TermBlock
 from regdesk.results.actions import Action
@@ -46,6 +46,13 @@ class Suggesting(Protocol):
     """An analysis that can propose its own variables, while none is chosen."""
 
     def starters(self, data: Dataset) -> tuple[Action, ...]: ...
+
+
+@runtime_checkable
+class Sorting(Analysis, Protocol):
+    """An analysis that knows which of its boxes suits a double-clicked variable."""
+
+    def taking(self, column: Column, data: Dataset) -> "Sorting": ...
 
 
 @runtime_checkable
@@ -104,10 +111,13 @@ def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
         if role not in given:
             continue
         value, declared = getattr(analysis, given[role]), options_of(kind)[name]
+        if value == getattr(defaults, given[role]):
+            continue
         if isinstance(declared, option.Blocks) and not declared.stepwise:
             value = tuple(TermBlock(block.terms) for block in value)
-        if value != getattr(defaults, given[role]):
-            chosen[name] = value
+        elif isinstance(declared, option.Variable) and isinstance(value, tuple):
+            value = value[0]
+        chosen[name] = value
     return kind(**chosen)
 
 

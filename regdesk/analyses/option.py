@@ -40,6 +40,8 @@ class Option:
     tip: str = ""
     switch: str = ""
     """Its flag on the command line, where that is not the field's name."""
+    formerly: str = ""
+    """Its name in earlier releases, which saved projects and commands may still use."""
     hidden: bool = False
     """The study's design has taken its place. It is still saved, but has no field and no flag."""
     shown_if: Callable[[Any], bool] = lambda _analysis: True
@@ -66,6 +68,8 @@ class Variables(Option):
     accepts: Accepts = Accepts.NUMBERS
     least: int = 1
     most: int | None = None
+    unless: tuple[str, ...] = ()
+    """As for a Variable."""
     usually_one: bool = False
     """Once it holds a variable, the next that is double-clicked goes into the next box."""
 
@@ -140,6 +144,19 @@ class Prose(Option):
     lines: int = 1
 
 
+@dataclass(frozen=True)
+class Lines(Prose):
+    """An entry on each line. On the command line, each use of its switch adds one."""
+
+    example: str = ""
+
+
+class Picked(Option):
+    """A name, chosen from a list among the results and not in the picker."""
+
+    default = ""
+
+
 class RowSet(Option):
     """Rows of the data, picked by selecting them."""
 
@@ -172,6 +189,8 @@ flag = _declaring(Flag)
 choice = _declaring(Choice)
 number = _declaring(Amount)
 text = _declaring(Prose)
+lines = _declaring(Lines)
+picked = _declaring(Picked)
 rows = _declaring(RowSet)
 cases = _declaring(Cases)
 names = _declaring(Names)

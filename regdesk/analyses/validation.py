@@ -15,8 +15,7 @@ def still_needed(analysis: Analysis) -> str:
     for name, declared in options_of(analysis).items():
         least = 0 if is_excused(declared, analysis) else least_variables(declared)
         if len(columns_in(declared, getattr(analysis, name))) < least:
-            one = isinstance(declared, option.Variable)
-            how_many = "a variable" if one else f"at least {counted(least, 'variable')}"
+            how_many = "a variable" if least == 1 else f"at least {counted(least, 'variable')}"
             wanted.append(f"{how_many} into “{declared.label}”")
     return f"Put {listed(wanted)}." if wanted else ""
 
@@ -32,7 +31,7 @@ def objection(analysis: Analysis, data: Dataset) -> str:
 
 def is_excused(declared: option.Option, analysis: Analysis) -> bool:
     """Whether another option has taken the place of this one."""
-    others = declared.unless if isinstance(declared, option.Variable) else ()
+    others = declared.unless if isinstance(declared, option.Variable | option.Variables) else ()
     return any(getattr(analysis, other) not in (None, ()) for other in others)
 
 

@@ -56,7 +56,8 @@ def add_switches(parser: argparse.ArgumentParser, kind: type[Analysis]) -> None:
             continue
         switch = "--" + (declared.switch or name).removeprefix("--").replace("_", "-")
         meaning = ". ".join(filter(None, [declared.label, declared.tip])).replace("%", "%%")
-        parser.add_argument(switch, dest=dest, help=meaning, **_shape(declared))
+        former = [f"--{declared.formerly}"] if declared.formerly else []
+        parser.add_argument(switch, *former, dest=dest, help=meaning, **_shape(declared))
 
 
 def analysis_from(start: Analysis, given: argparse.Namespace, data: Dataset) -> Analysis:
@@ -92,6 +93,8 @@ def _shape(declared: option.Option) -> dict[str, Any]:
         option.Cases: {"metavar": "VARIABLE=VALUE", "nargs": "+", "action": "append"},
         option.Names: {"metavar": ("VARIABLE", "NAME"), "nargs": 2, "action": "append"},
         option.Prose: {"metavar": "TEXT"},
+        option.Lines: {"metavar": "WORD", "nargs": "+", "action": "append"},
+        option.Picked: {"metavar": "NAME"},
     }
     if isinstance(declared, option.Choice):
         words = list(dict.fromkeys(" ".join(declared.choices).split()))
@@ -126,12 +129,12 @@ def _value(declared: option.Option, given: Any, so_far: Analysis, data: Dataset)
             return tuple(dict.fromkeys(data.named(name).id for name in given))
         case option.Blocks():
             return _blocks(given, data)
-        case option.Category() | option.Order() if getattr(so_far, declared.of) is None:
-            raise Refusal(still_needed(so_far))
         case option.Category():
-            return _category(data[getattr(so_far, declared.of)], given)
+            return _category(_held(declared.of, so_far, data), given)
         case option.Order():
-            return tuple(_category(data[getattr(so_far, declared.of)], text) for text in given)
+            return tuple(_category(_held(declared.of, so_far, data), text) for text in given)
+        case option.Lines():
+            return "\n".join(map(" ".join, given))
         case option.RowSet():
             return tuple(row - 1 for row in given)
         case option.Cases():
@@ -139,6 +142,12 @@ def _value(declared: option.Option, given: Any, so_far: Analysis, data: Dataset)
         case option.Names():
             return tuple((data.named(column).id, name) for column, name in given)
     return given
+
+
+def _held(box: str, so_far: Analysis, data: Dataset) -> Column:
+    if getattr(so_far, box) is None:
+        raise Refusal(still_needed(so_far))
+    return data[getattr(so_far, box)]
 
 
 def _setting(pair: str, data: Dataset) -> tuple[int, float | str]:

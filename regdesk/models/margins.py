@@ -7,15 +7,22 @@ has.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import combinations
 from math import isnan
 
 import numpy as np
 
+from regdesk.claims import Estimate
 from regdesk.data.cells import Floats, Mask
 from regdesk.models.coding import Factor
 from regdesk.models.fitted import Expected, Fitted
 from regdesk.models.variables import ModelVariable
+from regdesk.stats.estimates import Estimates
 
+MOST_PAIRED = 20
+
+Differences = Mapping[tuple[int, int], Estimate]
+"""By the indices of two levels: the first's mean less the second's."""
 Setting = Mapping[ModelVariable, Floats | float]
 """One value, or one for each of several cases. For a category it is an index into its levels."""
 
@@ -28,6 +35,60 @@ def margins(fitted: Fitted, setting: Setting) -> tuple[Expected, ...]:
 def marginal_means(fitted: Fitted, category: ModelVariable) -> tuple[Expected, ...]:
     """Return the estimated marginal means (Searle, Speed and Milliken, 1980) of each level."""
     return margins(fitted, {category: sweep(category)})
+
+
+def grid(categories: Sequence[ModelVariable]) -> Setting:
+    """Return every combination of some categories. The last changes fastest."""
+    axes = np.meshgrid(*map(sweep, categories), indexing="ij")
+    return {variable: axis.ravel() for variable, axis in zip(categories, axes, strict=True)}
+
+
+def pairs_of(levels: int) -> list[tuple[int, int]]:
+    """Return every pair of so many levels, or none if they are too many to compare."""
+    return list(combinations(range(levels), 2)) if levels <= MOST_PAIRED else []
+
+
+def pair_weights(levels: int) -> Floats:
+    """Return a row of weights for each of `pairs_of`: the first level less the second."""
+    first, second = np.array(pairs_of(levels), dtype=np.intp).reshape(-1, 2).T
+    return np.eye(levels)[first] - np.eye(levels)[second]
+
+
+def polynomial_weights(positions: Floats) -> Floats:
+    """Return orthonormal rows of weights: the linear trend, the quadratic, and so on."""
+    centred = (positions - positions.mean()) / np.ptp(positions)
+    columns = np.ones((len(positions), 1)) / np.sqrt(len(positions))
+    # Raising each from the one before keeps the digits that a matrix of powers would lose.
+    for _ in positions[1:]:
+        q, r = np.linalg.qr(np.column_stack([columns, centred * columns[:, -1]]))
+        columns = q * np.where(r.diagonal() < 0, -1, 1)
+    return np.asarray(columns.T[1:])
+
+
+def bonferroni(found: Estimates, level: float) -> list[Estimate]:
+    """Return the estimates with p-values and intervals that allow for their number."""
+    count = max(len(found.values), 1)
+    widened = found.each(1 - (1 - level) / count)
+    return [replace(each, p=float(np.minimum(each.p * count, 1))) for each in widened]
+
+
+def pairwise(
+    fitted: Fitted, category: ModelVariable, level: float, equation: str = ""
+) -> Differences:
+    """Compare each pair of marginal means, on the scale of the fit, by Bonferroni's rule."""
+    count = len(category.levels)
+    if not pairs_of(count):
+        return {}
+    rows = rows_at(fitted, grid([category]))
+    changes = np.array([rows[first] - rows[second] for first, second in pairs_of(count)])
+    found = fitted.estimates(fitted.contrasts_of(changes, equation))
+    return dict(zip(pairs_of(count), bonferroni(found, level), strict=True))
+
+
+def both_ways(differences: Differences) -> Differences:
+    """Return each pair in either order, as SPSS lists them."""
+    mirrored = {(second, first): each.times(-1) for (first, second), each in differences.items()}
+    return dict(sorted({**differences, **mirrored}.items()))
 
 
 def rows_at(fitted: Fitted, setting: Setting) -> Floats:

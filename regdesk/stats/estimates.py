@@ -23,11 +23,11 @@ class FTest:
     """With an infinite df2 it is a chi-square test, as Wald's and likelihood ratios are."""
 
     f: float
-    df1: int
+    df1: float
     df2: float
 
     @classmethod
-    def of_chi_square(cls, value: float, df: int) -> "FTest":
+    def of_chi_square(cls, value: float, df: float) -> "FTest":
         return cls(value / df if df else nan, df, inf)
 
     @property

@@ -1,4 +1,4 @@
-"""The tests of Mann and Whitney, Wilcoxon, and Kruskal and Wallis, on cases that may be counted.
+"""The tests of Mann and Whitney, Wilcoxon, Kruskal and Wallis, and Friedman. Cases may be counted.
 
 As in SPSS, z is corrected for ties and not for continuity.
 """
@@ -68,6 +68,39 @@ def signed_ranks(differences: Floats, counts: Floats | None, rounding: float) ->
     exact = _exact_p(ranks, counts, float(sums[1]), None)
     effect = lead / float(sums.sum())
     return RankTest(n, sums, float(sums.min()), z, float(normal_two_sided(z)), exact, effect)
+
+
+@dataclass(frozen=True, eq=False)
+class Friedman:
+    n: float
+    mean_ranks: Floats
+    chi_square: float
+
+    @property
+    def df(self) -> int:
+        return len(self.mean_ranks) - 1
+
+    @property
+    def p(self) -> float:
+        return float(chi_square_upper(self.chi_square, self.df))
+
+    @property
+    def kendalls_w(self) -> float:
+        return self.chi_square / (self.n * self.df)
+
+
+def friedman(values: Floats, counts: Floats | None) -> Friedman:
+    """Friedman's (1937) test of a row of measurements for each case.
+
+    scipy's takes neither counted cases nor fewer than three measurements.
+    """
+    counts = np.ones(len(values)) if counts is None else counts
+    # A rank lies above the middle one by half the lead of the values below it over those above.
+    leads = np.column_stack([np.sign(own[:, None] - values).sum(axis=1) / 2 for own in values.T])
+    sums, squares = counts @ leads, float(counts @ np.square(leads).sum(axis=1))
+    n, k = float(counts.sum()), values.shape[1]
+    chi_square = (k - 1) * float(sums @ sums) / squares if squares else math.nan
+    return Friedman(n, sums / n + (k + 1) / 2, chi_square)
 
 
 def _sums(groups: NDArray[np.integer], values: Floats) -> Floats:

@@ -84,7 +84,7 @@ def test_so_are_those_of_a_questionnaire():
         for analysis in (
             Reliability((y, x, m), reverse=(x,)),
             Compare(y, group, ranks=True),
-            Compare(pair=(y, x), ranks=True, cluster=chance.choice([None, group])),
+            Compare(repeated=(y, x), ranks=True, cluster=chance.choice([None, group])),
             Moderation(y, x, group),
             Mediation(y, group, (m,), resamples=1000),
         ):

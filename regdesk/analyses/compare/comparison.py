@@ -1,7 +1,7 @@
 """The tests that the sentences rest on: Welch's, or a regression's where cases are not separate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import nan
 
@@ -15,7 +15,7 @@ from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.models.families.linear import LeastSquares
-from regdesk.models.margins import rows_at
+from regdesk.models.margins import Differences, pairs_of, rows_at
 from regdesk.models.model import Model
 from regdesk.models.terms import Specification
 from regdesk.results.conclusions import Basis
@@ -24,11 +24,6 @@ from regdesk.stats import effect_sizes, rank_tests
 from regdesk.stats.estimates import FTest, t_test
 from regdesk.stats.means import simultaneous
 from regdesk.work import Checkpoint, Refusal
-
-MOST_GROUPS_PAIRED = 20
-
-Differences = Mapping[tuple[int, int], Estimate]
-"""By the indices of two groups: the first's mean less the second's."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +150,7 @@ def games_howell(samples: Samples, level: float) -> Differences:
 
 
 def _pairs(samples: Samples) -> list[tuple[int, int]]:
-    return samples.tested.pairs if samples.tested.k <= MOST_GROUPS_PAIRED else []
+    return pairs_of(samples.tested.k)
 
 
 def _adjusted(samples: Samples, differences: Sequence[Estimate], level: float) -> Differences:

@@ -8,13 +8,24 @@ from regdesk.analyses.common.charts import axis_of
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.samples import Arrangement
-from regdesk.data.cells import Floats
-from regdesk.results.figure import Axis, Figure, Layer, Plot, Points, Rule, Segments, Tone
+from regdesk.data.cells import Floats, Rows
+from regdesk.results.figure import (
+    Axis,
+    Figure,
+    Intervals,
+    Layer,
+    Plot,
+    Points,
+    Rule,
+    Segments,
+    Tone,
+)
 from regdesk.results.wording import say
 
-_MOST_JOINED, _MOST_LABELLED = 200, 5
+MOST_LABELLED = 5
+_MOST_JOINED = 200
 _GOLDEN_RATIO = 0.618033988749895
-_JITTER, _ASIDE, _CAP = 0.3, 0.28, 0.04
+_JITTER, _ASIDE = 0.3, 0.28
 
 
 def cases_figure(
@@ -32,6 +43,11 @@ def cases_figure(
     return Figure("cases plot", title, lambda: _plot(found, case_name, unusual), caption)
 
 
+def jitter_of(rows: Rows) -> Floats:
+    """Multiples of the golden ratio spread evenly, and a case keeps its place from run to run."""
+    return np.asarray(rows * _GOLDEN_RATIO % 1 - 0.5)
+
+
 def _more(found: Comparison) -> str:
     if found.samples.layout is Arrangement.ONE_SAMPLE:
         return " The dashed line is the value tested."
@@ -43,12 +59,11 @@ def _more(found: Comparison) -> str:
 
 def _plot(found: Comparison, case_name: Callable[[int], str], unusual: Sequence[int]) -> Plot:
     samples, rows = found.samples, found.samples.rows
-    # Multiples of the golden ratio spread evenly, and a case keeps its place from run to run.
-    jitter = _JITTER * (rows * _GOLDEN_RATIO % 1 - 0.5)
+    jitter = _JITTER * jitter_of(rows)
     indices, flagged = np.arange(float(len(samples.names))), np.isin(rows, unusual)
 
     def cases(x: Floats, y: Floats) -> Points:
-        return Points(x, y, rows, flagged, labelled=tuple(unusual[:_MOST_LABELLED]))
+        return Points(x, y, rows, flagged, labelled=tuple(unusual[:MOST_LABELLED]))
 
     heights = [measure.values[rows] for measure in samples.measures]
     if samples.layout is Arrangement.PAIR:
@@ -73,9 +88,5 @@ def _means(found: Comparison, x: Floats) -> list[Layer]:
     means = np.array([mean.value for mean in found.means])
     low, high = np.array([(mean.low, mean.high) for mean in found.means]).T
     known = np.isfinite(low)
-    at, ends = np.tile(x[known], 2), np.append(low[known], high[known])
-    return [
-        Segments(x[known], low[known], x[known], high[known], colour=Tone.FIT),
-        Segments(at - _CAP, ends, at + _CAP, ends, colour=Tone.FIT),
-        Points(x, means, colour=Tone.FIT),
-    ]
+    bars = Intervals(x[known], low[known], high[known], colour=Tone.FIT)
+    return [bars, Points(x, means, colour=Tone.FIT)]

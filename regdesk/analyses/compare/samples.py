@@ -7,19 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from regdesk.analyses.common.cases import Counted, counted_cases, groups_of, require_cases
+from regdesk.analyses.common.cases import Counted, counted_cases, require_cases
 from regdesk.analyses.compare import Compare
+from regdesk.analyses.compare.boxes import levels_of, measures_of
 from regdesk.data.cells import Codes, Floats, Rows
-from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.notation import number_text
-from regdesk.data.sample import distinct_entries
-from regdesk.results.actions import Action, ChangeAnalysis, Redirection, SetOptions
 from regdesk.stats.means import GroupMeans
 from regdesk.work import Refusal
 
-MOST_GROUPS = 100
-_MOST_NUMBERED_GROUPS = 20
 _LARGEST, _SMALLEST = 1e140, 1e-140
 
 
@@ -82,15 +78,14 @@ class Samples:
 
 
 def samples_of(options: Compare, data: Dataset) -> Samples:
-    if options.pair:
-        samples = _pair(options, data)
+    """The options must have at most one factor, and one outcome or a pair."""
+    measures = measures_of(options, data)
+    if options.repeated:
+        samples = _pair(measures, data)
+    elif options.group:
+        samples = _groups(measures[0], data[options.group[0]], options, data)
     else:
-        assert options.dependent is not None
-        outcome = _outcome(data[options.dependent], options)
-        if options.group is None:
-            samples = _one_sample(outcome, options, data)
-        else:
-            samples = _groups(outcome, data[options.group], options, data)
+        samples = _one_sample(measures[0], options, data)
     _require_spread(samples)
     return samples
 
@@ -101,21 +96,6 @@ def _cases(columns: Sequence[ColumnId], data: Dataset) -> Counted:
     return cases
 
 
-def _outcome(column: Column, options: Compare) -> Column:
-    if not column.is_category:
-        return column
-    words = f"{column.name} holds categories, so it has no mean."
-    if options.group is None:
-        raise Refusal(f"{words} If it holds amounts, set its type to Scale in the Variables view.")
-    crossed = {"rows": options.group, "columns": column.id}
-    swapped = {"dependent": options.group, "group": column.id}
-    raise Redirection(
-        f"{words} Crosstabs compares how often each category occurs in each group.",
-        ChangeAnalysis("Use Crosstabs", "crosstabs", crossed),
-        SetOptions("Swap Outcome and Groups", swapped),
-    )
-
-
 def _one_sample(outcome: Column, options: Compare, data: Dataset) -> Samples:
     cases, against = _cases([outcome.id], data), options.against or 0.0
     values = outcome.values[cases.sample.rows] - against
@@ -124,20 +104,9 @@ def _one_sample(outcome: Column, options: Compare, data: Dataset) -> Samples:
     return Samples(Arrangement.ONE_SAMPLE, (outcome,), cases, values, codes, names, against=against)
 
 
-def _pair(options: Compare, data: Dataset) -> Samples:
-    """The first of the two may stand in Outcome."""
-    if options.group is not None or options.against is not None:
-        raise Redirection(
-            "A pair is compared with itself, and takes no groups and no value. To compare change "
-            "between groups, compute the difference (Data menu) and make that the outcome.",
-            SetOptions("Compare the pair", {"dependent": None, "group": None, "against": None}),
-            SetOptions("Take the pair out", {"pair": ()}),
-        )
-    chosen = [c for c in dict.fromkeys((options.dependent, *options.pair)) if c is not None]
-    if len(chosen) != 2:
-        raise Refusal("A pair takes two different measurements, such as before and after.")
-    first, second = (_outcome(data[column], options) for column in chosen)
-    cases = _cases(chosen, data)
+def _pair(measures: Sequence[Column], data: Dataset) -> Samples:
+    first, second = measures
+    cases = _cases([first.id, second.id], data)
     values = first.values[cases.sample.rows] - second.values[cases.sample.rows]
     codes = np.zeros(len(values), dtype=np.int32)
     return Samples(
@@ -146,50 +115,15 @@ def _pair(options: Compare, data: Dataset) -> Samples:
 
 
 def _groups(outcome: Column, group: Column, options: Compare, data: Dataset) -> Samples:
-    if options.against is not None:
-        value = number_text(options.against)
-        raise Redirection(
-            f"{outcome.name} can be compared between groups or with {value}, but not both at once.",
-            SetOptions("Compare the groups", {"against": None}),
-            SetOptions(f"Compare with {value}", {"group": None}),
-        )
-    if group is outcome:
-        raise Refusal(f"{outcome.name} cannot be both the outcome and the groups.")
     cases = _cases([outcome.id, group.id], data)
     rows = cases.sample.rows
-    _require_grouping(outcome, group, cases)
-    found = groups_of(group, rows, MOST_GROUPS, "Groups")
-    if len(found.names) < 2:
-        raise Refusal(f"All the cases used have the same {group.name}, so there is only one group.")
+    found = levels_of(group, rows, cases.count.n, options)
     layout = Arrangement.TWO_GROUPS if len(found.names) == 2 else Arrangement.MANY_GROUPS
     return Samples(layout, (outcome,), cases, outcome.values[rows], found.codes, found.names, group)
 
 
-def _require_grouping(outcome: Column, group: Column, cases: Counted) -> None:
-    """A second measurement is easily dropped into Groups."""
-    if group.is_category or group.value_labels:
-        return
-    distinct = distinct_entries(group, cases.sample.rows)
-    if distinct > min(_MOST_NUMBERED_GROUPS, max(cases.count.n / 2, 2)):
-        paired = {"dependent": None, "group": None, "pair": (outcome.id, group.id)}
-        actions: tuple[Action, ...] = (
-            SetOptions("Compare them as a pair", paired),
-            SetOptions("Swap them", {"dependent": group.id, "group": outcome.id}),
-            ChangeAnalysis(
-                "Relate them", "two-variables", {"y": outcome.id, "x": group.id, "group": None}
-            ),
-        )
-        raise Redirection(
-            f"{group.name} has {distinct:,} different values, so it seems to be a measurement. If "
-            "its numbers do name groups, set its type to Nominal in the Variables view.",
-            *actions,
-        )
-
-
 def _require_spread(samples: Samples) -> None:
     name = samples.outcome.name
-    if any(measure.kind is Kind.DATE for measure in samples.measures):
-        raise Refusal("Dates cannot be compared here. Compute a number of days first (Data menu).")
     largest = float(np.abs(samples.values).max())
     if largest > _LARGEST or 0 < largest < _SMALLEST:
         raise Refusal(f"The values of {name} are too extreme to square. Give it other units.")

@@ -6,12 +6,15 @@ from string import ascii_lowercase
 
 from regdesk.analyses.common.evidence import bounded, interval_words, p_words
 from regdesk.analyses.common.units import decimals_of, value_words
-from regdesk.analyses.compare.comparison import MOST_GROUPS_PAIRED, Comparison
+from regdesk.analyses.compare.comparison import Comparison
+from regdesk.analyses.compare.names import level_name
 from regdesk.analyses.compare.samples import Arrangement, Samples
 from regdesk.analyses.compare.tables import degrees
 from regdesk.analyses.modelling.words.headline import in_time
 from regdesk.claims import Estimate
+from regdesk.data.notation import number_text
 from regdesk.data.phrases import listed
+from regdesk.models.margins import MOST_PAIRED, Differences
 from regdesk.results.blocks import Role, Text
 from regdesk.results.model_set import share_of_variance
 from regdesk.results.table import Heading, Row, Table, Value
@@ -22,7 +25,7 @@ from regdesk.stats.rank_tests import RankTest
 _D_SIZES = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "very small"))
 _ETA_SIZES = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (0.0, "very small"))
 _MOST_CLAUSES = 3
-_NOT_EQUAL = "That does not show that they are equal."
+NOT_EQUAL = "That does not show that they are equal."
 
 
 def reading(found: Comparison, effect: Estimate) -> Text:
@@ -31,7 +34,7 @@ def reading(found: Comparison, effect: Estimate) -> Text:
     is_clear = found.is_clear(found.test)
     words = joined(
         finding(found, effect, past=False),
-        _size(found, effect) if is_clear else _NOT_EQUAL,
+        _size(found, effect) if is_clear else NOT_EQUAL,
         pairwise(found, past=False),
     )
     return Text("reading", words, Role.READING)
@@ -89,18 +92,36 @@ def _tested(found: Comparison, effect: Estimate, past: bool) -> Words:
         unlike=unlike,
         first=_described(found, first),
         second=_described(found, second),
-        gap=_amount(test.value, samples),
+        gap=amount(test.value, samples),
         limits=_limits(test, found),
         test=_statistic(found, sign),
         size=_effect_size(found, effect, with_interval=past),
     )
 
 
+def gist(found: Comparison, evidence: Words) -> Words:
+    """Say which way a clear difference runs, for a page that has the figures in its table."""
+    samples, test = found.samples, found.test
+    names = [group_name(samples, index) for index in range(len(samples.names))]
+    template = "{outcome} was highest for {high} and lowest for {low} ({evidence})."
+    if isinstance(test, FTest):
+        means = [mean.value for mean in found.means]
+        high, low = (names[means.index(pick(means))] for pick in (max, min))
+    else:
+        names += [] if samples.group else [number_text(samples.against)]
+        high, low = names if test.value > 0 else names[::-1]
+        template = "{outcome} was higher for {high} than for {low} ({evidence})."
+        if not samples.group:
+            template = "{outcome} was above {low} ({evidence})."
+            template = template if test.value > 0 else "{outcome} was below {high} ({evidence})."
+    return say(template, outcome=samples.outcome.name, high=high, low=low, evidence=evidence)
+
+
 def brief(found: Comparison) -> Words:
     """The test, with the size of one difference or the number of pairs that differ."""
     test = found.test
     if isinstance(test, Estimate):
-        gap = _amount(abs(test.value), found.samples)
+        gap = amount(abs(test.value), found.samples)
         sign = 1 if test.value > 0 else -1
         return say("a difference of {gap}, {test}", gap=gap, test=_statistic(found, sign))
     clear, pairs = sum(map(found.is_clear, found.differences.values())), len(found.differences)
@@ -109,7 +130,7 @@ def brief(found: Comparison) -> Words:
     )
 
 
-def _amount(value: float, samples: Samples) -> Number | str:
+def amount(value: float, samples: Samples) -> Number | str:
     """Means, SDs and differences share one precision."""
     return value_words(value, samples.outcome, samples.described.pooled_sd)
 
@@ -118,8 +139,8 @@ def _limits(test: Estimate, found: Comparison) -> Words:
     return say(
         ", {level} CI [{low}, {high}]",
         level=Number(found.confidence, Form.PERCENT, decimals_of(found.confidence)),
-        low=_amount(test.low, found.samples),
-        high=_amount(test.high, found.samples),
+        low=amount(test.low, found.samples),
+        high=amount(test.high, found.samples),
     )
 
 
@@ -135,11 +156,8 @@ def _effect_size(found: Comparison, effect: Estimate, with_interval: bool) -> Wo
 
 
 def group_name(samples: Samples, index: int) -> str:
-    """A bare “2” or “Yes” says nothing without its variable."""
     name = samples.names[index]
-    is_bare = len(name) < 2 or name.casefold() in ("yes", "no", "true", "false")
-    is_bare = is_bare or not any(letter.isalpha() for letter in name)
-    return f"{samples.term} = {name}" if samples.group and is_bare else name
+    return level_name(samples.term, name) if samples.group else name
 
 
 def _described(found: Comparison, index: int) -> Words:
@@ -153,8 +171,8 @@ def _described(found: Comparison, index: int) -> Words:
     return say(
         "{name} (*M* = {mean}{sd}{n})",
         name=group_name(samples, index),
-        mean=_amount(float(means.means[index]), samples),
-        sd="" if math.isnan(sd) else say(", *SD* = {sd}", sd=_amount(sd, samples)),
+        mean=amount(float(means.means[index]), samples),
+        sd="" if math.isnan(sd) else say(", *SD* = {sd}", sd=amount(sd, samples)),
         n=say(", *n* = {n}", n=Number(round(found.sizes[index]), Form.COUNT))
         if samples.group
         else "",
@@ -182,45 +200,46 @@ def pairwise(found: Comparison, past: bool) -> Words:
     if samples.layout is not Arrangement.MANY_GROUPS:
         return ""
     if not found.differences:
-        return f"Pairs are not compared among more than {MOST_GROUPS_PAIRED} groups."
-    clear = {
-        pair if test.value > 0 else pair[::-1]: test
-        for pair, test in found.differences.items()
-        if found.is_clear(test)
-    }
+        return f"Pairs are not compared among more than {MOST_PAIRED} groups."
+    names = [group_name(samples, index) for index in range(len(samples.names))]
+    pairs = differing(names, found.differences, found.level, past)
     opening = f"In {found.method.pairs} comparisons,"
-    if not clear:
+    if not pairs:
         lone = f"{opening} no single pair {'differed' if past else 'differs'} significantly."
         return lone if found.is_clear(found.test) else ""
     if not found.is_clear(found.test):
         opening = f"Even so, {opening[0].lower()}{opening[1:]}"
-    return say(
-        "{opening} {pairs}, {p}.",
-        opening=opening,
-        pairs=_ordering(found, list(clear), "was" if past else "is"),
-        p=_largest_p([test.p for test in clear.values()]),
-    )
+    return say("{opening} {pairs}.", opening=opening, pairs=pairs)
 
 
-def _ordering(found: Comparison, clear: Sequence[tuple[int, ...]], verb: str) -> str:
-    """`clear` has the higher group of each pair first."""
-    samples = found.samples
-    falling = [int(index) for index in samples.tested.offsets.argsort()[::-1]]
+def differing(names: Sequence[str], differences: Differences, level: float, past: bool) -> Words:
+    """Return a clause on the pairs that differ, with their p. It is empty if none does."""
+    clear = {
+        pair if test.value > 0 else pair[::-1]: test.p
+        for pair, test in differences.items()
+        if test.is_significant(level)
+    }
+    if not clear:
+        return ""
+    above_first = [0.0, *(-differences[0, other].value for other in range(1, len(names)))]
+    falling = sorted(range(len(names)), key=above_first.__getitem__, reverse=True)
     above: dict[tuple[int, ...], list[int]] = {}
     for high in falling:
         if lower := tuple(low for low in falling if (high, low) in clear):
             above.setdefault(lower, []).append(high)
 
     def named(indices: Sequence[int]) -> str:
-        return listed((group_name(samples, index) for index in indices), most=6)
+        return listed((names[index] for index in indices), most=6)
 
     if len(above) > _MOST_CLAUSES:
-        differ = "differed" if verb == "was" else "differ"
-        count = f"{len(clear)} of the {len(found.differences)} pairs {differ}"
-        ends = f"highest for {named(falling[:1])} and lowest for {named(falling[-1:])}"
-        return count if found.is_lagged else f"{count}, with the mean {ends}"
-    clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
-    return f"the mean {verb} higher " + ", and ".join(clauses)
+        clause = (
+            f"{len(clear)} of the {len(differences)} pairs {'differed' if past else 'differ'}, "
+            f"with the mean highest for {named(falling[:1])} and lowest for {named(falling[-1:])}"
+        )
+    else:
+        clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
+        clause = f"the mean {'was' if past else 'is'} higher " + ", and ".join(clauses)
+    return joined(clause, _largest_p(list(clear.values())), between=", ")
 
 
 def _largest_p(ps: Sequence[float]) -> Words:
@@ -277,11 +296,11 @@ def apa_table(found: Comparison) -> Table:
     for index, (name, own) in enumerate(zip(samples.names, found.means, strict=True)):
         cells: dict[Heading, Value] = {
             n: found.sizes[index],
-            mean: _amount(own.value, samples),
-            sd: _amount(float(means.sds[index]), samples),
+            mean: amount(own.value, samples),
+            sd: amount(float(means.sds[index]), samples),
         }
         if not math.isnan(own.low):
-            low, high = _amount(own.low, samples), _amount(own.high, samples)
+            low, high = amount(own.low, samples), amount(own.high, samples)
             cells[interval] = say("[{low}, {high}]", low=low, high=high)
         if letters:
             cells[shared] = letters[index]

@@ -15,10 +15,11 @@ from regdesk.analyses.common.headings import (
     interval_headings,
     rows_from,
 )
-from regdesk.analyses.compare.comparison import Comparison, Differences, student
+from regdesk.analyses.compare.comparison import Comparison, student
 from regdesk.analyses.compare.samples import Arrangement, Samples
 from regdesk.claims import Estimate
 from regdesk.data.notation import number_text
+from regdesk.models.margins import Differences, both_ways
 from regdesk.results.table import Heading, Noted, Row, RowCells, Table, Value
 from regdesk.results.wording import Form, Number, Words
 from regdesk.stats import effect_sizes
@@ -26,6 +27,7 @@ from regdesk.stats.estimates import FTest
 from regdesk.stats.means import levene
 from regdesk.stats.rank_tests import RankTest
 
+DIFFERENCE = Heading("Mean Difference (I-J)", form=Form.ESTIMATE)
 _LEVENE = "Levene's test is centred on the mean."
 _DESCRIBED = {
     Arrangement.ONE_SAMPLE: "One-Sample Statistics",
@@ -65,7 +67,7 @@ def _classical_p(p: float, found: Comparison) -> Value:
     return Noted(p, f"Do not use it: these data need {found.method.errors}.")
 
 
-def _t_cells(test: Estimate, p: Value, spanner: str = "") -> RowCells:
+def t_cells(test: Estimate, p: Value, spanner: str = "") -> RowCells:
     return {
         Heading("t", spanner): test.t,
         Heading("df", spanner): degrees(test.df),
@@ -94,7 +96,7 @@ def tests(found: Comparison) -> Iterator[Table]:
 def _one_sample_test(found: Comparison) -> Table:
     samples, test = found.samples, student(found.samples, found.level)
     spanner = f"Test Value = {number_text(samples.against)}"
-    cells = _t_cells(test, _classical_p(test.p, found), spanner)
+    cells = t_cells(test, _classical_p(test.p, found), spanner)
     cells |= {_estimate("Mean Difference", spanner): test.value} | _limits(test, found)
     return Table.of("test", "One-Sample Test", {samples.term: cells})
 
@@ -106,7 +108,7 @@ def _paired_test(found: Comparison) -> Table:
         _estimate("Std. Deviation", "Paired Differences"): samples.tested.pooled_sd,
         _estimate("Std. Error Mean", "Paired Differences"): test.se,
     }
-    cells |= _limits(test, found) | _t_cells(test, _classical_p(test.p, found))
+    cells |= _limits(test, found) | t_cells(test, _classical_p(test.p, found))
     return Table.of("test", "Paired Samples Test", {samples.term: cells})
 
 
@@ -130,7 +132,7 @@ def _independent_test(found: Comparison) -> Table:
             _estimate("Std. Error Difference", spanner): test.se,
         }
         p = _classical_p(test.p, found)
-        return _t_cells(test, p, spanner) | difference | _limits(test, found)
+        return t_cells(test, p, spanner) | difference | _limits(test, found)
 
     equal, above = _levene(samples), "Levene's Test for Equality of Variances"
     variances: RowCells = {Heading("F", above): equal.f, Heading("Sig.", above, Form.P): equal.p}
@@ -161,7 +163,7 @@ def _anova(found: Comparison) -> Table:
     return Table.of("anova", "ANOVA", rows, _dependent(found.samples))
 
 
-def _f_cells(test: FTest, p: Value, statistic: str = "Statistic") -> RowCells:
+def f_cells(test: FTest, p: Value, statistic: str = "Statistic") -> RowCells:
     return {
         Heading(statistic): test.f,
         Heading("df1"): degrees(test.df1),
@@ -173,39 +175,37 @@ def _f_cells(test: FTest, p: Value, statistic: str = "Statistic") -> RowCells:
 def _robust_tests(found: Comparison) -> Table:
     means = found.samples.tested
     each = {"Welch": means.welch_anova(), "Brown-Forsythe": means.brown_forsythe()}
-    rows = {name: _f_cells(test, _classical_p(test.p, found)) for name, test in each.items()}
+    rows = {name: f_cells(test, _classical_p(test.p, found)) for name, test in each.items()}
     return Table.of("robust", "Robust Tests of Equality of Means", rows)
 
 
 def homogeneity(samples: Samples) -> Table:
     test = _levene(samples)
-    rows = {samples.outcome.name: _f_cells(test, test.p, "Levene Statistic")}
+    rows = {samples.outcome.name: f_cells(test, test.p, "Levene Statistic")}
     return Table.of("levene", "Test of Homogeneity of Variances", rows, _LEVENE)
 
 
 def corrected_test(found: Comparison, note: Words) -> Table:
     test = found.test
     if isinstance(test, FTest):
-        cells = _f_cells(test, test.p, "F")
+        cells = f_cells(test, test.p, "F")
     else:
         cells = {_estimate("Mean Difference"): test.value, ERROR: test.se}
-        cells |= _t_cells(test, test.p) | _limits(test, found)
+        cells |= t_cells(test, test.p) | _limits(test, found)
     return Table.of("trusted", "Corrected Test", {found.samples.term: cells}, note)
+
+
+def starred_difference(test: Estimate, level: float) -> Value:
+    note = f"The mean difference is significant at the {1 - level:g} level."
+    return Noted(test.value, note, "*") if test.is_significant(level) else test.value
 
 
 def multiple_comparisons(found: Comparison, methods: Mapping[str, Differences]) -> Table:
     samples, rows = found.samples, []
     for method, differences in methods.items():
-        mirrored = {
-            (second, first): test.times(-1) for (first, second), test in differences.items()
-        }
-        for (first, second), test in sorted({**differences, **mirrored}.items()):
-            estimate: Value = test.value
-            if found.is_clear(test):
-                note = f"The mean difference is significant at the {1 - found.level:g} level."
-                estimate = Noted(test.value, note, "*")
+        for (first, second), test in both_ways(differences).items():
             cells: RowCells = {
-                _estimate("Mean Difference (I-J)"): estimate,
+                DIFFERENCE: starred_difference(test, found.level),
                 ERROR: test.se,
                 SIG: test.p if differences is found.differences else _classical_p(test.p, found),
             }

@@ -25,21 +25,23 @@ def analysis_from(kind: type[Analysis], saved: object) -> Analysis:
     defaults = kind()
     with Record(saved) as record:
         given = {
-            name: record.take(name, _reader(declared, getattr(defaults, name)))
+            name: record.take(saved_as, _reader(declared, getattr(defaults, name)))
             for name, declared in options_of(kind).items()
-            if name in record
+            for saved_as in filter(None, (declared.formerly, name))
+            if saved_as in record
         }
     return kind(**given)
 
 
 _READERS: dict[type[option.Option], Reader[Any]] = {
     option.Variable: is_.optional(is_.whole),
-    option.Variables: is_.each(is_.whole),
     option.Marks: is_.each(is_.whole),
     option.Category: is_.optional(is_.text),
     option.Order: is_.each(is_.text),
     option.Flag: is_.flag,
     option.Prose: is_.text,
+    option.Lines: is_.text,
+    option.Picked: is_.text,
     option.RowSet: is_.each(is_.whole),
     option.Cases: is_.each(is_.each(is_.pair(is_.whole, is_.entry))),
     option.Names: is_.each(is_.pair(is_.whole, is_.text)),
@@ -48,6 +50,8 @@ _READERS: dict[type[option.Option], Reader[Any]] = {
 
 def _reader(declared: option.Option, default: object) -> Reader[Any]:
     match declared:
+        case option.Variables():
+            return _columns
         case option.Blocks():
             return _blocks
         case option.Choice():
@@ -57,6 +61,13 @@ def _reader(declared: option.Option, default: object) -> Reader[Any]:
             read = is_.number if declared.decimals else _count
             return is_.optional(read) if default is None else read
     return _READERS[type(declared)]
+
+
+def _columns(value: object) -> tuple[int, ...]:
+    """The box may have taken only one variable when the file was saved."""
+    if value is None:
+        return ()
+    return (is_.whole(value),) if isinstance(value, int) else is_.each(is_.whole)(value)
 
 
 def _count(value: object) -> int:

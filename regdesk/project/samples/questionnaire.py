@@ -26,8 +26,8 @@ def analyses(data: Dataset) -> list[Analysis]:
     stress, support, worry, sleep, wellbeing = (data.named(name).id for name in _REVERSED)
     return [
         *_scales(data),
-        Compare(worry, data.named("Gender").id),
-        Compare(stress, data.named("Faculty").id),
+        Compare((worry,), (data.named("Gender").id,)),
+        Compare((stress,), (data.named("Faculty").id,)),
         Moderation(wellbeing, stress, support),
         Mediation(wellbeing, stress, (worry, sleep)),
     ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import Analysis, Job, converted, options_of
+from regdesk.analyses.analysis import Analysis, Job, Sorting, converted, options_of
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.model_kinds import suited_kind
 from regdesk.analyses.validation import is_excused, least_variables
@@ -79,6 +79,9 @@ class Editor(QObject):
         if self._aim in slots:
             return self._aim
         main = [(s, s.declared(analysis)) for s in slots if not s.declared(analysis).group]
+        if isinstance(analysis, Sorting):
+            wanted = (s for s, d in main if least_variables(d) and not is_excused(d, analysis))
+            return next((slot for slot in wanted if not slot.terms(analysis)), None)
         main = [(slot, declared) for slot, declared in main if not is_excused(declared, analysis)]
         needed = [(s, d) for s, d in main if least_variables(d) or isinstance(d, option.Blocks)]
         single = [slot for slot, declared in needed if _takes_one(declared)]
@@ -86,6 +89,17 @@ class Editor(QObject):
         lacking = [slot for slot in single if not slot.terms(analysis)]
         spare = [slot for slot, _ in main if not slot.terms(analysis)]
         return next(iter(lacking + roomy[-1:] + spare + [slot for slot, _ in main[-1:]]), None)
+
+    def send(self, terms: Sequence[Term]) -> None:
+        """Put variables where a double-click sends them."""
+        analysis = self.analysis
+        if isinstance(analysis, Sorting) and self._aim not in slots_of(analysis):
+            for column in (self.data[term.columns[0]] for term in terms):
+                analysis = analysis.taking(column, self.data)
+            self.change(f"Add {self._names(terms)}", analysis)
+            self.aimed.emit()
+        elif slot := self.next_slot():
+            self.put(slot, terms)
 
     def change(self, name: str, analysis: Analysis, gesture: object = None) -> None:
         if analysis != self.analysis:
@@ -113,7 +127,8 @@ class Editor(QObject):
         except Refusal as refusal:
             self.objected.emit(slot, str(refusal))
             return
-        self.aim_at(None if _takes_one(slot.declared(analysis)) else slot)
+        is_full = _takes_one(slot.declared(analysis))
+        self.aim_at(None if is_full or isinstance(analysis, Sorting) else slot)
         self.change(f"{'Move' if source else 'Add'} {self._names(terms)}", analysis)
 
     def take_out(self, slot: Slot, terms: Sequence[Term]) -> None:

@@ -86,8 +86,8 @@ class Picker(QSplitter):
             self.setSizes(self._sizes)
 
     def _send(self) -> None:
-        if self._session.current_item and (slot := self.editor.next_slot()):
-            self.editor.put(slot, self.variables.chosen())
+        if self._session.current_item:
+            self.editor.send(self.variables.chosen())
 
     def _send_found(self) -> None:
         if self.variables.chosen():

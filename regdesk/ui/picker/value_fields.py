@@ -112,6 +112,8 @@ class ProseField(ValueField):
         self._entry = QPlainTextEdit()
         self._entry.setAccessibleName(declared.label)
         self._entry.setTabChangesFocus(True)
+        if isinstance(declared, option.Lines):
+            self._entry.setPlaceholderText(declared.example)
         self._entry.setFixedHeight(declared.lines * self.fontMetrics().lineSpacing() + 14)
         self._entry.setSizeAdjustPolicy(QPlainTextEdit.SizeAdjustPolicy.AdjustIgnored)
         self._one_line = declared.lines == 1

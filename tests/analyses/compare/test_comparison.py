@@ -9,7 +9,7 @@ from regdesk.analyses.analysis import converted
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.regression import Regression
 from regdesk.data.edits import exclude_rows
-from regdesk.results.figure import Points, Segments
+from regdesk.results.figure import Intervals, Points, Segments
 from tests.analyses.shown import Shown
 from tests.tables import dataset, designed
 
@@ -39,7 +39,7 @@ def test_the_test_follows_from_the_boxes_and_is_welchs_between_groups():
     for options, wanted in (
         (Compare(SCORE, SEX), stats.ttest_ind(score[is_male], score[~is_male], equal_var=False)),
         (Compare(SCORE, DOSE), stats.f_oneway(*doses, equal_var=False)),
-        (Compare(pair=(SCORE, BEFORE)), stats.ttest_rel(score, table["Before"])),
+        (Compare(repeated=(SCORE, BEFORE)), stats.ttest_rel(score, table["Before"])),
         (Compare(SCORE, against=10.0), stats.ttest_1samp(score, 10)),
     ):
         assert claim(Shown(options, dataset(table)))["p"] == pytest.approx(wanted.pvalue)
@@ -53,7 +53,7 @@ def test_the_sentence_and_the_letters_say_which_groups_differ():
 
 def test_the_plot_has_every_case_and_joins_pairs():
     table = trial()
-    shown = Shown(Compare(pair=(SCORE, BEFORE)), dataset(table))
+    shown = Shown(Compare(repeated=(SCORE, BEFORE)), dataset(table))
     joins = shown.layers("cases plot", Segments)[0]
     assert (joins.y0, joins.y1) == (pytest.approx(table["Score"]), pytest.approx(table["Before"]))
     means = shown.layers("cases plot", Points)[-1]
@@ -62,7 +62,7 @@ def test_the_plot_has_every_case_and_joins_pairs():
 
 def test_adjusting_gives_the_same_regression_even_for_numbered_groups():
     shown = Shown(Compare(SCORE, DOSE), dataset(trial()))
-    (action,) = shown["adjust"].actions
+    action = shown["adjust"].actions[-1]
     options = replace(converted(shown.analysis, Regression), **action.changes)
     regression = Shown(options, action.repair(shown.data))
     wanted = shown.cells("ANOVA", "Between Groups")["F"]
@@ -70,7 +70,8 @@ def test_adjusting_gives_the_same_regression_even_for_numbered_groups():
 
 
 @pytest.mark.parametrize(
-    "options", [Compare(SCORE, SEX), Compare(pair=(SCORE, BEFORE)), Compare(SCORE, against=10.0)]
+    "options",
+    [Compare(SCORE, SEX), Compare(repeated=(SCORE, BEFORE)), Compare(SCORE, against=10.0)],
 )
 def test_repeating_each_person_is_found_out_and_adds_no_precision(options):
     once = trial(40)
@@ -81,7 +82,7 @@ def test_repeating_each_person_is_found_out_and_adds_no_precision(options):
     assert (claim(grouped)["b"], claim(grouped)["se"]) == pytest.approx(
         (claim(alone)["b"], claim(alone)["se"])
     )
-    bars, wanted = (s.layers("cases plot", Segments)[-1].y0 for s in (grouped, alone))
+    bars, wanted = (s.layers("cases plot", Intervals)[-1].low for s in (grouped, alone))
     assert bars == pytest.approx(wanted)
     assert "with the same Subject" in grouped.says("design question")
     grouped = Shown(options, grouped["design question"].actions[0].apply(grouped.data))
@@ -94,7 +95,7 @@ def test_a_file_sorted_by_one_of_a_pair_is_no_time_series():
     table = trial()
     order = np.argsort(table["Before"])
     data = dataset({name: np.array(values)[order].tolist() for name, values in table.items()})
-    assert claim(Shown(Compare(pair=(SCORE, BEFORE)), data))["basis"] == "classical"
+    assert claim(Shown(Compare(repeated=(SCORE, BEFORE)), data))["basis"] == "classical"
 
 
 def test_counts_repeat_cases_but_survey_weights_add_no_precision():
@@ -110,7 +111,7 @@ def test_counts_repeat_cases_but_survey_weights_add_no_precision():
     assert claim(Shown(Compare(SCORE, SEX), weighted))["se"] == pytest.approx(alone["se"], rel=0.05)
 
 
-@pytest.mark.parametrize("options", [Compare(SCORE, DOSE), Compare(pair=(SCORE, BEFORE))])
+@pytest.mark.parametrize("options", [Compare(SCORE, DOSE), Compare(repeated=(SCORE, BEFORE))])
 def test_a_slip_is_named_with_the_result_without_it(options):
     table = trial()
     assert "stray cases" not in Shown(options, dataset(table))
@@ -126,7 +127,7 @@ def test_a_slip_is_named_with_the_result_without_it(options):
 def test_a_slip_that_hides_a_difference_is_said_to_change_the_conclusion():
     table = trial()
     table["Score"][6] = 304.2
-    shown = Shown(Compare(pair=(SCORE, BEFORE)), dataset(table))
+    shown = Shown(Compare(repeated=(SCORE, BEFORE)), dataset(table))
     assert "does not clearly differ" in shown.says("reading")
     assert "Without it a conclusion changes" in shown.messages
     assert "Without it a conclusion changed" in shown.says("apa")

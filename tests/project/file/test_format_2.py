@@ -29,7 +29,12 @@ def test_all_is_as_it_was_saved(project):
     assert saved["format"] == 2
     for item, stored in zip(project.items, saved["items"], strict=True):
         now = json.loads(json.dumps(saved_options(item.analysis)))
-        assert stored["options"].items() <= now.items()
+        before = stored["options"]
+        if item.analysis.name == "compare":
+            # Its boxes have come to take several variables.
+            before |= {box: [before[box]] for box in ("dependent", "group")}
+            before["repeated"] = before.pop("pair")
+        assert before.items() <= now.items()
 
 
 def test_its_analyses_run_and_make_the_chapter_that_was_chosen(project):

@@ -46,10 +46,14 @@ def outlier_words(
     data: Dataset,
     brief: Callable[[Result], Words],
     checkpoint: Checkpoint,
+    rows_of: Callable[[Sequence[int]], tuple[int, ...]] = tuple,
 ) -> OutlierWords:
-    """Look for outliers in these models, and tell the analysis's result without them in `brief`."""
-    rows = tuple(sorted({row for model in models for row in outlier_rows(model, checkpoint)}))
-    if not rows:
+    """Look for outliers in these models, and tell the analysis's result without them in `brief`.
+
+    `rows_of` gives every row of some cases, where a case has more rows than the models show.
+    """
+    found = sorted({row for model in models for row in outlier_rows(model, checkpoint)})
+    if not (rows := rows_of(found)):
         return OutlierWords()
     without: Words = "no test is possible"
     is_decisive = True
@@ -57,8 +61,8 @@ def outlier_words(
         shift = sensitivity(result, rerun, data, rows)
         if any(claim.is_tested for claim in shift.after.claims.values()):
             without, is_decisive = brief(shift.after), bool(shift.turned())
-    form = partial(plural, len(rows))
-    cases = named_cases(models[0].frame, rows)
+    form = partial(plural, len(found))
+    cases = named_cases(models[0].frame, found)
     now, then = (form(*each) for each in (_DECISIVE if is_decisive else _HARMLESS))
     far = form("{cases} lies far from the other cases.", "{cases} lie far from the other cases.")
     check = "Check for a mistake, and if there is none, report both results."
@@ -68,6 +72,9 @@ def outlier_words(
         check if is_decisive else "Check for a mistake.",
     )
     reported = joined(f"{cases} lay far from the other cases.", say(then, rest=without))
-    actions = ShowRows(form("Show its row", "Show their rows"), rows), exclude_button(rows)
+    actions = (
+        ShowRows(plural(len(rows), "Show its row", "Show their rows"), rows),
+        exclude_button(rows),
+    )
     level = Level.PROBLEM if is_decisive else Level.WARNING
     return OutlierWords(rows, (Notice("stray cases", words, level, actions),), reported)

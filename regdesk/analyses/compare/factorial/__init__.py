@@ -1,0 +1,1 @@
+"""Designs with several factors, covariates or repeated measurements, and their page."""

@@ -1,0 +1,181 @@
+"""The page of an experiment: the answer, what needs attention, the plot, and then the tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
+from regdesk.analyses.compare import Compare, contrasts
+from regdesk.analyses.compare.contrasts import Planned
+from regdesk.analyses.compare.design import Factorial
+from regdesk.analyses.compare.factorial import means, notices, sentences, tables
+from regdesk.analyses.compare.factorial.checks import check_blocks
+from regdesk.analyses.compare.factorial.figure import means_figure
+from regdesk.analyses.compare.friedman import friedman_sentence, friedman_tables
+from regdesk.analyses.compare.sentences import NOT_EQUAL
+from regdesk.analyses.modelling.checks.card import CheckBlocks
+from regdesk.analyses.modelling.page import section
+from regdesk.analyses.modelling.tables import doubted
+from regdesk.analyses.modelling.words.inference import method_words
+from regdesk.analyses.modelling.words.outliers import OutlierWords
+from regdesk.claims import Estimate, Remedy, RemedyKind
+from regdesk.models.anova.findings import Findings
+from regdesk.results.blocks import Block, Claims, Fold, Pending, Role, Text, VerdictStrip, WriteUp
+from regdesk.results.conclusions import Conclusion
+from regdesk.results.figure import Figure
+from regdesk.results.table import Table
+from regdesk.results.wording import Words, joined
+from regdesk.stages import Run
+from regdesk.stats.rank_tests import friedman
+from regdesk.work import Checkpoint
+
+_QUICK_VALUES = 50_000
+"""With more, the tables do not wait for the checks."""
+_SUPERSEDED = f"Not to be used: see {tables.STATED}."
+_NO_RANK_TEST = "No rank test suits this design."
+_CHECKING = (
+    OutlierWords(reported=""),
+    CheckBlocks((Pending("advice", "Checking the assumptions…"),)),
+)
+
+
+def page(result: Factorial, options: Compare, run: Run) -> Iterator[Block]:
+    found, experiment = result.findings, result.findings.experiment
+    is_quick = experiment.values.size <= _QUICK_VALUES
+    stage = replace(run, hurried=run.hurried and not is_quick).slow
+    outliers, checks = stage(_checked, result, checkpoint=run.checkpoint) or _CHECKING
+    planned = (
+        contrasts.planned_contrasts(options, found) if contrasts.are_wanted(options) else Planned()
+    )
+    by_ranks, rank_tables = _by_ranks(result) if options.ranks else ("", ())
+    figure = run.cached(means_figure, result, outliers.rows)
+    said = sentences.paragraphs(result)
+
+    name = sentences.design_name(experiment)
+    yield Text("design", name[0].upper() + name[1:], Role.HEADING)
+    yield notices.count_line(result)
+    for number, words in enumerate(said):
+        caution = "" if found.leading else NOT_EQUAL
+        yield Text(
+            f"reading {number}" if number else "reading", joined(words, caution), Role.READING
+        )
+    if by_ranks:
+        yield Text("rank reading", by_ranks, Role.READING)
+    yield from (*notices.notices(result), *checks.problems, *outliers.notices)
+    if checks.badges:
+        yield VerdictStrip("verdicts", checks.badges)
+    yield figure
+    yield from planned.blocks or [Text("plan", "", Role.ASIDE, actions=(contrasts.OPEN_CONTRASTS,))]
+    yield from rank_tables
+    yield from run.cached(_tables, result)
+    yield from section(
+        Fold("checks fold", "Checks"), (*checks.checks, *run.cached(_levene, result))
+    )
+    caveats = joined(*checks.caveats, outliers.reported)
+    yield from _write_up(result, [*said, joined(planned.words, by_ranks)], caveats, figure)
+    yield _claims(result, planned, outliers)
+
+
+def _checked(result: Factorial, checkpoint: Checkpoint) -> tuple[OutlierWords, CheckBlocks]:
+    models = list(result.findings.anova.score_models(checkpoint))
+    outliers = notices.unusual_cases(result, models, checkpoint)
+    return outliers, check_blocks(result, models, outliers, checkpoint)
+
+
+def _by_ranks(result: Factorial) -> tuple[Words, tuple[Block, ...]]:
+    experiment = result.findings.experiment
+    if experiment.between or experiment.covariates or experiment.within[1:]:
+        return "", (Text("no ranks", _NO_RANK_TEST, Role.ASIDE),)
+    test = friedman(experiment.values, experiment.counts)
+    shown = friedman_tables(test, experiment)
+    if result.model.vcov_choice.is_by_design:
+        return "", tuple(doubted(table, _SUPERSEDED) for table in shown)
+    return friedman_sentence(test, result.findings.level), shown
+
+
+def _tables(result: Factorial) -> tuple[Block, ...]:
+    found, anova, experiment = result.findings, result.findings.anova, result.findings.experiment
+    spss = Findings(anova, anova.pooled, found.level)
+    is_superseded = result.is_superseded
+
+    def marked(*each: Table) -> Iterator[Table]:
+        return (doubted(table, _SUPERSEDED) if is_superseded else table for table in each)
+
+    # With no groups, the sentences' tests are SPSS's Greenhouse-Geisser rows.
+    is_spss = not (is_superseded or experiment.between or experiment.covariates)
+    blocks: list[Block] = [] if is_spss else [tables.stated_tests(result, _how(result))]
+    if experiment.within[1:] and not result.layout.subject:
+        blocks.append(tables.within_factors(experiment))
+    if experiment.within:
+        blocks += marked(tables.within_subjects(anova))
+    blocks += marked(tables.between_subjects(anova))
+    blocks += Fold("means fold", "Means and pairs"), means.descriptives(experiment)
+    blocks.append(means.marginal_means(found if is_superseded else spss))
+    if not is_spss or experiment.within[1:]:
+        blocks += means.stated_follow_ups(found)
+    blocks += marked(*means.comparisons(spss))
+    if experiment.within:
+        blocks.append(Fold("within fold", "Sphericity, trends and multivariate tests"))
+        blocks += marked(
+            tables.sphericity(anova), tables.within_contrasts(anova), tables.multivariate(anova)
+        )
+    return tuple(blocks)
+
+
+def _levene(result: Factorial) -> tuple[Table, ...]:
+    experiment = result.findings.experiment
+    return (tables.equal_variances(experiment),) if experiment.between else ()
+
+
+def _how(result: Factorial) -> Words:
+    """Say what the tests allow for."""
+    choice = result.model.vcov_choice
+    by_design = method_words(result.model) if choice.needed.is_by_design else ""
+    return joined(sentences.errors_words(result), by_design)
+
+
+def _write_up(
+    result: Factorial, said: list[Words], checks: Words, figure: Figure
+) -> Iterator[Block]:
+    experiment, subject = result.findings.experiment, result.layout.subject
+    closing = joined(sentences.other_tests(result), sentences.method(result), _how(result))
+    paragraphs = tuple(filter(None, (*said, closing)))
+    yield WRITE_UP_FOLD
+    for number, words in enumerate(filter(None, (*paragraphs, checks))):
+        key = f"apa {number}" if number else "apa"
+        yield Text(key, words, Role.READING, "" if number else WRITE_UP)
+    options = result.options
+    described = (*options.dependent, *options.repeated, *options.covariates, *options.group)
+    yield WriteUp(
+        "write-up",
+        paragraphs,
+        means.apa_table(result),
+        figure,
+        title=sentences.title(experiment),
+        checks=checks,
+        # The chapter's counts and correlations would take each of a subject's rows as a person.
+        variables=options.dependent if subject else described,
+        groupings=options.group,
+        missing_values=notices.sample_words(result),
+    )
+
+
+def _claims(result: Factorial, planned: Planned, outliers: OutlierWords) -> Claims:
+    choice, basis = result.model.vcov_choice, notices.basis(result)
+    claims = (*_tests_claimed(result.findings), *planned.claims)
+    conclusions = (Conclusion(term, basis, test, is_found) for term, test, is_found in claims)
+    advice = [*(choice.remedies if choice.needed.is_by_design else ()), *outliers.remedies]
+    if subject := result.layout.subject:
+        advice.insert(0, Remedy(RemedyKind.CLUSTERS, (subject.name,)))
+    return Claims("claims", tuple(conclusions), tuple(advice))
+
+
+def _tests_claimed(found: Findings) -> Iterator[tuple[str, Estimate, bool]]:
+    """Yield the name of each effect and each pair, its test, and whether it is a finding."""
+    for effect in found.tests:
+        yield effect.name, found.claims[effect.name], found.finds(effect)
+    for each in (each for own in found.follow_ups.values() for each in own):
+        levels = each.factor.levels
+        for (first, second), test in each.differences.items():
+            pair = f"{each.factor.name}: {levels[first]} (vs {levels[second]})"
+            is_found = found.is_clear(each.test) and found.is_clear(test)
+            yield f"{pair} [{each.where}]" if each.at else pair, test, is_found

@@ -1,0 +1,364 @@
+"""An experiment's findings in words. The page and the write-up share them, in the past tense."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.common.units import value_words
+from regdesk.analyses.compare.design import Factorial
+from regdesk.analyses.compare.names import is_time, level_name
+from regdesk.analyses.compare.sentences import differing
+from regdesk.analyses.compare.tables import degrees
+from regdesk.claims import Estimate
+from regdesk.data.phrases import in_words, listed
+from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor
+from regdesk.models.anova.findings import Findings, SimpleEffect
+from regdesk.models.margins import bonferroni, pair_weights
+from regdesk.results.model_set import share_of_variance
+from regdesk.results.wording import Number, Words, joined, say
+from regdesk.stats.estimates import FTest
+
+_MOST_SIMPLE_EFFECTS = 4
+
+
+def design_name(experiment: Experiment) -> str:
+    """As in “2 × 3 mixed ANOVA”."""
+    method = "ANCOVA" if experiment.covariates else "ANOVA"
+    if not experiment.within:
+        kind = "factorial" if experiment.between[1:] else "one-way"
+    else:
+        kind = "mixed" if experiment.between else "repeated-measures"
+    sizes = " × ".join(str(len(factor)) for factor in experiment.factors)
+    return f"{sizes} {kind} {method}" if experiment.factors[1:] else f"{kind} {method}"
+
+
+def title(experiment: Experiment) -> str:
+    return f"{experiment.outcome} by {listed(factor.name for factor in experiment.factors)}"
+
+
+def named(factor: Factor, level: int) -> str:
+    return level_name(factor.name, factor.levels[level])
+
+
+def cell_name(cell: Cell) -> str:
+    return " with ".join(named(factor, level) for factor, level in cell.items())
+
+
+def test_words(test: FTest) -> Words:
+    return say(
+        "*F*({df1}, {df2}) = {f}, {p}",
+        df1=degrees(test.df1),
+        df2=degrees(test.df2),
+        f=Number(test.f),
+        p=p_words(test.p),
+    )
+
+
+def amount(value: float, found: Findings) -> Number | str:
+    """Means and differences share one precision."""
+    sd = math.sqrt(found.anova.pooled.fit.covariances[0].diagonal().mean())
+    return value_words(value, found.experiment.measures[0], sd)
+
+
+def difference_words(difference: Estimate, found: Findings) -> Words:
+    """As in “3.20, 95% CI [1.10, 5.30]”."""
+    return say(
+        "{value}, {level} CI [{low}, {high}]",
+        value=amount(difference.value, found),
+        level=level_words(round(100 * found.level, 10)),
+        low=amount(difference.low, found),
+        high=amount(difference.high, found),
+    )
+
+
+def paragraphs(result: Factorial) -> list[Words]:
+    """The interactions come first, and then the main effects that none of them qualifies."""
+    found = result.findings
+    interactions = [effect for effect in found.leading if effect.factors[1:]]
+    said = [_interaction(result, effect) for effect in interactions]
+    if not interactions:
+        said.append(_no_interaction(result))
+    mains = (_main_effect(result, effect) for effect in _unqualified(found))
+    if interactions:
+        return list(filter(None, [*said, joined(*mains)]))
+    return [joined(*said, *mains)]
+
+
+def _unqualified(found: Findings) -> list[Effect]:
+    mains = (effect for effect in found.tests if not effect.factors[1:])
+    whole = [effect for effect in mains if not any(map(effect.is_part_of, found.leading))]
+    return sorted(whole, key=lambda effect: not found.finds(effect))
+
+
+def other_tests(result: Factorial) -> Words:
+    """For the write-up: the tests that `paragraphs` leaves out."""
+    found = result.findings
+    interactions = [effect for effect in found.tests if effect.factors[1:]]
+    told = {*found.leading, *_unqualified(found), *(() if interactions[1:] else interactions)}
+    slopes = (effect for effect in found.experiment.between_effects if effect.covariate)
+    tests = {e: t for e, t in found.tests.items() if e not in told} | {
+        e: found.test(e) for e in slopes
+    }
+    each = [
+        say("{name}, {test}", name=effect.name, test=_statistic(result, effect, test))
+        for effect, test in tests.items()
+        if not math.isnan(test.p)
+    ]
+    if not each:
+        return ""
+    template = "The other tests were of {each}." if each[1:] else "The other test was of {each}."
+    return say(template, each=joined(*each, between="; "))
+
+
+def method(result: Factorial) -> Words:
+    """Name the analysis for the write-up, with what its tests allow for."""
+    experiment = result.findings.experiment
+    roles = [
+        f"{f.name} ({'within' if f in experiment.within else 'between'} cases)"
+        for f in experiment.factors
+    ]
+    factors = listed(roles if experiment.within else (f.name for f in experiment.factors))
+    adjusted = listed(covariate.name for covariate in experiment.covariates)
+    opening = f"The {design_name(experiment)} compared {experiment.outcome} by {factors}"
+    return joined(
+        f"{opening}, adjusted for {adjusted}." if adjusted else f"{opening}.",
+        "Tests were of Type III, and means weighted the cells equally."
+        if experiment.between and experiment.factors[1:]
+        else "",
+    )
+
+
+def errors_words(result: Factorial) -> str:
+    experiment = result.findings.experiment
+    needs_sphericity = len(experiment.measures) > 2
+    if result.is_mixed:
+        return (
+            "To keep the cases with gaps, the tests came from a mixed model with a random "
+            "intercept, and had to hold under cluster-robust (CR2) errors too."
+        )
+    if result.model.vcov_choice.is_by_design:
+        return "Tests within cases had the lower-bound correction." if needs_sphericity else ""
+    if result.options.classical or not experiment.between:
+        corrected = "Degrees of freedom had the Greenhouse-Geisser correction."
+        return corrected if needs_sphericity else ""
+    if needs_sphericity:
+        return (
+            "The tests assumed neither equal variances nor sphericity: they had the "
+            "Greenhouse-Geisser correction, extended to unequal groups by Box's approximation."
+        )
+    return "The tests did not assume equal variances (Box's approximation, as in Welch's test)."
+
+
+def brief(found: Findings) -> Words:
+    """What is found, as a clause."""
+    each = [
+        say("{name}, {test}", name=e.name, test=test_words(found.tests[e])) for e in found.leading
+    ]
+    if not each:
+        return "no effect is significant"
+    return say("the finding is of {each}", each=joined(*each[:3], between="; and of "))
+
+
+def gist(result: Factorial, effect: Effect, evidence: Words) -> Words:
+    """Say what one clear effect is, for a page that has the figures in its table."""
+    found, (factor, *others) = result.findings, effect.factors
+    if others:
+        return say("{claim} ({evidence}).", claim=_dependence(found, effect), evidence=evidence)
+    means = [mean.value for mean in found.means([factor])]
+    high, low = (named(factor, means.index(pick(means))) for pick in (max, min))
+    template = "{outcome} was higher for {high} than for {low} ({evidence})."
+    if len(factor) > 2:
+        template = "{outcome} was highest for {high} and lowest for {low} ({evidence})."
+    return say(template, outcome=found.experiment.outcome, high=high, low=low, evidence=evidence)
+
+
+def _statistic(result: Factorial, effect: Effect, test: FTest) -> Words:
+    if math.isnan(size := result.effect_size(effect)):
+        return test_words(test)
+    return say("{test}, partial η² = {size}", test=test_words(test), size=share_of_variance(size))
+
+
+def _unfound(result: Factorial, effect: Effect, denial: str) -> Words:
+    """`denial` says that the effect was not significant."""
+    found = result.findings
+    test = found.tests[effect]
+    if math.isnan(test.p):
+        return f"These data allow no test of {effect.name}."
+    statistic = _statistic(result, effect, test)
+    if not found.is_clear(test):
+        return say("{denial}, {test}.", denial=denial, test=statistic)
+    return say(
+        "Taken alone, {name} was significant, {test}, but among {count} tests that may be chance.",
+        name=f"the {effect.name} interaction"
+        if effect.factors[1:]
+        else f"the effect of {effect.name}",
+        test=statistic,
+        count=in_words(len(found.tests)),
+    )
+
+
+def _follows_time(factor: Factor, experiment: Experiment) -> bool:
+    is_ordered = factor in experiment.within and factor.positions is not None
+    return is_ordered and is_time(factor.name, factor.levels)
+
+
+def _differences(factor: Factor, experiment: Experiment) -> str:
+    """The subject of a sentence on what an interaction changes."""
+    outcome = experiment.outcome
+    if _follows_time(factor, experiment):
+        return f"The change in {outcome} over {factor.name}"
+    if len(factor) == 2:
+        return f"The difference in {outcome} between {named(factor, 0)} and {named(factor, 1)}"
+    return f"The differences in {outcome} by {factor.name}"
+
+
+def _no_interaction(result: Factorial) -> Words:
+    found = result.findings
+    interactions = [effect for effect in found.tests if effect.factors[1:]]
+    if len(interactions) == 1:
+        focal, other = interactions[0].factors
+        denial = (
+            f"{_differences(focal, found.experiment)} did not depend significantly on {other.name}"
+        )
+        return _unfound(result, interactions[0], denial)
+    doubtful = [e for e in interactions if not found.tests[e].p >= 1 - found.level]
+    if doubtful or not interactions:
+        return joined(*(_unfound(result, effect, "") for effect in doubtful))
+    return f"None of the {in_words(len(interactions))} interactions was significant."
+
+
+def _interaction(result: Factorial, effect: Effect) -> Words:
+    found = result.findings
+    return joined(
+        f"{_dependence(found, effect)}.",
+        say(
+            "The {name} interaction was significant, {test}.",
+            name=effect.name,
+            test=_statistic(result, effect, found.tests[effect]),
+        ),
+        *_simple_effects(found, found.follow_ups[effect]),
+    )
+
+
+def _dependence(found: Findings, effect: Effect) -> str:
+    """Return an interaction as a sentence, without its full stop."""
+    focal, *others = effect.factors
+    subject, names = _differences(focal, found.experiment), listed(f.name for f in others)
+    if others[1:]:
+        return f"{subject} depended on {names} together"
+    return _answer(found, focal, others[0]) or f"{subject} depended on {names}"
+
+
+def _answer(found: Findings, focal: Factor, other: Factor) -> str:
+    """Say for which group a change or a difference was largest, if that itself is significant."""
+    experiment = found.experiment
+    follows_time = _follows_time(focal, experiment)
+    if not (follows_time or len(focal) == 2):
+        return ""
+    first_to_last = np.diff(np.eye(len(focal))[[0, -1]], axis=0)
+    changes, gaps = (
+        found.errors.estimates(experiment.hypothesis({focal: first_to_last, other: weights}))
+        for weights in (np.eye(len(other)), pair_weights(len(other)))
+    )
+    most = int(np.abs(changes.values).argmax())
+    least = int((changes.values * np.sign(changes.values[most])).argmin())
+    between_them = np.flatnonzero(pair_weights(len(other))[:, [most, least]].all(axis=1))
+    if not any(found.is_clear(bonferroni(gaps, found.level)[pair]) for pair in between_them):
+        return ""
+    larger, smaller = (changes.each(found.level)[level] for level in (most, least))
+    is_opposed = larger.value * smaller.value < 0 and all(map(found.is_clear, (larger, smaller)))
+    one, another = named(other, most), named(other, least)
+    if not follows_time:
+        how = f"was larger for {one} than for {another}"
+        how = f"ran in opposite directions for {one} and {another}" if is_opposed else how
+        return f"{_differences(focal, experiment)} {how}"
+    span, moved = f"From {named(focal, 0)} to {named(focal, -1)}", _moved(larger)
+    if is_opposed:
+        return f"{span}, {experiment.outcome} {moved} for {one} but {_moved(smaller)} for {another}"
+    return f"{span}, {experiment.outcome} {moved} more for {one} than for {another}"
+
+
+def _moved(change: Estimate) -> str:
+    return "rose" if change.value > 0 else "fell"
+
+
+def _simple_effects(found: Findings, effects: Sequence[SimpleEffect]) -> Iterator[Words]:
+    if len(effects) <= _MOST_SIMPLE_EFFECTS:
+        for each in effects:
+            if not math.isnan(each.test.p):
+                words = _effect_words(found, each, test_words(each.test))
+                yield say("For {where}, {words}", where=cell_name(each.at), words=words)
+        return
+    clear = [cell_name(each.at) for each in effects if found.is_clear(each.test)]
+    name, count = effects[0].factor.name, len(effects)
+    if not clear:
+        yield f"Taken one by one, none of the {count} simple effects of {name} was significant."
+    elif len(clear) == count:
+        yield f"All {count} simple effects of {name} were significant."
+    else:
+        yield f"Of {count} simple effects, {name} was significant for {listed(clear, 6)}."
+
+
+def _main_effect(result: Factorial, effect: Effect) -> Words:
+    found, (factor,) = result.findings, effect.factors
+    if not found.finds(effect):
+        return _unfound(result, effect, _denial(factor, found.experiment))
+    (main,) = found.follow_ups[effect]
+    words = _effect_words(found, main, _statistic(result, effect, main.test))
+    if covariates := listed(covariate.name for covariate in found.experiment.covariates):
+        return say("Adjusted for {covariates}, {words}", covariates=covariates, words=words)
+    return say("Overall, {words}", words=words) if found.experiment.factors[1:] else words
+
+
+def _denial(factor: Factor, experiment: Experiment) -> str:
+    if _follows_time(factor, experiment):
+        return f"{experiment.outcome} did not change significantly over {factor.name}"
+    if len(factor) == 2:
+        between = f"between {named(factor, 0)} and {named(factor, 1)}"
+        return f"{experiment.outcome} did not differ significantly {between}"
+    return f"{experiment.outcome} did not differ significantly by {factor.name}"
+
+
+def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
+    """Describe a main or a simple effect, starting with the outcome's name."""
+    experiment, factor = found.experiment, effect.factor
+    if not found.is_clear(effect.test):
+        return say("{denial}, {test}.", denial=_denial(factor, experiment), test=test)
+    overall = effect.differences.get((0, len(factor) - 1))
+    if overall and _follows_time(factor, experiment) and found.is_clear(overall):
+        template = "{outcome} {moved} from {first} to {last} by {change}, {test}."
+        if len(factor) > 2:
+            template = (
+                "{outcome} changed over {name}, {test}, and {moved} from {first} to {last} by "
+                "{change}."
+            )
+        return say(
+            template,
+            outcome=experiment.outcome,
+            name=factor.name,
+            moved=_moved(overall.times(-1)),
+            first=named(factor, 0),
+            last=named(factor, -1),
+            change=difference_words(overall.times(math.copysign(1, overall.value)), found),
+            test=test,
+        )
+    if overall and len(factor) == 2:
+        high, low = (0, 1) if overall.value > 0 else (1, 0)
+        return say(
+            "{outcome} was higher for {high} (*M* = {more}) than for {low} (*M* = {less}) by "
+            "{gap}, {test}.",
+            outcome=experiment.outcome,
+            high=named(factor, high),
+            more=amount(effect.means[high].value, found),
+            low=named(factor, low),
+            less=amount(effect.means[low].value, found),
+            gap=difference_words(overall.times(math.copysign(1, overall.value)), found),
+            test=test,
+        )
+    said = say("{y} differed by {name}, {test}.", y=experiment.outcome, name=factor.name, test=test)
+    names = [named(factor, level) for level in range(len(factor))]
+    pairs = differing(names, effect.differences, found.level, past=True)
+    pairs = pairs or "no single pair differed significantly"
+    return joined(said, say("In Bonferroni comparisons, {pairs}.", pairs=pairs) if overall else "")

@@ -1,0 +1,53 @@
+"""A group of one case, which is more often a slip of typing than a group."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import partial
+
+import numpy as np
+
+from regdesk.data.cells import Codes, Floats, Rows
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.dataset import Dataset
+from regdesk.data.edits import replace_column
+from regdesk.data.phrases import quoted, row_list
+from regdesk.results.actions import ExcludeRows, RepairData
+from regdesk.results.blocks import Notice
+
+_MOST_NOTICES, _MOST_MERGERS = 2, 3
+
+
+def lone_groups(
+    column: Column, levels: Sequence[str], codes: Codes | Rows, counts: Floats | None, sources: Rows
+) -> Iterator[Notice]:
+    """`codes` has each case's level, and `sources` its row of the data, or its rows."""
+    sizes = np.bincount(codes, counts)
+    is_lone = (np.bincount(codes) == 1) & (sizes < 2)
+    others = [name for name, lone in zip(levels, is_lone, strict=True) if not lone]
+    for level in np.flatnonzero(is_lone)[:_MOST_NOTICES].tolist():
+        name, rows = levels[level], tuple(np.unique(sources[codes == level]).tolist())
+        alike = sorted(others, key=partial(_unlikeness, name))[:_MOST_MERGERS]
+        mergers = (
+            RepairData(f"Merge with {quoted(other, 24)}", partial(_merged, column.id, name, other))
+            for other in alike
+        )
+        words = (
+            f"Only one case has {quoted(name)} for {column.name} ({row_list(rows)}). One case "
+            "cannot show how its group varies, so comparisons with it say little."
+        )
+        yield Notice(
+            f"lone {column.id} {name}", words, actions=(*mergers, ExcludeRows("Leave it out", rows))
+        )
+
+
+def _unlikeness(name: str, other: str) -> float:
+    return -SequenceMatcher(None, name.casefold(), other.casefold()).ratio()
+
+
+def _merged(column_id: ColumnId, name: str, other: str, data: Dataset) -> Dataset:
+    """Label the group's entries as the other's. The cells themselves stay as they are."""
+    column = data[column_id]
+    entries = (entry for entry in column.cells.distinct()[0] if column.category_of(entry) == name)
+    labels = {**column.value_labels, **dict.fromkeys(entries, other)}
+    return replace_column(data, replace(column, value_labels=labels))

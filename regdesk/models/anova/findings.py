@@ -1,0 +1,106 @@
+"""What an experiment shows: each effect's test, and the comparisons that follow up those found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan
+
+import numpy as np
+
+from regdesk.claims import Estimate
+from regdesk.models.anova.errors import Errors
+from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor, cells_of, picking
+from regdesk.models.anova.fit import Anova
+from regdesk.models.margins import Differences, bonferroni, pair_weights, pairs_of
+from regdesk.stats.estimates import FTest
+
+
+@dataclass(frozen=True, eq=False)
+class SimpleEffect:
+    """One factor at some levels of others. At none, it is the main effect."""
+
+    factor: Factor
+    at: Cell
+    test: FTest
+    means: list[Estimate]
+    differences: Differences
+    """Allowing for their number, by Bonferroni's rule."""
+
+    @property
+    def where(self) -> str:
+        return ", ".join(f"{f.name}: {f.levels[level]}" for f, level in self.at.items())
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    anova: Anova
+    errors: Errors
+    level: float
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.anova.experiment
+
+    def test(self, effect: Effect) -> FTest:
+        return self.errors.test(self.experiment.hypothesis_of(effect))
+
+    @cached_property
+    def tests(self) -> dict[Effect, FTest]:
+        return {effect: self.test(effect) for effect in self.experiment.effects}
+
+    def is_clear(self, test: Estimate | FTest) -> bool:
+        return test.p < 1 - self.level
+
+    @cached_property
+    def shows_something(self) -> bool:
+        """Whether the tests together are more than chance would give, by Simes's (1986) rule."""
+        ps = np.sort([test.p for test in self.tests.values() if np.isfinite(test.p)])
+        return bool((ps * len(ps) < (1 - self.level) * np.arange(1, len(ps) + 1)).any())
+
+    def finds(self, effect: Effect) -> bool:
+        return self.shows_something and self.is_clear(self.tests[effect])
+
+    @cached_property
+    def leading(self) -> list[Effect]:
+        """The effects that are found and are no part of a larger one, from the highest order."""
+        found = [effect for effect in self.tests if self.finds(effect)]
+        whole = (effect for effect in found if not any(map(effect.is_part_of, found)))
+        return sorted(whole, key=lambda effect: -len(effect.factors))
+
+    def means(self, factors: Sequence[Factor]) -> list[Estimate]:
+        """Return the marginal means of `cells_of` some factors, given in the experiment's order."""
+        weights = {factor: np.eye(len(factor)) for factor in factors}
+        return self.errors.estimates(self.experiment.hypothesis(weights)).each(self.level)
+
+    def simple_effect(self, factor: Factor, at: Cell) -> SimpleEffect:
+        experiment, errors, count = self.experiment, self.errors, len(factor)
+        means, pairs = (
+            errors.estimates(experiment.hypothesis({factor: weights, **picking(at)}))
+            for weights in (np.eye(count), pair_weights(count))
+        )
+        differences = dict(zip(pairs_of(count), bonferroni(pairs, self.level), strict=True))
+        test = errors.test(experiment.hypothesis_of(experiment.main_effect(factor), at))
+        return SimpleEffect(factor, at, test, means.each(self.level), differences)
+
+    @cached_property
+    def follow_ups(self) -> dict[Effect, list[SimpleEffect]]:
+        """For each leading effect, its first factor at each combination of its others."""
+        found = {}
+        for effect in self.leading:
+            focal, *others = effect.factors
+            found[effect] = [self.simple_effect(focal, at) for at in cells_of(others)]
+        return found
+
+    @cached_property
+    def claims(self) -> dict[str, Estimate]:
+        """Each effect's test. Only one with a single df has a value, and so a direction."""
+        found = {}
+        for effect, test in self.tests.items():
+            value = nan
+            if all(len(factor) == 2 for factor in effect.factors):
+                hypothesis = self.experiment.hypothesis(
+                    dict.fromkeys(effect.factors, pair_weights(2))
+                )
+                value = float(self.errors.estimates(hypothesis).values[0])
+            found[effect.name] = Estimate(value, df=test.df2, p=test.p)
+        return found
