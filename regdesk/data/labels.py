@@ -44,6 +44,11 @@ def _is_a_name(label: str) -> bool:
     return 0 < len(label) <= LONGEST_LABEL and "?" not in label
 
 
+def label_of(name: str, data: Dataset) -> str:
+    """Empty unless a variable has this name and a label."""
+    return next((column.label for column in data.columns if column.name == name), "")
+
+
 def with_brief_names(data: Dataset) -> Dataset:
     long = {c.id: brief(c.name) for c in data.columns if len(c.name) > LONGEST_NAME}
     return with_short_names(data, long) if long else data

@@ -50,6 +50,9 @@ def without_private(data: Dataset, needed: Collection[ColumnId] = ()) -> Dataset
         for c in private
         if not (c.formula or c in numbered)
     }
+    # Reload brings back the original of a numbered ID beside it, and must know it to be private.
+    spare = enumerate((c for c in numbered if not c.formula), left.new_id())
+    withheld |= {heading_key(c.former_name or c.name): id_ for id_, c in spare}
     # A rule on repeats quotes nobody, so it can wait for Reload to bring its variable back.
     rules = (
         old if old.ground in (Ground.REPEATED_ID, Ground.IDENTICAL) else new
@@ -62,6 +65,7 @@ def without_private(data: Dataset, needed: Collection[ColumnId] = ()) -> Dataset
         left,
         screening=tuple(rules) if left.columns else (),
         lineage=lineage,
+        next_id=left.new_id() + len(numbered),
         design=data.design.among(left),
         withheld={**data.withheld, **withheld},
     )

@@ -1,11 +1,12 @@
 """Applies the screening rules. The rows that they catch join the exclusions, under their marks."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from regdesk.data.cells import Mask
+from regdesk.data.cells import Mask, Rows
 from regdesk.data.dataset import Dataset, Filter
 from regdesk.data.formula import names
 from regdesk.data.formula.evaluation import evaluate
@@ -46,11 +47,27 @@ def rescreened(data: Dataset) -> Dataset:
 def caught_by(rule: Rule, data: Dataset, remaining: Mask) -> Mask:
     """Among the remaining rows, those for which the rule is known to hold."""
     if not is_live(rule, data):
-        caught = np.zeros(data.row_count, dtype=bool)
-        caught[[row for row, why in data.excluded.items() if why == rule.mark]] = True
-        return caught & remaining
+        return _marked_by(rule, data) & remaining
     among = replace(data, filter=Filter("", "", remaining), excluded={})
     return (np.abs(evaluate(rule.formula, among).value.numbers) > 0) & remaining
+
+
+def tally(data: Dataset, rules: Iterable[Rule]) -> dict[Rule, Rows]:
+    """The rows that each rule excludes; or, if the data lack it, would exclude in that place."""
+    remaining, caught = np.ones(data.row_count, dtype=bool), {}
+    for rule in rules:
+        if rule in data.screening:
+            caught[rule] = _marked_by(rule, data)
+            remaining = remaining & ~caught[rule]
+        else:
+            caught[rule] = caught_by(rule, data, remaining) & (data.unexcluded | data.screened)
+    return {rule: np.flatnonzero(mask) for rule, mask in caught.items()}
+
+
+def _marked_by(rule: Rule, data: Dataset) -> Mask:
+    marked = np.zeros(data.row_count, dtype=bool)
+    marked[[row for row, why in data.excluded.items() if why == rule.mark]] = True
+    return marked
 
 
 def frozen(data: Dataset, columns: frozenset[int] | None = None) -> Dataset:

@@ -27,6 +27,7 @@ from regdesk.ui.data.design_dialog import DesignDialog
 from regdesk.ui.data.findings_strip import FindingsStrip
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.jobs import DataJobs
+from regdesk.ui.data.survey.offer import SurveyOffer
 from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.output.enlarged import EnlargedFigure
 from regdesk.ui.output.items import ItemCommands
@@ -70,6 +71,7 @@ class Desk(QSplitter):
         self.variables = VariablesView(session, worker)
         self.data_commands = DataCommands(session, worker, self.grid, self, self.variables)
         self.findings = FindingsStrip(session, worker, partial(self._offers.perform, None))
+        self.survey_offer = SurveyOffer(session, self.data_commands.prepare.trigger)
         self.page = ResultsPage(session, self.results, self._viewing)
         self.outline = Outline(session, self.results)
         self.selection_bar = SelectionBar(
@@ -126,7 +128,7 @@ class Desk(QSplitter):
             row.addWidget(switch)
 
         self._sheets = QStackedWidget()
-        self._sheets.addWidget(_stacked(self.findings, self.grid))
+        self._sheets.addWidget(_stacked(self.survey_offer, _stacked(self.findings, self.grid)))
         self._sheets.addWidget(self.variables)
         self._output = _split(QSplitter(), self.outline, self.page, (178, 870))
         self._views = _split(QSplitter(), self._sheets, self._output, (400, 650))

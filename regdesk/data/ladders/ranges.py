@@ -39,7 +39,10 @@ def in_order_of_size(column: Column) -> Column:
 
 def span_of(answer: str) -> tuple[float, float, str] | None:
     """Its ends, and its unit."""
-    answer = _without_currency(answer).lower()
+    answer = re.sub(
+        r"^(?:between|from) (.+) (?:and|to) ", r"\1 to ", _without_currency(answer).lower()
+    )
+    answer = re.sub(r"\bthan (?:an?|one) ", "than 1 ", answer)
     side, _, answer = open_end(answer) or (0, False, answer)
     if not (found := _SPAN.fullmatch(answer)):
         return None

@@ -13,7 +13,7 @@ from regdesk.data.cells import Codes, Mask
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.formula.names import by_id, constant
 from regdesk.data.phrases import listed, row_list, shortened
-from regdesk.data.questions import pieces_of
+from regdesk.data.questions import is_a_question, pieces_of
 from regdesk.data.recipes import Recipe, recoded
 from regdesk.data.survey.export import MOST_CONDITIONS, Export, heading_of, names_conditions
 from regdesk.data.survey.naming import Namer, wants_a_name
@@ -35,6 +35,10 @@ class Addition:
     recipes: tuple[Recipe, ...]
     replaces_sources: bool = True
     """Whether the pickers then have no need of them."""
+
+    @property
+    def is_of_options(self) -> bool:
+        return self.replaces_sources and len(self.sources) == 1
 
 
 def split_questions(export: Export, rows: Mask) -> Iterator[list[Column]]:
@@ -160,14 +164,17 @@ def factors_of(condition: Column) -> Addition | None:
     return Addition(title, detail, (condition.id,), tuple(recipes), replaces_sources=False)
 
 
-def options_of(column: Column, name: str) -> Addition | None:
-    """A variable for each option, if the column's answers are lists of ticked options."""
+def options_of(column: Column, name: str, is_told: bool = False) -> Addition | None:
+    """A variable for each option, if the column's answers are lists of ticked options.
+
+    Where the question or the user tells that they are, less evidence will do.
+    """
     if not (column.is_category and 2 < len(column.cells.words) <= _MOST_COMBINATIONS):
         return None
-    if mentions(column.statement, "write_in"):
+    if mentions(column.statement, "write_in") and not is_told:
         return None
     answers = Counter({column.spelled(entry): n for entry, n in answers_to(column).items()})
-    is_asked = mentions(column.wording, "tick_all")
+    is_asked = is_told or mentions(column.wording, "tick_all")
     for separator in _SEPARATORS:
         if options := _options(answers, separator, is_asked):
             break
@@ -183,7 +190,8 @@ def options_of(column: Column, name: str) -> Addition | None:
         )
         for option in options
     )
-    title = f"A variable for each option of {shortened(heading_of(column), 40)}"
+    known_as = name if is_a_question(heading_of(column)) else heading_of(column)
+    title = f"A variable for each option of {shortened(known_as, 28)}"
     detail = " · ".join(shortened(option, 40) for option in options)
     return Addition(title, detail, (column.id,), tuple(recipes))
 

@@ -72,6 +72,11 @@ class Export:
         return [column for column in self.stored if column.id not in self.bookkeeping]
 
 
+def is_prepared(data: Dataset) -> bool:
+    """Whether the user has made the choices of Prepare my survey, which then stand."""
+    return bool(data.screening) or any(c.folded or c.private for c in data.columns)
+
+
 def heading_of(column: Column) -> str:
     """What the file calls it."""
     return column.former_name or column.name

@@ -38,11 +38,20 @@ def numbered(name: str, count: int) -> list[str]:
     return [f"{name}{gap}{number}" for number in range(1, count + 1)]
 
 
+def block_name(names: Sequence[str]) -> str:
+    """The reverse of `numbered`; empty if these names are not such a run."""
+    name = re.sub(r"[ _]?1$", "", names[0])
+    return name if numbered(name, len(names)) == list(names) else ""
+
+
 def wants_a_name(column: Column) -> bool:
     """Whether it goes by a whole question, or by the service's code for one."""
     if column.former_name:
         return False
-    return is_a_question(column.name) or (_is_code(column.name) and bool(column.label))
+    is_numbered = _without_number(column.name) != column.name
+    return (
+        is_numbered or is_a_question(column.name) or (_is_code(column.name) and bool(column.label))
+    )
 
 
 class Namer:
@@ -68,7 +77,9 @@ class Namer:
             return code
         if names_conditions(column):
             return "Condition"
-        stem, item = stem_and_item(column.wording)
+        stem, item = map(_without_number, stem_and_item(column.wording))
+        if not (stem or column.label or is_a_question(item) or item.endswith("?")):
+            return item
         name = list_mentioned("topics", stem or item) or self.keywords(stem or item) or "Question"
         return f"{name} other" if stem and _is_write_in(column) else name
 
@@ -94,8 +105,15 @@ class Namer:
 
     def _words(self, text: str) -> list[str]:
         words = re.findall(r"[^\W\d_][^\s\d_.,;:!?()\[\]/\"“”]+", text.lower())
-        bare = (re.sub(r"['’].*", "", word)[:_LONGEST_KEYWORD].strip("-") for word in words)
+        bare = (
+            re.sub(r".*n['’]t$|['’].*", "", word)[:_LONGEST_KEYWORD].strip("-") for word in words
+        )
         return [w for w in dict.fromkeys(bare) if w not in self._fillers and len(w) > 1]
+
+
+def _without_number(question: str) -> str:
+    """As in “2. Gender” and “Q2) Gender”."""
+    return re.sub(r"^Q?\d{1,3}[.)] +(?=\S)", "", question)
 
 
 def _is_code(name: str) -> bool:

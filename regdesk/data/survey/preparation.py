@@ -9,13 +9,14 @@ import numpy as np
 from regdesk.data import edits
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.data.formula.names import sources as read_by
 from regdesk.data.phrases import quoted
 from regdesk.data.rules import Ground, Rule
 from regdesk.data.screening import caught_by
 from regdesk.data.survey import additions, screens
 from regdesk.data.survey.additions import Addition
-from regdesk.data.survey.export import Export, names_conditions
-from regdesk.data.survey.naming import Namer, grids_among, numbered
+from regdesk.data.survey.export import Export, is_prepared, names_conditions
+from regdesk.data.survey.naming import Namer, block_name, grids_among, numbered
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 
@@ -25,18 +26,21 @@ class Proposals:
     def __init__(self, data: Dataset, checkpoint: Checkpoint = unwatched) -> None:
         self.export = export = Export(data)
         self.draft = data
-        self.is_fresh = not (data.screening or any(c.folded or c.private for c in data.columns))
+        self.is_fresh = not is_prepared(data)
         """Whether the data have yet to be prepared. If not, the earlier choices stand."""
         self.rules: dict[Ground, Rule] = {}
-        self.sure: set[Ground] = set()
-        """The rules that need no judgement, and so start ticked."""
+        self.ticked: set[Ground] = set()
+        """The rules that the data have; or at first, those that need no judgement."""
         self._propose_rules()
+        self.folded = {column.id for column in data.columns if column.folded}
+        if self.is_fresh:
+            self.folded = {*export.bookkeeping, *self._screening_names(self.ticked)}
         checkpoint(0.4)
         real = np.ones(data.row_count, dtype=bool)
         if previews := self.rules.get(Ground.PREVIEW):
             real = ~caught_by(previews, data, real)
 
-        namer, given = Namer(export), self._screening_names()
+        namer, given = Namer(export), self._screening_names(self.rules)
         self._merger = additions.Merger(export, namer, real)
         self.additions: dict[Addition, tuple[ColumnId, ...]] = {}
         """Each with its columns in the draft."""
@@ -63,6 +67,38 @@ class Proposals:
         for condition in self.additions.get(addition, ())[1:]:
             self._merger.note(self.draft[condition])
         return addition
+
+    def split(self, column: Column, name: str) -> Addition:
+        """Offer a variable for each option of this tick-all question."""
+        if not (addition := additions.options_of(column, name, is_told=True)):
+            raise Refusal(
+                f"The answers to {quoted(name)} do not list recurring options, with commas or "
+                "semicolons between them."
+            )
+        self._offer(addition)
+        return addition
+
+    @property
+    def options(self) -> dict[ColumnId, ColumnId]:
+        """Each new variable for an option, with its tick-all question."""
+        splits = ((a.sources[0], made) for a, made in self.additions.items() if a.is_of_options)
+        return {option: question for question, made in splits for option in made}
+
+    def with_followers(
+        self, new: Mapping[ColumnId, str], present: Mapping[ColumnId, str]
+    ) -> dict[ColumnId, str]:
+        """With the names that were made from the old ones, of options and of merged columns."""
+        following: dict[ColumnId, str] = {}
+        for option, question in self.options.items():
+            start = f"{present[question]}: "
+            if new.get(question) and present[option].startswith(start):
+                following[option] = f"{new[question]}: {present[option].removeprefix(start)}"
+        for addition, made in self.additions.items():
+            sources = addition.sources
+            was_numbered = block_name([present[c] for c in sources]) == present[made[0]]
+            if was_numbered and (name := new.get(made[0])):
+                following |= zip(sources, numbered(name, len(sources)), strict=True)
+        return {**following, **new}
 
     def _offer(self, addition: Addition | None) -> None:
         """Its variables go after their sources. None is made a second time."""
@@ -92,14 +128,19 @@ class Proposals:
             (key and screens.repeated_id(export, key), key_is_sure),
             (screens.identical(export), False),
             (screens.attention(expected) if expected else None, checks_are_sure),
+            (screens.straightlining(export, expected), False),
         ):
             if rule:
                 self.rules[rule.ground] = rule
-                self.sure |= {rule.ground} if is_sure else set()
+                self.ticked |= {rule.ground} if is_sure and self.is_fresh else set()
+        for rule in (rule for rule in export.data.screening if rule.ground is not Ground.OWN):
+            self.rules[rule.ground] = rule
+            self.ticked.add(rule.ground)
 
-    def _screening_names(self) -> dict[ColumnId, str]:
+    def _screening_names(self, grounds: Collection[Ground]) -> dict[ColumnId, str]:
+        """For the questions that serve only these rules."""
         names = {Ground.CONSENT: "Consent", Ground.ATTENTION: "Attention check"}
-        rules = (rule for ground, rule in self.rules.items() if ground in names)
+        rules = (self.rules[ground] for ground in grounds if ground in names)
         return {c: names[rule.ground] for rule in rules for c in screens.expected_by(rule)}
 
 
@@ -115,19 +156,36 @@ class Preparation:
     """The draft's new variables that are not wanted."""
 
     def applied_to(self, draft: Dataset, original: Dataset) -> Dataset:
-        data = edits.delete_columns(draft, self.declined) if self.declined else draft
-        columns = [self._prepared(column, column.id not in original) for column in data.columns]
-        uses = Counter(column.name.casefold() for column in columns)
-        for old, new in zip(data.columns, columns, strict=True):
-            if new.name != old.name and uses[new.name.casefold()] > 1:
-                raise Refusal(f"Two variables would be called {quoted(new.name)}.")
+        self.check_names(draft)
+        columns = (self._prepared(c, c.id not in original) for c in self._wanted(draft))
+        data = replace(draft, columns=tuple(columns))
+        # A randomised cell or a list of ticks looks like a grouping, but is known to be none.
+        new = (column for column in data.columns if column.id not in original)
+        answers = {source for column in new for source in read_by(column.formula)}
+        data = replace(data, design=data.design.declining(*answers - {*data.design.groups}))
         # The filter's description has the names in it.
-        return edits.refiltered(
-            edits.set_screening(replace(data, columns=tuple(columns)), self.rules)
-        )
+        return edits.refiltered(self.screened(data))
+
+    def screened(self, data: Dataset) -> Dataset:
+        return edits.set_screening(data, self.rules)
+
+    def check_names(self, draft: Dataset) -> None:
+        names = {column: self._name_of(column) for column in self._wanted(draft)}
+        uses = Counter(name.casefold() for name in names.values())
+        for column, name in names.items():
+            if name != column.name and uses[name.casefold()] > 1:
+                raise Refusal(f"Two variables would be called {quoted(name)}.")
+
+    def _wanted(self, draft: Dataset) -> list[Column]:
+        """A new variable that a rule reads cannot be done without."""
+        unwanted = set(self.declined).difference(*(read_by(rule.formula) for rule in self.rules))
+        return [column for column in draft.columns if column.id not in unwanted]
+
+    def _name_of(self, column: Column) -> str:
+        return " ".join(self.names.get(column.id, "").split()) or column.name
 
     def _prepared(self, column: Column, is_new: bool) -> Column:
-        name = " ".join(self.names.get(column.id, "").split()) or column.name
+        name = self._name_of(column)
         # A new variable's name is the user's choice too, and so stands in place of its label.
         if name != column.name or is_new:
             column = edits.renamed(column, name)

@@ -87,14 +87,18 @@ def unfinished(export: Export) -> Rule | None:
 
 def mostly_blank(export: Export) -> Rule | None:
     """For a service that does not say who finished: under half the usual number of answers."""
-    # A box that is not ticked reads as No, whether or not anybody saw it.
-    asked = [column for column in export.questions if column.missing.any()]
+    asked = [column for column in export.questions if not _is_a_box(column)]
     if len(asked) < 2:
         return None
     count = f"COUNT({_listed(asked)})"
     if (least := round(np.median(evaluate(count, export.data).value.numbers) / 2)) < 1:
         return None
     return Rule(Ground.UNFINISHED, "for leaving most questions blank", f"{count} < {least}")
+
+
+def _is_a_box(column: Column) -> bool:
+    """A box that is not ticked reads as No, whether or not anybody saw it."""
+    return not column.missing.any() and len(column.cells.distinct()[0]) <= 2
 
 
 def repeated_id(export: Export, key: Column) -> Rule:
@@ -131,6 +135,11 @@ def seconds_taken(export: Export) -> str | None:
 
 def speeding(seconds: str, limit: int) -> Rule:
     return Rule(Ground.SPEED, f"for taking under {limit:,} seconds", f"{seconds} < {limit}")
+
+
+def usual_limit(median: int) -> int:
+    """A third of the median time, to the nearest ten seconds. It is only a place to start."""
+    return min(max(round(median / 30) * 10, 10), 99_990)
 
 
 def limit_of(rule: Rule) -> int:

@@ -11,27 +11,45 @@ from regdesk.data.column import Column, ColumnId, natural_order
 from regdesk.data.phrases import brief
 from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.preview_dialog import Unfinished
+from regdesk.ui.widgets.controls import tooltip
 from regdesk.ui.widgets.icons import kind_icon
 
 MOST_CATEGORIES = 300
 
 
+def narrow_box(box: QComboBox) -> QComboBox:
+    """Let it be narrower than its longest entry, which then ends in an ellipsis.
+
+    It must have an entry by the time that it is laid out: Qt 6.12 crashes on an empty one.
+    """
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setLabelDrawingMode(QComboBox.LabelDrawingMode.UseDelegate)
+    return box
+
+
+def _add_variables(box: QComboBox, columns: Sequence[Column], by_id: bool) -> None:
+    """What is folded out of the pickers comes last."""
+    for column in sorted(columns, key=lambda column: column.folded):
+        box.addItem(kind_icon(column.kind), brief(column.name), column.id if by_id else column)
+        box.setItemData(box.count() - 1, tooltip(column.wording), Qt.ItemDataRole.ToolTipRole)
+
+
 class VariableBox(QComboBox):
     def __init__(self, columns: Sequence[Column], preferred: Sequence[Column]) -> None:
         super().__init__()
-        self._columns = list(columns)
         self.setAccessibleName("Variable")
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(14)
-        for column in columns:
-            self.addItem(kind_icon(column.kind), brief(column.name), column)
-        offered = set(columns)
-        self.setCurrentIndex(next((self._columns.index(c) for c in preferred if c in offered), 0))
+        narrow_box(self).setMinimumContentsLength(14)
+        _add_variables(self, columns, by_id=False)
+        if not columns:
+            self.addItem("(none)")
+        places = {self.itemData(place): place for place in range(self.count())}
+        self.setCurrentIndex(next((places[c] for c in preferred if c in places), 0))
 
     def column(self) -> Column:
-        if not self._columns:
+        column: Column | None = self.currentData()
+        if column is None:
             raise Unfinished("The data have no variable that suits this.")
-        return self._columns[self.currentIndex()]
+        return column
 
 
 class OptionalVariableBox(QComboBox):
@@ -39,11 +57,8 @@ class OptionalVariableBox(QComboBox):
 
     def __init__(self, columns: Sequence[Column], chosen: ColumnId | None, *others: str) -> None:
         super().__init__()
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setLabelDrawingMode(QComboBox.LabelDrawingMode.UseDelegate)  # It ends long names in …
-        self.addItems(others)
-        for column in columns:
-            self.addItem(kind_icon(column.kind), brief(column.name), column.id)
+        narrow_box(self).addItems(others)
+        _add_variables(self, columns, by_id=True)
         self.setCurrentIndex(0 if chosen is None else max(self.findData(chosen), 0))
 
 

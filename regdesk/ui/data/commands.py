@@ -85,6 +85,7 @@ class DataCommands(QObject):
         self.insert_rows = command(self, "&Insert rows", self._insert_rows)
         self.delete_rows = command(self, "&Delete rows", self._delete_rows)
         FocusKeys(self._view, self._cell_commands)
+        self.prepare = command(self, "Prepare my s&urvey…", self._prepare_survey)
         self.stack = command(self, "Stac&k columns…", self._stack)
         self.find = command(self, "&Find and replace…", self._find, picture="search")
         self.find.setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
@@ -92,7 +93,7 @@ class DataCommands(QObject):
         self.ascending = command(self, "&Sort ascending", lambda: self._sort(False))
         self.descending = command(self, "Sort descendin&g", lambda: self._sort(True))
         self.unsort = command(self, "&Original order", grid.unsort)
-        self.first_row = command(self, "&Use row 1 as names", grid.use_first_row_as_names)
+        self.first_row = command(self, "Use row &1 as names", grid.use_first_row_as_names)
         self.labels = command(self, "Sho&w value labels", self._show_labels)
         self.labels.setCheckable(True)
         self.labels.setChecked(True)
@@ -113,12 +114,15 @@ class DataCommands(QObject):
             self, "In&clude selected cases", lambda: self.include(selected())
         )
         self.include_all = command(
-            self, "Include all cases", lambda: self.include(list(self._session.data.excluded))
+            self,
+            "Include all cases",
+            lambda: self.include(list(self._session.data.excluded_by_hand)),
         )
 
     def _data_menu(self) -> list[QAction | None]:
         variable = self.variable
         return [
+            *(self.prepare, None),
             *(variable.new_variable, variable.compute, variable.formula, variable.freeze),
             *(self.stack, self.design, None),
             *(
@@ -186,7 +190,7 @@ class DataCommands(QObject):
 
     def _open_conditions(self, dialog: type[FilterDialog]) -> None:
         if columns := [*self._chosen_columns(), *self._session.data.columns]:
-            first = next((column for column in columns if column.kind is not Kind.TEXT), columns[0])
+            first = min(columns, key=lambda column: (column.folded, column.kind is Kind.TEXT))
             dialog(self._jobs, first, self._window).open()
 
     def _remove_filter(self) -> None:
@@ -239,12 +243,13 @@ class DataCommands(QObject):
             self.design,
             self.name_cases,
             self.stack,
+            self.prepare,
         ):
             action.setEnabled(data.row_count > 0)
         selected = bool(self._session.selection.any())
         self.exclude_selected.setEnabled(selected)
         self.include_selected.setEnabled(selected and bool(data.excluded))
-        self.include_all.setEnabled(bool(data.excluded))
+        self.include_all.setEnabled(bool(data.excluded_by_hand))
         self.unfilter.setEnabled(data.filter is not None)
 
     def _find(self) -> None:
@@ -266,6 +271,11 @@ class DataCommands(QObject):
     def _sort(self, descending: bool) -> None:
         if columns := self._chosen_columns():
             self._grid.sort(columns[0].id, descending)
+
+    def _prepare_survey(self) -> None:
+        from regdesk.ui.data.survey.page import open_page
+
+        self._session.when_settled(lambda: open_page(self._jobs, self._window))
 
     def _stack(self) -> None:
         StackDialog(self._jobs, self._chosen_columns(), self._window).open()

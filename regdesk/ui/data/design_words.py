@@ -2,6 +2,7 @@
 
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.data.formula.names import sources
 from regdesk.data.phrases import counted, listed, shortened
 from regdesk.data.study_design import WeightKind
 from regdesk.project.project import Project
@@ -38,7 +39,9 @@ def _structure(data: Dataset, groups: tuple[ColumnId, ...]) -> str:
         return f"Series by {time}"
     if design.rows_in_time_order:
         return "Series in the order of the rows"
-    has_said_no = design.is_whole or design.declined or design.rows_in_time_order is False
+    # Prepare my survey declines what its new variables are made from, which states no design.
+    declined = design.declined.difference(*(sources(column.formula) for column in data.columns))
+    has_said_no = design.is_whole or declined or design.rows_in_time_order is False
     return f"Separate {_units(data) or 'cases'}" if has_said_no else ""
 
 

@@ -141,9 +141,12 @@ def _typed_value(text: str, column: Column, test: str) -> float | str:
 
 class FilterDialog(PreviewDialog):
     TITLE, VERB = "Filter rows", "Filter"
+    LEAD, REMOVAL = "Keep the rows that meet", "Remove the filter"
 
-    def __init__(self, jobs: DataJobs, column: Column, parent: QWidget) -> None:
-        super().__init__(jobs, self.TITLE, self.VERB, parent)
+    def __init__(
+        self, jobs: DataJobs, column: Column, parent: QWidget, data: Dataset | None = None
+    ) -> None:
+        super().__init__(jobs, self.TITLE, self.VERB, parent, data)
         self._first = column
         self.rows: list[ConditionRow] = []
         self.editor = FormulaEditor(self.dataset, 'Age >= 18 AND Group = "Control"')
@@ -152,8 +155,8 @@ class FilterDialog(PreviewDialog):
         self.tabs.addTab(self.editor, "By f&ormula")
         self.editor.setContentsMargins(9, 9, 9, 0)
         self.body.addWidget(self.tabs)
-        if self.present_formula():
-            remove = button("Remove the filter", self.remove_filter)
+        if self.present_formula() and self.REMOVAL:
+            remove = button(self.REMOVAL, self.remove_filter)
             self.buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
         self._restore(self.present_formula())
         self.need.currentIndexChanged.connect(self.refresh)
@@ -172,7 +175,7 @@ class FilterDialog(PreviewDialog):
         self.need.setAccessibleName("Conditions to meet")
         self.need.addItems(["all of these conditions", "any of these conditions"])
         top, page = QHBoxLayout(), QWidget()
-        top.addWidget(label("Keep the rows that meet"))
+        top.addWidget(label(self.LEAD))
         top.addWidget(self.need)
         top.addStretch()
         self._list = QVBoxLayout(conditions := QWidget())

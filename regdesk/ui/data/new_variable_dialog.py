@@ -49,7 +49,7 @@ class NewVariableDialog(PreviewDialog):
         if isinstance(page := self.page, FormulaPage):
             page.editor.set_text(formula or "")
             page.editor.setFocus()
-        self.resize(760, 590)
+        self.resize(820, 650)
 
     @property
     def page(self) -> Page:

@@ -42,9 +42,12 @@ class Proposal:
 class PreviewDialog(QDialog):
     """A subclass gives `propose` and `describe`, and calls `refresh` whenever a field changes."""
 
-    def __init__(self, jobs: DataJobs, title: str, verb: str, parent: QWidget) -> None:
+    def __init__(
+        self, jobs: DataJobs, title: str, verb: str, parent: QWidget, data: Dataset | None = None
+    ) -> None:
+        """It tries its edit on `data`: by default, those of the session."""
         super().__init__(parent)
-        self.jobs, self.dataset = jobs, jobs.session.data
+        self.jobs, self.dataset = jobs, data or jobs.session.data
         self._trial: Task | None = None
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -3,36 +3,34 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
-    QHeaderView,
+    QHBoxLayout,
     QLineEdit,
     QRadioButton,
     QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
 from regdesk.data import recipes
-from regdesk.data.cells import Cell
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.calculations import MOST_GROUPS
 from regdesk.data.recipes import Recipe
-from regdesk.files.typed import typed_cell
 from regdesk.ui.data.choosers import MOST_CATEGORIES, TickList, VariableBox, categories_of
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.formula_dialog import EXAMPLE
 from regdesk.ui.data.formula_editor import FormulaEditor
-from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.data.preview_dialog import Unfinished
+from regdesk.ui.data.recode_table import RecodeTable
 from regdesk.ui.data.typed_lists import read_amount, read_amounts
-from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.controls import button, label
 from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Refusal
+
+_FOR_OTHERS = {"(as they are)": None, "(missing)": ""}
 
 
 class Page(QWidget):
@@ -130,7 +128,7 @@ class ScorePage(Page):
     title = "Mean or sum of items"
 
     def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
-        self._columns = _amounts(data)
+        self._columns = sorted(_amounts(data), key=lambda column: column.folded)
         self.items = TickList()
         several = set(chosen) if len(chosen) > 1 else set()
         for place, column in enumerate(self._columns):
@@ -174,60 +172,53 @@ class RecodePage(Page):
     title = "Recode or merge"
 
     def build(self, data: Dataset, chosen: Sequence[Column]) -> None:
-        grouped = [column for column in data.columns if column.kind in (Kind.NOMINAL, Kind.ORDINAL)]
+        grouped = [c for c in data.columns if c.kind in (Kind.NOMINAL, Kind.ORDINAL)]
+        grouped.sort(key=lambda column: column.folded)
         columns = [column for column in data.columns if column.kind is not Kind.DATE]
         self.variable = self.add_variable(columns, [*(c for c in chosen if c in grouped), *grouped])
-        self._entries: list[float | str] | None = None
-        self.table = QTableWidget(0, 2)
-        self.table.setAccessibleName("Old and new values")
-        self.table.setHorizontalHeaderLabels(["Old value", "New value"])
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self._cases = data.included
+        self._is_listed = False
+        self.table = RecodeTable()
+        self.selected = QLineEdit(placeholderText="Select lines with Ctrl or Shift")
+        self.selected.setAccessibleName("The selected become")
+        self.keep = button("Keep as they are", lambda: self.table.give_selected(None), "link")
+        self.others = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.others.addItems(list(_FOR_OTHERS))
+        line = QHBoxLayout()
+        line.addWidget(self.selected, 1)
+        line.addWidget(self.keep)
         self.form.addRow(self.table)
-        self.explain("Give several the same new value to merge them. Empty means missing.")
-        self.table.itemChanged.connect(self.changed)
+        self.form.addRow("The selected become", line)
+        self.form.addRow("All &others become", self.others)
+        self.explain("Those with the same new value merge. Empty means missing.")
+        self.table.changed.connect(self.changed)
+        self.table.itemSelectionChanged.connect(self.selected.clear)
+        self.selected.textEdited.connect(self.table.give_selected)
+        self.others.editTextChanged.connect(
+            lambda text: self.table.give_others(_FOR_OTHERS.get(text, text))
+        )
         self.variable.currentIndexChanged.connect(self._list_values)
         self._list_values()
 
     def _list_values(self) -> None:
         column = self.variable.currentData()
-        self._entries = categories_of(column) if column else None
-        with QSignalBlocker(self.table):
-            self.table.setRowCount(0)
-            self.table.setRowCount(len(self._entries or ()))
-            for row, entry in enumerate(self._entries or ()):
-                old = QTableWidgetItem(_with_label(entry, column))
-                old.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                self.table.setItem(row, 0, old)
-                self.table.setItem(row, 1, QTableWidgetItem(_name(entry, column)))
-        self.changed.emit()
+        entries = categories_of(column) if column else None
+        self._is_listed = entries is not None
+        self.table.list_values(column, entries or [], self._cases)
 
     def recipe(self) -> Recipe:
         column = self.variable.column()
-        if self._entries is None:
+        if not self._is_listed:
             raise Refusal(
                 f"{column.name} has more than {MOST_CATEGORIES} different values. "
                 "Use “Cut into groups” or a formula."
             )
-        new: dict[float | str, Cell] = {}
-        for row, entry in enumerate(self._entries):
-            text = item.text() if (item := self.table.item(row, 1)) else ""
-            same = text == _name(entry, column)
-            kept = column.value_labels.get(entry, entry)
-            new[entry] = kept if same else typed_cell(text, decimal_mark(), Kind.NOMINAL)
-        if all(to in (old, column.name_of(old)) for old, to in new.items()):
+        new, others = self.table.new_values()
+        if others is None and all(to in (old, column.name_of(old)) for old, to in new.items()):
             raise Unfinished("Type a new value beside at least one of the old ones.")
-        return recipes.recoded(column, new)
-
-
-def _name(entry: float | str, column: Column) -> str:
-    return column.value_labels.get(entry) or as_typed(entry, column)
-
-
-def _with_label(entry: float | str, column: Column) -> str:
-    return " = ".join(filter(None, [as_typed(entry, column), column.value_labels.get(entry)]))
+        if not new:
+            raise Unfinished("Select the values to keep or change, apart from all others.")
+        return recipes.recoded(column, new, others)
 
 
 class CutPage(Page):

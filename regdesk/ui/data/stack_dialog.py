@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from regdesk.analyses.analysis import columns_used
 from regdesk.data import edits
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
@@ -145,7 +144,7 @@ class StackDialog(PreviewDialog):
         if any(column.formula for column in wide.columns):
             said.append("Computed variables keep their values and lose their formulas.")
         project = self.jobs.session.project
-        if sum(bool(columns_used(i.analysis)) for i in project.items) > len(lost_by(plan, project)):
+        if sum(bool(i.columns) for i in project.items) > len(lost_by(plan, project)):
             said.append("Analyses of the other columns stay, and count each case once.")
         if lost := self._lost(plan):
             said.append(

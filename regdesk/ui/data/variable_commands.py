@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regdesk.analyses.analysis import columns_used
 from regdesk.data import edits
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
@@ -229,7 +228,7 @@ def _named(columns: Sequence[Column]) -> str:
 def _losses(before: Project, deleted: Sequence[Column], after: Dataset) -> list[str]:
     """What else the deletion of these variables has touched."""
     data, ids = before.data, {column.id for column in deleted}
-    users = [f"“{title_of(i, data)}”" for i in before.items if ids & set(columns_used(i.analysis))]
+    users = [f"“{title_of(i, data)}”" for i in before.items if not ids.isdisjoint(i.columns)]
     frozen = [column.name for column in edits.dependants(data, ids)]
     losses = []
     if users:
@@ -240,4 +239,6 @@ def _losses(before: Project, deleted: Sequence[Column], after: Dataset) -> list[
         )
     if data.filter and not after.filter:
         losses.append(f"The filter ({data.filter.description}) has gone with it.")
+    if rules := [rule.reason for rule in data.screening if rule not in after.screening]:
+        losses.append(f"The cases screened out {listed(rules)} stay so, but no others can be.")
     return losses

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from regdesk.data.phrases import counted
+from regdesk.data.privacy import private_columns
 from regdesk.files.formats import SAVE_FILTERS, dialog_filter
 from regdesk.project.project import PROJECT_SUFFIX, Project
 from regdesk.safe_write import Stamp, stamp_of
@@ -130,7 +131,7 @@ class Document(QObject):
 
         def written(stamp: Stamp | None) -> None:
             self.note_place(path)
-            session.remarked.emit(f"Saved {path.name}.")
+            session.remarked.emit(_saved(path, project))
             if session.history is history:  # and not other work, opened meanwhile
                 self.path, self.stamp, self._kept = path, stamp, project
                 self.changed.emit()
@@ -152,7 +153,7 @@ class Document(QObject):
 
         def written(mark: str) -> None:
             if not mark:
-                session.remarked.emit(f"Saved {path.name}.")
+                session.remarked.emit(_saved(path, project))
                 return
             rows = counted(int((~project.data.included).sum()), "row")
             session.informed.emit(
@@ -169,3 +170,9 @@ class Document(QObject):
             cancelled=lambda: None,
             must_finish=True,
         )
+
+
+def _saved(path: Path, project: Project) -> str:
+    if private := private_columns(project.data):
+        return f"Saved {path.name}, without {counted(len(private), 'private variable')}."
+    return f"Saved {path.name}."

@@ -64,6 +64,8 @@ class TableView(QWidget):
         self._current = self._column = 0
         self._by_keyboard = False
         self._last_clicked = 0
+        self.label_of: Callable[[str], str] = lambda _name: ""
+        """Gives the question behind a variable's name, for when it is pointed at."""
         self._bar = _SidewaysBar(Qt.Orientation.Horizontal, self)
         self._bar.setAccessibleName("Scroll the table sideways")
         self._bar.valueChanged.connect(self._scrolled)
@@ -299,13 +301,17 @@ class TableView(QWidget):
         self.update()
 
     def _explain(self, spot: TableSpot | None, where: QPoint) -> None:
-        entry = self._scene().explanation(spot) if spot else None
-        if not spot or not entry:
+        if spot and (about := self._about(spot)):
+            box = self._on_screen(spot.box, spot.row).toRect()
+            QToolTip.showText(where, tooltip(about), self, box)
+        else:
             QToolTip.hideText()
-            return
-        hint = "Click to sort. F1 for Help." if self._sorts(spot) else "F1 for Help."
-        box = self._on_screen(spot.box, spot.row).toRect()
-        QToolTip.showText(where, tooltip(f"{entry.sentence}\n{hint}"), self, box)
+
+    def _about(self, spot: TableSpot) -> str:
+        if entry := self._scene().explanation(spot):
+            hint = "Click to sort. F1 for Help." if self._sorts(spot) else "F1 for Help."
+            return f"{entry.sentence}\n{hint}"
+        return self.label_of(spot.cell.text) if spot.cell else ""
 
     def _command_for(self, event: QKeyEvent) -> Callable[[], object] | None:
         if event.key() == Qt.Key.Key_F1:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
+from regdesk.data.labels import label_of
 from regdesk.results.actions import SaveColumns
 from regdesk.results.blocks import Notice, Pending, Role, Text
 from regdesk.results.table import Table
@@ -145,6 +146,7 @@ class TableBlockView(_Copyable):
         super().__init__(viewing)
         self.table = TableView()
         self.table.set_zoom(viewing.zoom)
+        self.table.label_of = lambda name: label_of(name, viewing.session.data)
         self._offers = OfferRow()
         self.body.addWidget(self.table)
         self.body.addWidget(self._offers)

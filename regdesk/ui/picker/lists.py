@@ -34,6 +34,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from regdesk.data.questions import stem_and_item
 from regdesk.models.terms import Term
 from regdesk.ui.picker.slots import Slot
 from regdesk.ui.widgets.controls import tooltip
@@ -55,6 +56,7 @@ class ListedTerm:
     is_marked: bool = False
     curves: bool | None = None
     """The state of a second switch, which lets a predictor curve. None if it has none."""
+    is_folded: bool = False
 
     @property
     def switch_text(self) -> str:
@@ -125,11 +127,14 @@ class VariableList(TermList):
     def __init__(self) -> None:
         super().__init__("Variables")
         self.setItemDelegate(_WithLabel(self))
+        self.shows_folded = False
 
     def narrow_to(self, words: str) -> None:
+        """A search finds the folded variables too."""
         shown = [words.casefold() in f"{e.text} {e.tip}".casefold() for e in self.entries]
         for row, matches in enumerate(shown):
-            self.setRowHidden(row, not matches)
+            is_folded = self.entries[row].is_folded and not (words or self.shows_folded)
+            self.setRowHidden(row, is_folded or not matches)
         if words and any(shown):
             self.clearSelection()
             self.setCurrentRow(min(range(len(shown)), key=partial(self._distance, words)))
@@ -137,7 +142,8 @@ class VariableList(TermList):
     def _distance(self, words: str, row: int) -> tuple[bool, ...]:
         """Typing “age” means Age, before Average or a variable whose label has “wage”."""
         name, words = self.entries[row].text.casefold(), words.casefold()
-        return self.isRowHidden(row), name != words, not name.startswith(words), words not in name
+        misses = (name != words, self.entries[row].is_folded, not name.startswith(words))
+        return self.isRowHidden(row), *misses, words not in name
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -296,16 +302,22 @@ class _WithLabel(QStyledItemDelegate):
         super().paint(painter, option, index)
         entry, metrics = self._variables.entries[index.row()], option.fontMetrics
         room = option.rect.adjusted(metrics.horizontalAdvance(entry.text) + 36, 0, -3, 0)
-        if entry.tip not in ("", entry.text) and room.width() > 40:
-            # The items of a survey begin alike and differ at the end.
-            label = metrics.elidedText(
-                " ".join(entry.tip.split()), Qt.TextElideMode.ElideMiddle, room.width()
-            )
+        words = " ".join(self._telling_part(index.row()).split())
+        if not entry.text.endswith(words) and room.width() > 40:
+            label = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room.width())
             roles, chosen = QPalette.ColorRole, option.state & QStyle.StateFlag.State_Selected
             painter.setPen(
                 option.palette.color(roles.HighlightedText if chosen else roles.PlaceholderText)
             )
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
+
+    def _telling_part(self, row: int) -> str:
+        """Of a grid's item, its own words: its neighbours all begin with the same question."""
+        entries = self._variables.entries
+        stem, item = stem_and_item(entries[row].tip)
+        near = (stem_and_item(other.tip) for other in entries[max(row - 1, 0) : row + 2])
+        is_in_grid = any(theirs == stem and other != item for theirs, other in near)
+        return item if is_in_grid else entries[row].tip
 
 
 class _WithButtons(QStyledItemDelegate):

@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from regdesk.data.phrases import brief
 from regdesk.models.terms import Term
@@ -13,7 +21,7 @@ from regdesk.ui.picker.lists import ListedTerm, VariableList
 from regdesk.ui.picker.slots import slots_of
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import discard, label
+from regdesk.ui.widgets.controls import button, discard, label
 from regdesk.ui.widgets.icons import icon
 
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -29,6 +37,7 @@ class Picker(QSplitter):
         self.search.setAccessibleName("Find a variable")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._title = label(role="caption")
+        self._folded = button("", self._toggle_folded, "link")
         self._sizes = [232, 420]
         self._forms = QScrollArea(widgetResizable=True)
         self._forms.setFrameShape(QFrame.Shape.NoFrame)
@@ -65,8 +74,12 @@ class Picker(QSplitter):
         layout = QVBoxLayout(top)
         layout.setContentsMargins(10, 8, 10, 8)
         layout.setSpacing(5)
-        for widget in (self._title, self.search, self.variables):
-            layout.addWidget(widget)
+        finding = QHBoxLayout()
+        finding.addWidget(self.search, 1)
+        finding.addWidget(self._folded)
+        layout.addWidget(self._title)
+        layout.addLayout(finding)
+        layout.addWidget(self.variables)
         self.addWidget(top)
         self.addWidget(self._forms)
         self.setChildrenCollapsible(False)
@@ -102,7 +115,7 @@ class Picker(QSplitter):
 
     def _refresh(self) -> None:
         entries = [
-            ListedTerm(Term((c.id,)), brief(c.name), c.kind, brief(c.label))
+            ListedTerm(Term((c.id,)), brief(c.name), c.kind, brief(c.label), is_folded=c.folded)
             for c in self._session.data.columns
         ]
         if entries != self.variables.entries:
@@ -111,6 +124,7 @@ class Picker(QSplitter):
         item, form = self._session.current_item, self._forms.widget()
         self._title.setText(item.analysis.title if item else "Variables")
         self._offer_variables(item is None or bool(slots_of(item.analysis)))
+        self._show_folded()
         if item is None:
             hint = label("Choose an analysis from the bar above.", "muted", wrap=True)
             hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -121,6 +135,18 @@ class Picker(QSplitter):
             self._replace_form(form)
         self.editor.references = self._references()
         form.refresh()
+
+    def _toggle_folded(self) -> None:
+        self.variables.shows_folded = not self.variables.shows_folded
+        self.variables.narrow_to(self.search.text())
+        self._show_folded()
+
+    def _show_folded(self) -> None:
+        count = sum(entry.is_folded for entry in self.variables.entries)
+        self._folded.setText(
+            f"Fold {count:,}" if self.variables.shows_folded else f"{count:,} folded"
+        )
+        self._folded.setVisible(count > 0 and not self.search.isHidden())
 
     def _offer_variables(self, wanted: bool) -> None:
         if wanted == self.search.isHidden():

@@ -78,7 +78,7 @@ class ScopeField(QWidget):
     def _offer_groups(self) -> None:
         used, offers = columns_used(self._editor.analysis), []
         for column in self._editor.data.columns:
-            if column.id not in used and len(few_categories(column)) > 1:
+            if not (column.id in used or column.folded) and len(few_categories(column)) > 1:
                 name = shortened(column.name, _LONGEST_NAME)
                 choose = partial(self._editor.session.edit_scope, f"For each {name}", by=column.id)
                 offers.append(command(self, literal(name), choose))

@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QToolButton,
+    QWidget,
+)
 
 from regdesk.data.phrases import shortened
 from regdesk.render.direction import isolated
@@ -59,9 +69,25 @@ def drop_menu(below: QWidget, entries: Iterable[QAction]) -> None:
     menu.popup(below.mapToGlobal(below.rect().bottomLeft()))
 
 
+class _Button(QPushButton):
+    """Where its text does not fit, it drops the middle and keeps its opening verb."""
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if self.width() < self.sizeHint().width():
+            room = self.style().subElementRect(
+                QStyle.SubElement.SE_PushButtonContents, option, self
+            )
+            middle = Qt.TextElideMode.ElideMiddle
+            option.text = self.fontMetrics().elidedText(option.text, middle, room.width())
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+
+
 def button(text: str, do: Callable[[], object], role: str = "") -> QPushButton:
     """The role picks a rule of the style sheet."""
-    made = QPushButton(literal(text))
+    made = _Button(literal(text))
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.setCursor(Qt.CursorShape.PointingHandCursor)

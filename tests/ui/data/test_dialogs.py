@@ -74,7 +74,7 @@ def test_merging_categories_counts_what_is_still_being_typed(sheet):
     table = dialog.page.table
     for row in (0, 1):
         QTest.mouseClick(
-            table.viewport(), LEFT, pos=table.visualItemRect(table.item(row, 1)).center()
+            table.viewport(), LEFT, pos=table.visualItemRect(table.item(row, 2)).center()
         )
         sheet.type("furry")
     assert made_by(dialog, sheet) == ("Pet (recoded)", ["furry", "furry", "eel"])

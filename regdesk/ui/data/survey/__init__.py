@@ -1,0 +1,1 @@
+"""Prepare my survey: its page, and the offer of it."""
