@@ -58,7 +58,7 @@ class Interaction:
     def slopes(self, fitted: Fitted) -> tuple[list[SimpleSlope], Estimates]:
         lines = list(islice(self._lines(fitted), MOST_SLOPES))
         contrasts = [
-            _contrasts(fitted, self.focal, s.level, s.at.setting, s.equation) for s in lines
+            slope_contrasts(fitted, self.focal, s.level, s.at.setting, s.equation) for s in lines
         ]
         return lines, fitted.estimates(np.vstack(contrasts))
 
@@ -115,7 +115,9 @@ def johnson_neyman(fitted: Fitted, moderation: Interaction, level: float) -> Joh
         return None
 
     def slopes_along(grid: Floats) -> Estimates:
-        contrasts = _contrasts(fitted, focal, levels[0], {moderator: grid}, fitted.equations[0])
+        contrasts = slope_contrasts(
+            fitted, focal, levels[0], {moderator: grid}, fitted.equations[0]
+        )
         return fitted.vcov.estimates(contrasts @ fitted.coefficients, contrasts)
 
     def margin(slopes: Estimates) -> Floats:
@@ -144,9 +146,10 @@ def johnson_neyman(fitted: Fitted, moderation: Interaction, level: float) -> Joh
     return JohnsonNeyman(focal, moderator, grid, slopes, stretches)
 
 
-def _contrasts(
+def slope_contrasts(
     fitted: Fitted, focal: ModelVariable, level: int | None, setting: Setting, equation: str
 ) -> Floats:
+    """The focal variable's slope, or one level's effect against the reference, at a setting."""
     if level is None:
         return fitted.contrasts_of(slopes_at(fitted, focal, setting), equation)
     ends = (focal.knots[i] if focal.spline else i for i in (level, focal.reference))

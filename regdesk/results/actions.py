@@ -107,8 +107,17 @@ class EditDesign:
     """From the Dataset to one whose design has the cautious answer to an open question."""
 
 
+@dataclass(frozen=True)
+class ChooseAmong:
+    """Open a menu of settings, at the pointer."""
+
+    label: str
+    choices: tuple[SetOptions, ...]
+
+
 Action = (
     SetOptions
+    | ChooseAmong
     | ShowRows
     | ExcludeRows
     | ShowFigure

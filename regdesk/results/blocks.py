@@ -207,8 +207,8 @@ class WriteUp:
     """Cronbach's alpha, by the id of the score's column."""
     missing_values: Words = ""
     """How gaps were treated, if not by leaving out the cases that have one."""
-    further: tuple[tuple[str, Table], ...] = ()
-    """More tables, each with a sentence that introduces it as “{table}”."""
+    further: tuple[tuple[str, Table | Figure], ...] = ()
+    """More tables or figures, each with a sentence that introduces it as “{table}”."""
 
 
 Block = (

@@ -1,7 +1,7 @@
-"""Indirect effects through parallel mediators, with their bootstrap or Monte Carlo intervals.
+"""Draws of the paths of several regressions, by the bootstrap or by Monte Carlo.
 
-Every path can be read from the R factor of [1, covariates, X, mediators, Y]. A resample is the
-same cases with other frequencies, so its R factor follows from a small Cholesky factor.
+A resample is the same cases with other frequencies. So one small matrix of cross-products, in an
+orthonormal basis of all the columns, gives every regression of that resample.
 """
 
 import math
@@ -23,92 +23,69 @@ _SINGULAR = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
-class PathData:
-    """Each has a row for every case. The columns must be linearly independent."""
+class Equation:
+    """A regression with a constant, of one column on others that are linearly independent."""
 
-    covariates: Floats
-    x: Floats
-    mediators: Floats
-    y: Floats
+    outcome: int
+    predictors: Sequence[int]
+    contrasts: Floats
+    """A row for each path that is wanted, with a weight for each predictor's slope."""
+
+
+@dataclass(frozen=True, eq=False)
+class PathData:
+    columns: Floats
+    """A row for each case."""
+    equations: Sequence[Equation]
     counts: Floats | None = None
     clusters: NDArray[np.intp] | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Resampled:
-    """Effects by column of X, and by mediator with their total first."""
+class ResampledPaths:
+    """Each has a column for each resample in which every path exists, and every column varies."""
 
-    estimates: Floats
-    draws: Floats
-    """The same for each resample, along a first axis."""
-    clusters: int = 0
-
-    @property
-    def errors(self) -> Floats:
-        return np.asarray(self.draws.std(axis=0, ddof=1))
-
-    def interval(self, level: float) -> tuple[Floats, Floats]:
-        """Percentile limits, expanded where there are few clusters (Hesterberg, 2015)."""
-        tail, g = (1 - level) / 2, self.clusters
-        if g:
-            tail = float(normal_below(math.sqrt(g / (g - 1)) * t_quantile(tail, g - 1)))
-        low, high = np.quantile(self.draws, [tail, 1 - tail], axis=0)
-        return low, high
+    paths: Floats
+    """A row for each contrast, equation by equation."""
+    sds: Floats
+    """A row for each column of the data."""
 
 
-@dataclass(frozen=True, eq=False)
-class IndirectEffects:
-    raw: Resampled
-    partially_standardized: Resampled
-    """In SDs of Y, which each resample has anew."""
-    completely_standardized: Resampled
-    """And for an SD of X."""
-    degenerate: int
-    """Resamples in which a path did not exist, as when a category had no case."""
-
-
-def indirect_effects(
+def resampled_paths(
     data: PathData, resamples: int, seed: int, checkpoint: Checkpoint = unwatched
-) -> IndirectEffects:
-    columns = np.column_stack([data.covariates, data.x, data.mediators, data.y])
-    columns = np.column_stack([np.ones(len(columns)), columns - columns.mean(axis=0)])
+) -> ResampledPaths:
+    centred = data.columns - data.columns.mean(axis=0)
+    columns = np.column_stack([np.ones(len(centred)), centred])
     roots = np.sqrt(np.ones(len(columns)) if data.counts is None else data.counts)[:, None]
     basis, r = (np.asarray(f, np.float64) for f in linalg.qr(columns * roots, mode="economic"))
-    drawn, done = [], 0
+    paths, sds, done = [], [], 0
     for moments in _resampled_moments(basis / roots, data, resamples, seed):
         checkpoint(done / resamples)
         done += len(moments)
-        drawn.append(_effects(_r_factors(moments, r), data))
-    draws, estimates = np.concatenate(drawn, axis=1), _effects(r[None], data)[:, 0]
-    clusters = 0 if data.clusters is None else int(data.clusters.max()) + 1
-    raw, partially, completely = (
-        Resampled(own, resampled, clusters) for own, resampled in zip(estimates, draws, strict=True)
-    )
-    return IndirectEffects(raw, partially, completely, resamples - draws.shape[1])
+        paths.append(np.hstack([_paths(equation, moments, r) for equation in data.equations]))
+        sds.append(_sds(moments, r))
+    all_paths, all_sds = np.vstack(paths), np.vstack(sds)
+    varies = all_sds > 1e-4 * _sds(np.eye(len(r))[None], r)
+    usable = np.isfinite(all_paths).all(axis=1) & varies.all(axis=1)
+    return ResampledPaths(all_paths[usable].T, all_sds[usable].T)
 
 
-def simulated_effects(
-    a: Sequence[Sequence[Estimate]], b: Sequence[Estimate], sds: Floats, count: int, seed: int
-) -> IndirectEffects:
-    """Multiply draws from each path's own t distribution (Preacher and Selig, 2012).
+def simulated_path(path: Estimate, equation: int, count: int, seed: int) -> Floats:
+    """Draw from a path's own t distribution (Preacher and Selig, 2012).
 
-    `a` has a row for each column of X. `sds` are those of X's columns, and then of Y. A total gets
-    no interval, since the paths' errors do not say how its parts vary together.
+    Only the paths of different equations are drawn independently, and so may be multiplied.
     """
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng([seed, equation])
+    return path.value + path.se * random.standard_t(path.df if path.is_tested else 1, count)
 
-    def drawn(path: Estimate) -> Floats:
-        """The estimate itself comes first."""
-        errors = path.se * random.standard_t(path.df if path.is_tested else 1, count)
-        return np.asarray(path.value + np.append(0, errors))
 
-    first = np.array([[drawn(path) for path in row] for row in a])
-    each = np.moveaxis(first * np.array([drawn(path) for path in b]), -1, 0)
-    raw = np.concatenate([each.sum(axis=2, keepdims=True), each], axis=2)
-    raw[1:, :, 0] = np.nan
-    scaled = raw, raw / sds[-1], raw / sds[-1] * sds[:-1, None]
-    plain, partially, completely = (Resampled(effects[0], effects[1:]) for effects in scaled)
-    return IndirectEffects(plain, partially, completely, 0)
+def percentile_estimate(value: float, draws: Floats, level: float, clusters: int = 0) -> Estimate:
+    """With percentile limits, expanded where few clusters were drawn (Hesterberg, 2015)."""
+    tail, g = (1 - level) / 2, clusters
+    if g:
+        tail = float(normal_below(math.sqrt(g / (g - 1)) * t_quantile(tail, g - 1)))
+    low, high = np.quantile(draws, [tail, 1 - tail]).tolist()
+    return Estimate(value, float(draws.std(ddof=1)), low=low, high=high)
 
 
 def _resampled_moments(
@@ -133,32 +110,28 @@ def _draw(data: PathData, random: np.random.Generator) -> Floats:
     if data.clusters is None and data.counts is not None:
         total = data.counts.sum()
         return random.multinomial(round(total), data.counts / total).astype(np.float64)
-    units = len(data.y) if data.clusters is None else int(data.clusters.max()) + 1
+    units = len(data.columns) if data.clusters is None else int(data.clusters.max()) + 1
     times = np.bincount(random.integers(units, size=units), minlength=units).astype(np.float64)
     if data.clusters is None:
         return times
     return times[data.clusters] if data.counts is None else times[data.clusters] * data.counts
 
 
-def _r_factors(moments: Floats, r: Floats) -> Floats:
-    """Of the resamples in which every path exists, and Y varies."""
-    moments = moments[np.linalg.eigvalsh(moments[:, :-1, :-1])[:, 0] > _SINGULAR]
-    # A small resample may fit Y perfectly, which does the paths no harm.
-    moments[:, -1, -1] += _SINGULAR
-    factors: Floats = np.linalg.cholesky(moments, upper=True) @ r
-    varies = np.linalg.norm(factors[:, 1:, -1], axis=1) > 1e-4 * np.linalg.norm(r[1:, -1])
-    return np.compress(varies, factors, axis=0)
+def _paths(equation: Equation, moments: Floats, r: Floats) -> Floats:
+    """A row for each resample, of NaN where its predictors are not linearly independent."""
+    own, own_r = np.linalg.qr(r[:, [0, *(1 + j for j in equation.predictors)]])
+    weighted = own.T @ moments
+    normal, right = weighted @ own, weighted @ r[:, [1 + equation.outcome]]
+    exists = np.linalg.eigvalsh(normal)[:, 0] > _SINGULAR
+    rotated = np.full(normal.shape[:2], np.nan)
+    rotated[exists] = np.linalg.solve(normal[exists], right[exists])[:, :, 0]
+    slopes = linalg.solve_triangular(own_r, rotated.T, check_finite=False)[1:]
+    return np.asarray(equation.contrasts @ slopes).T
 
 
-def _effects(r: Floats, data: PathData) -> Floats:
-    """Raw, partially and completely standardized, for each of a stack of R factors."""
-    first_x = 1 + data.covariates.shape[1]
-    first_m = first_x + data.x.shape[1]
-    x, m = slice(first_x, first_m), slice(first_m, -1)
-    a = np.linalg.solve(r[:, x, x], r[:, x, m])
-    b = np.linalg.solve(r[:, m, m], r[:, m, -1:])
-    each = a * b.mT
-    raw = np.concatenate([each.sum(axis=2, keepdims=True), each], axis=2)
-    sds = np.linalg.norm(r[:, 1:], axis=1) / np.sqrt(r[:, :1, 0] ** 2 - 1)
-    partially = raw / sds[:, -1, None, None]
-    return np.array([raw, partially, partially * sds[:, x, None]])
+def _sds(moments: Floats, r: Floats) -> Floats:
+    """Of each column, in a row for each resample. The first column of `r` is the constant's."""
+    weighted = moments @ r
+    sums, squares = r[:, 0] @ weighted, np.sum(r * weighted, axis=1)
+    n = sums[:, :1]
+    return np.asarray(np.sqrt(np.maximum(squares - sums**2 / n, 0) / (n - 1))[:, 1:])

@@ -108,6 +108,19 @@ class ItemCovariance:
         signs = np.where(items, -1.0, 1.0)
         return ItemCovariance(self.n, self.means * signs, self.matrix * np.outer(signs, signs))
 
+    def true_correlation(self, items: NDArray[np.bool_]) -> float:
+        """Of these items with the others: the heterotrait-monotrait ratio (Henseler et al., 2015).
+
+        NaN unless the items of each set agree among themselves.
+        """
+        correlations = self.correlations
+        within = [
+            correlations[np.ix_(own, own)][np.triu_indices(own.sum(), 1)].mean()
+            for own in (items, ~items)
+        ]
+        between = correlations[np.ix_(items, ~items)].mean()
+        return float(between / math.sqrt(math.prod(within))) if min(within) > 0 else math.nan
+
 
 def _alpha(covariance: Floats) -> float:
     k, total, separate = len(covariance), float(covariance.sum()), float(covariance.trace())

@@ -103,6 +103,7 @@ RUNS = [
     Graph((GROUP,)),
     MissingValues((Y, SEX, PASSED)),
     Mediation(Y, GROUP, (A, B), robust=True),
+    Mediation(Y, A, (B,), moderator=NOISE, moderates="a direct"),
     Moderation(Y, A, B),
     with_every_flag(Logistic(PASSED, (block(A, GROUP), block(B))), robust=False, impute=False),
     Logistic(PASSED, (block(Y, GROUP),)),

@@ -3,57 +3,65 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from regdesk.stats.mediation import PathData, indirect_effects
+from regdesk.stats.mediation import Equation, PathData, percentile_estimate, resampled_paths
+
+X, W, XW, M, Y = range(5)
+EQUATIONS = (
+    Equation(M, (X, W, XW), np.array([[1, 0, -1.5], [0, 0, 1]])),
+    Equation(Y, (X, M), np.array([[0, 1.0]])),
+)
 
 
 def study(n=60):
-    random = np.random.default_rng(5)
-    covariate, x = random.normal(size=(n, 1)), random.normal(size=(n, 2))
-    mediators = x @ [[0.6, 0.1], [0.0, -0.4]] + covariate + random.normal(size=(n, 2))
-    return PathData(covariate, x, mediators, mediators @ [0.5, 0.3] + random.normal(size=n))
+    x, w, m, y = np.random.default_rng(5).normal(size=(4, n))
+    m += 0.6 * x + 0.4 * x * w
+    return PathData(np.column_stack([x, w, x * w, m, y + 0.5 * m]), EQUATIONS)
 
 
 def refitted(data, rows):
-    """Raw and completely standardized, from separate least-squares fits."""
-    before = np.column_stack([np.ones(len(data.y)), data.covariates, data.x])[rows]
-    a = np.linalg.lstsq(before, data.mediators[rows])[0][-2:]
-    b = np.linalg.lstsq(np.column_stack([before, data.mediators[rows]]), data.y[rows])[0][-2:]
-    raw = np.column_stack([a @ b, a * b])
-    return raw, raw * data.x[rows].std(axis=0)[:, None] / data.y[rows].std()
+    """The paths, from a separate least-squares fit of each equation."""
+    drawn, paths = data.columns[rows], []
+    for equation in data.equations:
+        design = np.column_stack([np.ones(len(drawn)), drawn[:, equation.predictors]])
+        paths += [*equation.contrasts @ np.linalg.lstsq(design, drawn[:, equation.outcome])[0][1:]]
+    return paths
 
 
-def test_every_resample_is_a_refit_of_the_cases_drawn():
+@pytest.mark.parametrize("y_is_w", [False, True])
+def test_every_resample_is_a_refit_of_the_cases_drawn(y_is_w):
     data, random = study(), np.random.default_rng(7)
-    found = indirect_effects(data, 20, 7)
-    assert found.raw.estimates == pytest.approx(refitted(data, np.arange(60))[0])
-    for raw, standard in zip(found.raw.draws, found.completely_standardized.draws, strict=True):
-        wanted = refitted(data, random.integers(60, size=60))
-        assert np.array([raw, standard]) == pytest.approx(np.array(wanted))
+    if y_is_w:  # Each equation has a fit, although the columns together are singular.
+        data.columns[:, Y] = data.columns[:, W]
+    found = resampled_paths(data, 20, 7)
+    assert found.paths.shape == (3, 20)
+    for paths, sds in zip(found.paths.T, found.sds.T, strict=True):
+        rows = random.integers(60, size=60)
+        assert paths == pytest.approx(refitted(data, rows))
+        assert sds == pytest.approx(data.columns[rows].std(axis=0, ddof=1))
 
 
-def test_clusters_are_drawn_whole():
+def test_clusters_are_drawn_whole_and_widen_the_percentiles():
     data, random = replace(study(), clusters=np.arange(60) // 5), np.random.default_rng(7)
-    found = indirect_effects(data, 200, 7).raw
+    paths = resampled_paths(data, 200, 7).paths
     rows = (5 * random.integers(12, size=12)[:, None] + np.arange(5)).ravel()
-    assert found.draws[0] == pytest.approx(refitted(data, rows)[0])
-    assert (found.interval(0.95)[1] > np.quantile(found.draws, 0.975, axis=0)).all()
+    assert paths[:, 0] == pytest.approx(refitted(data, rows))
+    assert percentile_estimate(0, paths[0], 0.95).high == pytest.approx(
+        np.quantile(paths[0], 0.975)
+    )
+    assert percentile_estimate(0, paths[0], 0.95, 12).high > np.quantile(paths[0], 0.975)
 
 
 def test_counts_are_repeated_cases():
     data, counts = study(), np.arange(60) % 3 + 1
-    weighted = indirect_effects(replace(data, counts=counts * 1.0), 2000, 1)
-    rows = np.repeat(np.arange(60), counts)
-    plain = indirect_effects(
-        PathData(data.covariates[rows], data.x[rows], data.mediators[rows], data.y[rows]), 2000, 1
-    )
-    assert weighted.partially_standardized.estimates == pytest.approx(
-        plain.partially_standardized.estimates
-    )
-    assert weighted.raw.errors == pytest.approx(plain.raw.errors, rel=0.08)
+    weighted = resampled_paths(replace(data, counts=counts * 1.0), 2000, 1)
+    plain = resampled_paths(replace(data, columns=np.repeat(data.columns, counts, axis=0)), 2000, 1)
+    assert weighted.sds.mean(axis=1) == pytest.approx(plain.sds.mean(axis=1), rel=0.01)
+    assert weighted.paths.std(axis=1) == pytest.approx(plain.paths.std(axis=1), rel=0.08)
 
 
-def test_resamples_that_lose_a_category_are_counted_and_skipped():
-    found = indirect_effects(replace(study(), x=(np.arange(60) < 2)[:, None] * 1.0), 2000, 1)
-    assert found.degenerate / 2000 == pytest.approx((58 / 60) ** 60, abs=0.025)
-    assert len(found.raw.draws) == 2000 - found.degenerate
-    assert np.isfinite(found.completely_standardized.draws).all()
+def test_resamples_that_lose_a_category_are_skipped():
+    data = replace(study(), equations=EQUATIONS[1:])
+    data.columns[:, X] = np.arange(60) < 2
+    found = resampled_paths(data, 2000, 1)
+    assert 1 - found.paths.shape[1] / 2000 == pytest.approx((58 / 60) ** 60, abs=0.025)
+    assert np.isfinite(found.paths).all() and found.sds.all()

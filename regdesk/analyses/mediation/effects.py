@@ -1,136 +1,183 @@
-"""The paths together with the indirect effects and their intervals."""
+"""The indirect effects with their intervals, and which of them may be claimed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 
-import numpy as np
-
-from regdesk.analyses.mediation import Mediation
-from regdesk.analyses.mediation.paths import Equations, equations_of
+from regdesk.analyses.mediation import Mediation, refusals
+from regdesk.analyses.mediation.equations import Equations, equations_of
+from regdesk.analyses.mediation.moderator import Moderator, Probe
+from regdesk.analyses.mediation.paths import Doubt, Path, Route
+from regdesk.analyses.mediation.resampling import Draws, draws_of
 from regdesk.claims import Estimate
 from regdesk.data.dataset import Dataset
 from regdesk.results.conclusions import Basis, Conclusion
 from regdesk.stages import Run
-from regdesk.stats.mediation import IndirectEffects, Resampled, indirect_effects, simulated_effects
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint
 
 TOTAL = "Total"
-_LEAST_USABLE = 0.5
+_MOST_PLOTTED = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Indirect:
-    column: int
-    """Which of X's."""
-    mediator: int | None
-    """None for the total of several."""
+    routes: tuple[Route, ...]
+    """One, or the several that make a total."""
     estimate: Estimate
-    paths_hold: bool = True
-    """Resampling few groups is too bold, so with a design both paths must be clear."""
+    doubt: Doubt | None = None
+    condition: str = ""
+    """What a conditional effect or an index is for."""
+
+    @property
+    def is_total(self) -> bool:
+        return len(self.routes) > 1
 
     @property
     def is_clear(self) -> bool:
-        return self.estimate.excludes_zero and self.paths_hold
+        return self.estimate.excludes_zero and not self.doubt
+
+    @property
+    def source(self) -> str:
+        return self.routes[0].paths[0].source
+
+    @property
+    def through(self) -> str:
+        return TOTAL if self.is_total else self.routes[0].through
+
+    @property
+    def route(self) -> str:
+        through = "all mediators" if self.is_total else self.through
+        return f"{self.source} → {through} → {self.routes[0].paths[-1].target}"
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, (self.route, self.condition)))
+
+
+@dataclass(frozen=True, eq=False)
+class Moderated:
+    """One route, as it varies with the moderator."""
+
+    indices: tuple[Indirect, ...]
+    """One for each of the moderator's steps."""
+    conditional: tuple[Indirect, ...]
+    """One for each of its probes."""
+    band: tuple[Estimate, ...]
+    """One for each point of its grid, if the routes are few enough to plot."""
+
+    @property
+    def depends(self) -> bool:
+        return any(index.is_clear for index in self.indices)
 
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    equations: Equations
-    bootstrap: IndirectEffects
-    confidence: float
-    seed: int
+    """There are either `plain` effects or `moderated` ones."""
+
+    draws: Draws
+    plain: tuple[tuple[Indirect, ...], ...] = ()
+    """By X's column, with the total first if there are several."""
+    moderated: tuple[Moderated, ...] = ()
+
+    @property
+    def equations(self) -> Equations:
+        return self.draws.equations
+
+    @property
+    def confidence(self) -> float:
+        return self.equations.options.confidence
 
     @property
     def level(self) -> float:
         return self.confidence / 100
 
     @property
-    def resamples(self) -> int:
-        """Those that could be used."""
-        return len(self.bootstrap.raw.draws)
+    def is_plotted(self) -> bool:
+        return 0 < len(self.moderated) <= _MOST_PLOTTED
+
+    @cached_property
+    def indirect(self) -> list[Indirect]:
+        varying = (each for own in self.moderated for each in (*own.conditional, *own.indices))
+        return [*(effect for own in self.plain for effect in own), *varying]
 
     @property
-    def draws(self) -> str:
-        """What the intervals come from, in words."""
-        if self.equations.is_series:
-            return f"{self.resamples:,} Monte Carlo draws of the paths"
-        return f"{self.resamples:,} bootstrap resamples of {self.equations.resampled_units[0]}"
+    def clear(self) -> list[Indirect]:
+        return [effect for effect in self.indirect if effect.is_clear and not effect.is_total]
 
     @cached_property
-    def raw(self) -> list[Indirect]:
-        return list(self._listed(self.bootstrap.raw))
+    def conditional_direct(self) -> list[tuple[Path, Probe]]:
+        moderator = self.equations.moderator
+        moderated = (path for path in self.equations.direct if path.products)
+        return [(p.at(probe), probe) for p in moderated if moderator for probe in moderator.probes]
 
-    @cached_property
-    def standardized(self) -> list[Indirect]:
-        if self.equations.has_x_groups:
-            return list(self._listed(self.bootstrap.partially_standardized))
-        return list(self._listed(self.bootstrap.completely_standardized))
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.equations.paths, *(path for path, _ in self.conditional_direct)]
 
     @property
     def claims(self) -> dict[str, Estimate]:
-        own = (effect for effect in self.raw if effect.mediator is not None)
-        unclear = Estimate(nan, p=1)
-        return {self.route(e): e.estimate if e.paths_hold else unclear for e in own}
+        own = (effect for effect in self.indirect if not effect.is_total)
+        return {e.name: Estimate(nan, p=1) if e.doubt else e.estimate for e in own}
 
-    def labels(self, effect: Indirect) -> tuple[str, str]:
-        through = TOTAL if effect.mediator is None else self.equations.mediators[effect.mediator]
-        return self.equations.x_columns[effect.column].label, through
-
-    def route(self, effect: Indirect) -> str:
-        source, through = self.labels(effect)
-        through = "all mediators" if effect.mediator is None else through
-        return f"{source} → {through} → {self.equations.frame.outcome.name}"
+    def standardized(self, effect: Indirect) -> Estimate:
+        return self.draws.estimate(effect.routes, standardized=True)
 
     def conclusions(self) -> Iterator[Conclusion]:
-        for effect in self.raw:
-            yield Conclusion(self.route(effect), Basis.BOOTSTRAP, effect.estimate, effect.is_clear)
-        for path in self.equations.paths:
-            is_clear = path.estimate.is_significant(self.level)
-            yield Conclusion(f"{path.label} ({path.symbol})", path.basis, path.estimate, is_clear)
-
-    def _listed(self, found: Resampled) -> Iterator[Indirect]:
-        figures = np.array([found.estimates, found.errors, *found.interval(self.level)])
-        columns, indices = found.estimates.shape
-        for column in range(columns):
-            for index in range(indices) if indices > 2 else [1]:
-                value, se, least, most = figures[:, column, index].tolist()
-                estimate = Estimate(value, se, low=least, high=most)
-                mediator = index - 1 if index else None
-                yield Indirect(column, mediator, estimate, self._hold(column, mediator, value))
-
-    def _hold(self, column: int, mediator: int | None, product: float) -> bool:
-        """Test a and b jointly (Yzerbyt and others, 2018). A total needs one route that holds."""
-        equations = self.equations
-        if not equations.neediest.vcov_choice.is_dependent:
-            return True
-        routes = range(len(equations.mediators)) if mediator is None else [mediator]
-        paths = ((equations.a(column, m).estimate, equations.b(m).estimate) for m in routes)
-        return any(
-            a.excludes_zero and b.excludes_zero and a.value * b.value * product > 0
-            for a, b in paths
-        )
+        for effect in self.indirect:
+            yield Conclusion(effect.name, Basis.BOOTSTRAP, effect.estimate, effect.is_clear)
+        for path in self.paths:
+            yield Conclusion(path.name, path.basis, path.estimate, path.is_claimed)
 
 
 def effects_of(options: Mediation, data: Dataset, checkpoint: Checkpoint) -> Effects:
     equations = equations_of(options, data, Run(checkpoint))
-    resamples, seed = int(options.resamples), int(options.seed)
-    if equations.is_series:
-        return Effects(equations, _simulated(equations, resamples, seed), options.confidence, seed)
-    found = indirect_effects(equations.for_resampling(), resamples, seed, checkpoint)
-    if len(found.raw.draws) < _LEAST_USABLE * resamples:
-        raise Refusal(
-            f"The paths do not exist in {found.degenerate:,} of the {resamples:,} resamples, so "
-            "the indirect effects have no interval. Merge the rare categories, or use fewer "
-            "variables or more cases."
+    routes = [route for own in equations.routes for route in own]
+    if equations.moderator and routes[0].interactions:
+        return _moderated(equations, equations.moderator, routes, checkpoint)
+    refusals.check_count(len(routes))
+    draws = draws_of(equations, routes, checkpoint)
+    sums = (
+        [own, *([route] for route in own)] if len(own) > 1 else [own] for own in equations.routes
+    )
+    return Effects(draws, tuple(tuple(_indirect(draws, each) for each in own) for own in sums))
+
+
+def _moderated(
+    equations: Equations, moderator: Moderator, routes: Sequence[Route], checkpoint: Checkpoint
+) -> Effects:
+    probes, steps = moderator.probes, moderator.steps
+    refusals.check_count(len(routes) * len(probes))
+    grid = moderator.grid if len(routes) <= _MOST_PLOTTED else []
+    changes = {(route, step): route.change_over(step) for route in routes for step in steps}
+    at = {(route, probe): route.at(probe) for route in routes for probe in (*probes, *grid)}
+    draws = draws_of(equations, [*changes.values(), *at.values()], checkpoint)
+
+    def varying(route: Route) -> Moderated:
+        doubt = route.interactions[0].doubt
+        names = (f"index for {s.label}" if steps[1:] else "index" for s in steps)
+        indices = zip(steps, names, strict=True)
+        return Moderated(
+            tuple(_indirect(draws, [changes[route, s]], name, doubt) for s, name in indices),
+            tuple(_indirect(draws, [at[route, probe]], probe.phrase) for probe in probes),
+            tuple(draws.estimate([at[route, probe]]) for probe in grid),
         )
-    return Effects(equations, found, options.confidence, seed)
+
+    return Effects(draws, moderated=tuple(map(varying, routes)))
 
 
-def _simulated(equations: Equations, count: int, seed: int) -> IndirectEffects:
-    columns, mediators = range(len(equations.x_columns)), range(len(equations.mediators))
-    a = [[equations.a(column, m).estimate for m in mediators] for column in columns]
-    b = [equations.b(m).estimate for m in mediators]
-    sds = np.array([*(equations.x.sd for _ in columns), equations.frame.outcome.sd])
-    return simulated_effects(a, b, sds, count, seed)
+def _indirect(
+    draws: Draws, routes: Sequence[Route], condition: str = "", doubt: Doubt | None = None
+) -> Indirect:
+    estimate = draws.estimate(routes)
+    if draws.equations.neediest.vcov_choice.is_dependent and not _hold(routes, estimate.value):
+        doubt = Doubt.PATHS
+    return Indirect(tuple(routes), estimate, doubt, condition)
+
+
+def _hold(routes: Sequence[Route], effect: float) -> bool:
+    """Test the paths jointly (Yzerbyt and others, 2018). A total needs one route that holds."""
+    return any(
+        route.value * effect > 0 and all(path.estimate.excludes_zero for path in route.paths)
+        for route in routes
+    )

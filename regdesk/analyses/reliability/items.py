@@ -15,10 +15,11 @@ from regdesk.data.formula.names import by_id, constant
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import listed, shortened
 from regdesk.data.sample import distinct_entries
-from regdesk.results.actions import Redirection, SetOptions
+from regdesk.results.actions import ChangeAnalysis, Redirection, SetOptions
 from regdesk.work import Refusal
 
 MOST_ITEMS = 200
+FIND_SCALES = ChangeAnalysis("Find my scales", "factors")
 OUT_OF_RANGE = 0.1
 """The largest share of the answers that may be slips or missing codes."""
 
@@ -134,9 +135,10 @@ def _common_answers(columns: Sequence[Column]) -> tuple[str, ...]:
     longest = max(orders, key=len)
     for column in columns:
         if not set(column.categories.names) <= set(longest):
-            raise Refusal(
-                f"{column.name} has other answers than {columns[orders.index(longest)].name}. "
-                "Choose Data ▸ Score the answers, so that the items share one rating scale."
+            raise Redirection(
+                f"{column.name} has other answers than {columns[orders.index(longest)].name}. If "
+                "they are one scale, choose Data ▸ Score the answers, so that they share its ends.",
+                FIND_SCALES,
             )
     unused = {word for column in columns for word in column.missing_codes.words}
     return tuple(word for word in longest if word not in unused)

@@ -9,7 +9,7 @@ import numpy as np
 from regdesk.analyses.common.evidence import bounded
 from regdesk.analyses.reliability import Reliability
 from regdesk.analyses.reliability.consistency import Consistency
-from regdesk.analyses.reliability.items import RangeSource, Scale
+from regdesk.analyses.reliability.items import FIND_SCALES, RangeSource, Scale
 from regdesk.analyses.reliability.suggestions import SuggestedScale, suggested_scales
 from regdesk.analyses.reliability.tables import WEAK_ITEM
 from regdesk.data.cells import Mask
@@ -18,13 +18,17 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import in_words, listed, plural, row_list
-from regdesk.results.actions import Action, ChangeAnalysis, RepairData, SetOptions, ShowRows
+from regdesk.results.actions import Action, RepairData, SetOptions, ShowRows
 from regdesk.results.blocks import Level, Notice
 from regdesk.results.wording import Form, Number, Words, say
+from regdesk.stats.reliability import ItemCovariance
 
 _CLEARLY_BACKWARD = 0.15
 _WORTH_DROPPING = 0.02
 _LEAST_GAIN = 0.001
+_LEAST_ITEMS = 3
+_MIRRORED = 0.85
+"""From this correlation on, two sets of items are usually taken to measure one thing."""
 _MOST_OFFERS = 6
 _USUAL_TOPS = (5, 7, 10)
 _MANY_ANSWERS = 50
@@ -92,12 +96,14 @@ def _several_scales(found: Consistency) -> Notice | None:
         words = f"These items seem to measure {in_words(dimensions)} things, which alpha hides."
     elif len(named) > 1 and _divides(named, list(compress(found.scale.columns, against))):
         words = "These items are named as several scales, which may run against each other."
+    elif _is_a_block_apart(against, found.covariance):
+        words = "These items fall into two blocks, which may be scales that run against each other."
     else:
         return None
     if is_clear:
         words += " If they are all one scale, click + reverse beside those that its key reverses."
     uses = (SetOptions(f"Use {scale.span}", {"items": scale.ids}) for scale in named if named[1:])
-    actions: tuple[Action, ...] = (ChangeAnalysis("Find my scales", "factors"), *uses)
+    actions: tuple[Action, ...] = (FIND_SCALES, *uses)
     level = Level.PROBLEM if is_clear else Level.WARNING if named[1:] else Level.INFO
     return Notice("several scales", words, level, actions[:_MOST_OFFERS])
 
@@ -105,6 +111,14 @@ def _several_scales(found: Consistency) -> Notice | None:
 def _divides(named: Sequence[SuggestedScale], backward: Sequence[Column]) -> bool:
     """Whether most of one scale's items are among those that run backwards."""
     return any(2 * len({*scale.items} & {*backward}) > len(scale.items) for scale in named)
+
+
+def _is_a_block_apart(against: Mask, items: ItemCovariance) -> bool:
+    """Whether the backward items all stand at one end, and do not just mirror the others."""
+    is_one_block = np.count_nonzero(against[1:] != against[:-1]) == 1
+    if not is_one_block or min(against.sum(), (~against).sum()) < _LEAST_ITEMS:
+        return False
+    return abs(items.true_correlation(against)) < _MIRRORED
 
 
 def _backward_items(found: Consistency) -> tuple[Mask, bool]:

@@ -107,7 +107,7 @@ def worded_table(
     grids = defaultdict(list)
     for item in sorted(compress(items, statements), key=attrgetter("id")):
         grids[stem_and_item(item.wording)[0]].append(item)
-    asked = (f"{item_list(own)}: “{stem}”" for stem, own in grids.items() if stem)
+    asked = (f"“{stem}” introduced {item_list(own)}." for stem, own in grids.items() if stem)
     return Table.of(key, title, rows, *notes, *asked)
 
 

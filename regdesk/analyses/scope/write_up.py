@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.chapter.models import models_table
@@ -10,6 +11,7 @@ from regdesk.analyses.scope.merging import labelled, plotted, stacked
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, CaseCount, SharedTable, WriteUp
+from regdesk.results.figure import Figure
 from regdesk.results.table import Table
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.work import unwatched
@@ -46,7 +48,7 @@ def of_some_cases(part: WriteUp, blocks: Sequence[Block], condition: str) -> Wri
         paragraphs=(*earlier, joined(last, limit)),
         title=part.title and f"{part.title}, Where {condition}",
         table=noted(table) if isinstance(table, Table) else table,
-        further=tuple((said, noted(further)) for said, further in part.further),
+        further=tuple((said, noted(e) if isinstance(e, Table) else e) for said, e in part.further),
         models=models and replace(models, notes=(*models.notes, note)),
         variables=(),
     )
@@ -62,13 +64,18 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
     tables = {g: models_table([p.models]) if p.models else p.table for g, p in parts.items()}
     made = {group: table for group, table in tables.items() if isinstance(table, Table)}
     figures = {group: part.figure for group, part in parts.items() if part.figure}
-    further: dict[str, dict[str, Table]] = {}
+    further: dict[str, dict[str, Any]] = {}
     for group, part in parts.items():
-        for introduction, table in part.further:
-            further.setdefault(introduction, {})[group] = table
+        for introduction, exhibit in part.further:
+            further.setdefault(introduction, {})[group] = exhibit
+
+    def merged(own: Mapping[str, Any]) -> Table | Figure:
+        are_tables = all(isinstance(exhibit, Table) for exhibit in own.values())
+        return stacked(own, by.name) if are_tables else plotted(own, len(parts))
+
     return replace(
         first,
-        further=tuple((said, stacked(own, by.name)) for said, own in further.items()),
+        further=tuple((said, merged(own)) for said, own in further.items()),
         paragraphs=(*paragraphs, closing),
         title=first.title and f"{first.title}, for Each {by.name}",
         table=stacked(made, by.name) if made else None,

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QWidget
 
 from regdesk.analyses.analysis import columns_used, converted, options_of, with_options
 from regdesk.analyses.catalogue import BY_NAME
@@ -23,6 +25,7 @@ from regdesk.ui.state.results import RUN_AGAIN, Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_for_file, ask_where_to_save
+from regdesk.ui.widgets.controls import command, literal
 from regdesk.work import Checkpoint, Refusal, stage
 
 
@@ -64,6 +67,8 @@ class Offers(QObject):
                 # It follows up the analysis that offers it, so it is about the same cases.
                 scope = item.scope if item and columns_used(added) else WHOLE
                 self.analysis_wanted.emit(added, scope)
+            case actions.ChooseAmong():
+                self._offer_choices(item_id, action)
             case _ if item:
                 self._session.make_current(item.id)
                 self._perform_on(item, action, gesture)
@@ -104,6 +109,14 @@ class Offers(QObject):
             return repaired.with_item(replace(item, analysis=other))
 
         self._session.edit(action.label, change)
+
+    def _offer_choices(self, item_id: ItemId | None, action: actions.ChooseAmong) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for choice in action.choices:
+            choose = partial(self.perform, item_id, choice)
+            menu.addAction(command(menu, literal(choice.label), choose))
+        menu.popup(QCursor.pos())
 
     def _add_analyses(self, item: Item, action: actions.AddAnalyses) -> None:
         def change(project: Project) -> Project:

@@ -1,0 +1,34 @@
+"""The phrases that plain and moderated mediations share."""
+
+from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.mediation.effects import Indirect
+from regdesk.analyses.mediation.equations import Equations
+from regdesk.analyses.mediation.paths import Path, limits_of
+from regdesk.results.model_set import shown
+from regdesk.results.wording import Words, joined, say
+
+MOST_SPELLED_OUT = 3
+
+
+def figures_of(effect: Indirect, confidence: float, name: str = "") -> Words:
+    """Without a name it goes by its paths: ab or, for a chain, a₁d₂₁b₂."""
+    paths = effect.routes[0].paths
+    symbol = say("*ab*")
+    if len(paths) > 2 and not effect.is_total:
+        symbol = joined(*(path.in_italics for path in paths), between="")
+    return say(
+        "{name} = {value}, {level} CI {limits}",
+        name=name or symbol,
+        value=shown(effect.estimate, effect.estimate.value),
+        level=level_words(confidence),
+        limits=limits_of(effect.estimate),
+    )
+
+
+def figures_of_path(path: Path) -> Words:
+    return say("{path} = {b}, {p}", path=path.in_italics, b=path.b, p=p_words(path.estimate.p))
+
+
+def held_constant(equations: Equations) -> str:
+    several = len(equations.mediators) > 1
+    return f"With {'the mediators' if several else equations.mediators[0]} held constant"
