@@ -6,16 +6,19 @@ from functools import cached_property
 from regdesk.data.column import ColumnId
 from regdesk.models.coding import CodedTerm
 from regdesk.models.conclusions import Conclusions, Reservation
+from regdesk.models.model import Family
 from regdesk.models.terms import Specification, Term, TermBlock
 from regdesk.models.variables import ModelVariable
 from regdesk.stats.estimates import FTest, holm
 
 
-def interacted(spec: Specification, by: ColumnId) -> Specification:
-    """Return the model of all the groups in which each has its own constant and slopes."""
-    terms = [term for block in spec.blocks for term in block.terms]
+def interacted(family: Family, spec: Specification, by: ColumnId) -> tuple[Family, Specification]:
+    """Return the model of all the groups in which each has its own baseline and slopes."""
+    terms, stratified = [t for block in spec.blocks for t in block.terms], family.stratified(by)
+    constants = [] if stratified else [Term((by,))]
     products = (Term((*term.columns, by)) for term in terms)
-    return replace(spec, blocks=(TermBlock((*terms, Term((by,)), *products)),))
+    blocks = (TermBlock((*terms, *constants, *products)),)
+    return stratified or family, replace(spec, blocks=blocks, needed=(*spec.needed, by))
 
 
 @dataclass(frozen=True, eq=False)

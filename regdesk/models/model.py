@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.curves import curves_in
@@ -46,6 +47,10 @@ class Family(ABC):
     ) -> Iterable[Problem]:
         """Find the problems that only this family can have. The shared search adds the rest."""
         return ()
+
+    def stratified(self, by: ColumnId) -> "Family | None":
+        """Return the family with a baseline for each group, if a constant for each is too few."""
+        return None
 
     def rival(self, outcome: OutcomeKind) -> "Family | None":
         """Return the family to try if the outcome turns out to be of this kind."""

@@ -1,6 +1,7 @@
 """Times the likelihood models beside R, as whole processes, and as changes in the window.
 
-python -m tests.benchmarks.outcome_speed [KIND...]     (Debian: r-cran-mass r-cran-nnet)
+python -m tests.benchmarks.outcome_speed [KIND...]
+Debian: r-cran-mass r-cran-nnet r-cran-survival
 """
 
 import subprocess
@@ -15,11 +16,14 @@ from tests.benchmarks.big_files import FOLDER, frame, names
 from tests.benchmarks.speed import MILLION, compare, peer
 
 READ = 'd <- data.table::fread("{file}"); '
+ROLES = {"survival": {"status": "s"}}
 PEERS = {
     "logistic": "m <- glm(y ~ ., binomial, d); print(summary(m)); print(max(cooks.distance(m)))",
     "ordinal": "print(summary(MASS::polr(factor(y) ~ ., d, Hess = TRUE)))",
     "multinomial": "print(summary(nnet::multinom(factor(y) ~ ., d, trace = FALSE)))",
     "counts": "m <- MASS::glm.nb(y ~ ., d); print(summary(m)); print(max(cooks.distance(m)))",
+    "survival": "library(survival); m <- coxph(Surv(y, s) ~ ., d, ties = 'breslow'); "
+    "print(summary(m)); print(cox.zph(m)); print(max(resid(m, 'dfbeta')))",
 }
 
 
@@ -27,6 +31,9 @@ def table_for(kind, rows):
     """The linear benchmark's predictors, with an outcome that suits the kind."""
     table, dice = frame(rows), np.random.default_rng(0)
     eta = table[names()].to_numpy() @ np.resize([0.25, -0.15, 0.05], 20)
+    if kind == "survival":
+        death, last_seen = dice.exponential(500 * np.exp(-eta)), dice.exponential(1000, rows)
+        return table.assign(y=np.ceil(np.minimum(death, last_seen)), s=1 * (death < last_seen))
     latent = eta + dice.logistic(size=rows)
     outcomes = {
         "logistic": lambda: latent > 0.5,
@@ -58,8 +65,9 @@ def in_the_window(kind, rows):
     from tests.tables import dataset
 
     data = dataset({name: column.to_numpy() for name, column in table_for(kind, rows).items()})
-    run_analysis(model(BY_NAME[kind], data, "y", names(1)), data)
-    asked, ticks = model(BY_NAME[kind], data, "y", names()), [time.process_time()]
+    roles = ROLES.get(kind, {})
+    run_analysis(model(BY_NAME[kind], data, "y", names(1), **roles), data)
+    asked, ticks = model(BY_NAME[kind], data, "y", names(), **roles), [time.process_time()]
     cache, tick = {}, lambda _share: ticks.append(time.process_time())
     run_analysis(asked, data, Run(tick, cache, hurried=True))
     shown = time.process_time() - ticks[0]
@@ -71,6 +79,8 @@ def main(kinds):
     for kind in kinds:
         file = file_for(kind)
         ours = [sys.executable, "-m", "regdesk", "run", file, kind, "--dependent", "y"]
+        for role, name in ROLES.get(kind, {}).items():
+            ours += f"--{role}", name
         repeats = 7 if kind == "logistic" else 3
         compare(
             (f"RegDesk, {kind}", [*ours, "--block", *names(), "--format", "json"], repeats),

@@ -163,11 +163,11 @@ def _influence(diagnosis: Diagnosis, _: CheckResult) -> CheckLine:
 def _events(diagnosis: Diagnosis, result: CheckResult) -> CheckLine:
     slopes = counted(len(diagnosis.model.checked.columns), "slope")
     has = f"{counted(round(result.second), 'case')} {result.detail}, for {slopes}"
-    meaning = f"There are {has}: enough."
+    meaning = f"The model has {has}: enough."
     if result.fails:
         meaning = (
-            f"There are only {has}. With under {FEW_EVENTS} for each, ratios come out too large "
-            "and imprecise. Use fewer predictors, or merge rare categories."
+            f"The model has only {has}. With under {FEW_EVENTS} for each, ratios come out too "
+            "large and imprecise. Use fewer predictors, or merge rare categories."
         )
     evidence = say("{each} for each slope", each=Number(result.size, decimals=1))
     is_grave = result.verdict is Verdict.PROBLEM

@@ -99,6 +99,8 @@ class FamilyResults:
     lead: "Lead | None" = None
     singled_out: Mapping[ColumnId, str] = field(default_factory=dict)
     """The category that it chose of any further column, for the picker to show."""
+    status: ColumnId | None = None
+    """For the chapter to describe in place of a censored outcome, whose mean would mislead."""
 
 
 @dataclass(frozen=True)
@@ -211,8 +213,11 @@ def _lost(model: Model, can_impute: bool) -> tuple[Notice, Remedy] | None:
 def _overview(lead: Lead | None, fit: Figure | None, found: CheckBlocks) -> tuple[Block, ...]:
     strip = [VerdictStrip("verdicts", found.badges)] if found.badges else []
     across = _LEADING if lead else 3
-    figures = tuple(filter(None, (*(lead.figures if lead else [fit]), *found.lead_plots)))[:across]
-    return (*strip, *([Panel("lead plots", "", figures, across, pinned=True)] if figures else []))
+    # A fit that has a size of its own would be cramped in the row.
+    large, small = ([fit], []) if fit and fit.inches and not lead else ([], [fit])
+    figures = tuple(filter(None, (*(lead.figures if lead else small), *found.lead_plots)))[:across]
+    row = [Panel("lead plots", "", figures, across, pinned=True)] if figures else []
+    return (*strip, *large, *row)
 
 
 def _equation(frame: ModelFrame, own: FamilyResults, predicting: bool) -> Text:
@@ -264,14 +269,15 @@ def _write_up(
     sensitivity = (block.written for block in compared if isinstance(block, ComparisonSummary))
     # The chapter's counts and correlations of the predictors would take each row as a person.
     described = () if own.sample else model.reported.variables
+    outcome = model.frame.spec.dependent if own.status is None else own.status
     part = WriteUp(
         "write-up",
         write_up.paragraphs(model, own.finding or own.headline, predicted, own.methods),
         figure=write_up.figure(model.conclusions, fit),
         title=own.lead.title if own.lead else f"Predicting {model.frame.outcome.own.name}",
         models=models,
-        variables=(model.frame.spec.dependent, *(v.column.id for v in described)),
-        groupings=(model.frame.spec.dependent,) if model.frame.outcome.is_category else (),
+        variables=(outcome, *(v.column.id for v in described)),
+        groupings=(outcome,) if model.frame.outcome.is_category or outcome == own.status else (),
         missing_values=joined(own.sample, write_up.missing_values(model)),
         checks=joined(
             joined(*found.caveats) or (write_up.all_clear(model) if found.badges else ""),

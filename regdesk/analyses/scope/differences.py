@@ -62,8 +62,10 @@ def differences(
     """`module` is the analysis's `report`. Each group's fit is still in the run's cache."""
 
     def conclusions(asked: ModelOptions, cases: Dataset, pooled: bool = False) -> Conclusions:
-        spec = interacted(asked.specification(), by.id) if pooled else asked.specification()
-        return fitted_model(module.family_of(asked), spec, asked, cases, run)[0].conclusions
+        family, spec = module.family_of(asked), asked.specification()
+        if pooled:
+            family, spec = interacted(family, spec, by.id)
+        return fitted_model(family, spec, asked, cases, run)[0].conclusions
 
     own = {group.name: conclusions(options, group.data) for group in groups}
     if any(block.method is not Method.ENTER for block in options.blocks):

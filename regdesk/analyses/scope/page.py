@@ -78,7 +78,7 @@ def _for_each_group(analysis: Analysis, data: Dataset, by: Column, run: Run) -> 
     blocks = list(merged(pages, by.name))
     part = _write_up(ran, refused, by)
     model = analysis.spelled_out() if isinstance(analysis, Shorthand) else analysis
-    if isinstance(model, ModelOptions) and len(ran) > 1:
+    if isinstance(model, ModelOptions) and any(b.terms for b in model.blocks) and len(ran) > 1:
         module, testing = report_module(type(model)), run.during(0.8, 1)
         found = differences.differences(module, model, data, by, ran, testing)
         blocks, part = _led_by_differences(blocks, part, found, refused)

@@ -7,6 +7,7 @@ from regdesk.analyses import option
 from regdesk.analyses.generalized import GeneralizedOptions
 from regdesk.analyses.modelling.options import BLOCKS_TIP, MODEL, PREDICTION
 from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
 from regdesk.models.terms import Specification, TermBlock
 
 EFRON = "efron"
@@ -67,6 +68,10 @@ class Survival(GeneralizedOptions, _Outcome):
         group=PREDICTION,
         tip="Predictions are the chance of the event by then. Left empty, it is a typical time.",
     )
+
+    def about(self, data: Dataset) -> str:
+        time = self.dependent
+        return data[time].name if time is not None and time in data else ""
 
     def specification(self) -> Specification:
         """A time is needed of every case, since a censored one cannot be imputed."""

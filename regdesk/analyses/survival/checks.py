@@ -1,6 +1,7 @@
 """The check of proportional hazards on the page: its line, plot, table and fixes."""
 
 from functools import partial
+from math import exp
 
 import numpy as np
 
@@ -9,12 +10,15 @@ from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.checks.plots import ZERO
 from regdesk.analyses.modelling.checks.problems import ProblemWords, describe
 from regdesk.analyses.modelling.checks.sentences import CheckLine
-from regdesk.analyses.modelling.words.phrasing import case_names
+from regdesk.analyses.modelling.words.phrasing import case_names, estimate
+from regdesk.analyses.modelling.words.sizes import increment_of
 from regdesk.analyses.survival import tables
-from regdesk.analyses.survival.words import period_words
 from regdesk.models.coding import CodedTerm
 from regdesk.models.diagnosis import Diagnosis
-from regdesk.models.families.cox import PROPORTIONAL_HAZARDS, CoxModel, NotProportional, cox_of
+from regdesk.models.families.cox import PROPORTIONAL_HAZARDS, NotProportional
+from regdesk.models.families.cox_fit import CoxModel, cox_of
+from regdesk.models.fitted import Fitted
+from regdesk.models.variables import ModelVariable
 from regdesk.results.actions import SetOptions
 from regdesk.results.figure import Axis, Figure, Line, Plot, Points, Tone
 from regdesk.results.wording import Words, joined, say
@@ -52,27 +56,38 @@ def line(diagnosis: Diagnosis, result: CheckResult) -> CheckLine:
 
 @describe.register
 def _not_proportional(problem: NotProportional, diagnosis: Diagnosis) -> ProblemWords:
-    own, column = (
-        line(diagnosis, diagnosis.results[PROPORTIONAL_HAZARDS]),
-        problem.variable.own.column,
-    )
-    said: list[Words] = []
-    actions = []
-    if (split := problem.split) and split.split:
-        when = split.follow_up.when(split.split)
-        variable = next(v for v in split.variables if v.column.id == column.id)
-        if ratios := period_words(split, variable):
-            said.append(say("With the time split, the {ratios}.", ratios=ratios))
-        else:
-            said.append(f"Split at {when}, each period gets hazard ratios of its own.")
+    own = line(diagnosis, diagnosis.results[PROPORTIONAL_HAZARDS])
+    column, said, actions = problem.variable.own.column, list[Words](), []
+    if (split := problem.split) and split.split is not None:
+        ratios = period_words(split, problem.variable) or "Each period can get ratios of its own"
+        said.append(say("{ratios}.", ratios=ratios))
         said.append("Some change would remain within the periods." if problem.remains else "")
-        actions.append(SetOptions(f"Split at {when}", {"split": split.split}))
+        label = f"Split at {split.follow_up.when(split.split)}"
+        actions.append(SetOptions(label, {"split": split.split}))
     if problem.can_stratify:
         said.append(f"If {column.name} is only there to be allowed for, strata mend it.")
         blocks = tuple(block.without(column.id) for block in diagnosis.model.frame.spec.blocks)
         changes = {"strata": column.id, "blocks": blocks}
         actions.append(SetOptions(f"Stratify by {column.name}", changes))
     return ProblemWords("proportional", own.meaning, joined(*said), own.caveat, tuple(actions))
+
+
+def period_words(fitted: Fitted, variable: ModelVariable) -> Words:
+    """A variable's two hazard ratios about a split, with no full stop. Empty if it has more."""
+    terms = (term for term in fitted.terms if variable.column.id in term.term.columns)
+    own = [index for term in terms for index in fitted.indices[term]]
+    predictor = fitted.parameters[own[0]].predictor
+    if len(fitted.equations) != 2 or len(own) != 2 or not predictor:
+        return ""
+    increment = increment_of(predictor.factors[0])
+    early, late = (estimate(exp(min(increment.units * fitted.coefficients[i], 700))) for i in own)
+    return say(
+        "{who}, the hazard ratio is {early} {period}, and {late} after that",
+        who=increment.opening,
+        early=early,
+        period=fitted.equations[0],
+        late=late,
+    )
 
 
 def blocks(diagnosis: Diagnosis, _: Checkpoint) -> CheckBlocks:
@@ -99,7 +114,7 @@ def _over_time(fitted: CoxModel, term: CodedTerm) -> Plot:
 
     slopes = {j: slopes_over_time(fitted.fit, j)[sets.event] for j in fitted.terms[term]}
     column = max(slopes, key=lambda j: np.ptp(np.append(trend(j).y, slopes[j].mean())) / errors[j])
-    ends = np.array([0, *([fitted.split] * 2 if fitted.split else []), time.max()])
+    ends = np.array([0, *([] if fitted.split is None else [fitted.split] * 2), time.max()])
     steady = np.repeat(fitted.coefficients[column :: len(fitted.columns)], 2)
     curve = trend(column)
     layers = (

@@ -1,19 +1,9 @@
-"""SPSS's tables for Kaplan-Meier and for Cox regression. Each block is a numbered model."""
+"""SPSS's tables for Cox regression and the log-rank test. Each block is a numbered model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from regdesk.analyses.common.headings import (
-    CHI_SQUARE,
-    DF,
-    EXP_B,
-    PERCENT,
-    SIG,
-    B,
-    N,
-    bounds,
-    cells,
-)
+from regdesk.analyses.common.headings import DF, EXP_B, PERCENT, SIG, B, N, cells
 from regdesk.analyses.generalized.tables import (
     MINUS_TWO_LL,
     WALD,
@@ -22,19 +12,18 @@ from regdesk.analyses.generalized.tables import (
     wald_cells,
 )
 from regdesk.analyses.modelling.tables import model_table
-from regdesk.analyses.survival.groups import Groups
-from regdesk.models.families.cox import CoxModel
+from regdesk.analyses.survival.observed import Observed, log_rank_row
+from regdesk.models.families.cox_fit import CoxModel
 from regdesk.models.families.follow_up import FollowUp
-from regdesk.results.table import Heading, Row, RowCells, Table
-from regdesk.results.wording import Form, Number, Words
+from regdesk.results.table import Heading, Row, Table
+from regdesk.results.wording import Form
 from regdesk.stats.estimates import FTest
-from regdesk.stats.survival.kaplan_meier import KaplanMeier
 from regdesk.stats.survival.residuals import Proportionality
+from regdesk.work import Checkpoint, watched
 
 Steps = Sequence[CoxModel]
 
 _CHI_SQUARE, _ERROR = Heading("Chi-square"), Heading("SE", form=Form.ESTIMATE)
-_EVENTS, _MEDIAN = Heading("Events", form=Form.COUNT), Heading("Median", form=Form.ESTIMATE)
 _CONCORDANCE = Heading("Concordance", form=Form.BOUNDED)
 
 
@@ -42,33 +31,13 @@ def case_processing(follow_up: FollowUp) -> Table:
     total = float(follow_up.sets.mass.sum())
     counts = {"Event": follow_up.events, "Censored": total - follow_up.events, "Total": total}
     rows = {name: cells((N, PERCENT), n, 100 * n / total) for name, n in counts.items()}
-    note = f"The event is {follow_up.event_name}."
+    note = f"The event is {follow_up.event.name}."
     return Table.of("case processing summary", "Case Processing Summary", rows, note)
 
 
-def medians(groups: Groups, confidence: float, doubt: Words = "") -> Table:
-    decimals = min(groups.follow_up.time.display_decimals, 3)
-
-    def line(curve: KaplanMeier) -> RowCells:
-        times = (each.median for each in (curve, *curve.limits(confidence / 100)))
-        shown = (Number(time, Form.ESTIMATE, decimals) for time in times)
-        counts = cells((N, _EVENTS), curve.sets.mass.sum(), curve.sets.events.sum())
-        return {**counts, **dict(zip((_MEDIAN, *bounds(confidence)), shown, strict=True))}
-
-    named = [(name, curve) for name, curve in groups.curves.items() if name]
-    every = [*named, ("Overall", groups.follow_up.curve)]
-    rows = [Row((name,), line(curve)) for name, curve in every]
-    note = (
-        f"Kaplan-Meier estimates of the {groups.follow_up.time.name} by which half had the event. "
-        "A dot means that the curve, or its limit, never falls to a half."
-    )
-    stubs = [groups.variable.own.name] if groups.variable else []
-    return Table.of("median survival time", "Median Survival Time", rows, note, doubt, stubs=stubs)
-
-
-def log_rank(fitted: CoxModel, groups: Groups) -> Table:
-    row = Row(("Log Rank (Mantel-Cox)",), test_cells(CHI_SQUARE, groups.log_rank))
-    return model_table(fitted, "Overall Comparisons", row.cells, [row], _strata_note(fitted))
+def log_rank(fitted: CoxModel, observed: Observed) -> Table:
+    row = log_rank_row(observed)
+    return model_table(fitted, "Overall Comparisons", row.cells, [row], *_strata_notes(fitted))
 
 
 def omnibus(steps: Steps) -> Table:
@@ -86,15 +55,17 @@ def omnibus(steps: Steps) -> Table:
     return model_table(steps[-1], "Omnibus Tests of Model Coefficients", rows[0].cells, rows)
 
 
-def model_summary(steps: Steps) -> Table:
-    rows = [Row((str(n),), {_CONCORDANCE: step.concordance}) for n, step in enumerate(steps, 1)]
+def model_summary(steps: Steps, checkpoint: Checkpoint) -> Table:
+    numbered = enumerate(watched(steps, checkpoint), 1)
+    rows = [Row((str(number),), {_CONCORDANCE: step.concordance}) for number, step in numbered]
     note = (
         "How often the case with the higher predicted hazard had the event first. Chance gives .5."
     )
     return model_table(steps[-1], "Model Summary", (_CONCORDANCE,), rows, note)
 
 
-def variables_in(steps: Steps, confidence: float) -> Table:
+def variables_in(steps: Steps, confidence: float) -> Iterator[Table]:
+    """It has no rows for a model whose estimates are infinite."""
     limits, rows = limit_headings(f"{confidence:g}% CI for Exp(B)"), []
     for number, step in ((str(n), step) for n, step in enumerate(steps, 1) if not step.separation):
         lines = wald_cells(step, confidence / 100, (B, _ERROR, WALD), of_ratio=limits)
@@ -104,8 +75,11 @@ def variables_in(steps: Steps, confidence: float) -> Table:
                 rows.append(Row((number, term.name), joint))
             rows += [Row((number, step.parameters[i].full_label), lines[i]) for i in indices]
     last, headings = steps[-1], (B, _ERROR, WALD, DF, SIG, EXP_B, *limits)
-    note = f"Exp(B) is the hazard ratio for {last.follow_up.event_name}."
-    return model_table(last, "Variables in the Equation", headings, rows, note, _strata_note(last))
+    note = f"Exp(B) is the hazard ratio for {last.follow_up.event.name}."
+    if rows:
+        yield model_table(
+            last, "Variables in the Equation", headings, rows, note, *_strata_notes(last)
+        )
 
 
 def proportional_hazards(fitted: CoxModel, found: Proportionality) -> Table:
@@ -113,10 +87,9 @@ def proportional_hazards(fitted: CoxModel, found: Proportionality) -> Table:
     tests = zip(names, (*found.terms, found.overall), strict=True)
     rows = [Row((name,), test_cells(_CHI_SQUARE, test)) for name, test in tests]
     note = "A small Sig. suggests a hazard ratio that changes over time."
-    periods = "Each test is within the two periods." if fitted.split else ""
+    periods = "Each test is within the two periods." if len(fitted.equations) > 1 else ""
     return model_table(fitted, "Test of Proportional Hazards", rows[0].cells, rows, note, periods)
 
 
-def _strata_note(fitted: CoxModel) -> str:
-    strata = fitted.follow_up.strata
-    return f"Cases are compared within the strata of {strata.name}." if strata else ""
+def _strata_notes(fitted: CoxModel) -> list[str]:
+    return [f"Cases are compared within each {column.name}." for column in fitted.follow_up.strata]

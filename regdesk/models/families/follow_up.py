@@ -1,6 +1,7 @@
 """A survival model's outcome: how long each case was followed, and whether it had the event."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import floor, inf, log10
@@ -10,11 +11,11 @@ import numpy as np
 from regdesk.data.cells import Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import listed, row_list
-from regdesk.data.sample import distinct_entries
+from regdesk.data.phrases import row_list
+from regdesk.models.families.event import Event
 from regdesk.models.frame import ModelFrame
 from regdesk.models.grouping import clusters_of
-from regdesk.models.refusals import UnusableRole, WrongFamily
+from regdesk.models.refusals import UnusableRole
 from regdesk.models.terms import MOST_OUTCOME_CATEGORIES
 from regdesk.models.variables import numbers_of
 from regdesk.stats.missing.variable import IncompleteVariable
@@ -23,56 +24,32 @@ from regdesk.stats.survival.kaplan_meier import KaplanMeier
 from regdesk.stats.survival.risk_sets import RiskSets
 from regdesk.work import Refusal
 
-_UNIT = re.compile(r"(?<![a-z])(second|minute|hour|day|week|month|year)s?(?![a-z])")
-
-
-class WhichEvent(Refusal):
-    """The status does not say by itself which of its values is the event."""
-
-    def __init__(self, message: str, *choices: str) -> None:
-        super().__init__(message)
-        self.choices = choices
+# In the singular it must be the whole name: "Time to second attack" is not in seconds.
+_UNIT = re.compile(r"(?<![a-z])(second|minute|hour|day|week|month|year)s(?![a-z])")
 
 
 @dataclass(frozen=True, eq=False)
 class FollowUp:
-    time: Column
-    status: Column
-    event: str
-    """The category of the status that is the event. Cases with any other are censored."""
-    strata: Column | None
+    frame: ModelFrame
+    event: Event
+    strata: tuple[Column, ...]
     sets: RiskSets
 
     @classmethod
     def of(
-        cls,
-        frame: ModelFrame,
-        status_id: ColumnId,
-        event: str | None,
-        strata_id: ColumnId | None,
-        efron: bool,
+        cls, frame: ModelFrame, event: Event, strata: tuple[Column, ...], efron: bool
     ) -> "FollowUp":
-        """Raises Refusal for times or a status that cannot be read so."""
-        time, status, rows = frame.outcome.column, frame.data[status_id], frame.rows
-        strata = None if strata_id is None else frame.data[strata_id]
-        _check_parts(frame, status, strata)
+        """Raises Refusal for times that cannot be read so, and where nobody had the event."""
+        _check_parts(frame, event.status, strata)
         _check_times(frame)
-        event = _event_of(status, rows, event)
-        frequencies = frame.design.frequencies
-        mass = np.ones(len(rows)) if frequencies is None else frequencies
-        sets = _risk_sets(time, status, event, strata, rows)
-        if not sets.event.any():
-            others = (name for name in status.categories.names if name != event)
-            raise WhichEvent(
-                f"No case used has {status.name} = {event}, so there is no event to study. Check "
-                "the filter and the missing values, or choose another value as the event.",
-                *others,
-            )
-        return cls(time, status, event, strata, replace(sets, mass=mass, efron=efron))
+        event.check_some_in(frame.rows)
+        sets = _risk_sets(frame.outcome.column, event, strata, frame.rows)
+        mass = sets.mass if frame.design.frequencies is None else frame.design.frequencies
+        return cls(frame, event, strata, replace(sets, mass=mass, efron=efron))
 
     @property
-    def event_name(self) -> str:
-        return f"{self.status.name} = {self.event}"
+    def time(self) -> Column:
+        return self.frame.outcome.column
 
     @property
     def events(self) -> float:
@@ -83,15 +60,17 @@ class FollowUp:
         return KaplanMeier.of(self.sets)
 
     def spelled(self, time: float) -> str:
-        """A time as the data have it, but to four digits at most after its whole part."""
+        """A time as the data have it, but with no decimals beyond its fourth digit."""
         decimals = max(3 - floor(log10(time or 1)), 0)
         return np.format_float_positional(round(time, decimals), trim="-")
 
     def when(self, time: float) -> str:
-        """As in "270 days" or, where the column's name gives no unit, "Time = 270"."""
-        if unit := _UNIT.search(self.time.name.lower()):
-            return f"{self.spelled(time)} {unit[1] if time == 1 else unit[1] + 's'}"
-        return f"{self.time.name} = {self.spelled(time)}"
+        """As in "270 days" or, where the column's name gives no one unit, "time 270"."""
+        name = self.time.name.lower()
+        units = _UNIT.findall(name if not name.isalpha() else name.removesuffix("s") + "s")
+        if len(units) != 1:
+            return f"time {self.spelled(time)}"
+        return f"{self.spelled(time)} {units[0] if time == 1 else units[0] + 's'}"
 
     def horizon(self, asked: float | None) -> float:
         """Return the time by which to give chances: if none is asked, a round and typical one."""
@@ -120,26 +99,26 @@ class FollowUp:
             f"up to {self.when(split)}": self.sets.between(-inf, split),
             f"after {self.when(split)}": self.sets.between(split, inf),
         }
-        for name in (name for name, sets in periods.items() if not sets.event.any()):
-            raise UnusableRole(
-                f"No event happens {name}, so the time cannot be split there.", "split"
-            )
+        for name, sets in periods.items():
+            if not sets.event.any():
+                message = f"No event happens {name}, so the time cannot be split there."
+                raise UnusableRole(message, "split")
         return periods
 
     def for_imputing(self, data: Dataset, rows: Rows) -> dict[ColumnId, IncompleteVariable]:
         """The event, and the cumulative hazard in place of the time (White and Royston, 2009)."""
-        strata = data[self.strata.id] if self.strata else None
-        sets = _risk_sets(data[self.time.id], data[self.status.id], self.event, strata, rows)
+        strata = [data[column.id] for column in self.strata]
+        event = replace(self.event, status=data[self.event.status.id])
+        sets = _risk_sets(data[self.time.id], event, strata, rows)
         found = {
             self.time.id: IncompleteVariable(Hazards(sets, np.zeros(len(rows))).expected),
-            self.status.id: IncompleteVariable(sets.count),
+            event.status.id: IncompleteVariable(sets.count),
         }
-        if strata and sets.strata is not None:
-            if sets.strata.max() >= MOST_OUTCOME_CATEGORIES:
-                raise Refusal(f"{strata.name} makes too many strata to impute within them.")
-            found[strata.id] = IncompleteVariable(
-                sets.strata.astype(float), bool(sets.strata.any())
-            )
+        for groups in (clusters_of(column, rows) for column in strata):
+            if groups.count > MOST_OUTCOME_CATEGORIES:
+                raise Refusal(f"{groups.column.name} makes too many strata to impute within them.")
+            codes = groups.codes.astype(float)
+            found[groups.column.id] = IncompleteVariable(codes, groups.count > 1)
         return found
 
 
@@ -147,15 +126,14 @@ def _rounded(time: float) -> float:
     return float(f"{time:.2g}")
 
 
-def _risk_sets(
-    time: Column, status: Column, event: str, strata: Column | None, rows: Rows
-) -> RiskSets:
-    has_event = status.categories.codes[rows] == status.categories.names.index(event)
-    codes = clusters_of(strata, rows).codes if strata else None
-    return RiskSets(numbers_of(time, rows), has_event, np.ones(len(rows)), codes)
+def _risk_sets(time: Column, event: Event, strata: Sequence[Column], rows: Rows) -> RiskSets:
+    codes = None
+    for groups in (clusters_of(column, rows) for column in strata):
+        codes = groups.codes if codes is None else codes * groups.count + groups.codes
+    return RiskSets(numbers_of(time, rows), event.happened_in(rows), np.ones(len(rows)), codes)
 
 
-def _check_parts(frame: ModelFrame, status: Column, strata: Column | None) -> None:
+def _check_parts(frame: ModelFrame, status: Column, strata: Sequence[Column]) -> None:
     time, *predictors = frame.column_ids
     if status.id == time:
         raise Refusal(f"{status.name} is the time, so it cannot also be the status.")
@@ -164,9 +142,10 @@ def _check_parts(frame: ModelFrame, status: Column, strata: Column | None) -> No
             f"{status.name} says who had the event, so it is part of the outcome. Take it out of "
             "the predictors."
         )
-    if strata and strata.id in (time, status.id):
-        message = f"{strata.name} is part of the outcome, so it cannot also make the strata."
-        raise UnusableRole(message, "strata")
+    for column in strata:
+        if column.id in (time, status.id):
+            message = f"{column.name} is part of the outcome, so it cannot also make the strata."
+            raise UnusableRole(message, "strata")
 
 
 def _check_times(frame: ModelFrame) -> None:
@@ -183,31 +162,3 @@ def _check_times(frame: ModelFrame) -> None:
             "",
             rows,
         )
-
-
-def _event_of(status: Column, rows: Rows, asked: str | None) -> str:
-    if (count := distinct_entries(status, rows)) > MOST_OUTCOME_CATEGORIES:
-        raise WrongFamily(
-            f"{status.name} has {count:,} different values, and a status needs one for the event "
-            "and one for none. Choose the variable that says who had the event. If all did, a "
-            "linear regression will do.",
-            "regression",
-        )
-    if asked is not None:
-        return asked
-    every = status.categories
-    used = [every.names[code] for code in np.flatnonzero(np.bincount(every.codes[rows]))]
-    if len(used) > 2:
-        raise WhichEvent(
-            f"{status.name} has {len(used)} values ({listed(used, 6)}). Which is the event? Cases "
-            "with any other will count as censored. If several are events, recode them as one "
-            "(Data menu).",
-            *used,
-        )
-    if len(used) == 1:
-        raise WhichEvent(
-            f"{status.name} is {used[0]} in every case used. Unless that is the event, there is no "
-            "event to study: check the filter, or choose another status.",
-            *used,
-        )
-    return used[-1]

@@ -71,11 +71,11 @@ def _four_outcomes(data: Dataset) -> list[Analysis]:
 
 def _survival(data: Dataset) -> list[Analysis]:
     drug = Term((data.named("Drug").id,), reference="Standard")
-    controls = regression_of(data, "Months", ["Age", "Surgery"]).blocks
+    controls = Term((data.named("Age").id,)), Term((data.named("Surgery").id,), reference="No")
     alone = Survival(
         data.named("Months").id, (TermBlock((drug,)),), status=data.named("Status").id, event="Died"
     )
-    return [alone, replace(alone, blocks=(*controls, *alone.blocks))]
+    return [alone, replace(alone, blocks=(TermBlock(controls), *alone.blocks))]
 
 
 SAMPLES = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, isfinite
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -108,7 +108,7 @@ def _uphill(
 
 
 def _is_finite(height: Height) -> bool:
-    return isfinite(height.value + height.gradient.sum() + height.information.sum())
+    return all(np.isfinite(part).all() for part in height)
 
 
 def _finite(height: Height) -> Height:

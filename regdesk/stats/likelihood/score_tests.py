@@ -57,10 +57,16 @@ def score_tests(
     gradient = gradient - explained @ (gradient[known] @ root)
 
     def test(indices: list[int]) -> FTest:
-        variances, directions = np.linalg.eigh(left[np.ix_(indices, indices)])
-        new = variances > _ALIASED * information[indices, indices].max()
-        scores = gradient[indices] @ directions[:, new]
-        return FTest.of_chi_square(float(scores**2 @ (1 / variances[new])), int(new.sum()))
+        scale = information[indices, indices].max()
+        return score_test(gradient[indices], left[np.ix_(indices, indices)], scale)
 
     bounds = p + np.cumsum([0, *map(len, candidates)])
     return [test(wider.indices(range(start, stop))) for start, stop in pairwise(bounds)]
+
+
+def score_test(scores: Floats, covariance: Floats, scale: float) -> FTest:
+    """Directions with next to no variance, beside `scale`, count for no degree of freedom."""
+    variances, directions = np.linalg.eigh(covariance)
+    kept = variances > _ALIASED * scale
+    along = scores @ directions[:, kept]
+    return FTest.of_chi_square(float(along**2 @ (1 / variances[kept])), int(kept.sum()))

@@ -1,7 +1,7 @@
 """A Cox model's errors for cases in groups: Lin and Wei's (1989) sandwich, or the jackknife."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf, nan, sqrt
 
@@ -18,32 +18,35 @@ from regdesk.work import Checkpoint, watched
 
 MANY_GROUPS = 30
 """With fewer, the sandwich is too bold."""
+_FEW_DF = 5
+"""The jackknife's errors are the larger, so its tests are too bold only below this."""
 
 
 @dataclass(frozen=True, eq=False)
 class _GroupDf:
     """One df for every contrast, but none for a contrast that one group alone decides."""
 
-    df: float
+    usual: float
     of_design: ContrastDf
-    """Of the same predictors in a least squares, which is NaN for just those contrasts."""
+    """Satterthwaite's, of the same predictors in a least squares. NaN for just those contrasts."""
     periods: int
+    heeded_below: float = 0.0
+    """Where the design's df are fewer than this, they are used."""
 
     def each(self, contrasts: Floats) -> Floats:
-        each = (self._is_seen(row) for row in contrasts)
-        return np.array([self.df if is_seen else nan for is_seen in each])
+        own = np.array([self._fewest(row.reshape(self.periods, -1)) for row in contrasts])
+        return np.where(own >= self.heeded_below, self.usual, np.minimum(own, self.usual))
 
     def joint(self, contrasts: Floats, wald: float) -> FTest:
-        count = len(contrasts)
-        if np.isnan(self.each(contrasts)).any() or count > self.df:
+        count, df = len(contrasts), float(self.each(contrasts).min())
+        if not df > count - 1:
             return FTest(nan, count, nan)
         # Hotelling's T², since the covariance is estimated from so few groups.
-        share = 1 - (count - 1) / self.df
-        return FTest(share * wald / count, count, share * self.df)
+        share = 1 - (count - 1) / df
+        return FTest(share * wald / count, count, share * df)
 
-    def _is_seen(self, contrast: Floats) -> bool:
-        parts = contrast.reshape(self.periods, -1)
-        return not np.isnan(self.of_design.each(parts[parts.any(axis=1)])).any()
+    def _fewest(self, by_period: Floats) -> float:
+        return float(self.of_design.each(by_period[by_period.any(axis=1)]).min(initial=inf))
 
 
 def clustered_vcov(
@@ -67,6 +70,17 @@ def clustered_vcov(
         multiway = np.sum(covariances, axis=0) - (len(rivals) - 1) * moves.T @ moves
         rivals.append(Vcov(likelihood.unwhitening @ root_of(multiway), kind=VcovKind.CR2))
     return most_cautious(rivals, VcovKind.CR2)
+
+
+def on_fewer_df(vcov: Vcov) -> Vcov:
+    """Return the same errors, with tests that allow for how few groups may carry a slope."""
+
+    def cautious(part: Vcov) -> Vcov:
+        if not isinstance(df := part.df, _GroupDf):
+            return part
+        return replace(part, df=replace(df, heeded_below=inf if df.usual == inf else _FEW_DF))
+
+    return vcov.of_parts([cautious(part) for part in vcov.parts])
 
 
 def _jackknife(fit: LikelihoodFit, codes: Indices, checkpoint: Checkpoint) -> Floats:

@@ -8,7 +8,8 @@ import numpy as np
 
 from regdesk.stats.design import Floats, Indices
 from regdesk.stats.distributions import normal_quantile
-from regdesk.stats.estimates import FTest, root_of
+from regdesk.stats.estimates import FTest
+from regdesk.stats.likelihood.score_tests import score_test
 from regdesk.stats.survival.risk_sets import RiskSets
 
 _ROUNDING = 1e-9
@@ -76,12 +77,3 @@ def log_rank(sets: RiskSets, groups: Indices) -> FTest:
     spread = events * (at_risk - events).clip(0) / np.where(at_risk > 1, at_risk - 1, np.inf)
     covariance = np.diag(shares @ spread) - (shares * spread) @ shares.T
     return score_test(np.asarray(excess, dtype=np.float64), covariance, float(spread.sum()))
-
-
-def score_test(scores: Floats, covariance: Floats, scale: float) -> FTest:
-    """Directions with next to no variance, beside `scale`, count for no degree of freedom."""
-    root = root_of(covariance)
-    variances = np.square(root).sum(axis=0)
-    kept = variances > _ROUNDING * scale
-    standard = scores @ root[:, kept] / variances[kept]
-    return FTest.of_chi_square(float(standard @ standard), int(kept.sum()))

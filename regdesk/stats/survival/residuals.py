@@ -1,6 +1,6 @@
 """What a Cox model makes of each case, and whether its hazards stay in proportion over time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,9 @@ from regdesk.stats.estimates import FTest
 from regdesk.stats.likelihood.cases import Influence
 from regdesk.stats.likelihood.fit import LikelihoodFit
 from regdesk.stats.likelihood.newton import inverse_root
+from regdesk.stats.likelihood.score_tests import score_test
 from regdesk.stats.survival.cox import Hazards, PartialLikelihood, leverage_along
-from regdesk.stats.survival.kaplan_meier import Curve, score_test
+from regdesk.stats.survival.kaplan_meier import Curve
 from regdesk.work import Checkpoint, watched
 
 
@@ -60,7 +61,7 @@ class Proportionality:
         cls,
         fit: LikelihoodFit,
         curve: Curve,
-        terms: Sequence[Sequence[int]],
+        terms: Iterable[Sequence[int]],
         checkpoint: Checkpoint,
     ) -> "Proportionality":
         """Time is the share that `curve` has lost. Each term is given as its columns."""

@@ -147,6 +147,7 @@ class Editor(QObject):
     def choose_kind(self, kind: type[Analysis]) -> None:
         self._follows[self.session.current] = False
         self.change(f"Change to {kind.title.lower()}", converted(self.analysis, kind))
+        self.aim_at(None)  # The new kind may have an empty box that it needs.
 
     def _suited_to(self, outcome: Term) -> Analysis:
         """The analysis as the kind of model for a new outcome, unless its kind is to stay."""

@@ -35,7 +35,7 @@ def model(kind, data, outcome, *blocks, **options):
     def term(name):
         return Term(tuple(data.named(part).id for part in name.split("*")))
 
-    for name in options.keys() & {"frequency", "exposure", "cluster"}:
+    for name in options.keys() & {"frequency", "exposure", "cluster", "status", "strata"}:
         options[name] = data.named(options[name]).id
     terms = tuple(TermBlock(tuple(map(term, block))) for block in blocks)
     return kind(data.named(outcome).id, terms, **options)

@@ -66,6 +66,8 @@ def study(sign=1):
             "Grade": grade + 1,
             "Plan": np.array(["basic", "plus", "top"])[grade],
             "Visits": visits if sign > 0 else 12 - visits,
+            "Wait": np.exp(-sign * score / 2),
+            "Died": (np.arange(CASES) % 5 > 0).astype(int),
         }
     )
 

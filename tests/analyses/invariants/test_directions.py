@@ -192,6 +192,18 @@ PLANTED = {
     "counts --dependent Visits --block Dose Arm": ratios("expected count of Visits", ("is", "was"))
     + peaks("expected count of Visits")
     + read("The rate ratio is <#+|#-> (…) where Arm is treated rather than control"),
+    "survival --dependent Wait --status Died --block Dose": read(
+        "Half had died by time # where Dose is <11|9>, against # where it is <9|11>",
+        "The hazard ratio is <#+|#-> (…) for each unit more of Dose",
+        f"For each unit more of Dose, the hazard of death is {TIMES}",
+    )
+    + written("hazard of death <rose|fell> with Dose, HR = <#+|#->"),
+    "survival --dependent Wait --status Died --block Arm": read(
+        "where Arm is <treated|control>, against # where it is <control|treated>",
+        "The hazard ratio is <#+|#-> (…) where Arm is treated rather than control",
+        f"Where Arm is treated rather than control, the hazard of death is {TIMES}",
+    )
+    + written("hazard of death was <greater|lower> where Arm was treated rather than control"),
     "mediation --y Mood --x Dose --mediators Sleep --resamples 1000": DIRECT
     + tenses("Higher Dose goes with higher Sleep, and higher Sleep with <higher|lower> Mood"),
     "mediation --y Mood --x Arm --mediators Sleep --covariates Dose --resamples 1000": DIRECT

@@ -25,6 +25,7 @@ COMMANDS = (
     "ordinal --dependent Grade --block Dose Luck --block Arm",
     "multinomial --dependent Plan --block Dose Luck --block Arm",
     "counts --dependent Visits --block Dose Luck --block Arm",
+    "survival --dependent Wait --status Died --block Dose Luck --block Arm",
     "two-variables --y Score --x Luck",
     "correlation --variables Score Dose Luck --spearman --kendall --intervals",
     "correlation --variables Score Luck --controls Dose",
@@ -40,7 +41,7 @@ WITHOUT_TESTS = {"descriptives", "reliability", "note", "power"}
 
 OUTCOMES = ("Score", "Nested", "Bowl", "Fan", "Cross", "Mood", "Before", "After")
 FACTORS = {"Dose": 1e4, "Age": 12, "Luck": 1e-3, "Sleep": 60, "Cost": 100, "Income": 1e-2}
-FACTORS |= dict.fromkeys(OUTCOMES, 2.54e-3)
+FACTORS |= dict.fromkeys(OUTCOMES, 2.54e-3) | {"Wait": 365.25}
 SHIFTS = {"Dose": 1990, "Age": -40, "Luck": -273, "Sleep": 100} | dict.fromkeys(OUTCOMES, 500)
 
 P_HEADING = re.compile(r"\bSig\b|Significance|(^|\|)p$")

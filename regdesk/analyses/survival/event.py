@@ -1,0 +1,76 @@
+"""Who had the event and who is censored, in words, and the question if that may be reversed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import isnan
+
+import numpy as np
+
+from regdesk.data.phrases import counted, quoted
+from regdesk.models.families.follow_up import FollowUp
+from regdesk.models.weights import are_survey_weights
+from regdesk.results.actions import SetOptions
+from regdesk.results.blocks import Level, Notice
+from regdesk.results.wording import Words, joined, say
+from regdesk.stats.survival.kaplan_meier import KaplanMeier
+
+_COMPETING = (
+    "If any of those rules the event out, as another cause of death does, the chances and curves "
+    "overstate it. The hazard ratios still hold."
+)
+
+
+def choosing(value: str) -> SetOptions:
+    return SetOptions(f"The event is {value}", {"event": value})
+
+
+def happened(follow_up: FollowUp) -> str:
+    """As in "Half had died"."""
+    event = follow_up.event
+    return "had died" if event.is_death else f"had the event ({event.name})"
+
+
+def is_weighted(follow_up: FollowUp) -> bool:
+    frame = follow_up.frame
+    return bool(frame.frequency and are_survey_weights(frame.data, frame.frequency))
+
+
+def event_notice(follow_up: FollowUp, is_chosen: bool) -> Iterator[Notice]:
+    event, sets, (events, censored) = follow_up.event, follow_up.sets, _counts(follow_up)
+    categories = event.status.categories
+    used = np.unique(categories.codes[follow_up.frame.rows[~sets.event]])
+    if not (others := [categories.names[code] for code in used]):
+        return
+    counts = (
+        f"The event is {event.name} ({counted(events, 'case')}). Cases with "
+        f"{' or '.join(map(quoted, others))} ({censored:,}) are censored: no event while followed."
+    )
+    if len(others) > 1:
+        yield Notice("event", joined(counts, _COMPETING))
+    elif not is_chosen and event.is_in_doubt(follow_up.frame.rows, sets.time == sets.time.max()):
+        asked = joined(counts, say("**Is that the right way round?**"))
+        yield Notice(
+            "event question", asked, Level.PROBLEM, (choosing(others[0]), choosing(event.value))
+        )
+    else:
+        yield Notice("event", counts, Level.INFO, () if is_chosen else (choosing(others[0]),))
+
+
+def sample_words(follow_up: FollowUp) -> Words:
+    """The median follow-up is Kaplan and Meier's, with censoring as the event (Schemper, 1996)."""
+    (events, censored), sets = _counts(follow_up), follow_up.sets
+    counts = (
+        f"Of {counted(events + censored, 'case')}, {events:,} had the event "
+        f"({follow_up.event.name}), which left {censored:,} censored."
+    )
+    median = KaplanMeier.of(replace(sets, event=~sets.event)).median if censored else np.nan
+    return joined(
+        counts, "" if isnan(median) else f"The median follow-up ran to {follow_up.when(median)}."
+    )
+
+
+def _counts(follow_up: FollowUp) -> tuple[int, int]:
+    """The cases with the event and without it. Survey weights do not make more of them."""
+    sets = follow_up.sets
+    censored, events = np.bincount(sets.event, None if is_weighted(follow_up) else sets.mass, 2)
+    return round(events), round(censored)
