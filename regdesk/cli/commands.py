@@ -186,7 +186,9 @@ def _saved_project(given: Namespace) -> tuple[Project, Imported | None, list[str
         return project, None, list(project.opening_news)
     imported = _read(given.data, given)
     origin = project.origin if project.data_file == given.data.resolve() else None
-    project, messages = with_other_data(project, imported.data, origin)
+    again = project.data.added if origin else ()
+    files = [(added, read_file(added.path, added.settings).data) for added in again]
+    project, messages = with_other_data(project, imported.data, origin, files)
     return project, imported, [*project.opening_news, *messages]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from regdesk.data.adding.records import AddedFile
 from regdesk.data.cells import Mask
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.lineage import Lineage
@@ -50,6 +51,8 @@ class Dataset:
     """In the order in which they apply. See data/screening.py."""
     withheld: Mapping[str, ColumnId] = field(default_factory=dict)
     """The file's private columns that a saved project has left out. See data/privacy.py."""
+    added: tuple[AddedFile, ...] = ()
+    """The files that have been joined or appended to the first. See data/adding/."""
     references: Mapping[ColumnId, str] = field(default_factory=dict)
     """The categories to compare with, where one analysis of several groups has settled them."""
 

@@ -77,6 +77,9 @@ class Former:
     checksums: Checksums
 
 
+_UNEDITED = Former(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.uint64))
+
+
 @dataclass(frozen=True, eq=False)
 class Lineage:
     file_row_count: int
@@ -95,8 +98,7 @@ class Lineage:
     def fresh(
         cls, row_count: int, columns: Iterable[ColumnId], excluded: Mapping[int, str]
     ) -> "Lineage":
-        nothing = Former(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.uint64))
-        return cls(row_count, np.arange(row_count), dict.fromkeys(columns, nothing), excluded)
+        return cls(row_count, np.arange(row_count), dict.fromkeys(columns, _UNEDITED), excluded)
 
     @property
     def is_unedited(self) -> bool:
@@ -157,6 +159,20 @@ class Lineage:
 
     def with_rows_added(self, place: int, count: int) -> "Lineage":
         return replace(self, file_rows=np.insert(self.file_rows, place, np.full(count, -1)))
+
+    def with_rows_read(self, count: int, excluded: Mapping[int, str]) -> "Lineage":
+        """For rows from a further file, which count as the end of the first."""
+        start = self.file_row_count
+        return replace(
+            self,
+            file_row_count=start + count,
+            file_rows=np.append(self.file_rows, np.arange(start, start + count)),
+            excluded={**self.excluded, **{start + row: why for row, why in excluded.items()}},
+        )
+
+    def with_columns(self, columns: Iterable[ColumnId]) -> "Lineage":
+        """For columns from a further file."""
+        return replace(self, former={**self.former, **dict.fromkeys(columns, _UNEDITED)})
 
     def without_rows(self, columns: Iterable[Column], kept: Mask) -> "Lineage":
         lineage, rows = self, np.flatnonzero(~kept)

@@ -1,6 +1,6 @@
 """Keeps formulas meaning what they did, when categories are renamed or come in other codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from regdesk.data.formula import names
 from regdesk.data.ladders.scoring import answer_counts, is_scored, scored, scores_of
 from regdesk.data.ladders.stock import spelling
 from regdesk.data.screening import is_live
-from regdesk.project.project import Project
+from regdesk.project.project import Item, Project
 from regdesk.work import Refusal
 
 
@@ -52,7 +52,9 @@ def with_conditions_followed(project: Project, before: Dataset) -> Project:
     for item in project.items:
         where = item.scope.where
         for column in names.sources(where):
-            if column in before and column in project.data:
+            # Where the codes have changed with the labels, as on Reload, the names still hold.
+            is_there = column in before and column in project.data
+            if is_there and before[column].cells is project.data[column].cells:
                 renamed = _renamed_categories(before[column], project.data[column])
                 where = names.with_categories_renamed(where, column, renamed)
         if where != item.scope.where:
@@ -122,11 +124,15 @@ def _code(
     return code_for.get(name.casefold(), entry)
 
 
-def doubts(old: Dataset, new: Dataset) -> Iterator[str]:
+def doubts(old: Dataset, new: Dataset, items: Iterable[Item]) -> Iterator[str]:
     """What the formulas name that the new data lack. Refuses where they would go wrong unseen."""
     formulas = [(f"The formula of {c.name}", c.formula) for c in new.columns if c.formula]
     if new.filter:
         formulas.append(("The filter", new.filter.formula))
+    for item in items:
+        if all(column in new for column in item.scope.columns):
+            title = item.title or item.analysis.title
+            formulas.append((f"“Only these cases” in {title}", item.scope.where))
     for rule in new.screening:
         whose = f"The rule that screens out cases {rule.reason}"
         if is_live(rule, new):

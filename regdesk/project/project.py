@@ -159,10 +159,10 @@ class Project:
         """
         if not target.exists():
             return
-        file = self.data_file
-        names = {self.data.source.casefold(), file.name.casefold() if file else ""}
+        files = [*filter(None, [self.data_file]), *(added.path for added in self.data.added)]
+        names = {self.data.source.casefold(), *(file.name.casefold() for file in files)}
         is_named_so = not names.isdisjoint(p.name.casefold() for p in (target, target.resolve()))
-        if is_named_so or (file and file.exists() and file.samefile(target)):
+        if is_named_so or any(file.exists() and file.samefile(target) for file in files):
             raise Refusal(f"{target.name} holds your data. Choose another name to write to.")
 
     def item(self, item_id: ItemId | None) -> Item | None:

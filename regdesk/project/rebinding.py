@@ -1,12 +1,14 @@
 """Puts other data under the same analyses, matching variables by name."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from regdesk.data import edits
+from regdesk.data.adding.records import Append
 from regdesk.data.cells import Cells, Rows
 from regdesk.data.column import Column, ColumnId, Kind, MissingCodes
 from regdesk.data.dataset import Dataset
@@ -15,7 +17,9 @@ from regdesk.data.formula import names
 from regdesk.data.ladders.scoring import is_scored, names_of, scores_of
 from regdesk.data.lineage import Lineage
 from regdesk.data.phrases import listed, row_list
+from regdesk.data.privacy import heading_key
 from regdesk.project import losses, meaning
+from regdesk.project.adding import AddedFiles, combined, joined_columns, lapsed, without_joins
 from regdesk.project.merging import Found, Keep, Merged, found_in, lineage_of, merged
 from regdesk.project.project import Origin, Project
 from regdesk.project.rows import with_rows_at
@@ -53,14 +57,16 @@ class Rebinding:
     unrecorded: str
     """A warning that edits of which there is no record may be undone."""
     keeps_edits: bool
+    joins: Sequence[str] = ()
+    """A sentence on how each joined file has matched."""
 
 
 def with_other_data(
-    project: Project, data: Dataset, origin: Origin | None = None
+    project: Project, data: Dataset, origin: Origin | None = None, files: AddedFiles = ()
 ) -> tuple[Project, list[str]]:
     """For where nobody can be asked: the project on the new data, and all there is to say."""
-    result = rebinding(project, data, origin)
-    messages = [*result.doubts, *filter(None, [result.kept])]
+    result = rebinding(project, data, origin, files=files)
+    messages = [*result.joins, *result.doubts, *filter(None, [result.kept])]
     if result.losses:
         messages.append(f"Not carried over: {'; '.join(result.losses)}. {result.cause}".strip())
     if result.disputes:
@@ -69,12 +75,49 @@ def with_other_data(
 
 
 def rebinding(
-    project: Project, data: Dataset, origin: Origin | None, answers: Answers | None = None
+    project: Project,
+    data: Dataset,
+    origin: Origin | None,
+    answers: Answers | None = None,
+    files: AddedFiles = (),
 ) -> Rebinding:
-    """Match the columns, then the rows, and make the user's edits again in the new data."""
-    answers = answers or Answers()
-    project = with_scores_followed(project.with_lineage())
-    from_file = _matched([c for c in project.data.columns if not c.formula], data.columns)
+    """Match the columns, add the further `files` again, and then match the rows."""
+    project, answers = with_scores_followed(project.with_lineage()), answers or Answers()
+    old, files = project.data, files if _is_same_file(project.origin, origin) else ()
+    data = _numbered_as(old, data, {column for added, _ in files for column in added.brought})
+    if any(isinstance(added, Append) for added, _ in files):
+        # The appended rows take the codes that the user's labels have given meaning.
+        columns = (_with_settings(c, old[c.id]) if c.id in old else c for c in data.columns)
+        data = replace(data, columns=tuple(columns))
+
+    def as_edited(part: Dataset) -> Dataset:
+        return _redone(project, part, origin, answers).project.data
+
+    whole = combined(old, data, files, as_edited)
+    joins = lapsed(old, whole.data)
+    result = _redone(project.with_data(without_joins(old, joins)), whole.data, origin, answers)
+    lapses = (f"{join.path.name} is no longer joined to the data." for join in joins)
+    return replace(result, doubts=[*lapses, *result.doubts], joins=whole.news)
+
+
+def _numbered_as(old: Dataset, new: Dataset, from_elsewhere: Collection[ColumnId]) -> Dataset:
+    """Return the new data with each column under its match's id, or else under an unused one."""
+    stored = [c for c in old.columns if not (c.formula or c.id in from_elsewhere)]
+    known = {column.id: id_ for id_, column in _matched(stored, new.columns).items()}
+    unused = count(old.new_id())
+    ids = {}
+    for column in new.columns:
+        withheld = old.withheld.get(heading_key(column.name))
+        id_ = known.get(column.id, None if withheld in from_elsewhere else withheld)
+        ids[column.id] = next(unused) if id_ is None else id_
+    columns = tuple(replace(column, id=ids[column.id]) for column in new.columns)
+    weight = None if new.weight is None else ids[new.weight]
+    return replace(new, columns=columns, weight=weight, next_id=next(unused))
+
+
+def _redone(project: Project, data: Dataset, origin: Origin | None, answers: Answers) -> Rebinding:
+    """Match the rows, and make the user's edits again in new data that have the old ids."""
+    from_file = {column.id: column for column in data.columns if column.id in project.data}
     if same_file := _is_same_file(project.origin, origin):
         project = _with_typed_columns_known(project, from_file)
     likely = _rows_found(project.data, from_file, same_file)
@@ -90,7 +133,8 @@ def rebinding(
 
     file = _rebound(old, data, from_file, own, same_file)
     lineage = replace(lineage_of(file), deleted_names=frozenset(c.name for c in deleted))
-    file = replace(file, lineage=lineage)
+    added = (one.renumbered({c.id: id_ for id_, c in retitled.items()}) for one in data.added)
+    file = replace(file, lineage=lineage, added=tuple(added), screening=old.screening)
     nowhere = np.full(old.row_count, -1)
     outcome = merged(old, file, found, answers.keep) if found else Merged(file, nowhere)
     new = outcome.data
@@ -100,7 +144,7 @@ def rebinding(
         new = replace(new, filter=old.filter)
     design = old.design.among(new)
     new = replace(new, design=design if same_file and found else design.reopened())
-    doubts = [*renamings, *_changes(old, new), *meaning.doubts(old, new)]
+    doubts = [*renamings, *_changes(old, new), *meaning.doubts(old, new, project.items)]
     on_rows = list(losses.of_rows(project, new, found, outcome.places))
     is_unrecorded = same_file and not lineage_of(old).is_complete
 
@@ -136,11 +180,13 @@ def _was_misread(old: Origin | None, new: Origin | None) -> bool:
 
 
 def _rows_found(old: Dataset, from_file: dict[ColumnId, Column], same_file: bool) -> Found | None:
-    coded = {id_: _with_settings(column, old[id_]) for id_, column in from_file.items()}
+    """A joined file has no say in which rows these are, however much it has changed."""
+    joined = joined_columns(old.added)
+    coded = {id_: _with_settings(c, old[id_]) for id_, c in from_file.items() if id_ not in joined}
     found = found_in(old, coded, same_file)
     # A file that lacks most of the variables may share no more than a design with the old one.
-    absent = sum(column not in from_file for column in lineage_of(old).former)
-    return replace(found, is_sure=False) if found and absent >= len(from_file) else found
+    absent = len(lineage_of(old).former.keys() - from_file.keys() - joined)
+    return replace(found, is_sure=False) if found and absent >= len(coded) else found
 
 
 def _retitled(
@@ -270,7 +316,7 @@ def _rebound(
     extra = [*own, *computed]
     old_for = {column: old[id_] for id_, column in matches.items()}
     taken = {column.name for column in (*old_for.values(), *extra)}
-    columns, next_id = [], old.new_id()
+    columns = []
     weight = old.weight if old.weight in {*matches, *(c.id for c in extra)} else None
     for column in new.columns:
         if column in old_for:
@@ -279,15 +325,17 @@ def _rebound(
         name = edits.unused_name(taken, column.name) if column.name in taken else column.name
         former_name = "" if name == column.name else column.name
         taken.add(name)
-        columns.append(replace(column, id=next_id, name=name, former_name=former_name))
-        next_id += 1
+        if column.id in old.withheld.values():
+            column = replace(column, folded=True, private=True)
+        columns.append(replace(column, name=name, former_name=former_name))
     lineage = Lineage.fresh(new.row_count, (column.id for column in columns), new.excluded)
     blank = Cells.of_numbers(np.broadcast_to(np.nan, new.row_count))
     columns += [replace(column, cells=blank) for column in extra]
     # The file's weight counts only if it is new here: otherwise the user has switched it off.
     if weight is None and new.weight is not None and not (same_file and new[new.weight] in old_for):
         weight = columns[new.columns.index(new[new.weight])].id
-    return Dataset(tuple(columns), new.source, None, new.excluded, next_id, weight, lineage)
+    file = Dataset(tuple(columns), new.source, None, new.excluded, new.new_id(), weight, lineage)
+    return replace(file, withheld={key: c for key, c in old.withheld.items() if c not in file})
 
 
 def _with_settings(new: Column, old: Column) -> Column:
@@ -315,6 +363,8 @@ def _with_settings(new: Column, old: Column) -> Column:
         settled=old.settled if unchanged else new.settled,
         repaired=old.repaired | new.repaired,
         synonyms=old.synonyms,
+        folded=old.folded,
+        private=old.private,
         repeated_for=old.repeated_for if unchanged else None,
     )
 

@@ -10,6 +10,7 @@ from regdesk.analyses.chapter.correlations import correlation_table
 from regdesk.analyses.chapter.sample import Cohort, as_described, sample_table
 from regdesk.analyses.chapter.screening import cases_account, gaps_account, reliability_account
 from regdesk.analyses.reliability.scores import alpha_of
+from regdesk.data.adding.words import account_of_appending, account_of_joins
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings import findings_for, repairs
@@ -39,7 +40,10 @@ class Preliminaries:
     def screening(self) -> list[Words]:
         """One paragraph, or two if there are measures to describe."""
         repaired = repairs.account(self._data, self._used)
-        cases = joined(cases_account(self._data, self._cohort), *repaired)
+        counts = cases_account(self._data, self._cohort)
+        cases = joined(
+            account_of_appending(self._data), counts, *account_of_joins(self._data), *repaired
+        )
         # What several analyses say alike comes once, after what each says alone.
         said = Counter(words for part in self._write_ups for words in part.screening)
         alphas = {self._data[column].name: alpha for column, alpha in self._other_alphas.items()}

@@ -29,30 +29,37 @@ _SETTINGS: dict[str, Reader[Any]] = {
 
 
 def saved_origin(origin: Origin | None, folder: Path) -> dict[str, Any] | None:
-    """Its path starts from the project's folder, so that the two can be moved together."""
     if origin is None or not isinstance(origin.source, Path):
         return None
-    try:
-        path = Path(os.path.relpath(origin.source, folder)).as_posix()
-    except ValueError:  # It is on another of Windows's drives.
-        path = origin.source.name
+    path = saved_path(origin.source, folder)
     return {"path": path, "settings": asdict(origin.settings), "columns": sorted(origin.columns)}
 
 
 def origin_from(saved: object, folder: Path) -> Origin:
     with Record(saved) as record:
-        path = record.take("path", is_.text)
-        # A project from elsewhere must not be able to point RegDesk at a server.
-        if PureWindowsPath(path).anchor or "\0" in path:
-            raise Damage("the path of its data file does not start from its own folder")
         return Origin(
-            (folder / path).resolve(),
-            record.take("settings", _settings),
+            path_from(record.take("path", is_.text), folder),
+            record.take("settings", settings_from),
             frozenset(record.take("columns", is_.each(is_.whole))),
         )
 
 
-def _settings(saved: object) -> ImportSettings:
+def saved_path(file: Path, folder: Path) -> str:
+    """It starts from the project's folder, so that the two can be moved together."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # It is on another of Windows's drives.
+        return file.name
+
+
+def path_from(saved: str, folder: Path) -> Path:
+    # A project from elsewhere must not be able to point RegDesk at a server.
+    if PureWindowsPath(saved).anchor or "\0" in saved:
+        raise Damage("the path of its data file does not start from its own folder")
+    return (folder / saved).resolve()
+
+
+def settings_from(saved: object) -> ImportSettings:
     with Record(saved) as record:
         given = {name: read for name, read in _SETTINGS.items() if name in record}
         return ImportSettings(**{name: record.take(name, read) for name, read in given.items()})

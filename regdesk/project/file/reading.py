@@ -22,6 +22,7 @@ from regdesk.data.formula import names
 from regdesk.data.screening import is_live
 from regdesk.project.file import checking as is_
 from regdesk.project.file import layout
+from regdesk.project.file.added import addition_from
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
 from regdesk.project.file.design import design_from
 from regdesk.project.file.exclusions import exclusions_from
@@ -89,6 +90,7 @@ def _project(archive: zipfile.ZipFile, folder: Path, checkpoint: Checkpoint) -> 
             design=record.take("design", design_from),
             screening=record.take_or("screening", is_.each(rule_from), ()),
             withheld=record.take_or("withheld", is_.by_name(is_.whole), {}),
+            added=record.take_or("added", is_.each(partial(addition_from, folder=folder)), ()),
         )
     _check_whole(outline, rows, items)
     columns: list[Column] = []
@@ -109,8 +111,9 @@ def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
             raise Damage("two of its parts have the same number")
     if max(outline.excluded, default=-1) >= rows or (rows and not outline.columns):
         raise Damage("it speaks of rows that it does not have")
-    if any(used >= outline.new_id() for item in items for used in item.columns):
-        raise Damage("an analysis uses a variable that never existed")
+    uses = [*(item.columns for item in items), *(added.brought for added in outline.added)]
+    if any(used >= outline.new_id() for columns in uses for used in columns):
+        raise Damage("an analysis or an added file uses a variable that never existed")
     if outline.weight is not None and outline.weight >= outline.new_id():
         raise Damage("its cases are weighted by a variable that never existed")
     if any(id_ in outline or id_ >= outline.new_id() for id_ in outline.withheld.values()):

@@ -18,6 +18,7 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.privacy import without_private
 from regdesk.project.file import layout
+from regdesk.project.file.added import saved_addition
 from regdesk.project.file.design import saved_design
 from regdesk.project.file.exclusions import saved_exclusions
 from regdesk.project.file.lineage import arrays_of, outline_of
@@ -74,6 +75,7 @@ def _contents(project: Project, folder: Path) -> dict[str, Any]:
         "saved_by": f"RegDesk {__version__}",
         "source": data.source,
         "origin": saved_origin(project.origin, folder),
+        "added": [saved_addition(added, folder) for added in data.added],
         "rows": data.row_count,
         "next_id": max(data.new_id(), max(used, default=-1) + 1),
         "columns": [_column(column) for column in data.columns],

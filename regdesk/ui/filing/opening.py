@@ -1,6 +1,6 @@
 """Brings data and projects into the window, and reads a data file again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.power import Power
+from regdesk.data.adding.records import AddedFile
 from regdesk.data.dataset import Dataset
 from regdesk.files.formats import OPEN_FILTERS, READABLE, dialog_filter
 from regdesk.files.imported import Imported, Misread
@@ -56,6 +57,7 @@ class Opening(QObject):
         self._as_read: Project | None = None
         self.reload = command(self, "Re&load the data file", self._reload, "F5")
         self.settings = command(self, "&Import settings…", self._change_settings)
+        self.add = command(self, "&Add a file…", lambda: session.when_settled(self._add_file))
         session.changed.connect(self._follow_origin)
         session.opened.connect(lambda: banner.dismiss("renewed"))
         self._follow_origin()
@@ -109,6 +111,12 @@ class Opening(QObject):
         if path := ask_for_file(self._window, "Use other data", OPEN_FILTERS):
             read = partial(self._read_into_project, f"Use {path.name}", Origin(path.resolve()))
             self._session.when_settled(read)
+
+    def _add_file(self) -> None:
+        from regdesk.ui.filing.adding.dialog import AddDialog
+
+        if path := ask_for_file(self._window, "Add a file", OPEN_FILTERS):
+            AddDialog(self._session, self._worker, path.resolve(), self._window).open()
 
     def replace_work(
         self,
@@ -183,20 +191,30 @@ class Opening(QObject):
         self._session.when_settled(read)
 
     def _read_into_project(
-        self, step: str, origin: Origin, is_same_file: bool = False, given: "Answers | None" = None
+        self,
+        step: str,
+        origin: Origin,
+        is_same_file: bool = False,
+        given: "Answers | None" = None,
+        added: Sequence[AddedFile] | None = None,
     ) -> None:
         """As one step that can be undone. The user is asked first about any work that must go."""
         from regdesk.project.rebinding import Answers, rebinding
-        from regdesk.ui.filing.rereading import confirmed
+        from regdesk.ui.filing.rereading import added_files_found, confirmed
 
         session, before, answers = self._session, self._session.project, given or Answers()
         if is_same_file and before.origin:  # It may have been found in another place.
             before = replace(before, origin=replace(before.origin, source=origin.source))
+        if added is None and is_same_file:
+            added = added_files_found(self._window, before.data.added)
+            if added is None:
+                return
 
         def work(checkpoint: Checkpoint) -> tuple[Imported, "Rebinding"]:
             imported = _read(origin, checkpoint)
             read = replace(origin, settings=imported.requested)
-            return imported, rebinding(before, imported.data, read, answers)
+            files = [(a, _read(Origin(a.path, a.settings), checkpoint).data) for a in added or ()]
+            return imported, rebinding(before, imported.data, read, answers, files)
 
         def done(outcome: tuple[Imported, "Rebinding"]) -> None:
             imported, result = outcome
@@ -206,7 +224,7 @@ class Opening(QObject):
             if not session.project.is_same_work(before):
                 session.refused.emit("Your work changed while the file was read. Try again.")
             elif chosen != answers:
-                self._read_into_project(step, origin, is_same_file, chosen)
+                self._read_into_project(step, origin, is_same_file, chosen, added)
             else:
                 session.edit(step, lambda _old: result.project)
                 self._report(imported)
@@ -225,7 +243,10 @@ class Opening(QObject):
                 self._read_into_project("Take the file as it is", origin, True, answers)
 
         way_back = ("Take the file as it is", partial(self._session.when_settled, drop_edits))
-        news = " ".join(filter(None, ["The file has been read.", result.kept, *result.doubts]))
+        read = (
+            "The files have been read." if self._session.data.added else "The file has been read."
+        )
+        news = " ".join(filter(None, [read, *result.joins, result.kept, *result.doubts]))
         level = Level.WARNING if result.doubts else Level.INFO
         self._banner.tell("last step", news, level, [way_back] if result.keeps_edits else [])
 
@@ -264,6 +285,7 @@ class Opening(QObject):
         project = self._session.project
         self.reload.setEnabled(project.data_file is not None)
         self.settings.setEnabled(project.origin is not None)
+        self.add.setEnabled(project.data.row_count > 0)
         if project.origin is not self._origin:
             self._origin = project.origin
             for subject in ("assumed", "repaired", "question"):

@@ -1,15 +1,38 @@
 """What the user is asked before other data, or the same file again, replace the sheet."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from regdesk.data.adding.records import AddedFile, Join
+from regdesk.files.formats import OPEN_FILTERS
 from regdesk.project.merging import Keep
 from regdesk.project.rebinding import Answers, Rebinding
-from regdesk.ui.widgets.asking import ask
+from regdesk.safe_write import stamp_of
+from regdesk.ui.widgets.asking import ask, ask_for_file
 
 _SAME, _OTHER = "The same cases", "Other cases"
 _MINE, _THEIRS = "Keep my entries", "Take the file's"
+_FIND, _UNJOIN = "Find it…", "Keep its values as they are"
+
+
+def added_files_found(window: QWidget, files: Iterable[AddedFile]) -> list[AddedFile] | None:
+    """Ask where any that has moved is now. None to cancel. A join can be done without."""
+    found = []
+    for added in files:
+        if stamp_of(added.path):
+            found.append(added)
+            continue
+        question = f"{added.path.name}, which you added to these data, is no longer where it was."
+        answer = ask(window, question, [_FIND, _UNJOIN] if isinstance(added, Join) else [_FIND])
+        if answer == _UNJOIN:
+            continue
+        path = answer and ask_for_file(window, f"Where is {added.path.name}?", OPEN_FILTERS)
+        if not path:
+            return None
+        found.append(replace(added, path=path.resolve()))
+    return found
 
 
 def confirmed(

@@ -56,7 +56,7 @@ class Menus(QObject):
     def fill(self, document: Document, opening: Opening, exporting: Exporting) -> None:
         filing = self._add_file_menu(document, opening, exporting)
         self._edit = self._add("&Edit", self._undo, self._redo, None)
-        self._data = self._add("&Data")
+        self._data = self._add("&Data", opening.add)
         starts = self._add_analyse_menu(opening)
         self._view = self._add_view_menu()
         self._add_help_menu()
