@@ -59,6 +59,11 @@ class RemedyKind(StrEnum):
     COLLINEARITY = "collinearity"
     FEW_CASES = "few-cases"
     MISSING = "missing"
+    SURVIVAL = "survival"
+    TRIALS = "trials"
+    EXPOSURE = "exposure"
+    WITHIN = "within"
+    BOUND = "bound"
 
 
 @dataclass(frozen=True)

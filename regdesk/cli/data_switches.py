@@ -9,6 +9,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
 from regdesk.data.phrases import listed, quoted
 from regdesk.files.imported import Question
+from regdesk.models.questions import Topic
 from regdesk.work import Refusal
 
 
@@ -17,6 +18,10 @@ def as_switched(data: Dataset, given: Namespace) -> Dataset:
         data = replace_column(data, _as_categories(data.named(name)))
     for name, *order in given.order:
         data = replace_column(data, _in_order(_as_categories(data.named(name)), order))
+    if given.answer_no:
+        declined = {topic.value for topic in Topic}
+        columns = (replace(column, settled=column.settled | declined) for column in data.columns)
+        data = replace(data, columns=tuple(columns))
     return replace(data, weight=None) if given.unweighted else data
 
 

@@ -47,6 +47,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         name_cases=None,
     )
     parser.set_defaults(encoding=None, categories=[], order=[], unweighted=False, by=None, where="")
+    parser.set_defaults(answer_no=False)
     parser.set_defaults(cluster=[], time=None, independent=False, weight_kind=None, units=None)
     return parser.parse_args(words)
 
@@ -77,6 +78,12 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--unweighted", action="store_true", default=unset, help="switch off Weight Cases"
+    )
+    parser.add_argument(
+        "--answer-no",
+        action="store_true",
+        default=unset,
+        help="fit the model as given: no status, total, exposure, matching or ID is asked about",
     )
 
 

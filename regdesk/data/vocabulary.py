@@ -35,10 +35,19 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=65_536)
 def name_has(name: str, kind: str, at_end: bool = False) -> bool:
     """Whether a word of a column's name, such as SchoolID or school_2, is in a list of [names]."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", name).lower().split()
-    known = pattern_of("names", kind)
+    words, known = words_of(name), pattern_of("names", kind)
     tried = words[-1:] if at_end else words
     return any(known.fullmatch(word) or known.fullmatch(word.removesuffix("id")) for word in tried)
+
+
+def name_is(name: str, kind: str) -> bool:
+    """Whether a column's whole name, as words, is in a list of [names]."""
+    return bool(pattern_of("names", kind).fullmatch(" ".join(words_of(name))))
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a column's name, in small letters."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_\d]+", " ", name).lower().split()
 
 
 @lru_cache(maxsize=4096)

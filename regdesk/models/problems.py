@@ -19,6 +19,7 @@ _URGENCY = (
     {RemedyKind.FAMILY},
     {RemedyKind.ADD},
     {RemedyKind.CLUSTERS},
+    {RemedyKind.BOUND},
     {RemedyKind.CASES, RemedyKind.LOG, RemedyKind.POWER, RemedyKind.INTERACTION},
     {RemedyKind.SERIAL},
     {RemedyKind.ROBUST},
@@ -146,6 +147,15 @@ class Confounding(Problem):
 @dataclass(frozen=True, eq=False)
 class OtherFamily(Problem):
     outcome: OutcomeKind
+
+
+@dataclass(frozen=True, eq=False)
+class Pile(Problem):
+    """Many cases have the outcome's highest or lowest value: a ceiling or a floor."""
+
+    value: float
+    is_ceiling: bool
+    share: float
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,9 @@ def may_have_a_design(data: Dataset, rows: Rows, used: Collection[ColumnId | Non
     """Whether a model is worth fitting only to learn its design. It goes by the columns alone."""
     if data.design.groups or data.design.time is not None or data.design.rows_in_time_order:
         return True
-    found = chain(_clocks(data.columns, rows), _candidates(data.columns, rows, used, unwatched))
+    found = chain(
+        _clocks(data.columns, rows), candidate_groups(data.columns, rows, used, unwatched)
+    )
     return not data.design.is_whole and any(found)
 
 
@@ -172,7 +174,7 @@ def _of_groups(
     signs: dict[Clusters, tuple[Sign, Column | None]] = {}
     spec = frame.spec
     used = {*frame.column_ids, spec.weights, spec.frequency, *spec.needed}
-    for clusters in _candidates(columns, frame.rows, used, checkpoint):
+    for clusters in candidate_groups(columns, frame.rows, used, checkpoint):
         is_new = not any(map(clusters.lie_within, study.clusters))
         if is_new and (sign := evidence.sign_of(clusters)) and _are_names(clusters, frame):
             signs[clusters] = sign
@@ -199,7 +201,7 @@ def _time_of_panel(
     return None
 
 
-def _candidates(
+def candidate_groups(
     columns: Sequence[Column], rows: Rows, used: Collection[ColumnId | None], checkpoint: Checkpoint
 ) -> Iterator[Clusters]:
     """Yield the groups of each unused column of words or whole numbers that has enough of them."""

@@ -56,6 +56,15 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class OpenQuestion(Notice):
+    """Until it is answered, the analysis states no finding."""
+
+    reported: Words = ""
+    """What the write-up says in place of one."""
+    remedies: tuple[Remedy, ...] = ()
+
+
+@dataclass(frozen=True)
 class Panel:
     """Figures side by side."""
 

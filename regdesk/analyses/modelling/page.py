@@ -29,6 +29,7 @@ from regdesk.analyses.modelling.options import (
     ReportOptions,
 )
 from regdesk.analyses.modelling.prediction.form import OPEN_FORM, kept_in_words, prediction
+from regdesk.analyses.modelling.questions import asked_of_model, asking_first
 from regdesk.analyses.modelling.words import write_up
 from regdesk.analyses.modelling.words.headline import headline
 from regdesk.analyses.modelling.words.inference import inference_notices
@@ -119,6 +120,18 @@ def page(
     found: CheckBlocks,
     run: Run,
     unimputed: Block | None = None,
+) -> Iterator[Block]:
+    question = asked_of_model(model, model.frame.spec, run)
+    return asking_first(question, _blocks(options, model, own, found, run, unimputed))
+
+
+def _blocks(
+    options: ModelOptions,
+    model: Model,
+    own: FamilyResults,
+    found: CheckBlocks,
+    run: Run,
+    unimputed: Block | None,
 ) -> Iterator[Block]:
     shown, predicting = options.part(ReportOptions), options.part(PredictionOptions)
     lost = run.cached(_lost, model, isinstance(options, ImputationOptions) and not unimputed)

@@ -15,6 +15,7 @@ from regdesk.analyses.modelling.options import (
     ModelOptions,
 )
 from regdesk.analyses.modelling.page import FamilyResults, page
+from regdesk.analyses.modelling.questions import question_about
 from regdesk.analyses.modelling.words.phrasing import exclude_button
 from regdesk.data.dataset import Dataset
 from regdesk.models.diagnosis import Diagnosis, augment, with_checks, with_problems
@@ -163,12 +164,18 @@ def checked(
         and settings.checks
         and (diagnosis := stage(with_checks, diagnosis, checkpoint=checking))
     ):
-        diagnosis = run.slow(with_problems, diagnosis, checkpoint=searching) or diagnosis
+        search = _unsearched if question_about(model, run.during(0.5, 0.5)) else with_problems
+        diagnosis = run.slow(search, diagnosis, checkpoint=searching) or diagnosis
     if not diagnosis:
         return CheckBlocks((Pending("advice", "Checking the assumptions…"),))
     return run.cached(
         _blocks, presentation, settings, diagnosis, is_bootstrapped, checkpoint=listing
     )
+
+
+def _unsearched(diagnosis: Diagnosis, checkpoint: Checkpoint) -> Diagnosis:
+    """No fix is sought for a model that may be of the wrong kind."""
+    return replace(diagnosis, found=())
 
 
 def _blocks(

@@ -10,6 +10,7 @@ import numpy as np
 from regdesk.analyses.modelling.beside import Effect, abbreviations, effects_of
 from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.options import ModelOptions, SingleLevelOptions
+from regdesk.analyses.modelling.questions import asked_of_model
 from regdesk.analyses.modelling.staging import fitted_model
 from regdesk.analyses.modelling.tables import error_notes
 from regdesk.analyses.modelling.words.phrasing import (
@@ -26,7 +27,9 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import plural, product_name
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.heterogeneity import Heterogeneity, interacted
+from regdesk.models.model import Model
 from regdesk.models.terms import Method
+from regdesk.results.blocks import OpenQuestion
 from regdesk.results.conclusions import Conclusion
 from regdesk.results.table import Heading, Row, RowCells, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
@@ -45,6 +48,8 @@ class Differences:
     tested: Heterogeneity | None
     obstacle: str = ""
     """Why there is no test, if there is none."""
+    question: OpenQuestion | None = None
+    """What the model of all the groups leaves open."""
 
     @property
     def first(self) -> Conclusions:
@@ -61,13 +66,13 @@ def differences(
 ) -> Differences:
     """`module` is the analysis's `report`. Each group's fit is still in the run's cache."""
 
-    def conclusions(asked: ModelOptions, cases: Dataset, pooled: bool = False) -> Conclusions:
+    def model(asked: ModelOptions, cases: Dataset, pooled: bool = False) -> Model:
         family, spec = module.family_of(asked), asked.specification()
         if pooled:
             family, spec = interacted(family, spec, by.id)
-        return fitted_model(family, spec, asked, cases, run)[0].conclusions
+        return fitted_model(family, spec, asked, cases, run)[0]
 
-    own = {group.name: conclusions(options, group.data) for group in groups}
+    own = {group.name: model(options, group.data).conclusions for group in groups}
     if any(block.method is not Method.ENTER for block in options.blocks):
         return Differences(by, own, None, "The data chose the predictors.")
     # The groups may differ in spread, as their separate models let them.
@@ -75,12 +80,14 @@ def differences(
         options = replace(options, robust=not options.classical)
     together = run.cached(_together, data, by, tuple((g.name, g.data) for g in groups))
     try:
-        tested = Heterogeneity(conclusions(options, together, pooled=True), by.id)
+        pooled = model(options, together, pooled=True)
+        tested = Heterogeneity(pooled.conclusions, by.id)
     except Refusal as refusal:
         return Differences(by, own, None, str(refusal))
     if not tested.products or isnan(tested.overall.p):
         return Differences(by, own, None, "These data allow no such test.")
-    return Differences(by, own, tested)
+    question = asked_of_model(pooled, options.specification(), run)
+    return Differences(by, own, tested, question=question)
 
 
 def _together(data: Dataset, by: Column, groups: Sequence[tuple[str, Dataset]]) -> Dataset:

@@ -9,6 +9,7 @@ from regdesk.analyses.analysis import Analysis, Shorthand
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.modelling.options import ModelOptions
 from regdesk.analyses.modelling.page import section
+from regdesk.analyses.modelling.questions import asking_first
 from regdesk.analyses.reports import own_results, report_module
 from regdesk.analyses.scope import Scope, differences, write_up
 from regdesk.analyses.scope.groups import GroupResults, run_each
@@ -24,6 +25,7 @@ from regdesk.results.blocks import (
     Claims,
     Fold,
     Notice,
+    OpenQuestion,
     Role,
     Text,
     VerdictStrip,
@@ -77,17 +79,18 @@ def _for_each_group(analysis: Analysis, data: Dataset, by: Column, run: Run) -> 
     pages = {g.name: [b for b in g.blocks if not isinstance(b, CaseCount | WriteUp)] for g in ran}
     blocks = list(merged(pages, by.name))
     part = _write_up(ran, refused, by)
+    question = next((b for g in ran for b in g.blocks if isinstance(b, OpenQuestion)), None)
     model = analysis.spelled_out() if isinstance(analysis, Shorthand) else analysis
     if isinstance(model, ModelOptions) and any(b.terms for b in model.blocks) and len(ran) > 1:
         module, testing = report_module(type(model)), run.during(0.8, 1)
         found = differences.differences(module, model, data, by, ran, testing)
         blocks, part = _led_by_differences(blocks, part, found, refused)
+        question = question or found.question
     elif any(map(_tests_something, ran)) and len(ran) > 1:
         blocks.insert(_end_of_opening(blocks), Text("groups untested", _UNTESTED, Role.READING))
     yield _count(ran, data, by)
     yield from _refusals(refused)
-    yield from blocks
-    yield from filter(None, [part])
+    yield from asking_first(question, [*blocks, *filter(None, [part])])
 
 
 def _tests_something(group: GroupResults) -> bool:

@@ -7,6 +7,7 @@ from regdesk.claims import Remedy, RemedyKind
 from regdesk.models.frame import frame_of
 from regdesk.models.model import Family, Model, Results
 from regdesk.models.problems import OtherFamily, Problem, explained_by
+from regdesk.models.remedies.bounds import piles
 from regdesk.models.remedies.collinearity import collinearity
 from regdesk.models.remedies.confounding import (
     with_categorical_confounder,
@@ -35,6 +36,8 @@ def find_problems(model: Model, results: Results, checkpoint: Checkpoint) -> tup
         left = {c: replace(r, verdict=Verdict.OK) if c in passed else r for c, r in results.items()}
         shared = _in_the_residuals(model, left, checkpoint)
         found = (*(own for own in found if not _follows_from(own, shared)), *shared)
+    if not any(isinstance(problem, OtherFamily) for problem in found):
+        found += tuple(piles(model.checked))
     if Check.COLLINEARITY in results.keys() - explained_by(found):
         found += tuple(collinearity(model, results[Check.COLLINEARITY], checkpoint))
     return found

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 from regdesk.data.phrases import counted
 from regdesk.project.project import Item
 from regdesk.render.words import plain
-from regdesk.results.blocks import Block, CaseCount, Notice
+from regdesk.results.blocks import Block, CaseCount, Notice, OpenQuestion
 from regdesk.ui.output.block_column import BlockColumn
 from regdesk.ui.output.contents import on_show, put_away_among
 from regdesk.ui.output.pinned_plots import PinnedPlots
@@ -88,7 +88,8 @@ class SectionView(QFrame):
         has_results = not all(isinstance(block, Notice) for block in blocks)
         for key, block in self._column.shown.items():
             if isinstance(block, Notice):
-                self.views[key].put_away.setVisible(has_results)
+                is_asking = isinstance(block, OpenQuestion)
+                self.views[key].put_away.setVisible(has_results and not is_asking)
         self._side.setVisible(self.side_plots is not None)
         return is_done
 

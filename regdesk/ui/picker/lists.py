@@ -41,6 +41,7 @@ from regdesk.ui.widgets.controls import tooltip
 from regdesk.ui.widgets.icons import icon
 
 _MOST_ROWS_SHOWN = 8
+_ICON_ROOM = 30
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -183,6 +184,7 @@ class Box(TermList):
         self._single = single
         self._is_next = False
         self.setItemDelegate(_WithButtons(self))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self._fit_height()
 
     def show_entries(self, entries: Sequence[ListedTerm]) -> None:
@@ -206,6 +208,18 @@ class Box(TermList):
 
     def curve_switch_of(self, row: int) -> QRect:
         return self._before(self.switch_of(row), self.entries[row].curve_text)
+
+    def switches(self, row: int, is_pointed_at: bool) -> list[tuple[QRect, str, bool]]:
+        """The place, text and state of each that shows. A long name has the room of an offer."""
+        entry, cross = self.entries[row], self.cross_of(row)
+        name_ends = self.fontMetrics().horizontalAdvance(entry.text) + _ICON_ROOM
+        offers = is_pointed_at or name_ends <= self.curve_switch_of(row).left()
+        shown, place = [], cross
+        for text, is_on in ((entry.switch_text, entry.is_marked), (entry.curve_text, entry.curves)):
+            if text and (is_on or offers):
+                place = self._before(place, text)
+                shown.append((place, text, bool(is_on)))
+        return shown
 
     def _before(self, neighbour: QRect, word: str) -> QRect:
         width = self.fontMetrics().horizontalAdvance(word) + 10 if word else 0
@@ -334,14 +348,13 @@ class _WithButtons(QStyledItemDelegate):
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
         narrower = QStyleOptionViewItem(option)
-        box, row = self._box, index.row()
-        entry, mark, curve = box.entries[row], box.switch_of(row), box.curve_switch_of(row)
-        narrower.rect = option.rect.adjusted(0, 0, curve.left() - option.rect.right(), 0)
+        pointed = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
+        switches = self._box.switches(index.row(), bool(option.state & pointed))
+        edge = switches[-1][0] if switches else _cross_in(option.rect)
+        narrower.rect = option.rect.adjusted(0, 0, edge.left() - option.rect.right(), 0)
         super().paint(painter, narrower, index)
-        if entry.mark:
-            _paint_switch(painter, mark, entry.switch_text, entry.is_marked, option.palette)
-        if entry.curves is not None:
-            _paint_switch(painter, curve, entry.curve_text, entry.curves, option.palette)
+        for place, text, is_on in switches:
+            _paint_switch(painter, place, text, is_on, option.palette)
         icon("close").paint(painter, _cross_in(option.rect).adjusted(3, 3, -3, -3))
 
 

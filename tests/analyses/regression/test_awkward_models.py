@@ -94,11 +94,11 @@ def test_a_two_valued_outcome_is_explained_and_offered_logistic_regression():
     ("name", "is_id"),
     [("ID", True), ("Case no.", True), ("subject_id", True), ("Paid", False), ("Year", False)],
 )
-def test_numbered_cases_are_fitted_with_a_warning(name, is_id):
+def test_an_id_among_the_predictors_is_asked_about(name, is_id):
     output = run(FRAME.assign(**{name: np.arange(90)}), "y", ["a", name])
-    assert ("id 7" in output) == is_id
+    assert ("open question" in output) == is_id
     if is_id:
-        assert len(output.after(output["id 7"].actions[0]).table("Coefficients")) == 2
+        assert len(output.after(output["open question"].actions[0]).table("Coefficients")) == 2
 
 
 def test_a_product_without_its_parts_is_offered_them():

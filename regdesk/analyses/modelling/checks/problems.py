@@ -10,7 +10,7 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import in_sentence
 from regdesk.analyses.common.evidence import bounded
-from regdesk.analyses.modelling.words.phrasing import case_names, named_cases
+from regdesk.analyses.modelling.words.phrasing import case_names, named_cases, whole_percent
 from regdesk.claims import Estimate
 from regdesk.data.column import Kind
 from regdesk.data.dataset import Dataset
@@ -30,6 +30,7 @@ from regdesk.models.problems import (
     Nonlinearity,
     OtherFamily,
     Outliers,
+    Pile,
     Problem,
 )
 from regdesk.models.remedies.outliers import inflate_error
@@ -84,6 +85,15 @@ _REVERSES = (
 _REMOVES = (
     "The effect of {x} all but disappears among cases of the same {z}.",
     "The slope of {x} all but disappeared once {z} was allowed for.",
+)
+_PILES = (
+    "{y} piles up at a {bound}: {share} of the cases are at {value}.",
+    "{y} had a {bound}, with {share} of the cases at {value}, which can weaken slopes and mimic a "
+    "curve or an interaction.",
+)
+_AT_A_BOUND = (
+    "They can go no further, so every effect flattens there. That weakens slopes, and can by "
+    "itself make a curve or an interaction."
 )
 _FAR = ("{who} lies far from the other cases.", "{who} lie far from the other cases.")
 _FAR_ONCE_MENDED = (
@@ -185,6 +195,25 @@ def _other_family(problem: OtherFamily, diagnosis: Diagnosis) -> ProblemWords:
         joined(reading, impossible if outside else "", f"{title} is the usual choice."),
         f"{outcome.name} was analysed as an amount, though {title.lower()} may suit it.",
         (ChangeAnalysis(f"Use {title.lower()}", name),),
+    )
+
+
+@describe.register
+def _pile(problem: Pile, diagnosis: Diagnosis) -> ProblemWords:
+    fitted = diagnosis.model.checked
+    outcome = fitted.frame.outcome.own
+    fields: dict[str, Words] = {
+        "y": outcome.name,
+        "bound": "ceiling" if problem.is_ceiling else "floor",
+        "share": (whole_percent(problem.share),),
+        "value": outcome.column.spelled(problem.value),
+    }
+    what, reported = (say(template, **fields) for template in _PILES)
+    exposed = [term.name for term in fitted.terms if term.is_product or term.is_curve]
+    doubt = f"So read {listed(exposed, 3)} with care." if exposed else ""
+    rows = fitted.frame.rows[outcome.values == problem.value]
+    return ProblemWords(
+        "bound", what, joined(_AT_A_BOUND, doubt), reported, (ShowRows("Show their rows", rows),)
     )
 
 

@@ -1,13 +1,9 @@
 """What is odd about a model that could still be fitted."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
-
-from regdesk.data.cells import has_fractions
 from regdesk.data.phrases import counted, listed, plural, product_name
 from regdesk.models.coding import Predictor, indices_by_term
 from regdesk.models.fitted import Fitted
@@ -15,10 +11,6 @@ from regdesk.models.terms import Method, Term, TermBlock
 from regdesk.results.actions import Action, SetOptions
 from regdesk.results.blocks import Level, Notice
 
-_ID_NAME = re.compile(
-    r"(?i:^(case|subject|participant|respondent|row|record)?[\W_]*(id|no|nr|num|number)?\.?$)"
-    r"|(?i:[\W_]id$)|[a-z]I[Dd]$"
-)
 _MOST_SAID = 5
 _ABSORBED = (
     "{names} never varies within the same {groups}, so it is allowed for but has no coefficient.",
@@ -31,7 +23,7 @@ _ABSORBED_TWICE = (
 
 
 def notices(fitted: Fitted) -> Iterator[Notice]:
-    for find in (_constant, _redundant, _lost_reference, _numbered_cases, _missing_parts, _zeros):
+    for find in (_constant, _redundant, _lost_reference, _missing_parts, _zeros):
         yield from find(fitted)
 
 
@@ -82,22 +74,6 @@ def _lost_reference(fitted: Fitted) -> Iterator[Notice]:
                 f"reference {variable.column.id}",
                 f"No case used is in the category {asked} of {variable.name}, so the others are "
                 f"compared with {variable.levels[variable.reference]} instead.",
-            )
-
-
-def _numbered_cases(fitted: Fitted) -> Iterator[Notice]:
-    for variable in fitted.variables:
-        values = variable.values
-        if variable.is_category or not _ID_NAME.search(variable.name):
-            continue
-        if not has_fractions(values) and np.diff(np.sort(values)).all():
-            column = variable.column.id
-            blocks = tuple(block.without(column) for block in fitted.frame.spec.blocks)
-            yield Notice(
-                f"id {column}",
-                f"{variable.name} looks like an ID: a different whole number for each case. It was "
-                "fitted as an amount, which means nothing if it only names the cases.",
-                actions=(SetOptions("Take it out", {"blocks": blocks}),),
             )
 
 
