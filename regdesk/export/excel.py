@@ -131,14 +131,16 @@ class _SheetWriter:
     def _gallery(self, gallery: Gallery) -> None:
         width, height = gallery.pictures[0].drawn.inches
         columns = math.ceil(width * 96 / _COLUMN_PIXELS)
+        rows = math.ceil(height * 72 / 400)  # Excel's rows are at most 409 points high.
         for index, picture in enumerate(gallery.pictures):
             left = index * columns
             self._words(self._row, left, 1, columns, picture.title, {})
             options = {"image_data": BytesIO(picture.png()), "description": picture.description}
             self._sheet.insert_image(self._row + 1, left, "plot.png", options)
-            self._words(self._row + 2, left, 1, columns, picture.caption, {"font_size": 9})
-        self._sheet.set_row(self._row + 1, height * 72 + 4)
-        self._row += 3
+            self._words(self._row + rows + 1, left, 1, columns, picture.caption, {"font_size": 9})
+        for row in range(rows):
+            self._sheet.set_row(self._row + 1 + row, height * 72 / rows + 4)
+        self._row += rows + 2
 
     def _words(
         self, row: int, left: int, rows: int, columns: int, spans: Spans, look: _Look

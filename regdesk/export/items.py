@@ -1,11 +1,11 @@
 """A report as the flat run of things that every format writes, with its figures built."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, groupby
 
-from regdesk.export.paper import CHAPTER_FIGURE, DPI, picture_size
+from regdesk.export.paper import CHAPTER_FIGURE, DPI, LARGEST_FIGURE, picture_size
 from regdesk.plots.image import PlotPicture
 from regdesk.plots.prepared import prepared_plot
 from regdesk.render.appearance import NOTICE_TINTS, Tint
@@ -51,6 +51,8 @@ class Picture:
     plot: Plot
     across: int
     style: Style
+    inches: tuple[float, float] | None = None
+    """The figure's own size, if it has one."""
 
     @property
     def title(self) -> Spans:
@@ -64,7 +66,11 @@ class Picture:
 
     @property
     def size(self) -> tuple[float, float]:
-        """On the page, in inches."""
+        """On the page, in inches. One that is too large for it is reduced."""
+        if self.inches:
+            width, height = self.inches
+            factor = min(1.0, LARGEST_FIGURE[0] / width, LARGEST_FIGURE[1] / height)
+            return width * factor, height * factor
         return CHAPTER_FIGURE if self.style.manuscript else picture_size(self.across)
 
     @property
@@ -72,9 +78,8 @@ class Picture:
         """A very small figure is drawn larger and then reduced, or its axes would fill it."""
         width, height = self.size
         factor = max(1.0, 1.8 / width)
-        return PlotPicture(
-            self.plot, "", (width * factor, height * factor), self.style.decimal_mark
-        )
+        inches = self.inches or (width * factor, height * factor)
+        return PlotPicture(self.plot, "", inches, self.style.decimal_mark)
 
     def png(self) -> bytes:
         return self.drawn.encoded(dpi=DPI)
@@ -166,16 +171,23 @@ def _galleries(
     block: Figure | Panel, numbers: Iterator[int], style: Style, may_cancel: Callable[[], None]
 ) -> Iterator[Item]:
     figures = block.figures if isinstance(block, Panel) else (block,)
-    across = min(block.across, len(figures)) if isinstance(block, Panel) else 1
     if isinstance(block, Panel) and block.title and figures:
         yield Title(spans_of(block.title, style), 3)
-    for first in range(0, len(figures), max(1, across)):
+    for own, across in _rows(figures, block.across if isinstance(block, Panel) else 1):
         row = []
-        for figure in figures[first : first + across]:
+        for figure in own:
             may_cancel()
             row.append(_picture(figure, across, numbers, style))
             may_cancel()
         yield Gallery(tuple(row), across)
+
+
+def _rows(figures: Sequence[Figure], most: int) -> Iterator[tuple[Sequence[Figure], int]]:
+    """Each with how many it has room for. A figure with a size of its own stands alone."""
+    for is_sized, run in groupby(figures, lambda figure: figure.inches is not None):
+        alike = list(run)
+        across = 1 if is_sized else min(most, len(alike))
+        yield from ((alike[i : i + across], across) for i in range(0, len(alike), across))
 
 
 def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) -> Picture:
@@ -185,4 +197,4 @@ def _picture(figure: Figure, across: int, numbers: Iterator[int], style: Style) 
     )
     if caption and style.manuscript:
         caption = (Span("Note.", italic=True), Span(" "), *caption)
-    return Picture(number, name, caption, prepared_plot(figure), across, style)
+    return Picture(number, name, caption, prepared_plot(figure), across, style, figure.inches)

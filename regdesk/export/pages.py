@@ -161,7 +161,7 @@ class _Setter:
     def gallery(self, gallery: Gallery) -> Strip:
         room = self._width / gallery.across
         width, height = (inches * INCH for inches in gallery.pictures[0].size)
-        shrink = min(1.0, room / width, self._height * 0.7 / height)
+        shrink = min(1.0, room / width, self._height * 0.85 / height)
         note_face = page_typeface(self._style, note_points(self._style))
         note_room = room if gallery.across == 1 else width * shrink
         title_face = page_typeface(self._style, picture_title_points(self._style, gallery.across))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QPageSize
 
+from regdesk.plots.image import USUAL_INCHES
 from regdesk.render.appearance import TITLE_POINTS
 from regdesk.render.style import Look, Style
 
@@ -12,6 +13,8 @@ DPI = 300
 SMALL_POINTS = 8.5
 FIRST_LINE_INDENT = 0.5
 CHAPTER_FIGURE = 5.2, 2.9
+LARGEST_FIGURE = 6.25, 8.0
+"""What A4 and US Letter both have room for, with a title, in a chapter."""
 
 
 def local_paper() -> QPageSize:
@@ -40,7 +43,7 @@ def note_points(style: Style) -> float:
 def picture_size(across: int = 1) -> tuple[float, float]:
     """The width and height of one of `across` figures that stand side by side."""
     if across == 1:
-        return 6.0, 3.8
+        return USUAL_INCHES
     width = TEXT_WIDTH / across - 0.1
     return width, width * 0.8
 

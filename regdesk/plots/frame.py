@@ -19,13 +19,13 @@ from regdesk.plots.prepared import Limits, prepare
 from regdesk.plots.ticks import Tick, ticks_for
 from regdesk.render.words import plain
 from regdesk.results.arranging import panels_across
-from regdesk.results.figure import AtRisk, Axis, Floats, Plot
+from regdesk.results.figure import AtRisk, Axis, Floats, Plot, Scheme, Tiles
 
 Values = TypeVar("Values", float, Floats)
 WHOLE = QRectF(0, 0, 1, 1)
 SLANT = 40
 TITLE_PIXELS = 12
-_MOST_LINES = 3
+_MOST_LINES, _MOST_NOTES = 3, 6
 AT_RISK = "At risk"
 _SLANT_SINE, _SLANT_COSINE = 0.643, 0.766
 
@@ -123,7 +123,7 @@ class _Layout:
         self.plot, self.ink, self.bounds, self.x, self.y = plot, ink, bounds, x, y
         self.line, self.gap = ink.metrics.height(), 5 * ink.scale
         self.panels = prepare(plot).panels or [plot]
-        self.across = panels_across(len(self.panels))
+        self.across = 1 if plot.is_one_column else panels_across(len(self.panels))
         self.down = math.ceil(len(self.panels) / self.across)
         at_risk = max(len(panel.all_of(AtRisk)) for panel in self.panels)
         self.risk_height = (at_risk + 1) * self.line + self.gap if at_risk else 0
@@ -138,7 +138,7 @@ class _Layout:
         self.beside = self._height_of(self.y_title)
         width = bounds.width() - self.beside - gap
         self.x_title = ink.wrapped(plot.x.title, width, 2, font)
-        self.notes = ink.wrapped(" ".join(plot.notes), bounds.width() - 2 * gap, _MOST_LINES)
+        self.notes = ink.wrapped(_notes(plot), bounds.width() - 2 * gap, _MOST_NOTES)
         self.legend = legend_of(plot, ink, self.beside + gap, width - gap)
         self.top = (2 if self.legend.rows else 1.5) * gap + 1.1 * self.line * len(self.legend.rows)
         self.under = self._height_of(self.x_title) + self._height_of(self.notes)
@@ -215,6 +215,13 @@ class _Layout:
             not column,
             self.headings[index],
         )
+
+
+def _notes(plot: Plot) -> str:
+    """A heat map's key is added here, since it depends on the palette."""
+    is_grey = plot.palette.scheme is Scheme.GREYSCALE
+    key = "Hatched is negative." if is_grey else "Blue is positive, and orange negative."
+    return " ".join([*plot.notes, key] if plot.all_of(Tiles) else plot.notes)
 
 
 def axis_scales(plot: Plot, x: Limits, y: Limits, area: QRectF) -> tuple[AxisScale, AxisScale]:

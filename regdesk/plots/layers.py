@@ -146,6 +146,10 @@ def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
     shades = pg.ColorMap([-1, 0, 1], [low, ink.faint(0.05), high])
     fills = list(map(QBrush, shades.map(np.nan_to_num(flat), "qcolor")))
     yield pg.BarGraphItem(x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=fills)
+    if is_grey and (negative := values.ravel() < 0).any():
+        hatch = QBrush(ink.faint(0.35), Qt.BrushStyle.BDiagPattern)
+        boxes = {"x": x[negative], "y": y[negative], "width": width, "height": height}
+        yield pg.BarGraphItem(**boxes, pen=NO_PEN, brush=hatch)
     if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
         return
     for index, value in enumerate(flat):

@@ -31,11 +31,11 @@ _VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
 
 
 def legend_of(plot: Plot, ink: Ink, left: float, width: float) -> "Legend":
-    named: dict[Words, list[Swatch]] = {}
+    named: dict[Words, list[Swatch]] = {name: [] for name in plot.legend_names}
     for layer in plot.layers:
         if layer.name and not isinstance(layer, figure.AtRisk):
             swatch = Swatch(type(layer), layer.colour, getattr(layer, "dashed", False))
-            if swatch not in named.setdefault(layer.name, []):
+            if swatch not in named[layer.name]:
                 named[layer.name].append(swatch)
     if named and plot.legend_title:
         named = {f"{plot.legend_title}:": [], **named}

@@ -85,9 +85,22 @@ def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
 def _span(
     axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False
 ) -> Limits:
-    if axis.limits and np.isfinite(axis.limits).all() and axis.limits[0] < axis.limits[1]:
-        return axis.limits
+    """The axis's own limits, as far as it has any that leave it some length."""
+    low, high = axis.limits or (np.nan, np.nan)
+    if np.isfinite([low, high]).all() and low < high:
+        return low, high
+    needed = _span_of_data(axis, parts, pad, grounded)
+    low, high = np.where(np.isfinite([low, high]), [low, high], needed).tolist()
+    return (low, high) if low < high else needed
+
+
+def _span_of_data(
+    axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool
+) -> Limits:
     ends = [end for part in parts for end in _ends(np.asarray(part, dtype=float), axis.log)]
+    if axis.limits:  # What lies beyond a limit needs no room around it.
+        least, most = np.log10(axis.limits) if axis.log else axis.limits
+        ends = np.fmin(np.fmax(ends, least), most).tolist()
     if axis.categories:
         return min([-0.5, *ends]), max([len(axis.categories) - 0.5, *ends])
     low, high = min(ends, default=0.0), max(ends, default=1.0)

@@ -13,6 +13,7 @@ from regdesk.plots.canvas import Canvas
 from regdesk.plots.frame import WHOLE, Frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, tile_text
+from regdesk.plots.parts import Part, part_at
 from regdesk.plots.pointer import arrow_picture, band_picture, tag_picture
 from regdesk.plots.points import selected_items
 from regdesk.plots.prepared import Dots, Indices, prepare
@@ -36,6 +37,8 @@ class PlotView(QWidget):
     selected = Signal(object)
     """Carries the rows that are now to be selected, as an array; empty after a click on nothing."""
     acted = Signal(object)
+    part_wanted = Signal(object)
+    """A double click on the words around the plot, which asks to edit them."""
 
     def __init__(self, parent: QWidget | None = None, zoomable: bool = False) -> None:
         super().__init__(parent)
@@ -149,7 +152,9 @@ class PlotView(QWidget):
             self._canvas.redraw()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.zoomable:
+        if self.frames and (part := part_at(self.frames, event.position())) is not Part.MARKS:
+            self.part_wanted.emit(part)
+        elif self.zoomable:
             self.reset_view()
         else:
             event.ignore()

@@ -11,8 +11,10 @@ from regdesk.analyses.chapter.models import can_share_a_table, model_names, mode
 from regdesk.analyses.chapter.preliminaries import Preliminaries, Reported
 from regdesk.analyses.chapter.sample import can_split
 from regdesk.analyses.note import Note
+from regdesk.analyses.running import refusal_in
 from regdesk.data.column import Column
 from regdesk.data.phrases import listed
+from regdesk.project.figures.in_chapter import OWN_FIGURE, added_figures
 from regdesk.project.project import Edition, Item, Project
 from regdesk.project.stacking import sample_described
 from regdesk.project.ticks import Tick, TickBox, box_for
@@ -28,7 +30,7 @@ from regdesk.results.blocks import (
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet
 from regdesk.results.table import Table
-from regdesk.results.wording import Words, joined, parts_of, say
+from regdesk.results.wording import Words, in_series, joined, parts_of, say
 from regdesk.work import Checkpoint
 
 _SCREENING = Tick(Edition.CHAPTER, None, "screening")
@@ -85,9 +87,10 @@ class Chapter:
             write_up = one.write_up
             own = models_table([write_up.models]) if write_up.models else write_up.table
             further = ((table.key, table) for _, table in write_up.further)
-            exhibits = (("table", own), ("figure", write_up.figure), *further)
+            exhibits = (("table", own), (OWN_FIGURE, write_up.figure), *further)
             inner = (box_for(one.tick(k), e) for k, e in exhibits if isinstance(e, Table | Figure))
-            yield TickBox(one.tick(), one.title, tuple(inner))
+            added = (box_for(tick, figure) for tick, figure in self._added_to(one).items())
+            yield TickBox(one.tick(), one.title, (*inner, *added))
 
     def report(self) -> Report:
         numbering = Numbering()
@@ -112,7 +115,7 @@ class Chapter:
 
     def _section(self, one: _Contribution, numbering: Numbering) -> Section:
         write_up, table = one.write_up, self._table_of(one)
-        figure = write_up.figure if self._is_on(one.tick("figure")) else None
+        figure = write_up.figure if self._is_on(one.tick(OWN_FIGURE)) else None
         exhibits = [e for e in (table, figure) if e is not None and not numbering.has(e)]
         paragraphs = list(filter(None, write_up.paragraphs))
         pointer = joined(
@@ -128,8 +131,13 @@ class Chapter:
                 paragraphs[-1] = joined(paragraphs[-1], said)
                 exhibits.append(further)
         role = Role.BODY if isinstance(one.item.analysis, Note) else Role.READING
-        texts = _texts(_with_checks(paragraphs, write_up.checks), role)
-        return Section(one.title, (*texts, *exhibits))
+        added = [figure for tick, figure in self._added_to(one).items() if self._is_on(tick)]
+        paragraphs = _with_checks(paragraphs, write_up.checks)
+        paragraphs = _with_mentions(paragraphs, [numbering.mention(each) for each in added])
+        return Section(one.title, (*_texts(paragraphs, role), *exhibits, *added))
+
+    def _added_to(self, one: _Contribution) -> dict[Tick, Figure]:
+        return added_figures(one.item, one.blocks, self._data)
 
     def _table_of(self, one: _Contribution) -> Table | None:
         table = one.write_up.table
@@ -181,11 +189,12 @@ class Chapter:
 def _write_up_of(item: Item, section: Section) -> WriteUp | None:
     if isinstance(item.analysis, Note):
         return WriteUp("note", tuple(b.words for b in section.blocks if isinstance(b, Text)))
-    return next((block for block in section.blocks if isinstance(block, WriteUp)), None)
+    bare = WriteUp("figures", ()) if item.added_figures and not refusal_in(section.blocks) else None
+    return next((block for block in section.blocks if isinstance(block, WriteUp)), bare)
 
 
 def _own_titles(item: Item) -> Iterator[str]:
-    yield from (item.title, *(titles.title for titles in item.figure_titles.values()))
+    yield from (item.title, *(edits.title or "" for edits in item.figure_edits.values()))
     if isinstance(item.analysis, Note):
         yield item.analysis.heading
 
@@ -199,6 +208,15 @@ def _with_checks(paragraphs: Sequence[Words], checks: Words) -> list[Words]:
     if not paragraphs or length > _LONGEST_RUN_ON:
         return [*paragraphs, checks]
     return [*paragraphs[:-1], joined(paragraphs[-1], checks)]
+
+
+def _with_mentions(paragraphs: list[Words], figures: Sequence[Words]) -> list[Words]:
+    """APA wants every figure to be called out in the text."""
+    if not figures:
+        return paragraphs
+    *earlier, last = paragraphs
+    template = "See also {figures}." if any(paragraphs) else "See {figures}."
+    return [*earlier, joined(last, say(template, figures=in_series(figures)))]
 
 
 def _texts(paragraphs: Iterable[Words], role: Role) -> Iterator[Block]:

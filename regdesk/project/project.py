@@ -13,20 +13,12 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.data.lineage import Lineage
 from regdesk.data.study_design import MOST_GROUPINGS
+from regdesk.project.figures import FigureEdits
 from regdesk.work import Refusal
 
 PROJECT_SUFFIX = ".regdesk"
 
 ItemId = int
-
-
-@dataclass(frozen=True)
-class FigureTitles:
-    """The user's own words for a figure. An empty one leaves the analysis's."""
-
-    title: str = ""
-    x: str = ""
-    y: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +43,8 @@ class Item:
     analysis: Analysis
     title: str = ""
     """Empty unless the user has renamed it."""
-    figure_titles: Mapping[str, FigureTitles] = field(default_factory=dict)
+    figure_edits: Mapping[str, FigureEdits] = field(default_factory=dict)
+    """By the key of each figure."""
     unfolded: frozenset[str] = field(default=frozenset(), compare=False)
     """The keys of the folding sections that the user has opened."""
     put_away: frozenset[str] = field(default=frozenset(), compare=False)
@@ -61,6 +54,8 @@ class Item:
     score: ScoreLink | None = field(default=None, compare=False)
     """Not saved, since the score's formula gives it away."""
     scope: Scope = WHOLE
+    added_figures: frozenset[str] = frozenset()
+    """The keys of the figures that the user has added to the chapter."""
 
     @property
     def columns(self) -> tuple[ColumnId, ...]:

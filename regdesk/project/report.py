@@ -1,7 +1,6 @@
 """A project's results, under the titles that the user has given them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import date
 
 from regdesk import __version__
@@ -16,9 +15,9 @@ from regdesk.data.findings.repairs import account
 from regdesk.data.labels import with_brief_names
 from regdesk.data.phrases import counted, listed
 from regdesk.data.screening import screening_account
-from regdesk.project.project import FigureTitles, Item, Project
-from regdesk.results.blocks import Block, Panel, Report, Section, WriteUp
-from regdesk.results.figure import Figure, Plot
+from regdesk.project.figures.applying import with_edits
+from regdesk.project.project import Item, Project
+from regdesk.results.blocks import Report, Section
 from regdesk.stages import Run
 
 _MOST_CATEGORIES = 200
@@ -43,7 +42,7 @@ def title_of(item: Item, data: Dataset) -> str:
 
 def section_of(item: Item, data: Dataset, run: Run | None = None) -> Section:
     blocks = run_analysis(item.analysis, with_brief_names(data), run, item.scope)
-    return Section(title_of(item, data), tuple(_retitled(block, item) for block in blocks))
+    return Section(title_of(item, data), with_edits(blocks, item, data))
 
 
 def report_of(sections: Iterable[Section], data: Dataset, used: Iterable[ColumnId] = ()) -> Report:
@@ -65,33 +64,10 @@ def own_words(project: Project) -> Iterator[str]:
     yield from (data.source, *data.excluded_by_hand.values(), *(r.reason for r in data.screening))
     for item in project.items:
         yield item.title
+        yield from (words for edits in item.figure_edits.values() for words in edits.own_words())
         if isinstance(item.analysis, Note):
             yield from (item.analysis.heading, *item.analysis.text.splitlines())
     for column in data.columns:
         yield column.name
         if not column.formula and column.is_category:
             yield from (*column.value_labels.values(), *column.cells.words[:_MOST_CATEGORIES])
-
-
-def retitled_figure(figure: Figure, titles: FigureTitles | None) -> Figure:
-    if titles is None:
-        return figure
-
-    def build() -> Plot:
-        plot = figure.build()
-        x = replace(plot.x, title=titles.x or plot.x.title)
-        return replace(plot, x=x, y=replace(plot.y, title=titles.y or plot.y.title))
-
-    return replace(figure, title=titles.title or figure.title, build=build)
-
-
-def _retitled(block: Block, item: Item) -> Block:
-    titles = item.figure_titles
-    if isinstance(block, Figure):
-        return retitled_figure(block, titles.get(block.key))
-    if isinstance(block, WriteUp) and block.figure:
-        return replace(block, figure=retitled_figure(block.figure, titles.get(block.figure.key)))
-    if isinstance(block, Panel) and titles:
-        figures = tuple(retitled_figure(f, titles.get(f.key)) for f in block.figures)
-        return replace(block, figures=figures)
-    return block

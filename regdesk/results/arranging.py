@@ -1,6 +1,7 @@
 """Rearranges finished plots: as panels on shared axes, with categories moved, or on their side."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,21 @@ from regdesk.results.wording import Words
 
 PAGE_WIDTH, PAGE_HEIGHT = 6.2, 8.0
 """The inches that a figure can take on any page of a report."""
+_ROW_HEIGHT = 2.8
+
+
+def explained(variable: str, name: str) -> str:
+    """A code such as 2 or “Yes” means nothing without the name of its variable."""
+    is_code = name.casefold() in ("yes", "no", "true", "false") or not re.search(
+        r"[^\W\d]{2}", name
+    )
+    return f"{variable}: {name}" if variable and is_code else name
+
+
+def panel_headings(variable: str, names: Sequence[str]) -> tuple[str, ...]:
+    """All have the name of the variable, if any needs it."""
+    needs_it = any(explained(variable, name) != name for name in names)
+    return tuple(f"{variable}: {name}" if needs_it else name for name in names)
 
 
 def side_by_side(figures: Mapping[str, Figure]) -> Figure:
@@ -21,13 +37,17 @@ def side_by_side(figures: Mapping[str, Figure]) -> Figure:
     It has the key and title of the first. A caption is kept only if it holds for all of them.
     """
     first, *others = figures.values()
-    return Figure(
-        first.key,
-        first.title,
-        lambda: in_panels({name: each.build() for name, each in figures.items()}),
-        first.caption if all(other.caption == first.caption for other in others) else "",
-        inches=panel_inches(len(figures), first.inches[1] if first.inches else 0),
-    )
+    height = max(each.inches[1] if each.inches else 0 for each in figures.values())
+    inches = panel_inches(len(figures), height)
+    if first.needs_whole_width:
+        inches = PAGE_WIDTH, min(len(figures) * (height or _ROW_HEIGHT), 2 * PAGE_HEIGHT)
+
+    def build() -> Plot:
+        plot = in_panels({name: each.build() for name, each in figures.items()})
+        return replace(plot, is_one_column=first.needs_whole_width)
+
+    caption = first.caption if all(other.caption == first.caption for other in others) else ""
+    return Figure(first.key, first.title, build, caption, inches=inches, hint=first.hint)
 
 
 def panels_across(count: int) -> int:
@@ -43,6 +63,8 @@ def panel_inches(count: int, height_alone: float = 0) -> tuple[float, float]:
 
 def in_panels(plots: Mapping[str, Plot]) -> Plot:
     """A category has the same place, and a name in the legend the same colour, in every panel."""
+    if any(plot.is_turned for plot in plots.values()):
+        plots = {name: p if p.is_turned else on_its_side(p) for name, p in plots.items()}
     each = list(plots.values())
     x, y = _shared([plot.x for plot in each]), _shared([plot.y for plot in each])
     series = merged_order(list(series_of(plot).values()) for plot in each)
@@ -63,6 +85,8 @@ def in_panels(plots: Mapping[str, Plot]) -> Plot:
         legend_title=each[0].legend_title,
         palette=replace(each[0].palette, steps=len(series) if each[0].palette.steps else 0),
         spare=tuple(layer for plot in placed for layer in plot.spare),
+        legend_order=tuple(merged_order(plot.legend_names for plot in each)),
+        is_turned=each[0].is_turned,
     )
 
 
@@ -108,13 +132,16 @@ def merged_order(orders: Iterable[Sequence[Any]]) -> list[Any]:
 
 def with_categories(plot: Plot, x: Sequence[str], y: Sequence[str]) -> Plot:
     """Move every mark to its category's place among these, which hold all of the plot's own."""
-    for side, (axis, names) in enumerate(((plot.x, tuple(x)), (plot.y, tuple(y)))):
-        if axis.categories and names != axis.categories:
-            places = np.array([names.index(name) for name in axis.categories])
-            plot = plot.with_each(_mover(side, places, len(names)))
-            changes: Any = {"xy"[side]: replace(axis, categories=names)}
-            plot = replace(plot, **changes)
+    for side, names in (("x", tuple(x)), ("y", tuple(y))):
+        if (own := plot.axis(side).categories) and names != own:
+            plot = with_places(plot, side, np.array([names.index(name) for name in own]), names)
     return plot
+
+
+def with_places(plot: Plot, side: str, places: Any, names: tuple[str, ...]) -> Plot:
+    """`places` says where among the new `names` each of an axis's categories is to stand."""
+    moved = plot.with_each(_mover("xy".index(side), places, len(names)))
+    return moved.with_axis(side, categories=names)
 
 
 def _mover(side: int, places: Any, count: int) -> Callable[[Layer], Layer]:
@@ -127,7 +154,8 @@ def _mover(side: int, places: Any, count: int) -> Callable[[Layer], Layer]:
             return _moved_tiles(layer, side, places, count)
         layer = along(layer, side, position)
         if isinstance(layer, figure.Line | figure.Band):  # It must not run back and forth.
-            order = np.argsort(getattr(layer, "xy"[side], layer.x), kind="stable")
+            at = getattr(layer, "xy"[side], layer.x)
+            order = np.lexsort((np.nan_to_num(at, nan=-np.inf), np.isnan(at).cumsum()))
             layer = along(along(layer, 0, lambda v: v[order]), 1, lambda v: v[order])
         return layer
 
@@ -181,4 +209,5 @@ def on_its_side(plot: Plot) -> Plot:
         changes: Any = {new: getattr(layer, old) for new, old in swaps}
         return replace(layer, **changes)
 
-    return replace(plot.with_each(turned), x=plot.y, y=replace(plot.x, downward=True))
+    downward = replace(plot.x, downward=True)
+    return replace(plot.with_each(turned), x=plot.y, y=downward, is_turned=True)

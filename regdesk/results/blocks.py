@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from regdesk.claims import Remedy
-from regdesk.results.actions import Action, NewColumn
+from regdesk.results.actions import Action, NewColumn, ShowFigure
 from regdesk.results.conclusions import Conclusion
 from regdesk.results.figure import Figure
 from regdesk.results.model_set import ModelSet
@@ -243,6 +243,15 @@ def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
             yield block
         elif isinstance(block, Panel):
             yield from block.figures
+
+
+def every_figure(blocks: Sequence[Block]) -> Iterator[Figure]:
+    """Those on the page, and then those that only a button shows."""
+    yield from figures_in(blocks)
+    for block in blocks:
+        for part in (block, *(block.rows if isinstance(block, Table) else ())):
+            offers = getattr(part, "actions", ())
+            yield from (offer.figure for offer in offers if isinstance(offer, ShowFigure))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,11 @@ from regdesk.results.wording import Words
 Floats = NDArray[np.float64]
 PER_INCH = 96
 """A picture is laid out as on a screen and then magnified, so lines and type keep their weight."""
+
+
+def type_scale(inches: tuple[float, float] | None) -> float:
+    """A narrow figure has smaller type, lines and markers."""
+    return 0.9 if inches and inches[0] <= 4 else 1.0
 
 
 class Tone(Enum):
@@ -97,6 +102,10 @@ class Line(_Layer):
     """False for a contour or a limit, which should not stretch the axes."""
     thin: bool = False
     """For a long series whose x rises. It is drawn quickly, however long it is."""
+    only_joins: bool = False
+    """It leads the eye from one value to the next, and says nothing of what lies between."""
+    refitted: Callable[[bool, bool], tuple[Floats, Floats]] | None = None
+    """For a trend that is no model's: its x and y, given whether each axis has a log scale."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +113,7 @@ class Band(_Layer):
     x: Floats
     low: Floats
     high: Floats
+    only_joins: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,6 +276,7 @@ class Axis:
     categories: tuple[str, ...] = ()
     """Names for the positions 0, 1, 2 and so on."""
     limits: tuple[float, float] | None = None
+    """An end that is NaN is set by the data."""
     downward: bool = False
     dates: bool = False
     """The numbers are days from 1 January 1970."""
@@ -293,12 +304,32 @@ class Plot:
     """For screen readers, where the one made from the layers would not do."""
     panels: tuple[str, ...] = ()
     """Headings of panels that share the axes and the legend. Each layer lies in one of them."""
+    is_one_column: bool = False
+    """Its panels stand one under another."""
     notes: tuple[str, ...] = ()
     """In small type at its foot: what must never be parted from it, such as what error bars are."""
     legend_title: str = ""
     spare: tuple[Layer, ...] = ()
     """Cases that are drawn only if the user turns the points on."""
     palette: Palette = Palette()
+    legend_order: tuple[Words, ...] = ()
+    """Where it is not to be that of the layers."""
+    is_turned: bool = False
+    """It was put on its side, so what it has on y would otherwise be on x."""
+
+    @property
+    def legend_names(self) -> list[Words]:
+        named = (each.name for each in self.layers if each.name and not isinstance(each, AtRisk))
+        names = dict.fromkeys(named)
+        return list(dict.fromkeys([*(n for n in self.legend_order if n in names), *names]))
+
+    def axis(self, side: str) -> Axis:
+        """`side` is "x" or "y"."""
+        return self.x if side == "x" else self.y
+
+    def with_axis(self, side: str, **changes: Any) -> "Plot":
+        axis = replace(self.axis(side), **changes)
+        return replace(self, x=axis) if side == "x" else replace(self, y=axis)
 
     @property
     def has_bars_from_zero(self) -> bool:
@@ -324,5 +355,10 @@ class Figure:
     click: Action | None = None
     inches: tuple[float, float] | None = None
     """Its width and height, on screen and in reports. None leaves them to where it stands."""
+    hint: str = ""
+    """What the pointer can do with it. Reports leave it out."""
+    needs_whole_width: bool = False
+    """As a diagram does. Several groups' then stand one under another."""
+    has_title_in_picture: bool = True
     unedited: "Figure | None" = None
     """As the analysis made it, if the user has edited it since."""

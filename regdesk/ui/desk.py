@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 
 from regdesk.analyses.validation import still_needed
 from regdesk.project.project import ItemId
-from regdesk.project.report import retitled_figure
 from regdesk.results.actions import Action
 from regdesk.results.figure import Figure
 from regdesk.ui.data.commands import DataCommands
@@ -169,9 +168,8 @@ class Desk(QSplitter):
         perform, preferences = partial(self._offers.perform, item), self._preferences
         style, zoom = preferences.style, preferences["zoom"]
         go_to = partial(self.page.go_to, item)
-        return Viewing(
-            self._session, self._worker, item, style, zoom, perform, self._explain, go_to
-        )
+        state = self._session, self._worker, self.results
+        return Viewing(*state, item, style, zoom, perform, self._explain, go_to)
 
     def _arrange(self) -> None:
         tab, both = self.tabs.currentIndex(), self.side_by_side.isChecked()
@@ -251,9 +249,7 @@ class Desk(QSplitter):
         shown.showFullScreen()
 
     def _enlarge(self, item_id: ItemId, figure: Figure) -> None:
-        item = self._session.project.item(item_id)
-        shown = retitled_figure(figure, item.figure_titles.get(figure.key) if item else None)
-        EnlargedFigure(self._viewing(item_id), self.results, shown, self).show()
+        EnlargedFigure(self._viewing(item_id), figure, self).show()
 
 
 def _stacked(*widgets: QWidget) -> QWidget:

@@ -136,10 +136,10 @@ def test_saved_data_open_again(marks, tmp_path, suffix):
 def test_a_plot_is_saved_and_copied_from_its_menu(marks, tmp_path):
     figure = marks.plot("Cook").parentWidget().parentWidget()
     with marks.answering(tmp_path / "cook.svg"):
-        marks.click("Copy, save or retitle", within=figure)
-        marks.choose("Save as a picture")
+        marks.click("Copy, save or add*", within=figure)
+        marks.choose("Save as SVG")
     assert "<svg" in (tmp_path / "cook.svg").read_text(encoding="utf-8")
-    marks.click("Copy, save or retitle", within=figure)
+    marks.click("Copy, save or add*", within=figure)
     marks.choose("Copy")
     assert QApplication.clipboard().image().width() > 1000
 

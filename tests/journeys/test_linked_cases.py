@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from regdesk.project.samples import SAMPLES
 from regdesk.ui.output.enlarged import EnlargedFigure
+from regdesk.ui.output.plot_editor.window import PlotEditor
 from tests.plots.places import place_of
 
 P042 = 41
@@ -65,13 +66,11 @@ def test_selecting_never_refits(worked):
 
 
 def test_an_enlarged_plot_follows_the_model_and_keeps_the_users_titles(worked):
-    def retitle(dialog):
-        QTest.keyClicks(dialog.findChildren(QLineEdit)[1], "Expected wellbeing\r")
-
     figure = worked.plot("Residuals by predicted").parentWidget().parentWidget()
-    with worked.answering(retitle):
-        worked.click("Copy, save or retitle", within=figure)
-        worked.choose("Change titles")
+    worked.click("Edit for print", within=figure)
+    editor = worked.window.findChild(PlotEditor)
+    worked.type_into("Horizontal axis", "Expected wellbeing", within=editor)
+    worked.click("Close", within=editor)
     worked.click("Enlarge", within=figure)
     canvas = worked.window.findChild(EnlargedFigure).view.canvas
     before = canvas.plot

@@ -29,7 +29,7 @@ def heat_map(matrix: Matrix, measures: Sequence[Measure]) -> Figure:
         names = tuple(measure.name for measure in measures)
         return Plot(Axis("", names), Axis("", names, downward=True), (Tiles(values, actions),))
 
-    caption = "Blue is positive and orange is negative; the deeper the colour, the stronger."
+    caption = "The deeper the shade, the stronger the correlation."
     return Figure("heat map", f"Heat Map of {matrix.method.title}", build, caption)
 
 

@@ -13,8 +13,7 @@ from regdesk.analyses.graph import Chart
 from regdesk.analyses.graph.roles import COUNTING, MOST_COLOURS, SCATTERING, SUMMARISING, Roles
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.data.phrases import listed
-from regdesk.results.arranging import merged_order
+from regdesk.results.arranging import explained, merged_order
 from regdesk.results.figure import Axis, Tone
 from regdesk.stats.scores import counts_among, members_of
 
@@ -135,11 +134,12 @@ class Cases:
                 x = groups.astype(np.float64) + shift * (self.width < _CLUSTER_WIDTH)
                 yield Strand(index * len(self.groups) + groups, x, look)
 
-    def labels(self, cell: int) -> tuple[str, ...]:
+    def labels(self, cell: int, with_titles: bool = False) -> tuple[str, ...]:
         """The cell's panel, group and colour, as far as there are any."""
         panel, colour, group = map(int, np.unravel_index(cell, self.shape))
-        names = self.panels.names[panel], self.groups.names[group], self.series.names[colour]
-        return tuple(filter(None, names))
+        places = (self.panels, panel), (self.groups, group), (self.series, colour)
+        found = ((factor.title, factor.names[place]) for factor, place in places)
+        return tuple(explained(title * with_titles, name) for title, name in found if name)
 
     def rows_in(self, cells: Rows) -> list[Rows]:
         return [self.rows[self.members[cell]] for cell in cells]
@@ -225,9 +225,3 @@ def taken(cases: Cases, indices: Rows) -> Cases:
     }
     weights, rows = counts_among(cases.weights, indices), cases.rows[indices]
     return replace(cases, rows=rows, weights=weights, y=cases.y[indices], **factors)
-
-
-def named_by(cases: Cases, but: str) -> str:
-    """The variables that sort the cases, as in “Therapy and Sex”."""
-    titles = (cases.x_axis.title, cases.series.title, cases.panels.title)
-    return listed(title for title in titles if title and title != but)

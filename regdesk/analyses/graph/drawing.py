@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from regdesk.analyses.graph.cases import Cases, Factor, Strand
+from regdesk.analyses.common.units import estimate
+from regdesk.analyses.graph.cases import Cases, Strand
 from regdesk.data.cells import Floats
+from regdesk.data.notation import date_text
+from regdesk.results.arranging import panel_headings
 from regdesk.results.figure import Axis, Layer, Plot, Regions
 from regdesk.results.table import Heading
 from regdesk.results.wording import Words, say
-
-_LONGEST_CODE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,11 @@ class Drawing:
     cases: Cases
     values: Mapping[Heading, Floats] = field(default_factory=dict)
     """For each of the cases' cells, the figures that were drawn."""
+    heights: Floats | None = None
+    """For each cell, the value that its mark stands at, if it has one mark."""
+    average: str = ""
+    """Whether that is a "mean" or a "median". Empty where every cell has a single case."""
+    table_notes: tuple[str, ...] = ()
 
 
 def plot_of(
@@ -27,17 +33,17 @@ def plot_of(
         cases.x_axis,
         y,
         tuple(layers),
-        panels=_headings(cases.panels) if cases.panels.is_used else (),
+        panels=panel_headings(cases.panels.title, cases.panels.names)
+        if cases.panels.is_used
+        else (),
         notes=tuple(filter(None, notes)),
         legend_title=cases.series.title,
         spare=tuple(spare),
     )
 
 
-def _headings(panels: Factor) -> tuple[str, ...]:
-    """A code such as 2 or “Yes” means nothing without the name of its variable."""
-    are_codes = max(map(len, panels.names)) <= _LONGEST_CODE
-    return tuple(f"{panels.title}: {name}" if are_codes else name for name in panels.names)
+def value_words(axis: Axis, value: float) -> Words:
+    return date_text(round(value)) if axis.dates else (estimate(value),)
 
 
 def regions_over(

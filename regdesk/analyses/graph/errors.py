@@ -38,15 +38,15 @@ class ErrorBars:
         reach = {"se": means.errors, "sd": self.found.sds}.get(self.kind, np.nan)
         return means.values - reach, means.values + reach
 
-    def note(self, drawn_as: str = "Error bars") -> str:
+    def notes(self, drawn_as: str = "Error bars") -> tuple[str, ...]:
         lacking = np.isnan(self.ends[0][self.found.n > 0])
         if self.kind == "none" or (lacking.all() and not self.allowance):
-            return ""
+            return ()
         what = {"se": "± 1 standard error", "sd": "± 1 standard deviation"}.get(
             self.kind, f"{self.confidence:g}% confidence intervals"
         )
-        few = " Means with too few independent cases have none." if lacking.any() else ""
-        return f"{drawn_as}: {what}{self.allowance}.{few}"
+        few = "Means with too few independent cases have none." if lacking.any() else ""
+        return f"{drawn_as}: {what}{self.allowance}.", few
 
 
 def plain_means(cases: Cases) -> CellMeans:

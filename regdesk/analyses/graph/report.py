@@ -9,22 +9,21 @@ import numpy as np
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.cases import Counted, counted_cases, require_cases
 from regdesk.analyses.graph import AUTOMATIC, CHART_NAMES, Chart, Graph, counts, summaries
-from regdesk.analyses.graph.cases import Cases, cases_for, named_by
+from regdesk.analyses.graph.cases import Cases, cases_for
 from regdesk.analyses.graph.drawing import Drawing
 from regdesk.analyses.graph.errors import ErrorBars, error_bars, plain_means
 from regdesk.analyses.graph.roles import COUNTING, SCATTERING, SUMMARISING, Roles, roles_of
 from regdesk.analyses.graph.scatter import scatter
+from regdesk.analyses.graph.words import sentence, title_of
 from regdesk.analyses.modelling.words.design import design_question
 from regdesk.data.dataset import Dataset
 from regdesk.data.notation import date_text
-from regdesk.data.phrases import listed
 from regdesk.models.study import Proposal
 from regdesk.results.actions import SetOptions
 from regdesk.results.arranging import PAGE_WIDTH, on_its_side, panel_inches, panels_across
 from regdesk.results.blocks import Alternatives, Block, Fold, Notice, WriteUp
 from regdesk.results.figure import Axis, Figure, Plot
 from regdesk.results.table import Heading, Row, Table, Value
-from regdesk.results.wording import Form, Number, say
 from regdesk.stages import Run
 from regdesk.work import Checkpoint, Refusal
 
@@ -68,10 +67,8 @@ def report(options: Graph, data: Dataset, run: Run) -> Iterator[Block]:
     if np.count_nonzero(drawing.cases.sizes) <= _MOST_LISTED:
         yield Fold("values fold", "Plotted values")
         yield _table(drawing)
-    n = Number(
-        counted.count.n if drawing.cases.are_counts else len(counted.sample.rows), Form.COUNT
-    )
-    said = say("{title} is plotted for {n} cases.", title=figure.title, n=n)
+    n = counted.count.n if drawing.cases.are_counts else len(counted.sample.rows)
+    said = sentence(chart, drawing, roles, n)
     yield WriteUp("write-up", (said,), figure=figure, title=figure.title)
 
 
@@ -100,8 +97,8 @@ def _figure(chart: Chart, drawing: Drawing, options: Graph, roles: Roles, data: 
         plot, height = on_its_side(plot), min(max(1.2 + each * len(cases.groups), 2.6), 10.0)
     inches = panel_inches(len(plot.panels), height) if plot.panels[1:] else (PAGE_WIDTH, height)
     # Edits, such as an axis's limits, belong to this kind of plot of these variables.
-    key = " ".join(map(str, ("graph", chart, *options.x, "by", options.y, plot.y.downward)))
-    return Figure(key, _title(chart, drawing, roles), lambda: plot, inches=inches)
+    key = " ".join(map(str, ("graph", chart, *options.x, "by", options.y, options.colour)))
+    return Figure(key, title_of(drawing, roles), lambda: plot, inches=inches)
 
 
 def _lies_down(cases: Cases, options: Graph, roles: Roles) -> bool:
@@ -112,15 +109,6 @@ def _lies_down(cases: Cases, options: Graph, roles: Roles) -> bool:
     room = _LETTERS_ACROSS / panels_across(len(cases.panels)) / len(names)
     longest_word = max(len(word) for name in names for word in name.split() or [""])
     return roles.sideways or longest_word > room or max(map(len, names)) > 2 * room
-
-
-def _title(chart: Chart, drawing: Drawing, roles: Roles) -> str:
-    names = [column.name for column in ((roles.y,) if roles.y else roles.x)]
-    measures = listed(names) if len(names) <= 3 else f"{names[0]} to {names[-1]}"
-    by = named_by(drawing.cases, but=measures)
-    if chart in _WITH_ERROR_BARS and drawing.cases.n.max() > 1:
-        measures = f"Mean {measures}"
-    return f"{measures} by {by}" if by else measures
 
 
 def _table(drawing: Drawing) -> Table:
@@ -145,7 +133,7 @@ def _table(drawing: Drawing) -> Table:
         for index in in_order[cases.sizes[in_order] > 0]
     )
     stubs = [f.title for f in (cases.panels, cases.groups, cases.series) if f.is_used]
-    return Table.of("values", "Plotted Values", rows, stubs=stubs)
+    return Table.of("values", "Plotted Values", rows, *drawing.table_notes, stubs=stubs)
 
 
 def _sketches(roles: Roles, counted: Counted) -> Iterator[Figure]:

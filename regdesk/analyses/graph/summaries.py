@@ -1,18 +1,16 @@
 """Means with error bars, as bars, points or a line; and boxes and violins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from functools import partial
 
 import numpy as np
 
 from regdesk.analyses.common import headings
-from regdesk.analyses.common.units import estimate
 from regdesk.analyses.graph.cases import Cases, Strand
-from regdesk.analyses.graph.drawing import Drawing, plot_of, regions_over
+from regdesk.analyses.graph.drawing import Drawing, plot_of, regions_over, value_words
 from regdesk.analyses.graph.errors import ErrorBars
 from regdesk.data.cells import Floats, Mask
-from regdesk.data.notation import date_text
 from regdesk.results.figure import (
     Axis,
     Band,
@@ -49,12 +47,12 @@ def mean_bars(cases: Cases, bars: ErrorBars) -> Drawing:
             Intervals(strand.x, low[own], high[own], **strand.dark),
             regions_over(cases, strand, width, (0 * means[own], means[own]), _teller(cases, bars)),
         ]
-    return _of_means(cases, bars, layers, bars.note(), _jittered(cases, 0.6 * width))
+    return _of_means(cases, bars, layers, bars.notes(), _jittered(cases, 0.6 * width))
 
 
 def mean_points(cases: Cases, bars: ErrorBars) -> Drawing:
     layers = [layer for s in cases.strands(0.7) for layer in _points(cases, bars, s)]
-    return _of_means(cases, bars, layers, bars.note(), _jittered(cases, 0.4 * cases.width, 0.7))
+    return _of_means(cases, bars, layers, bars.notes(), _jittered(cases, 0.4 * cases.width, 0.7))
 
 
 def mean_line(cases: Cases, bars: ErrorBars) -> Drawing:
@@ -66,17 +64,29 @@ def mean_line(cases: Cases, bars: ErrorBars) -> Drawing:
         own = strand.cells
         if cases.x is not None:
             strand = replace(strand, x=cases.x[own % times])
-        if is_banded and np.isfinite(low[own]).any():
-            layers.append(Band(strand.x, low[own], high[own], **strand.unnamed))
-        layers.append(Line(strand.x, means[own], thin=len(own) > 600, **strand.look))
+        if is_banded:
+            layers += _band(strand, low[own], high[own])
+        layers.append(
+            Line(strand.x, means[own], thin=len(own) > 600, only_joins=True, **strand.look)
+        )
         if not is_banded:
             layers += _points(cases, bars, strand)
         elif times <= _MOST_CLICKABLE:
             ends = means[own], means[own]
             layers.append(regions_over(cases, strand, 0, ends, _teller(cases, bars)))
-    note = bars.note("Bands" if is_banded else "Error bars")
+    notes = bars.notes("Bands" if is_banded else "Error bars")
     spare = _jittered(cases, 0.2 * cases.width * (cases.x is None), spread)
-    return _of_means(cases, bars, layers, note, spare)
+    return _of_means(cases, bars, layers, notes, spare)
+
+
+def _band(strand: Strand, low: Floats, high: Floats) -> Iterator[Layer]:
+    """An interval with no neighbour would be a band of no width, so it gets an error bar."""
+    known = np.pad(np.isfinite(low), 1)
+    alone = known[1:-1] & ~known[:-2] & ~known[2:]
+    if known.any():
+        yield Band(strand.x, low, high, only_joins=True, **strand.unnamed)
+    if 0 < np.count_nonzero(alone) <= _MOST_CLICKABLE:
+        yield Intervals(strand.x[alone], low[alone], high[alone], **strand.unnamed)
 
 
 def _points(cases: Cases, bars: ErrorBars, strand: Strand) -> Iterator[Layer]:
@@ -92,15 +102,15 @@ def _teller(cases: Cases, bars: ErrorBars) -> partial[Words]:
 
 
 def _told(what: str, axis: Axis, values: Floats, n: Floats, cell: int) -> Words:
-    value = date_text(round(values[cell])) if axis.dates else estimate(values[cell])
+    value = value_words(axis, values[cell])
     if n[cell] == 1:
-        return (value,)
+        return value
     size = Number(round(n[cell]), Form.COUNT)
     return say("{what} {value} (n = {size})", what=what, value=value, size=size)
 
 
 def _of_means(
-    cases: Cases, bars: ErrorBars, layers: list[Layer], note: str, spare: Iterator[Layer]
+    cases: Cases, bars: ErrorBars, layers: list[Layer], notes: Sequence[str], spare: Iterator[Layer]
 ) -> Drawing:
     found, axis = bars.found, cases.y_axis
     values = {headings.N: found.n, replace(headings.MEAN, form=Form.ESTIMATE): found.means.values}
@@ -113,7 +123,8 @@ def _of_means(
             values[headings.ERROR] = found.means.errors
         if bars.kind == "ci":
             values |= dict(zip(headings.bounds(bars.confidence), bars.ends, strict=True))
-    return Drawing(plot_of(cases, axis, layers, note, spare=spare), cases, values)
+    plot = plot_of(cases, axis, layers, *notes, spare=spare)
+    return Drawing(plot, cases, values, found.means.values, "mean" if found.n.max() > 1 else "")
 
 
 def _jittered(
@@ -203,4 +214,5 @@ def _of_medians(
     cases: Cases, five: Floats, layers: list[Layer], note: str, spare: Iterator[Layer]
 ) -> Drawing:
     values = {headings.N: cases.n, **dict(zip(_BOX_HEADINGS, five, strict=True))}
-    return Drawing(plot_of(cases, cases.y_axis, layers, note, spare=spare), cases, values)
+    plot = plot_of(cases, cases.y_axis, layers, note, spare=spare)
+    return Drawing(plot, cases, values, five[2], "median")

@@ -50,9 +50,12 @@ def report(options: MissingValues, data: Dataset, run: Run) -> Iterator[Block]:
     show = ShowRows("Show the incomplete cases", missing.rows[missing.per_case > 0])
     yield Text("headline", finding, actions=(show,))
     yield Text("meaning", _meaning(missing), Role.READING)
-    caption = "Each line is one pattern of gaps. Click a gap's dot to select those cases."
     yield Figure(
-        "picture", "Patterns of missing values", lambda: _picture(missing, patterns), caption
+        "picture",
+        "Patterns of missing values",
+        lambda: _picture(missing, patterns),
+        "Each line is one pattern of gaps.",
+        hint="Click a gap's dot to select those cases.",
     )
     yield _by_variable(missing)
     yield _pattern_table(missing, patterns, count)

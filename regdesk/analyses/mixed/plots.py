@@ -62,13 +62,14 @@ def lines_figure(conclusions: Conclusions) -> Figure | None:
 
 def effects_figures(conclusions: Conclusions) -> Iterator[Figure]:
     fitted, level = mixed(conclusions.fitted), level_words(conclusions.confidence)
-    caption = "How far each group's {what} lies from the average, with a {level} interval. {click}"
+    caption = "How far each group's {what} lies from the average, with a {level} interval."
     for k, what in enumerate(("level", "slope")[: 1 + bool(fitted.slope)]):
         yield Figure(
             f"group {what}s",
             f"Each {fitted.groups.column.name}'s {what}",
             partial(_effects, fitted, k, conclusions.level),
-            say(caption, what=what, level=level, click=_CLICK),
+            say(caption, what=what, level=level),
+            hint=_CLICK,
         )
 
 
@@ -125,8 +126,8 @@ def influence_figure(diagnosis: Diagnosis) -> Figure:
         numbers = np.arange(1.0, fitted.groups.count + 1)
         return cooks_plot(_GroupView(diagnosis), fitted.cooks, axis, numbers)
 
-    caption = f"How far the coefficients move when each group is left out. {_CLICK}"
-    return Figure("group influence", "Influential groups", build, caption)
+    caption = "How far the coefficients move when each group is left out."
+    return Figure("group influence", "Influential groups", build, caption, hint=_CLICK)
 
 
 def _varies_within(fitted: MixedModel, variable: ModelVariable) -> bool:

@@ -15,9 +15,10 @@ from regdesk.results.actions import (
     ExtendFile,
     NewColumn,
     SaveColumns,
+    ShowFigure,
     ShowRows,
 )
-from regdesk.results.arranging import side_by_side
+from regdesk.results.arranging import panel_headings, side_by_side
 from regdesk.results.blocks import (
     Block,
     CaseValues,
@@ -38,7 +39,10 @@ _WORST_FIRST = ("Problem", "Look", "Not checked", "OK")
 
 def merged(pages: Mapping[str, Sequence[Block]], by: str) -> Iterator[Block]:
     """`pages` are by group, and `by` is the name of the variable that makes the groups."""
-    keyed = {group: {b.key: b for b in _unpanelled(page)} for group, page in pages.items()}
+    keyed = {
+        group: {block.key: _with_own_plots(block, group) for block in _unpanelled(page)}
+        for group, page in pages.items()
+    }
     for key in _in_order([list(page) for page in keyed.values()]):
         having = {group: page[key] for group, page in keyed.items() if key in page}
         made: list[Block] = []
@@ -58,6 +62,23 @@ def _unpanelled(page: Sequence[Block]) -> Iterator[Block]:
     """Each figure becomes a row of the groups' plots, and so needs the whole width."""
     for block in page:
         yield from figures_in([block]) if isinstance(block, Panel) else [block]
+
+
+def _with_own_plots(block: Block, group: str) -> Block:
+    """A plot that a button shows is of one group, so its key and title must say which."""
+
+    def named(action: Action) -> Action:
+        if not isinstance(action, ShowFigure):
+            return action
+        key, title = (f"{own}: {group}" for own in (action.figure.key, action.figure.title))
+        return replace(action, figure=replace(action.figure, key=key, title=title))
+
+    if isinstance(block, Table):
+        rows = (replace(row, actions=tuple(map(named, row.actions))) for row in block.rows)
+        return replace(block, rows=tuple(rows))
+    if isinstance(block, Notice):
+        return replace(block, actions=tuple(map(named, block.actions)))
+    return block
 
 
 def _in_order(orders: Sequence[Sequence[str]]) -> list[str]:
@@ -81,7 +102,7 @@ def _merged(blocks: Mapping[str, Any], by: str, groups: int) -> Sequence[Block]:
         case Table():
             return [stacked(blocks, by)]
         case Figure():
-            return [plotted(blocks, groups)]
+            return [plotted(blocks, by, groups)]
         case Controls():
             return [replace(first, actions=_for_all([b.actions for b in blocks.values()]))]
         case VerdictStrip():
@@ -192,9 +213,10 @@ def _notes(notes: Mapping[str, Sequence[Words]]) -> tuple[Words, ...]:
     return tuple(words for said in having for words in labelled(said, len(notes)).values())
 
 
-def plotted(figures: Mapping[str, Figure], groups: int) -> Figure:
+def plotted(figures: Mapping[str, Figure], by: str, groups: int) -> Figure:
     captions = labelled({group: figure.caption for group, figure in figures.items()}, groups)
-    return replace(side_by_side(figures), caption=joined(*captions.values()))
+    headed = dict(zip(panel_headings(by, list(figures)), figures.values(), strict=True))
+    return replace(side_by_side(headed), caption=joined(*captions.values()))
 
 
 def _worst(strips: Mapping[str, VerdictStrip]) -> VerdictStrip:

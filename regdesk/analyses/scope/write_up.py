@@ -80,7 +80,7 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
         title=first.title and f"{first.title}, for Each {by.name}",
         table=stacked(made, by.name) if made else None,
         models=None,
-        figure=plotted(figures, len(parts)) if figures else None,
+        figure=plotted(figures, by.name, len(parts)) if figures else None,
         checks=joined(*labelled({g: p.checks for g, p in parts.items()}, len(parts)).values()),
         variables=first.variables and (*first.variables, by.id),
         groupings=(*first.groupings, by.id),

@@ -26,13 +26,14 @@ from regdesk.project.file.added import addition_from
 from regdesk.project.file.checking import Damage, Record, Unfamiliar
 from regdesk.project.file.design import design_from
 from regdesk.project.file.exclusions import exclusions_from
+from regdesk.project.file.figures import figure_edits_in
 from regdesk.project.file.lineage import lineage_from
 from regdesk.project.file.migration import migrated
 from regdesk.project.file.options import analysis_from
 from regdesk.project.file.origin import origin_from
 from regdesk.project.file.renewal import renewed
 from regdesk.project.file.screening import rule_from
-from regdesk.project.project import ChapterChoices, FigureTitles, Item, Project
+from regdesk.project.project import ChapterChoices, Item, Project
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 _NO_CELLS = Cells.of([])
@@ -177,11 +178,12 @@ def _item(value: object) -> Item:
             record.take("id", is_.whole),
             record.take("options", lambda saved: analysis_from(kind, saved)),
             record.take("title", is_.text),
-            record.take("figure_titles", is_.by_name(_figure_titles)),
+            figure_edits_in(record),
             record.take("unfolded", _keys),
             record.take("put_away", _keys),
             record.take("left_out", _keys),
             scope=record.take_or("scope", _scope, WHOLE),
+            added_figures=record.take_or("added_figures", _keys, frozenset()),
         )
 
 
@@ -206,11 +208,6 @@ def _chapter(value: object) -> ChapterChoices:
 
 def _keys(value: object) -> frozenset[str]:
     return frozenset(is_.each(is_.text)(value))
-
-
-def _figure_titles(value: object) -> FigureTitles:
-    with Record(value) as record:
-        return FigureTitles(*(record.take(name, is_.text) for name in ("title", "x", "y")))
 
 
 def _cells(archive: zipfile.ZipFile, column: Column, holds: str, rows: int) -> Cells:

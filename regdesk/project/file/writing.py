@@ -21,6 +21,7 @@ from regdesk.project.file import layout
 from regdesk.project.file.added import saved_addition
 from regdesk.project.file.design import saved_design
 from regdesk.project.file.exclusions import saved_exclusions
+from regdesk.project.file.figures import saved_figure_edits
 from regdesk.project.file.lineage import arrays_of, outline_of
 from regdesk.project.file.options import saved_options
 from regdesk.project.file.origin import saved_origin
@@ -129,7 +130,8 @@ def _item(item: Item) -> dict[str, Any]:
         "analysis": item.analysis.name,
         "title": item.title,
         "options": saved_options(item.analysis),
-        "figure_titles": {key: asdict(titles) for key, titles in item.figure_titles.items()},
+        "figure_edits": saved_figure_edits(item.figure_edits),
+        "added_figures": sorted(item.added_figures),
         "unfolded": sorted(item.unfolded),
         "put_away": sorted(item.put_away),
         "left_out": sorted(item.left_out),

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from regdesk.export.paper import DPI, picture_size
+from regdesk.export.paper import DPI
 from regdesk.plots.image import PlotPicture
 from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import Cell, CellKind, Layout, lay_out
@@ -24,8 +24,7 @@ def copy_block(
         content.setHtml(page_html(table_html(layout, to_paste=True)))
         content.setText(tabbed(layout))
     elif isinstance(block, Figure):
-        drawn = PlotPicture(plot or block.build(), block.title, picture_size(), style.decimal_mark)
-        png = drawn.encoded(dpi=DPI)
+        png = PlotPicture.of(block, plot, style.decimal_mark).encoded(dpi=DPI)
         content.setImageData(QImage.fromData(png))
         content.setData("image/png", png)
     else:

@@ -3,11 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from regdesk.results.blocks import figures_in
 from regdesk.results.figure import Figure
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.state.results import Results
 from regdesk.ui.widgets.controls import button, label
 
 _HINT = "Click or drag to select cases. The wheel zooms, and a drag with Shift moves the plot."
@@ -16,9 +14,9 @@ _HINT = "Click or drag to select cases. The wheel zooms, and a drag with Shift m
 class EnlargedFigure(QDialog):
     """Not modal, so that a selection made here can be seen in the data beside it."""
 
-    def __init__(self, viewing: Viewing, results: Results, figure: Figure, parent: QWidget) -> None:
+    def __init__(self, viewing: Viewing, figure: Figure, parent: QWidget) -> None:
         super().__init__(parent)
-        self._viewing, self._results = viewing, results
+        self._viewing, figure = viewing, viewing.latest(figure) or figure
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(figure.title)
         self.setProperty("role", "page")
@@ -34,17 +32,16 @@ class EnlargedFigure(QDialog):
         layout.addWidget(self.view, 1)
         layout.addLayout(footer)
         self.resize(parent.window().size() * 0.8)
-        results.changed.connect(self._follow)
+        viewing.results.changed.connect(self._follow)
         viewing.session.changed.connect(self._follow)
 
     def _follow(self) -> None:
         """Show the figure as it is in the latest results, and close if it is no longer there."""
         item, shown = self._viewing.item, self.view.figure
-        figures = figures_in(self._results.blocks_of(item))
-        latest = next((figure for figure in figures if figure.key == shown.key), None)
+        latest = self._viewing.latest(shown)
         if latest is None:
             self.close()
-        elif self._results.is_stale(item):
+        elif self._viewing.results.is_stale(item):
             self.view.canvas.want(None)
         elif latest is not shown or not self.view.canvas.is_current:
             self.view.show_block(latest)

@@ -1,12 +1,11 @@
 """Figures on the page and enlarged. Each is built on the worker when it first comes into view."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -17,17 +16,14 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from regdesk.files.formats import dialog_filter
-from regdesk.project.project import FigureTitles
 from regdesk.results.actions import Action, ShowFigure
 from regdesk.results.blocks import Panel
-from regdesk.results.figure import PER_INCH, Figure, Plot
-from regdesk.ui.output.clipboard import copy_block
-from regdesk.ui.output.text_views import local
+from regdesk.results.figure import PER_INCH, Figure, Plot, type_scale
+from regdesk.results.wording import joined
+from regdesk.ui.output.figure_commands import FigureCommands
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.worker import Lane, Task
-from regdesk.ui.widgets.asking import ask_for_texts, ask_where_to_save
 from regdesk.ui.widgets.controls import (
     OneLine,
     button,
@@ -42,9 +38,9 @@ from regdesk.ui.widgets.notices import Sentence
 from regdesk.work import Checkpoint
 
 if TYPE_CHECKING:
+    from regdesk.plots.parts import Part
     from regdesk.plots.view import PlotView
 
-_PICTURES = [dialog_filter(kind, (f".{kind.lower()}",)) for kind in ("PNG", "SVG", "PDF")]
 _SHARE_OF_SCREEN, _SKETCH_SCALE = 0.64, 0.45
 _NARROWEST, _WIDEST = 100, 760
 _BUILDING = "Plot"
@@ -61,6 +57,7 @@ class PlotHolder(QWidget):
 
     ground_clicked = Signal()
     """A click on no case, with no selection for it to clear."""
+    part_wanted = Signal(object)
 
     def __init__(self, viewing: Viewing, zoomable: bool = False, is_sketch: bool = False) -> None:
         super().__init__()
@@ -99,13 +96,19 @@ class PlotHolder(QWidget):
             return
         self._wanted, failed = None, self._viewing.session.refused.emit
         self._job = worker.submit(
-            _BUILDING, partial(_built, figure), self._show, failed, lane=Lane.RESULTS
+            _BUILDING,
+            partial(_built, figure),
+            partial(self._show, figure),
+            failed,
+            lane=Lane.RESULTS,
         )
 
-    def _show(self, plot: Plot) -> None:
+    def _show(self, figure: Figure, plot: Plot) -> None:
         if not isValid(self):  # it left the page while its plot was being built
             return
         self.view = self.view or self._new_view()
+        scale = _SKETCH_SCALE if self._is_sketch else type_scale(figure.inches)
+        self.view.set_looks(scale * self._viewing.zoom, self._viewing.style.decimal_mark)
         self.view.show_plot(plot)
         self._show_selection()
         self._veil.lift()
@@ -118,11 +121,10 @@ class PlotHolder(QWidget):
         if self._is_sketch:
             view.setMinimumSize(1, 1)
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scale = self._viewing.zoom * (_SKETCH_SCALE if self._is_sketch else 1)
-        view.set_looks(scale, self._viewing.style.decimal_mark)
         view.setAccessibleName(self.accessibleName())
         view.selected.connect(self._select)
         view.acted.connect(self._act)
+        view.part_wanted.connect(self.part_wanted)
         self._stack.addWidget(view)
         return view
 
@@ -133,7 +135,7 @@ class PlotHolder(QWidget):
             self.ground_clicked.emit()
 
     def _act(self, action: Action) -> None:
-        self._viewing.perform(action, gesture=id(self))
+        self._viewing.perform(action, gesture=(id(self), action.label))
 
     def _show_selection(self) -> None:
         if self.view and not self._is_sketch:
@@ -152,25 +154,29 @@ class FigureView(QFrame):
         self._caption = Sentence()
         self._caption.setProperty("role", "legend")
         self._open = button("", self._follow, "link")
-        self.addAction(local(command(self, "Copy", self._copy, QKeySequence.StandardKey.Copy)))
-        self.addAction(command(self, "Save as a picture…", self._save))
-        self.addAction(command(self, "Change titles…", self._retitle))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.canvas.part_wanted.connect(self._edit)
+        self._commands = FigureCommands(viewing, self, self._shown)
+        self._editing = command(self, "Edit for print…", self._edit)
+        self.addAction(self._commands.copy)
 
         header = QHBoxLayout()
         header.setSpacing(0)
         header.addWidget(self._title, 1)
+        header.addWidget(icon_button("edit", "Edit for print", self._edit))
         if height is not None:
             self._take_size(height)
             header.addWidget(icon_button("enlarge", "Enlarge", self._enlarge))
-        self._more = icon_button("more", "Copy, save or retitle", self._show_menu)
+        self._more = icon_button("more", "Copy, save or add to the chapter", self._show_menu)
         header.addWidget(self._more)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 4, 0, 0)
         layout.setSpacing(2)
         layout.addLayout(header)
         layout.addWidget(self.canvas, 1)
-        layout.addWidget(self._caption)
+        # In a row, the caption is asked for its height at its own width, not at the page's.
+        (under := QHBoxLayout()).addWidget(self._caption, 1)
+        under.addStretch()
+        layout.addLayout(under)
         layout.addWidget(self._open, 0, Qt.AlignmentFlag.AlignLeft)
         if height is not None:
             layout.addStretch(1)
@@ -180,8 +186,8 @@ class FigureView(QFrame):
         if self._height is not None and figure.inches != old.inches:
             self._take_size(self._height)
         self._title.setText(figure.title)
-        self._caption.say(figure.caption, self._viewing.style)
-        self._caption.setVisible(bool(figure.caption))
+        self._caption.say(joined(figure.caption, figure.hint), self._viewing.style)
+        self._caption.setVisible(bool(figure.caption or figure.hint))
         self._open.setText(literal(figure.click.label) if figure.click else "")
         self._open.setVisible(figure.click is not None)
         for widget in filter(None, (self.canvas, self.canvas.view)):
@@ -194,7 +200,8 @@ class FigureView(QFrame):
         # However far it is zoomed, a plot must fit on the screen whole.
         tallest = max(height, _SHARE_OF_SCREEN * self.screen().availableSize().height())
         self.canvas.setFixedHeight(round(min(height * zoom, tallest)))
-        self.setMaximumWidth(round(width * zoom))
+        for widget in (self, self._caption):
+            widget.setMaximumWidth(round(width * zoom))
 
     def _follow(self) -> None:
         if self.figure.click:
@@ -203,45 +210,24 @@ class FigureView(QFrame):
     def _enlarge(self) -> None:
         self._viewing.perform(ShowFigure("Enlarge", self.figure))
 
-    def _show_menu(self) -> None:
-        drop_menu(self._more, self.actions())
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._show_menu(event.globalPos())
 
-    def _copy(self) -> None:
-        if self.canvas.is_current:
-            copy_block(self.figure, self._viewing.style, self.canvas.plot)
-            self._viewing.session.remarked.emit("Copied. Paste it into Word or PowerPoint.")
+    def _show_menu(self, at: QPoint | None = None) -> None:
+        commands = self._commands
+        commands.refresh()
+        entries = self._editing, commands.chapter, None, commands.copy, *commands.saves
+        drop_menu(self._more, entries, at)
 
-    def _save(self) -> None:
-        from regdesk.plots.image import PlotPicture
+    def _shown(self) -> tuple[Figure, Plot | None]:
+        return self.figure, self.canvas.plot if self.canvas.is_current else None
 
-        figure, session = self.figure, self._viewing.session
-        mark = self._viewing.style.decimal_mark
-        shown = self.canvas.plot if self.canvas.is_current else None
-        if path := ask_where_to_save(self, "Save the plot", "Plot", _PICTURES):
-            self._viewing.worker.submit(
-                "Saving the plot",
-                lambda _checkpoint: PlotPicture(
-                    shown or figure.build(), figure.title, decimal_mark=mark
-                ).save(path),
-                lambda _nothing: session.remarked.emit(f"Saved {path.name}."),
-                session.refused.emit,
-            )
+    def _edit(self, part: "Part | None" = None) -> None:
+        from regdesk.ui.output.plot_editor.window import PlotEditor  # It loads the plots.
 
-    def _retitle(self) -> None:
-        plot, session, key = self.canvas.plot, self._viewing.session, self.figure.key
-        item = session.project.item(self._viewing.item)
-        if plot is None or item is None:
-            return
-        old = item.figure_titles.get(key, FigureTitles())
-        fields = {
-            "Title": (old.title, self.figure.title),
-            "Horizontal axis": (old.x, plot.x.title),
-            "Vertical axis": (old.y, plot.y.title),
-        }
-        if (texts := ask_for_texts(self.window(), "Change titles", fields)) is not None:
-            titles = {**item.figure_titles, key: FigureTitles(*texts)}
-            retitled = replace(item, figure_titles=titles)
-            session.edit("Change a plot's titles", lambda project: project.with_item(retitled))
+        for other in self.window().findChildren(PlotEditor):
+            other.close()
+        PlotEditor(self._viewing, self.figure, part, self.window()).show()
 
 
 class PanelView(QWidget):

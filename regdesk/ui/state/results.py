@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from regdesk.analyses.running import inputs_of, refusal_notice
 from regdesk.data.dataset import Dataset
 from regdesk.data.labels import LabelledColumns
+from regdesk.project.figures.applying import with_edits
 from regdesk.project.project import Item, ItemId
 from regdesk.project.report import own_words, section_of, title_of
 from regdesk.render.decimal_comma import with_decimal_commas
@@ -46,8 +47,13 @@ class _Outcome:
 
     def take(self, blocks: tuple[Block, ...]) -> None:
         self.blocks, self.job, self.is_stale = blocks, None, False
-        self.with_commas = None
+        self.edit_figures(self.item)
         self.is_whole = not self.lacks_slow_part
+
+    def edit_figures(self, item: Item) -> None:
+        """As this version of the item asks, which needs no new run."""
+        self.item, self.with_commas = item, None
+        self.blocks = with_edits(self.blocks, item, self.data)
 
     def break_off(self, notice: Notice) -> None:
         """Tables that have already come are kept."""
@@ -138,6 +144,9 @@ class Results(QObject):
             if old is None or _inputs(old.item, old.data) != _inputs(item, data):
                 self._runs[item.id] = self._successor(_Outcome(item, data))
                 outdated.append(item)
+            elif old.item.figure_edits != item.figure_edits:
+                old.edit_figures(item)
+                outdated.append(item)
         self._go_on()
         for item in outdated:
             self.changed.emit(item.id)
@@ -211,4 +220,4 @@ _CANCELLED = Notice("cancelled", "This analysis was cancelled.", Level.INFO, (RU
 
 
 def _inputs(item: Item, data: Dataset) -> tuple[object, ...]:
-    return inputs_of(item.analysis, data), item.scope, item.figure_titles
+    return inputs_of(item.analysis, data), item.scope

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QLabel,
@@ -63,10 +63,11 @@ def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
     return menu
 
 
-def drop_menu(below: QWidget, entries: Iterable[QAction]) -> None:
+def drop_menu(below: QWidget, entries: Iterable[QAction | None], at: QPoint | None = None) -> None:
+    """`at` is a place on the screen, for a menu that is to open elsewhere."""
     menu = fill_menu(QMenu(below), entries)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.popup(below.mapToGlobal(below.rect().bottomLeft()))
+    menu.popup(at or below.mapToGlobal(below.rect().bottomLeft()))
 
 
 class _Button(QPushButton):

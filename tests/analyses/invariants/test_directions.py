@@ -239,6 +239,7 @@ PLANTED = {
     + written(
         "The odds of “yes” on Passed were #+ times as high where Arm was “<treated|control>”"
     ),
+    "graph --x Diet --y Score": written("ranged from # (<fish|vegan>) to # (<vegan|fish>)"),
     "descriptives --variables Skewed": read("a long tail of <high|low> values")
     + written("Skewed (…) was <positively|negatively> skewed"),
     "descriptives --variables Score --group Diet": read(

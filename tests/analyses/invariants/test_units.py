@@ -37,7 +37,7 @@ COMMANDS = (
     "compare --pair After Before --ranks",
     "compare --dependent Luck --against 5 --ranks",
 )
-WITHOUT_TESTS = {"descriptives", "reliability", "note", "power"}
+WITHOUT_TESTS = {"descriptives", "graph", "reliability", "note", "power"}
 
 OUTCOMES = ("Score", "Nested", "Bowl", "Fan", "Cross", "Mood", "Before", "After")
 FACTORS = {"Dose": 1e4, "Age": 12, "Luck": 1e-3, "Sleep": 60, "Cost": 100, "Income": 1e-2}

@@ -14,8 +14,9 @@ from regdesk.analyses.catalogue import BY_NAME
 from regdesk.data import edits
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.models.terms import Method, Term, TermBlock
+from regdesk.project.figures import AxisEdits, FigureEdits
 from regdesk.project.file import save_project
-from regdesk.project.project import FigureTitles, Item, Project
+from regdesk.project.project import Item, Project
 from tests.tables import dataset
 
 PATH = Path(__file__).with_name("format-1.regdesk")
@@ -94,8 +95,8 @@ def project():
         ("descriptives", {"variables": (GONE,)}),
     ]
     items = [Item(n, BY_NAME[name](**options)) for n, (name, options) in enumerate(analyses, 1)]
-    titles = {"plot cook": FigureTitles("Influence", "Participant", "D")}
-    items[0] = replace(items[0], title="Main model", figure_titles=titles)
+    titles = {"plot cook": FigureEdits("Influence", AxisEdits("Participant"), AxisEdits("D"))}
+    items[0] = replace(items[0], title="Main model", figure_edits=titles)
     return Project(data(), tuple(items))
 
 

@@ -34,7 +34,7 @@ def test_every_option_is_as_it_was_saved(project):
         now = json.loads(json.dumps(saved_options(item.analysis)))
         assert stored["options"].items() <= now.items()
     first = project.items[0]
-    assert (first.title, first.figure_titles["plot cook"].x) == ("Main model", "Participant")
+    assert (first.title, first.figure_edits["plot cook"].x.title) == ("Main model", "Participant")
 
 
 def test_it_is_saved_whole_in_the_new_format(project, tmp_path):

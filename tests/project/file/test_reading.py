@@ -11,8 +11,9 @@ from regdesk.analyses.regression import Regression
 from regdesk.data import edits
 from regdesk.data.study_design import StudyDesign, WeightKind
 from regdesk.models.terms import Term, TermBlock
+from regdesk.project.figures import FigureEdits
 from regdesk.project.file import layout, open_project, save_project
-from regdesk.project.project import FigureTitles, Item, Project
+from regdesk.project.project import Item, Project
 from regdesk.work import Refusal
 from tests.contents import contents
 from tests.tables import dataset
@@ -22,7 +23,7 @@ MODEL = Regression(dependent=0, blocks=(TermBlock((Term((1,), "a"),)),), without
 DESIGN = StudyDesign("firms", (1,), 0, False, {2: WeightKind.SURVEY}, frozenset({2}), (0,), True)
 PROJECT = Project(
     edits.exclude_rows(edits.set_filter(replace(DATA, design=DESIGN), "X > 1"), [2], "odd"),
-    (Item(1, MODEL, "Mine", {"cook": FigureTitles("T")}),),
+    (Item(1, MODEL, "Mine", {"cook": FigureEdits("T")}),),
 )
 
 

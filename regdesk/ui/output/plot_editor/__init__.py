@@ -1,0 +1,1 @@
+"""The window in which any plot is made ready for print."""
