@@ -84,6 +84,21 @@ def joined(*sentences: Words, between: str = " ") -> tuple[Part, ...]:
     return tuple(parts[1:])
 
 
+def sentences_of(words: Words) -> list[tuple[Part, ...]]:
+    """Undo `joined`. A name may hold a full stop, but only `joined` makes a space a whole part."""
+    found: list[tuple[Part, ...]] = [()]
+    for part in parts_of(words):
+        if part == " " and found[-1] and ends_in_a_stop(found[-1][-1]):
+            found.append(())
+        else:
+            found[-1] += (part,)
+    return found
+
+
+def ends_in_a_stop(part: Part) -> bool:
+    return isinstance(part, str) and part.endswith(".")
+
+
 def in_series(items: Sequence[Words]) -> tuple[Part, ...]:
     """As in “A, B and C”."""
     return joined(joined(*items[:-1], between=", "), *items[-1:], between=" and ")

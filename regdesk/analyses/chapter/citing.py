@@ -3,12 +3,11 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
 
 from regdesk.results.blocks import Section
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.results.wording import Mention, Part, Words, parts_of, say
+from regdesk.results.wording import Mention, Words, ends_in_a_stop, joined, say, sentences_of
 
 _MAJOR_WORD = re.compile(r"(?<![^ ])[a-z]{4,}(?![^ ,:])")
 
@@ -32,15 +31,12 @@ class Numbering:
 
 def pointing(paragraph: Words, pointer: Words) -> Words:
     """With “(see Table 3)” at the end of its first sentence, which gives the finding."""
-    parts = parts_of(paragraph)
-    # A name may hold a full stop, but only `joined` puts a space in a part of its own.
-    stops = (i for i, (part, after) in enumerate(pairwise(parts)) if after == " " and _stops(part))
-    end = next(stops, len(parts) - 1)
-    last = str(parts[end])[:-1] if _stops(parts[end]) else parts[end]
-    sentence = [part for part in (*parts[:end], last) if part != ""]
+    (*start, last), *rest = sentences_of(paragraph)
+    last = str(last)[:-1] if ends_in_a_stop(last) else last
+    sentence = [part for part in (*start, last) if part != ""]
     if sentence[-1] == ")":
-        return (*sentence[:-1], *say("; see {it}).", it=pointer), *parts[end + 1 :])
-    return (*sentence, *say(" (see {it}).", it=pointer), *parts[end + 1 :])
+        return joined((*sentence[:-1], *say("; see {it}).", it=pointer)), *rest)
+    return joined((*sentence, *say(" (see {it}).", it=pointer)), *rest)
 
 
 def in_title_case(section: Section, as_typed: Collection[str]) -> Section:
@@ -57,7 +53,3 @@ def in_title_case(section: Section, as_typed: Collection[str]) -> Section:
         for block in section.blocks
     )
     return Section(cased(section.title), tuple(blocks))
-
-
-def _stops(part: Part) -> bool:
-    return isinstance(part, str) and part.endswith(".")

@@ -1,6 +1,6 @@
 """The fit as a picture: what the model expects along one variable, or all its effects at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -13,6 +13,7 @@ from regdesk.analyses.modelling.words.phrasing import case_names
 from regdesk.data.cells import Floats
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Expected, Fitted, Parameter
+from regdesk.models.inference import EffectKind
 from regdesk.models.interactions import Interaction, JohnsonNeyman
 from regdesk.models.margins import Setting, margins, rows_at, sweep
 from regdesk.models.variables import ModelVariable, value_text
@@ -32,7 +33,7 @@ from regdesk.results.figure import (
 from regdesk.results.wording import Words, joined, say
 
 COEFFICIENT_PLOT = "coefficient plot"
-_MOST_EFFECTS = 30
+MOST_EFFECTS = 30
 _MOST_ADJUSTED = 2_000_000
 """Cases times columns."""
 
@@ -85,8 +86,8 @@ def coefficient_figure(conclusions: Conclusions) -> Figure:
     fitted = conclusions.fitted
     what = fitted.effect.name.capitalize() if fitted.effect.is_ratio else "Beta"
     caption = say("Each {what}{interval}.", what=what, interval=_with_interval(conclusions))
-    if len(fitted.predictors) * len(fitted.equations) > _MOST_EFFECTS:
-        caption += (f" Only the {_MOST_EFFECTS} clearest are shown.",)
+    if len(fitted.predictors) * len(fitted.equations) > MOST_EFFECTS:
+        caption += (f" Only the {MOST_EFFECTS} clearest are shown.",)
     return Figure(COEFFICIENT_PLOT, "Coefficient plot", partial(_effects, conclusions), caption)
 
 
@@ -253,24 +254,30 @@ def dodge(focal: ModelVariable, number: int, count: int) -> float:
 def _effects(conclusions: Conclusions) -> Plot:
     fitted, effects = conclusions.fitted, conclusions.effects
     indices = [i for i, parameter in enumerate(fitted.parameters) if parameter.predictor]
-    indices = sorted(sorted(indices, key=lambda i: effects.p[i])[:_MOST_EFFECTS])
+    indices = sorted(sorted(indices, key=lambda i: effects.p[i])[:MOST_EFFECTS])
     figures = np.array([effects.values, *conclusions.limits])[:, indices]
-    if ratio := fitted.effect.is_ratio:
-        values, low, high = np.exp(figures.clip(-30, 30))
-    else:
-        values, low, high = figures * fitted.betas[indices]
-    x = Axis(fitted.effect.name.capitalize(), log=True) if ratio else Axis("Beta")
-    y = np.arange(float(len(indices)))
-    layers = (
-        Rule(1 if ratio else 0, vertical=True, dashed=True, colour=Tone.GUIDE),
-        Segments(np.fmin(low, values), y, np.fmax(high, values), y, colour=Tone.FIT),
-        Points(values, y, colour=Tone.FIT),
-    )
-    names = tuple(_short_label(fitted.parameters[i]) for i in indices)
-    return Plot(x, Axis("", names, downward=True), layers)
+    scales = 1.0 if fitted.effect.is_ratio else fitted.betas[indices]
+    names = [short_label(fitted.parameters[i]) for i in indices]
+    return effects_plot(fitted.effect, names, {"": figures * scales})
 
 
-def _short_label(parameter: Parameter) -> str:
+def effects_plot(kind: EffectKind, names: Sequence[str], series: Mapping[str, Floats]) -> Plot:
+    """Each series has three rows: the Betas or log ratios, and their lower and upper limits."""
+    x = Axis(kind.name.capitalize(), log=True) if kind.is_ratio else Axis("Beta")
+    layers: list[Layer] = [
+        Rule(float(kind.is_ratio), vertical=True, dashed=True, colour=Tone.GUIDE)
+    ]
+    for number, (name, figures) in enumerate(series.items()):
+        values, low, high = np.exp(figures.clip(-30, 30)) if kind.is_ratio else figures
+        y = np.arange(len(names)) + 0.6 * ((number + 0.5) / len(series) - 0.5)
+        colour, known = number if name else Tone.FIT, ~np.isnan(values)
+        start, end, y = np.fmin(low, values)[known], np.fmax(high, values)[known], y[known]
+        layers.append(Segments(start, y, end, y, colour=colour))
+        layers.append(Points(values[known], y, colour=colour, name=name))
+    return Plot(x, Axis("", tuple(names), downward=True), tuple(layers))
+
+
+def short_label(parameter: Parameter) -> str:
     """Without “(vs Control)”, for which an axis has no room."""
     name = parameter.predictor.name if parameter.predictor else parameter.label
     return replace(parameter, label=name).full_label

@@ -32,7 +32,7 @@ from regdesk.results.blocks import (
 )
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.results.wording import Emphasis, Words, joined
+from regdesk.results.wording import Emphasis, Words, joined, sentences_of
 
 _WORST_FIRST = ("Problem", "Look", "Not checked", "OK")
 
@@ -51,6 +51,11 @@ def merged(pages: Mapping[str, Sequence[Block]], by: str) -> Iterator[Block]:
             made += _merged(alike, by, len(pages))
         yield made[0]
         yield from (replace(block, key=f"{key} #{i}") for i, block in enumerate(made[1:], 2))
+
+
+def own_key(block: Block) -> str:
+    """The key that a merged block had on its groups' pages."""
+    return block.key.partition(" #")[0]
 
 
 def _kind(block: Block) -> tuple[type, str]:
@@ -208,9 +213,14 @@ def stacked(tables: Mapping[str, Table], by: str) -> Table:
 
 
 def _notes(notes: Mapping[str, Sequence[Words]]) -> tuple[Words, ...]:
+    if len(set(map(tuple, notes.values()))) > 1:  # The notes may still share most sentences.
+        notes = {
+            group: [s for note in own for s in sentences_of(note)] for group, own in notes.items()
+        }
     distinct = dict.fromkeys(note for own in notes.values() for note in own)
     having = ({group: note for group, own in notes.items() if note in own} for note in distinct)
-    return tuple(words for said in having for words in labelled(said, len(notes)).values())
+    shared_first = sorted(having, key=lambda said: len(said) < len(notes))
+    return tuple(words for said in shared_first for words in labelled(said, len(notes)).values())
 
 
 def plotted(figures: Mapping[str, Figure], by: str, groups: int) -> Figure:

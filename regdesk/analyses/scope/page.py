@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from regdesk.analyses.analysis import Analysis, Shorthand
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
+from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.options import ModelOptions
 from regdesk.analyses.modelling.page import section
 from regdesk.analyses.modelling.questions import asking_first
 from regdesk.analyses.reports import own_results, report_module
 from regdesk.analyses.scope import Scope, differences, write_up
+from regdesk.analyses.scope.effects_plot import effects_figure
 from regdesk.analyses.scope.groups import GroupResults, run_each
-from regdesk.analyses.scope.merging import labelled, merged
+from regdesk.analyses.scope.merging import labelled, merged, own_key
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.conditions import described
@@ -30,6 +33,7 @@ from regdesk.results.blocks import (
     Text,
     VerdictStrip,
     WriteUp,
+    figures_in,
 )
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
@@ -84,6 +88,7 @@ def _for_each_group(analysis: Analysis, data: Dataset, by: Column, run: Run) -> 
     if isinstance(model, ModelOptions) and any(b.terms for b in model.blocks) and len(ran) > 1:
         module, testing = report_module(type(model)), run.during(0.8, 1)
         found = differences.differences(module, model, data, by, ran, testing)
+        blocks, part = _with_common_fit(blocks, part, found, ran)
         blocks, part = _led_by_differences(blocks, part, found, refused)
         question = question or found.question
     elif any(map(_tests_something, ran)) and len(ran) > 1:
@@ -142,6 +147,24 @@ def _write_up(
 def _unfitted(refused: Sequence[GroupResults]) -> Words:
     names = listed(group.name for group in refused)
     return f"The data allowed no separate analysis for {names}." if refused else ""
+
+
+def _with_common_fit(
+    blocks: list[Block],
+    part: WriteUp | None,
+    found: differences.Differences,
+    groups: Sequence[GroupResults],
+) -> tuple[list[Block], WriteUp | None]:
+    """Where each group would draw its own strongest predictor, one plot has all the effects."""
+    fits = [fit for group in groups for fit in islice(figures_in(group.blocks), 1)]
+    keys = {fit.key for fit in fits}
+    is_alike = len({fit.title for fit in fits}) <= 1 and COEFFICIENT_PLOT not in keys
+    if is_alike or not (figure := effects_figure(found.groups, found.by.name)):
+        return blocks, part
+    places = [i for i, b in enumerate(blocks) if isinstance(b, Figure) and own_key(b) in keys]
+    kept = [block for i, block in enumerate(blocks) if i not in places]
+    kept.insert(places[0], figure)
+    return kept, part and replace(part, figure=figure)
 
 
 def _led_by_differences(

@@ -7,13 +7,13 @@ from typing import Any
 from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.chapter.models import models_table
 from regdesk.analyses.chapter.preliminaries import Preliminaries, Reported
-from regdesk.analyses.scope.merging import labelled, plotted, stacked
+from regdesk.analyses.scope.merging import plotted, stacked
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, CaseCount, SharedTable, WriteUp
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Form, Number, Words, in_a_list, joined, say
 from regdesk.work import unwatched
 
 
@@ -57,13 +57,14 @@ def of_some_cases(part: WriteUp, blocks: Sequence[Block], condition: str) -> Wri
 def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> WriteUp:
     first = next(iter(parts.values()))
     paragraphs = (
-        say("Where {by} was {group}: {said}", by=by.name, group=group, said=said)
+        _where(by, [group], said)
         for group, part in parts.items()
         if (said := joined(*part.paragraphs))
     )
     tables = {g: models_table([p.models]) if p.models else p.table for g, p in parts.items()}
     made = {group: table for group, table in tables.items() if isinstance(table, Table)}
     figures = {group: part.figure for group, part in parts.items() if part.figure}
+    is_one_picture = len({figure.title for figure in figures.values()}) == 1
     further: dict[str, dict[str, Any]] = {}
     for group, part in parts.items():
         for introduction, exhibit in part.further:
@@ -71,7 +72,7 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
 
     def merged(own: Mapping[str, Any]) -> Table | Figure:
         are_tables = all(isinstance(exhibit, Table) for exhibit in own.values())
-        return stacked(own, by.name) if are_tables else plotted(own, len(parts))
+        return stacked(own, by.name) if are_tables else plotted(own, by.name, len(parts))
 
     return replace(
         first,
@@ -80,8 +81,23 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
         title=first.title and f"{first.title}, for Each {by.name}",
         table=stacked(made, by.name) if made else None,
         models=None,
-        figure=plotted(figures, by.name, len(parts)) if figures else None,
-        checks=joined(*labelled({g: p.checks for g, p in parts.items()}, len(parts)).values()),
+        figure=plotted(figures, by.name, len(parts)) if is_one_picture else None,
+        checks=_checks(parts, by),
         variables=first.variables and (*first.variables, by.id),
         groupings=(*first.groupings, by.id),
+    )
+
+
+def _checks(parts: Mapping[str, WriteUp], by: Column) -> Words:
+    sayers: dict[Words, list[str]] = {}
+    for group, part in parts.items():
+        sayers.setdefault(part.checks, []).append(group)
+    if len(sayers) == 1:
+        return next(iter(sayers))
+    return joined(*(_where(by, groups, said) for said, groups in sayers.items() if said))
+
+
+def _where(by: Column, groups: Sequence[str], said: Words) -> Words:
+    return say(
+        "Where {by} was {groups}: {said}", by=by.name, groups=in_a_list(groups, "or"), said=said
     )

@@ -6,13 +6,15 @@ import pytest
 import statsmodels.formula.api as smf
 
 from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.scope import Scope
 from regdesk.models.terms import Specification
 from regdesk.render.json import report_json
 from regdesk.results.actions import ExtendFile
-from regdesk.results.blocks import CaseValues, Controls, Report, Section, figures_in
+from regdesk.results.blocks import CaseValues, Controls, Report, Section, WriteUp, figures_in
+from regdesk.results.figure import Points
 from tests.analyses.invariants.study import chapter, conclusion, page, report, rows_of, study
 from tests.analyses.test_running import likert, with_everything
 from tests.tables import dataset
@@ -178,3 +180,22 @@ def test_every_group_predicts_the_case_in_the_one_form_and_none_predicts_another
     wanted = smf.ols("Fan ~ Dose * Arm", frame).fit().predict(asked)
     assert [row["cells"]["Predicted Value"] for row in table["rows"]] == pytest.approx(list(wanted))
     assert not any(isinstance(action, ExtendFile) for action in form.actions)
+
+
+def test_groups_with_different_strongest_predictors_share_one_plot_of_their_effects():
+    random = np.random.default_rng(4)
+    (x, z), group = random.normal(size=(2, 400)), np.arange(400) % 2
+    y = (2 * np.where(group, x, z) + random.logistic(size=400) > 0).astype(int)
+    analysis = Logistic(0, Specification.of(0, 1, 2).blocks)
+    blocks = run_analysis(analysis, dataset(y=y, x=x, z=z, g=group), scope=Scope(by=3))
+    (part,) = (block for block in blocks if isinstance(block, WriteUp))
+    assert next(figures_in(blocks)) is part.figure
+    drawn = {dots.name: dots.x for dots in part.figure.build().layers if isinstance(dots, Points)}
+    for name in (0, 1):
+        fit = smf.logit("y ~ x + z", pd.DataFrame({"y": y, "x": x, "z": z})[group == name]).fit()
+        assert drawn[str(name)] == pytest.approx(np.exp(fit.params[["x", "z"]]).to_numpy())
+
+
+def test_a_sentence_that_all_groups_have_in_a_note_stands_once():
+    text = chapter(study(), "regression --dependent Score --block Dose Luck --crude --by Diet")
+    assert text.count("A crude effect is that of the predictor alone") == 1
