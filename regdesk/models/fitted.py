@@ -167,6 +167,11 @@ class Fitted(ABC):
         return self.frame.outcome.is_category
 
     @property
+    def gives_ratios(self) -> bool:
+        """Whether `expected` only sets a case against the average one, as within matched sets."""
+        return self.effect.is_ratio and bool(self.frame.groups)
+
+    @property
     def observed(self) -> Floats:
         """The outcome of each case as `expected` has it: with an exposure, its rate."""
         return self.frame.outcome.own.values

@@ -15,6 +15,7 @@ from regdesk.models import refusals
 from regdesk.models.coding import Factor, Predictor, code_terms, predictors_of, read_variables
 from regdesk.models.grouping import Clusters, clusters_of
 from regdesk.models.terms import Method, Specification, Term, TermBlock
+from regdesk.models.trials import shares_of
 from regdesk.models.variables import ModelVariable, categorical, continuous, numbers_of
 from regdesk.models.within import within_groups
 from regdesk.stats.design import Design
@@ -134,12 +135,26 @@ def frame_of(spec: Specification, data: Dataset, checkpoint: Checkpoint = unwatc
     with np.errstate(over="ignore", invalid="ignore"):
         design = _with_columns(bare, predictors, checkpoint)
         if groups:
-            design = within_groups(design, groups, spec, outcome.name, predictors, checkpoint)
+            absorbed = (
+                groups
+                if spec.levels_by is None
+                else _split(groups, data[spec.levels_by], sample.rows)
+            )
+            design = within_groups(design, absorbed, spec, outcome.name, predictors, checkpoint)
         qr = qr_factor(design, checkpoint)
         refusals.check_numbers(qr, outcome, predictors)
     refusals.check_variation(qr, predictors, sample)
     frame = ModelFrame(spec, data, sample, outcome, blocks, predictors, qr, groups)
     return _with_true_references(frame)
+
+
+def _split(groups: Sequence[Clusters], by: Column, rows: Rows) -> tuple[Clusters, ...]:
+    parts = clusters_of(by, rows)
+    pairs = (each.codes * parts.count + parts.codes for each in groups)
+    return tuple(
+        Clusters(each.column, np.unique(codes, return_inverse=True)[1])
+        for each, codes in zip(groups, pairs, strict=True)
+    )
 
 
 def _with_true_references(frame: ModelFrame) -> ModelFrame:
@@ -201,6 +216,8 @@ def _outcome(
     if spec.categorical:
         refusals.check_few_outcomes(column, rows)
         return categorical(column, rows, frequencies, data.references.get(column.id))
+    if spec.trials is not None:
+        return ModelVariable(column, shares_of(spec, data, rows), frequencies)
     return continuous(column, rows, frequencies, column.id in spec.logged)
 
 

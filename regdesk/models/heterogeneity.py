@@ -18,7 +18,8 @@ def interacted(family: Family, spec: Specification, by: ColumnId) -> tuple[Famil
     constants = [] if stratified else [Term((by,))]
     products = (Term((*term.columns, by)) for term in terms)
     blocks = (TermBlock((*terms, *constants, *products)),)
-    return stratified or family, replace(spec, blocks=blocks, needed=(*spec.needed, by))
+    pooled = replace(spec, blocks=blocks, needed=(*spec.needed, by), levels_by=by)
+    return stratified or family, pooled
 
 
 @dataclass(frozen=True, eq=False)

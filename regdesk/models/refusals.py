@@ -26,6 +26,7 @@ from regdesk.work import Refusal
 _MOST_CELLS = 400_000_000
 _MOST_CANDIDATES = 500
 _LARGEST = 1e100
+OUT_OF_A_TOTAL = "For so many out of a total, a logistic regression needs that total too."
 
 
 class WrongFamily(Refusal):
@@ -76,7 +77,9 @@ def check_few_outcomes(column: Column, rows: Rows) -> None:
             f"into at most {MOST_OUTCOME_CATEGORIES} categories (Data menu)."
         )
     raise WrongFamily(
-        f"{found}, too many to be categories. A linear regression predicts amounts.", "regression"
+        f"{found}, too many to be categories. A linear regression predicts amounts. "
+        f"{OUT_OF_A_TOTAL}",
+        "regression",
     )
 
 

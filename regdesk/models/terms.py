@@ -69,6 +69,8 @@ class Specification:
     """In an interaction, the variable whose slopes are wanted."""
     within: tuple[ColumnId, ...] = ()
     """Groupings within which alone the cases are compared. They must be among `needed`."""
+    levels_by: ColumnId | None = None
+    """Each of those groups has a level of its own in each category of this predictor."""
     trials: ColumnId | None = None
     """What the outcome is out of. It too must be among `needed`."""
     in_per_cent: bool = False

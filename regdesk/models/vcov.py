@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from math import nan
 from operator import attrgetter, gt
 
+import numpy as np
+
 from regdesk.claims import Estimate, Remedy, RemedyKind
 from regdesk.data.cells import Rows
 from regdesk.models.conclusions import Conclusions
@@ -20,7 +22,10 @@ from regdesk.stats.estimates import Vcov, VcovKind, most_cautious
 from regdesk.stats.sandwich import WorkingModel, hc3
 from regdesk.work import Checkpoint, stage, unwatched
 
-_FEW_DF = 10
+_FEW_DF, _MANY_ROWS = 10, 2_000
+_NOTABLE_GROWTH = 1.1**2
+"""Of a variance."""
+_PRECAUTIONS = VcovReason.FEW_CASES, VcovReason.CURVE_ENDS, VcovReason.MAY_BE_EXTRA_BINOMIAL
 SERIAL = (VcovKind.LAGGED, VcovKind.NEWEY_WEST)
 
 
@@ -60,7 +65,7 @@ class VcovChoice:
         if needed.is_dependent:
             return (Remedy(RemedyKind.SERIAL, (study.time.name,) if study.time else ()),)
         # Few cases are no fault of the model.
-        is_sound = needed.reason in (None, VcovReason.FEW_CASES, VcovReason.CURVE_ENDS)
+        is_sound = needed.reason is None or needed.reason in _PRECAUTIONS
         return () if is_sound else (Remedy(RemedyKind.ROBUST),)
 
 
@@ -105,10 +110,19 @@ def _sandwich(
         groupings = _groupings(fitted, choice)
         own = [fitted.vcov] if fitted.own_groups else []
         return most_cautious([*own, *cr2(model, groupings, checkpoint).parts], choice.kind)
+    if choice.kind is VcovKind.CR2_BY_ROW:
+        return _by_row(model, checkpoint)
     if choice.kind is VcovKind.HC3:
         return hc3(model.by_rows() if fitted.frame.spec.rescaled else model, checkpoint)
     usual = fitted.vcov if choice.reason is VcovReason.FEW_CASES else hc3(model, checkpoint)
     return most_cautious([usual, hc2(model, checkpoint)], choice.kind)
+
+
+def _by_row(model: WorkingModel, checkpoint: Checkpoint) -> Vcov:
+    rows = model.by_cases()
+    return replace(
+        cr2(rows, [np.arange(len(rows.residuals))], checkpoint), kind=VcovKind.CR2_BY_ROW
+    )
 
 
 def _needed(fitted: Fitted, study: Study, asked: VcovRequest, checkpoint: Checkpoint) -> VcovChoice:
@@ -120,10 +134,18 @@ def _needed(fitted: Fitted, study: Study, asked: VcovRequest, checkpoint: Checkp
         kind = VcovKind.LAGGED if takes_lags(fitted, study) else VcovKind.NEWEY_WEST
         return VcovChoice(kind, VcovReason.SERIES, study)
     if study.clusters:
-        return _for_groups(fitted, study, asked.level, checkpoint)
+        return _for_groups(fitted, study, asked, checkpoint)
     if fitted.frame.spec.rescaled:
         return VcovChoice(VcovKind.HC3, VcovReason.SURVEY_WEIGHTS, study)
+    return _for_separate_cases(fitted, asked, checkpoint)
+
+
+def _for_separate_cases(fitted: Fitted, asked: VcovRequest, checkpoint: Checkpoint) -> VcovChoice:
     reason = None if asked.robust else fitted.needs_robust(stage(checkpoint, 0, 0.5))
+    if reason is VcovReason.EXTRA_BINOMIAL:
+        return VcovChoice(VcovKind.CR2_BY_ROW, reason)
+    if not asked.robust and _rests_on_binomial(fitted, asked.level, checkpoint):
+        return VcovChoice(VcovKind.CR2_BY_ROW, VcovReason.MAY_BE_EXTRA_BINOMIAL)
     choice = VcovChoice(VcovKind.HC3, reason) if reason or asked.robust else VcovChoice()
     if fitted.rests_on_few_cases(checkpoint) and (model := fitted.working_model()):
         usual = replace(fitted, vcov=hc3(model, checkpoint)) if reason else fitted
@@ -132,6 +154,31 @@ def _needed(fitted: Fitted, study: Study, asked: VcovRequest, checkpoint: Checkp
     if choice.kind is VcovKind.CLASSICAL and _curve_needs_robust(fitted, asked.level, checkpoint):
         return VcovChoice(VcovKind.HC3, VcovReason.CURVE_ENDS)
     return choice
+
+
+def _rests_on_binomial(fitted: Fitted, level: float, checkpoint: Checkpoint) -> bool:
+    """Whether a finding is lost because its own rows vary more than independent trials would.
+
+    Among few rows, or in one group of them, Pearson's test misses too much of that.
+    """
+    if (
+        fitted.frame.spec.trials is None
+        or fitted.separation
+        or not (model := fitted.working_model())
+    ):
+        return False
+    usual = Conclusions(fitted)
+    # With many rows Pearson's test misses nothing that matters.
+    if len(model.residuals) > _MANY_ROWS or not any(
+        c.is_significant(level) for c in usual.claims.values()
+    ):
+        return False
+    rival = Conclusions(replace(fitted, vcov=_by_row(model, checkpoint)))
+    growth = np.square(rival.effects.errors / usual.effects.errors)
+    return any(
+        usual.p_of(term) < 1 - level <= rival.p_of(term) and growth[own].mean() > _NOTABLE_GROWTH
+        for term, own in fitted.indices.items()
+    )
 
 
 def _curve_needs_robust(fitted: Fitted, level: float, checkpoint: Checkpoint) -> bool:
@@ -149,13 +196,17 @@ def _curve_needs_robust(fitted: Fitted, level: float, checkpoint: Checkpoint) ->
     return any(map(gt, usual, robust))
 
 
-def _for_groups(fitted: Fitted, study: Study, level: float, checkpoint: Checkpoint) -> VcovChoice:
+def _for_groups(
+    fitted: Fitted, study: Study, asked: VcovRequest, checkpoint: Checkpoint
+) -> VcovChoice:
     """A model with all the groups keeps its own errors, unless it lacks a slope that matters."""
     if study.clusters != fitted.own_groups or fitted.frame.spec.rescaled:
         return VcovChoice(VcovKind.CR2, VcovReason.GROUPS, study)
+    if asked.robust:
+        return VcovChoice(VcovKind.CR2, None, study)
     if fitted.lacks_a_random_slope and (model := fitted.working_model()):
         clustered = cr2(model, [study.clusters[0].codes], checkpoint)
-        if fitted.has_unequal_slopes or _lost(fitted, clustered, level):
+        if fitted.has_unequal_slopes or _lost(fitted, clustered, asked.level):
             return VcovChoice(VcovKind.CR2, VcovReason.UNEQUAL_SLOPES, study)
     return VcovChoice(study=study)
 

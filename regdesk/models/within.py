@@ -47,7 +47,7 @@ def within_groups(
 def informative(design: Design, sets: Clusters) -> Mask:
     """Tell, for each case, whether its set has both events and cases without one."""
     shares = Absorbed((sets.codes,)).means(design.outcome)
-    return (shares > 0) & (shares < 1)
+    return (shares > 0) & (shares < max(design.outcome.max(), 1))
 
 
 def same_group(groups: Sequence[Clusters]) -> str:

@@ -218,6 +218,8 @@ class WriteUp:
     """How gaps were treated, if not by leaving out the cases that have one."""
     further: tuple[tuple[str, Table | Figure], ...] = ()
     """More tables or figures, each with a sentence that introduces it as “{table}”."""
+    is_within_groups: bool = False
+    """Whether it compares cases only within their groups, so that they are not independent."""
 
 
 Block = (

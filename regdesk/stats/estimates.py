@@ -79,6 +79,8 @@ class VcovKind(StrEnum):
     HC3 = "HC3"
     HC2 = "HC2"
     CR2 = "CR2"
+    CR2_BY_ROW = "CR2 by row"
+    """Of successes out of trials: each row's trials are a cluster."""
     LAGGED = "lagged"
     NEWEY_WEST = "Newey-West"
     BOOTSTRAP = "bootstrap"

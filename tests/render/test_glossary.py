@@ -36,7 +36,7 @@ from regdesk.results.table import Heading, Table
 from regdesk.ui.help.pages import slug
 from tests.tables import dataset
 
-Y, A, B, NOISE, GROUP, SEX, PASSED, WEIGHT, ID = range(9)
+Y, A, B, NOISE, GROUP, SEX, PASSED, WEIGHT, ID, SHARE = range(10)
 
 
 def study():
@@ -44,6 +44,7 @@ def study():
     a, b, noise, error = random.normal(size=(4, 60))
     y = 10 + a + b + a * b + error / 2
     y[5] += 9
+    weight = random.integers(1, 4, 60)
     return dataset(
         Yield=y,
         Acid=a,
@@ -52,8 +53,9 @@ def study():
         Kiln=["east", "west", "north"] * 20,
         Sex=["f", "m"] * 30,
         Passed=["yes" if value > 10 else "no" for value in y[:-1]] + [None],
-        Weight=random.integers(1, 4, 60),
+        Weight=weight,
         Batch=[f"P{row}" for row in range(60)],
+        Share=random.binomial(weight, np.where(a > 0, 0.8, 0.2)) / weight,
     )
 
 
@@ -107,6 +109,9 @@ RUNS = [
     Moderation(Y, A, B),
     with_every_flag(Logistic(PASSED, (block(A, GROUP), block(B))), robust=False, impute=False),
     Logistic(PASSED, (block(Y, GROUP),)),
+    Logistic(SHARE, (block(A, SEX),), trials=WEIGHT),
+    with_every_flag(Logistic(PASSED, (block(A), block(SEX)), within=(GROUP,)), impute=False),
+    with_every_flag(MODEL, within=(WEIGHT,)),
     with_every_flag(Ordinal(WEIGHT, (block(A, SEX), block(B))), impute=False),
     with_every_flag(Multinomial(GROUP, (block(A), block(SEX))), impute=False),
     with_every_flag(Survival(Y, (block(GROUP),), status=SEX)),

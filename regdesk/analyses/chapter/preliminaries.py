@@ -67,6 +67,7 @@ class Preliminaries:
         claims = (b for one in self._reported for b in one.blocks if isinstance(b, Claims))
         bases = {conclusion.basis for claim in claims for conclusion in claim.conclusions}
         independent = bases.isdisjoint({Basis.CLUSTERED, Basis.SERIAL})
+        independent &= not any(part.is_within_groups for part in self._write_ups)
         return correlation_table(
             self._variables, self._cohort, self._alphas, independent, checkpoint
         )

@@ -52,10 +52,10 @@ def residual_figure(diagnosis: Diagnosis) -> Figure:
     cases = likelihood_cases(diagnosis)
     if _is_binned(cases.fitted):
         return Figure("plot residuals", "Binned residuals", partial(_binned, cases, None), _BINNED)
-    is_ranked = isinstance(cases.fitted, CategoricalModel)
-    axis = (
-        Axis("Expected rank of the answer") if is_ranked else Axis(cases.predicted_name, log=True)
-    )
+    is_chance = cases.fitted.frame.spec.trials is not None
+    axis = Axis(cases.predicted_name, log=not is_chance, percent=is_chance)
+    if isinstance(cases.fitted, CategoricalModel):
+        axis = Axis("Expected rank of the answer")
 
     def build() -> Plot:
         return residual_plot(_view(diagnosis), axis, cases.predicted)

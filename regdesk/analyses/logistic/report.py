@@ -1,129 +1,30 @@
-"""A logistic regression's results: the shared page, with its own tables, checks and plots."""
+"""A logistic regression's results: of single cases, of successes out of trials, or within sets."""
 
 from collections.abc import Iterator
-from functools import partial
 
-import numpy as np
-
-from regdesk.analyses.common.evidence import bounded, p_words
-from regdesk.analyses.generalized.page import column, presentation
-from regdesk.analyses.generalized.plots import bin_points, likelihood_cases
-from regdesk.analyses.logistic import Logistic, TableOptions, tables
-from regdesk.analyses.modelling.checks.cases import CaseColumn
-from regdesk.analyses.modelling.checks.sentences import CheckLine
-from regdesk.analyses.modelling.page import FamilyResults
-from regdesk.analyses.modelling.staging import model_report
-from regdesk.analyses.modelling.words.equation import equation_words
+from regdesk.analyses.logistic import Logistic, TableOptions, binary, matched, trials
+from regdesk.analyses.modelling.staging import Presentation, model_report
 from regdesk.data.dataset import Dataset
-from regdesk.models.diagnosis import Diagnosis
-from regdesk.models.families.categorical import CALIBRATION, LogisticModel, Logit
-from regdesk.models.families.likelihood import LikelihoodCases
-from regdesk.models.model import Model
-from regdesk.results.blocks import Block, Fold, Panel
-from regdesk.results.figure import Axis, Figure, Line, Plot, Points, Segments, Tone
-from regdesk.results.table import Heading
-from regdesk.results.wording import Form, say
+from regdesk.models.families.binomial import BinomialLogit
+from regdesk.models.families.categorical import Logit
+from regdesk.models.families.conditional import ConditionalLogit
+from regdesk.models.model import Family
+from regdesk.results.blocks import Block
 from regdesk.stages import Run
-from regdesk.stats.linear.checks.result import CheckResult, Verdict
-from regdesk.work import Checkpoint
 
-_DIAGONAL = Line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), dashed=True, colour=Tone.GUIDE)
-_ODDS = "An odds ratio is not a ratio of chances: it lies further from 1, unless the event is rare."
+_PRESENTATIONS: dict[type[Family], Presentation] = {
+    Logit: binary.PRESENTATION,
+    BinomialLogit: trials.PRESENTATION,
+    ConditionalLogit: matched.PRESENTATION,
+}
 
 
 def report(options: Logistic, data: Dataset, run: Run) -> Iterator[Block]:
-    shown = options.part(TableOptions)
-    return model_report(family_of(options), _PRESENTATION, options, shown, data, run)
+    family, shown = family_of(options), options.part(TableOptions)
+    return model_report(family, _PRESENTATIONS[type(family)], options, shown, data, run)
 
 
-def family_of(options: Logistic) -> Logit:
-    return Logit(options.event)
-
-
-def _results(
-    model: Model, fitted: LogisticModel, shown: TableOptions, checkpoint: Checkpoint
-) -> FamilyResults:
-    steps = [step for step in (*fitted.earlier, fitted) if isinstance(step, LogisticModel)]
-    for step in steps:
-        checkpoint(0)
-        _ = step.ranking
-    main = [tables.omnibus(steps), tables.model_summary(steps)]
-    if not steps[0].separation:
-        main.append(tables.variables_in(steps, model.conclusions.confidence))
-    opening: tuple[Block, ...] = ()
-    if shown.beginning:
-        opening = (*tables.codings(fitted), *tables.beginning_block(fitted, checkpoint))
-    roc = Figure(
-        "plot roc",
-        "ROC curve",
-        partial(_roc, fitted, shown.cut),
-        "The further it bows above the diagonal, the better the model tells the two apart.",
-    )
-    figures = Panel("classification plots", "", (roc, _calibration_figure(fitted)))
-    area = say("The area under the ROC curve was {area}.", area=bounded(fitted.ranking.area))
-    return FamilyResults(
-        tables=tuple(main),
-        equation=equation_words(model.predicting.fitted, f"Log odds of {fitted.event}"),
-        reading=_ODDS,
-        asked=(tables.classification(steps, shown.cut), figures, *opening),
-        folded=(Fold("hosmer fold", "Hosmer and Lemeshow test"), *tables.hosmer_lemeshow(steps)),
-        methods=() if model.inference.imputations else (area,),
-    )
-
-
-def _calibration(diagnosis: Diagnosis, result: CheckResult) -> CheckLine:
-    if result.verdict is Verdict.NOT_CHECKED:
-        return CheckLine("Shape", "The predicted chances take too few values to test.")
-    meaning = "The event happens about as often as the model predicts."
-    if result.fails:
-        meaning = (
-            "The predicted chances are too high for some groups of cases and too low for others. A "
-            "curve, an interaction or a predictor may be missing."
-        )
-    evidence = say("Hosmer-Lemeshow {p}", p=p_words(result.p))
-    caveat = say("The Hosmer-Lemeshow test indicated a poor fit, {p}.", p=p_words(result.p))
-    figure = _calibration_figure(likelihood_cases(diagnosis).fitted)
-    return CheckLine("Shape", meaning, evidence, caveat, figure=figure)
-
-
-def _columns(cases: LikelihoodCases[LogisticModel]) -> Iterator[CaseColumn]:
-    fitted, chance = cases.fitted, cases.means[0]
-    sign, own = np.where(fitted.codes, 1.0, -1.0), cases.own.clip(1e-300)
-    predicted = Heading("Predicted", form=Form.BOUNDED)
-    yield column("PRED", f"Predicted Probability of {fitted.event}", chance, predicted)
-    yield column("RESID", "Observed less Predicted Probability", fitted.codes - chance)
-    pearson = sign * np.sqrt((1 - own) / own)
-    yield column("ZRESID", "Pearson Residual", pearson, Heading("ZResid"))
-    deviance, leverage = sign * np.sqrt(-2 * np.log(own)), cases.leverage
-    studentized = deviance / np.sqrt(np.where(leverage < 1, 1 - leverage, np.nan))
-    yield column("SRESID", "Studentized Residual", studentized, Heading("SResid"))
-    yield column("DEV", "Deviance Residual", deviance)
-
-
-def _roc(fitted: LogisticModel, cut: float) -> Plot:
-    counts = fitted.ranking.classification(cut)
-    false, true = (counts[:, 1] / counts.sum(axis=1))[:, None]
-    area = say("Area {area}", area=bounded(fitted.ranking.area))
-    layers = (
-        _DIAGONAL,
-        Line(*fitted.ranking.roc_curve(), colour=Tone.FIT, name=area),
-        Points(false, true, colour=Tone.ALERT, name="Cut value"),
-    )
-    return Plot(Axis("1 − Specificity", percent=True), Axis("Sensitivity", percent=True), layers)
-
-
-def _calibration_figure(fitted: LogisticModel) -> Figure:
-    def build() -> Plot:
-        bins = fitted.ranking.bins()
-        x, y, reach = bins.expected / bins.sizes, bins.observed / bins.sizes, 2 * bins.errors
-        whiskers = Segments(x, (y - reach).clip(0, 1), x, (y + reach).clip(0, 1))
-        ends = np.array([0, min(1.2 * max(x.max(), y.max()), 1)])
-        line = Line(ends, ends, dashed=True, colour=Tone.GUIDE)
-        axes = Axis("Predicted chance", percent=True), Axis("Observed share", percent=True)
-        return Plot(*axes, (line, whiskers, bin_points(fitted, x, y, bins.members)))
-
-    caption = "Each dot is about a tenth of the cases. Its bar should reach the diagonal."
-    return Figure("plot calibration", "Calibration", build, caption)
-
-
-_PRESENTATION = presentation(_results, _columns, {CALIBRATION: _calibration})
+def family_of(options: Logistic) -> Family:
+    if options.within:
+        return ConditionalLogit(options.event)
+    return Logit(options.event) if options.trials is None else BinomialLogit()

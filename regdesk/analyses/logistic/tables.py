@@ -1,6 +1,7 @@
 """SPSS's tables for a binary logistic regression. Each block is a numbered step."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from regdesk.analyses.generalized.tables import (
     wald_cells,
 )
 from regdesk.analyses.modelling.tables import model_table
+from regdesk.models.families.binomial import BinomialModel
 from regdesk.models.families.categorical import LogisticModel
+from regdesk.models.families.likelihood import LikelihoodModel
 from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, Number, say
 from regdesk.stats.estimates import Vcov
@@ -22,10 +25,13 @@ from regdesk.stats.likelihood.score_tests import score_tests
 from regdesk.work import Checkpoint
 
 Steps = Sequence[LogisticModel]
+Step = TypeVar("Step", bound=LikelihoodModel)
 
+ODDS = "An odds ratio is not a ratio of chances: it lies further from 1, unless the event is rare."
+MINUS_TWO_LL = Heading("-2 Log likelihood")
 CHI_SQUARE, ERROR = Heading("Chi-square"), Heading("S.E.", form=Form.ESTIMATE)
 _SUMMARY = (
-    Heading("-2 Log likelihood"),
+    MINUS_TWO_LL,
     Heading("Cox & Snell R Square", form=Form.BOUNDED),
     Heading("Nagelkerke R Square", form=Form.BOUNDED),
     Heading("Area Under the ROC Curve", form=Form.BOUNDED),
@@ -33,7 +39,18 @@ _SUMMARY = (
 _CORRECT = Heading("Percentage Correct", "Predicted", decimals=1)
 
 
-def omnibus(steps: Steps) -> Table:
+def steps_of(fitted: Step) -> list[Step]:
+    return [step for step in (*fitted.earlier, fitted) if isinstance(step, type(fitted))]
+
+
+def main_tables(
+    steps: Sequence[LogisticModel | BinomialModel], summary: Table, confidence: float
+) -> tuple[Table, ...]:
+    coefficients = () if steps[0].separation else (_variables_in(steps, confidence),)
+    return _omnibus(steps), summary, *coefficients
+
+
+def _omnibus(steps: Sequence[LikelihoodModel]) -> Table:
     """With the method Enter a step is a block, so SPSS's line for it would only repeat that."""
     rows = []
     for (number, step), before in zip(_numbered(steps), (None, *steps), strict=False):
@@ -43,7 +60,7 @@ def omnibus(steps: Steps) -> Table:
     return model_table(steps[-1], title, (CHI_SQUARE, DF, SIG), rows)
 
 
-def model_summary(steps: Steps) -> Table:
+def model_summary(steps: Sequence[LogisticModel | BinomialModel]) -> Table:
     rows = []
     for number, step in _numbered(steps):
         figures = abs(2 * step.log_likelihood), *step.pseudo_r_squared[:2], step.ranking.area
@@ -61,7 +78,7 @@ def classification(steps: Steps, cut: float) -> Table:
     return model_table(last, "Classification Table", headings, rows, note, guessing_note(last))
 
 
-def variables_in(steps: Steps, confidence: float) -> Table:
+def _variables_in(steps: Sequence[LogisticModel | BinomialModel], confidence: float) -> Table:
     limits = limit_headings(f"{confidence:g}% C.I.for EXP(B)")
     rows = []
     for number, step in _numbered(steps):
@@ -73,8 +90,9 @@ def variables_in(steps: Steps, confidence: float) -> Table:
                 joint = test_cells(WALD, step.joint(step.picking(indices)))
                 rows.append(Row((number, term.name), joint))
             rows += [Row((number, step.parameters[i].label), lines[i]) for i in indices]
-        odds = float(np.exp(min(step.coefficients[0], 700)))
-        rows.append(Row((number, "Constant"), lines[0] | {EXP_B: odds}))
+        if not step.parameters[0].predictor:
+            odds = float(np.exp(min(step.coefficients[0], 700)))
+            rows.append(Row((number, "Constant"), lines[0] | {EXP_B: odds}))
     headings = (B, ERROR, WALD, DF, SIG, EXP_B, *limits)
     note = f"Exp(B) is the odds ratio for {steps[-1].event}."
     return model_table(steps[-1], "Variables in the Equation", headings, rows, note)
@@ -130,5 +148,5 @@ def beginning_block(fitted: LogisticModel, checkpoint: Checkpoint) -> Iterator[T
     yield model_table(fitted, "Variables not in the Equation", (score, DF, SIG), rows)
 
 
-def _numbered(steps: Steps) -> Iterator[tuple[str, LogisticModel]]:
+def _numbered(steps: Sequence[Step]) -> Iterator[tuple[str, Step]]:
     return ((str(number), step) for number, step in enumerate(steps, 1))

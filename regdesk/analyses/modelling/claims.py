@@ -14,6 +14,7 @@ _BASES = {
     VcovKind.HC2: Basis.ROBUST,
     VcovKind.LAGGED: Basis.SERIAL,
     VcovKind.CR2: Basis.CLUSTERED,
+    VcovKind.CR2_BY_ROW: Basis.CLUSTERED,
     VcovKind.NEWEY_WEST: Basis.SERIAL,
     VcovKind.BOOTSTRAP: Basis.BOOTSTRAP,
 }

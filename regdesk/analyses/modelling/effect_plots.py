@@ -74,6 +74,8 @@ def _along(conclusions: Conclusions, moderation: Interaction) -> Figure | None:
         "The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)
     )
     adjusts = bool(focal.spline) and not shows_all and _has_plain_residuals(fitted)
+    if fitted.gives_ratios:
+        what, caption = "Odds ratio", joined(caption, "Each ratio is against an average case.")
     return Figure(
         f"curve {focal.column.id}" if focal.spline else "fit",
         f"{what if fitted.effect.is_ratio else fitted.frame.outcome.own.name} by {focal.own.name}",
@@ -166,7 +168,9 @@ def variable_axis(variable: ModelVariable) -> Axis:
 
 def outcome_axis(fitted: Fitted, observed: bool = False) -> Axis:
     outcome = fitted.frame.outcome
-    if outcome.is_category:
+    if fitted.gives_ratios:
+        return Axis("Odds ratio", log=True)
+    if fitted.gives_chances:
         return Axis(_expected(fitted), limits=(-0.06, 1.06), percent=True)
     axis = replace(variable_axis(outcome), whole=False)
     return axis if observed else replace(axis, title=_expected(fitted))
@@ -207,7 +211,8 @@ def _lines(fitted: Fitted, moderation: Interaction, grid: Floats) -> list[tuple[
 def _cases(fitted: Fitted, moderation: Interaction) -> Iterator[Layer]:
     frame, focal = fitted.frame, moderation.focal
     outcome, random = frame.outcome, np.random.default_rng(0)
-    if len(outcome.levels) > 2 or (outcome.is_category and not focal.is_continuous):
+    is_hidden = outcome.is_category and not focal.is_continuous
+    if len(outcome.levels) > 2 or is_hidden or fitted.gives_ratios:
         return
     x, y = grouped_x(focal, focal.own.values), fitted.observed
     if not _shows_all(fitted, moderation) and fitted.residuals is not None:

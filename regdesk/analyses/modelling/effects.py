@@ -88,6 +88,8 @@ def adjusted_means(conclusions: Conclusions) -> Iterator[Block]:
     notes = [_HELD, *error_notes(fitted)]
     if fitted.gives_chances:
         notes.append("Each mean is a chance, from 0 to 1.")
+    elif fitted.gives_ratios:
+        notes.append(f"Each is the {fitted.expected_name()}.")
     elif fitted.effect is PER_CENT:
         notes.append("Under a logarithm, each is a geometric mean, which is near the median.")
     yield model_table(fitted, "Adjusted Means", headings, rows, *notes)
@@ -121,7 +123,7 @@ def _mean_rows(conclusions: Conclusions, variable: ModelVariable) -> Iterator[Ro
 def _observed_mean(fitted: Fitted, members: Mask, category: str) -> float:
     outcome, mass = fitted.frame.outcome, fitted.frame.design.mass
     values = (outcome.values if outcome.unlogged else fitted.observed)[members]
-    if outcome.is_category:
+    if outcome.is_category and category:
         values = (values == outcome.levels.index(category)) * 1.0
     mean = np.average(values, weights=None if mass is None else mass[members])
     return float(outcome.to_own(np.asarray(mean)))

@@ -291,6 +291,7 @@ def _write_up(
         models=models,
         variables=(outcome, *(v.column.id for v in described)),
         groupings=(outcome,) if model.frame.outcome.is_category or outcome == own.status else (),
+        is_within_groups=bool(model.frame.groups),
         missing_values=joined(own.sample, write_up.missing_values(model)),
         checks=joined(
             joined(*found.caveats) or (write_up.all_clear(model) if found.badges else ""),

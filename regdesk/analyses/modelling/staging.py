@@ -23,6 +23,7 @@ from regdesk.models.imputation.pooled import impute, incomplete_cases
 from regdesk.models.model import Family, Model, fit
 from regdesk.models.refusals import UnusableRole, WrongFamily
 from regdesk.models.terms import Specification
+from regdesk.models.trials import MayBePerCent
 from regdesk.models.variables import NoCurve
 from regdesk.results.actions import Action, ChangeAnalysis, Redirection, SetOptions, ShowRows
 from regdesk.results.blocks import Block, Level, Notice, Pending
@@ -103,6 +104,8 @@ def offering_a_way_on(spec: Specification) -> Iterator[None]:
         actions: list[Action] = []
         if (rows := refusal.rows) is not None:
             actions += exclude_button(tuple(rows.tolist())), ShowRows("Show", rows)
+        if isinstance(refusal, MayBePerCent):
+            actions.append(SetOptions("It is in per cent", {"per_cent": True}))
         actions += [without_role(refusal.role)] if refusal.role else []
         raise Redirection(str(refusal), *actions) from None
     except NoCurve as refusal:

@@ -37,6 +37,7 @@ OPTIMISTIC = "The data chose the predictors, so the p-values and intervals are o
 _ERRORS = {
     VcovKind.HC3: "are robust to unequal variance (HC3)",
     VcovKind.CR2: "allow for groups of cases ({method})",
+    VcovKind.CR2_BY_ROW: "take each row's trials as a group ({method})",
     VcovKind.HC2: "are the more cautious of the usual and of HC2 with Bell and McCaffrey's df",
     VcovKind.LAGGED: "are of the effect from one period to the next, beside a trend and lags",
     VcovKind.NEWEY_WEST: "allow for likeness between neighbouring periods (Newey-West)",
@@ -68,6 +69,8 @@ def model_notes(fitted: Fitted) -> tuple[str, ...]:
     """The footnotes on a table's title."""
     frame = fitted.frame
     notes = [f"Dependent Variable: {frame.outcome.name}"]
+    if frame.spec.trials is not None:
+        notes[0] += f", out of {frame.data[frame.spec.trials].name}"
     if not frame.spec.intercept:
         notes.append("Linear Regression through the Origin")
     if frame.groups:

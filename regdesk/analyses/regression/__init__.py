@@ -150,6 +150,7 @@ class Regression(DiagnosticOptions, TableOptions, SingleLevelOptions):
     )
     intercept: bool = option.flag(
         "Include the constant",
+        shown_if=lambda options: not options.within,
         default=True,
         group=MODEL,
         tip="Without it the line is forced through the origin, which is seldom right.",

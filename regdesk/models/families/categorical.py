@@ -26,7 +26,7 @@ from regdesk.models.frame import ModelFrame
 from regdesk.models.inference import ODDS_RATIO
 from regdesk.models.model import Model, Results
 from regdesk.models.problems import Problem
-from regdesk.models.refusals import WrongFamily
+from regdesk.models.refusals import OUT_OF_A_TOTAL, WrongFamily
 from regdesk.models.remedies.search import design_effect
 from regdesk.models.sensitivity import Shift
 from regdesk.models.terms import in_order
@@ -142,18 +142,7 @@ class Logit(LikelihoodFamily):
     """Left open, it is the higher value, as in SPSS."""
 
     def fit(self, frame: ModelFrame, checkpoint: Checkpoint = unwatched) -> LogisticModel:
-        levels = frame.outcome.levels
-        if len(levels) > 2:
-            raise WrongFamily(
-                f"{frame.outcome.name} has {len(levels)} values ({listed(levels, 5)}), and a "
-                "logistic regression takes two. Use ordinal regression if they have an order, "
-                "multinomial if not, or recode them into two (Data menu).",
-                "ordinal",
-                "multinomial",
-            )
-        event = levels[-1] if self.event is None else self.event
-        _check_has_cases(frame, event, "event")
-        categories = (levels[1 - levels.index(event)], event)
+        categories = with_event(frame, self.event)
         constant = [Parameter(CONSTANT)]
         return _fitted(LogisticModel, frame, Bernoulli(), categories, constant, checkpoint)
 
@@ -165,6 +154,23 @@ class Logit(LikelihoodFamily):
             return {CALIBRATION: CheckResult(Verdict.NOT_CHECKED, Pattern.TOO_FEW)}
         # The test cannot say what is wrong, so it never gives more than a Look.
         return {CALIBRATION: misfit(model, test).at_most_a_look()}
+
+
+def with_event(frame: ModelFrame, event: str | None) -> tuple[str, str]:
+    """Return the outcome's two categories, the event last."""
+    levels = frame.outcome.levels
+    if len(levels) > 2:
+        total = "" if frame.outcome.column.is_category else f" {OUT_OF_A_TOTAL}"
+        raise WrongFamily(
+            f"{frame.outcome.name} has {len(levels)} values ({listed(levels, 5)}), and a "
+            "logistic regression takes two. Use ordinal regression if they have an order, "
+            f"multinomial if not, or recode them into two (Data menu).{total}",
+            "ordinal",
+            "multinomial",
+        )
+    event = levels[-1] if event is None else event
+    _check_has_cases(frame, event, "event")
+    return levels[1 - levels.index(event)], event
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -13,6 +13,7 @@ from regdesk.models.families.linear_fit import LinearModel
 from regdesk.models.fitted import Measure
 from regdesk.stats.absorbed import Absorbed
 from regdesk.stats.sandwich import WorkingModel
+from regdesk.work import Checkpoint
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,6 +56,11 @@ class FixedEffectsModel(LinearModel):
     @property
     def unexplained_variance(self) -> float:
         return self.fit.s**2
+
+    def working_response(self, checkpoint: Checkpoint) -> tuple[Floats, Floats | None] | None:
+        """Without the groups' levels, so that no fix is screened on how the groups differ."""
+        outcome = self.frame.outcome.values - self.levels
+        return None if self.fit.perfect else (outcome, self.fit.design.weights)
 
     def working_model(self) -> WorkingModel | None:
         """With the hat matrix of all the dummies, as Pustejovsky and Tipton (2018) require.

@@ -73,7 +73,7 @@ class LikelihoodModel(Fitted):
     @property
     def pseudo_r_squared(self) -> tuple[float, float, float]:
         """Cox and Snell's, Nagelkerke's and McFadden's."""
-        n, null = self.frame.design.n, self.null.log_likelihood
+        n, null = self.fit.likelihood.design.n, self.null.log_likelihood
         gain = max(self.log_likelihood - null, 0.0)
         cox_snell = -expm1(-2 * gain / n)
         return cox_snell, cox_snell / -expm1(2 * null / n), -gain / null

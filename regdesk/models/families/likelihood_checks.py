@@ -59,7 +59,7 @@ def misfit(model: Model, test: FTest, looks: int = 1) -> CheckResult:
     fitted = by_likelihood(model.checked)
     adjusted = FTest.of_chi_square(test.chi_square / design_effect(model), test.df1)
     # Where the outcome is rare, the deviance is a better measure of the evidence than n is.
-    evidence = min(fitted.frame.design.n, -2 * fitted.null.log_likelihood)
+    evidence = min(fitted.fit.likelihood.design.n, -2 * fitted.null.log_likelihood)
     size, p = (test.chi_square - test.df1) / evidence, corrected(adjusted.p, looks)
     return CheckResult(
         *judged(p, size > _NOTABLE_MISFIT, size > _SEVERE_MISFIT, Pattern.QUADRATIC), p=p

@@ -57,6 +57,10 @@ def _named_by_first_column(data: Dataset) -> Dataset:
     return name_cases_by(data, data.columns[0].id)
 
 
+def _grouped_by_first_column(data: Dataset) -> Dataset:
+    return replace(data, design=data.design.stating((data.columns[0].id,), None))
+
+
 def _four_outcomes(data: Dataset) -> list[Analysis]:
     def id_of(name: str) -> ColumnId:
         return data.named(name).id
@@ -83,6 +87,22 @@ def _penguins(data: Dataset) -> list[Analysis]:
     species, mass, sex = (data.named(name).id for name in ("Species", "Body mass (g)", "Sex"))
     model = regression_of(data, "Body mass (g)", ["Flipper length (mm)", "Sex", "Species"])
     return [model, Graph((species,), mass, sex)]
+
+
+def _sprays(data: Dataset) -> list[Analysis]:
+    model = regression_of(data, "Deaths", ["Dose (mg)", "Spray"])
+    dose, total = data.named("Dose (mg)").id, data.named("Insects").id
+    return [Logistic(model.dependent, model.blocks, logged=(dose,), trials=total)]
+
+
+def _towns(data: Dataset) -> list[Analysis]:
+    model = regression_of(data, "Burglaries", ["Police", "Unemployment"])
+    return [replace(model, within=(data.named("Town").id, data.named("Year").id))]
+
+
+def _matched(data: Dataset) -> list[Analysis]:
+    model = regression_of(data, "Stroke", ["Smoker", "Exercise (hours)"])
+    return [Logistic(model.dependent, model.blocks, within=(data.named("Set").id,))]
 
 
 SAMPLES = (
@@ -145,6 +165,33 @@ SAMPLES = (
         "survival.csv",
         _survival,
         units="patients",
+    ),
+    Example(
+        "Insect sprays (simulated)",
+        "So many deaths out of each dish, and the dose that kills half.",
+        "Simulated data: 48 invented dishes of insects. They show nothing about real sprays.",
+        "sprays.csv",
+        _sprays,
+        units="dishes",
+    ),
+    Example(
+        "Towns over time (simulated)",
+        "More police, more burglaries? Compare each town with itself: fixed effects.",
+        "Simulated data: 40 invented towns over 8 years. They show nothing about real policing.",
+        "towns.csv",
+        _towns,
+        _grouped_by_first_column,
+        units="town-years",
+        time="Year",
+    ),
+    Example(
+        "Matched patients (simulated)",
+        "Each stroke patient beside two controls of the same age.",
+        "Simulated data: 120 invented sets of three people. They show nothing about real strokes.",
+        "matched.csv",
+        _matched,
+        _grouped_by_first_column,
+        units="people",
     ),
     Example(
         "Crime in US states",

@@ -46,6 +46,14 @@ def influence_of(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Infl
     return Influence(leverage, cook)
 
 
+def influence_in(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Influence:
+    """The same, of a fit whose rows are not single cases of its likelihood."""
+    parts = model.each_block(lambda _, basis: np.square(basis).sum(axis=1), checkpoint)
+    leverage = np.concatenate(list(parts))
+    freedom = np.where(1 - leverage > _LEAST_FREEDOM, 1 - leverage, np.nan)
+    return Influence(leverage, (model.residuals / freedom) ** 2 * leverage / model.width)
+
+
 def slope_scores(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> tuple[Floats, Floats]:
     """Each case's score in standard units, and its variance, along the first set of slopes.
 

@@ -108,7 +108,7 @@ def _pilot(likelihood: Likelihood, checkpoint: Checkpoint) -> Floats:
     null, rows = likelihood.null_theta(), len(likelihood.design.outcome)
     if rows < 3 * _PILOT_ROWS or not len(likelihood.centres):
         return null
-    sample = likelihood.on_rows(np.sort(np.random.default_rng(0).integers(0, rows, _PILOT_ROWS)))
+    sample = likelihood.on_rows(likelihood.sampled_rows(_PILOT_ROWS))
     ridge = _PILOT_RIDGE * sample.design.n
 
     def shrunken(theta: Floats) -> Height:

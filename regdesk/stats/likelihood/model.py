@@ -91,6 +91,10 @@ class Likelihood:
         design = self.design.with_columns(chosen)
         return replace(self, design=design, centres=self.centres[chosen], whitening=whitening)
 
+    def sampled_rows(self, count: int) -> NDArray[np.intp]:
+        """Return about so many rows at random, and the same ones each time."""
+        return np.sort(np.random.default_rng(0).integers(0, len(self.design.outcome), count))
+
     def on_rows(self, rows: NDArray[np.intp]) -> "Likelihood":
         design = self.design
         frequencies = None if design.frequencies is None else design.frequencies[rows]

@@ -69,6 +69,17 @@ class Bernoulli:
 
 
 @dataclass(frozen=True)
+class Binomial(Bernoulli):
+    """The outcome is the share of a row's cases that had the event."""
+
+    def derivatives(self, eta: Floats, outcome: Floats) -> Derivatives:
+        chance, rest = expit(eta[0]), expit(-eta[0])
+        log_likelihood = outcome * log_expit(eta[0]) + (1 - outcome) * log_expit(-eta[0])
+        score = outcome * rest - (1 - outcome) * chance
+        return Derivatives(log_likelihood, score[None], (chance * rest)[None, None])
+
+
+@dataclass(frozen=True)
 class CumulativeLogit:
     """logit P(Y ≤ j) = threshold j − x′B. The outcome counts its categories from 0."""
 

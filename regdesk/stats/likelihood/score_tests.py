@@ -25,13 +25,14 @@ def likeliest_nonlinearity(
     def tests(of: LikelihoodFit, these: Sequence[Floats]) -> list[FTest]:
         return score_tests(of, [[(x - x.mean()) ** 2] for x in these], checkpoint)
 
-    rows = len(numbers[0])
-    if rows <= 2 * _SAMPLE:
-        found = tests(fit, numbers)
-        return max(enumerate(found), key=lambda pair: np.nan_to_num(pair[1].chi_square))
-    some = np.sort(np.random.default_rng(0).integers(0, rows, _SAMPLE))
+    def best(of: LikelihoodFit, these: Sequence[Floats]) -> tuple[int, FTest]:
+        return max(enumerate(tests(of, these)), key=lambda pair: np.nan_to_num(pair[1].chi_square))
+
+    if len(numbers[0]) <= 2 * _SAMPLE:
+        return best(fit, numbers)
+    some = fit.likelihood.sampled_rows(_SAMPLE)
     sample = replace(fit, likelihood=fit.likelihood.on_rows(some))
-    index = likeliest_nonlinearity(sample, [x[some] for x in numbers], checkpoint)[0]
+    index = best(sample, [x[some] for x in numbers])[0]
     return index, tests(fit, [numbers[index]])[0]
 
 

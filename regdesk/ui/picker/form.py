@@ -88,8 +88,9 @@ class OptionsForm(QWidget):
     def refresh(self) -> None:
         self._scope.refresh()
         for field, declared in self._fields.items():
-            field.setVisible(declared.shown_if(self._editor.analysis))
-            field.refresh()
+            field.setVisible(is_shown := declared.shown_if(self._editor.analysis))
+            if is_shown:  # Some fields show or hide themselves as they refresh.
+                field.refresh()
 
 
 def _sections(groups: Sequence[str]) -> dict[str, Sequence[str]]:

@@ -92,7 +92,7 @@ class StartScreen(QScrollArea):
         layout.setSpacing(10)
         layout.addWidget(_heading("Or explore a worked example"))
         layout.addLayout(cards)
-        layout.addLayout(self._links("More:", SAMPLES[_CARDS:]))
+        layout.addLayout(self._links("More examples:", SAMPLES[_CARDS:]))
         layout.addLayout(self._links("Five traps:", TRAPS))
         tutorial = button("New here? Take the ten-minute tutorial", show_tutorial, "link")
         layout.addWidget(tutorial, 0, Qt.AlignmentFlag.AlignLeft)

@@ -35,7 +35,9 @@ def model(kind, data, outcome, *blocks, **options):
     def term(name):
         return Term(tuple(data.named(part).id for part in name.split("*")))
 
-    for name in options.keys() & {"frequency", "exposure", "cluster", "status", "strata"}:
+    for name in options.keys() & {"frequency", "exposure", "cluster", "status", "strata", "trials"}:
         options[name] = data.named(options[name]).id
+    if "within" in options:
+        options["within"] = tuple(data.named(name).id for name in options["within"])
     terms = tuple(TermBlock(tuple(map(term, block))) for block in blocks)
     return kind(data.named(outcome).id, terms, **options)

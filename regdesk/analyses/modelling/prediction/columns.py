@@ -99,6 +99,8 @@ def _columns(fitted: Fitted, found: Forecast, confidence: float) -> Iterator[New
         is_of_outcome = fitted.frame.outcome.is_category or not expected.category
         name = f"{outcome} {expected.category or 'mean'}" if is_of_outcome else expected.category
         title = f"Chance of {name}" if expected.category else f"Predicted {outcome}"
+        if fitted.gives_ratios:
+            title = name = f"{outcome} odds ratio"
         yield NewColumn(title, f"Prediction of {what}", expected.values)
         yield from ends(name, what, expected)
     if found.individuals:

@@ -175,7 +175,9 @@ def _table(conclusions: Conclusions, title: str, lines: Sequence[_Line]) -> Tabl
 
 def _notes(fitted: Fitted) -> Iterator[str]:
     outcome = fitted.frame.outcome
-    if outcome.is_category:
+    if fitted.gives_ratios:
+        yield f"Each value is the {fitted.expected_name()}."
+    elif outcome.is_category:
         yield "Each value is the chance of that answer, from 0 to 1."
     elif fitted.gives_chances:
         yield f"Each value is the {fitted.expected_name()}, from 0 to 1."

@@ -34,9 +34,8 @@ def _shared_axis(case: NewCase, curves: list[Forecast], level: float) -> Axis:
         return replace(axis, title="Chance") if len(curves[0].means) > 1 else axis
     widest = (curve.individuals or curve.means[0] for curve in curves)
     seen = case.fitted.observed
-    ends = np.concatenate(
-        [(seen.min(), seen.max()), *(e for each in widest for e in each.interval(level))]
-    )
+    drawn = (values for each in widest for values in (each.values, *each.interval(level)))
+    ends = np.concatenate([(seen.min(), seen.max()), *drawn])
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
     if axis.log:
         return replace(axis, limits=(low / 1.1, high * 1.1))

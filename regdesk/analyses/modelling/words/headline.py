@@ -47,6 +47,8 @@ def headline(conclusions: Conclusions, opening: Words = "") -> Words:
 
 def accounted_for(fitted: Fitted) -> str:
     name = fitted.frame.outcome.name
+    if fitted.frame.groups:
+        return f"variance in {name} within the same {fitted.frame.groups[0].column.name}"
     if fitted.frame.spec.intercept:
         return f"variance in {name}"
     return f"variation of {name} about zero (not about its mean)"

@@ -34,6 +34,7 @@ _TOO_FEW_GROUPS = (
 _THE_DESIGN = EditDesign("Study design…")
 _ERRORS = {
     VcovKind.CR2: "clustered errors",
+    VcovKind.CR2_BY_ROW: "errors that are clustered by row",
     VcovKind.LAGGED: "the effects from one period to the next",
     VcovKind.NEWEY_WEST: "Newey-West errors",
     VcovKind.HC3: "robust errors",
@@ -50,6 +51,9 @@ _REASONS = {
     VcovReason.OUTLIER: "a finding would otherwise rest on one stray case",
     VcovReason.IMPRECISE_WEIGHTS: "the weights do not behave as measures of precision",
     VcovReason.OVERDISPERSION: "the counts vary more than a Poisson model allows",
+    VcovReason.EXTRA_BINOMIAL: "the rows differ more than independent trials would",
+    VcovReason.MAY_BE_EXTRA_BINOMIAL: "a finding would otherwise rest on each row's trials being "
+    "independent",
     VcovReason.UNEVEN_DISPERSION: "some counts vary more than the model allows, enough to move a "
     "standard error",
 }
@@ -138,6 +142,11 @@ def _errors_method(model: Model) -> Words:
         return say("Classical errors were kept, although {why}.", why=because(model))
     if choice.is_by_design:
         return joined(_design_method(model), _precaution(choice))
+    if choice.kind is VcovKind.CR2_BY_ROW:
+        return (
+            "To allow for overdispersion, standard errors were clustered by row, using "
+            f"{model.reported.cluster_method}."
+        )
     if choice.kind is VcovKind.HC2:
         return (
             "Since few cases carried a coefficient, each test was the more cautious of the usual "

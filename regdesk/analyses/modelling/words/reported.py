@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.analyses.modelling.tables import error_notes
 from regdesk.analyses.modelling.words.sizes import Increment, increment_of
 from regdesk.claims import Estimate
+from regdesk.data.phrases import listed
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import CONSTANT, Fitted
 from regdesk.results.model_set import ModelSet, ReportedModel, share_of_variance
@@ -43,6 +44,8 @@ def _notes(fitted: Fitted) -> Iterator[str]:
     """The weights, what ratios are of, and which way round a variable of two numbers runs."""
     if frequency := fitted.frame.frequency:
         yield f"Cases are weighted by {frequency.name}."
+    if groups := listed(each.column.name for each in fitted.frame.groups):
+        yield f"All figures are within each {groups}."
     for name in (variable.own.name for variable in fitted.variables if variable.spline):
         yield f"{name} is a restricted cubic spline; its rows compare the curve at two knots."
     if fitted.effect.is_ratio and len(fitted.equations) == 1:

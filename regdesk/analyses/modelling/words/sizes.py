@@ -111,7 +111,7 @@ def expected_words(
     telling = found[::-1] if len(fitted.equations) > 1 else found[-1:]
     expected = max(telling, key=lambda each: round(float(np.ptp(each.values)), 12))
     values = expected.values
-    if np.isnan(values).any() or len(at) < 2 or variable.spline:
+    if np.isnan(values).any() or len(at) < 2 or variable.spline or fitted.gives_ratios:
         return ""
     low, high = expected.interval(conclusions.level)
 

@@ -386,7 +386,9 @@ def _methods(fitted: Fitted) -> Iterator[Words]:
         yield f"{name} was modelled as a restricted cubic spline with knots at {knots}."
     if centred := [variable.name for variable in fitted.variables if variable.centre]:
         yield f"{listed(centred)} {'was' if len(centred) == 1 else 'were'} mean-centred."
-    if dropped := [frame.predictors[j].name for j in fitted.aliased]:
+    if absorbed := [frame.predictors[j].name for j in fitted.aliased if frame.is_absorbed(j)]:
+        yield f"Comparing within groups allowed for {listed(absorbed, 6)}, with no coefficient."
+    if dropped := [frame.predictors[j].name for j in fitted.aliased if not frame.is_absorbed(j)]:
         yield f"{listed(dropped)} could not be estimated, being constant or redundant."
     if carriers := [p.name for p in fitted.predictors if fitted.aliased_with(p)]:
         yield f"That part is included in {listed(carriers, 6)}."

@@ -1,0 +1,82 @@
+"""Times a total, fixed effects and matched sets beside R, as whole processes.
+
+python -m tests.benchmarks.within_speed [JOB...]     (Debian: r-cran-survival r-cran-data.table)
+
+R's `lm` cannot hold 50,000 dummies, so it is given columns that data.table has demeaned, and a
+plain cluster sandwich.
+"""
+
+import subprocess
+import sys
+
+import numpy as np
+from scipy.special import expit
+
+from tests.benchmarks.big_files import FOLDER, frame, names
+from tests.benchmarks.speed import compare, peer
+
+ROWS, TERMS = 500_000, names(10)
+READ = 'library(data.table); d <- fread("{file}"); x <- grep("^x", names(d), value = TRUE); '
+CONDITIONAL = (
+    'library(survival); m <- clogit(reformulate(c(x, "strata(g)"), "y"), d); print(summary(m))'
+)
+JOBS = {
+    "trials": (
+        ["logistic", "--trials", "n"],
+        'm <- glm(reformulate(x, "cbind(y, n - y)"), binomial, d); print(summary(m)); '
+        "print(max(cooks.distance(m)))",
+    ),
+    "fixed": (
+        ["regression", "--within", "g"],
+        'v <- c("y", x); d[, (v) := lapply(.SD, function(v) v - mean(v)), by = g, .SDcols = v]; '
+        'm <- lm(reformulate(x, "y"), d); print(summary(m)); b <- summary(m)$cov.unscaled; '
+        "print(b %*% crossprod(rowsum(model.matrix(m) * resid(m), d$g)) %*% b); "
+        "print(max(cooks.distance(m)))",
+    ),
+    "matched": (["logistic", "--within", "g"], CONDITIONAL),
+    "strata": (["logistic", "--within", "g"], CONDITIONAL),
+}
+SIZES = {"trials": 1, "fixed": 10, "matched": 5, "strata": 200}
+
+
+def table_for(job, rows=ROWS):
+    table, dice = frame(rows)[TERMS], np.random.default_rng(0)
+    eta, size = table.to_numpy() @ np.resize([0.25, -0.15, 0.05], len(TERMS)), SIZES[job]
+    if job == "trials":
+        trials = dice.integers(5, 50, rows)
+        return table.assign(n=trials, y=dice.binomial(trials, expit(eta)))
+    groups = np.arange(rows) // size
+    pulls = (eta + dice.gumbel(size=rows)).reshape(-1, size)
+    outcomes = {
+        "fixed": eta + dice.normal(size=rows)[groups] + dice.normal(size=rows),
+        "matched": 1 * (pulls == pulls.max(axis=1, keepdims=True)).ravel(),
+        "strata": dice.binomial(1, expit(eta + dice.normal(size=rows)[groups])),
+    }
+    return table.assign(g=groups, y=outcomes[job])
+
+
+def file_for(job):
+    """Made in a process of its own: a child starts with its parent's peak memory to its name."""
+    path = FOLDER / f"within-{job}.csv"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        script = (
+            f"from tests.benchmarks.within_speed import *; table_for('{job}')"
+            f".to_csv(r'{path}', index=False, float_format='%.6f')"
+        )
+        subprocess.check_call([sys.executable, "-c", script])
+    return path
+
+
+def main(jobs):
+    for job in jobs:
+        file, (arguments, script) = file_for(job), JOBS[job]
+        ours = [sys.executable, "-m", "regdesk", "run", file, *arguments, "--dependent", "y"]
+        compare(
+            (f"RegDesk, {job}", [*ours, "--block", *TERMS, "--format", "json"], 3),
+            ("R", peer(["Rscript"], READ + script, file), 1 if "clogit" in script else 3),
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(JOBS))
