@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.scope import Scope, narrowed
 from regdesk.data import edits
 from regdesk.data.privacy import without_private
 from regdesk.data.rules import Ground, Rule
@@ -67,3 +68,11 @@ def test_an_analysis_of_a_private_variable_leaves_a_project_that_opens(tmp_path)
     data = data.with_column(replace(data[0], private=True))
     opened, _ = saved(Project(data, (Item(1, Descriptives(variables=(0, 1))),)), tmp_path)
     assert [column.name for column in opened.data.columns] == ["Score"]
+
+
+def test_an_analysis_keeps_its_own_cases_without_quoting_them(tmp_path):
+    scope = Scope(where='[#0] <> "amy@example.org"')
+    item = Item(1, Descriptives(variables=(1,)), scope=scope)
+    opened, raw = saved(Project(people(), (item,)), tmp_path)
+    assert b"example.org" not in raw
+    assert narrowed(opened.data, opened.items[0].scope).included.tolist() == [True, False, True]

@@ -19,7 +19,7 @@ from regdesk.data.findings.finding import (
     spellings,
 )
 from regdesk.data.notation import number_text
-from regdesk.data.phrases import counted, listed, quoted, row_list
+from regdesk.data.phrases import counted, listed, plural, quoted, row_list
 from regdesk.data.vocabulary import number_meant
 
 LEAVE = "Leave as it is"
@@ -39,7 +39,7 @@ class Doubt:
 def doubts_about(column: Column, cases: Mask) -> Iterator[Doubt]:
     # A computed variable is repaired at its source.
     if not column.formula:
-        for find in (_strays, _codes, _twins, _marks_among_words, _other_kind):
+        for find in (_strays, _codes, _birth_years, _twins, _marks_among_words, _other_kind):
             yield from find(column, cases)
 
 
@@ -96,6 +96,22 @@ def _codes(column: Column, cases: Mask) -> Iterator[Doubt]:
     )
     together = "That looks like a code for a missing value, but is being used as a real one."
     yield Doubt(column, Finding(f"code:{column.id}", message, rows, True, repairs), names, together)
+
+
+def _birth_years(column: Column, cases: Mask) -> Iterator[Doubt]:
+    years = [y for y in in_numbers.birth_years(column) if f"year:{y}" not in column.settled]
+    if not years or not len(rows := np.flatnonzero(np.isin(column.values, years) & cases)):
+        return
+    years = np.unique(column.values[rows]).tolist()
+    names = [column.spelled(year) for year in years]
+    together = plural(
+        len(years),
+        "That looks like a year of birth, but is being used as an age.",
+        "Those look like years of birth, but are being used as ages.",
+    )
+    message = f"{column.name} holds {listed(names, 4)} in {row_list(rows)}. {together}"
+    repairs = _as_missing(column, years), leave(column, *(f"year:{year}" for year in years))
+    yield Doubt(column, Finding(f"year:{column.id}", message, rows, True, repairs), names, together)
 
 
 def _twins(column: Column, cases: Mask) -> Iterator[Doubt]:

@@ -10,6 +10,7 @@ from regdesk.data.column import Column, Kind
 from regdesk.data.ladders.scoring import is_scored
 from regdesk.data.memory import once_per_column
 from regdesk.data.notation import number_text
+from regdesk.data.survey.words import mentions
 from regdesk.data.vocabulary import name_has, says_no_answer
 
 _LONG_CODE = re.compile(r"-?(9+[5-9](\.9+)?|9\.9+|6{3,}|7{2,}|8{2,})|-66")
@@ -19,6 +20,7 @@ _DATE_CODES = (-719_162.0, -25_569.0, -25_567.0, 2_932_896.0)
 """The first and last days that databases and spreadsheets know, such as 9999-12-31."""
 _SHORT_CODES = (-9, -8, -7, -6, -5, -4, -3, -2, -1, 8, 9)
 _INNER_CODES = (-99999.0, -9999.0, -999.0, -99.0, 999.0, 9999.0, 99999.0)
+_OLDEST = 120
 _POSTCODE = re.compile(r"zip|(zip|post|postal)[ _.-]?code|plz|postleitzahl|fips", re.IGNORECASE)
 
 
@@ -111,6 +113,18 @@ def labelled_codes(column: Column) -> list[float]:
         return []  # "Refused" is then what the variable records.
     is_ordered = not column.is_category and len(real) <= 12
     return [c for c in codes if c in values and not (is_ordered and real[0] < c < real[-1])]
+
+
+@once_per_column
+def birth_years(column: Column) -> list[float]:
+    """The few values among ages that are calendar years, where no other is too high for an age."""
+    asks_age = (mentions(text, "Age", "topics") for text in (column.name, column.label))
+    if column.kind is not Kind.SCALE or not any(asks_age):
+        return []
+    values = column.values[~np.isnan(column.values)]
+    beyond = values[values > _OLDEST]
+    are_years = np.all((beyond >= 1900) & (beyond <= 2100) & (beyond % 1 == 0))
+    return np.unique(beyond).tolist() if are_years and 2 * len(beyond) < len(values) else []
 
 
 def names_a_postcode(name: str) -> bool:

@@ -156,12 +156,21 @@ def factors_of(condition: Column) -> Addition | None:
         return None
     recipes: list[Recipe] = []
     for place, own in varying.items():
-        formula = recoded(condition, {c: parts[place] for c, parts in cells.items()}, "").formula
-        name = " or ".join(own) if len(own) == 2 else f"Factor {len(recipes) + 1}"
+        name, shown = _factor_named(own, len(recipes) + 1)
+        formula = recoded(condition, {c: shown[p[place]] for c, p in cells.items()}, "").formula
         recipes.append(Recipe(name, formula, Kind.NOMINAL))
     title = f"A variable for each factor of {heading_of(condition)}"
     detail = " × ".join(" / ".join(own) for own in varying.values())
     return Addition(title, detail, (condition.id,), tuple(recipes), replaces_sources=False)
+
+
+def _factor_named(levels: list[str], number: int) -> tuple[str, dict[str, str]]:
+    """A name, and what each level is called under it. None and Warranty are Warranty: No, Yes."""
+    present = [level for level in levels if not mentions(level, "absent")]
+    if len(levels) == 2 and len(present) == 1:
+        return present[0], {level: "Yes" if level in present else "No" for level in levels}
+    name = " or ".join(levels) if len(levels) == 2 else f"Factor {number}"
+    return name, {level: level for level in levels}
 
 
 def options_of(column: Column, name: str, is_told: bool = False) -> Addition | None:

@@ -11,6 +11,7 @@ from regdesk.data.cells import has_fractions
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
+from regdesk.data.formula.conditions import Condition
 from regdesk.data.formula.evaluation import evaluate
 from regdesk.data.formula.names import by_id, constant
 from regdesk.data.notation import number_text
@@ -21,8 +22,8 @@ from regdesk.data.survey.export import Export, heading_of
 from regdesk.data.survey.words import mentions, pattern
 from regdesk.data.vocabulary import plain
 
-Expected = Mapping[ColumnId, float | str]
-"""The answer that each of some questions should have."""
+Expected = Mapping[ColumnId, Sequence[float | str]]
+"""The answers that are right, for each of some questions."""
 
 # Qualtrics' words for a trial run, and its codes: preview, test, spam preview, offline preview.
 _TRIALS = {"status": ("Survey Preview", "Survey Test"), "channel": ("preview", "test")}
@@ -58,12 +59,12 @@ def attention(expected: Expected) -> Rule:
 
 
 def _differing(expected: Expected) -> list[str]:
-    return [f"{by_id(column)} <> {constant(answer)}" for column, answer in expected.items()]
+    return [f"NOT {Condition(c, 'ONEOF', tuple(right)).formula}" for c, right in expected.items()]
 
 
 def expected_by(rule: Rule) -> Expected:
     columns = sorted(names.sources(rule.formula))
-    return {c: literal.value for c in columns for literal in names.compared_with(rule.formula, c)}
+    return {c: [literal.value for literal in names.compared_with(rule.formula, c)] for c in columns}
 
 
 def unfinished(export: Export) -> Rule | None:
@@ -155,7 +156,8 @@ def straightlining(export: Export, aside: Collection[ColumnId]) -> Rule | None:
     # Bare numbers do not say which scale they are on, so those go by their grid, or their run.
     for run, numbered in groupby(enumerate(ratings), lambda each: places[each[1]] - each[0]):
         for _, column in numbered:
-            ladder = tuple(column.value_labels.items()) or stem_and_item(column.wording)[0] or run
+            place = stem_and_item(column.wording)[0] or (run, _is_a_slider(column))
+            ladder = tuple(column.value_labels.items()) or place
             sets.setdefault(ladder, []).append(column)
     long = [items for items in sets.values() if len(items) > 2]
     if len(every := [item for items in long for item in items]) < _LEAST_ALIKE:
@@ -168,9 +170,16 @@ def straightlining(export: Export, aside: Collection[ColumnId]) -> Rule | None:
 def _is_a_rating(column: Column) -> bool:
     if column.is_category or column.kind is Kind.DATE:
         return False
+    if _is_a_slider(column):
+        return True
     values = column.values[~column.missing]
     is_small = np.abs(values).max(initial=0) <= _HIGHEST_RATING and not has_fractions(values)
     return bool(is_small and len(values) and (np.ptp(values) > 1 or len(column.value_labels) > 2))
+
+
+def _is_a_slider(column: Column) -> bool:
+    values = column.values[~column.missing]
+    return bool(len(values) and values.min() >= 0 and values.max() == 100)
 
 
 def _listed(columns: Sequence[Column]) -> str:
@@ -190,6 +199,16 @@ def answers_to(column: Column) -> Counter[float | str]:
     return counts
 
 
+def spellings_of(answer: float | str, answers: Collection[float | str]) -> list[float | str]:
+    """With the others that differ only in capitals and punctuation, as typed answers do."""
+
+    def letters(each: float | str) -> float | str:
+        is_words = isinstance(each, str) and not re.search(r"\d", each)
+        return (re.sub(r"\W", "", str(each).casefold()) or each) if is_words else each
+
+    return [other for other in answers if letters(other) == letters(answer)]
+
+
 def consent_question(export: Export) -> tuple[Expected, bool]:
     """The first that speaks of consent; and whether it is surely the study's, and agreed to."""
     for place, column in enumerate(export.questions):
@@ -200,7 +219,7 @@ def consent_question(export: Export) -> tuple[Expected, bool]:
             yes = [w for w in words if mentions(w, "agreeing") and not mentions(w, "refusing")]
             answer = max(yes or answers, key=answers.__getitem__)
             is_usual = 2 * answers[answer] > export.data.row_count
-            return {column.id: answer}, place < 3 and is_usual and len(yes) == bool(words)
+            return {column.id: [answer]}, place < 3 and is_usual and len(yes) == bool(words)
     return {}, False
 
 
@@ -212,7 +231,7 @@ def attention_checks(export: Export) -> tuple[Expected, bool]:
         if any(mentions(text, "attention") for text in texts) and (answers := answers_to(column)):
             usual = answers.most_common(1)[0][0]
             told = _instructed(column.statement, answers) if len(answers) <= _MOST_ANSWERS else None
-            expected[column.id] = usual if told is None else told
+            expected[column.id] = spellings_of(usual if told is None else told, answers)
             are_sure &= told == usual
     return expected, are_sure and bool(expected)
 

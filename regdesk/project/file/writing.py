@@ -16,7 +16,6 @@ from regdesk import __version__
 from regdesk.data.cells import Cells
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.data.privacy import without_private
 from regdesk.project.file import layout
 from regdesk.project.file.added import saved_addition
 from regdesk.project.file.design import saved_design
@@ -26,6 +25,7 @@ from regdesk.project.file.lineage import arrays_of, outline_of
 from regdesk.project.file.options import saved_options
 from regdesk.project.file.origin import saved_origin
 from regdesk.project.file.screening import saved_rules
+from regdesk.project.privacy import as_saved
 from regdesk.project.project import Item, Project
 from regdesk.safe_write import replacing, why_not_written
 from regdesk.work import Checkpoint, Refusal, unwatched
@@ -42,7 +42,7 @@ def save_project(project: Project, path: Path, checkpoint: Checkpoint = unwatche
 
 
 def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment: str = "") -> None:
-    project = _without_private(project)
+    project = as_saved(project)
     columns = project.data.columns
     contents = _json(_contents(project, path.parent), 1)
     members = chain([(layout.CONTENTS, [contents])], *map(_members, columns), _edits(project.data))
@@ -58,13 +58,6 @@ def write_archive(project: Project, path: Path, checkpoint: Checkpoint, comment:
             archive.compression = zipfile.ZIP_DEFLATED if packed else zipfile.ZIP_STORED
             with archive.open(name, "w", force_zip64=size > zipfile.ZIP64_LIMIT // 2) as member:
                 member.writelines(held)
-
-
-def _without_private(project: Project) -> Project:
-    data = without_private(project.data, project.analysed())
-    gone = {column.id for column in project.data.columns if column.id not in data}
-    names = {c: name for c, name in project.chapter.short_names.items() if c not in gone}
-    return project.with_data(data).with_chapter(short_names=names)
 
 
 def _contents(project: Project, folder: Path) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def prepared(data, *more_rules, private=False):
 def screened_phones(data=None, private=False):
     data = data or phones()
     export = Proposals(data).export
-    checks = {data.named("Q12_5").id: "Disagree", data.named("Q15").id: "A phone"}
+    checks = {data.named("Q12_5").id: ["Disagree"], data.named("Q15").id: ["A phone"]}
     speed = screens.speeding(screens.seconds_taken(export), 120)
     alike = screens.straightlining(export, checks)
     return prepared(data, speed, screens.attention(checks), alike, private=private)

@@ -5,6 +5,7 @@ import pytest
 
 from regdesk.data import edits
 from regdesk.data.column import Kind
+from regdesk.data.findings import findings_for
 from regdesk.data.rules import Ground
 from regdesk.data.survey.export import Export
 from regdesk.data.survey.naming import block_name, numbered
@@ -95,7 +96,10 @@ def test_a_question_asked_once_in_each_condition_becomes_one_variable():
         "Shop_None": 44.04,
         "Shop_Warranty": 55.94,
     }
-    assert data.named("None or Warranty").categories.names == ("None", "Warranty")
+    assert data.named("Maker or Shop").categories.names == ("Maker", "Shop")
+    warranty = data.named("Warranty")
+    pairs = {(data.named("Condition").text(row), warranty.text(row)) for row in range(318)}
+    assert {cell for cell, has in pairs if has == "Yes"} == {"Maker_Warranty", "Shop_Warranty"}
     assert data.named("Condition").id in data.design.declined
 
 
@@ -167,3 +171,19 @@ def test_skipping_the_few_optional_questions_is_not_leaving_most_blank():
     assert list(edits.set_screening(data, [Proposals(data).rules[Ground.UNFINISHED]]).excluded) == [
         0
     ]
+
+
+def test_a_year_of_birth_among_ages_is_pointed_out():
+    data = screened_phones()
+    (finding,) = findings_for(data, [data.named("Age").id])
+    assert finding.serious and "holds 1998" in finding.message
+    age = finding.repairs[0].apply(data).named("Age")
+    assert age.values[data.included & ~age.missing].max() < 100
+    others = dataset({"Age in days": [30, 800, 1998, 60], "Income": [30, 20, 1998, 60]})
+    assert not findings_for(others)
+
+
+def test_one_answer_throughout_is_seen_on_sliders_too():
+    data = dataset({f"Slider{n}": [100, 10 * n, 50, 50 + n] for n in range(5)})
+    rule = Proposals(data).rules[Ground.STRAIGHTLINING]
+    assert list(edits.set_screening(data, [rule]).excluded) == [0, 2]

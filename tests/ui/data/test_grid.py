@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.scope import Scope
 from regdesk.data import edits
 from regdesk.data.column import Kind, MissingCodes
 from regdesk.data.sheet import insert_rows
@@ -296,3 +297,11 @@ def test_large_edits_wait_their_turn_on_the_worker(sheet):
     sheet.type("9\n")
     sheet.settle()
     assert "was not done, because rows or variables moved" in sheet.messages[0]
+
+
+@pytest.mark.parametrize("scope", [Scope(by=0), Scope(where="[#0] > 1")])
+def test_a_variable_that_only_picks_an_analysis_s_cases_counts_as_used(sheet, scope):
+    sheet.start(dataset(A=[1, 2], B=[3, 4]), Item(1, Descriptives(variables=(1,)), scope=scope))
+    sheet.click(0, 0)
+    sheet.command("Delete variables")
+    assert "cannot run without what you deleted: A." in sheet.messages[0]

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from regdesk.data.rules import Ground
 from regdesk.data.screening import screening_account
@@ -140,15 +140,26 @@ def test_a_rule_of_one_s_own_is_clicked_together_and_needs_a_reason(sheet, page)
 
 def test_columns_are_merged_by_hand(sheet):
     page = page_for(sheet, dataset(Mood_sad=[1, None, 2], Mood_glad=[None, 5, None], Age=[9, 9, 8]))
-    click(page, "Merge the selected")
+    click(page, "Merge conditions")
     assert "First select" in page.fault.text()
     click_line(page, "Mood_glad", SHIFT)
-    click(page, "Merge the selected")
+    click(page, "Merge conditions")
     assert applied(sheet, page) == ["Mood", "Condition", "Age"]
     assert entries(sheet.session.data.named("Condition")) == ["sad", "glad", "sad"]
 
 
 def test_what_is_no_list_of_options_is_not_split(sheet, page):
     click_line(page, "Gender")
-    click(page, "Split the selected")
+    click(page, "Split tick-all")
     assert "do not list recurring options" in page.fault.text()
+
+
+def test_a_typed_check_passes_whatever_its_punctuation_and_more_answers_can_be_ticked(sheet):
+    typed = ["I am reading"] * 5 + ["“I am reading.”", "reading", "yes"]
+    page = page_for(sheet, dataset(Attention=typed))
+    assert counts(page)[Ground.ATTENTION] == "(2)"
+    click(page, "I am reading +1")
+    menu = QApplication.activePopupWidget()
+    choice = next(action for action in menu.actions() if action.text().startswith("reading"))
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(choice).center())
+    assert applied(sheet, page) == [] and list(sheet.session.data.excluded) == [7]

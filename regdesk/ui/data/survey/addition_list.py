@@ -10,7 +10,7 @@ from regdesk.data.column import Column, ColumnId
 from regdesk.data.survey.additions import Addition
 from regdesk.data.survey.preparation import Proposals
 from regdesk.ui.data.survey.name_table import NameTable, Part
-from regdesk.ui.widgets.controls import OneLine, button, literal, tooltip
+from regdesk.ui.widgets.controls import OneLine, button, label, literal, tooltip
 from regdesk.work import Refusal
 
 
@@ -23,10 +23,11 @@ class AdditionList(QWidget):
         self._proposals, self._table = proposals, table
         self._ticks: dict[Addition, QCheckBox] = {}
         self._list, links = QVBoxLayout(), QHBoxLayout()
-        merge = button("Merge the selected", partial(self._make, proposals.merge), "link")
+        merge = button("Merge conditions", partial(self._make, proposals.merge), "link")
         merge.setToolTip(tooltip("For a question that was asked once in each condition."))
-        split = button("Split the selected", partial(self._make, self._split), "link")
+        split = button("Split tick-all", partial(self._make, self._split), "link")
         split.setToolTip(tooltip("For a question where people could tick several options."))
+        links.addWidget(label("For the selected lines:", "muted"))
         links.addWidget(merge)
         links.addWidget(split)
         links.addStretch()

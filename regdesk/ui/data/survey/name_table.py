@@ -257,6 +257,8 @@ class NameTable(QTreeWidget):
         question = column.statement if is_an_item else column.wording
         if column.id in self._proposals.options:
             question = f"Whether “{column.statement}” was ticked"
+        elif column.formula and not column.label:
+            question = "(computed)"
         line = _Line(name, question, [column.id])
         line.setIcon(Part.NAME, kind_icon(column.kind))
         line.setText(Part.HEADING, _code_of(column) if column.id in export.data else "(new)")

@@ -5,7 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QSizePolicy,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from regdesk.data.cells import Rows
 from regdesk.data.column import Column, ColumnId, Kind
@@ -19,7 +27,9 @@ from regdesk.ui.data.choosers import narrow_box
 from regdesk.ui.widgets.controls import (
     OneLine,
     button,
+    command,
     discard,
+    drop_menu,
     icon_button,
     label,
     literal,
@@ -126,8 +136,53 @@ class QuestionBox(QComboBox):
         super().showPopup()
 
 
+class RightAnswers(QWidget):
+    """A button that lists a question's answers with their counts, to tick those that pass."""
+
+    changed = Signal()
+
+    def __init__(self, column: Column, right: Sequence[float | str]) -> None:
+        """If none is given as right, it is the one that most people gave."""
+        super().__init__()
+        self._column, self._counts = column, screens.answers_to(column)
+        usual = [answer for answer, _ in self._counts.most_common(_MOST_ANSWERS)]
+        self.ticked = list(right) or screens.spellings_of(usual[0], self._counts)
+        self._listed = list(dict.fromkeys([*usual, *self.ticked]))
+        self._button = button("", self._offer, "offer")
+        self._button.setAccessibleName(f"The right answers to {heading_of(column)}")
+        self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._button)
+        self._show_ticked()
+
+    def _offer(self) -> None:
+        choices = []
+        for answer in self._listed:
+            text = f"{self._spelled(answer)}  ({self._counts[answer]:,})"
+            choices.append(choice := command(self, literal(text), partial(self._toggle, answer)))
+            choice.setCheckable(True)
+            choice.setChecked(answer in self.ticked)
+            choice.setEnabled(self.ticked != [answer])  # One must remain.
+        drop_menu(self._button, choices)
+
+    def _toggle(self, answer: float | str) -> None:
+        others = [other for other in self.ticked if other != answer]
+        self.ticked = others if answer in self.ticked else [*others, answer]
+        self._show_ticked()
+        self.changed.emit()
+
+    def _show_ticked(self) -> None:
+        first, *others = spelled = list(map(self._spelled, self.ticked))
+        self._button.setText(literal(f"{first} +{len(others)} ▾" if others else f"{first} ▾"))
+        self._button.setToolTip(tooltip("\n".join(spelled)))
+
+    def _spelled(self, answer: float | str) -> str:
+        return shortened(" ".join(self._column.spelled(answer).split()), _LONGEST_CHOICE)
+
+
 class AnswersRow(RuleRow):
-    """For consent and attention checks: some questions, each with the answer that it must have."""
+    """For consent and attention checks: some questions, each with its right answers."""
 
     def __init__(
         self,
@@ -138,19 +193,19 @@ class AnswersRow(RuleRow):
     ) -> None:
         super().__init__(ground, rule)
         self._data, self._make_rule = export.data, make_rule
-        self._answers: dict[ColumnId, QComboBox] = {}
+        self._answers: dict[ColumnId, RightAnswers] = {}
         prompt = "Add a question…" if ground is Ground.CONSENT else "Add a check…"
         answered = [column for column in export.questions if not column.missing.all()]
         self._adder = QuestionBox(prompt, answered)
         self._adder.activated.connect(self._add_chosen)
         self.fields.addWidget(self._adder, 1)
         if rule and is_live(rule, export.data):
-            for column, answer in screens.expected_by(rule).items():
-                self._add(self._data[column], answer)
+            for column, right in screens.expected_by(rule).items():
+                self._add(self._data[column], right)
 
     @property
     def expected(self) -> Expected:
-        return {column: box.currentData() for column, box in self._answers.items()}
+        return {column: box.ticked for column, box in self._answers.items()}
 
     def _add_chosen(self) -> None:
         column = self._adder.currentData()
@@ -159,21 +214,16 @@ class AnswersRow(RuleRow):
             self._add(self._data[column])
             self._remake()
 
-    def _add(self, column: Column, answer: float | str | None = None) -> None:
-        """Unless the answer is given, it is the one that most people gave."""
-        usual = [entry for entry, _ in screens.answers_to(column).most_common(_MOST_ANSWERS)]
-        box = self._answers[column.id] = narrow_box(QComboBox())
-        box.setAccessibleName(f"The right answer to {heading_of(column)}")
-        for entry in dict.fromkeys(usual if answer is None else [answer, *usual]):
-            box.addItem(shortened(column.spelled(entry), _LONGEST_CHOICE), entry)
-        box.activated.connect(self._remake)
+    def _add(self, column: Column, right: Sequence[float | str] = ()) -> None:
+        box = self._answers[column.id] = RightAnswers(column, right)
+        box.changed.connect(self._remake)
         question = OneLine("muted")
         question.setText(_described(column))
         line = QHBoxLayout(holder := QWidget())
         line.setContentsMargins(_INDENT, 0, 0, 0)
-        line.addWidget(question, 2)
+        line.addWidget(question, 3)
         line.addWidget(label("must be", "muted"))
-        line.addWidget(box, 1)
+        line.addWidget(box, 2)
         remove = partial(self._remove, column.id, holder)
         line.addWidget(icon_button("close", f"Do without {heading_of(column)}", remove))
         self.lines.addWidget(holder)

@@ -34,7 +34,6 @@ class ScreeningList(QWidget):
         consent, attention = Ground.CONSENT, Ground.ATTENTION
         self._consent = AnswersRow(consent, rules.get(consent), export, screens.consent)
         self._checks = AnswersRow(attention, rules.get(attention), export, screens.attention)
-        self._asked = self._questions()
         rows: dict[Ground, RuleRow] = {
             consent: self._consent,
             attention: self._checks,
@@ -48,6 +47,7 @@ class ScreeningList(QWidget):
             self._add(row)
         for rule in (rule for rule in export.data.screening if rule.ground is Ground.OWN):
             self._add_own(rule)
+        self._aside, self._in_use = set(self._checks.expected), self._questions_in_use()
         self._layout.addWidget(own, 0, Qt.AlignmentFlag.AlignLeft)
 
     @property
@@ -79,14 +79,16 @@ class ScreeningList(QWidget):
         self.rows.append(row)
         row.changed.connect(self._follow)
 
-    def _questions(self) -> set[ColumnId]:
-        return {*self._consent.expected, *self._checks.expected}
+    def _questions_in_use(self) -> set[ColumnId]:
+        rows = (row for row in (self._consent, self._checks) if row.tick.isChecked())
+        return {column for row in rows for column in row.expected}
 
     def _follow(self) -> None:
-        """Whoever obeys a check inside a grid has still given one answer throughout."""
-        before, self._asked = self._asked, self._questions()
-        if before != self._asked:
+        # Whoever obeys a check inside a grid has still given one answer throughout.
+        if (aside := set(self._checks.expected)) != self._aside:
+            self._aside = aside
             for row in (row for row in self.rows if row.ground is Ground.STRAIGHTLINING):
-                row.rule = screens.straightlining(self._export, self._asked)
-            self.questions_changed.emit(self._asked - before, before - self._asked)
+                row.rule = screens.straightlining(self._export, aside)
+        before, self._in_use = self._in_use, self._questions_in_use()
+        self.questions_changed.emit(self._in_use - before, before - self._in_use)
         self.changed.emit()
