@@ -44,8 +44,6 @@ def likert(kind, rows, seed=1):
         answers[0] %= 2
     if kind.name == "survival":
         answers[1] %= 2
-    if kind.name == "compare":
-        answers[2:] %= 2
     return dataset(dict(zip("abcd", answers, strict=True)))
 
 

@@ -1,11 +1,14 @@
 """For each group, and Only these cases."""
 
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from regdesk.analyses.catalogue import ANALYSES
+from regdesk.analyses.common.evidence import WRITE_UP_FOLD
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.running import refusal_in, run_analysis
@@ -58,7 +61,7 @@ def test_each_group_has_the_figures_of_a_run_on_its_cases_alone(kind):
         alone = run_analysis(analysis, data, scope=Scope(where=f'[#{GROUP}] = "{name}"'))
         together = figures_of(tables_of(blocks), name)
         # The write-up's own table gives way to that of the groups.
-        wanted = {k: v for k, v in figures_of(tables_of(alone)).items() if " of a" not in k[0]}
+        wanted = figures_of(tables_of(tuple(takewhile(lambda b: b is not WRITE_UP_FOLD, alone))))
         assert wanted
         assert {key: together.get(key) for key in wanted} == wanted
 
