@@ -18,8 +18,9 @@ from regdesk.stats.distributions import chi_square_upper
 from regdesk.stats.estimates import Estimates, FTest
 from regdesk.stats.sandwich import WorkingModel
 from regdesk.stats.scores import members_of
-from regdesk.work import Checkpoint
+from regdesk.work import Checkpoint, watched
 
+_ROWS_PER_BLOCK = 8192
 _ROUNDING = 1e-14
 """A variance below this share of the largest is rounding error."""
 
@@ -92,21 +93,29 @@ def multivariate_fits(
 ) -> tuple[MultivariateFit, MultivariateFit]:
     """Project each column of `values` on a model's basis. Return the fit pooled, and by cell.
 
-    The model's first coefficient is its constant. A cell of one case takes the pooled covariance.
+    The model's first coefficient is its constant, and every cell has a case. A cell of one case
+    takes the pooled covariance.
     """
-    counts = np.ones(len(values)) if model.frequencies is None else model.frequencies
-    roots, centre = np.sqrt(counts)[:, None], float(np.median(values[:101]))
-    basis, residuals = model.whole_basis(checkpoint) * roots, (values - centre) * roots
-    effects = basis.T @ residuals
-    residuals -= basis @ effects
+    centre, width = float(np.median(values[:101])), model.width
+    roots = np.sqrt(np.ones(len(values)) if model.frequencies is None else model.frequencies)
+
+    def projected(span: slice, basis: Floats) -> Floats:
+        return basis.T @ ((values[span] - centre) * np.square(roots[span, None]))
+
+    effects = np.sum(list(model.each_block(projected, checkpoint)), axis=0)
     coefficients = model.root @ effects
     coefficients[0] += centre
 
-    sizes = np.bincount(cells, counts)
-    members = [own for own in members_of(cells, len(sizes)) if len(own)]
-    sizes = sizes[sizes > 0]
-    shares = np.array([basis[own].T @ basis[own] for own in members])
-    squares = np.array([residuals[own].T @ residuals[own] for own in members])
+    sizes, side = np.bincount(cells, model.frequencies), width + values.shape[1]
+    products = np.zeros((len(sizes), side, side))
+    for start in watched(range(0, len(values), _ROWS_PER_BLOCK), checkpoint):
+        span = slice(start, min(start + _ROWS_PER_BLOCK, len(values)))
+        basis = model.basis(span)
+        block = np.hstack([basis, values[span] - centre - basis @ effects]) * roots[span, None]
+        for cell, members in enumerate(members_of(cells[span], len(sizes))):
+            own = block[members]
+            products[cell] += own.T @ own
+    shares, squares = products[:, :width, :width], products[:, width:, width:]
     df = sizes - np.trace(shares, axis1=1, axis2=2)
     pooled, pooled_df = squares.sum(axis=0) / model.df, np.array([float(model.df)])
     is_lone = (sizes < 2) | (df < 0.5)

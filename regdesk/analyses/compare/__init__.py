@@ -27,7 +27,7 @@ class Compare(DesignOptions):
     name: ClassVar[str] = "compare"
     title: ClassVar[str] = "Compare groups"
     job: ClassVar[Job | None] = Job.COMPARE
-    summary: ClassVar[str] = "Test whether means differ: t tests, ANOVA and ANCOVA."
+    summary: ClassVar[str] = "Test whether means differ: t tests, ANOVA, ANCOVA, repeated measures."
 
     dependent: tuple[ColumnId, ...] = option.variables(
         "Outcome",
@@ -59,10 +59,11 @@ class Compare(DesignOptions):
         tip="Tests the outcome's mean against this value: a one-sample t test.",
     )
 
-    within: str = option.lines(
+    within_factors: str = option.lines(
         "What is repeated",
         lines=2,
         example="Time",
+        switch="within",
         group=REPEATED,
         tip="A name, such as Time. For two factors, give each a line with its number of levels, "
         "as in “Dose 2”, or with their names, as in “Dose: low, high”. The last changes fastest.",

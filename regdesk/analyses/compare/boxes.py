@@ -1,14 +1,10 @@
 """Reads the boxes, and leads from a variable in the wrong one to the right one."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 from regdesk.analyses.common.cases import groups_of
 from regdesk.analyses.compare import Compare
 from regdesk.data.cells import Rows
 from regdesk.data.column import Categories, Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
-from regdesk.data.edits import replace_column
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import listed, quoted
 from regdesk.data.sample import distinct_entries
@@ -39,13 +35,6 @@ def measures_of(options: Compare, data: Dataset) -> tuple[Column, ...]:
 
 def without(columns: tuple[ColumnId, ...], column: Column) -> tuple[ColumnId, ...]:
     return tuple(other for other in columns if other != column.id)
-
-
-def as_categories(columns: Sequence[ColumnId], data: Dataset) -> Dataset:
-    """Make groups that are coded as numbers Nominal, as a regression needs them."""
-    for column in (data[c] for c in columns if not data[c].is_category):
-        data = replace_column(data, replace(column, kind=Kind.NOMINAL))
-    return data
 
 
 def levels_of(group: Column, rows: Rows, n: float, options: Compare) -> Categories:

@@ -2,7 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,12 +17,12 @@ from regdesk.analyses.compare.factorial.tables import spacing_note, trend_name
 from regdesk.analyses.compare.tables import degrees, t_cells
 from regdesk.claims import Estimate
 from regdesk.data.cells import Floats
-from regdesk.data.phrases import counted, listed, quoted
+from regdesk.data.phrases import counted, in_words, listed, plural, quoted
 from regdesk.models.anova.errors import Errors
 from regdesk.models.anova.experiment import Factor
 from regdesk.models.anova.findings import Findings
 from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Block, Chooser, Controls, Notice, Role, Text
+from regdesk.results.blocks import Block, Chooser, Controls, Notice, Role, Slider, Text
 from regdesk.results.table import Heading, Row, RowCells, Table
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.estimates import holm
@@ -27,7 +30,19 @@ from regdesk.work import Refusal
 
 OPEN_CONTRASTS = SetOptions("Planned contrasts", {"planned": "control"})
 _VALUE = Heading("Value of Contrast", form=Form.ESTIMATE)
-_MOST_TRENDS, _MOST_SAID = 2, 6
+_SHAPES = (("falling", "rising"), ("an arch", "a dip"))
+_FAMILIES = {"control": "the comparisons with the control", "trend": "the trends"}
+_UNBALANCED = "Weights that do not add up to 0 test the level of the means, and not a difference."
+_MOST_SAID, _MOST_SLIDERS = 6, 12
+
+
+@dataclass(frozen=True, eq=False)
+class _Contrast:
+    name: str
+    weights: Floats
+    is_typed: bool = False
+    shapes: tuple[str, ...] = ()
+    """Of a trend: what a negative and a positive value mean."""
 
 
 @dataclass(frozen=True)
@@ -52,24 +67,33 @@ def planned_contrasts(options: Compare, found: Findings) -> Planned:
         typed = _typed(options.contrast, factor)
     except Refusal as refusal:
         return Planned((controls, Notice("weights", str(refusal))))
-    made = _made(options.planned, factor, control)
-    weights = np.vstack([*typed, *made.values()])
+    made = list(_made(options.planned, factor, control))
+    contrasts = [*typed, *made]
+    weights = np.array([contrast.weights for contrast in contrasts])
     tests = _tests(found, found.errors, factor, weights)
     # The user's own questions are each tested alone, and those made from one click as a family.
-    ps = [*(t.p for t in tests[: len(typed)]), *holm([t.p for t in tests[len(typed) :]]).tolist()]
-    names = [*(f"Contrast {number}" for number in range(1, len(typed) + 1)), *made]
-    each = list(zip(names, weights, tests, ps, strict=True))
+    ps = np.array([test.p for test in tests])
+    ps[len(typed) :] = holm(ps[len(typed) :])
+    each = list(zip(contrasts, tests, ps.tolist(), strict=True))
     words = joined(
+        plural(
+            len(each),
+            "One contrast was planned.",
+            f"There were {in_words(len(each))} planned contrasts.",
+        ),
+        _averaging(found, factor),
         *(_sentence(found, factor, *one) for one in each[:_MOST_SAID]),
-        say("The *p*-values allow for the number of contrasts (Holm).") if len(made) > 1 else "",
+        say(
+            "The *p*-values of {those} allow for their number (Holm).",
+            those=_FAMILIES[options.planned],
+        )
+        if made[1:]
+        else "",
     )
-    tables = _coefficients(factor, names, weights, options), _table(found, factor, weights)
-    claims = tuple(
-        (f"{factor.name}: {name}", test, p < 1 - found.level) for name, _, test, p in each
-    )
-    return Planned(
-        (controls, Text("contrast reading", words, Role.READING), *tables), words, claims
-    )
+    reading = Text("contrast reading", words, Role.READING)
+    tables = _coefficients(factor, contrasts), _table(found, factor, weights)
+    claims = ((f"{factor.name}: {c.name}", test, p < 1 - found.level) for c, test, p in each)
+    return Planned((controls, reading, *tables), words, tuple(claims))
 
 
 def _check_names(options: Compare, factors: tuple[Factor, ...], factor: Factor) -> None:
@@ -98,17 +122,47 @@ def _controls(
     def against(name: str) -> SetOptions:
         return SetOptions(f"Compare with {name}", {"control": name})
 
-    inputs = [Chooser("Kind", CONTRASTS[options.planned], tuple(kinds), of_kind)]
+    inputs: list[Chooser | Slider] = [
+        Chooser("Kind", CONTRASTS[options.planned], tuple(kinds), of_kind)
+    ]
     if factors[1:]:
         inputs.append(Chooser("Factor", factor.name, tuple(f.name for f in factors), of_factor))
     if options.planned == "control":
         inputs.append(Chooser("Control", factor.levels[control], factor.levels, against))
-    return Controls("contrast controls", "Planned contrasts", tuple(inputs))
+    *earlier, last = _lines(options.contrast) or [""]
+    with suppress(Refusal):
+        for own in _typed(last, factor) if len(factor) <= _MOST_SLIDERS else ():
+            inputs += _sliders(own.weights, factor, earlier)
+    first_against_rest = " ".join([str(len(factor) - 1), *["-1"] * (len(factor) - 1)])
+    actions = [_with_lines("Add your own weights", *earlier, last, first_against_rest)]
+    if last:
+        actions.append(_with_lines(f"Remove contrast {len(earlier) + 1}", *earlier))
+    return Controls("contrast controls", "Planned contrasts", tuple(inputs), tuple(actions))
 
 
-def _typed(text: str, factor: Factor) -> list[Floats]:
-    found = []
-    for line in filter(None, map(str.strip, text.replace("−", "-").splitlines())):
+def _sliders(weights: Floats, factor: Factor, earlier: Sequence[str]) -> Iterator[Slider]:
+    """Yield a field for each weight of the last typed contrast."""
+
+    def changed(level: int, value: float) -> SetOptions:
+        new = [*weights[:level], value, *weights[level + 1 :]]
+        return _with_lines("Change a weight", *earlier, " ".join(f"{w:.12g}" for w in new))
+
+    for level, name in enumerate(factor.levels):
+        weight, reach = float(weights[level]), len(factor)
+        yield Slider(name, weight, -reach, reach, partial(changed, level), decimals=1)
+
+
+def _with_lines(label: str, *lines: str) -> SetOptions:
+    return SetOptions(label, {"contrast": "\n".join(filter(None, lines))})
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.replace("−", "-").splitlines() if line.strip()]
+
+
+def _typed(text: str, factor: Factor) -> list[_Contrast]:
+    found: list[_Contrast] = []
+    for line in _lines(text):
         # A comma between digits is a decimal mark, unless nothing else parts the weights.
         entries = re.split(r",?[\s;]+" if re.search(r"[\s;]", line) else ",", line)
         try:
@@ -120,7 +174,7 @@ def _typed(text: str, factor: Factor) -> list[Floats]:
                 f"The contrast {quoted(line)} needs {counted(len(factor), 'number')}, not all 0: a "
                 f"weight for each of {listed(factor.levels)}, in that order."
             )
-        found.append(weights)
+        found.append(_Contrast(f"Contrast {len(found) + 1}", weights, is_typed=True))
     return found
 
 
@@ -129,14 +183,15 @@ def _number(entry: str) -> float:
     return float(above) / float(below or 1)
 
 
-def _made(kind: str, factor: Factor, control: int) -> dict[str, Floats]:
+def _made(kind: str, factor: Factor, control: int) -> Iterator[_Contrast]:
     if kind == "trend":
-        return {f"{trend_name(i)} trend": row for i, row in enumerate(factor.trends[:_MOST_TRENDS])}
-    each = np.eye(len(factor))
-    others = (level for level in range(len(factor)) if level != control and kind == "control")
-    return {
-        f"{factor.levels[i]} (vs {factor.levels[control]})": each[i] - each[control] for i in others
-    }
+        for degree, (weights, shapes) in enumerate(zip(factor.trends, _SHAPES, strict=False)):
+            yield _Contrast(f"{trend_name(degree)} trend", weights, shapes=shapes)
+    elif kind == "control":
+        each, against = np.eye(len(factor)), factor.levels[control]
+        for level, name in enumerate(factor.levels):
+            if level != control:
+                yield _Contrast(f"{name} against {against}", each[level] - each[control])
 
 
 def _tests(found: Findings, errors: Errors, factor: Factor, weights: Floats) -> list[Estimate]:
@@ -144,57 +199,62 @@ def _tests(found: Findings, errors: Errors, factor: Factor, weights: Floats) -> 
 
 
 def _sentence(
-    found: Findings, factor: Factor, name: str, weights: Floats, test: Estimate, p: float
+    found: Findings, factor: Factor, contrast: _Contrast, test: Estimate, p: float
 ) -> Words:
+    """`p` may allow for other contrasts."""
+    weights, is_clear = contrast.weights, p < 1 - found.level
     if math.isnan(p):
-        return f"{name} cannot be tested."
-    is_clear = p < 1 - found.level
-    statistic = say("*t*({df}) = {t}, {p}", df=degrees(test.df), t=Number(test.t), p=p_words(p))
-    if name.endswith(" trend") and " (vs " not in name:
-        shapes = {"Linear trend": ("falling", "rising"), "Quadratic trend": ("an arch", "a dip")}
-        verdict = f"significant ({shapes[name][test.value > 0]})" if is_clear else "not significant"
+        return f"{contrast.name} cannot be tested."
+    if contrast.shapes:
+        verdict = (
+            f"significant ({contrast.shapes[test.value > 0]})" if is_clear else "not significant"
+        )
+        said = f"The {contrast.name.lower()} over {factor.name} was {verdict}"
+        return say("{said}, {test}.", said=said, test=_statistic(test, p))
+    if not (_is_balanced(weights) and len({*weights[weights != 0]}) == 2):
+        value = difference_words(test, found)
         return say(
-            "The {name} over {factor} was {verdict}, {test}.",
-            name=name.lower(),
-            factor=factor.name,
-            verdict=verdict,
-            test=statistic,
+            "{name} was {value}, {test}.", name=contrast.name, value=value, test=_statistic(test, p)
         )
-    plus, minus = (
-        listed(named(factor, i) for i in np.flatnonzero(side).tolist())
-        for side in (weights > 0, weights < 0)
-    )
-    template = "{name} was {value}, {test}."
-    if math.isclose(weights.sum(), 0, abs_tol=1e-9):
-        template = "{outcome} did not differ significantly for {plus} against {minus}, {test}."
-        if is_clear:
-            template = "{outcome} was {way} for {plus} than for {minus} by {value}, {test}."
+    # One set of levels against another: the higher comes first, and the gap is between their means.
+    scale = math.copysign(2 / np.abs(weights).sum(), test.value)
+    weights, test = weights * scale, test.times(scale)
+    sides = (np.flatnonzero(side).tolist() for side in (weights > 0, weights < 0))
+    high, low = (listed(named(factor, level) for level in side) for side in sides)
     return say(
-        template,
-        name=name,
+        "{outcome} was higher for {high} than for {low} by {gap}, {test}."
+        if is_clear
+        else "{outcome} did not differ significantly for {high} against {low}, {test}.",
         outcome=found.experiment.outcome,
-        way="higher" if test.value > 0 else "lower",
-        plus=plus,
-        minus=minus,
-        value=difference_words(test, found),
-        test=statistic,
+        high=high,
+        low=low,
+        gap=difference_words(test, found),
+        test=_statistic(test, p),
     )
 
 
-def _coefficients(factor: Factor, names: list[str], weights: Floats, options: Compare) -> Table:
+def _statistic(test: Estimate, p: float) -> Words:
+    return say("*t*({df}) = {t}, {p}", df=degrees(test.df), t=Number(test.t), p=p_words(p))
+
+
+def _is_balanced(weights: Floats) -> bool:
+    return bool(abs(weights.sum()) < 1e-9 * np.abs(weights).sum())
+
+
+def _averaging(found: Findings, factor: Factor) -> str:
+    others = listed(other.name for other in found.experiment.factors if other is not factor)
+    return f"The means were averaged over {others}." if others else ""
+
+
+def _coefficients(factor: Factor, contrasts: Sequence[_Contrast]) -> Table:
     headings = [Heading(level, factor.name, named=True) for level in factor.levels]
-    rows = [
-        Row(
-            (str(number), "" if name.startswith("Contrast ") else name),
-            dict(zip(headings, map(degrees, own), strict=True)),
-        )
-        for number, (name, own) in enumerate(zip(names, weights.tolist(), strict=True), 1)
-    ]
-    is_unbalanced = not np.allclose(weights.sum(axis=1), 0)
+    rows = []
+    for number, contrast in enumerate(contrasts, 1):
+        cells = dict(zip(headings, map(degrees, contrast.weights.tolist()), strict=True))
+        rows.append(Row((str(number), "" if contrast.is_typed else contrast.name), cells))
     notes = (
-        "Weights that do not add up to 0 test the level of the means, and not a difference."
-        * is_unbalanced,
-        spacing_note(factor) if options.planned == "trend" else "",
+        "" if all(_is_balanced(each.weights) for each in contrasts) else _UNBALANCED,
+        spacing_note(factor) if any(each.shapes for each in contrasts) else "",
     )
     return Table.of("contrast weights", "Contrast Coefficients", rows, *notes, stubs=("Contrast",))
 
@@ -212,9 +272,8 @@ def _table(found: Findings, factor: Factor, weights: Floats) -> Table:
         for number, test in enumerate(_tests(found, errors, factor, weights), 1):
             cells: RowCells = {_VALUE: test.value, ERROR: test.se}
             rows.append(Row((basis, str(number)), cells | t_cells(test, test.p)))
-    others = listed(other.name for other in found.experiment.factors if other is not factor)
     notes = (
         "Sig. is not adjusted for the number of contrasts.",
-        f"Averaged over {others}." if others else "",
+        _averaging(found, factor),
     )
     return Table.of("contrasts", "Contrast Tests", rows, *notes, stubs=("", "Contrast"))

@@ -15,8 +15,11 @@ from regdesk.models.anova.fit import anova
 from regdesk.models.anova.mixed import measured_rows, mixed_errors
 from regdesk.models.model import Model
 from regdesk.models.study import Proposal
+from regdesk.results.actions import Redirection, SetOptions
 from regdesk.stages import Run
-from regdesk.work import Checkpoint
+from regdesk.work import Checkpoint, Refusal
+
+COMPLETE_CASES = SetOptions("Use complete cases", {"mixed": False})
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +77,10 @@ def factorial(layout: Layout, options: Compare, checkpoint: Checkpoint) -> Facto
     if experiment.within and experiment.data.weight is None and not choice.study.is_series:
         incomplete = len(measured_rows(experiment)) - len(experiment.rows)
     if is_mixed := bool(options.mixed and incomplete):
-        errors = mixed_errors(experiment, choice.study.groups, checkpoint)
+        try:
+            errors = mixed_errors(experiment, choice.study.groups, checkpoint)
+        except Refusal as refusal:
+            raise Redirection(f"The mixed model has no fit. {refusal}", COMPLETE_CASES) from refusal
     return Factorial(options, layout, Findings(fitted, errors, options.level), incomplete, is_mixed)
 
 
@@ -89,6 +95,6 @@ def _has_one_factor(options: Compare, data: Dataset) -> bool:
         return False
     if options.repeated:
         return len(measures_of(options, data)) == 2 and not (
-            options.group or options.within.strip()
+            options.group or options.within_factors.strip()
         )
     return len(options.group) < 2

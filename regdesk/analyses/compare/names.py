@@ -29,6 +29,13 @@ def measure_name(names: Sequence[str]) -> str:
     return "Score" if others or first == "Value" or len(first) < 2 else first
 
 
+def occasion_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Return the names without the measure that they share, or nothing if they share none."""
+    stem = re.escape(measure_name(names))
+    short = tuple(re.sub(stem, "", name, count=1).strip(" _.-:()[]") for name in names)
+    return short if all(short) and len({*short, *names}) == 2 * len(names) else ()
+
+
 def level_name(factor: str, level: str) -> str:
     """A bare “2” or “Yes” says nothing without its variable."""
     is_bare = len(level) < 2 or level.casefold() in ("yes", "no", "true", "false")

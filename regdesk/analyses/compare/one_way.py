@@ -6,7 +6,6 @@ from functools import partial
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.compare import Compare, comparison, contrasts, sentences, tables
-from regdesk.analyses.compare.boxes import as_categories
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.contrasts import Planned
 from regdesk.analyses.compare.design import as_experiment
@@ -14,6 +13,7 @@ from regdesk.analyses.compare.factorial.long import switching_notices
 from regdesk.analyses.compare.figures import cases_figure
 from regdesk.analyses.compare.samples import Arrangement
 from regdesk.analyses.compare.small_groups import lone_groups
+from regdesk.analyses.modelling.questions import as_categories
 from regdesk.analyses.modelling.retests import design_notice
 from regdesk.analyses.modelling.words.confounders import confounder_notice
 from regdesk.analyses.modelling.words.inference import method_words

@@ -1,29 +1,34 @@
 """Several outcomes, each tested as it would be alone, in one table that allows for their number."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD, p_words
-from regdesk.analyses.common.headings import APA_N, F
+from regdesk.analyses.common.headings import APA_N
 from regdesk.analyses.compare import Compare, comparison, contrasts, one_way, sentences
 from regdesk.analyses.compare.comparison import Comparison
 from regdesk.analyses.compare.design import Factorial, tested
 from regdesk.analyses.compare.factorial import notices
 from regdesk.analyses.compare.factorial import sentences as factorial_sentences
 from regdesk.analyses.compare.factorial.figure import means_figure
+from regdesk.analyses.compare.factorial.tables import apa_size
 from regdesk.analyses.compare.figures import cases_figure
 from regdesk.analyses.compare.names import are_occasions
-from regdesk.analyses.compare.tables import degrees
+from regdesk.analyses.compare.questions import question_on
+from regdesk.analyses.compare.tables import APA_P, apa_f_cells, degrees
+from regdesk.analyses.modelling.questions import asking_first
 from regdesk.analyses.modelling.words.inference import method_words
 from regdesk.claims import Estimate
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import counted, in_words, listed
+from regdesk.data.phrases import counted, in_words, listed, row_list
 from regdesk.data.sample import complete_cases
+from regdesk.models.anova.experiment import Effect
+from regdesk.models.remedies.outliers import outlier_rows
 from regdesk.results.actions import AddAnalysis, Redirection, SetOptions, ShowRows
 from regdesk.results.blocks import (
     Block,
@@ -42,11 +47,13 @@ from regdesk.results.table import Heading, Row, RowCells, Table
 from regdesk.results.wording import Form, Words, joined, say
 from regdesk.stages import Run
 from regdesk.stats.estimates import FTest, holm
-from regdesk.work import Refusal
+from regdesk.work import Checkpoint, Refusal
 
-_P, _HOLM = Heading("p", form=Form.P), Heading("Holm's p", form=Form.P)
-_MOST_PLOTS, _MOST_DESCRIBED, _MOST_SAID = 6, 4, 4
+_HOLM = Heading("Holm's p", form=Form.P)
+_MOST_PLOTS, _MOST_DESCRIBED, _MOST_SAID = 6, 4, 5
 _ONE_AT_A_TIME = "Rank tests and planned contrasts are for one outcome at a time: open it."
+
+_WHOLE = Effect()
 
 Result = Comparison | Factorial
 
@@ -57,39 +64,54 @@ class _Test:
 
     outcome: Column
     result: Result
-    effect: str
+    term: str
     test: Estimate | FTest
+    effect: Effect = _WHOLE
+    """Only in a factorial design."""
     holm: float = math.nan
 
-    @property
-    def name(self) -> str:
-        is_one_of_several = (
-            isinstance(self.result, Factorial) and len(self.result.findings.tests) > 1
-        )
-        return f"{self.outcome.name} by {self.effect}" if is_one_of_several else self.outcome.name
+    def qualifies(self, other: "_Test") -> bool:
+        return self.outcome is other.outcome and other.effect.is_part_of(self.effect)
 
 
 def page(options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
-    results, refusals = _each_outcome(options, data, run)
+    results, refusals = _each_outcome(options, data, run.during(0, 0.7))
+    checking = run.during(0.7, 1)
+    asked = (question_on(c, result, options, data, checking) for c, result in results.items())
+    return asking_first(
+        next(filter(None, asked), None), _blocks(results, refusals, options, data, checking)
+    )
+
+
+def _blocks(
+    results: dict[int, Result],
+    refusals: Sequence[Notice],
+    options: Compare,
+    data: Dataset,
+    run: Run,
+) -> Iterator[Block]:
     tests = [test for column, result in results.items() for test in _tests_of(data[column], result)]
     adjusted = holm([each.test.p for each in tests]).tolist()
     tests = [replace(each, holm=p) for each, p in zip(tests, adjusted, strict=True)]
     found = [each for each in tests if each.holm < 1 - options.level]
     first = tests[0].result
-    said = joined(_summary(tests, found, options), *map(_finding, found[:_MOST_SAID]))
+    said = _reading(tests, found, options.level)
     table = _table(tests, options, data)
+    unusual = {
+        c: run.cached(_unusual_rows, r, checkpoint=run.checkpoint) for c, r in results.items()
+    }
 
     yield _count_line(results, options, data)
     yield Text("reading", joined(said, "" if found else sentences.NOT_EQUAL), Role.READING)
     yield from _as_occasions(options, data)
     yield from refusals
     yield from _notices(results, options, data)
+    yield from _unusual_notice(unusual, data)
     yield replace(table, rows=tuple(_with_links(table.rows, tests, options)))
     if options.ranks or contrasts.are_wanted(options):
         yield Text("one at a time", _ONE_AT_A_TIME, Role.ASIDE)
     plotted = dict.fromkeys(each.outcome.id for each in (*found, *tests))
-    figures = (replace(_figure(results[c], data), key=f"plot {c}") for c in plotted)
-    yield Panel("plots", "", tuple(figures)[:_MOST_PLOTS])
+    yield _plots([(c, results[c]) for c in plotted][:_MOST_PLOTS], unusual, data)
     paragraph = joined(said, _method(first), "Holm's correction allowed for the number of tests.")
     yield WRITE_UP_FOLD
     yield Text("apa", paragraph, Role.READING, WRITE_UP)
@@ -144,27 +166,33 @@ def _left_out(outcome: Column, refusal: Refusal, options: Compare) -> Notice:
 def _tests_of(outcome: Column, result: Result) -> list[_Test]:
     if isinstance(result, Comparison):
         return [_Test(outcome, result, result.samples.term, result.test)]
-    return [_Test(outcome, result, e.name, test) for e, test in result.findings.tests.items()]
+    return [_Test(outcome, result, e.name, test, e) for e, test in result.findings.tests.items()]
 
 
-def _summary(tests: Sequence[_Test], found: Sequence[_Test], options: Compare) -> str:
-    opening = f"Allowing for {in_words(len(tests))} tests,"
-    said = f"{opening} no difference was significant."
-    if found:
-        names = listed((each.name for each in found), 8)
-        said = f"{opening} there were significant differences in {names}."
-    alone = [e.name for e in tests if e.test.p < 1 - options.level and e not in found]
-    if not alone:
-        return said
-    return f"{said} Taken alone, {listed(alone, 6)} would have counted too, but may be chance."
+def _reading(tests: Sequence[_Test], found: Sequence[_Test], level: float) -> Words:
+    outcomes, differing = (dict.fromkeys(t.outcome.name for t in each) for each in (tests, found))
+    summary = "no difference was significant"
+    if differing:
+        summary = f"there were significant differences in {listed(differing, 8)}"
+    if differing and (rest := [name for name in outcomes if name not in differing]):
+        summary += f", but not in {listed(rest, 4)}"
+    leading = [each for each in found if not any(other.qualifies(each) for other in found)]
+    alone = [t.outcome.name for t in tests if t.test.p < 1 - level]
+    doubtful = listed(dict.fromkeys(name for name in alone if name not in differing), 6)
+    return joined(
+        f"Allowing for {in_words(len(tests))} tests, {summary}.",
+        *map(_finding, leading if len(leading) <= _MOST_SAID else ()),
+        f"Tested alone, {doubtful} would have differed, but that may be chance."
+        if doubtful
+        else "",
+    )
 
 
 def _finding(test: _Test) -> Words:
     """Say which way the outcome differed."""
     result, corrected = test.result, say("Holm's {p}", p=p_words(test.holm))
     if isinstance(result, Factorial):
-        (effect,) = (each for each in result.findings.tests if each.name == test.effect)
-        return factorial_sentences.gist(result, effect, corrected)
+        return factorial_sentences.gist(result, test.effect, corrected)
     return sentences.gist(result, corrected)
 
 
@@ -188,14 +216,14 @@ def _table(tests: Sequence[_Test], options: Compare, data: Dataset) -> Table:
     is_factorial = any(isinstance(each.result, Factorial) for each in tests)
     rows = []
     for each in tests:
-        labels = (each.outcome.name, each.effect) if is_factorial else (each.outcome.name,)
+        labels = (each.outcome.name, each.term) if is_factorial else (each.outcome.name,)
         cells = _described(each.result) | _statistic(each.test)
-        rows.append(Row(labels, cells | {_P: each.test.p, _HOLM: each.holm} | _size(each)))
+        rows.append(Row(labels, cells | {APA_P: each.test.p, _HOLM: each.holm} | _size(each)))
     headings = dict.fromkeys(heading for row in rows for heading in row.cells)
-    note = f"Holm's p allows for all {counted(len(tests), 'test')}."
+    note = f"Holm's p allows for all {in_words(len(tests))} tests."
     return Table.of(
         "outcomes",
-        f"Tests of {_title(tests, options, data)}",
+        f"Comparison of {_title(tests, options, data)}",
         rows,
         joined(_method(tests[0].result), note),
         headings=sorted(headings, key=lambda heading: not heading.spanner),
@@ -222,18 +250,18 @@ def _described(result: Result) -> RowCells:
 def _statistic(test: Estimate | FTest) -> RowCells:
     if isinstance(test, Estimate):
         return {Heading("t"): test.t, Heading("df"): degrees(test.df)}
-    return {F: test.f, Heading("df1"): degrees(test.df1), Heading("df2"): degrees(test.df2)}
+    return apa_f_cells(test)
 
 
 def _size(test: _Test) -> RowCells:
     result = test.result
     if isinstance(result, Factorial):
-        (effect,) = (each for each in result.findings.tests if each.name == test.effect)
-        size = result.effect_size(effect)
-        return {} if math.isnan(size) else {Heading("Partial η²", form=Form.BOUNDED): size}
+        return apa_size(result, test.effect)
     if result.is_lagged:
         return {}
-    heading = Heading("η²", form=Form.BOUNDED) if isinstance(test.test, FTest) else Heading("d")
+    heading = (
+        Heading("η²", form=Form.BOUNDED) if isinstance(test.test, FTest) else Heading("Cohen's d")
+    )
     return {heading: comparison.effect_size(result.samples, result.level).value}
 
 
@@ -284,14 +312,41 @@ def _notices(results: dict[int, Result], options: Compare, data: Dataset) -> Ite
             yield notice
 
 
-def _figure(result: Result, data: Dataset) -> Figure:
-    if isinstance(result, Factorial):
-        return means_figure(result, ())
-    return cases_figure(result, case_namer(data), ())
+def _unusual_rows(result: Result, checkpoint: Checkpoint) -> tuple[int, ...]:
+    if isinstance(result, Comparison):
+        return tuple(outlier_rows(result.model, checkpoint)) if result.model else ()
+    models = result.findings.anova.score_models(checkpoint)
+    return result.layout.rows_of([row for m in models for row in outlier_rows(m, checkpoint)])
+
+
+def _unusual_notice(unusual: Mapping[int, tuple[int, ...]], data: Dataset) -> Iterator[Notice]:
+    if each := [f"{data[c].name} ({row_list(rows, 3)})" for c, rows in unusual.items() if rows]:
+        words = (
+            f"Some cases lie far from the others in {listed(each, 4)}. Open an outcome to see its "
+            "result without them."
+        )
+        rows = sorted({row for own in unusual.values() for row in own})
+        yield Notice("stray cases", words, actions=(ShowRows("Show", rows),))
+
+
+def _plots(
+    results: Sequence[tuple[int, Result]], unusual: Mapping[int, tuple[int, ...]], data: Dataset
+) -> Panel:
+    """The first plot's caption serves them all."""
+    figures: list[Figure] = []
+    for column, result in results:
+        if isinstance(result, Factorial):
+            figure = means_figure(result, unusual[column])
+        else:
+            figure = cases_figure(result, case_namer(data), unusual[column])
+        figures.append(
+            replace(figure, key=f"plot {column}", caption="" if figures else figure.caption)
+        )
+    return Panel("plots", "", tuple(figures))
 
 
 def _conclusion(test: _Test, is_found: bool) -> Conclusion:
     result = test.result
     basis: Basis = notices.basis(result) if isinstance(result, Factorial) else result.method.basis
     estimate = test.test if isinstance(test.test, Estimate) else Estimate(math.nan, p=test.test.p)
-    return Conclusion(f"{test.outcome.name}: {test.effect}", basis, estimate, is_found)
+    return Conclusion(f"{test.outcome.name}: {test.term}", basis, estimate, is_found)

@@ -28,6 +28,7 @@ from regdesk.stats.means import levene
 from regdesk.stats.rank_tests import RankTest
 
 DIFFERENCE = Heading("Mean Difference (I-J)", form=Form.ESTIMATE)
+APA_P = Heading("p", form=Form.P)
 _LEVENE = "Levene's test is centred on the mean."
 _DESCRIBED = {
     Arrangement.ONE_SAMPLE: "One-Sample Statistics",
@@ -170,6 +171,10 @@ def f_cells(test: FTest, p: Value, statistic: str = "Statistic") -> RowCells:
         Heading("df2"): degrees(test.df2),
         SIG: p,
     }
+
+
+def apa_f_cells(test: FTest) -> RowCells:
+    return {F: test.f, Heading("df1"): degrees(test.df1), Heading("df2"): degrees(test.df2)}
 
 
 def _robust_tests(found: Comparison) -> Table:

@@ -1,13 +1,14 @@
 """Simple slopes and marginal (adjusted) means, as tables and figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from regdesk.analyses.common.evidence import level_words
-from regdesk.analyses.common.headings import ERROR, N, bounds, cells
+from regdesk.analyses.common.headings import ERROR, EXP_B, SIG, B, N, bounds, cells
 from regdesk.analyses.modelling.effect_plots import expected_plot, johnson_neyman_plot
 from regdesk.analyses.modelling.tables import (
     error_notes,
@@ -21,17 +22,18 @@ from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import DIFFERENCE, PER_CENT
 from regdesk.models.interactions import MOST_SLOPES, Interaction, johnson_neyman, moderations
-from regdesk.models.margins import marginal_means
+from regdesk.models.margins import marginal_means, pairwise
 from regdesk.models.variables import ModelVariable
 from regdesk.results.blocks import Block, Panel
 from regdesk.results.figure import Figure
-from regdesk.results.table import Heading, Row
+from regdesk.results.table import Heading, Row, Table
 from regdesk.results.wording import Form, say
 
 ADJUSTED_MEAN = Heading("Adjusted Mean", form=Form.ESTIMATE)
 OBSERVED_MEAN = Heading("Observed Mean", form=Form.ESTIMATE)
 
 _HELD = "Other numbers are held at their means, and other categories at their shares of the cases."
+_PAIRS = "I against J. Sig. and the intervals allow for the number of pairs (Bonferroni)."
 _MOST_PLOTS = 6
 
 
@@ -93,6 +95,7 @@ def adjusted_means(conclusions: Conclusions) -> Iterator[Block]:
     elif fitted.effect is PER_CENT:
         notes.append("Under a logarithm, each is a geometric mean, which is near the median.")
     yield model_table(fitted, "Adjusted Means", headings, rows, *notes)
+    yield from _pairs(conclusions, categories)
     caption = say(
         "With {level} intervals, which can overlap although categories differ.",
         level=level_words(conclusions.confidence),
@@ -101,6 +104,27 @@ def adjusted_means(conclusions: Conclusions) -> Iterator[Block]:
         build = partial(expected_plot, conclusions, Interaction(variable, ()))
         title = f"Adjusted means: {variable.name}"
         yield Figure(f"adjusted means {variable.column.id}", title, build, caption)
+
+
+def _pairs(conclusions: Conclusions, categories: Sequence[ModelVariable]) -> Iterator[Table]:
+    """Compare the adjusted means on the scale of the fit, or as its ratios."""
+    fitted, rows = conclusions.fitted, []
+    size = EXP_B if fitted.effect.is_ratio else B
+    limits = bounds(conclusions.confidence, size.text)
+    for variable, equation in product(categories, fitted.equations):
+        for pair, test in pairwise(fitted, variable, conclusions.level, equation).items():
+            row = cells((B, ERROR, SIG), test.value, test.se, test.p)
+            values = np.array([test.value, test.low, test.high])
+            if fitted.effect.is_ratio:
+                values = np.exp(np.minimum(values, 700))
+            labels = (variable.name, *filter(None, [equation]), *(variable.levels[i] for i in pair))
+            rows.append(Row(labels, row | cells((size, *limits), *values)))
+    if rows:
+        headings = dict.fromkeys((B, ERROR, SIG, size, *limits))
+        table = model_table(
+            fitted, "Pairs of Categories", headings, rows, _PAIRS, *error_notes(fitted)
+        )
+        yield replace(table, stubs=(*table.stubs[:-2], "(I)", "(J)"))
 
 
 def _mean_rows(conclusions: Conclusions, variable: ModelVariable) -> Iterator[Row]:

@@ -129,7 +129,7 @@ class ReportOptions:
         tip="The slope of one variable at several values of the other, with a plot.",
     )
     adjusted_means: bool = option.flag(
-        "Adjusted means of categories",
+        "Adjusted means and their pairs",
         in_all=True,
         group=STATISTICS,
         tip="Each category's expected outcome if all were alike on the other predictors.",

@@ -60,7 +60,8 @@ def asked_of_groups(
     checkpoint: Checkpoint,
 ) -> OpenQuestion | None:
     """For an analysis that compares means: what the regression of the same would ask."""
-    spec, as_groups = Specification.of(outcome, *factors, *covariates), partial(_as_groups, factors)
+    spec = Specification.of(outcome, *factors, *covariates)
+    as_groups = partial(as_categories, factors)
     try:
         fitted = LeastSquares().fit(frame_of(spec, as_groups(data), checkpoint), checkpoint)
     except Refusal:
@@ -69,7 +70,8 @@ def asked_of_groups(
     return question_notice(question, spec, data, as_groups) if question else None
 
 
-def _as_groups(factors: Sequence[ColumnId], data: Dataset) -> Dataset:
+def as_categories(factors: Sequence[ColumnId], data: Dataset) -> Dataset:
+    """Make groups that are coded as numbers Nominal, as a regression needs them."""
     for column in (data[factor] for factor in factors if not data[factor].is_category):
         data = replace_column(data, replace(column, kind=Kind.NOMINAL))
     return data

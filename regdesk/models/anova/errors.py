@@ -77,10 +77,13 @@ class DesignErrors:
 
     model: Model
     experiment: Experiment
+    plain: CellErrors
+    """For the values of a score that never varies, and so has no fit."""
     _refits: dict[bytes, Model | None] = field(default_factory=dict)
 
     def estimates(self, hypothesis: Hypothesis) -> Estimates:
         found = np.full((3, len(hypothesis.between), len(hypothesis.within)), nan)
+        found[0] = self.plain.estimates(hypothesis).values.reshape(found[0].shape)
         is_level = np.abs(hypothesis.between.sum()) > 1e-9
         for j, weights in enumerate(hypothesis.within):
             if model := self._refit(weights):

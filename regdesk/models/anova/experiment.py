@@ -24,9 +24,17 @@ class Factor:
     """None where its levels are columns themselves."""
     positions: Floats | None = None
     """Where each level lies along a trend, if their order means something."""
+    short_levels: tuple[str, ...] = ()
+    """For sentences and plots, as “pre” is for Stress_pre."""
+    shares_a_level: bool = False
+    """Another factor has a level of the same name, such as Low."""
 
     def __len__(self) -> int:
         return len(self.levels)
+
+    @property
+    def spoken(self) -> tuple[str, ...]:
+        return self.short_levels or self.levels
 
     @property
     def trends(self) -> Floats:
@@ -115,6 +123,11 @@ class Experiment:
     def counts(self) -> Floats | None:
         return None if self.data.weight is None else self.data[self.data.weight].values[self.rows]
 
+    @property
+    def n(self) -> float:
+        """As SPSS counts the cases: by their weights."""
+        return len(self.rows) if self.counts is None else float(self.counts.sum())
+
     def id_of(self, factor: Factor) -> ColumnId:
         assert factor.column is not None
         return factor.column.id
@@ -130,6 +143,12 @@ class Experiment:
     def cell_sizes(self, factors: Sequence[Factor], counts: Floats | None = None) -> Floats:
         sizes = np.bincount(self.cell_codes(factors), counts, prod(map(len, factors)))
         return sizes.astype(np.float64)
+
+    @cached_property
+    def filled_codes(self) -> Rows:
+        """Each case's place among the between cells that have a case."""
+        codes = self.cell_codes(self.between)
+        return np.asarray(np.cumsum(np.bincount(codes) > 0)[codes] - 1)
 
     @cached_property
     def gaps(self) -> dict[tuple[Factor, ...], list[Cell]]:

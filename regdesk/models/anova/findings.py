@@ -12,6 +12,7 @@ from regdesk.models.anova.errors import Errors
 from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor, cells_of, picking
 from regdesk.models.anova.fit import Anova
 from regdesk.models.margins import Differences, bonferroni, pair_weights, pairs_of
+from regdesk.models.sensitivity import WHOLE_MODEL
 from regdesk.stats.estimates import FTest
 
 
@@ -48,17 +49,22 @@ class Findings:
     def tests(self) -> dict[Effect, FTest]:
         return {effect: self.test(effect) for effect in self.experiment.effects}
 
+    @cached_property
+    def slopes(self) -> dict[Effect, FTest]:
+        """The covariates' tests, which are no part of the experiment's question."""
+        return {e: self.test(e) for e in self.experiment.between_effects if e.covariate}
+
     def is_clear(self, test: Estimate | FTest) -> bool:
         return test.p < 1 - self.level
 
     @cached_property
-    def shows_something(self) -> bool:
-        """Whether the tests together are more than chance would give, by Simes's (1986) rule."""
+    def overall_p(self) -> float:
+        """That there is no effect at all, from all the tests by Simes's (1986) rule."""
         ps = np.sort([test.p for test in self.tests.values() if np.isfinite(test.p)])
-        return bool((ps * len(ps) < (1 - self.level) * np.arange(1, len(ps) + 1)).any())
+        return float(np.min(ps * len(ps) / np.arange(1, len(ps) + 1), initial=1))
 
     def finds(self, effect: Effect) -> bool:
-        return self.shows_something and self.is_clear(self.tests[effect])
+        return self.overall_p < 1 - self.level and self.is_clear(self.tests[effect])
 
     @cached_property
     def leading(self) -> list[Effect]:
@@ -103,4 +109,6 @@ class Findings:
                 )
                 value = float(self.errors.estimates(hypothesis).values[0])
             found[effect.name] = Estimate(value, df=test.df2, p=test.p)
+        if len(found) > 1:
+            found[WHOLE_MODEL] = Estimate(nan, p=self.overall_p)
         return found

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -39,12 +38,8 @@ class Anova:
     def errors(self, classical: bool) -> Errors:
         """Return those that conclusions should rest on."""
         if self.model.vcov_choice.is_by_design:
-            return DesignErrors(self.model, self.experiment)
+            return DesignErrors(self.model, self.experiment, self.pooled)
         return self.pooled if classical else self.by_cell
-
-    @cached_property
-    def n(self) -> float:
-        return self.model.frame.design.n
 
     def squares(self, effect: Effect) -> Squares:
         return self.pooled.squares(self.experiment.hypothesis_of(effect))
@@ -83,8 +78,7 @@ def fits_of(
 ) -> tuple[MultivariateFit, MultivariateFit]:
     working = model.fitted.working_model()
     assert working is not None
-    cells = experiment.cell_codes(experiment.between)
-    return multivariate_fits(working, experiment.values, cells, checkpoint)
+    return multivariate_fits(working, experiment.values, experiment.filled_codes, checkpoint)
 
 
 def _scores(count: int) -> Floats:

@@ -159,6 +159,14 @@ SAMPLES = (
         units="measurements",
     ),
     Example(
+        "Trial, before and after (simulated)",
+        "The same trial with no stacking: a mixed ANOVA, and an analysis of covariance.",
+        trial.CREDIT,
+        "trial.csv",
+        trial.before_and_after,
+        units="patients",
+    ),
+    Example(
         "Survival trial (simulated)",
         "Who lives longer on a new drug, and an operation whose effect turns round.",
         "Simulated data: 320 invented patients. They show nothing about real drugs or surgery.",

@@ -1,8 +1,9 @@
-"""The worked examples on the simulated trial: imputation, and a mixed model of the same data."""
+"""The worked examples on the simulated trial: imputation, a mixed ANOVA and a mixed model."""
 
 from dataclasses import replace
 
 from regdesk.analyses.analysis import Analysis
+from regdesk.analyses.compare import Compare
 from regdesk.analyses.missing import MissingValues
 from regdesk.analyses.mixed import Mixed
 from regdesk.analyses.regression import Regression
@@ -19,6 +20,14 @@ def imputing(data: Dataset) -> list[Analysis]:
     return [
         MissingValues((therapy, first, *between, last)),
         Regression(last, (block,), impute=True, auxiliary=tuple(between)),
+    ]
+
+
+def before_and_after(data: Dataset) -> list[Analysis]:
+    _, therapy, _, first, _, middle, _, last = (column.id for column in data.columns)
+    return [
+        Compare(group=(therapy,), repeated=(first, middle, last)),
+        Compare((last,), (therapy,), covariates=(first,)),
     ]
 
 

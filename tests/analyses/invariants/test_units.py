@@ -35,6 +35,8 @@ COMMANDS = (
     "compare --dependent Score --group Diet --ranks",
     "compare --dependent Nested --group Arm --cluster Site",
     "compare --pair After Before --ranks",
+    "compare --dependent Score --group Arm Diet --covariates Dose --planned control",
+    "compare --repeated Before After --group Diet",
     "compare --dependent Luck --against 5 --ranks",
 )
 WITHOUT_TESTS = {"descriptives", "graph", "reliability", "note", "power"}

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from regdesk.analyses.common.evidence import bounded, p_words
-from regdesk.analyses.compare.boxes import as_categories
 from regdesk.analyses.compare.design import Factorial
 from regdesk.analyses.compare.factorial.sentences import cell_name, test_words
 from regdesk.analyses.modelling.checks.card import CheckBlocks, with_card
 from regdesk.analyses.modelling.checks.plots import CaseView, normal_qq
 from regdesk.analyses.modelling.checks.sentences import UNUSUAL_CASES, CheckLine, shared_line
 from regdesk.analyses.modelling.effects import moderation_figures
+from regdesk.analyses.modelling.questions import as_categories
 from regdesk.analyses.modelling.words.outliers import OutlierWords
 from regdesk.data.phrases import listed
 from regdesk.models.anova import checks
@@ -47,16 +47,19 @@ def check_blocks(
         _unusual_cases(outliers),
     ]
     results = {name: found for name, found, _ in each}
-    serious = [
-        name for name in (SLOPES, CELLS) if name in results and _needs_a_notice(name, results[name])
-    ]
+    serious = [name for name in results if _needs_a_notice(name, results[name], result)]
     problems = tuple(FailedCheck(name, explains=frozenset({name})) for name in serious)
     diagnosis = replace(augment(_as_tested(result, result.model)), tests=results, found=problems)
     return with_card(CheckBlocks(), diagnosis, {name: line for name, _, line in each})
 
 
-def _needs_a_notice(name: str, found: CheckResult) -> bool:
-    return found.fails if name == SLOPES else found.verdict is Verdict.PROBLEM
+def _needs_a_notice(name: str, found: CheckResult, result: Factorial) -> bool:
+    """A group of one leaves empty cells, but has its own notice."""
+    if name != CELLS:
+        return name == SLOPES and found.fails
+    experiment = result.findings.experiment
+    smallest = min(experiment.cell_sizes([f], experiment.counts).min() for f in experiment.between)
+    return found.verdict is Verdict.PROBLEM and smallest >= 2
 
 
 def _as_tested(result: Factorial, model: Model) -> Model:

@@ -80,11 +80,11 @@ def _plot(
             has_cases, [estimates.values, *estimates.interval(found.level)], np.nan
         )
         x, colour = np.arange(len(along), dtype=np.float64) + offset, level if lines else Tone.FIT
-        name = lines.levels[level] if lines else ""
+        name = lines.spoken[level] if lines else ""
         means += Line(x, y, colour=colour, name=name), Intervals(x, low, high, colour=colour)
         means.append(Points(x, y, colour=colour, name=name))
     return Plot(
-        Axis(along.name, along.levels, limits=(-0.5, len(along) - 0.5)),
+        Axis(along.name, along.spoken, limits=(-0.5, len(along) - 0.5)),
         Axis(experiment.outcome),
         (*cases, *means),
         case_namer(result.layout.data),

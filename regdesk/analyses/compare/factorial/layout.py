@@ -1,5 +1,6 @@
 """From the boxes to an experiment, for data with one row for each case."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ import numpy as np
 from regdesk.analyses.common.cases import counted_cases, require_cases
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.compare.boxes import levels_of, measures_of, without
-from regdesk.analyses.compare.names import are_occasions, measure_name
+from regdesk.analyses.compare.names import are_occasions, measure_name, occasion_names
 from regdesk.data.cells import Rows
 from regdesk.data.column import Categories, Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
@@ -54,7 +55,7 @@ def wide_layout(options: Compare, data: Dataset) -> Layout:
         measure_name(names) if options.repeated else names[0],
         measures,
         rows,
-        within=_within_factors(options.within, names) if options.repeated else (),
+        within=_within_factors(options.within_factors, names) if options.repeated else (),
         covariates=tuple(data[column] for column in options.covariates),
     )
     experiment = with_groups(experiment, options.group, options)
@@ -64,8 +65,7 @@ def wide_layout(options: Compare, data: Dataset) -> Layout:
 
 def with_groups(experiment: Experiment, groups: Sequence[ColumnId], options: Compare) -> Experiment:
     """Add between factors, with the levels that the experiment's cases have."""
-    data, rows, counts = experiment.data, experiment.rows, experiment.counts
-    n = len(rows) if counts is None else float(counts.sum())
+    data, rows, n = experiment.data, experiment.rows, experiment.n
     factors = []
     for column in (data[group] for group in groups):
         factor = factor_of(column, levels_of(column, rows, n, options))
@@ -75,7 +75,17 @@ def with_groups(experiment: Experiment, groups: Sequence[ColumnId], options: Com
         ]
         data = data.with_column(factor.as_column(column.id, np.array([*places, -1])[every.codes]))
         factors.append(factor)
-    experiment = replace(experiment, data=data, between=tuple(factors))
+    every_factor = [*factors, *experiment.within]
+    if len({factor.name for factor in every_factor}) < len(every_factor):
+        raise Refusal("Two factors have the same name. Change “What is repeated”.")
+    uses = Counter(level.casefold() for factor in every_factor for level in factor.spoken)
+    between, within = (
+        tuple(
+            replace(f, shares_a_level=any(uses[n.casefold()] > 1 for n in f.spoken)) for f in some
+        )
+        for some in (factors, experiment.within)
+    )
+    experiment = replace(experiment, data=data, between=between, within=within)
     _check_cells(experiment, options)
     return experiment
 
@@ -101,6 +111,12 @@ def _check_cells(experiment: Experiment, options: Compare) -> None:
             f"No two cases have the same {names}, so nothing shows how much cases vary by chance. "
             f"If {largest.name} names people or blocks, it is part of the design and not a factor.",
             ChangeAnalysis(f"Compare within each {largest.name}", options.name, changes, blocks),
+        )
+    filled = np.count_nonzero(experiment.cell_sizes(between))
+    if (needed := filled + len(experiment.covariates) + 1) > experiment.n:
+        raise Refusal(
+            f"Too few cases: this design needs at least {needed}, and has {experiment.n:g}. "
+            "Use fewer groups or covariates."
         )
     if (cells := prod(map(len, between))) > MOST_CELLS:
         raise Refusal(
@@ -132,7 +148,15 @@ def _within_factors(text: str, columns: Sequence[str]) -> tuple[Factor, ...]:
             f"There are {counted(len(columns), 'repeated column')}, but {each} would take "
             f"{needed}. Change the columns, or the levels under Repeated measures."
         )
-    return tuple(Factor(name, own, positions=np.arange(float(len(own)))) for name, own in levels)
+    return tuple(
+        Factor(
+            name,
+            own,
+            positions=np.arange(float(len(own))),
+            short_levels=occasion_names(own) if own == tuple(columns) else (),
+        )
+        for name, own in levels
+    )
 
 
 def _named_levels(line: str, otherwise: Sequence[str]) -> tuple[str, tuple[str, ...]]:

@@ -32,7 +32,7 @@ def _labels(cell: Cell) -> tuple[str, ...]:
 
 def observed(experiment: Experiment) -> tuple[Floats, Floats, Floats]:
     """Return the size, mean and SD of each of `cells_of` all the factors. An empty one has NaN."""
-    filled, codes = np.unique(experiment.cell_codes(experiment.between), return_inverse=True)
+    filled, codes = experiment.cell_sizes(experiment.between) > 0, experiment.filled_codes
     found = np.full((3, len(cells_of(experiment.between)), len(experiment.measures)), math.nan)
     for j, values in enumerate(experiment.values.T):
         means = GroupMeans.of(values, codes, experiment.counts)

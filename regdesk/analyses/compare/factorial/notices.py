@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from regdesk.analyses.compare.design import Factorial, factorial
+from regdesk.analyses.compare.boxes import without
+from regdesk.analyses.compare.design import COMPLETE_CASES, Factorial, factorial
 from regdesk.analyses.compare.factorial.layout import wide_layout
 from regdesk.analyses.compare.factorial.long import long_layout, switching_notices
 from regdesk.analyses.compare.factorial.sentences import brief
@@ -12,11 +13,13 @@ from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.retests import design_notice
 from regdesk.analyses.modelling.words.design import design_question
 from regdesk.analyses.modelling.words.outliers import OutlierWords, outlier_words
+from regdesk.analyses.power.offer import with_detectable
 from regdesk.data.dataset import Dataset
+from regdesk.data.findings import findings_for
 from regdesk.data.phrases import counted, listed, plural
 from regdesk.models.anova.findings import Findings
 from regdesk.models.model import Model
-from regdesk.results.actions import SetOptions
+from regdesk.results.actions import RepairData, SetOptions
 from regdesk.results.blocks import CaseCount, Level, Notice
 from regdesk.results.conclusions import Basis
 from regdesk.work import Checkpoint, Refusal
@@ -31,6 +34,25 @@ def count_line(result: Factorial) -> CaseCount:
     n = round(count.n) + result.incomplete
     words = f"{counted(n, 'case')} used, of which {round(count.n):,} have every measurement."
     return replace(count, words=words, n=n, actions=())
+
+
+def with_offer(count: CaseCount, result: Factorial) -> CaseCount:
+    """Offer the smallest effect that these cases could detect, in the design's leading test."""
+    experiment, confidence = result.findings.experiment, result.options.confidence
+    if result.is_superseded or result.model.checked is not result.model.fitted:
+        return count
+    if not experiment.between:
+        return with_detectable(count, "paired", confidence)
+    # A change, like a mean, is one score for each case, on which the groups are then compared.
+    highest = experiment.hypothesis_of(experiment.between_effects[-1])
+    predictors = len(result.model.fitted.predictors)
+    if predictors == len(highest.between) > 1:
+        return with_detectable(count, "anova", confidence, groups=predictors + 1)
+    if predictors == 1:
+        sizes = experiment.cell_sizes(experiment.between, experiment.counts)
+        return with_detectable(count, "t", confidence, ratio=float(sizes.max() / sizes.min()))
+    tested = len(highest.between)
+    return with_detectable(count, "change", confidence, predictors=predictors, tested=tested)
 
 
 def sample_words(result: Factorial) -> str:
@@ -65,6 +87,7 @@ def notices(result: Factorial) -> Iterator[Notice]:
     elif notice := design_notice(result.model, replace(found, errors=found.anova.by_cell), found):
         yield notice
     yield from switching_notices(result.options, layout.data)
+    yield from _coded_covariates(result)
     if result.incomplete:
         yield _gaps(result)
     for factor in experiment.between:
@@ -75,6 +98,21 @@ def notices(result: Factorial) -> Iterator[Notice]:
         )
 
 
+def _coded_covariates(result: Factorial) -> Iterator[Notice]:
+    """Take the place of the data's own hint, whose repair would leave a category in this box."""
+    options = result.options
+    for column in result.findings.experiment.covariates:
+        for finding in findings_for(result.layout.data, [column.id]):
+            if finding.key == f"kind:{column.id}":
+                covariates, keep = without(options.covariates, column), finding.repairs[-1]
+                changes = {"covariates": covariates, "group": (*options.group, column.id)}
+                actions = (
+                    SetOptions("Move it to Groups", changes),
+                    RepairData(keep.label, keep.apply),
+                )
+                yield Notice(f"finding {finding.key}", finding.message, actions=actions)
+
+
 def _gaps(result: Factorial) -> Notice:
     lost, kept = result.incomplete, len(result.findings.experiment.rows)
     if result.is_mixed:
@@ -83,9 +121,7 @@ def _gaps(result: Factorial) -> Notice:
             "It assumes that the measurements we have explain who is missing. SPSS's tests are of "
             "the complete cases."
         )
-        return Notice(
-            "gaps", words, Level.INFO, (SetOptions("Use complete cases", {"mixed": False}),)
-        )
+        return Notice("gaps", words, Level.INFO, (COMPLETE_CASES,))
     words = plural(
         lost,
         "1 case lacks some of the measurements, so all of its measurements are left out.",

@@ -11,7 +11,6 @@ from regdesk.analyses.compare.factorial import means, notices, sentences, tables
 from regdesk.analyses.compare.factorial.checks import check_blocks
 from regdesk.analyses.compare.factorial.figure import means_figure
 from regdesk.analyses.compare.friedman import friedman_sentence, friedman_tables
-from regdesk.analyses.compare.sentences import NOT_EQUAL
 from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.page import section
 from regdesk.analyses.modelling.tables import doubted
@@ -23,14 +22,16 @@ from regdesk.results.blocks import Block, Claims, Fold, Pending, Role, Text, Ver
 from regdesk.results.conclusions import Conclusion
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.results.wording import Words, joined
+from regdesk.results.wording import Emphasis, Words, joined
 from regdesk.stages import Run
 from regdesk.stats.rank_tests import friedman
 from regdesk.work import Checkpoint
 
+_MOST_IN_PROSE = 3
 _QUICK_VALUES = 50_000
 """With more, the tables do not wait for the checks."""
 _SUPERSEDED = f"Not to be used: see {tables.STATED}."
+_NOT_NONE = "That does not show that there is no effect."
 _NO_RANK_TEST = "No rank test suits this design."
 _CHECKING = (
     OutlierWords(reported=""),
@@ -51,10 +52,10 @@ def page(result: Factorial, options: Compare, run: Run) -> Iterator[Block]:
     said = sentences.paragraphs(result)
 
     name = sentences.design_name(experiment)
-    yield Text("design", name[0].upper() + name[1:], Role.HEADING)
-    yield notices.count_line(result)
+    yield notices.with_offer(notices.count_line(result), result)
+    yield Text("design", (Emphasis(name[0].upper() + name[1:], bold=True),))
     for number, words in enumerate(said):
-        caution = "" if found.leading else NOT_EQUAL
+        caution = "" if found.leading else _NOT_NONE
         yield Text(
             f"reading {number}" if number else "reading", joined(words, caution), Role.READING
         )
@@ -64,7 +65,9 @@ def page(result: Factorial, options: Compare, run: Run) -> Iterator[Block]:
     if checks.badges:
         yield VerdictStrip("verdicts", checks.badges)
     yield figure
-    yield from planned.blocks or [Text("plan", "", Role.ASIDE, actions=(contrasts.OPEN_CONTRASTS,))]
+    if not planned.blocks and max(map(len, experiment.factors)) > 2:
+        yield Text("plan", "", Role.ASIDE, actions=(contrasts.OPEN_CONTRASTS,))
+    yield from planned.blocks
     yield from rank_tables
     yield from run.cached(_tables, result)
     yield from section(
@@ -137,8 +140,11 @@ def _write_up(
     result: Factorial, said: list[Words], checks: Words, figure: Figure
 ) -> Iterator[Block]:
     experiment, subject = result.findings.experiment, result.layout.subject
-    closing = joined(sentences.other_tests(result), sentences.method(result), _how(result))
-    paragraphs = tuple(filter(None, (*said, closing)))
+    is_tabled = len(result.findings.tests) > _MOST_IN_PROSE
+    others = "" if is_tabled else sentences.other_tests(result)
+    paragraphs = tuple(
+        filter(None, (*said, others, joined(sentences.method(result), _how(result))))
+    )
     yield WRITE_UP_FOLD
     for number, words in enumerate(filter(None, (*paragraphs, checks))):
         key = f"apa {number}" if number else "apa"
@@ -156,6 +162,7 @@ def _write_up(
         variables=options.dependent if subject else described,
         groupings=options.group,
         missing_values=notices.sample_words(result),
+        further=(("{table} has the test of every effect.", tables.apa_tests(result)),) * is_tabled,
     )
 
 

@@ -39,7 +39,8 @@ def title(experiment: Experiment) -> str:
 
 
 def named(factor: Factor, level: int) -> str:
-    return level_name(factor.name, factor.levels[level])
+    name = factor.spoken[level]
+    return f"{factor.name} = {name}" if factor.shares_a_level else level_name(factor.name, name)
 
 
 def cell_name(cell: Cell) -> str:
@@ -81,9 +82,9 @@ def paragraphs(result: Factorial) -> list[Words]:
     if not interactions:
         said.append(_no_interaction(result))
     mains = (_main_effect(result, effect) for effect in _unqualified(found))
-    if interactions:
-        return list(filter(None, [*said, joined(*mains)]))
-    return [joined(*said, *mains)]
+    untested = listed(effect.name for effect, test in found.tests.items() if math.isnan(test.p))
+    rest = joined(*mains, f"These data allow no test of {untested}." if untested else "")
+    return list(filter(None, [*said, rest])) if interactions else [joined(*said, rest)]
 
 
 def _unqualified(found: Findings) -> list[Effect]:
@@ -97,19 +98,27 @@ def other_tests(result: Factorial) -> Words:
     found = result.findings
     interactions = [effect for effect in found.tests if effect.factors[1:]]
     told = {*found.leading, *_unqualified(found), *(() if interactions[1:] else interactions)}
-    slopes = (effect for effect in found.experiment.between_effects if effect.covariate)
-    tests = {e: t for e, t in found.tests.items() if e not in told} | {
-        e: found.test(e) for e in slopes
-    }
-    each = [
-        say("{name}, {test}", name=effect.name, test=_statistic(result, effect, test))
-        for effect, test in tests.items()
-        if not math.isnan(test.p)
-    ]
-    if not each:
-        return ""
-    template = "The other tests were of {each}." if each[1:] else "The other test was of {each}."
-    return say(template, each=joined(*each, between="; "))
+    tests = {e: t for e, t in found.tests.items() if e not in told} | found.slopes
+    return joined(
+        *(
+            _verdict(result, effect, test)
+            for effect, test in tests.items()
+            if not math.isnan(test.p)
+        )
+    )
+
+
+def _verdict(result: Factorial, effect: Effect, test: FTest) -> Words:
+    subject = "The {name} interaction" if effect.factors[1:] else "The main effect of {name}"
+    if effect.covariate:
+        subject = "The covariate {name}"
+    verdict = "significant" if result.findings.is_clear(test) else "not significant"
+    if effect.factors and result.findings.is_clear(test) and not result.findings.finds(effect):
+        verdict = "significant only when taken alone"
+    statistic = _statistic(result, effect, test)
+    return say(
+        subject + " was {verdict}, {test}.", name=effect.name, verdict=verdict, test=statistic
+    )
 
 
 def method(result: Factorial) -> Words:
@@ -157,7 +166,7 @@ def brief(found: Findings) -> Words:
         say("{name}, {test}", name=e.name, test=test_words(found.tests[e])) for e in found.leading
     ]
     if not each:
-        return "no effect is significant"
+        return "there is no clear effect"
     return say("the finding is of {each}", each=joined(*each[:3], between="; and of "))
 
 
@@ -185,7 +194,7 @@ def _unfound(result: Factorial, effect: Effect, denial: str) -> Words:
     found = result.findings
     test = found.tests[effect]
     if math.isnan(test.p):
-        return f"These data allow no test of {effect.name}."
+        return ""
     statistic = _statistic(result, effect, test)
     if not found.is_clear(test):
         return say("{denial}, {test}.", denial=denial, test=statistic)
@@ -226,7 +235,7 @@ def _no_interaction(result: Factorial) -> Words:
     doubtful = [e for e in interactions if not found.tests[e].p >= 1 - found.level]
     if doubtful or not interactions:
         return joined(*(_unfound(result, effect, "") for effect in doubtful))
-    return f"None of the {in_words(len(interactions))} interactions was significant."
+    return "No interaction was significant."
 
 
 def _interaction(result: Factorial, effect: Effect) -> Words:
@@ -347,9 +356,10 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
     if overall and len(factor) == 2:
         high, low = (0, 1) if overall.value > 0 else (1, 0)
         return say(
-            "{outcome} was higher for {high} (*M* = {more}) than for {low} (*M* = {less}) by "
-            "{gap}, {test}.",
+            "{outcome} was higher for {high} ({mean} = {more}) than for {low} ({mean} = {less}) "
+            "by {gap}, {test}.",
             outcome=experiment.outcome,
+            mean=say("adjusted *M*" if experiment.covariates else "*M*"),
             high=named(factor, high),
             more=amount(effect.means[high].value, found),
             low=named(factor, low),
@@ -357,7 +367,8 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
             gap=difference_words(overall.times(math.copysign(1, overall.value)), found),
             test=test,
         )
-    said = say("{y} differed by {name}, {test}.", y=experiment.outcome, name=factor.name, test=test)
+    verb = "changed over" if _follows_time(factor, experiment) else "differed by"
+    said = say("{claim}, {test}.", claim=f"{experiment.outcome} {verb} {factor.name}", test=test)
     names = [named(factor, level) for level in range(len(factor))]
     pairs = differing(names, effect.differences, found.level, past=True)
     pairs = pairs or "no single pair differed significantly"

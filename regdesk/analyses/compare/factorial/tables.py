@@ -6,7 +6,7 @@ import numpy as np
 
 from regdesk.analyses.common.headings import MEAN_SQUARE, SIG, VALUE, F
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.tables import degrees, f_cells
+from regdesk.analyses.compare.tables import APA_P, apa_f_cells, degrees, f_cells
 from regdesk.data.phrases import listed
 from regdesk.models.anova.experiment import Effect, Experiment, Factor, cells_of, crossings
 from regdesk.models.anova.fit import Anova
@@ -106,7 +106,7 @@ def within_subjects(anova: Anova) -> Table:
 def _epsilons(squares: Squares, anova: Anova) -> dict[str, float]:
     return {
         "Greenhouse-Geisser": squares.greenhouse_geisser,
-        "Huynh-Feldt": squares.huynh_feldt(anova.n),
+        "Huynh-Feldt": squares.huynh_feldt(anova.experiment.n),
         "Lower-bound": 1 / squares.width,
     }
 
@@ -161,9 +161,9 @@ def spacing_note(factor: Factor) -> str:
     if factor.positions is None:
         return f"Trends take {factor.name} in the order {listed(factor.levels)}."
     is_even = np.allclose(np.diff(factor.positions, 2), 0)
-    return (
-        "" if is_even else f"Trends space {factor.name} by its numbers. SPSS would space it evenly."
-    )
+    if is_even:
+        return f"Trends take the levels of {factor.name} as evenly spaced."
+    return f"Trends space {factor.name} by its numbers. SPSS would space it evenly."
 
 
 def within_factors(experiment: Experiment) -> Table:
@@ -178,12 +178,13 @@ def within_factors(experiment: Experiment) -> Table:
 
 
 def equal_variances(experiment: Experiment) -> Table:
-    cells = np.unique(experiment.cell_codes(experiment.between), return_inverse=True)[1]
     labels = (
         ", ".join(f.levels[i] for f, i in cell.items()) or experiment.outcome
         for cell in cells_of(experiment.within)
     )
-    tests = (levene(values, cells, experiment.counts) for values in experiment.values.T)
+    tests = (
+        levene(values, experiment.filled_codes, experiment.counts) for values in experiment.values.T
+    )
     rows = {label: f_cells(t, t.p, "F") for label, t in zip(labels, tests, strict=True)}
     note = (
         "Centred on each cell's mean, and not adjusted for covariates."
@@ -193,11 +194,24 @@ def equal_variances(experiment: Experiment) -> Table:
     return Table.of("levene", "Levene's Test of Equality of Error Variances", rows, note)
 
 
+def apa_tests(result: Factorial) -> Table:
+    """The tests behind the sentences, for the chapter."""
+    found, rows = result.findings, {}
+    for effect, test in (found.tests | found.slopes).items():
+        rows[effect.name] = apa_f_cells(test) | {APA_P: test.p} | apa_size(result, effect)
+    title = f"Analysis of Variance of {found.experiment.outcome}"
+    return Table.of("apa tests", title, rows, stubs=("Effect",), apa=True)
+
+
+def apa_size(result: Factorial, effect: Effect) -> RowCells:
+    size = result.effect_size(effect)
+    return {} if np.isnan(size) else {Heading("Partial η²", form=Form.BOUNDED): size}
+
+
 def stated_tests(result: Factorial, note: Words) -> Table:
     found = result.findings
-    slopes = {e: found.test(e) for e in found.experiment.between_effects if e.covariate}
     rows = {}
-    for effect, test in (found.tests | slopes).items():
+    for effect, test in (found.tests | found.slopes).items():
         rows[effect.name] = f_cells(test, test.p, "F")
         if not np.isnan(size := result.effect_size(effect)):
             rows[effect.name][ETA] = size
