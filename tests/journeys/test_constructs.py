@@ -57,11 +57,13 @@ def test_a_moderator_is_put_on_an_arrow_and_reaches_the_chapter(user, tmp_path):
     for arrow, model in (("direct", 8), ("b", 15), ("direct", 14)):
         click_arrow(user, arrow)
         assert f"This is PROCESS model {model}." in user.text
+    user.press("Ctrl+Z")
+    assert "This is PROCESS model 15." in user.text
 
     user.export(tmp_path / "chapter.docx")
     chapter = docx.Document(tmp_path / "chapter.docx")
     said = " ".join(" ".join(paragraph.text for paragraph in chapter.paragraphs).split())
-    for words in ("Kaiser–Meyer–Olkin", "index of moderated mediation", "PROCESS model 14"):
+    for words in ("Kaiser–Meyer–Olkin", "index of moderated mediation", "PROCESS model 15"):
         assert words in said
     assert "Figure 3 shows the conditional indirect effects" in said
     assert len(chapter.inline_shapes) == 3

@@ -51,7 +51,11 @@ def path_diagram(equations: Equations, clicks: Clicks) -> Figure | None:
     if lines > _MOST_A_PATHS or (equations.options.is_chain and mediators not in _CHAINS):
         return None
     title = f"Path Diagram of {equations.x.name} and {equations.frame.outcome.name}"
-    return Figure("diagram", title, partial(_plot, equations, clicks), _caption(equations))
+    hint = "Click an arrow to put a moderator on it." if any(clicks.values()) else ""
+    if equations.moderator:
+        hint = "Click an arrow to put the moderator on it, or to take it off."
+    build, caption = partial(_plot, equations, clicks), _caption(equations)
+    return Figure("diagram", title, build, caption, hint=hint, needs_whole_width=True)
 
 
 def _caption(equations: Equations) -> Words:

@@ -34,6 +34,10 @@ class Indirect:
         return len(self.routes) > 1
 
     @property
+    def is_tested(self) -> bool:
+        return any(route.is_tested for route in self.routes)
+
+    @property
     def is_clear(self) -> bool:
         return self.estimate.excludes_zero and not self.doubt
 

@@ -138,9 +138,7 @@ class Equations:
 
     @property
     def has_tested_route(self) -> bool:
-        """False for a series that is too short, or where one group alone was treated."""
-        routes = (route for own in self.routes for route in own)
-        return any(all(path.estimate.is_tested for path in route.paths) for route in routes)
+        return any(route.is_tested for own in self.routes for route in own)
 
     def scale_of(self, path: Path) -> float:
         """What turns a path into standard scores."""

@@ -21,6 +21,10 @@ _DEPENDS = {
 }
 """By whether it does, in the present and in the past."""
 _NO_DIFFERENCE = "Significance at one level and not at another does not show that they differ."
+_UNTESTED = (
+    "The indirect relation of {x} to {y} through {m} cannot be tested for moderation by {w}.",
+    "The indirect relation of {x} to {y} through {m} could not be tested for moderation by {w}.",
+)
 _UNCLEAR = "not significant"
 _MOST_LEVELS = 4
 
@@ -47,7 +51,7 @@ def moderated_finding(effects: Effects, past: bool) -> Words:
         for own in effects.moderated
     ]
     tempts = any(
-        not own.depends and len({effect.is_clear for effect in own.conditional}) > 1
+        not own.depends and len({e.is_clear for e in own.conditional if e.is_tested}) > 1
         for own in effects.moderated
     )
     return joined(*said, _NO_DIFFERENCE if tempts and not past else "")
@@ -61,8 +65,9 @@ def _dependence(varying: Moderated, moderator: Moderator, effects: Effects, past
         joined(step.label, figures_of(index, effects.confidence, name), between=": ")
         for step, index in zip(moderator.steps, varying.indices, strict=True)
     )
+    sentence = "The indirect relation of {x} to {y} through {m} {depends} on {w} ({indices})."
     return say(
-        "The indirect relation of {x} to {y} through {m} {depends} on {w} ({indices}).",
+        sentence if any(index.is_tested for index in varying.indices) else _UNTESTED[past],
         x=first.source,
         y=effects.equations.frame.outcome.name,
         m=first.through,
@@ -76,8 +81,9 @@ def _levels(varying: Moderated, moderator: Moderator, effects: Effects, past: bo
     levels = [
         _Level(probe, _verdict(e.estimate.value, e.is_clear), figures_of(e, effects.confidence))
         for probe, e in zip(moderator.probes, varying.conditional, strict=True)
+        if e.is_tested
     ]
-    return _verdicts(levels, past)
+    return _verdicts(levels, past) if levels else ""
 
 
 def _verdicts(levels: Sequence[_Level], past: bool) -> Words:

@@ -54,9 +54,8 @@ def confounding_moderator(effects: Effects, data: Dataset, checkpoint: Checkpoin
     If it is related to both ends of a path there, it makes that path by itself.
     """
     equations, options = effects.equations, effects.equations.options
-    if options.moderator is None or all(
-        options.moderator in model.frame.column_ids for model in equations.of_paths
-    ):
+    lacking = (m for m in equations.of_paths if options.moderator not in m.frame.column_ids)
+    if options.moderator is None or not any(lacking):
         return None
     moderator, held = data[options.moderator], (*options.covariates, options.moderator)
     with suppress(Refusal):

@@ -55,7 +55,7 @@ def reshaping(options: Mediation, data: Dataset) -> Iterator[Action]:
         yield ChooseAmong("Move the moderator…", (*moves, NO_MODERATOR))
     else:
         if choosing := _click_on("a", options, data):
-            yield replace(choosing, label="Put a moderator on an arrow…")
+            yield replace(choosing, label="Add a moderator…")
         if 1 < len(options.mediators) <= LONGEST_CHAIN:
             yield SetOptions("Chain the mediators", {"serial": True})
 

@@ -149,6 +149,11 @@ class Route:
         return prod(path.value for path in self.paths)
 
     @property
+    def is_tested(self) -> bool:
+        """False for a series that is too short, or where one group alone was treated."""
+        return all(path.estimate.is_tested for path in self.paths)
+
+    @property
     def through(self) -> str:
         return " → ".join(path.target for path in self.paths[:-1])
 

@@ -107,7 +107,11 @@ def _finding(effects: Effects, past: bool) -> Words:
 
 def _doubts(effects: Effects, past: bool) -> Words:
     """Say why an interval that leaves out 0 is no finding."""
-    met = {effect.doubt for effect in effects.indirect if effect.estimate.excludes_zero}
+    met = {
+        effect.doubt
+        for effect in effects.indirect
+        if effect.is_tested and effect.estimate.excludes_zero
+    }
     return joined(*(sentences[past] for doubt, sentences in _DOUBTS.items() if doubt in met))
 
 
@@ -168,7 +172,8 @@ def _direction(equations: Equations, effect: Indirect, past: bool) -> Words:
 
 def _direct(effects: Effects, past: bool) -> Words:
     equations, direct = effects.equations, effects.equations.direct
-    if len(direct) > MOST_SPELLED_OUT or not all(path.estimate.is_tested for path in direct):
+    stated = [*direct, *(product for path in direct for product in path.products)]
+    if len(direct) > MOST_SPELLED_OUT or not all(path.estimate.is_tested for path in stated):
         return ""
     if effects.conditional_direct:
         return moderated_direct(effects, past)

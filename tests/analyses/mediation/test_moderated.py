@@ -207,6 +207,20 @@ def test_among_few_groups_an_interval_alone_makes_no_finding():
     assert "an interval alone is not enough" in bold.says("reading")
 
 
+@pytest.mark.parametrize("arrows", ["a direct", "b direct"])
+def test_a_moderator_that_one_group_alone_has_supports_no_claim(arrows):
+    groups, table = np.repeat(np.arange(20), 10), study()
+    table = table.assign(
+        W=1 * (groups == 0), Y=table.Y + 2 * (groups == 0) * table.M, g=names(groups)
+    )
+    data = designed(dataset(table.to_dict("list")), groups=["g"])
+    page = Shown(replace(SEVEN, moderates=arrows), data)
+    assert not claims(page)["X → M → Y, index"]["claimed"]
+    assert "cannot be tested for moderation by W. It is positive for W = 0" in page.says("reading")
+    assert "W = 1" not in page.says("reading") and "no claim is made" in page.says("basis")
+    assert "undefined" not in page.says("reading") + page.says("apa")
+
+
 def test_a_series_claims_the_product_of_its_lagged_paths_and_marks_the_usual_tables():
     x, w, own, noise = drifting(np.random.default_rng(0), (4, 120), 0.7)
     m = x + 0.5 * x * w + own
