@@ -53,7 +53,7 @@ def joined_columns(added: Iterable[AddedFile]) -> set[ColumnId]:
 def combined(
     old: Dataset, data: Dataset, files: AddedFiles, as_edited: Callable[[Dataset], Dataset]
 ) -> Combined:
-    """Append and then join the files again. `data` has its columns under their ids in `old`.
+    """Add the files again, in their order. `data` has its columns under their ids in `old`.
 
     `as_edited` makes the user's edits in a version of the file. It gives the keys, which may have
     been corrected, typed or computed here.
@@ -62,8 +62,7 @@ def combined(
     for added, file in files:
         if isinstance(added, Append):
             data = appended(data, _not_typed_here(old, marked_like(old, file), added), added)
-    for added, file in files:
-        if isinstance(added, Join) and _has_keys(file, added):
+        elif _has_keys(file, added):
             sheet = as_edited(data)
             keys = [column for key in added.keys if (column := _key_column(key, data, sheet))]
             if len(keys) == len(added.keys):

@@ -91,7 +91,8 @@ def rebinding(
         data = replace(data, columns=tuple(columns))
 
     def as_edited(part: Dataset) -> Dataset:
-        return _redone(project, part, origin, answers).project.data
+        """It may lack so many rows and columns that they would pass for other cases."""
+        return _redone(project, part, origin, replace(answers, same_cases=True)).project.data
 
     whole = combined(old, data, files, as_edited)
     joins = lapsed(old, whole.data)

@@ -110,6 +110,7 @@ STEPS = {
     "join": lambda study: study.join(confirm=True),
     "join with new cases": lambda study: study.join(adds_unmatched=True),
     "append": Study.append,
+    "join and append": lambda study: (study.join(adds_unmatched=True), study.append()),
     "append twice": lambda study: (
         study.append(),
         study.append("Code,Town\nCCC333,Hull\n", "most"),
@@ -203,6 +204,14 @@ def test_rows_can_grow_in_either_of_two_appended_files(study):
     study.reload()
     assert study.shown("File") == ["people"] * 6 + ["more"] * 3
     assert [study.shown("Code")[row] for row in study.data.excluded] == ["BBB222"]
+
+
+def test_a_deleted_list_of_files_is_not_begun_again_with_wrong_entries(study):
+    study.append()
+    study.edit(edits.delete_columns, [study.data.named("File").id])
+    study.append("Code,Town\nCCC333,Hull\n", "most")
+    assert not study.reload().doubts
+    assert list(table(study.data)) == ["Code", "Age", "Sex", "Town"]
 
 
 def test_labels_given_here_go_on_coding_the_appended_rows(tmp_path):

@@ -8,6 +8,7 @@ from regdesk.analyses.analysis import Job
 from regdesk.analyses.modelling.options import DesignOptions
 from regdesk.analyses.option import STATISTICS, Accepts
 from regdesk.data.column import ColumnId
+from regdesk.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -82,3 +83,11 @@ class Crosstabs(DesignOptions):
     def crossed(self) -> tuple[ColumnId, ...]:
         """The variables whose categories make the table, outcome first."""
         return tuple(c for c in (self.columns, self.rows, self.layers) if c is not None)
+
+    def about(self, data: Dataset) -> str:
+        rows, columns, layers = (
+            data[column].name if column is not None and column in data else ""
+            for column in (self.rows, self.columns, self.layers)
+        )
+        table = " by ".join(filter(None, (rows, columns)))
+        return f"{table}, within {layers}" if table and layers else table

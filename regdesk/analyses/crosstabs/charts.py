@@ -8,7 +8,8 @@ import numpy as np
 from regdesk.analyses.common.charts import MOST_SERIES, clustered_bars, stacked_percentages
 from regdesk.analyses.crosstabs.crossing import Crossing, Layers
 from regdesk.data.cells import Floats
-from regdesk.results.blocks import Block, Level, Notice, Panel
+from regdesk.results.arranging import side_by_side
+from regdesk.results.blocks import Block, Level, Notice
 from regdesk.results.figure import Axis, Figure
 
 _MOST_LAYERS = 12
@@ -38,18 +39,20 @@ def chart(crossing: Crossing, kind: str) -> Iterator[Figure | Notice]:
 
 
 def layer_charts(layers: Layers, kind: str) -> Iterator[Block]:
-    """Each keeps all the categories, so that a colour means one thing."""
+    """A panel for each layer, on one scale and with all the categories."""
     whole = next(chart(layers.total, kind), None)
     if not isinstance(whole, Figure) or len(layers.counts) > _MOST_LAYERS:
         yield from filter(None, [whole])
         return
-    figures = tuple(
-        replace(figure, key=f"chart {k}", title=layers.side.is_(k), caption="")
+    figures = {
+        layers.side.names[k]: figure
         for k, counts in enumerate(layers.counts)
         for figure in chart(replace(layers.total, counts=counts), kind)
         if isinstance(figure, Figure)
-    )
-    yield Panel("charts", whole.title, figures, across=2 if len(figures) in (2, 4) else 3)
+    }
+    title = f"{whole.title}, within {layers.side.title}"
+    caption = "If the two were unrelated, the groups in a panel would show the same proportions."
+    yield replace(side_by_side(figures), title=title, caption=caption)
 
 
 def pair_chart(

@@ -18,6 +18,10 @@ from regdesk.work import Refusal
 MOST_CATEGORIES = 60
 
 
+def is_a_yes(category: str) -> bool:
+    return bool(pattern_of("ticks", "marks").fullmatch(plain(category)))
+
+
 @dataclass(frozen=True, eq=False)
 class Side:
     """The variable down the rows, or the one across the columns."""
@@ -88,8 +92,7 @@ class Crossing:
 
         def likeness_to_an_event(cell: list[int]) -> tuple[bool, int]:
             """Of the two equal cells in a 2 × 2 table: Yes, or else the later."""
-            name = plain(self.across.names[cell[1]])
-            return bool(pattern_of("ticks", "marks").fullmatch(name)), cell[1]
+            return is_a_yes(self.across.names[cell[1]]), cell[1]
 
         row, column = max(ties.tolist(), key=likeness_to_an_event)
         return row, column

@@ -22,7 +22,7 @@ from regdesk.analyses.common.evidence import (
 from regdesk.analyses.common.headings import DF, VALUE
 from regdesk.analyses.crosstabs import Crosstabs, tables
 from regdesk.analyses.crosstabs.charts import pair_chart
-from regdesk.analyses.crosstabs.crossing import Crossing
+from regdesk.analyses.crosstabs.crossing import Crossing, is_a_yes
 from regdesk.analyses.crosstabs.design import Retest, claims, retested_means
 from regdesk.analyses.modelling.retests import Tested, design_notice
 from regdesk.analyses.modelling.words.phrasing import statistic_words
@@ -92,17 +92,32 @@ class _Pairs:
         return {f"{second} against {first}": self.change, f"{first} with {second}": self.agreement}
 
     @property
+    def shares(self) -> tuple[Floats, Floats]:
+        """Of each category, the first time and the second."""
+        shares = self.counts / self.counts.sum()
+        return shares.sum(axis=1), shares.sum(axis=0)
+
+    @property
+    def subject(self) -> int:
+        """The category that the sentences are about: Yes of two, or else the greatest gainer."""
+        first, second = self.shares
+        is_yes = [is_a_yes(name) for name in self.names]
+        return (
+            is_yes.index(True)
+            if len(is_yes) == 2 and any(is_yes)
+            else int(np.argmax(second - first))
+        )
+
+    @property
     def fields(self) -> dict[str, Words | Number]:
-        """For the sentences, which are about the category whose share rises most."""
-        first, second = (self.counts.sum(axis=axis) / self.counts.sum() for axis in (1, 0))
-        rising = int(np.argmax(second - first))
+        (first, second), subject = self.shares, self.subject
         agreement = self.agreement
         return {
             "first": self.crossing.down.title,
             "second": self.crossing.across.title,
-            "category": quoted(self.names[rising]),
-            "before": percent(first[rising]),
-            "after": percent(second[rising]),
+            "category": quoted(self.names[subject]),
+            "before": percent(first[subject]),
+            "after": percent(second[subject]),
             "p": p_words(self.change.p),
             "same": percent(float(np.trace(self.counts) / self.counts.sum())),
             "kappa": bounded(agreement.value),
@@ -207,6 +222,8 @@ def _change(pairs: _Pairs) -> Words:
         template = "The study's design allows no test of a change from {first} to {second}."
     elif not is_significant(p, pairs.confidence):
         template = "There is no clear evidence of a shift from {first} to {second} ({p})."
+    elif pairs.shares[1][pairs.subject] < pairs.shares[0][pairs.subject]:
+        template = "{category} is rarer on {second} ({after}) than on {first} ({before}; {p})."
     elif len(pairs.names) == 2:
         template = "{category} is commoner on {second} ({after}) than on {first} ({before}; {p})."
     else:

@@ -114,8 +114,11 @@ def _as_retested(crossing: Crossing, cases: Counted, retest: Retest) -> Crossing
 
 
 def _with_detectable(count: CaseCount, crossing: Crossing, options: Crosstabs) -> CaseCount:
-    """As two proportions, starting from the row in which the event is rarer."""
-    if not crossing.is_two_by_two:
+    """As two proportions, starting from the row in which the event is rarer.
+
+    Their power rests on a normal approximation, which fails where the chi-square test does.
+    """
+    if crossing.is_sparse or not crossing.is_two_by_two:
         return count
     (row, event), sizes = crossing.standout, crossing.counts.sum(axis=1)
     baseline = round(float(100 * crossing.counts[1 - row, event] / sizes[1 - row]), 1)

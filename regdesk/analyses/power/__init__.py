@@ -79,6 +79,8 @@ class Power:
     effect: float | None = option.number(
         "Effect size", least=-100, most=100, tip="d, dz, f, r, f² or h.", shown_if=_ON_THE_PAGE
     )
+    effect_symbol: str = option.text("The effect size's symbol", hidden=True)
+    """That of the slider which set it. A d of 0.5 must not become an r of .5 with the test."""
     n: int | None = option.number(
         "Cases in all", least=2, most=MOST_CASES, decimals=0, shown_if=_ON_THE_PAGE
     )

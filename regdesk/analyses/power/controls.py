@@ -15,7 +15,7 @@ def controls(plan: Plan) -> Controls:
         effect = plan.effect if plan.sought is not Sought.EFFECT else float(f"{plan.effect:.3g}")
         power = USUAL_POWER if plan.sought is Sought.POWER else plan.wanted
         figures = {"effect": effect, "n": plan.n, "power": power, _OPTIONS[Sought(chosen)]: None}
-        return SetOptions("Change what to find", figures)
+        return SetOptions("Change what to find", {**figures, "effect_symbol": plan.scale.symbol})
 
     find = Chooser("Find", plan.sought, tuple(Sought), seeking)
     sizes = zip(("Small", "Medium", "Large"), plan.scale.conventions, strict=True)
@@ -26,7 +26,12 @@ def controls(plan: Plan) -> Controls:
 
 def _setting(plan: Plan, step: str, **changed: float) -> SetOptions:
     """Both given figures are set, lest a default make the other the one that is sought."""
-    figures = {"effect": plan.effect, "n": plan.n, "power": plan.wanted}
+    figures = {
+        "effect": plan.effect,
+        "effect_symbol": plan.scale.symbol,
+        "n": plan.n,
+        "power": plan.wanted,
+    }
     return SetOptions(step, {**figures, _OPTIONS[plan.sought]: None, **changed})
 
 

@@ -77,6 +77,8 @@ def plan_for(options: Power) -> Plan:
     if None not in (effect, n, power):
         raise Refusal("Give two of the effect size, the number of cases and the power, not all.")
     test, scale = _test_for(options), _SCALES[options.test]
+    if effect is not None and options.effect_symbol not in ("", scale.symbol):
+        effect = scale.conventions[1]
     if n is not None and n < test.fewest:
         raise _refusal(f"This test needs at least {test.fewest:,} cases.")
     if effect is not None:

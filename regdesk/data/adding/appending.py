@@ -85,9 +85,12 @@ def with_rows_below(
 
 def _with_files_named(data: Dataset, append: Append, start: int) -> tuple[Dataset, ColumnId]:
     """One variable says which file each row is from, however many have been appended."""
-    earlier = (added.marker for added in data.added if isinstance(added, Append))
-    marker = next((data[id_] for id_ in earlier if id_ is not None and id_ in data), None)
-    if marker is None:
+    earlier = next((added.marker for added in data.added if isinstance(added, Append)), None)
+    if earlier is not None and earlier not in data:  # The user has deleted it.
+        return data, earlier
+    if earlier is not None:
+        marker = data[earlier]
+    else:
         first = data.source.rpartition(".")[0] or "First"
         id_ = data.new_id() if append.marker is None else append.marker
         cells = Cells.of_words(np.zeros(data.row_count, dtype=np.int32), [first])

@@ -13,6 +13,7 @@ from regdesk.data.cells import Cells, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import unused_name
+from regdesk.data.ladders.scoring import is_scored
 from regdesk.data.survey.export import heading_of
 from regdesk.work import Checkpoint, unwatched, watched
 
@@ -30,7 +31,8 @@ def joined(
     case = _case_column(matching.pairs)
     columns = []
     for column in watched([c for c in file.columns if c.name not in keys], checkpoint):
-        column = _coded_like(namesakes.get(folded(column.name)), column)
+        if column.name not in join.columns:  # On Reload, it gets the codes that it had.
+            column = _coded_like(namesakes.get(folded(column.name)), column)
         cells = column.cells.with_blanks(file.row_count, 1).take(rows)
         columns.append(replace(column, cells=cells, repeated_for=case))
     data, ids = with_columns_brought(data, columns, join)
@@ -66,6 +68,8 @@ def _case_column(pairs: Sequence[tuple[Column, Column]]) -> ColumnId | None:
 def _coded_like(ours: Column | None, theirs: Column) -> Column:
     """A question that is asked again gets the same codes, so that the two can be compared."""
     if ours is None or not ours.value_labels or not (theirs.value_labels or theirs.is_category):
+        return theirs
+    if is_scored(theirs) and ours.is_category:
         return theirs
     recoding = Recoding(ours, theirs, {})
     if (

@@ -131,3 +131,10 @@ def test_any_sparse_table_gives_results_or_a_reason(counts, paired):
     page = shown(counts, paired=paired, layers=None if paired else 3, chart="percent")
     assert page.refusal or 0 <= page.json["conclusions"][0]["p"] <= 1
     assert all(figure.build().layers for figure in figures_in(page.blocks))
+
+
+def test_a_change_in_yes_and_no_is_told_of_yes():
+    data = dataset(Before=["Yes"] * 14 + ["No"] * 6, After=["Yes"] * 4 + ["No"] * 16)
+    page = Shown(Crosstabs(0, 1, paired=True), data)
+    assert page.says("reading").startswith("“Yes” is rarer on After (20.0%) than on Before (70.0%")
+    assert page.says("apa").count("The share of “Yes” was 70.0% on Before and 20.0% on After.")

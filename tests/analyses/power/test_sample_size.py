@@ -1,5 +1,7 @@
 """Power against statsmodels, an integral and published figures; and the page's own promises."""
 
+from dataclasses import replace
+
 import mpmath
 import pytest
 from hypothesis import given
@@ -126,3 +128,10 @@ def test_a_finished_analysis_passes_on_its_cases_and_no_effect():
     options = Power(**count.actions[0].options)
     assert options == Power("regression", predictors=4, alpha=0.01, n=90)
     assert "A sensitivity power analysis" in Shown(options, Dataset()).says("proposal")
+
+
+def test_an_effect_set_for_one_test_is_not_read_on_another_s_scale():
+    page = shown()
+    page = page.after(page["controls"].inputs[1].changed(0.8))
+    assert plan_for(replace(page.analysis, test="correlation")).effect == 0.3
+    assert plan_for(replace(page.analysis, ratio=2)).effect == 0.8

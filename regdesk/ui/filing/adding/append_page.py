@@ -23,6 +23,7 @@ from regdesk.data.import_settings import ImportSettings
 from regdesk.data.phrases import brief, counted, listed, quoted
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.filing.adding.page import Page
+from regdesk.ui.picker.value_fields import SteadyComboBox
 from regdesk.ui.widgets.controls import tooltip
 from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Checkpoint, watched
@@ -102,10 +103,8 @@ class AppendPage(Page):
         self._lines[heading][0].setExpanded(True)
 
     def _box_on(self, line: QTreeWidgetItem, name: str, choices: QStringListModel) -> QComboBox:
-        box = QComboBox()
+        box = SteadyComboBox(name)
         box.setModel(choices)  # Qt crashes if a delegate has to draw an empty list.
-        box.setAccessibleName(name)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setLabelDrawingMode(QComboBox.LabelDrawingMode.UseDelegate)
         self._tree.setItemWidget(line, 1, box)
         return box
