@@ -76,3 +76,10 @@ def test_an_analysis_keeps_its_own_cases_without_quoting_them(tmp_path):
     opened, raw = saved(Project(people(), (item,)), tmp_path)
     assert b"example.org" not in raw
     assert narrowed(opened.data, opened.items[0].scope).included.tolist() == [True, False, True]
+
+
+def test_a_condition_that_cannot_be_worked_out_does_not_stop_the_saving(tmp_path):
+    data = edits.delete_columns(edits.add_computed(people(), "Twice", "2 * Score"), [2])
+    scope = Scope(where='[#0] <> "amy@example.org" AND [#2] > 1')
+    _, raw = saved(Project(data, (Item(1, Descriptives(variables=(1,)), scope=scope),)), tmp_path)
+    assert b"example.org" not in raw

@@ -50,7 +50,7 @@ class Export:
         headings = sum(is_a_question(heading_of(column)) for column in self.stored)
         roles = set(self.opening.values()) - {"other"}
         is_stamped = len(roles) > 2 or (bool(roles) and headings > 1)
-        return is_stamped or sum("?" in heading_of(column) for column in self.stored) > 2
+        return is_stamped or sum(_is_a_sentence(heading_of(c)) for c in self.stored) > 2
 
     def role(self, name: str) -> Column | None:
         return next((column for column, role in self.opening.items() if role == name), None)
@@ -91,6 +91,10 @@ def names_conditions(column: Column) -> bool:
     return 2 <= len(names) <= MOST_CONDITIONS and 2 * sum("|" in name for name in names) < len(
         names
     )
+
+
+def _is_a_sentence(heading: str) -> bool:
+    return "?" in heading or (heading.endswith(".") and heading.count(" ") > 3)
 
 
 def _headings(column: Column) -> tuple[str, ...]:

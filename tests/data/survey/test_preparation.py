@@ -31,6 +31,7 @@ def in_pickers(data):
 def test_exports_are_told_from_other_tables():
     projects = dataset({"Start date": [1, 2], "End date": [3, 4], "Status": ["a", "b"]})
     assert Export(phones()).is_recognised and Export(exported(FORM)).is_recognised
+    assert Export(dataset({f"I often feel {how} at work.": [1] for how in "abc"})).is_recognised
     assert not Export(projects).is_recognised and not Export(projects).bookkeeping
 
 
