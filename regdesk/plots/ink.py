@@ -71,7 +71,9 @@ def livery(colour: Colour) -> Livery:
 
 def hue(colour: Colour, palette: Palette, on_dark: bool) -> str:
     if chosen := dict(palette.chosen).get(colour):
-        return chosen
+        # One that was chosen for white paper, such as black, must still show on a dark screen.
+        is_lost = on_dark and QColor(chosen).valueF() < 0.4
+        return blend(QColor(chosen), QColor("white"), 0.6).name() if is_lost else chosen
     if isinstance(colour, int) and palette.steps:
         ramp = _GREY_RAMP if palette.scheme is Scheme.GREYSCALE else _RAMP
         step, share = divmod(min(colour / (palette.steps - 1), 1 - 1e-9) * (len(ramp) - 1), 1)

@@ -146,10 +146,8 @@ def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
     shades = pg.ColorMap([-1, 0, 1], [low, ink.faint(0.05), high])
     fills = list(map(QBrush, shades.map(np.nan_to_num(flat), "qcolor")))
     yield pg.BarGraphItem(x=x, y=y, width=width, height=height, pen=NO_PEN, brushes=fills)
-    if is_grey and (negative := values.ravel() < 0).any():
-        hatch = QBrush(ink.faint(0.35), Qt.BrushStyle.BDiagPattern)
-        boxes = {"x": x[negative], "y": y[negative], "width": width, "height": height}
-        yield pg.BarGraphItem(**boxes, pen=NO_PEN, brush=hatch)
+    if is_grey:
+        yield from _hatched(ink, values.ravel(), x, y, width, height)
     if width < ink.metrics.horizontalAdvance("−.00") + 2 or height < ink.metrics.height() * 0.85:
         return
     for index, value in enumerate(flat):
@@ -160,6 +158,15 @@ def _tiles(frame: Frame, tiles: figure.Tiles) -> Items:
             item.setBrush(QColor("white") if abs(value) > 0.72 else ink.text)
             item.setPos(middle - item.boundingRect().center())
             yield item
+
+
+def _hatched(ink: Ink, values: Floats, x: Floats, y: Floats, width: float, height: float) -> Items:
+    """Grey has no sign, so negative tiles are hatched: pale ones darkly, and dark ones palely."""
+    is_pale = values > -0.3
+    for own, colour in ((is_pale & (values < 0), ink.faint(0.4)), (values <= -0.3, ink.paper)):
+        if own.any():
+            look = {"pen": NO_PEN, "brush": QBrush(colour, Qt.BrushStyle.BDiagPattern)}
+            yield pg.BarGraphItem(x=x[own], y=y[own], width=width, height=height, **look)
 
 
 def _pencil(frame: Frame, layer: figure.Layer) -> QColor:

@@ -249,11 +249,12 @@ def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
 
 def every_figure(blocks: Sequence[Block]) -> Iterator[Figure]:
     """Those on the page, and then those that only a button shows."""
-    yield from figures_in(blocks)
-    for block in blocks:
-        for part in (block, *(block.rows if isinstance(block, Table) else ())):
-            offers = getattr(part, "actions", ())
-            yield from (offer.figure for offer in offers if isinstance(offer, ShowFigure))
+    found = {figure.key: figure for figure in figures_in(blocks)}
+    rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
+    for offer in (offer for part in (*blocks, *rows) for offer in getattr(part, "actions", ())):
+        if isinstance(offer, ShowFigure):
+            found.setdefault(offer.figure.key, offer.figure)
+    return iter(found.values())
 
 
 @dataclass(frozen=True)

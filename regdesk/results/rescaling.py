@@ -51,9 +51,14 @@ def with_log(plot: Plot, side: str, log: bool) -> Plot:
     limits = axis.limits if axis.limits and axis.limits[0] > 0 else None
     plot = plot.with_axis(side, log=log, limits=limits)
     if any(line.refitted for line in plot.all_of(figure.Line)):
-        notes = tuple(dict.fromkeys([*plot.notes, "Fitted on the log scale."]))
-        return replace(plot.with_each(partial(_refitted, plot=plot)), notes=notes)
+        return _noting(plot.with_each(partial(_refitted, plot=plot)), "Fitted on the log scale.")
+    if log and plot.all_of(figure.Bars):
+        plot = _noting(plot, "Box lengths are measured before taking logs.")
     return plot.with_each(partial(_bent, side=side)) if log else plot
+
+
+def _noting(plot: Plot, *notes: str) -> Plot:
+    return replace(plot, notes=tuple(dict.fromkeys([*plot.notes, *notes])))
 
 
 def _refitted(layer: Layer, plot: Plot) -> Layer:
@@ -106,7 +111,7 @@ def with_overflow_noted(plot: Plot, before: Plot) -> Plot:
             is_cut = is_cut or bool(_beyond(layer, plot, sides).any())
     lost = "1 point lies" if points == 1 else f"{points:,} points lie"
     notes = [f"{lost} beyond the axes."] * bool(points) + ["The axes cut off some marks."] * is_cut
-    return replace(plot, notes=(*plot.notes, *notes))
+    return _noting(plot, *notes)
 
 
 def _reach(axis: Axis) -> tuple[float, float]:

@@ -67,7 +67,8 @@ def test_selecting_never_refits(worked):
 
 def test_an_enlarged_plot_follows_the_model_and_keeps_the_users_titles(worked):
     figure = worked.plot("Residuals by predicted").parentWidget().parentWidget()
-    worked.click("Edit for print", within=figure)
+    worked.click("Copy, save or add*", within=figure)
+    worked.choose("Edit for print")
     editor = worked.window.findChild(PlotEditor)
     worked.type_into("Horizontal axis", "Expected wellbeing", within=editor)
     worked.click("Close", within=editor)

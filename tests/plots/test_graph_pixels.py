@@ -17,7 +17,7 @@ from regdesk.plots.ink import Ink
 from regdesk.plots.view import PlotView
 from regdesk.render.style import Style
 from regdesk.results.blocks import Panel, Report, Section
-from regdesk.results.figure import Palette, Scheme
+from regdesk.results.figure import Palette, Scheme, Tone
 from tests.analyses.graph.graphs import Graphed
 from tests.plots.test_pixels import pixels
 from tests.tables import dataset, designed
@@ -128,6 +128,15 @@ def test_greyscale_leaves_no_colour_and_a_chosen_colour_is_drawn():
     chosen = Palette(Scheme.GREYSCALE, ((0, "#ff0000"),))
     red, green, _ = pixels(PlotPicture(replace(plot, palette=chosen)).image(96)).transpose(2, 0, 1)
     assert (red - green > 90).mean() > 0.1
+
+
+def test_black_that_was_chosen_for_paper_still_shows_on_a_dark_screen():
+    plot = replace(
+        Graphed("Arm", data=DATA).plot, palette=Palette(chosen=((Tone.DATA, "#000000"),))
+    )
+    drawn, frame = pixels(WAYS["dark"](plot, None)), frame_of(plot)
+    bar, ground = (drawn[frame.point(x, 3).toPoint().toTuple()[::-1]] for x in (0, 0.5))
+    assert (bar - ground).min() > 30
 
 
 @pytest.mark.parametrize(("inches", "on_page"), [((3.0, 2.5), (3, 2.5)), ((12.5, 5), (6.25, 2.5))])

@@ -42,7 +42,8 @@ _WITH_ERROR_BARS = {
     Chart.LINE: summaries.mean_line,
 }
 _HEIGHT, _LETTERS_ACROSS = 3.8, 76
-_MOST_LISTED, _SKETCHED_CASES, _SKETCHED_GROUPS = 200, 300, 4
+_MOST_LISTED = 200
+_SKETCHED_POINTS, _SKETCHED_CASES, _SKETCHED_GROUPS = 300, 5000, 4
 _LARGEST = 1e140
 
 
@@ -147,7 +148,8 @@ def _sketches(roles: Roles, counted: Counted) -> Iterator[Figure]:
 def _sketch(chart: Chart, roles: Roles, counted: Counted) -> Plot:
     """A small, bare picture from a few of the cases and their first few groups."""
     rows, roles = counted.sample.rows, replace(roles, panels=None)
-    rows = rows[:: max(len(rows) // _SKETCHED_CASES, 1)]
+    most = _SKETCHED_CASES if chart in (*COUNTING, *SUMMARISING) else _SKETCHED_POINTS
+    rows = rows[:: max(len(rows) // most, 1)]
     few = replace(counted, sample=replace(counted.sample, rows=rows), counts=None)
     bare = Axis("", hidden=True)
     try:

@@ -69,7 +69,7 @@ def _scatter(pair: Pair, groups: Groups | None) -> Plot:
 
 
 def chapter_figure(pair: Pair) -> Figure:
-    """Without the layers that are there to teach."""
+    """Without the layers that are there to teach. It has the page's key, and so its edits."""
 
     def build() -> Plot:
         fit = pair.fit
@@ -82,7 +82,7 @@ def chapter_figure(pair: Pair) -> Figure:
         "The line is the least-squares fit, and the band is its {level} confidence interval.",
         level=level_words(pair.options.confidence),
     )
-    return Figure("chapter scatter", f"{pair.y.name} by {pair.x.name}", build, note)
+    return Figure("scatter", f"{pair.y.name} by {pair.x.name}", build, note)
 
 
 def cases(pair: Pair, groups: Groups | None, heights: Floats) -> Iterator[Points]:

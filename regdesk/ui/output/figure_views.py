@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from regdesk.plots.view import PlotView
 
 _SHARE_OF_SCREEN, _SKETCH_SCALE = 0.64, 0.45
-_NARROWEST, _WIDEST = 100, 760
+_NARROWEST, _ROOM_FOR_A_PENCIL, _WIDEST = 100, 310, 760
 _BUILDING = "Plot"
 
 
@@ -162,7 +162,8 @@ class FigureView(QFrame):
         header = QHBoxLayout()
         header.setSpacing(0)
         header.addWidget(self._title, 1)
-        header.addWidget(icon_button("edit", "Edit for print", self._edit))
+        self._pencil = icon_button("edit", "Edit for print", self._edit)
+        header.addWidget(self._pencil)
         if height is not None:
             self._take_size(height)
             header.addWidget(icon_button("enlarge", "Enlarge", self._enlarge))
@@ -209,6 +210,11 @@ class FigureView(QFrame):
 
     def _enlarge(self) -> None:
         self._viewing.perform(ShowFigure("Enlarge", self.figure))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow plot needs the room for its title. Its menu still offers the editor."""
+        super().resizeEvent(event)
+        self._pencil.setVisible(self.width() >= _ROOM_FOR_A_PENCIL * self._viewing.zoom)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._show_menu(event.globalPos())

@@ -104,6 +104,11 @@ def test_a_log_scale_owns_up_to_the_zeros_and_a_graphs_line_is_fitted_on_it():
     assert plot.notes[1:] == ("Fitted on the log scale.", "1 point lies beyond the axes.")
 
 
+def test_a_box_on_a_log_scale_says_how_its_whiskers_were_set():
+    plot = edited(graph_of("Arm", "Dose", chart="box"), y=LOG)
+    assert (plot.y.log, plot.notes[-1]) == (True, "Box lengths are measured before taking logs.")
+
+
 def test_a_models_straight_line_bends_on_a_log_scale():
     analysis = TwoVariables(y=DATA.named("Score").id, x=DATA.named("Dose").id)
     (line,) = edited(analysis, x=LOG).all_of(Line)
@@ -136,6 +141,13 @@ def test_edits_reach_the_chapter_although_its_variables_have_other_names():
     project = project.with_chapter(short_names={score: "Baseline", after: "End"})
     (figure,) = figures_in(draft_of(project).report.sections[-1].blocks)
     assert (figure.title, figure.build().x.categories) == ("My means", ("End", "Start"))
+
+
+def test_the_chapters_plainer_scatter_has_the_edits_of_the_pages():
+    analysis = TwoVariables(y=DATA.named("Score").id, x=DATA.named("Dose").id)
+    project = Project(DATA, (item_of(analysis, x=AxisEdits("Milligrams")),))
+    (figure,) = figures_in(draft_of(project).report.sections[-1].blocks)
+    assert figure.build().x.title == "Milligrams"
 
 
 def test_every_edit_is_saved(tmp_path):
