@@ -4,9 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from regdesk.analyses import option
+from regdesk.analyses.analysis import columns_used, options_of, with_options
 from regdesk.data import edits
+from regdesk.data.column import ColumnId
 from regdesk.data.formula import names
 from regdesk.data.privacy import private_columns, without_private
+from regdesk.models.terms import TermBlock
 from regdesk.project.project import Item, Project
 from regdesk.work import Refusal
 
@@ -16,12 +20,40 @@ _CHOSEN = "Chosen case"
 def as_saved(project: Project) -> Project:
     private = {column.id for column in private_columns(project.data)}
     for item in project.items:
+        if not private.isdisjoint((*columns_used(item.analysis), *item.scope.dividing)):
+            item = _naming_nobody(item, private)
+            project = project.with_item(item)
         if not private.isdisjoint(names.sources(item.scope.where)):
             project = _with_cases_marked(project, item)
     data = without_private(project.data, project.analysed())
     gone = {column.id for column in project.data.columns if column.id not in data}
     short = {c: name for c, name in project.chapter.short_names.items() if c not in gone}
     return project.with_data(data).with_chapter(short_names=short)
+
+
+def _naming_nobody(item: Item, private: set[ColumnId]) -> Item:
+    """Return it without the settings that go by a category's name, which may be a person's."""
+    analysis, changes = item.analysis, dict[str, object]()
+    for name, declared in options_of(analysis).items():
+        match declared:
+            case option.Blocks():
+                changes[name] = tuple(_unreferenced(b, private) for b in getattr(analysis, name))
+            case option.Category() | option.Order() if getattr(analysis, declared.of) in private:
+                changes[name] = declared.default
+            case option.Cases() | option.Picked():
+                changes[name] = declared.default
+    analysis = with_options(analysis, changes)
+    if item.scope.by in private:  # The keys of a group's own blocks hold its name.
+        return Item(item.id, analysis, item.title, scope=item.scope)
+    figures = {key: replace(e, lists={}, colours={}) for key, e in item.figure_edits.items()}
+    return replace(item, analysis=analysis, figure_edits=figures)
+
+
+def _unreferenced(block: TermBlock, private: set[ColumnId]) -> TermBlock:
+    terms = (
+        t if private.isdisjoint(t.columns) else replace(t, reference=None) for t in block.terms
+    )
+    return replace(block, terms=tuple(terms))
 
 
 def _with_cases_marked(project: Project, item: Item) -> Project:

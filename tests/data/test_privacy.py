@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.logistic import Logistic
+from regdesk.analyses.regression import Regression
 from regdesk.analyses.scope import Scope, narrowed
 from regdesk.data import edits
 from regdesk.data.privacy import without_private
@@ -11,6 +13,8 @@ from regdesk.data.rules import Ground, Rule
 from regdesk.data.screening import screening_account
 from regdesk.files.reading import read_file
 from regdesk.files.writing import write_file
+from regdesk.models.terms import Term, TermBlock
+from regdesk.project.figures import FigureEdits, ListEdits
 from regdesk.project.file import open_project, save_project
 from regdesk.project.project import Item, Project
 from tests.contents import entries
@@ -83,3 +87,16 @@ def test_a_condition_that_cannot_be_worked_out_does_not_stop_the_saving(tmp_path
     scope = Scope(where='[#0] <> "amy@example.org" AND [#2] > 1')
     _, raw = saved(Project(data, (Item(1, Descriptives(variables=(1,)), scope=scope),)), tmp_path)
     assert b"example.org" not in raw
+
+
+def test_no_setting_of_an_analysis_quotes_them(tmp_path):
+    blocks = (TermBlock((Term((0,), reference=EMAILS[1]),)),)
+    order = {"fit": FigureEdits("Mine", lists={"x": ListEdits(order=tuple(EMAILS))})}
+    items = (
+        Item(1, Regression(1, blocks, kept_cases=(((0, EMAILS[0]),),)), figure_edits=order),
+        Item(2, Logistic(0, event=EMAILS[0])),
+        Item(3, Descriptives((1,)), added_figures=frozenset(EMAILS), scope=Scope(by=0)),
+    )
+    opened, raw = saved(Project(people(), items), tmp_path)
+    assert b"example.org" not in raw
+    assert opened.items[0].figure_edits["fit"].title == "Mine"
