@@ -312,7 +312,7 @@ def _rebound(
     own: list[Column],
     same_file: bool,
 ) -> Dataset:
-    """The file's columns under their old ids and settings, then the user's own, still blank."""
+    """The file's columns under their old ids and settings, and the user's own, still blank."""
     matches, computed = _carried(old, new, from_file, own)
     extra = [*own, *computed]
     old_for = {column: old[id_] for id_, column in matches.items()}
@@ -335,8 +335,21 @@ def _rebound(
     # The file's weight counts only if it is new here: otherwise the user has switched it off.
     if weight is None and new.weight is not None and not (same_file and new[new.weight] in old_for):
         weight = columns[new.columns.index(new[new.weight])].id
-    file = Dataset(tuple(columns), new.source, None, new.excluded, new.new_id(), weight, lineage)
+    placed = _placed(columns, {column.id for column in extra}, old)
+    file = Dataset(placed, new.source, None, new.excluded, new.new_id(), weight, lineage)
     return replace(file, withheld={key: c for key, c in old.withheld.items() if c not in file})
+
+
+def _placed(columns: list[Column], own: set[ColumnId], old: Dataset) -> tuple[Column, ...]:
+    """Put each of the user's own columns before the column of the file that it stood before."""
+    ranks = {column.id: (place, 0) for place, column in enumerate(columns) if column.id not in own}
+    following = len(columns)
+    for from_end, column in enumerate(reversed(old.columns), 1):
+        if column.id in own:
+            ranks[column.id] = following, -from_end
+        elif column.id in ranks:
+            following = ranks[column.id][0]
+    return tuple(sorted(columns, key=lambda column: ranks[column.id]))
 
 
 def _with_settings(new: Column, old: Column) -> Column:

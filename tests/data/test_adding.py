@@ -234,3 +234,13 @@ def test_what_is_proposed():
     other_site = dataset(n=[1, 2, 3, 4, 5, 6], Age=ages, Score=scores)
     assert proposal(ours, other_site).appends
     assert proposal(ours, dataset(Rain=[0.5, 0.7])).key is None
+
+
+def test_the_key_is_found_in_long_files_that_are_in_other_orders():
+    rng = np.random.default_rng(0)
+    codes, groups = [f"P{n}" for n in range(60_000)], ["a", "b", "c"] * 20_000
+    ours, theirs = (
+        dataset(ID=codes, g=groups),
+        dataset(g=groups, Code=rng.permutation(codes).tolist()),
+    )
+    assert proposal(ours, theirs).key == key_of(ours[0], theirs[1])

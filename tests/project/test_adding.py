@@ -8,6 +8,7 @@ import pytest
 
 from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.scope import Scope
+from regdesk.cli import main
 from regdesk.data import edits, sheet
 from regdesk.data.adding.preview import preview
 from regdesk.data.adding.proposing import key_of
@@ -124,6 +125,8 @@ STEPS = {
 def test_reloading_unchanged_files_changes_nothing(study, step, reopens):
     study.edit(edits.rename, 1, "Years")
     study.type("Sex", 3, "f")
+    study.edit(edits.add_computed, "Double", "2 * Years")
+    study.edit(edits.move_column, 3, 2)
     STEPS[step](study)
     study.edit(edits.exclude_rows, [study.data.row_count - 1], "late")
     before = study.data
@@ -299,3 +302,14 @@ def test_an_analysis_s_own_filter_keeps_its_answer_when_the_scores_move(tmp_path
     study.reload()
     assert study.data[1].value_labels[3.0] != before.data[1].value_labels[3.0]
     assert with_conditions_followed(study.project, before.data).items == before.items
+
+
+def test_the_command_line_reads_the_joined_file_again_with_its_data_file(study, capsys):
+    study.join()
+    item = Item(1, Descriptives(variables=(study.data.named("Mood").id,)))
+    study.project = replace(study.project, items=(item,))
+    study.reopen()
+    study.write("later", LATER + "WKE528,2,35\n")
+    main(["run", str(study.folder / "work.regdesk"), "--data", str(study.project.data_file)])
+    said = " ".join("".join(capsys.readouterr()).split())
+    assert "In later.csv, 3 of 6 rows matched." in said and "Mood averages 4.00" in said

@@ -11,7 +11,7 @@ from regdesk.data.adding.matching import Fate, NearMiss, matched
 from regdesk.data.adding.proposing import twins
 from regdesk.data.adding.records import Join
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import counted, listed, quoted
+from regdesk.data.phrases import counted, listed, plural, quoted
 
 _FEW_REPEATS = 0.1
 """Up to this share of the rows, repeats are second attempts. Beyond it they are the design."""
@@ -53,7 +53,14 @@ def preview(data: Dataset, file: Dataset, join: Join) -> JoinPreview:
     remarks = [*words.on_cases(matching, data.included)]
     taken = headings_taken(data)
     if clashing := [words.short(c) for c in brought if c.name.casefold() in taken]:
-        remarks.append(f"Names that are taken get “({join.title})” added: {listed(clashing, 4)}.")
+        example = quoted(f"{clashing[0]} ({join.title})", 70)
+        remarks.append(
+            plural(
+                len(clashing),
+                f"You have {clashing[0]} too, so the file's will be called {example}.",
+                f"You have {listed(clashing, 4)} too, so the file's get names such as {example}.",
+            )
+        )
     is_any = bool((matching.rows >= 0).any())
     return JoinPreview(
         words.tally(matching, data.included, still_open),

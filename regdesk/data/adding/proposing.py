@@ -18,6 +18,8 @@ from regdesk.work import Checkpoint, unwatched, watched
 
 _SAMPLED = 5000
 _MOST_CANDIDATES = 20
+_FEWEST_REPEATING = 8
+"""With fewer entries, a column that repeats them holds groups, and names no cases."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,8 @@ def _likeliest_key(
     data: Dataset, file: Dataset, checkpoint: Checkpoint
 ) -> tuple[Column, Column, float] | None:
     """Return the two columns with most keys in common, and what share of the file's those are."""
-    names = {folded(heading_of(c)) for c in data.columns}
-    candidates = [c for c in file.columns if _may_be_a_key(c) and not c.cells.empty.all()]
-    named = [c for c in candidates if folded(c.name) in names]
-    ids = [c for c in candidates if c not in named and identifies(c)]
-    samples = {c: _sample(c) for c in (*named, *ids[:_MOST_CANDIDATES])}
+    samples = _candidates(data, file)
+    seen = min(_SAMPLED / max(data.row_count, file.row_count), 1)
     best, found = 0.0, None
     for ours in watched([c for c in data.columns if _may_be_a_key(c)], checkpoint):
         held, is_an_id = _sample(ours), identifies(ours)
@@ -78,11 +77,21 @@ def _likeliest_key(
             if folded(theirs.name) in map(folded, (ours.name, ours.former_name)):
                 # The first rows of two long files may have no key in common.
                 score += shared + is_an_id * len(sample) / 4
-            elif 5 * shared < min(len(held), len(sample)):
+            elif 5 * shared < seen * min(len(held), len(sample)):
                 continue
             if score > best:
                 best, found = score, (ours, theirs, shared / max(len(sample), 1))
     return found
+
+
+def _candidates(data: Dataset, file: Dataset) -> dict[Column, set[float | str]]:
+    """Return the file's IDs and its namesakes of our columns, each with a sample of its keys."""
+    names = {folded(heading_of(c)) for c in data.columns}
+    possible = [c for c in file.columns if _may_be_a_key(c) and not c.cells.empty.all()]
+    named = [c for c in possible if folded(c.name) in names]
+    ids = [c for c in possible if folded(c.name) not in names and identifies(c)]
+    samples = {c: _sample(c) for c in (*named[:_MOST_CANDIDATES], *ids[:_MOST_CANDIDATES])}
+    return {c: s for c, s in samples.items() if len(s) >= _FEWEST_REPEATING or identifies(c)}
 
 
 def _may_be_a_key(column: Column) -> bool:

@@ -84,8 +84,10 @@ class AppendPage(Page):
     def _list_variables(self, doubtful: set[str]) -> None:
         """Those that may need a word from the user come first."""
         doubtful |= {heading for heading, column in self._pairs.items() if column is None}
-        for column in sorted(self.file.columns, key=lambda column: column.name not in doubtful):
-            line = QTreeWidgetItem(self._tree, [brief(column.name)])
+        columns = sorted(self.file.columns, key=lambda column: column.name not in doubtful)
+        # All the lines first, since each new one makes Qt move every box that is there.
+        lines = [QTreeWidgetItem(self._tree, [brief(column.name)]) for column in columns]
+        for column, line in zip(columns, lines, strict=True):
             line.setIcon(0, kind_icon(column.kind))
             line.setToolTip(0, tooltip(column.wording))
             box = self._box_on(line, column.name, self._names)

@@ -86,6 +86,7 @@ class JoinPage(Page):
         for widget in (self.remarks, *self._optional):
             self.body.addWidget(widget, 100 * (widget is self._near_box))
         self.body.addStretch(1)
+        self._show_nothing("Matching the rows…")
 
     @property
     def _optional(self) -> tuple[QWidget, ...]:
@@ -109,11 +110,14 @@ class JoinPage(Page):
         if join.keys:
             self.attempt(lambda _: preview(sheet, file, join), self._show)
             return
+        self._show_nothing("Choose the variable that names the cases in each, such as an ID.")
+
+    def _show_nothing(self, why: str) -> None:
         self.stop()
         empty(self._tally)
         for widget in self._optional:
             widget.hide()
-        self.remarks.setText("Choose the variable that names the cases in each, such as an ID.")
+        self.remarks.setText(why)
         self.allow("")
 
     def _start_afresh(self) -> None:
@@ -123,6 +127,7 @@ class JoinPage(Page):
         self._unmatched.setChecked(False)
         self._misses = []
         self._near.clear()
+        self._show_nothing("Matching the rows…")
         self.refresh()
 
     def _choose_repeats(self) -> None:
