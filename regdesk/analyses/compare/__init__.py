@@ -131,10 +131,11 @@ class Compare(DesignOptions):
             # A baseline that comes after its outcome and the groups is there to be adjusted for.
             if not (self.group and self.dependent and in_order[0] == column.id):
                 return replace(self, dependent=(), repeated=in_order)
-        box = "repeated" if self.repeated else "dependent"
         if measures and self.group and len(self.repeated) != 1:
-            box = "covariates"
-        return replace(self, **{box: (*getattr(self, box), column.id)})  # type: ignore[arg-type]
+            return replace(self, covariates=(*self.covariates, column.id))
+        if self.repeated:
+            return replace(self, repeated=(*self.repeated, column.id))
+        return replace(self, dependent=(*self.dependent, column.id))
 
     @property
     def for_testing(self) -> "Compare":

@@ -12,7 +12,7 @@ import numpy as np
 from regdesk.analyses.common.evidence import p_words
 from regdesk.analyses.common.headings import ERROR
 from regdesk.analyses.compare import CONTRASTS, Compare
-from regdesk.analyses.compare.factorial.sentences import difference_words, named
+from regdesk.analyses.compare.factorial.phrases import difference_words, named
 from regdesk.analyses.compare.factorial.tables import spacing_note, trend_name
 from regdesk.analyses.compare.tables import degrees, t_cells
 from regdesk.claims import Estimate

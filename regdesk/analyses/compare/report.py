@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from regdesk.analyses.compare import Compare, one_way, outcomes
+from regdesk.analyses.compare import Compare, one_way
 from regdesk.analyses.compare.design import Factorial, tested
 from regdesk.analyses.compare.factorial import page as factorial
+from regdesk.analyses.compare.outcomes import page as outcomes
 from regdesk.analyses.compare.questions import question_on
 from regdesk.analyses.modelling.questions import asking_first
 from regdesk.data.dataset import Dataset

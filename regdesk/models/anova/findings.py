@@ -8,12 +8,13 @@ from math import nan
 import numpy as np
 
 from regdesk.claims import Estimate
+from regdesk.data.cells import Floats
 from regdesk.models.anova.errors import Errors
 from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor, cells_of, picking
 from regdesk.models.anova.fit import Anova
 from regdesk.models.margins import Differences, bonferroni, pair_weights, pairs_of
 from regdesk.models.sensitivity import WHOLE_MODEL
-from regdesk.stats.estimates import FTest
+from regdesk.stats.estimates import Estimates, FTest
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +81,13 @@ class Findings:
 
     def simple_effect(self, factor: Factor, at: Cell) -> SimpleEffect:
         experiment, errors, count = self.experiment, self.errors, len(factor)
-        means, pairs = (
-            errors.estimates(experiment.hypothesis({factor: weights, **picking(at)}))
-            for weights in (np.eye(count), pair_weights(count))
-        )
-        differences = dict(zip(pairs_of(count), bonferroni(pairs, self.level), strict=True))
+
+        def estimates(weights: Floats) -> Estimates:
+            return errors.estimates(experiment.hypothesis({factor: weights, **picking(at)}))
+
+        means, pairs = estimates(np.eye(count)), pairs_of(count)
+        tests = bonferroni(estimates(pair_weights(count)), self.level) if pairs else []
+        differences = dict(zip(pairs, tests, strict=True))
         test = errors.test(experiment.hypothesis_of(experiment.main_effect(factor), at))
         return SimpleEffect(factor, at, test, means.each(self.level), differences)
 

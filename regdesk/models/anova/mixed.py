@@ -1,6 +1,7 @@
 """The same effects from a mixed model, which keeps the cases that lack some measurements."""
 
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 
@@ -18,7 +19,9 @@ from regdesk.models.study import Study
 from regdesk.models.terms import Specification, Term, TermBlock
 from regdesk.models.vcov import VcovChoice, with_vcov
 from regdesk.stats.estimates import VcovKind
-from regdesk.work import Checkpoint
+from regdesk.work import Checkpoint, Refusal
+
+MOST_MEANS = 200
 
 
 def measured_rows(experiment: Experiment) -> Rows:
@@ -35,6 +38,8 @@ def mixed_errors(
 
     That alone would assume sphericity and equal spread, so each test must hold under CR2 too.
     """
+    if (means := prod(map(len, experiment.factors))) > MOST_MEANS:
+        raise Refusal(f"It takes at most {MOST_MEANS} means, and this design has {means:,}.")
     long, outcome, case, within = _stacked(experiment, groups)
     repeated = dict(zip(experiment.within, within, strict=True))
     terms = [

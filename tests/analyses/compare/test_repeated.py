@@ -143,6 +143,16 @@ def test_a_persons_slip_is_left_out_with_all_that_persons_rows():
     table.loc[4, "Stress"] = 250
     shown = compare(by_person(table), dependent="Stress", group="Time Therapy")
     assert shown["stray cases"].actions[-1].rows == (3, 4, 5)
+    assert "The case in rows 4, 5 and 6 lies far" in shown.messages
+
+
+def test_factors_with_too_many_levels_for_pairs_are_still_tested():
+    site, week = np.arange(66) % 22, np.arange(21)
+    values = np.random.default_rng(0).normal(np.outer(site, week) / 20)
+    table = pd.DataFrame(values).add_prefix("Week").assign(Site=[f"S{i}" for i in site])
+    shown = compare(table, repeated=" ".join(table.columns[:-1]), group="Site")
+    assert shown.says("reading").startswith("The change in Score over Time depended on Site")
+    assert "pairs" not in shown
 
 
 def test_friedmans_test_allows_for_ties():

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.analyses.common.evidence import bounded, p_words
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.factorial.sentences import cell_name, test_words
+from regdesk.analyses.compare.factorial.phrases import cell_name, test_words
 from regdesk.analyses.modelling.checks.card import CheckBlocks, with_card
 from regdesk.analyses.modelling.checks.plots import CaseView, normal_qq
 from regdesk.analyses.modelling.checks.sentences import UNUSUAL_CASES, CheckLine, shared_line

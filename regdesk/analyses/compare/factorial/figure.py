@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.factorial.sentences import cell_name, title
+from regdesk.analyses.compare.factorial.phrases import cell_name, title
 from regdesk.analyses.compare.figures import MOST_LABELLED, jitter_of
 from regdesk.data.cells import Mask, Rows
 from regdesk.data.phrases import listed

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.analyses.common.headings import APA_N, ERROR, SIG, N, bounds
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.factorial.sentences import amount, title
+from regdesk.analyses.compare.factorial.phrases import amount, title
 from regdesk.analyses.compare.factorial.tables import outcome_note
 from regdesk.analyses.compare.tables import DIFFERENCE, f_cells, starred_difference
 from regdesk.claims import Estimate

@@ -7,7 +7,7 @@ from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.compare import Compare, contrasts
 from regdesk.analyses.compare.contrasts import Planned
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.factorial import means, notices, sentences, tables
+from regdesk.analyses.compare.factorial import means, notices, phrases, sentences, tables, write_up
 from regdesk.analyses.compare.factorial.checks import check_blocks
 from regdesk.analyses.compare.factorial.figure import means_figure
 from regdesk.analyses.compare.friedman import friedman_sentence, friedman_tables
@@ -51,7 +51,7 @@ def page(result: Factorial, options: Compare, run: Run) -> Iterator[Block]:
     figure = run.cached(means_figure, result, outliers.rows)
     said = sentences.paragraphs(result)
 
-    name = sentences.design_name(experiment)
+    name = phrases.design_name(experiment)
     yield notices.with_offer(notices.count_line(result), result)
     yield Text("design", (Emphasis(name[0].upper() + name[1:], bold=True),))
     for number, words in enumerate(said):
@@ -133,7 +133,7 @@ def _how(result: Factorial) -> Words:
     """Say what the tests allow for."""
     choice = result.model.vcov_choice
     by_design = method_words(result.model) if choice.needed.is_by_design else ""
-    return joined(sentences.errors_words(result), by_design)
+    return joined(write_up.errors_words(result), by_design)
 
 
 def _write_up(
@@ -141,10 +141,8 @@ def _write_up(
 ) -> Iterator[Block]:
     experiment, subject = result.findings.experiment, result.layout.subject
     is_tabled = len(result.findings.tests) > _MOST_IN_PROSE
-    others = "" if is_tabled else sentences.other_tests(result)
-    paragraphs = tuple(
-        filter(None, (*said, others, joined(sentences.method(result), _how(result))))
-    )
+    others = "" if is_tabled else write_up.other_tests(result)
+    paragraphs = tuple(filter(None, (*said, others, joined(write_up.method(result), _how(result)))))
     yield WRITE_UP_FOLD
     for number, words in enumerate(filter(None, (*paragraphs, checks))):
         key = f"apa {number}" if number else "apa"
@@ -156,7 +154,7 @@ def _write_up(
         paragraphs,
         means.apa_table(result),
         figure,
-        title=sentences.title(experiment),
+        title=phrases.title(experiment),
         checks=checks,
         # The chapter's counts and correlations would take each of a subject's rows as a person.
         variables=options.dependent if subject else described,

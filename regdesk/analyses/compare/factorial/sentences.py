@@ -5,73 +5,25 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from regdesk.analyses.common.evidence import level_words, p_words
-from regdesk.analyses.common.units import value_words
 from regdesk.analyses.compare.design import Factorial
-from regdesk.analyses.compare.names import is_time, level_name
+from regdesk.analyses.compare.factorial.phrases import (
+    amount,
+    cell_name,
+    difference_words,
+    named,
+    statistic_words,
+    test_words,
+)
+from regdesk.analyses.compare.names import is_time
 from regdesk.analyses.compare.sentences import differing
-from regdesk.analyses.compare.tables import degrees
 from regdesk.claims import Estimate
 from regdesk.data.phrases import in_words, listed
-from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor
+from regdesk.models.anova.experiment import Effect, Experiment, Factor
 from regdesk.models.anova.findings import Findings, SimpleEffect
-from regdesk.models.margins import bonferroni, pair_weights
-from regdesk.results.model_set import share_of_variance
-from regdesk.results.wording import Number, Words, joined, say
-from regdesk.stats.estimates import FTest
+from regdesk.models.margins import MOST_PAIRED, bonferroni, pair_weights
+from regdesk.results.wording import Words, joined, say
 
 _MOST_SIMPLE_EFFECTS = 4
-
-
-def design_name(experiment: Experiment) -> str:
-    """As in “2 × 3 mixed ANOVA”."""
-    method = "ANCOVA" if experiment.covariates else "ANOVA"
-    if not experiment.within:
-        kind = "factorial" if experiment.between[1:] else "one-way"
-    else:
-        kind = "mixed" if experiment.between else "repeated-measures"
-    sizes = " × ".join(str(len(factor)) for factor in experiment.factors)
-    return f"{sizes} {kind} {method}" if experiment.factors[1:] else f"{kind} {method}"
-
-
-def title(experiment: Experiment) -> str:
-    return f"{experiment.outcome} by {listed(factor.name for factor in experiment.factors)}"
-
-
-def named(factor: Factor, level: int) -> str:
-    name = factor.spoken[level]
-    return f"{factor.name} = {name}" if factor.shares_a_level else level_name(factor.name, name)
-
-
-def cell_name(cell: Cell) -> str:
-    return " with ".join(named(factor, level) for factor, level in cell.items())
-
-
-def test_words(test: FTest) -> Words:
-    return say(
-        "*F*({df1}, {df2}) = {f}, {p}",
-        df1=degrees(test.df1),
-        df2=degrees(test.df2),
-        f=Number(test.f),
-        p=p_words(test.p),
-    )
-
-
-def amount(value: float, found: Findings) -> Number | str:
-    """Means and differences share one precision."""
-    sd = math.sqrt(found.anova.pooled.fit.covariances[0].diagonal().mean())
-    return value_words(value, found.experiment.measures[0], sd)
-
-
-def difference_words(difference: Estimate, found: Findings) -> Words:
-    """As in “3.20, 95% CI [1.10, 5.30]”."""
-    return say(
-        "{value}, {level} CI [{low}, {high}]",
-        value=amount(difference.value, found),
-        level=level_words(round(100 * found.level, 10)),
-        low=amount(difference.low, found),
-        high=amount(difference.high, found),
-    )
 
 
 def paragraphs(result: Factorial) -> list[Words]:
@@ -81,83 +33,16 @@ def paragraphs(result: Factorial) -> list[Words]:
     said = [_interaction(result, effect) for effect in interactions]
     if not interactions:
         said.append(_no_interaction(result))
-    mains = (_main_effect(result, effect) for effect in _unqualified(found))
+    mains = (_main_effect(result, effect) for effect in unqualified(found))
     untested = listed(effect.name for effect, test in found.tests.items() if math.isnan(test.p))
     rest = joined(*mains, f"These data allow no test of {untested}." if untested else "")
     return list(filter(None, [*said, rest])) if interactions else [joined(*said, rest)]
 
 
-def _unqualified(found: Findings) -> list[Effect]:
+def unqualified(found: Findings) -> list[Effect]:
     mains = (effect for effect in found.tests if not effect.factors[1:])
     whole = [effect for effect in mains if not any(map(effect.is_part_of, found.leading))]
     return sorted(whole, key=lambda effect: not found.finds(effect))
-
-
-def other_tests(result: Factorial) -> Words:
-    """For the write-up: the tests that `paragraphs` leaves out."""
-    found = result.findings
-    interactions = [effect for effect in found.tests if effect.factors[1:]]
-    told = {*found.leading, *_unqualified(found), *(() if interactions[1:] else interactions)}
-    tests = {e: t for e, t in found.tests.items() if e not in told} | found.slopes
-    return joined(
-        *(
-            _verdict(result, effect, test)
-            for effect, test in tests.items()
-            if not math.isnan(test.p)
-        )
-    )
-
-
-def _verdict(result: Factorial, effect: Effect, test: FTest) -> Words:
-    subject = "The {name} interaction" if effect.factors[1:] else "The main effect of {name}"
-    if effect.covariate:
-        subject = "The covariate {name}"
-    verdict = "significant" if result.findings.is_clear(test) else "not significant"
-    if effect.factors and result.findings.is_clear(test) and not result.findings.finds(effect):
-        verdict = "significant only when taken alone"
-    statistic = _statistic(result, effect, test)
-    return say(
-        subject + " was {verdict}, {test}.", name=effect.name, verdict=verdict, test=statistic
-    )
-
-
-def method(result: Factorial) -> Words:
-    """Name the analysis for the write-up, with what its tests allow for."""
-    experiment = result.findings.experiment
-    roles = [
-        f"{f.name} ({'within' if f in experiment.within else 'between'} cases)"
-        for f in experiment.factors
-    ]
-    factors = listed(roles if experiment.within else (f.name for f in experiment.factors))
-    adjusted = listed(covariate.name for covariate in experiment.covariates)
-    opening = f"The {design_name(experiment)} compared {experiment.outcome} by {factors}"
-    return joined(
-        f"{opening}, adjusted for {adjusted}." if adjusted else f"{opening}.",
-        "Tests were of Type III, and means weighted the cells equally."
-        if experiment.between and experiment.factors[1:]
-        else "",
-    )
-
-
-def errors_words(result: Factorial) -> str:
-    experiment = result.findings.experiment
-    needs_sphericity = len(experiment.measures) > 2
-    if result.is_mixed:
-        return (
-            "To keep the cases with gaps, the tests came from a mixed model with a random "
-            "intercept, and had to hold under cluster-robust (CR2) errors too."
-        )
-    if result.model.vcov_choice.is_by_design:
-        return "Tests within cases had the lower-bound correction." if needs_sphericity else ""
-    if result.options.classical or not experiment.between:
-        corrected = "Degrees of freedom had the Greenhouse-Geisser correction."
-        return corrected if needs_sphericity else ""
-    if needs_sphericity:
-        return (
-            "The tests assumed neither equal variances nor sphericity: they had the "
-            "Greenhouse-Geisser correction, extended to unequal groups by Box's approximation."
-        )
-    return "The tests did not assume equal variances (Box's approximation, as in Welch's test)."
 
 
 def brief(found: Findings) -> Words:
@@ -183,19 +68,13 @@ def gist(result: Factorial, effect: Effect, evidence: Words) -> Words:
     return say(template, outcome=found.experiment.outcome, high=high, low=low, evidence=evidence)
 
 
-def _statistic(result: Factorial, effect: Effect, test: FTest) -> Words:
-    if math.isnan(size := result.effect_size(effect)):
-        return test_words(test)
-    return say("{test}, partial η² = {size}", test=test_words(test), size=share_of_variance(size))
-
-
 def _unfound(result: Factorial, effect: Effect, denial: str) -> Words:
     """`denial` says that the effect was not significant."""
     found = result.findings
     test = found.tests[effect]
     if math.isnan(test.p):
         return ""
-    statistic = _statistic(result, effect, test)
+    statistic = statistic_words(result, effect, test)
     if not found.is_clear(test):
         return say("{denial}, {test}.", denial=denial, test=statistic)
     return say(
@@ -245,7 +124,7 @@ def _interaction(result: Factorial, effect: Effect) -> Words:
         say(
             "The {name} interaction was significant, {test}.",
             name=effect.name,
-            test=_statistic(result, effect, found.tests[effect]),
+            test=statistic_words(result, effect, found.tests[effect]),
         ),
         *_simple_effects(found, found.follow_ups[effect]),
     )
@@ -264,7 +143,7 @@ def _answer(found: Findings, focal: Factor, other: Factor) -> str:
     """Say for which group a change or a difference was largest, if that itself is significant."""
     experiment = found.experiment
     follows_time = _follows_time(focal, experiment)
-    if not (follows_time or len(focal) == 2):
+    if not (follows_time or len(focal) == 2) or len(other) > MOST_PAIRED:
         return ""
     first_to_last = np.diff(np.eye(len(focal))[[0, -1]], axis=0)
     changes, gaps = (
@@ -315,7 +194,7 @@ def _main_effect(result: Factorial, effect: Effect) -> Words:
     if not found.finds(effect):
         return _unfound(result, effect, _denial(factor, found.experiment))
     (main,) = found.follow_ups[effect]
-    words = _effect_words(found, main, _statistic(result, effect, main.test))
+    words = _effect_words(found, main, statistic_words(result, effect, main.test))
     if covariates := listed(covariate.name for covariate in found.experiment.covariates):
         return say("Adjusted for {covariates}, {words}", covariates=covariates, words=words)
     return say("Overall, {words}", words=words) if found.experiment.factors[1:] else words
@@ -341,7 +220,7 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
         if len(factor) > 2:
             template = (
                 "{outcome} changed over {name}, {test}, and {moved} from {first} to {last} by "
-                "{change}."
+                "{change} (Bonferroni)."
             )
         return say(
             template,

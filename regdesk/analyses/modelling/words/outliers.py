@@ -8,7 +8,7 @@ from functools import partial
 from regdesk.analyses.modelling.words.phrasing import exclude_button, named_cases
 from regdesk.claims import Remedy, RemedyKind
 from regdesk.data.dataset import Dataset
-from regdesk.data.phrases import plural
+from regdesk.data.phrases import plural, row_list
 from regdesk.models.model import Model
 from regdesk.models.remedies.outliers import outlier_rows
 from regdesk.models.sensitivity import Result, sensitivity
@@ -63,6 +63,8 @@ def outlier_words(
             without, is_decisive = brief(shift.after), bool(shift.turned())
     form = partial(plural, len(found))
     cases = named_cases(models[0].frame, found)
+    if len(rows) > len(found):
+        cases = form("The case in {}", "The cases in {}").format(row_list(rows))
     now, then = (form(*each) for each in (_DECISIVE if is_decisive else _HARMLESS))
     far = form("{cases} lies far from the other cases.", "{cases} lie far from the other cases.")
     check = "Check for a mistake, and if there is none, report both results."

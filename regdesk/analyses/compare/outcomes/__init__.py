@@ -1,0 +1,1 @@
+"""Several outcomes, each tested as it would be alone, in one table that allows for their number."""
