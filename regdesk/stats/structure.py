@@ -10,6 +10,9 @@ from regdesk.stats.estimates import Estimates
 _MOST_DECIMALS = 6
 _BEYOND_CHANCE = -4
 """As a power of ten."""
+_FEWEST_VARYING = 4
+_LEAST_SPREAD = 0.05
+"""A predictor's standard deviation within groups, over its whole one."""
 
 
 class Proportion(NamedTuple):
@@ -80,11 +83,14 @@ def within_slopes(
 
     both = both - np.average(both, axis=0, weights=weights)
     scales = both.std(axis=0)
-    both /= np.where(scales > 0, scales, 1)
+    scales[scales == 0] = 1
+    both /= scales
     inner = both - (sums(both) / np.bincount(groups, weights)[:, None])[groups]
-    units = np.where(inner[:, :-1].std(axis=0) > 0.05, scales[-1], np.nan) / scales[:-1].clip(
-        1e-300
-    )
+    own = sums(np.square(inner[:, :-1]))
+    # Kish's (1965) effective number: errors that rest on one or two groups are far too small.
+    is_shared = np.square(own.sum(axis=0)) > _FEWEST_VARYING * np.square(own).sum(axis=0)
+    varies = is_shared & (inner[:, :-1].std(axis=0) > _LEAST_SPREAD)
+    units = np.where(varies, scales[-1] / scales[:-1], np.nan)
     (pooled, of_pooled), (within, of_within) = slopes(both), slopes(inner)
 
     def estimates(values: Floats, influence: Floats) -> Estimates:

@@ -73,12 +73,14 @@ def _along(conclusions: Conclusions, moderation: Interaction) -> Figure | None:
     caption = say(
         "The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)
     )
+    what = what if fitted.effect.is_ratio else fitted.frame.outcome.own.name
+    title = "{}, by {}" if " by " in what else "{} by {}"
     adjusts = bool(focal.spline) and not shows_all and _has_plain_residuals(fitted)
     if fitted.gives_ratios:
         what, caption = "Odds ratio", joined(caption, "Each ratio is against an average case.")
     return Figure(
         f"curve {focal.column.id}" if focal.spline else "fit",
-        f"{what if fitted.effect.is_ratio else fitted.frame.outcome.own.name} by {focal.own.name}",
+        title.format(what, focal.own.name),
         partial(expected_plot, conclusions, moderation, with_cases=shows_all or adjusts),
         joined(caption, "Each case is moved to that average too." if adjusts else ""),
     )

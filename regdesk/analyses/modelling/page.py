@@ -202,14 +202,23 @@ def case_count(
 ) -> Block:
     """`tabled` are the cases of SPSS's tables, which imputation adds to."""
     count = count_line(frame.sample)
-    variables = (variable for p in frame.predictors for variable in p.term.variables)
-    references = {v.column.id: v.levels[v.reference] for v in variables if v.is_category}
+    references = _references(frame)
     references |= {column: name for column, name in singled_out.items() if name}
     if frame.frequency:
         total = f"{round((tabled or frame).design.n, 2):,}".removesuffix(".0")
         words = f"{count.words} Weighted by {frame.frequency.name}, SPSS's tables count {total}."
         count = replace(count, words=words, n=frame.design.n)
     return replace(count, references=references)
+
+
+def _references(frame: ModelFrame) -> dict[ColumnId, str]:
+    """As the table has them: where a category could not be estimated, that may be the one."""
+    variables = (variable for p in frame.predictors for variable in p.term.variables)
+    levels = {variable: variable.reference for variable in variables if variable.is_category}
+    for predictor in (frame.predictors[j] for j in reversed(frame.columns_by_block[-1])):
+        if predictor.term.is_category and predictor.reference is not None:
+            levels[predictor.term.variables[0]] = predictor.reference
+    return {variable.column.id: variable.levels[level] for variable, level in levels.items()}
 
 
 def _lost(model: Model, can_impute: bool) -> tuple[Notice, Remedy] | None:

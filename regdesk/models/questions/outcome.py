@@ -53,8 +53,7 @@ def _statuses(outcome: Column, columns: list[Column], rows: Rows) -> Iterator[Co
     is_last, own_words = times == times.max(), set(words_of(outcome.name))
     has_end = is_last.sum() >= max(_FEWEST_AT_AN_END, len(rows) / 10)
     signs = {
-        c: 2 if _are_a_pair(outcome.name, c.name) else is_time + name_is(c.name, "statuses")
-        for c in columns
+        c: 2 if _are_a_pair(outcome.name, c.name) else is_time + _names_a_status(c) for c in columns
     }
 
     def likeness(column: Column) -> tuple[int, bool, int]:
@@ -71,6 +70,11 @@ def _statuses(outcome: Column, columns: list[Column], rows: Rows) -> Iterator[Co
         # Where a study ends for all at once, that is the time of every case without the event.
         if is_named or (len(used) == 2 and any(is_last[codes == c].mean() > 0.9 for c in used)):
             yield column
+
+
+def _names_a_status(column: Column) -> bool:
+    answers = column.cells.words[:_MOST_STATUSES]
+    return name_is(column.name, "statuses") or any(name_is(word, "fates") for word in answers)
 
 
 def _are_a_pair(time: str, status: str) -> bool:
@@ -95,7 +99,7 @@ def _could_be_a_size(column: Column, rows: Rows) -> bool:
     if column.is_category or column.kind is not Kind.SCALE:
         return False
     glance = column.cells.numbers[rows[:_GLANCE]]
-    return not (glance < 0).any() and float(np.mean(column.values[rows] > 0)) >= 0.9
+    return not (glance < 0).any() and float(np.mean(column.values[rows] > 0)) >= 0.8
 
 
 def _totals(outcome: Floats, sizes: list[Column], rows: Rows) -> Iterator[Question]:
@@ -116,7 +120,7 @@ def _totals(outcome: Floats, sizes: list[Column], rows: Rows) -> Iterator[Questi
 
 def _is_part(shares: Floats) -> bool:
     """A part that is always small is a rate, and one of a steady share is a subscore."""
-    return bool(0.5 <= shares.max() <= 1 and shares.min() <= shares.max() / 2)
+    return bool(0.25 <= shares.max() <= 1 and shares.min() <= shares.max() / 2)
 
 
 def _fills(counts: Floats, totals: Floats) -> bool:
@@ -128,27 +132,27 @@ def _fills(counts: Floats, totals: Floats) -> bool:
 def _exposures(
     fitted: Fitted, y: Floats, sizes: list[Column], sample: Rows, checkpoint: Checkpoint
 ) -> Iterator[Question]:
-    """The count must grow about in proportion to it: very closely, unless its name suggests it."""
-    frame, is_count = fitted.frame, fitted.effect is RATE_RATIO
-    if has_fractions(y):
-        return
+    """Two signs must hold: an outcome that counts, an exposure's name, and a close proportion."""
+    frame, is_count_model = fitted.frame, fitted.effect is RATE_RATIO
     # A linear model allows for a size by its slope, and a model of counts only by its log.
-    allowed_for = frame.spec.logged if is_count else frame.column_ids
-    if any(
-        _names_an_exposure(frame.data[column]) for column in {*allowed_for} - {frame.spec.dependent}
-    ):
+    allowed_for = {*(frame.spec.logged if is_count_model else frame.column_ids[1:])}
+    if has_fractions(y) or any(_names_a_size(frame.data[column]) for column in allowed_for):
         return
+    is_count = is_count_model or name_has(frame.outcome.own.name, "tallies")
     unused = (column for column in sizes if column.id not in allowed_for)
     shares = {}
-    for column in sorted(unused, key=lambda c: not _names_an_exposure(c))[:_MOST_TRIED]:
+    for column in sorted(unused, key=_names_a_size, reverse=True)[:_MOST_TRIED]:
         checkpoint(0)
-        if (seen := _proportion(fitted, y, column, sample)) and 0.6 < seen.elasticity < 1.4:
-            is_named = _names_an_exposure(column)
-            is_rare = y.sum() < np.nansum(column.values[frame.rows[sample]]) / 2
-            is_poisson = 0.3 < seen.dispersion < _NEARLY_POISSON
-            is_close = seen.share > 0.5 and (is_poisson or (is_named and is_rare))
-            if is_named + is_count + is_close >= 2:
-                shares[column] = seen.share
+        if not (seen := _proportion(fitted, y, column, sample)):
+            continue
+        is_named, grows = _names_a_size(column), 0.6 < seen.elasticity < 1.4
+        is_rare = y.sum() < np.nansum(column.values[frame.rows[sample]]) / 2
+        is_poisson = 0.3 < seen.dispersion < _NEARLY_POISSON
+        is_close = seen.share > 0.5 and (is_poisson or (is_named and is_rare))
+        # Age and the like can hide the proportion, so the plainest names do without it.
+        is_plain = is_count and name_has(column.name, "exposures")
+        if is_plain or (grows and is_named + is_count + is_close >= 2):
+            shares[column] = seen.share
     yield from map(Exposure, sorted(shares, key=shares.__getitem__, reverse=True))
 
 
@@ -163,5 +167,5 @@ def _proportion(fitted: Fitted, y: Floats, column: Column, sample: Rows) -> Prop
     return proportion(y[known], sizes[known], np.reshape(columns, (-1, known.sum())).T)
 
 
-def _names_an_exposure(column: Column) -> bool:
-    return name_has(column.name, "exposures") or name_has(column.name, "totals")
+def _names_a_size(column: Column) -> bool:
+    return any(name_has(column.name, kind) for kind in ("exposures", "sizes", "totals"))

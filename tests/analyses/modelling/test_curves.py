@@ -15,6 +15,7 @@ from regdesk.analyses.mixed import Mixed
 from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
+from regdesk.analyses.survival import Survival
 from regdesk.models.terms import Term, TermBlock
 from regdesk.project.file.options import analysis_from, saved_options
 from regdesk.results.figure import Band, Line, Points
@@ -224,3 +225,18 @@ def test_margins_that_no_case_could_have_give_way_to_the_coefficient_plot():
     table = pd.DataFrame({"y": infected, "x": vaccinated, "z": doses, "g": random.normal(size=200)})
     page = shown(table, Logistic, terms=((X,), (Z,), (G,)), df=0)
     assert page["lead plots"].figures[0].key == "coefficient plot"
+
+
+def test_a_cox_models_curve_leads_its_page_in_chances_with_likelihood_ratio_tests():
+    table = study()
+    table["y"] = np.random.default_rng(1).exponential(np.exp((table.x - 5) ** 2 / 12))
+    table["g"] = 1 * (table.index % 4 > 0)
+    output = shown(table, Survival, status=G)
+    figure = output["lead plots"].figures[0]
+    assert figure.key == f"curve {X}" and figure.build().y.percent
+    assert re.search(r"rises from \d+% .* then falls to \d+%", output.says("headline"))
+    knots = np.quantile(table.x, [0.05, 0.35, 0.65, 0.95])
+    curved = np.column_stack([table.z, truncated_powers(table.x, knots)])
+    full, straight = (sm.PHReg(table.y, x, table.g).fit().llf for x in (curved, table[["x", "z"]]))
+    bend = output.cells("Spline Tests", "x|Nonlinear")["Chi-square"]
+    assert bend == pytest.approx(2 * (full - straight))

@@ -127,9 +127,9 @@ def _trials(question: Trials, spec: Specification, y: str) -> _Wording:
 def _exposure(question: Exposure, spec: Specification, y: str) -> _Wording:
     exposure = question.column
     return _Wording(
-        f"{y} grows in step with {exposure.name}.",
+        f"The outcome, {y}, looks like a count, and the rows differ widely in {exposure.name}.",
         f"Count {y} per {exposure.name}?",
-        "If so, rates are compared. Plain counts are high wherever there was more to count among.",
+        "If so, rates are compared, and no row stands out for its size alone.",
         f"{y} may need to be counted per {exposure.name}, which the model did not do.",
         (_yes("Yes", "counts", question, spec, exposure=exposure.id),),
     )
