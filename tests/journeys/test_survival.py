@@ -40,6 +40,13 @@ def test_after_a_change_of_kind_the_next_variable_is_the_status(user):
     assert "Half had died by 12.4 months" in words_of(user)
 
 
+def test_the_regression_button_asks_and_one_click_gives_the_cox_model(user):
+    user.open(resource("samples", "survival.csv"))
+    user.pick("Months", "Drug")
+    user.click("Yes, the event is Died*")
+    assert "Half had died by 12.4 months" in words_of(user)
+
+
 def test_an_effect_that_turns_round_is_split_in_one_click(trial):
     trial.pick("Surgery", "Drug", "Age")
     assert "The effect of Surgery changes over time" in words_of(trial)

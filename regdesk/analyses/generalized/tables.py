@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import gammaln, rel_entr
 
-from regdesk.analyses.common.headings import CHI_SQUARE, DF, EXP_B, SIG, N, cells, rows_from
+from regdesk.analyses.common.headings import CHI_SQUARE, DF, EXP_B, SIG, B, N, cells, rows_from
 from regdesk.analyses.modelling.tables import model_table
 from regdesk.analyses.modelling.words.phrasing import term_names
 from regdesk.data.cells import Floats
@@ -47,6 +47,25 @@ def wald_cells(
         row = cells((*first, DF, SIG), *figures) | (cells(of_b, *ends[:, i]) if of_b else {})
         rows.append(row | (cells((EXP_B, *of_ratio), *ratios[:, i]) if parameter.predictor else {}))
     return rows
+
+
+def equation_table(
+    steps: Sequence[LikelihoodModel], error: Heading, spanner: str, level: float, *notes: str
+) -> Table:
+    """Each block is a numbered step. One whose estimates are infinite has no rows."""
+    limits, rows = limit_headings(spanner), []
+    for number, step in ((str(n), step) for n, step in enumerate(steps, 1) if not step.separation):
+        lines = wald_cells(step, level, (B, error, WALD), of_ratio=limits)
+        for term, indices in step.indices.items():
+            if len(indices) > 1:
+                joint = test_cells(WALD, step.joint(step.picking(indices)))
+                rows.append(Row((number, term.name), joint))
+            rows += [Row((number, step.parameters[i].full_label), lines[i]) for i in indices]
+        if not step.parameters[0].predictor:
+            odds = float(np.exp(min(step.coefficients[0], 700)))
+            rows.append(Row((number, "Constant"), lines[0] | {EXP_B: odds}))
+    headings = (B, error, WALD, DF, SIG, EXP_B, *limits)
+    return model_table(steps[-1], "Variables in the Equation", headings, rows, *notes)
 
 
 def block_tests(fitted: LikelihoodModel) -> Iterator[Table]:

@@ -9,10 +9,9 @@ from regdesk.analyses.common.headings import DF, EXP_B, SIG, B, N, cells, rows_f
 from regdesk.analyses.generalized.tables import (
     WALD,
     classification_rows,
+    equation_table,
     guessing_note,
-    limit_headings,
     test_cells,
-    wald_cells,
 )
 from regdesk.analyses.modelling.tables import model_table
 from regdesk.models.families.binomial import BinomialModel
@@ -79,23 +78,8 @@ def classification(steps: Steps, cut: float) -> Table:
 
 
 def _variables_in(steps: Sequence[LogisticModel | BinomialModel], confidence: float) -> Table:
-    limits = limit_headings(f"{confidence:g}% C.I.for EXP(B)")
-    rows = []
-    for number, step in _numbered(steps):
-        if step.separation:
-            continue
-        lines = wald_cells(step, confidence / 100, (B, ERROR, WALD), of_ratio=limits)
-        for term, indices in step.indices.items():
-            if len(indices) > 1:
-                joint = test_cells(WALD, step.joint(step.picking(indices)))
-                rows.append(Row((number, term.name), joint))
-            rows += [Row((number, step.parameters[i].label), lines[i]) for i in indices]
-        if not step.parameters[0].predictor:
-            odds = float(np.exp(min(step.coefficients[0], 700)))
-            rows.append(Row((number, "Constant"), lines[0] | {EXP_B: odds}))
-    headings = (B, ERROR, WALD, DF, SIG, EXP_B, *limits)
     note = f"Exp(B) is the odds ratio for {steps[-1].event}."
-    return model_table(steps[-1], "Variables in the Equation", headings, rows, note)
+    return equation_table(steps, ERROR, f"{confidence:g}% C.I.for EXP(B)", confidence / 100, note)
 
 
 def hosmer_lemeshow(steps: Steps) -> Iterator[Table]:

@@ -8,9 +8,12 @@ from regdesk.analyses.generalized import GeneralizedOptions
 from regdesk.analyses.modelling.options import BLOCKS_TIP, MODEL, PREDICTION
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
+from regdesk.data.vocabulary import name_is
 from regdesk.models.terms import Specification, TermBlock
+from regdesk.results.actions import Action, SetOptions
 
 EFRON = "efron"
+_MOST_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,19 @@ class Survival(GeneralizedOptions, _Outcome):
     def about(self, data: Dataset) -> str:
         time = self.dependent
         return data[time].name if time is not None and time in data else ""
+
+    def starters(self, data: Dataset) -> tuple[Action, ...]:
+        """Offer the columns that are named like a status, even from among the predictors."""
+        if self.dependent is None or self.status is not None:
+            return ()
+        return tuple(
+            SetOptions(
+                f"Use {column.name}",
+                {"status": column.id, "blocks": tuple(b.without(column.id) for b in self.blocks)},
+            )
+            for column in data.columns
+            if column.id != self.dependent and name_is(column.name, "statuses")
+        )[:_MOST_OFFERED]
 
     def specification(self) -> Specification:
         """A time is needed of every case, since a censored one cannot be imputed."""

@@ -46,7 +46,8 @@ def _results(
     medians, plotted = medians_table(observed), figures.kaplan_meier(observed)
     main: list[Block] = [medians, tables.log_rank(fitted, observed)] if is_lone else []
     main += tables.omnibus(steps), tables.model_summary(steps, checkpoint)
-    main += tables.variables_in(steps, observed.confidence)
+    if not steps[0].separation:
+        main.append(tables.variables_in(steps, observed.confidence))
 
     # The observed curves are the finding only where the model allows for nothing else.
     is_plain = is_lone and not (model.inference.imputations or follow_up.strata)

@@ -10,10 +10,11 @@ from regdesk.data.phrases import counted, quoted
 from regdesk.models.families.follow_up import FollowUp
 from regdesk.models.weights import are_survey_weights
 from regdesk.results.actions import SetOptions
-from regdesk.results.blocks import Level, Notice
+from regdesk.results.blocks import Level, Notice, OpenQuestion
 from regdesk.results.wording import Words, joined, say
 from regdesk.stats.survival.kaplan_meier import KaplanMeier
 
+EVENT_QUESTION = "event question"
 _COMPETING = (
     "If any of those rules the event out, as another cause of death does, the chances and curves "
     "overstate it. The hazard ratios still hold."
@@ -48,9 +49,11 @@ def event_notice(follow_up: FollowUp, is_chosen: bool) -> Iterator[Notice]:
     if len(others) > 1:
         yield Notice("event", joined(counts, _COMPETING))
     elif not is_chosen and event.is_in_doubt(follow_up.frame.rows, sets.time == sets.time.max()):
-        asked = joined(counts, say("**Is that the right way round?**"))
-        yield Notice(
-            "event question", asked, Level.PROBLEM, (choosing(others[0]), choosing(event.value))
+        yield OpenQuestion(
+            EVENT_QUESTION,
+            joined(counts, say("**Is that the right way round?**")),
+            actions=(choosing(others[0]), choosing(event.value)),
+            reported=f"It is not yet known which value of {event.status.name} is the event.",
         )
     else:
         yield Notice("event", counts, Level.INFO, () if is_chosen else (choosing(others[0]),))

@@ -1,20 +1,27 @@
 """A survival analysis's results: the shared page of a Cox model, or with no predictors a curve."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.modelling.page import case_count
+from regdesk.analyses.modelling.questions import asking_first
 from regdesk.analyses.modelling.staging import model_report, offering_a_way_on
 from regdesk.analyses.survival import EFRON, Survival, figures, tables
 from regdesk.analyses.survival.cox import PRESENTATION
-from regdesk.analyses.survival.event import choosing, event_notice, is_weighted, sample_words
+from regdesk.analyses.survival.event import (
+    EVENT_QUESTION,
+    choosing,
+    event_notice,
+    is_weighted,
+    sample_words,
+)
 from regdesk.analyses.survival.observed import Observed, medians_table, overall_words
 from regdesk.data.dataset import Dataset
 from regdesk.models.families.cox import Cox
 from regdesk.models.families.event import WhichEvent
 from regdesk.models.frame import frame_of
 from regdesk.results.actions import Redirection, SetOptions
-from regdesk.results.blocks import Block, Level, Notice, Role, Text, WriteUp
+from regdesk.results.blocks import Block, Level, Notice, OpenQuestion, Role, Text, WriteUp
 from regdesk.results.wording import joined
 from regdesk.stages import Run
 from regdesk.work import Checkpoint
@@ -29,14 +36,20 @@ def family_of(options: Survival) -> Cox:
 
 
 def report(options: Survival, data: Dataset, run: Run) -> Iterator[Block]:
-    family, is_chosen = family_of(options), options.event is not None
     try:
-        if any(block.terms for block in options.blocks):
-            return model_report(family, PRESENTATION, options, is_chosen, data, run)
-        with offering_a_way_on(options.specification()):
-            return iter(run.cached(_curve_alone, options, data, checkpoint=run.checkpoint))
+        blocks = tuple(_page(options, data, run))
     except WhichEvent as refusal:
         raise Redirection(str(refusal), *map(choosing, refusal.choices[:_MOST_CHOICES])) from None
+    asked = (b for b in blocks if isinstance(b, OpenQuestion) and b.key == EVENT_QUESTION)
+    return asking_first(next(asked, None), blocks)
+
+
+def _page(options: Survival, data: Dataset, run: Run) -> Iterable[Block]:
+    if any(block.terms for block in options.blocks):
+        is_chosen = options.event is not None
+        return model_report(family_of(options), PRESENTATION, options, is_chosen, data, run)
+    with offering_a_way_on(options.specification()):
+        return run.cached(_curve_alone, options, data, checkpoint=run.checkpoint)
 
 
 def _curve_alone(options: Survival, data: Dataset, checkpoint: Checkpoint) -> tuple[Block, ...]:

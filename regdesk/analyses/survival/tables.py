@@ -1,16 +1,10 @@
 """SPSS's tables for Cox regression and the log-rank test. Each block is a numbered model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from regdesk.analyses.common.headings import DF, EXP_B, PERCENT, SIG, B, N, cells
-from regdesk.analyses.generalized.tables import (
-    MINUS_TWO_LL,
-    WALD,
-    limit_headings,
-    test_cells,
-    wald_cells,
-)
+from regdesk.analyses.common.headings import PERCENT, N, cells
+from regdesk.analyses.generalized.tables import MINUS_TWO_LL, equation_table, test_cells
 from regdesk.analyses.modelling.tables import model_table
 from regdesk.analyses.survival.observed import Observed, log_rank_row
 from regdesk.models.families.cox_fit import CoxModel
@@ -64,22 +58,10 @@ def model_summary(steps: Steps, checkpoint: Checkpoint) -> Table:
     return model_table(steps[-1], "Model Summary", (_CONCORDANCE,), rows, note)
 
 
-def variables_in(steps: Steps, confidence: float) -> Iterator[Table]:
-    """It has no rows for a model whose estimates are infinite."""
-    limits, rows = limit_headings(f"{confidence:g}% CI for Exp(B)"), []
-    for number, step in ((str(n), step) for n, step in enumerate(steps, 1) if not step.separation):
-        lines = wald_cells(step, confidence / 100, (B, _ERROR, WALD), of_ratio=limits)
-        for term, indices in step.indices.items():
-            if len(indices) > 1:
-                joint = test_cells(WALD, step.joint(step.picking(indices)))
-                rows.append(Row((number, term.name), joint))
-            rows += [Row((number, step.parameters[i].full_label), lines[i]) for i in indices]
-    last, headings = steps[-1], (B, _ERROR, WALD, DF, SIG, EXP_B, *limits)
+def variables_in(steps: Steps, confidence: float) -> Table:
+    last, spanner = steps[-1], f"{confidence:g}% CI for Exp(B)"
     note = f"Exp(B) is the hazard ratio for {last.follow_up.event.name}."
-    if rows:
-        yield model_table(
-            last, "Variables in the Equation", headings, rows, note, *_strata_notes(last)
-        )
+    return equation_table(steps, _ERROR, spanner, confidence / 100, note, *_strata_notes(last))
 
 
 def proportional_hazards(fitted: CoxModel, found: Proportionality) -> Table:

@@ -1,17 +1,22 @@
 """What a survival analysis says, checks, offers and refuses."""
 
 import warnings
+from dataclasses import replace
 from math import erfc
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from regdesk.project.file import open_project, save_project
+from regdesk.project.project import Item, Project
 from regdesk.results.blocks import figures_in
 from regdesk.results.figure import Band, Points
 from tests.analyses.invariants.study import chapter, conclusion, page, report
-from tests.analyses.survival.studies import follow, shown, study
+from tests.analyses.shown import Shown
+from tests.analyses.survival.studies import follow, shown, study, survival
 from tests.benchmarks.survival_error_rates import two_baselines
+from tests.tables import dataset
 
 COMMAND = "survival --dependent Days --status Died"
 
@@ -49,6 +54,19 @@ def test_a_sound_model_leads_with_medians_and_has_no_advice():
     assert result.says("headline").startswith("Half had died by")
     assert "The hazard ratio is" in result.says("headline")
     assert result.json["advice"] == []
+
+
+def test_the_one_clear_predictor_is_not_named_again():
+    result = shown(study(eta=lambda x, *_: 0.6 * x), ["x", "z"])
+    assert result.says("headline").endswith("for each unit more of x.")
+
+
+def test_a_saved_analysis_opens_with_all_its_options(tmp_path):
+    data = dataset(study())
+    options = {"event": "1", "strata": "g", "ties": "efron", "split": 40.5, "horizon": 90.0}
+    asked = survival(data, ["x"], **options)
+    save_project(Project(data, (Item(1, asked),)), tmp_path / "saved.regdesk")
+    assert open_project(tmp_path / "saved.regdesk").items[0].analysis == asked
 
 
 def test_a_group_of_one_does_not_lead_the_headline():
@@ -207,6 +225,8 @@ def test_an_event_that_may_be_reversed_is_asked_about(name, event, none, made, b
     result = shown(with_status(name, event, none, made()), *blocks, status=name)
     question = result["event question"]
     assert labels_of(question) == [f"The event is {event}", f"The event is {none}"]
+    assert result.says("headline").startswith("No finding yet")
+    assert not any(each["claimed"] for each in result.json.get("conclusions", []))
     for answered in map(result.after, question.actions):
         assert "event question" not in answered
     counts = result.after(question.actions[0]).cells("Case Processing Summary", "Event")
@@ -254,6 +274,13 @@ def test_a_predictor_that_gives_away_the_time_is_named():
         warnings.simplefilter("error")
         result = shown(columns | {"Logged": np.log(columns["Days"])}, ["Logged"])
     assert result.refusal.startswith("Logged all but fixes the order of the events")
+
+
+def test_a_column_named_like_a_status_is_offered_even_from_among_the_predictors():
+    data = dataset(study())
+    result = Shown(replace(survival(data, ["x", "Died"]), status=None), data)
+    assert labels_of(result.blocks[0]) == ["Use Died"]
+    assert result.after(result.blocks[0].actions[0]).says("headline").startswith("Half had died")
 
 
 def test_the_status_cannot_be_a_predictor():

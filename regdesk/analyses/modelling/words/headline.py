@@ -38,11 +38,10 @@ def headline(conclusions: Conclusions, opening: Words = "") -> Words:
         return ""
     if fitted.r_squared == 1:
         return f"The model reproduces {fitted.frame.outcome.name} exactly."
-    if fitted.r_squared is not None:
-        lead = _how_much(conclusions)
-    else:
-        lead = _chances(conclusions, opening) if fitted.effect.is_ratio else _whether(conclusions)
-    return joined(lead, _by_what(conclusions), _course(conclusions), detectable_words(conclusions))
+    chances = _chances(conclusions, opening) if fitted.effect.is_ratio else ""
+    lead = chances or (_whether if fitted.r_squared is None else _how_much)(conclusions)
+    by_what = _by_what(conclusions, is_leading_told=bool(chances))
+    return joined(lead, by_what, _course(conclusions), detectable_words(conclusions))
 
 
 def accounted_for(fitted: Fitted) -> str:
@@ -138,7 +137,7 @@ def _chances(conclusions: Conclusions, opening: Words) -> Words:
     fitted, variable = conclusions.fitted, conclusions.leading_variable
     clause = opening or expected_words(conclusions, variable)
     if not clause or variable.spline:
-        return _whether(conclusions)
+        return ""
     p, doubt = conclusions.p_by_variable[variable], ""
     if conclusions.is_tested and variable not in conclusions.picked_variables:
         among = " among so many predictors" if conclusions.is_clear(p) else ""
@@ -185,7 +184,7 @@ def _ratio(conclusions: Conclusions, variable: ModelVariable) -> Words:
     )
 
 
-def _by_what(conclusions: Conclusions) -> Words:
+def _by_what(conclusions: Conclusions, is_leading_told: bool) -> Words:
     fitted = conclusions.fitted
     # Through the origin, a slope is positive even where the relation is negative.
     if not (fitted.frame.spec.intercept and conclusions.tests_a_term) or finds_nothing(conclusions):
@@ -196,6 +195,8 @@ def _by_what(conclusions: Conclusions) -> Words:
         return "No single predictor stands out, once their number is allowed for."
     if ways := _directions(conclusions):
         return f"Holding the others equal, {fitted.frame.outcome.own.name} {ways}."
+    if is_leading_told and [*conclusions.picked_variables] == [conclusions.leading_variable]:
+        return next(_dependences(conclusions), "")
     said = joined(_who_adds(conclusions), *islice(_dependences(conclusions), 1))
     return said or "No single predictor clearly adds to the others."
 
