@@ -55,6 +55,12 @@ class ModelFrame:
         return None if self.spec.frequency is None else self.data[self.spec.frequency]
 
     @property
+    def trials(self) -> Floats:
+        """How many trials each case has: one, unless the outcome is out of a total."""
+        total = self.spec.trials
+        return np.ones(len(self.rows)) if total is None else self.data[total].values[self.rows]
+
+    @property
     def selects(self) -> bool:
         """Whether the data have a say in which predictors are in the model."""
         return any(block.method is not Method.ENTER for block in self.blocks)

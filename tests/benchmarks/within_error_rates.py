@@ -172,7 +172,7 @@ def without_advice(name, design, studies):
     return np.mean([not b.advice for blocks in runs for b in blocks if isinstance(b, Claims)])
 
 
-def main(studies="2000", only=""):
+def main(studies="1000", only=""):
     parts = (
         (DESIGNS, false_findings, 1, "false findings"),
         (IMPUTED, false_findings, 5, "false findings"),

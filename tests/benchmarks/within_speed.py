@@ -6,13 +6,13 @@ R's `lm` cannot hold 50,000 dummies, so it is given columns that data.table has 
 plain cluster sandwich.
 """
 
-import subprocess
 import sys
 
 import numpy as np
 from scipy.special import expit
 
-from tests.benchmarks.big_files import FOLDER, frame, names
+from tests.benchmarks.big_files import frame, names
+from tests.benchmarks.outcome_speed import file_for
 from tests.benchmarks.speed import compare, peer
 
 ROWS, TERMS = 500_000, names(10)
@@ -39,7 +39,7 @@ JOBS = {
 SIZES = {"trials": 1, "fixed": 10, "matched": 5, "strata": 200}
 
 
-def table_for(job, rows=ROWS):
+def table_for(job, rows):
     table, dice = frame(rows)[TERMS], np.random.default_rng(0)
     eta, size = table.to_numpy() @ np.resize([0.25, -0.15, 0.05], len(TERMS)), SIZES[job]
     if job == "trials":
@@ -55,22 +55,9 @@ def table_for(job, rows=ROWS):
     return table.assign(g=groups, y=outcomes[job])
 
 
-def file_for(job):
-    """Made in a process of its own: a child starts with its parent's peak memory to its name."""
-    path = FOLDER / f"within-{job}.csv"
-    if not path.exists():
-        FOLDER.mkdir(exist_ok=True)
-        script = (
-            f"from tests.benchmarks.within_speed import *; table_for('{job}')"
-            f".to_csv(r'{path}', index=False, float_format='%.6f')"
-        )
-        subprocess.check_call([sys.executable, "-c", script])
-    return path
-
-
 def main(jobs):
     for job in jobs:
-        file, (arguments, script) = file_for(job), JOBS[job]
+        file, (arguments, script) = file_for(job, "within_speed", ROWS), JOBS[job]
         ours = [sys.executable, "-m", "regdesk", "run", file, *arguments, "--dependent", "y"]
         compare(
             (f"RegDesk, {job}", [*ours, "--block", *TERMS, "--format", "json"], 3),

@@ -22,7 +22,7 @@ from regdesk.models.families.binomial import OVERDISPERSION, BinomialModel
 from regdesk.models.families.likelihood import LikelihoodCases
 from regdesk.models.model import Model
 from regdesk.results.table import Heading, Noted, Row, RowCells, Table
-from regdesk.results.wording import Form, Words, in_a_list, say
+from regdesk.results.wording import Form, Words, in_a_list, joined, say
 from regdesk.stats.estimates import VcovKind
 from regdesk.stats.linear.checks.result import CheckResult, Verdict
 from regdesk.work import Checkpoint
@@ -76,12 +76,14 @@ def _dose_words(conclusions: Conclusions, doses: Sequence[Dose], past: bool = Fa
     is_sound = all(dose.is_seen and dose.is_clear for dose in halves)
     if not (amount and is_sound and 0 < len(halves) <= _MOST_SAID):
         return ""
+    others = [variable for variable in conclusions.fitted.variables if variable is not amount]
 
     def described(dose: Dose) -> Words:
         figures = {"value": dose.value, "low": dose.low, "high": dose.high}
         shown = {k: value_words(x, amount.own.column, dose.error * 4) for k, x in figures.items()}
         said = say(_INTERVALS[past], level=level_words(conclusions.confidence), **shown)
-        return say("{said} for {group}", said=said, group=dose.category) if dose.category else said
+        groups = (f"for {v.own.name} = {dose.category}" for v in others)
+        return joined(said, *groups)
 
     return say(_REACHES[past], x=amount.own.name, doses=in_a_list(list(map(described, halves))))
 

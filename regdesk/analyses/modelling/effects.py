@@ -149,5 +149,6 @@ def _observed_mean(fitted: Fitted, members: Mask, category: str) -> float:
     values = (outcome.values if outcome.unlogged else fitted.observed)[members]
     if outcome.is_category and category:
         values = (values == outcome.levels.index(category)) * 1.0
-    mean = np.average(values, weights=None if mass is None else mass[members])
+    weights = fitted.frame.trials * (1.0 if mass is None else mass)
+    mean = np.average(values, weights=weights[members])
     return float(outcome.to_own(np.asarray(mean)))

@@ -72,7 +72,7 @@ class BinomialModel(LikelihoodModel):
         frame, design = self.frame, self.frame.design
         frequencies = np.ones(len(frame.rows)) if design.frequencies is None else design.frequencies
         df = design.n - len(self.columns) - 1 - design.absorbed_df
-        return BinomialRows(design.outcome, trials_in(frame), self.fitted_chances, frequencies, df)
+        return BinomialRows(design.outcome, frame.trials, self.fitted_chances, frequencies, df)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -155,7 +155,7 @@ class BinomialCases(LikelihoodCases[BinomialModel]):
 class BinomialLogit(LikelihoodFamily):
     def fit(self, frame: ModelFrame, checkpoint: Checkpoint = unwatched) -> BinomialModel:
         plain = fitting.likelihood_of(frame, Binomial())
-        design = replace(plain.design, frequencies=plain.mass * trials_in(frame))
+        design = replace(plain.design, frequencies=plain.mass * frame.trials)
         with fitting.converging():
             whole = fit_likelihood(replace(plain, design=design), checkpoint)
             return fitting.by_blocks(BinomialModel, frame, whole, [Parameter(CONSTANT)], checkpoint)
@@ -168,10 +168,3 @@ class BinomialLogit(LikelihoodFamily):
         verdict = Verdict.LOOK if cases.fitted.is_overdispersed else Verdict.OK
         result = CheckResult(verdict, Pattern.NONE, test.f, test.p, needs_remedy=False)
         return {OVERDISPERSION: result}
-
-
-def trials_in(frame: ModelFrame) -> Floats:
-    """Return how many trials each row has: one, unless the model has a total."""
-    if frame.spec.trials is None:
-        return np.ones(len(frame.rows))
-    return numbers_of(frame.data[frame.spec.trials], frame.rows)

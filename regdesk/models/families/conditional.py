@@ -9,7 +9,7 @@ import numpy as np
 
 from regdesk.data.cells import Floats, Mask, has_fractions
 from regdesk.models.families import fitting
-from regdesk.models.families.binomial import BinomialModel, trials_in
+from regdesk.models.families.binomial import BinomialModel
 from regdesk.models.families.categorical import LogisticModel, with_event
 from regdesk.models.families.likelihood import LikelihoodCases, LikelihoodModel
 from regdesk.models.families.likelihood_checks import LikelihoodFamily
@@ -52,7 +52,7 @@ class ConditionalModel(LikelihoodModel):
         return "odds ratio against an average case"
 
     def linear_predictors(self, rows: Floats) -> Iterable[LinearPredictor]:
-        gradient = rows - rows_at(self, {})
+        gradient = rows - self._average_case
         return (LinearPredictor(gradient @ self.coefficients, gradient, _ratio),)
 
     @property
@@ -94,7 +94,14 @@ class ConditionalModel(LikelihoodModel):
         chances, columns = self.fitted_chances, self.frame.design.unabsorbed.columns
         eta = sum(b * columns[j] for b, j in zip(self.coefficients, self.columns, strict=True))
         variances = np.maximum(chances * (1 - chances), 1e-6)
-        return eta + (self.sets.outcome - chances) / variances, variances * trials_in(self.frame)
+        return eta + (self.sets.outcome - chances) / variances, variances * self.frame.trials
+
+    @cached_property
+    def _average_case(self) -> Floats:
+        """Its row of the design. If some pair of categories has no case, the mean row stands in."""
+        design = self.frame.design.unabsorbed
+        mean_row = np.array([design.mean(design.columns[j]) for j in self.columns])
+        return mean_row if np.isnan(row := rows_at(self, {})).any() else row
 
     @cached_property
     def _row_model(self) -> WorkingModel:
@@ -140,11 +147,7 @@ class ConditionalLogit(LikelihoodFamily):
 
 def _matched_sets(frame: ModelFrame, outcome: Floats) -> MatchedSets:
     """A weight that is the same throughout each set counts sets. Any other counts cases."""
-    trials, frequencies, absorbed = (
-        trials_in(frame),
-        frame.design.frequencies,
-        frame.design.absorbed,
-    )
+    trials, frequencies, absorbed = frame.trials, frame.design.frequencies, frame.design.absorbed
     assert absorbed is not None
     sets = Clusters(frame.groups[0].column, absorbed.groupings[0])
     if frequencies is None:

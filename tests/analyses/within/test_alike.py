@@ -13,6 +13,8 @@ from regdesk.analyses.scope import Scope
 from regdesk.data.study_design import WeightKind
 from regdesk.models.heterogeneity import interacted
 from regdesk.models.model import fit
+from regdesk.project.file import open_project, save_project
+from regdesk.project.project import Item, Project
 from regdesk.render.style import Style
 from regdesk.render.text import block_text
 from regdesk.results.blocks import CaseValues, figures_in
@@ -134,6 +136,14 @@ def test_each_half_has_the_slopes_that_it_has_alone(study):
     blocks = run_analysis(asked, result.data, scope=Scope(by=half))
     assert not refusal_in(blocks) and all(figure.build() for figure in figures_in(blocks))
     family = import_module(f"{asked.__module__}.report").family_of(asked)
-    together = fit(family, interacted(asked.specification(), half), result.data).fitted
+    together = fit(*interacted(family, asked.specification(), half), result.data).fitted
     alone = [figures(shown(study, each, ["x"]), "b")["x"] for each in (first, second)]
     assert together.coefficients[-1] == pytest.approx(alone[1] - alone[0])
+
+
+@every_study
+def test_a_saved_project_opens_with_the_same_results(study, tmp_path):
+    result, path = shown(study, study(), ["x"]), tmp_path / "study.regdesk"
+    save_project(Project(result.data, (Item(1, result.analysis),)), path)
+    opened = open_project(path)
+    assert figures(Shown(opened.items[0].analysis, opened.data), "p") == figures(result, "p")

@@ -171,3 +171,9 @@ def test_rows_that_all_succeed_leave_nothing_to_predict():
         "y is 100% of n in every row"
         in shown(batches, columns | {"y": columns["n"]}, ["x"]).messages
     )
+
+
+def test_a_categorys_observed_mean_is_of_all_its_trials():
+    columns = {"y": [1, 90, 5, 6], "n": [2, 100, 10, 10], "kind": ["a", "a", "b", "b"]}
+    result = shown(batches, columns, ["kind"], adjusted_means=True)
+    assert result.cells("Adjusted Means", "kind|a|y")["Observed Mean"] == pytest.approx(91 / 102)

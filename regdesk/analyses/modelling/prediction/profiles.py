@@ -33,7 +33,7 @@ def _shared_axis(case: NewCase, curves: list[Forecast], level: float) -> Axis:
     if case.fitted.gives_chances:
         return replace(axis, title="Chance") if len(curves[0].means) > 1 else axis
     widest = (curve.individuals or curve.means[0] for curve in curves)
-    seen = case.fitted.observed
+    seen = np.ones(1) if case.fitted.gives_ratios else case.fitted.observed
     drawn = (values for each in widest for values in (each.values, *each.interval(level)))
     ends = np.concatenate([(seen.min(), seen.max()), *drawn])
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
