@@ -16,6 +16,8 @@ def with_detectable(count: CaseCount, test: str, confidence: float, **design: fl
     n = round(count.n)
     if n > MOST_CASES:
         return count
+    # These digits fit the picker's field, and still give back the exact sizes of two groups.
+    design = {name: round(value, len(str(n))) for name, value in design.items()}
     options = {"test": test, "n": n, "alpha": round(1 - confidence / 100, 6), **design}
     offer = AddAnalysis("What could they detect?", Power.name, options)
     return replace(count, actions=(*count.actions, offer))

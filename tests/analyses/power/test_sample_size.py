@@ -135,3 +135,10 @@ def test_an_effect_set_for_one_test_is_not_read_on_another_s_scale():
     page = page.after(page["controls"].inputs[1].changed(0.8))
     assert plan_for(replace(page.analysis, test="correlation")).effect == 0.3
     assert plan_for(replace(page.analysis, ratio=2)).effect == 0.8
+
+
+@pytest.mark.parametrize(("smaller", "larger"), [(112, 128), (7, 992), (49_999, 50_000)])
+def test_a_rounded_ratio_keeps_the_sizes_of_the_groups(smaller, larger):
+    count = CaseCount("cases", "", n=smaller + larger)
+    offer = with_detectable(count, "t", 95, ratio=larger / smaller).actions[0]
+    assert f"({smaller:,} and {larger:,})" in shown(**offer.options).says("answer")
