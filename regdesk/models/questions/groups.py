@@ -7,6 +7,7 @@ import numpy as np
 from regdesk.data.cells import Floats, has_fractions
 from regdesk.data.column import Kind
 from regdesk.data.vocabulary import name_has, name_is
+from regdesk.models.conclusions import FEW_PREDICTORS
 from regdesk.models.fitted import Fitted
 from regdesk.models.grouping import Clusters, clusters_of
 from regdesk.models.inference import ODDS_RATIO
@@ -116,7 +117,8 @@ def _other_slopes(fitted: Fitted, clusters: Clusters, checkpoint: Checkpoint) ->
     found = within_slopes(outcome[kept], predictors, mass[kept], clusters.codes[kept] // step)
     pooled, within = found.pooled.values, found.within.values
     is_large = within * np.sign(pooled) < np.abs(pooled) / 2
-    is_clear = found.difference.p * np.count_nonzero(~np.isnan(within)) < _P_DIFFERS
+    looks = max(np.count_nonzero(~np.isnan(within)) / FEW_PREDICTORS, 1)
+    is_clear = found.difference.p * looks < np.where(within * pooled < 0, _P_OF_A_SLOPE, _P_DIFFERS)
     is_at_stake = np.fmin(found.pooled.p, found.within.p) < _P_OF_A_SLOPE
     multiplied = {v for term in fitted.terms if term.is_product for v in term.variables}
     for j in np.flatnonzero(is_large & is_clear & is_at_stake):

@@ -8,6 +8,7 @@ import numpy as np
 from regdesk.data.cells import Floats, Rows, has_fractions
 from regdesk.data.column import Column, Kind
 from regdesk.data.vocabulary import name_has, name_is, words_of
+from regdesk.models.families.event import Event
 from regdesk.models.fitted import Fitted
 from regdesk.models.grouping import clusters_of
 from regdesk.models.inference import RATE_RATIO
@@ -74,7 +75,8 @@ def _statuses(outcome: Column, columns: list[Column], rows: Rows) -> Iterator[Co
 
 def _names_a_status(column: Column) -> bool:
     answers = column.cells.words[:_MOST_STATUSES]
-    return name_is(column.name, "statuses") or any(name_is(word, "fates") for word in answers)
+    is_named = name_is(column.name, "statuses") or name_has(column.name, "fates")
+    return is_named or any(name_is(word, "fates") for word in answers)
 
 
 def _are_a_pair(time: str, status: str) -> bool:
@@ -86,12 +88,13 @@ def _are_a_pair(time: str, status: str) -> bool:
 
 
 def _likeliest_events(outcome: Column, status: Column, rows: Rows) -> dict[str, int]:
-    """Count each value's rows. The highest comes first, unless all its times are late ones."""
+    """Count each value's rows. The usual event comes first, unless all its times are late ones."""
     codes, times = status.categories.codes[rows], outcome.values[rows]
     used = np.unique(codes[codes >= 0])[::-1]
     own = {status.categories.names[c]: times[codes == c] for c in used}
     late = np.quantile(times, 0.25)
-    ordered = sorted(own, key=lambda name: bool(own[name].min() > late))
+    usual = Event.of(status, None).value if len(status.categories.names) == 2 else None
+    ordered = sorted(own, key=lambda name: (bool(own[name].min() > late), name != usual))
     return {name: len(own[name]) for name in ordered}
 
 
@@ -133,12 +136,12 @@ def _exposures(
     fitted: Fitted, y: Floats, sizes: list[Column], sample: Rows, checkpoint: Checkpoint
 ) -> Iterator[Question]:
     """Two signs must hold: an outcome that counts, an exposure's name, and a close proportion."""
-    frame, is_count_model = fitted.frame, fitted.effect is RATE_RATIO
-    # A linear model allows for a size by its slope, and a model of counts only by its log.
-    allowed_for = {*(frame.spec.logged if is_count_model else frame.column_ids[1:])}
+    frame = fitted.frame
+    is_count = fitted.effect is RATE_RATIO or name_has(frame.outcome.own.name, "tallies")
+    # Among the predictors, only its log allows for the size of a count.
+    allowed_for = [c for c in frame.column_ids[1:] if c in frame.spec.logged or not is_count]
     if has_fractions(y) or any(_names_a_size(frame.data[column]) for column in allowed_for):
         return
-    is_count = is_count_model or name_has(frame.outcome.own.name, "tallies")
     unused = (column for column in sizes if column.id not in allowed_for)
     shares = {}
     for column in sorted(unused, key=_names_a_size, reverse=True)[:_MOST_TRIED]:

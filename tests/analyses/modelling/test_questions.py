@@ -160,6 +160,8 @@ def test_yes_takes_the_status_out_of_the_predictors_and_the_log_off_the_time():
         ("OS.time", "OS", True),
         ("Days to first fall", "First fall", True),
         ("Tenure", "Still employed", True),
+        ("Months in the study", "Did the patient die during follow-up?", True),
+        ("How many years did you work there?", "Did you leave the company?", True),
         ("Months", "Marital status", False),
         ("Reaction time", "Left handed", False),
         ("Income", "Status", False),
@@ -190,6 +192,11 @@ def test_shares_of_something_else_are_not_taken_for_shares_of_a_total():
     for decimals in (1, 2, 3, 8):
         shares = random.uniform(size=40).round(decimals)
         assert not any(is_share_of(shares, random.integers(2, top, 40)) for top in (5, 50, 5000))
+
+
+def test_an_exposure_among_the_predictors_is_still_asked_about():
+    output = after_yes(shown(drawn(exposed), predictors=(1, 2)))
+    assert slope_of(output)["b"] == pytest.approx(rate_slope(pd.DataFrame(drawn(exposed))))
 
 
 def test_an_exposure_that_the_model_has_as_a_log_is_not_asked_about():

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, singledispatch
 
-from regdesk.data.column import ColumnId
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
-from regdesk.data.phrases import counted
+from regdesk.data.phrases import counted, quoted
 from regdesk.models.questions import (
     Censoring,
     Exposure,
@@ -23,6 +23,7 @@ from regdesk.results.actions import Action, ChangeAnalysis, RepairData, SetOptio
 from regdesk.results.blocks import OpenQuestion
 from regdesk.results.wording import Emphasis, joined
 
+_LONGEST_NAME, _LONGEST_ANSWER = 70, 20
 _WITHIN = "Compare within each {groups}?"
 
 
@@ -44,7 +45,7 @@ def question_notice(
     repair: Callable[[Dataset], Dataset] | None = None,
 ) -> OpenQuestion:
     """`repair` is what a regression needs done to the data, where `spec` is not one's own."""
-    words = _wording(question, spec, data[spec.dependent].name)
+    words = _wording(question, spec, _named(data[spec.dependent]))
     yeses = (replace(a, repair=repair) if isinstance(a, ChangeAnalysis) else a for a in words.yeses)
     is_of_outcome = question.topic in (Topic.STATUS, Topic.TOTAL)
     decline = partial(
@@ -57,6 +58,12 @@ def question_notice(
         reported=words.reported,
         remedies=question.remedies,
     )
+
+
+def _named(column: Column) -> str:
+    """A name that is a phrase or a question would be lost in our own."""
+    is_phrase = len(column.name.split()) > 2 or "?" in column.name
+    return quoted(column.name, _LONGEST_NAME) if is_phrase else column.name
 
 
 def _declined(topic: Topic, column: ColumnId, data: Dataset) -> Dataset:
@@ -94,31 +101,31 @@ def _censoring(question: Censoring, spec: Specification, y: str) -> _Wording:
     status = question.column
     survival = partial(_yes, kind="survival", question=question, spec=spec, status=status.id)
     strata = spec.within[0] if spec.within else None
+
+    def label(value: str) -> str:
+        shown = value if value.isdigit() else quoted(value, _LONGEST_ANSWER)
+        return f"Yes, the event is {shown} ({counted(question.counts[value], 'row')})"
+
     return _Wording(
         f"The outcome, {y}, looks like a wait for an event that some cases have not had.",
-        f"Does {status.name} say who had the event?",
+        f"Does {_named(status)} say who had the event?",
         "If so, the others’ times are cut short (censored), which takes a survival analysis.",
-        f"{y} may hold censored times, if {status.name} says who had the event.",
-        tuple(
-            survival(
-                f"Yes, the event is {name} ({counted(rows, 'row')})", event=name, strata=strata
-            )
-            for name, rows in question.counts.items()
-        ),
+        f"{y} may hold censored times, if {_named(status)} says who had the event.",
+        tuple(survival(label(name), event=name, strata=strata) for name in question.counts),
     )
 
 
 @_wording.register
 def _trials(question: Trials, spec: Specification, y: str) -> _Wording:
     total = question.column
-    seen = f"{y} is never more than {total.name}."
+    seen = f"{y} is never more than {_named(total)}."
     if question.is_share:
-        seen = f"As a share of {total.name}, {y} always comes to a whole number."
+        seen = f"As a share of {_named(total)}, {y} always comes to a whole number."
     return _Wording(
         seen,
-        f"Is {y} out of {total.name}?",
+        f"Is {y} out of {_named(total)}?",
         "If so, it takes a logistic regression, which keeps the share between 0 and 100%.",
-        f"{y} may be out of {total.name}, which the model did not allow for.",
+        f"{y} may be out of {_named(total)}, which the model did not allow for.",
         (_yes("Yes", "logistic", question, spec, trials=total.id, per_cent=question.per_cent),),
     )
 
@@ -127,17 +134,17 @@ def _trials(question: Trials, spec: Specification, y: str) -> _Wording:
 def _exposure(question: Exposure, spec: Specification, y: str) -> _Wording:
     exposure = question.column
     return _Wording(
-        f"The outcome, {y}, looks like a count, and the rows differ widely in {exposure.name}.",
-        f"Count {y} per {exposure.name}?",
+        f"The outcome, {y}, looks like a count, and the rows differ widely in {_named(exposure)}.",
+        f"Count {y} per {_named(exposure)}?",
         "If so, rates are compared, and no row stands out for its size alone.",
-        f"{y} may need to be counted per {exposure.name}, which the model did not do.",
+        f"{y} may need to be counted per {_named(exposure)}, which the model did not do.",
         (_yes("Yes", "counts", question, spec, exposure=exposure.id),),
     )
 
 
 @_wording.register
 def _matched_sets(question: MatchedSets, spec: Specification, y: str) -> _Wording:
-    sets = question.column.name
+    sets = _named(question.column)
     return _Wording(
         f"The {question.count:,} sets of {sets} seem matched: nearly all have the same mix of {y}.",
         _WITHIN.format(groups=sets),
@@ -149,7 +156,7 @@ def _matched_sets(question: MatchedSets, spec: Specification, y: str) -> _Wordin
 
 @_wording.register
 def _other_slope(question: OtherSlopeWithin, spec: Specification, y: str) -> _Wording:
-    groups, x = question.column.name, question.predictor.name
+    groups, x = _named(question.column), _named(question.predictor)
     return _Wording(
         f"The effect of {x} is far different within the same {groups} than over all the rows.",
         _WITHIN.format(groups=groups),
@@ -162,7 +169,7 @@ def _other_slope(question: OtherSlopeWithin, spec: Specification, y: str) -> _Wo
 
 @_wording.register
 def _identifier(question: Identifier, spec: Specification, y: str) -> _Wording:
-    name = question.column.name
+    name = _named(question.column)
     blocks = tuple(block.without(question.column.id) for block in spec.blocks)
     words = _Wording(
         f"{name} is among the predictors as an amount, with {question.count:,} different values.",
