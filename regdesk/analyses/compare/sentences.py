@@ -214,8 +214,17 @@ def pairwise(found: Comparison, past: bool) -> Words:
 
 def differing(names: Sequence[str], differences: Differences, level: float, past: bool) -> Words:
     """Return a clause on the pairs that differ, with their p. It is empty if none does."""
+    clause = higher_than(names, differences, level, "the mean", past)
+    ps = [test.p for test in differences.values() if test.is_significant(level)]
+    return joined(clause, _largest_p(ps), between=", ") if clause else ""
+
+
+def higher_than(
+    names: Sequence[str], differences: Differences, level: float, subject: str, past: bool
+) -> str:
+    """As in “the mean is higher for A than for B and C”. It is empty if no pair differs."""
     clear = {
-        pair if test.value > 0 else pair[::-1]: test.p
+        pair if test.value > 0 else pair[::-1]
         for pair, test in differences.items()
         if test.is_significant(level)
     }
@@ -232,14 +241,12 @@ def differing(names: Sequence[str], differences: Differences, level: float, past
         return listed((names[index] for index in indices), most=6)
 
     if len(above) > _MOST_CLAUSES:
-        clause = (
+        return (
             f"{len(clear)} of the {len(differences)} pairs {'differed' if past else 'differ'}, "
-            f"with the mean highest for {named(falling[:1])} and lowest for {named(falling[-1:])}"
+            f"with {subject} highest for {named(falling[:1])} and lowest for {named(falling[-1:])}"
         )
-    else:
-        clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
-        clause = f"the mean {'was' if past else 'is'} higher " + ", and ".join(clauses)
-    return joined(clause, _largest_p(list(clear.values())), between=", ")
+    clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
+    return f"{subject} {'was' if past else 'is'} higher " + ", and ".join(clauses)
 
 
 def _largest_p(ps: Sequence[float]) -> Words:

@@ -60,21 +60,30 @@ def test_the_sentences_tests_use_each_cells_own_spread():
     assert simple["p"] == pytest.approx(stats.ttest_ind(*men, equal_var=False).pvalue)
 
 
-@pytest.mark.parametrize(("sign", "order"), [(1, "CBT (adjusted M"), (-1, "Waiting (adjusted M")])
-def test_the_interaction_leads_and_simple_effects_follow(sign, order):
-    said = compare(TABLE.assign(Mood=sign * TABLE.Mood), **ANCOVA).says("reading")
+@pytest.mark.parametrize(("sign", "high", "low"), [(1, "CBT", "Waiting"), (-1, "Waiting", "CBT")])
+def test_the_interaction_leads_and_simple_effects_follow(sign, high, low):
+    shown = compare(TABLE.assign(Mood=sign * TABLE.Mood), **ANCOVA)
+    gap = abs(claims(shown)["Therapy: CBT (vs Waiting) [Sex: Male]"]["b"])
+    assert shown.says("reading") == (
+        "The difference in Mood between CBT and Waiting was larger for Male than for Female "
+        f"(p < .001). For Male, the mean was {gap:.2f} higher for {high} than for {low}. There was "
+        "no clear difference for Female. The means are adjusted for Age."
+    )
+    said = shown.says("apa").removeprefix("APA write-up ")
     assert said.startswith(
         "The difference in Mood between CBT and Waiting was larger for Male than"
     )
     assert "For Female, Mood did not differ significantly" in said
-    assert f"For Male, Mood was higher for {order}" in said
+    assert f"For Male, Mood was higher for {high} (adjusted M" in said
 
 
 def test_without_an_interaction_the_main_effects_pairs_follow():
     table = TABLE.assign(Mood=TABLE.Stress_pre + 8 * (TABLE.Site == "York"))
-    said = compare(table, dependent="Mood", group="Site Sex").says("reading")
-    assert said.startswith("The differences in Mood by Site did not depend significantly on Sex")
-    assert "In Bonferroni comparisons, the mean was higher for York than for" in said
+    shown = compare(table, dependent="Mood", group="Site Sex")
+    said = shown.says("reading")
+    assert said.startswith("The differences in Mood by Site did not clearly depend on Sex")
+    assert "Mood differed by Site (p < .001): it was higher for York than for" in said
+    assert "In Bonferroni comparisons, the mean was higher for York than for" in shown.says("apa")
 
 
 def test_levels_that_two_factors_share_are_named_with_their_factor():

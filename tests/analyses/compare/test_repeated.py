@@ -59,8 +59,10 @@ def test_before_and_after_by_group_is_welchs_test_of_the_changes(sign, moved):
     assert claims(shown)["Time × Therapy"]["p"] == pytest.approx(wanted)
     assert shown.says("design").startswith("2 × 2 mixed ANOVA")
     said = shown.says("reading")
-    assert said.startswith(f"From pre to post, Stress {moved} more for CBT than for Waiting.")
-    assert f"For CBT, Stress {moved} from pre to post by {abs(changes[0].mean()):.2f}," in said
+    assert said.startswith(f"From pre to post, Stress {moved} more for CBT than for Waiting (")
+    size = f"{abs(changes[0].mean()):.2f}"
+    assert f"For CBT, the mean {moved} by {size} from pre to post." in said
+    assert f"For CBT, Stress {moved} from pre to post by {size}," in shown.says("apa")
 
 
 def test_of_two_within_factors_the_last_changes_fastest():

@@ -10,6 +10,7 @@ from regdesk.analyses.compare.design import Factorial
 from regdesk.analyses.compare.factorial import means, notices, phrases, sentences, tables, write_up
 from regdesk.analyses.compare.factorial.checks import check_blocks
 from regdesk.analyses.compare.factorial.figure import means_figure
+from regdesk.analyses.compare.factorial.headline import headline
 from regdesk.analyses.compare.friedman import friedman_sentence, friedman_tables
 from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.page import section
@@ -31,7 +32,6 @@ _MOST_IN_PROSE = 3
 _QUICK_VALUES = 50_000
 """With more, the tables do not wait for the checks."""
 _SUPERSEDED = f"Not to be used: see {tables.STATED}."
-_NOT_NONE = "That does not show that there is no effect."
 _NO_RANK_TEST = "No rank test suits this design."
 _CHECKING = (
     OutlierWords(reported=""),
@@ -54,11 +54,7 @@ def page(result: Factorial, options: Compare, run: Run) -> Iterator[Block]:
     name = phrases.design_name(experiment)
     yield notices.with_offer(notices.count_line(result), result)
     yield Text("design", (Emphasis(name[0].upper() + name[1:], bold=True),))
-    for number, words in enumerate(said):
-        caution = "" if found.leading else _NOT_NONE
-        yield Text(
-            f"reading {number}" if number else "reading", joined(words, caution), Role.READING
-        )
+    yield Text("reading", headline(found), Role.READING)
     if by_ranks:
         yield Text("rank reading", by_ranks, Role.READING)
     yield from (*notices.notices(result), *checks.problems, *outliers.notices)

@@ -1,4 +1,4 @@
-"""An experiment's findings in words. The page and the write-up share them, in the past tense."""
+"""An experiment's findings with all their statistics, as the write-up has them."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -34,8 +34,7 @@ def paragraphs(result: Factorial) -> list[Words]:
     if not interactions:
         said.append(_no_interaction(result))
     mains = (_main_effect(result, effect) for effect in unqualified(found))
-    untested = listed(effect.name for effect, test in found.tests.items() if math.isnan(test.p))
-    rest = joined(*mains, f"These data allow no test of {untested}." if untested else "")
+    rest = joined(*mains, untested(found))
     return list(filter(None, [*said, rest])) if interactions else [joined(*said, rest)]
 
 
@@ -43,6 +42,11 @@ def unqualified(found: Findings) -> list[Effect]:
     mains = (effect for effect in found.tests if not effect.factors[1:])
     whole = [effect for effect in mains if not any(map(effect.is_part_of, found.leading))]
     return sorted(whole, key=lambda effect: not found.finds(effect))
+
+
+def untested(found: Findings) -> str:
+    names = listed(effect.name for effect, test in found.tests.items() if math.isnan(test.p))
+    return f"These data allow no test of {names}." if names else ""
 
 
 def brief(found: Findings) -> Words:
@@ -59,7 +63,7 @@ def gist(result: Factorial, effect: Effect, evidence: Words) -> Words:
     """Say what one clear effect is, for a page that has the figures in its table."""
     found, (factor, *others) = result.findings, effect.factors
     if others:
-        return say("{claim} ({evidence}).", claim=_dependence(found, effect), evidence=evidence)
+        return say("{claim} ({evidence}).", claim=dependence(found, effect), evidence=evidence)
     means = [mean.value for mean in found.means([factor])]
     high, low = (named(factor, means.index(pick(means))) for pick in (max, min))
     template = "{outcome} was higher for {high} than for {low} ({evidence})."
@@ -87,15 +91,15 @@ def _unfound(result: Factorial, effect: Effect, denial: str) -> Words:
     )
 
 
-def _follows_time(factor: Factor, experiment: Experiment) -> bool:
+def changes_in_time(factor: Factor, experiment: Experiment) -> bool:
     is_ordered = factor in experiment.within and factor.positions is not None
     return is_ordered and is_time(factor.name, factor.levels)
 
 
-def _differences(factor: Factor, experiment: Experiment) -> str:
+def subject_of(factor: Factor, experiment: Experiment) -> str:
     """The subject of a sentence on what an interaction changes."""
     outcome = experiment.outcome
-    if _follows_time(factor, experiment):
+    if changes_in_time(factor, experiment):
         return f"The change in {outcome} over {factor.name}"
     if len(factor) == 2:
         return f"The difference in {outcome} between {named(factor, 0)} and {named(factor, 1)}"
@@ -108,7 +112,7 @@ def _no_interaction(result: Factorial) -> Words:
     if len(interactions) == 1:
         focal, other = interactions[0].factors
         denial = (
-            f"{_differences(focal, found.experiment)} did not depend significantly on {other.name}"
+            f"{subject_of(focal, found.experiment)} did not depend significantly on {other.name}"
         )
         return _unfound(result, interactions[0], denial)
     doubtful = [e for e in interactions if not found.tests[e].p >= 1 - found.level]
@@ -120,7 +124,7 @@ def _no_interaction(result: Factorial) -> Words:
 def _interaction(result: Factorial, effect: Effect) -> Words:
     found = result.findings
     return joined(
-        f"{_dependence(found, effect)}.",
+        f"{dependence(found, effect)}.",
         say(
             "The {name} interaction was significant, {test}.",
             name=effect.name,
@@ -130,10 +134,10 @@ def _interaction(result: Factorial, effect: Effect) -> Words:
     )
 
 
-def _dependence(found: Findings, effect: Effect) -> str:
+def dependence(found: Findings, effect: Effect) -> str:
     """Return an interaction as a sentence, without its full stop."""
     focal, *others = effect.factors
-    subject, names = _differences(focal, found.experiment), listed(f.name for f in others)
+    subject, names = subject_of(focal, found.experiment), listed(f.name for f in others)
     if others[1:]:
         return f"{subject} depended on {names} together"
     return _answer(found, focal, others[0]) or f"{subject} depended on {names}"
@@ -142,7 +146,7 @@ def _dependence(found: Findings, effect: Effect) -> str:
 def _answer(found: Findings, focal: Factor, other: Factor) -> str:
     """Say for which group a change or a difference was largest, if that itself is significant."""
     experiment = found.experiment
-    follows_time = _follows_time(focal, experiment)
+    follows_time = changes_in_time(focal, experiment)
     if not (follows_time or len(focal) == 2) or len(other) > MOST_PAIRED:
         return ""
     first_to_last = np.diff(np.eye(len(focal))[[0, -1]], axis=0)
@@ -161,14 +165,14 @@ def _answer(found: Findings, focal: Factor, other: Factor) -> str:
     if not follows_time:
         how = f"was larger for {one} than for {another}"
         how = f"ran in opposite directions for {one} and {another}" if is_opposed else how
-        return f"{_differences(focal, experiment)} {how}"
-    span, moved = f"From {named(focal, 0)} to {named(focal, -1)}", _moved(larger)
+        return f"{subject_of(focal, experiment)} {how}"
+    span, moved = f"From {named(focal, 0)} to {named(focal, -1)}", way_of(larger)
     if is_opposed:
-        return f"{span}, {experiment.outcome} {moved} for {one} but {_moved(smaller)} for {another}"
+        return f"{span}, {experiment.outcome} {moved} for {one} but {way_of(smaller)} for {another}"
     return f"{span}, {experiment.outcome} {moved} more for {one} than for {another}"
 
 
-def _moved(change: Estimate) -> str:
+def way_of(change: Estimate) -> str:
     return "rose" if change.value > 0 else "fell"
 
 
@@ -201,7 +205,7 @@ def _main_effect(result: Factorial, effect: Effect) -> Words:
 
 
 def _denial(factor: Factor, experiment: Experiment) -> str:
-    if _follows_time(factor, experiment):
+    if changes_in_time(factor, experiment):
         return f"{experiment.outcome} did not change significantly over {factor.name}"
     if len(factor) == 2:
         between = f"between {named(factor, 0)} and {named(factor, 1)}"
@@ -215,7 +219,7 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
     if not found.is_clear(effect.test):
         return say("{denial}, {test}.", denial=_denial(factor, experiment), test=test)
     overall = effect.differences.get((0, len(factor) - 1))
-    if overall and _follows_time(factor, experiment) and found.is_clear(overall):
+    if overall and changes_in_time(factor, experiment) and found.is_clear(overall):
         template = "{outcome} {moved} from {first} to {last} by {change}, {test}."
         if len(factor) > 2:
             template = (
@@ -226,7 +230,7 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
             template,
             outcome=experiment.outcome,
             name=factor.name,
-            moved=_moved(overall.times(-1)),
+            moved=way_of(overall.times(-1)),
             first=named(factor, 0),
             last=named(factor, -1),
             change=difference_words(overall.times(math.copysign(1, overall.value)), found),
@@ -246,7 +250,7 @@ def _effect_words(found: Findings, effect: SimpleEffect, test: Words) -> Words:
             gap=difference_words(overall.times(math.copysign(1, overall.value)), found),
             test=test,
         )
-    verb = "changed over" if _follows_time(factor, experiment) else "differed by"
+    verb = "changed over" if changes_in_time(factor, experiment) else "differed by"
     said = say("{claim}, {test}.", claim=f"{experiment.outcome} {verb} {factor.name}", test=test)
     names = [named(factor, level) for level in range(len(factor))]
     pairs = differing(names, effect.differences, found.level, past=True)
