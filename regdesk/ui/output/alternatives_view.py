@@ -35,7 +35,9 @@ class AlternativesView(QWidget):
 
     def _add(self, figure: Figure) -> tuple[QPushButton, PlotHolder]:
         assert figure.click is not None
-        choice = button(figure.title, partial(self._viewing.perform, figure.click), "sketch")
+        # As a gesture, it does not scroll the page to the new plot and these pictures out of view.
+        choose = partial(self._viewing.perform, figure.click, figure.key)
+        choice = button(figure.title, choose, "sketch")
         choice.setCheckable(True)
         choice.ensurePolished()
         zoom, line = self._viewing.zoom, choice.fontMetrics().height() * self._viewing.zoom

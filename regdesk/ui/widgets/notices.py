@@ -43,7 +43,7 @@ class Sentence(QLabel):
         anchors = (f' <a href="{i}">{words.html(text, style)}</a>' for i, text in enumerate(links))
         self._heights.clear()
         self.setText(
-            _RELATION.sub(r"&nbsp;\1&nbsp;", words.html(sentence, style)) + "".join(anchors)
+            _RELATION.sub(r"&nbsp;\1&nbsp;", words.html(sentence, style)) + " ·".join(anchors)
         )
         if links:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
