@@ -175,7 +175,8 @@ def outcome_axis(fitted: Fitted, observed: bool = False) -> Axis:
     if fitted.gives_chances:
         return Axis(_expected(fitted), limits=(-0.06, 1.06), percent=True)
     axis = replace(variable_axis(outcome), whole=False)
-    return axis if observed else replace(axis, title=_expected(fitted))
+    is_a_rate = fitted.effect.is_ratio and fitted.frame.spec.needed
+    return axis if observed and not is_a_rate else replace(axis, title=_expected(fitted))
 
 
 def dots_with_intervals(

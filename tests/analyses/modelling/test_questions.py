@@ -196,6 +196,7 @@ def test_shares_of_something_else_are_not_taken_for_shares_of_a_total():
 
 def test_an_exposure_among_the_predictors_is_still_asked_about():
     output = after_yes(shown(drawn(exposed), predictors=(1, 2)))
+    assert "Drivers" in output["fit"].build().y.title
     assert slope_of(output)["b"] == pytest.approx(rate_slope(pd.DataFrame(drawn(exposed))))
 
 
