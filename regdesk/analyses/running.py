@@ -1,6 +1,6 @@
 """Runs any analysis, and adds what all results must say about the data behind them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from regdesk.analyses import option
@@ -14,7 +14,17 @@ from regdesk.data.findings import Finding, findings_for
 from regdesk.data.phrases import counted, row_list
 from regdesk.data.repeats import once_per_case
 from regdesk.results.actions import Action, Redirection, RepairData, ShowRows
-from regdesk.results.blocks import Block, CaseCount, Fold, Level, Notice, Role, Text
+from regdesk.results.blocks import (
+    Block,
+    CaseCount,
+    Controls,
+    Fold,
+    Level,
+    Notice,
+    OpenQuestion,
+    Role,
+    Text,
+)
 from regdesk.results.table import Table
 from regdesk.stages import Run
 from regdesk.work import Refusal
@@ -56,8 +66,16 @@ def run_analysis(
     # A survey gives a hint for every item, and those must not push the answer off the screen.
     early, late = (hints, []) if len(hints) <= _MOST_HINTS_ON_TOP else ([], hints)
     end = next((i for i, block in enumerate(blocks) if isinstance(block, Fold)), len(blocks))
-    ordered = [*blocks[:top], *asides, *warnings, *early, *blocks[top:end], *late, *blocks[end:]]
-    return tuple(_footnoted(ordered, data))
+    shown = [*blocks[:top], *asides, *warnings, *early, *blocks[top:end], *late]
+    return tuple(_footnoted([*shown, *_follow_up(blocks), *blocks[end:]], data))
+
+
+def _follow_up(blocks: Sequence[Block]) -> Iterator[Controls]:
+    if any(isinstance(block, OpenQuestion) for block in blocks):
+        return
+    for block in blocks:
+        if isinstance(block, CaseCount) and block.follow_up:
+            yield Controls("follow-up", "", (), (block.follow_up,))
 
 
 def _results(analysis: Analysis, data: Dataset, scope: Scope, run: Run) -> Iterable[Block]:

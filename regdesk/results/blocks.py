@@ -38,6 +38,8 @@ class CaseCount(Text):
     n: float = 0
     references: Mapping[int, str] = field(default_factory=dict)
     """By column id, the category that the others were compared with among these cases."""
+    follow_up: Action | None = None
+    """An offer about this number of cases. It stands below the results, out of the answer's way."""
 
 
 class Level(Enum):

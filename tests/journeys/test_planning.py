@@ -31,6 +31,5 @@ def test_the_menu_plans_with_or_without_data(user):
 def test_a_correlation_says_what_its_cases_could_detect(study):
     study.add("Correlation")
     study.pick("Age", "Wellbeing")
-    study.view("cases").sentence.linkActivated.emit("0")
-    study.settle()
+    study.click("What could 120 cases detect?")
     assert "With 120 cases, you have 80% power to detect a correlation of r = .25" in study.text

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from regdesk.analyses.power import MOST_CASES, Power
+from regdesk.data.phrases import counted
 from regdesk.results.actions import AddAnalysis
 from regdesk.results.blocks import CaseCount
 
 
 def with_detectable(count: CaseCount, test: str, confidence: float, **design: float) -> CaseCount:
-    """Return an analysis's line of cases, with the link.
+    """Return an analysis's line of cases, with the offer.
 
     `test` and `design` are options of Power. The cases must be separate and have no survey
     weights. The effect that was found is not passed on: its power would only restate its p.
@@ -19,5 +20,5 @@ def with_detectable(count: CaseCount, test: str, confidence: float, **design: fl
     # These digits fit the picker's field, and still give back the exact sizes of two groups.
     design = {name: round(value, len(str(n))) for name, value in design.items()}
     options = {"test": test, "n": n, "alpha": round(1 - confidence / 100, 6), **design}
-    offer = AddAnalysis("What could they detect?", Power.name, options)
-    return replace(count, actions=(*count.actions, offer))
+    label = f"What could {counted(n, 'case')} detect?"
+    return replace(count, follow_up=AddAnalysis(label, Power.name, options))

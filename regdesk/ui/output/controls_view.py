@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QMargins, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -232,7 +232,8 @@ def _field_for(
 class ControlsView(QFrame):
     def __init__(self, viewing: Viewing, first: Controls) -> None:
         super().__init__()
-        self.setProperty("role", "controls")
+        is_form = bool(first.inputs or first.title)  # A mere button needs no frame.
+        self.setProperty("role", "controls" if is_form else "")
         # A layout takes the height of wrapped words from the full width, whatever the maximum.
         if not any(isinstance(each, Entry) for each in first.inputs):
             self.setMaximumWidth(round(760 * viewing.zoom))
@@ -249,7 +250,7 @@ class ControlsView(QFrame):
         self._grid.setHorizontalSpacing(12)
         self._offers = OfferRow()
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(12, 10, 12, 10)
+        layout.setContentsMargins(QMargins(12, 10, 12, 10) if is_form else QMargins())
         layout.addWidget(self._title)
         layout.addLayout(self._grid)
         layout.addWidget(self._offers)

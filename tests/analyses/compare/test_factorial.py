@@ -213,7 +213,7 @@ def test_a_design_that_cannot_be_tested_says_why(table, options, reason):
     ],
 )
 def test_it_offers_what_its_cases_could_detect(options, wanted):
-    given = offer(compare(TABLE, **options), "cases", "What could they detect?").options
+    given = offer(compare(TABLE, **options), "follow-up", "What could 72 cases detect?").options
     assert given == {"n": 72, "alpha": 0.05, **wanted}
     assert not refusal_in(run_analysis(Power(**given), data_of(TABLE)))
 

@@ -14,7 +14,7 @@ from regdesk.analyses.scope import WHOLE, Scope
 from regdesk.data.dataset import Dataset
 from regdesk.models.terms import Term, TermBlock
 from regdesk.results.actions import AddAnalysis
-from regdesk.results.blocks import CaseCount
+from regdesk.results.blocks import Controls
 from tests.analyses.shown import Shown
 from tests.tables import dataset, designed
 
@@ -47,7 +47,7 @@ def regression(*blocks, **options):
 def offered(analysis, data, scope=WHOLE):
     blocks = run_analysis(analysis, data, scope=scope)
     assert not refusal_in(blocks)
-    actions = (a for block in blocks if isinstance(block, CaseCount) for a in block.actions)
+    actions = (a for block in blocks if isinstance(block, Controls) for a in block.actions)
     plans = (a.options for a in actions if isinstance(a, AddAnalysis))
     return next((Power(**options) for options in plans), None)
 

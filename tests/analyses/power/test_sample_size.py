@@ -125,7 +125,7 @@ def test_all_three_figures_cannot_be_given():
 
 def test_a_finished_analysis_passes_on_its_cases_and_no_effect():
     count = with_detectable(CaseCount("cases", "", n=90), "regression", 99, predictors=4)
-    options = Power(**count.actions[0].options)
+    options = Power(**count.follow_up.options)
     assert options == Power("regression", predictors=4, alpha=0.01, n=90)
     assert "A sensitivity power analysis" in Shown(options, Dataset()).says("proposal")
 
@@ -140,5 +140,5 @@ def test_an_effect_set_for_one_test_is_not_read_on_another_s_scale():
 @pytest.mark.parametrize(("smaller", "larger"), [(112, 128), (7, 992), (49_999, 50_000)])
 def test_a_rounded_ratio_keeps_the_sizes_of_the_groups(smaller, larger):
     count = CaseCount("cases", "", n=smaller + larger)
-    offer = with_detectable(count, "t", 95, ratio=larger / smaller).actions[0]
+    offer = with_detectable(count, "t", 95, ratio=larger / smaller).follow_up
     assert f"({smaller:,} and {larger:,})" in shown(**offer.options).says("answer")
