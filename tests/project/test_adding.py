@@ -23,6 +23,7 @@ from regdesk.project.file import open_project, save_project
 from regdesk.project.meaning import with_conditions_followed
 from regdesk.project.project import Item, Origin, Project
 from regdesk.project.rebinding import rebinding
+from regdesk.project.rows import delete_rows
 from regdesk.project.stacking import with_columns_stacked
 from regdesk.work import Refusal
 from tests.contents import table
@@ -153,6 +154,20 @@ def test_reload_reads_both_files_and_keeps_edits_to_either(study):
     assert "Age (later)" not in table(study.data)
     assert result.joins == ["In later.csv, 5 of 6 rows matched."]
     assert not result.may_be_same_cases and not result.losses
+
+
+@pytest.mark.parametrize("others", [0, 40])
+def test_a_deleted_case_comes_back_only_if_the_join_brought_it_back(tmp_path, others):
+    study = Study(tmp_path, PEOPLE + "".join(f"X{n}Y{n},{n},f\n" for n in range(others)))
+    study.project = delete_rows(study.project, np.array([4]))
+    study.join(adds_unmatched=True)
+    study.project = delete_rows(study.project, np.array([0]))
+    assert "mda 929" in study.shown("Code") and "KPL644" not in study.shown("Code")
+    before = table(study.data)
+    for _ in range(2):
+        study.reopen()
+        result = study.reload()
+        assert (result.losses, result.doubts, table(study.data)) == ([], [], before)
 
 
 def test_a_key_that_was_corrected_computed_or_deleted_still_matches(study):

@@ -1,7 +1,7 @@
 """Which row of an added file belongs to each case, and what becomes of its other rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -52,6 +52,20 @@ class Matching:
         used = np.zeros(len(self.fates), dtype=bool)
         used[self.rows[cases & (self.rows >= 0)]] = True
         return used
+
+    def digests(self, rows: Rows) -> list[str]:
+        """Enough to know again each of these rows of the file, which must have keys."""
+        keys = (keys_of(theirs, ours) for ours, theirs in self.pairs)
+        parts = (part.spellings(self.join.is_exact)[part.places[rows]].tolist() for part in keys)
+        return [digest("\t".join(map(as_text, key))) for key in zip(*parts, strict=True)]
+
+    def without(self, cases: Rows) -> "Matching":
+        """As if these rows of the sheet had no key."""
+        rows = self.rows.copy()
+        rows[cases] = -1
+        fates = np.where(self.fates == Fate.MATCHED, Fate.UNKNOWN, self.fates)
+        fates[rows[rows >= 0]] = Fate.MATCHED
+        return replace(self, rows=rows, fates=fates)
 
     def near_misses(self) -> list[NearMiss]:
         """Return the unknown keys that are one slip from that of a case which has no row yet."""

@@ -65,6 +65,8 @@ class Join(_Added):
     """Near misses, from the file's key to the sheet's. Both are digests: keys name people."""
     adds_unmatched: bool = False
     """Whether a row of the file that matches no case becomes a new one."""
+    new_cases: tuple[str, ...] = ()
+    """Digests of those rows' keys, if any could be that of a case deleted before the join."""
     repeated: int = 0
     """How many rows were passed over for repeating a key, when the file was last read."""
 
