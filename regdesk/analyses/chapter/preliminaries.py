@@ -48,10 +48,8 @@ class Preliminaries:
         said = Counter(words for part in self._write_ups for words in part.screening)
         alphas = {self._data[column].name: alpha for column, alpha in self._other_alphas.items()}
         measures = joined(*sorted(said, key=said.__getitem__), reliability_account(alphas))
-        gaps = joined(
-            gaps_account(self._analysed(), self._cohort, list(self._listwise_sizes())),
-            *dict.fromkeys(part.missing_values for part in self._write_ups),
-        )
+        told = list(dict.fromkeys(filter(None, (part.missing_values for part in self._write_ups))))
+        gaps = gaps_account(self._analysed(), self._cohort, list(self._listwise_sizes()), told)
         return [joined(cases, measures), gaps] if measures else [joined(cases, gaps)]
 
     def doubts(self) -> list[str]:

@@ -38,14 +38,16 @@ def cases_account(data: Dataset, cohort: Cohort) -> Words:
     return joined(*said)
 
 
-def gaps_account(columns: Sequence[Column], cohort: Cohort, sizes: Sequence[float]) -> Words:
-    """`sizes` are those of the analyses that leave out incomplete cases."""
+def gaps_account(
+    columns: Sequence[Column], cohort: Cohort, sizes: Sequence[float], told: Sequence[Words]
+) -> Words:
+    """`sizes` are of the analyses that leave out incomplete cases. Others have `told` their own."""
     # With survey weights, what an analysis counts is no number of people.
     cohort, sizes = cohort.unweighted, () if cohort.has_survey_weights else sizes
     gaps = {c.name: lack for c in columns if (lack := cohort.n - cohort.having(c).n)}
-    if not gaps and columns and all(size >= cohort.n for size in sizes):
+    if columns and not (gaps or told) and all(size >= cohort.n for size in sizes):
         return "No values were missing on the variables analysed."
-    return joined(_gaps(gaps, cohort.n) if gaps else "", _deletion(sizes, cohort.n))
+    return joined(_gaps(gaps, cohort.n) if gaps else "", _deletion(sizes, cohort.n), *told)
 
 
 def reliability_account(alphas: Mapping[str, float]) -> Words:

@@ -54,7 +54,10 @@ def report(options: Factors, data: Dataset, run: Run) -> Iterator[Block]:
     yield Text("apa", joined(paragraph, checks), Role.READING, WRITE_UP)
     yield table
     title = "Principal Components" if options.extraction == "components" else "Factor Analysis"
-    yield WriteUp("write-up", (paragraph,), table, scree, title=title, checks=checks)
+    gaps = sentences.missing_values(found, data)
+    yield WriteUp(
+        "write-up", (paragraph,), table, scree, title=title, checks=checks, missing_values=gaps
+    )
 
 
 def _saving(found: FactorAnalysis, names: Sequence[str], data: Dataset) -> SaveColumns:

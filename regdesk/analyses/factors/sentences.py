@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from itertools import combinations, compress
 
+import numpy as np
+
 from regdesk.analyses.common.evidence import bounded, p_words, percent
 from regdesk.analyses.factors import EXTRACTIONS
 from regdesk.analyses.factors.analysis import SALIENT, FactorAnalysis
 from regdesk.data.column import Column
+from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import in_words, listed, plural
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Emphasis, Form, Number, Words, in_a_list, joined, say
@@ -100,6 +103,17 @@ def _items(found: FactorAnalysis) -> list[Words]:
         naming(found.weak, "{items} loaded below {least} on every {noun}."),
         naming(found.cross_loading, "{items} loaded {least} or more on more than one {noun}."),
     ]
+
+
+def missing_values(found: FactorAnalysis, data: Dataset) -> Words:
+    """For the chapter's opening. A score can be made although one of its items was skipped."""
+    if len(found.cases.sample.rows) == np.count_nonzero(data.included):
+        return ""
+    return say(
+        "The {noun} analysis left out the cases that lacked one of its items, leaving *N* = {n}.",
+        noun=found.noun,
+        n=Number(found.n, Form.COUNT),
+    )
 
 
 def checks(found: FactorAnalysis, has_dependent_rows: bool) -> Words:

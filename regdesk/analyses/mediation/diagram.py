@@ -9,6 +9,7 @@ from regdesk.analyses.common.evidence import STAR_LEVELS, stars_for
 from regdesk.analyses.mediation.equations import Equations
 from regdesk.analyses.mediation.moderator import Moderator
 from regdesk.analyses.mediation.paths import Path, subscript
+from regdesk.analyses.mediation.phrasing import predictor_name
 from regdesk.data.phrases import listed
 from regdesk.results.actions import Action
 from regdesk.results.figure import Annotation, Arrow, Axis, Figure, Layer, Plot
@@ -93,7 +94,7 @@ def _moderator_key(paths: Sequence[Path], moderator: Moderator) -> Words:
 
 def _plot(equations: Equations, clicks: Clicks) -> Plot:
     columns = equations.x_columns
-    x = _Box(columns[0].label if len(columns) == 1 else equations.x.name, _LEFT, 0)
+    x = _Box(predictor_name(equations, equations.x.name), _LEFT, 0)
     y = _Box(equations.frame.outcome.name, _RIGHT, 0)
     between = _chain(equations, x, y) if equations.options.is_chain else _fan(equations, clicks)
     layers = (x.layer, y.layer, *_straight_across(equations, clicks.get("direct")), *between)

@@ -73,6 +73,12 @@ class Equations:
         return self.x.is_category or self.x.is_two_valued
 
     @property
+    def two_categories(self) -> list[str]:
+        """X's reference and its other category, if it has just these."""
+        levels = self.x.levels if len(self.x.levels) == 2 else ()
+        return sorted(levels, key=lambda name: name != levels[self.x.reference])
+
+    @property
     def neediest(self) -> Model:
         """The equation whose errors are furthest from the classical."""
 

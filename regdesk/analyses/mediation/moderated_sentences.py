@@ -11,6 +11,7 @@ from regdesk.analyses.mediation.phrasing import (
     figures_of,
     figures_of_path,
     held_constant,
+    predictor_name,
 )
 from regdesk.data.phrases import in_words, listed
 from regdesk.results.wording import Words, in_a_list, joined, say
@@ -68,7 +69,7 @@ def _dependence(varying: Moderated, moderator: Moderator, effects: Effects, past
     sentence = "The indirect relation of {x} to {y} through {m} {depends} on {w} ({indices})."
     return say(
         sentence if any(index.is_tested for index in varying.indices) else _UNTESTED[past],
-        x=first.source,
+        x=predictor_name(effects.equations, first.source),
         y=effects.equations.frame.outcome.name,
         m=first.through,
         depends=_DEPENDS[varying.depends][past],

@@ -29,6 +29,13 @@ def figures_of_path(path: Path) -> Words:
     return say("{path} = {b}, {p}", path=path.in_italics, b=path.b, p=p_words(path.estimate.p))
 
 
+def predictor_name(equations: Equations, source: str) -> str:
+    """Where X has two categories, “Warranty (Yes vs No)” reads better than its dummy's label."""
+    if not (coding := equations.two_categories):
+        return source
+    return f"{equations.x.name} ({coding[1]} vs {coding[0]})"
+
+
 def held_constant(equations: Equations) -> str:
     several = len(equations.mediators) > 1
     return f"With {'the mediators' if several else equations.mediators[0]} held constant"

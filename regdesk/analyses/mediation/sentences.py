@@ -12,6 +12,7 @@ from regdesk.analyses.mediation.phrasing import (
     figures_of,
     figures_of_path,
     held_constant,
+    predictor_name,
 )
 from regdesk.analyses.modelling.words.sizes import increment_of
 from regdesk.data.phrases import listed
@@ -39,16 +40,20 @@ _DOUBTS = {
     ),
 }
 _NO_CAUSE = "Data like these fit other orders of the variables too, so they do not show cause."
+_NO_CAUSE_AFTER_GROUPS = (
+    "Data like these can fit as well with mediator and outcome swapped, so they do not show cause."
+)
 
 
 def reading(effects: Effects) -> Text:
     is_lagged = effects.equations.is_series and effects.equations.has_tested_route
+    caution = _NO_CAUSE_AFTER_GROUPS if effects.equations.has_x_groups else _NO_CAUSE
     words = joined(
         _finding(effects, past=False),
         _directions(effects, past=False) if effects.clear else _NOT_NONE,
         "Each path is from one period to the next." if is_lagged else "",
         _direct(effects, past=False),
-        _NO_CAUSE if effects.clear else "",
+        caution if effects.clear else "",
     )
     return Text("reading", words, Role.READING)
 
@@ -119,7 +124,7 @@ def _finding_for(effects: Effects, of_column: Sequence[Indirect], past: bool) ->
     own = [effect for effect in of_column if not effect.is_total]
     clear, unclear = [e for e in own if e.is_clear], [e for e in own if not e.is_clear]
     fields: dict[str, Words] = {
-        "x": own[0].source,
+        "x": predictor_name(effects.equations, own[0].source),
         "y": effects.equations.frame.outcome.name,
         "is": "was" if past else "is",
         "clear": _through(effects, clear, "and"),

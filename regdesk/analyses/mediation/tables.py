@@ -223,14 +223,24 @@ def apa_table(effects: Effects) -> Table:
     rows += [
         Row((e.name,), figures(e.estimate, e.estimate.value * scale)) for e in effects.indirect
     ]
+    if equations.two_categories:
+        rows = [replace(row, labels=(_undummied(row.labels[0], equations),)) for row in rows]
     title = f"Paths From {equations.x.name} to {equations.frame.outcome.name}"
     return Table.of("paths", title, rows, *_apa_notes(effects), stubs=("Path",), apa=True)
+
+
+def _undummied(name: str, equations: Equations) -> str:
+    """Call X's one dummy by X's own name. A note gives its coding."""
+    [dummy] = equations.x_columns
+    return name.replace(dummy.label, equations.x.name).replace(dummy.name, equations.x.name)
 
 
 def _apa_notes(effects: Effects) -> Iterator[str]:
     equations = effects.equations
     kind = "Monte Carlo" if equations.is_series else "bootstrap"
     yield f"Indirect effects, through a mediator, have {kind} errors and intervals."
+    if coding := equations.two_categories:
+        yield f"{equations.x.name}: 0 = {coding[0]}, 1 = {coding[1]}."
     if effects.moderated:
         yield "Index = index of moderated mediation."
     if equations.moderator:

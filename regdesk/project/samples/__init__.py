@@ -202,6 +202,14 @@ SAMPLES = (
         units="people",
     ),
     Example(
+        "Finding scales (simulated)",
+        "A factor analysis sorts 25 items into five scales, ready to be scored.",
+        "Simulated data: the 320 invented students of the questionnaire.",
+        "questionnaire.csv",
+        questionnaire.factor_analysis,
+        units="students",
+    ),
+    Example(
         "Crime in US states",
         "Murder rates and poverty in 2009, where one city is unlike any state.",
         "The 50 states and the District of Columbia in 2009, from the Statistical Abstract of the "

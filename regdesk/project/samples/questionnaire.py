@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.compare import Compare
+from regdesk.analyses.factors import Factors
 from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.reliability import Reliability
@@ -31,6 +32,11 @@ def analyses(data: Dataset) -> list[Analysis]:
         Moderation(wellbeing, stress, support),
         Mediation(wellbeing, stress, (worry, sleep)),
     ]
+
+
+def factor_analysis(data: Dataset) -> list[Analysis]:
+    """With nothing scored yet, so that the user can name the scales and score them."""
+    return [Factors(tuple(item for scale in _scales(data) for item in scale.items))]
 
 
 def _scales(data: Dataset) -> Iterator[Reliability]:

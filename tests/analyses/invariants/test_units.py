@@ -19,6 +19,8 @@ COMMANDS = (
     "regression --dependent Fan --block Dose Arm Luck --interaction Dose Arm --centre",
     "moderation --y Cross --x Dose --moderator Age --covariates Luck",
     "mediation --y Mood --x Dose --mediators Sleep --covariates Luck --resamples 1000",
+    "mediation --y Mood --x Dose --mediators Sleep Luck --serial --resamples 1000",
+    "factors --items Score Before After Dose --extraction likelihood --count 1",
     "mixed --dependent Nested --block Dose Luck --block Arm --group Site",
     "logistic --dependent Passed --block Dose Luck --block Diet",
     "logistic --dependent Passed --block Dose Luck --interaction Dose Luck --centre",

@@ -98,6 +98,14 @@ def test_the_index_of_two_groups_is_their_difference_whatever_their_codes(arrows
     assert turned.cells(INDEX, "X|M|1 minus 5")["Index"] == pytest.approx(women - men)
 
 
+@pytest.mark.parametrize(("reference", "other"), ["FM", "MF"])
+def test_a_predictor_of_two_categories_goes_by_its_own_name(reference, other):
+    page = shown(replace(SEVEN, x=SEX, reference=reference), study())
+    assert f"relation of Sex ({other} vs {reference}) to Y" in page.says("apa")
+    table = page.says("apa table")
+    assert "Sex × W → M" in table and f"Sex: 0 = {reference}, 1 = {other}." in table
+
+
 def test_each_of_several_categories_is_compared_with_the_reference():
     page = shown(replace(SEVEN, moderator=SITE, moderator_reference="B"), study())
     b, c = (page.cells(CONDITIONAL, f"X|M|{site}")["Effect"] for site in "BC")
