@@ -40,16 +40,20 @@ class WorkingModel:
     df: float = inf
 
     @classmethod
-    def of_scores(cls, root: Floats, scores: Floats, frequencies: Floats | None) -> "WorkingModel":
+    def of_scores(
+        cls, root: Floats, scores: Floats, residuals: Floats, frequencies: Floats | None
+    ) -> "WorkingModel":
         """For a likelihood with no hat matrix, from the root of its vcov and each case's scores.
 
         Regressing ones on the scores has those same scores (the outer product regression).
+        Each one takes the sign of its residual, since a series is judged by its runs of those.
         """
-        turned = scores @ root
+        signs = np.where(residuals < 0, -1.0, 1.0)
+        turned = scores @ root * signs[:, None]
         counted = turned if frequencies is None else turned * np.sqrt(frequencies)[:, None]
         r = r_factor(counted)
         basis = turned @ inverse_of(r)
-        return cls(root @ r.T, basis.__getitem__, np.ones(len(basis)), frequencies)
+        return cls(root @ r.T, basis.__getitem__, signs, frequencies)
 
     @property
     def width(self) -> int:

@@ -8,7 +8,7 @@ from regdesk.analyses.generalized import GeneralizedOptions
 from regdesk.analyses.modelling.options import BLOCKS_TIP, MODEL, PREDICTION
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.vocabulary import name_is
+from regdesk.data.vocabulary import name_has, name_is
 from regdesk.models.terms import Specification, TermBlock
 from regdesk.results.actions import Action, SetOptions
 
@@ -86,7 +86,8 @@ class Survival(GeneralizedOptions, _Outcome):
                 {"status": column.id, "blocks": tuple(b.without(column.id) for b in self.blocks)},
             )
             for column in data.columns
-            if column.id != self.dependent and name_is(column.name, "statuses")
+            if name_is(column.name, "statuses") or name_has(column.name, "fates")
+            if column.id != self.dependent
         )[:_MOST_OFFERED]
 
     def specification(self) -> Specification:

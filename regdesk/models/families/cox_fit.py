@@ -127,11 +127,9 @@ class CoxModel(LikelihoodModel):
         fit, frequencies = self.finite, self.frame.design.frequencies
         if len(self.frame.rows) <= len(self.parameters):
             return None
-        # A series is judged by its runs of residuals, so each score hands its sign to one.
-        signs = np.where(self.residuals < 0, -1.0, 1.0)
-        scores = residuals.score_residuals(fit) * signs[:, None]
-        model = WorkingModel.of_scores(fit.theta_root, scores, frequencies)
-        return replace(model, root=fit.likelihood.unwhitening @ model.root, residuals=signs)
+        scores = residuals.score_residuals(fit)
+        model = WorkingModel.of_scores(fit.theta_root, scores, self.residuals, frequencies)
+        return replace(model, root=fit.likelihood.unwhitening @ model.root)
 
     def with_clusters(self, groupings: Sequence[Rows], checkpoint: Checkpoint) -> Fitted:
         """The usual tests stand, unless a finding would not hold on Satterthwaite's df."""

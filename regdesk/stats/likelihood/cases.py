@@ -88,7 +88,8 @@ def working_model(fit: LikelihoodFit, checkpoint: Checkpoint = unwatched) -> Wor
         for span, x, eta in fit.blocks(checkpoint):
             score = likelihood.response.derivatives(eta, likelihood.design.outcome[span]).score
             scores[span] = likelihood.each_gradient_from(score, x)
-        model = WorkingModel.of_scores(fit.theta_root, scores, frequencies)
+        residuals = slope_scores(fit, checkpoint)[0]
+        model = WorkingModel.of_scores(fit.theta_root, scores, residuals, frequencies)
         return replace(model, root=likelihood.unwhitening @ model.root)
 
     root = fit.theta_root

@@ -58,7 +58,7 @@ def clustered_vcov(
     rivals, covariances = [], []
     for codes in groupings:
         count = int(codes.max()) + 1
-        if count < MANY_GROUPS and can_refit:
+        if 1 < count < MANY_GROUPS and can_refit:
             shifts = _jackknife(fit, codes, checkpoint)
         else:
             shifts = np.column_stack([np.bincount(codes, column) for column in moves.T])

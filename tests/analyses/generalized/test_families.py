@@ -79,6 +79,13 @@ def test_groups_in_an_unused_column_are_allowed_for(kind):
 
 
 @every_kind
+def test_a_year_for_each_case_does_not_hide_a_clear_effect(kind):
+    result = shown(kind, study(kind, lambda x, _: x, Year=1700 + np.arange(300)), ["x"])
+    assert figures(result, "basis")[-1] == "serial"
+    assert figures(result, "p")[-1] < 0.01
+
+
+@every_kind
 def test_separation_is_named_and_no_infinite_estimate_is_shown(kind):
     columns = study(kind, n=90)
     first = 0 if kind is Counts else min(columns["y"])

@@ -143,8 +143,16 @@ def test_groups_in_an_unused_column_are_allowed_for_and_take_the_bands_away():
 def test_one_treated_group_supports_no_claim():
     of = np.arange(300) % 10
     columns = study(eta=lambda *_: 2.0 * (of == 0)) | {"Clinic": of, "Treated": of == 0}
-    (found,) = shown(columns, ["Treated"], design={"groups": ["Clinic"]}).json["conclusions"]
+    result = shown(columns, ["Treated"], design={"groups": ["Clinic"]}, predict=True)
+    (found,) = result.json["conclusions"]
     assert (found["p"], found["claimed"]) == (None, False)
+    assert "undefined" not in " ".join(block["text"] for block in result.json["text"])
+
+
+def test_leaving_out_all_but_one_group_is_no_crash():
+    columns = study(40) | {"Clinic": np.arange(40) < 2}
+    result = shown(columns, ["x"], design={"groups": ["Clinic"]}, without=(0, 1))
+    assert result.cells("With and Without", "Model|N")["Without|Estimate"] == 38
 
 
 def test_a_finding_must_hold_on_the_df_of_the_few_groups_that_carry_it():

@@ -117,7 +117,9 @@ def _answer(conclusions: Conclusions, found: Forecast) -> Words:
     if found.individuals is None:
         each = (
             say(
-                "{what} {value} ({level} interval {low} to {high}).",
+                "{what} {value}."
+                if math.isnan(expected.linked.errors[0])
+                else "{what} {value} ({level} interval {low} to {high}).",
                 what=Emphasis(f"The {fitted.expected_name(expected.category)} is", bold=True),
                 level=level,
                 **_figures(conclusions, expected, expected),

@@ -127,7 +127,8 @@ def expected_words(
             low=shown(low[i]),
             high=shown(high[i]),
         )
-        return (shown(values[i]), *(ends if conclusions.is_tested else ()))
+        has_limits = conclusions.is_tested and not math.isnan(low[i])
+        return (shown(values[i]), *(ends if has_limits else ()))
 
     most, least = int(values.argmax()), int(values[::-1].argmin())
     least = len(values) - 1 - least
