@@ -98,12 +98,10 @@ def _about_the_data(
 ) -> tuple[list[Notice], list[Notice]]:
     """Warnings, and mere hints, about the columns that the analysis uses."""
     used = [column for column in columns_used(analysis) if column in data]
-    # These boxes treat a column alike whatever its type, so a hint on its type is idle.
     idle = {
         column
         for name, declared in options_of(analysis).items()
-        if isinstance(declared, option.Variable | option.Variables)
-        and declared.accepts is option.Accepts.ANYTHING
+        if _needs_no_hint_on_type(declared)
         for column in columns_in(declared, getattr(analysis, name))
     }
     # Nor is it of use for the items behind a computed variable: the formula needs them as amounts.
@@ -118,6 +116,15 @@ def _about_the_data(
         [*(notice_of(finding) for finding in findings if finding.serious), *gaps],
         [notice_of(f) for f in findings if not f.serious],
     )
+
+
+def _needs_no_hint_on_type(declared: option.Option) -> bool:
+    """Some boxes treat every type alike. And a weight or a total can only be an amount."""
+    if not isinstance(declared, option.Variable | option.Variables):
+        return False
+    if declared.accepts is option.Accepts.NUMBERS:
+        return isinstance(declared, option.Variable) and not declared.required
+    return declared.accepts is option.Accepts.ANYTHING
 
 
 def refusal_notice(message: str, offers: tuple[Action, ...] = ()) -> Notice:

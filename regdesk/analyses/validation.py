@@ -65,7 +65,8 @@ def _objection_to(declared: option.Option, value: Any, analysis: Analysis, data:
             objections = (declared.accepts.objection(data[column]) for column in columns)
             return next(filter(None, objections), "")
         case option.Amount() if value is not None and not declared.least <= value <= declared.most:
-            return f"“{declared.label}” must be from {declared.least:g} to {declared.most:g}."
+            least, most = (f"{end:,.12g}" for end in (declared.least, declared.most))
+            return f"“{declared.label}” must be from {least} to {most}."
         case option.Choice() if value not in declared.choices:
             return f"“{declared.label}” takes one of these: {', '.join(declared.choices)}."
         case option.RowSet() if any(not 0 <= row < data.row_count for row in value):

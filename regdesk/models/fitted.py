@@ -150,6 +150,11 @@ class Fitted(ABC):
     def effect(self) -> EffectKind:
         return PER_CENT if self.frame.outcome.unlogged else DIFFERENCE
 
+    @property
+    def explained(self) -> str:
+        """What the predictors are said to be related to."""
+        return self.frame.outcome.own.name
+
     def subject(self, equation: str = "") -> str:
         """What a coefficient moves, as in "Wellbeing" or "the odds of Passed = Yes"."""
         return self.frame.outcome.base_name

@@ -162,7 +162,8 @@ def _influence(diagnosis: Diagnosis, _: CheckResult) -> CheckLine:
 
 def _events(diagnosis: Diagnosis, result: CheckResult) -> CheckLine:
     slopes = counted(len(diagnosis.model.checked.columns), "slope")
-    has = f"{counted(round(result.second), 'case')} {result.detail}, for {slopes}"
+    unit = "case" if diagnosis.model.frame.spec.trials is None else "trial"
+    has = f"{counted(round(result.second), unit)} {result.detail}, for {slopes}"
     meaning = f"The model has {has}: enough."
     if result.fails:
         meaning = (

@@ -13,7 +13,7 @@ from regdesk.analyses.modelling.checks.sentences import CheckLine
 from regdesk.analyses.modelling.page import FamilyResults
 from regdesk.analyses.modelling.tables import error_notes, model_table
 from regdesk.analyses.modelling.words.equation import equation_words
-from regdesk.analyses.modelling.words.phrasing import estimate
+from regdesk.analyses.modelling.words.phrasing import chance_words, estimate
 from regdesk.data.phrases import counted
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.diagnosis import Diagnosis
@@ -46,24 +46,21 @@ def _results(
         equation=equation_words(conclusions.fitted, f"Log odds of {fitted.event}"),
         headline=_dose_words(conclusions, doses),
         finding=_dose_words(conclusions, doses, past=True),
-        reading=f"{sample_words(fitted)} {tables.ODDS}",
+        reading=joined(sample_words(fitted), tables.ODDS),
         asked=(*_dose_table(conclusions, doses), _goodness_of_fit(fitted)),
         methods=(method_words(fitted),),
         sample="" if model.inference.imputations else sample_words(fitted, past=True),
     )
 
 
-def sample_words(fitted: BinomialModel, past: bool = False) -> str:
-    template = "Over all {rows}, {y} was {k:,.0f} out of {n:,.0f} ({share:.0%})."
+def sample_words(fitted: BinomialModel, past: bool = False) -> Words:
+    template = "Over all {rows}, {y} was {k} out of {n} ({share})."
     if not past:
-        template = (
-            "A chance is the expected share of {total}, which adds up to {n:,.0f} over {rows}."
-        )
+        template = "A chance is the expected share of {total}, which adds up to {n} over {rows}."
     n, k = fitted.fit.likelihood.design.n, fitted.successes
     rows = counted(round(fitted.frame.design.n), "row")
-    return template.format(
-        rows=rows, y=fitted.event, total=fitted.total.name, k=k, n=n, share=k / n
-    )
+    counts = {"k": f"{k:,.0f}", "n": f"{n:,.0f}", "total": fitted.total.name}
+    return say(template, rows=rows, y=fitted.event, share=chance_words(k / n), **counts)
 
 
 def method_words(fitted: BinomialModel) -> str:

@@ -40,7 +40,7 @@ def skipped_resamples(effects: Effects) -> Notice | None:
         return None
     total = int(effects.equations.options.resamples)
     words = (
-        f"{skipped:,} of the {total:,} resamples were skipped, since a path did not exist in them, "
+        f"{skipped:,} of the {total:,} resamples had to be skipped for lack of a path, "
         "as when a rare category got no case."
     )
     if skipped < _MANY_SKIPPED * total:

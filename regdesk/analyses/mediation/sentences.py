@@ -91,7 +91,9 @@ def brief(effects: Effects) -> Words:
         [varying] = effects.moderated
         names = [f"the {index.condition}" for index in varying.indices if index.is_clear]
         names += [f"the effect {e.condition}" for e in varying.conditional if e.is_clear]
-    return f"the interval excludes 0 for {listed(names, MOST_SPELLED_OUT) or 'no indirect effect'}"
+    if not names:
+        return "every interval includes 0"
+    return f"the interval excludes 0 for {listed(names, MOST_SPELLED_OUT)}"
 
 
 def _finding(effects: Effects, past: bool) -> Words:

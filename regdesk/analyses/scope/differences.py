@@ -102,7 +102,7 @@ def _together(data: Dataset, by: Column, groups: Sequence[tuple[str, Dataset]]) 
 def headline(found: Differences) -> Words:
     if not (tested := found.tested):
         return f"Whether the groups differ was not tested. {found.obstacle} {_FALLACY}"
-    fields = {"y": found.first.fitted.frame.outcome.own.name, "by": found.by.name}
+    fields = {"y": found.first.fitted.explained, "by": found.by.name}
     said: list[Words] = [
         say(
             "The relation of {y} with {x} differs by {by}{p}.",
@@ -135,7 +135,7 @@ def _curves(tested: Heterogeneity) -> str:
 def written(found: Differences) -> Words:
     """The chapter's paragraph."""
     fitted = found.first.fitted
-    fields = {"y": fitted.frame.outcome.own.name, "by": found.by.name}
+    fields = {"y": fitted.explained, "by": found.by.name}
     method = f"For each group, {fitted.kind} of {fields['y']} was fitted separately."
     if not (tested := found.tested):
         return joined(method, "Differences between the groups were not tested.")

@@ -79,7 +79,7 @@ class ConditionalModel(LikelihoodModel):
 
     @property
     def informative_cases(self) -> tuple[float, str]:
-        return float(self.sets.weights @ self.sets.rarer), "with the rarer outcome of their set"
+        return float(self.sets.weights @ self.sets.rarer), "with a set's rarer outcome"
 
     @property
     def residuals(self) -> Floats:

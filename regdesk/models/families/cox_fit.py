@@ -49,6 +49,11 @@ class CoxModel(LikelihoodModel):
     gives_chances = True
     rare = 0.005
 
+    @property
+    def explained(self) -> str:
+        """Not the column of times, which are cut short where a case is censored."""
+        return "the time to death" if self.follow_up.event.is_death else "the time to the event"
+
     def subject(self, equation: str = "") -> str:
         return f"the hazard of {self.follow_up.event.noun} {equation}".rstrip()
 

@@ -153,7 +153,8 @@ def _exposures(
         is_poisson = 0.3 < seen.dispersion < _NEARLY_POISSON
         is_close = seen.share > 0.5 and (is_poisson or (is_named and is_rare))
         # Age and the like can hide the proportion, so the plainest names do without it.
-        is_plain = is_count and name_has(column.name, "exposures")
+        is_denominator = fitted.effect is RATE_RATIO and is_rare and name_is(column.name, "totals")
+        is_plain = is_denominator or (is_count and name_has(column.name, "exposures"))
         if is_plain or (grows and is_named + is_count + is_close >= 2):
             shares[column] = seen.share
     yield from map(Exposure, sorted(shares, key=shares.__getitem__, reverse=True))

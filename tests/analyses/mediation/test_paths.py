@@ -89,7 +89,7 @@ def test_resamples_without_a_rare_category_are_counted_and_skipped():
     table = columns()
     table["Arm"][:2] = ["D", "D"]
     shown = Shown(Mediation(Y, ARM, (M1,), resamples=1000), dataset(table))
-    skipped = int(re.search(r"(\d+) of the 1,000 resamples were skipped", shown.messages)[1])
+    skipped = int(re.search(r"(\d+) of the 1,000 resamples had to be skipped", shown.messages)[1])
     assert skipped == pytest.approx(1000 * np.exp(-2), abs=35)
     assert f"from {1000 - skipped} bootstrap resamples" in shown.says("apa")
 

@@ -104,7 +104,7 @@ def test_a_rounded_share_gives_what_its_count_does(whole, decimals):
 
 def test_shares_stay_shares_where_the_rows_used_have_only_none_and_all():
     columns = {"y": [0, 1, 0, 1, 1, 0.5], "n": [4, 6, 2, 8, 4, 2], "x": [1, 2, 3, 4, 5, None]}
-    assert "18 out of 24" in " ".join(
+    assert "18 out of 24" in "".join(
         map(str, shown(batches, columns, ["x"])["write-up"].missing_values)
     )
 

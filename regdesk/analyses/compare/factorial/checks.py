@@ -15,7 +15,7 @@ from regdesk.analyses.modelling.checks.sentences import UNUSUAL_CASES, CheckLine
 from regdesk.analyses.modelling.effects import moderation_figures
 from regdesk.analyses.modelling.questions import as_categories
 from regdesk.analyses.modelling.words.outliers import OutlierWords
-from regdesk.data.phrases import listed
+from regdesk.data.phrases import listed, plural
 from regdesk.models.anova import checks
 from regdesk.models.anova.checks import CELLS, SLOPES, SPHERICITY, Slopes
 from regdesk.models.anova.experiment import Experiment, cells_of
@@ -33,6 +33,11 @@ from regdesk.stats.linear.checks.result import Check, CheckResult, Pattern, Verd
 from regdesk.work import Checkpoint
 
 Checked = tuple[str, CheckResult, CheckLine]
+
+_EMPTY = (
+    ("No case has {}", "The cells for {} are empty"),
+    ("No case had {}", "The cells for {} were empty"),
+)
 
 
 def check_blocks(
@@ -128,13 +133,14 @@ def _cells(experiment: Experiment) -> Iterator[Checked]:
     found, sizes = checks.cell_sizes(experiment)
     evidence = f"From {sizes.min():,.0f} to {sizes.max():,.0f} cases"
     if gaps := experiment.gaps:
-        empty = listed(map(cell_name, next(iter(gaps.values()))), 3)
+        cells = [cell_name(cell) for cell in next(iter(gaps.values()))]
+        empty, had = (plural(len(cells), *forms).format(listed(cells, 3)) for forms in _EMPTY)
         untested = listed(" × ".join(factor.name for factor in some) for some in gaps)
         meaning = (
-            f"No case has {empty}, so {untested} cannot be tested. The other results assume that "
+            f"{empty}, so {untested} cannot be tested. The other results assume that "
             "there is no such interaction. Merging or filtering out a group may fill the gap."
         )
-        caveat = f"No case had {empty}, so the model left out {untested}."
+        caveat = f"{had}, so the model left out {untested}."
     elif found.fails:
         every = zip(cells_of(experiment.between), sizes.tolist(), strict=True)
         tiny = listed((f"{cell_name(cell)} ({n:,.0f})" for cell, n in every if n < checks.TINY), 3)

@@ -82,7 +82,7 @@ def notices(result: Factorial) -> Iterator[Notice]:
     yield from layout.notices
     if result.question and layout.subject:
         repeated = listed(factor.name for factor in experiment.within)
-        reading = f"So {repeated} is compared within each {layout.subject.name}."
+        reading = f"So the comparisons by {repeated} are made within each {layout.subject.name}."
         yield design_question(result.question, reading)
     elif notice := design_notice(result.model, replace(found, errors=found.anova.by_cell), found):
         yield notice

@@ -55,8 +55,8 @@ def brief(found: Findings) -> Words:
         say("{name}, {test}", name=e.name, test=test_words(found.tests[e])) for e in found.leading
     ]
     if not each:
-        return "there is no clear effect"
-    return say("the finding is of {each}", each=joined(*each[:3], between="; and of "))
+        return "no clear effect"
+    return say("an effect of {each}", each=joined(*each[:3], between="; and of "))
 
 
 def gist(result: Factorial, effect: Effect, evidence: Words) -> Words:

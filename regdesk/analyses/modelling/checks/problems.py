@@ -234,7 +234,8 @@ def _nonlinearity(problem: Nonlinearity, diagnosis: Diagnosis) -> ProblemWords:
 
 def _nonlinearity_words(problem: Nonlinearity, model: Model) -> tuple[Words, ...]:
     """Return what is wrong, for the notice and for the write-up."""
-    outcome, change = model.frame.outcome.name, problem.changes[0]
+    change, as_fitted = problem.changes[0], model.frame.outcome
+    outcome = as_fitted.name if as_fitted.unlogged else model.checked.explained
     variables = {variable.column.id: variable for variable in model.checked.variables}
     curved = [column for column in change.logged if column in variables]
     curved += [term.columns[0] for term in change.added if len(set(term.columns)) == 1]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isnan
 
 from regdesk.analyses.common.units import value_words
-from regdesk.analyses.modelling.words.phrasing import in_brackets, statistic_words, whole_percent
+from regdesk.analyses.modelling.words.phrasing import chance_words, in_brackets, statistic_words
 from regdesk.models.curves import Curve, Stretch
 from regdesk.models.variables import curve_text
 from regdesk.results.wording import Number, Words, joined, say
@@ -61,7 +61,7 @@ def _clause(template: str, stretch: Stretch, curve: Curve) -> Words:
     reach = max(abs(each.last - each.first) for each in curve.stretches)
 
     def shown(value: float) -> Number | str:
-        return whole_percent(value) if curve.category else value_words(value, outcome, reach)
+        return chance_words(value) if curve.category else value_words(value, outcome, reach)
 
     return say(
         template,
@@ -86,7 +86,7 @@ def tests_in_words(curve: Curve) -> Words:
         template = "It is related to {y}{whole}, and the relation clearly bends{bend}."
     else:
         template = "It is related to {y}{whole}, but a straight line would do about as well{bend}."
-    y = conclusions.fitted.frame.outcome.own.name
+    y = conclusions.fitted.explained
     return say(template, y=y, whole=in_brackets(whole), bend=in_brackets(bend))
 
 
@@ -105,6 +105,6 @@ def reported_curve(curve: Curve) -> Iterator[Words]:
         template = "{x} was associated with {y}{whole}, and the relation was curved{bend}."
     else:
         template = "{x} was associated with {y}{whole}, with no significant curvature{bend}."
-    x, y = curve.variable.own.name, curve.conclusions.fitted.frame.outcome.own.name
+    x, y = curve.variable.own.name, curve.conclusions.fitted.explained
     yield say(template, x=x, y=y, whole=statistic_words(whole), bend=statistic_words(bend))
     yield course_words(curve, past=True)

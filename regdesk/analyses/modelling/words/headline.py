@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from math import isnan
+from math import isnan, log
 
 from regdesk.analyses.common.evidence import level_words, p_words
 from regdesk.analyses.modelling.words.curves import course_words
@@ -16,7 +16,7 @@ from regdesk.analyses.modelling.words.sizes import (
     size_of,
 )
 from regdesk.data.column import Kind
-from regdesk.data.phrases import plural
+from regdesk.data.phrases import listed, plural
 from regdesk.models.conclusions import POWER, Conclusions
 from regdesk.models.curves import Curve
 from regdesk.models.fitted import Fitted
@@ -27,6 +27,8 @@ from regdesk.results.wording import Words, joined, say
 from regdesk.stats.estimates import VcovKind
 
 _MOST_NAMED, _MOST_SIZED = 5, 2
+_LARGEST_LOG_RATIO = log(100)
+"""A ratio beyond this is no size that a study would look for."""
 _TOO_SHORT = "The series is too short to test the relation of {y} with {who}."
 _NO_TEST = "There is no overall test of the relation of {y} with {who}."
 
@@ -46,8 +48,11 @@ def headline(conclusions: Conclusions, opening: Words = "") -> Words:
 
 def accounted_for(fitted: Fitted) -> str:
     name = fitted.frame.outcome.name
-    if fitted.frame.groups:
-        return f"variance in {name} within the same {fitted.frame.groups[0].column.name}"
+    groupings = [each.column.name for each in fitted.frame.groups]
+    if len(groupings) > 1:
+        return f"variance in {name} that {listed(groupings)} leave unexplained"
+    if groupings:
+        return f"variance in {name} within the same {groupings[0]}"
     if fitted.frame.spec.intercept:
         return f"variance in {name}"
     return f"variation of {name} about zero (not about its mean)"
@@ -82,7 +87,10 @@ def detectable_words(conclusions: Conclusions) -> Words:
     for term in sorted(plain, key=lambda term: -term.block)[:_MOST_SIZED]:
         increment = increment_of(fitted.predictors[fitted.terms[term][0]].factors[0])
         size = increment.units * conclusions.detectable(fitted.indices[term][0])
-        sizes.append(say("{size} {who}", size=size_of(fitted, size), who=increment.who))
+        if not (fitted.effect.is_ratio and size > _LARGEST_LOG_RATIO):
+            sizes.append(say("{size} {who}", size=size_of(fitted, size), who=increment.who))
+    if not sizes:
+        return "The study could have found only a very large effect."
     first = fitted.equations[0]
     compared = " against ".join(filter(None, (first, fitted.singled_out)))
     of_equation = f" ({compared})" if first else ""
@@ -120,13 +128,13 @@ def _whether(conclusions: Conclusions) -> Words:
     fitted, p = conclusions.fitted, conclusions.overall.p
     if isnan(p):
         template = _TOO_SHORT if fitted.in_levels else _NO_TEST
-        return say(template, who=all_predictors(fitted, "the"), y=fitted.frame.outcome.own.name)
+        return say(template, who=all_predictors(fitted, "the"), y=fitted.explained)
     forms = ("{who} predicts {y}{p}.", "{who} predict {y}{p}.")
     if not conclusions.is_clear(p) and conclusions.picked_variables:
         return "These effects are from one period to the next." if in_time(fitted) else ""
     if not conclusions.is_clear(p):
         forms = ("{who} does not clearly predict {y}{p}.", "{who} do not clearly predict {y}{p}.")
-    opening, y = in_time(fitted), fitted.frame.outcome.own.name
+    opening, y = in_time(fitted), fitted.explained
     who = all_predictors(fitted, "the" if opening else "The")
     template = plural(len(fitted.variables), *forms)
     return joined(opening, say(template, who=who, y=y, p=in_brackets(p)))
@@ -139,7 +147,7 @@ def _chances(conclusions: Conclusions, opening: Words) -> Words:
     if not clause or variable.spline:
         return ""
     p, doubt = conclusions.p_by_variable[variable], ""
-    if conclusions.is_tested and variable not in conclusions.picked_variables:
+    if conclusions.is_tested and not isnan(p) and variable not in conclusions.picked_variables:
         among = " among so many predictors" if conclusions.is_clear(p) else ""
         doubt = f", but{among} that could be chance"
     return say(
@@ -178,10 +186,10 @@ def _ratio(conclusions: Conclusions, variable: ModelVariable) -> Words:
     return say(
         " The {what} is {ratio} {who}."
         if isnan(low)
-        else " The {what} is {ratio} ({interval}) {who}.",
+        else " The {what} is {ratio}{interval} {who}.",
         what=fitted.effect.name,
         ratio=size_of(fitted, b),
-        interval=range_words(fitted, low, high),
+        interval="" if isnan(low) else say(" ({ends})", ends=range_words(fitted, low, high)),
         who=increment.who,
     )
 

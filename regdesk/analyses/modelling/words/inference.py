@@ -200,7 +200,7 @@ def separation_words(fitted: Fitted) -> str:
     terms = fitted.separation.terms
     several = "each predict" if fitted.separation.each_alone else "together predict"
     verb = plural(len(terms), "predicts", several)
-    return f"{listed(terms, 6)} {verb} {fitted.frame.outcome.name} without fail for some cases"
+    return f"{listed(terms, 6)} {verb} {fitted.explained} without fail for some cases"
 
 
 def _own_method(model: Model) -> tuple[str, str] | None:

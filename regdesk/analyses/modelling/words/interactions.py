@@ -29,7 +29,7 @@ _DOUBTS = {
 
 def dependence_words(fitted: Fitted, moderation: Interaction, verb: str) -> str:
     """A clause without its "the", as in "relation of Stress with Wellbeing depends on Therapy"."""
-    outcome, moderators = fitted.frame.outcome.own.name, variable_names(moderation.moderators)
+    outcome, moderators = fitted.explained, variable_names(moderation.moderators)
     together = " together" if len(moderation.moderators) > 1 else ""
     return (
         f"relation of {moderation.focal.own.name} with {outcome} {verb} on {moderators}{together}"

@@ -28,6 +28,13 @@ def whole_percent(share: float) -> Number:
     return Number(100 * share, Form.PERCENT, 0 if share == 0 or 0.01 <= share <= 0.99 else 1)
 
 
+def chance_words(chance: float) -> Number:
+    """Rare events keep enough digits for one chance to be told from another."""
+    if 0 < chance < 0.005:
+        return Number(100 * chance, Form.PERCENT, 2 if chance >= 0.0005 else 3)
+    return whole_percent(chance)
+
+
 def term_names(predictors: Iterable[Predictor], most: int = 8) -> str:
     return listed(dict.fromkeys(predictor.term.name for predictor in predictors), most)
 

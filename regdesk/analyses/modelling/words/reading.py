@@ -66,13 +66,15 @@ def plain_words(conclusions: Conclusions, closing: Words = "") -> Iterator[Text]
 def _blocks(conclusions: Conclusions) -> Iterator[Words]:
     for change in conclusions.changes[1:]:
         gain: Words = "improves the fit"
+        doubt = " by no more than chance could"
         if change.share is not None:
+            doubt = ", which could be chance"
             gain = say("accounts for a further {share}", share=whole_percent(change.share))
         yield say(
             "Adding {names} {gain}{doubt}{p}.",
             names=term_names(change.added),
             gain=gain,
-            doubt=" by no more than chance could" if change.test.p >= 1 - conclusions.level else "",
+            doubt=doubt if change.test.p >= 1 - conclusions.level else "",
             p=in_brackets(change.test.p),
         )
 

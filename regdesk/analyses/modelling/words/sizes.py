@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.common.units import value_words
-from regdesk.analyses.modelling.words.phrasing import estimate, whole_percent
+from regdesk.analyses.modelling.words.phrasing import chance_words, estimate
 from regdesk.data.cells import Floats
 from regdesk.data.column import Kind
 from regdesk.models.coding import Factor
@@ -117,7 +117,7 @@ def expected_words(
 
     def shown(value: float) -> Number | str:
         if expected.category:
-            return whole_percent(value)
+            return chance_words(value)
         return value_words(value, fitted.frame.outcome.own.column, float(np.ptp(values)) or 1.0)
 
     def figure(i: int) -> Words:

@@ -132,7 +132,7 @@ def _lone_predictor(conclusions: Conclusions) -> Words:
     [(term, [index])] = fitted.indices.items()
     if term.is_product or isnan(p := conclusions.p_of(term)):
         return ""
-    names = term.variables[0].own.name, fitted.frame.outcome.own.name
+    names = term.variables[0].own.name, fitted.explained
     unclear = ("{} was not significantly associated with {}".format(*names),)
     clause = (
         _effect(conclusions, term)
@@ -156,7 +156,9 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
         return
     together = " together" if len(fitted.variables) > 1 else ""
     clear, is_stepped = conclusions.is_clear(overall.p), len(conclusions.changes) > 1
-    if fitted.r_squared is None and isnan(overall.p):
+    # A lone curve's test is the model's, and has been given already.
+    is_told = len(fitted.terms) == 1 and next(iter(fitted.terms)).is_curve
+    if fitted.r_squared is None and (is_told or isnan(overall.p)):
         yield f"The model was {fitted.kind}."
     elif fitted.r_squared is None:
         if conclusions.picked_variables and fitted.effect.is_ratio:
@@ -167,7 +169,7 @@ def _whole_model(conclusions: Conclusions) -> Iterator[Words]:
             who=all_predictors(fitted, "the"),
             together=together,
             verb="predicted" if clear else "did not significantly predict",
-            y=fitted.frame.outcome.own.name,
+            y=fitted.explained,
             test=statistic_words(overall),
         )
     else:
@@ -315,7 +317,7 @@ def _curves(conclusions: Conclusions) -> Iterator[Words]:
         yield say(
             "The relation of {x} with {y} was {curved}; for {name}{test}.",
             x=variable.own.name,
-            y=fitted.frame.outcome.own.name,
+            y=fitted.explained,
             curved="curved" if clear else "not significantly curved",
             name=term.name,
             test=_test_words(conclusions, term),
@@ -334,7 +336,7 @@ def _effect(conclusions: Conclusions, term: CodedTerm) -> Words:
     size = _size(conclusions, index, parameter.predictor.factors[0])
     if len(indices) == 1 and not fitted.aliased_with(parameter.predictor):
         return size
-    outcome, test = fitted.frame.outcome.own.name, statistic_words(conclusions.term_tests[term])
+    outcome, test = fitted.explained, statistic_words(conclusions.term_tests[term])
     whole = say("{y} differed by {name}{test}", y=outcome, name=term.name, test=test)
     is_plain = conclusions.is_clear(effects.p[index]) and not fitted.aliased_with(
         parameter.predictor
