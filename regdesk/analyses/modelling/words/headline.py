@@ -184,9 +184,7 @@ def _ratio(conclusions: Conclusions, variable: ModelVariable) -> Words:
         for column in (conclusions.effects.values, *conclusions.limits)
     )
     return say(
-        " The {what} is {ratio} {who}."
-        if isnan(low)
-        else " The {what} is {ratio}{interval} {who}.",
+        " The {what} is {ratio}{interval} {who}.",
         what=fitted.effect.name,
         ratio=size_of(fitted, b),
         interval="" if isnan(low) else say(" ({ends})", ends=range_words(fitted, low, high)),
