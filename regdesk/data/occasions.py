@@ -8,6 +8,7 @@ from regdesk.data.vocabulary import month_numbers, pattern_of
 
 Occasion = float | str
 
+_PHASES = "before", "midway", "after", "follow_up"
 _JOINERS = " _.-()[]"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _WORD_BREAK = re.compile(r"(?<=[^ _.(-])(?=[ _.(-]|(?i:pre|post)$)|(?<=[a-z])(?=[A-Z])")
@@ -62,6 +63,28 @@ def layouts_of(names: Sequence[str]) -> list[Layout]:
     return list(by_grouping.values())
 
 
+def phase_of(name: str) -> int | None:
+    """From 0 for a name with a word such as “pre”, to 3 for a follow-up."""
+    words = re.findall(r"[^\W\d_]+", name.lower())
+    patterns = enumerate(pattern_of("names", phase) for phase in _PHASES)
+    return max((i for i, known in patterns if any(map(known.fullmatch, words))), default=None)
+
+
+def in_time_order(names: Sequence[str]) -> list[str] | None:
+    """Sort names such as Post and Pre, or Week 12, Baseline and Week 4. None if they do not say."""
+    phases = [phase_of(name) for name in names]
+    if None not in phases and len(set(phases)) == len(names):
+        return sorted(names, key=lambda name: phase_of(name) or 0)
+    first = [name for name in names if phase_of(name) == 0]
+    rest = [name for name in names if name not in first]
+    numbered = next(_by_numbers(rest), None) if rest and len(first) < 2 else None
+    # The “s” is that of 1 month and 3 months.
+    if not numbered or len({measure.rstrip("s") for measure in numbered.measures}) > 1:
+        return None
+    numbers = dict(zip(rest, (float(number) for _, number in numbered.cells), strict=True))
+    return [*first, *sorted(rest, key=numbers.__getitem__)]
+
+
 def _by_numbers(names: Sequence[str]) -> Iterator[Layout]:
     """With the last number of each name as its occasion, and then with the first."""
     numbers = [list(_NUMBER.finditer(name)) for name in names]
@@ -102,7 +125,7 @@ def _by_words(names: Sequence[str]) -> Iterator[Layout]:
 def _are_times(words: list[str]) -> bool:
     bare = [re.sub(r"[\W_]", "", word.lower()) for word in words]
     are_months = all(word in month_numbers() for word in bare)
-    return are_months or any(map(pattern_of("names", "phases").fullmatch, bare))
+    return are_months or any(map(pattern_of("names", *_PHASES).fullmatch, bare))
 
 
 def _spelled_alike(words: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ from regdesk.analyses.common.headings import ERROR
 from regdesk.analyses.compare import CONTRASTS, Compare
 from regdesk.analyses.compare.factorial.phrases import difference_words, named
 from regdesk.analyses.compare.factorial.tables import spacing_note, trend_name
+from regdesk.analyses.compare.names import likely_control
 from regdesk.analyses.compare.tables import degrees, t_cells
 from regdesk.claims import Estimate
 from regdesk.data.cells import Floats
@@ -60,7 +61,9 @@ def are_wanted(options: Compare) -> bool:
 def planned_contrasts(options: Compare, found: Findings) -> Planned:
     factors = found.experiment.factors
     factor = next((f for f in factors if f.name == options.contrasted), max(factors, key=len))
-    control = factor.levels.index(options.control) if options.control in factor.levels else 0
+    control = likely_control(factor.levels)
+    if options.control in factor.levels:
+        control = factor.levels.index(options.control)
     controls = _controls(options, factors, factor, control)
     try:
         _check_names(options, factors, factor)

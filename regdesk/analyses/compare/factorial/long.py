@@ -13,6 +13,7 @@ from regdesk.analyses.compare.factorial.layout import MOST_WITHIN, Layout, facto
 from regdesk.data.cells import Cells, Mask, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
+from regdesk.data.occasions import in_time_order
 from regdesk.data.phrases import counted, listed, quoted, row_list
 from regdesk.data.sample import complete_cases
 from regdesk.models.anova.experiment import Experiment, Factor
@@ -117,19 +118,26 @@ def _layout(
 def _within_factor(
     column: Column, rows: Rows, subjects: Clusters, options: Compare
 ) -> tuple[Factor, Rows]:
-    """Words that have no order of their own take the one that every subject's rows follow."""
+    """Words that have no order of their own take the one that they imply, or else the rows'."""
     levels = levels_of(column, rows, len(rows), options)
     factor, codes = factor_of(column, levels), levels.codes.astype(np.intp)
     if factor.positions is not None:
         return factor, codes
-    firsts = np.full((subjects.count, len(factor)), np.nan)
+    names = in_time_order(factor.levels) or _in_row_order(factor.levels, codes, rows, subjects)
+    if not names:
+        return factor, codes
+    ordered = replace(factor, levels=tuple(names), positions=np.arange(float(len(names))))
+    return ordered, np.array([names.index(level) for level in factor.levels])[codes]
+
+
+def _in_row_order(levels: Sequence[str], codes: Rows, rows: Rows, subjects: Clusters) -> list[str]:
+    """Return the order that every subject's rows follow, unless sorting the sheet would give it."""
+    firsts = np.full((subjects.count, len(levels)), np.nan)
     firsts[subjects.codes[::-1], codes[::-1]] = rows[::-1]
     order = firsts[np.isnan(firsts).sum(axis=1).argmin()].argsort()
-    if (np.diff(firsts[:, order]) < 0).any():
-        return factor, codes
-    names = tuple(factor.levels[level] for level in order)
-    ordered = replace(factor, levels=names, positions=np.arange(float(len(names))))
-    return ordered, order.argsort()[codes]
+    names = [levels[level] for level in order]
+    is_shared = not (np.diff(firsts[:, order]) < 0).any()
+    return names if is_shared and names != sorted(names, key=str.casefold) else []
 
 
 def _gathered(outcome: Column, column: int, firsts: Rows, sources: Rows) -> Column:
