@@ -18,7 +18,7 @@ from regdesk.results.actions import (
     ShowFigure,
     ShowRows,
 )
-from regdesk.results.arranging import panel_headings, side_by_side
+from regdesk.results.arranging import merged_order, panel_headings, side_by_side
 from regdesk.results.blocks import (
     Block,
     CaseValues,
@@ -43,7 +43,7 @@ def merged(pages: Mapping[str, Sequence[Block]], by: str) -> Iterator[Block]:
         group: {block.key: _with_own_plots(block, group) for block in _unpanelled(page)}
         for group, page in pages.items()
     }
-    for key in _in_order([list(page) for page in keyed.values()]):
+    for key in merged_order(list(page) for page in keyed.values()):
         having = {group: page[key] for group, page in keyed.items() if key in page}
         made: list[Block] = []
         for kind in dict.fromkeys(map(_kind, having.values())):
@@ -84,18 +84,6 @@ def _with_own_plots(block: Block, group: str) -> Block:
     if isinstance(block, Notice):
         return replace(block, actions=tuple(map(named, block.actions)))
     return block
-
-
-def _in_order(orders: Sequence[Sequence[str]]) -> list[str]:
-    """A key that only a later group has comes right after the key that it follows there."""
-    keys: list[str] = []
-    for order in orders:
-        place = 0
-        for key in order:
-            if key not in keys:
-                keys.insert(place, key)
-            place = keys.index(key) + 1
-    return keys
 
 
 def _merged(blocks: Mapping[str, Any], by: str, groups: int) -> Sequence[Block]:
