@@ -6,6 +6,7 @@ from regdesk.data.cells import Floats, Mask, Rows, has_fractions
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import row_list
+from regdesk.data.vocabulary import pattern_of, plain
 from regdesk.models.refusals import UnusableRole
 from regdesk.models.terms import Specification, not_numbers
 from regdesk.models.variables import numbers_of
@@ -36,6 +37,12 @@ def shares_of(spec: Specification, data: Dataset, rows: Rows) -> Floats:
         _refuse(is_off, rows, fault)
     else:
         successes, kind = values, MayBePerCent if values.max() <= 100 else UnusableRole
+        if kind is MayBePerCent and pattern_of("names", "per_cents").search(plain(outcome.name)):
+            raise MayBePerCent(
+                f"By its name, {outcome.name} is in per cent, and no count out of {total.name}. "
+                "Say so, or rename it if it is a count.",
+                "trials",
+            )
         fault = f"{outcome.name} is neither a count nor a share from 0 to 1 in {{rows}}."
         _refuse(values != values.round(), rows, fault, kind)
         fault = f"{outcome.name} is more than {total.name} in {{rows}}, so it cannot be out of it."

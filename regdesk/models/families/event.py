@@ -8,7 +8,7 @@ from regdesk.data.cells import Mask, Rows
 from regdesk.data.column import Column
 from regdesk.data.phrases import listed
 from regdesk.data.sample import distinct_entries
-from regdesk.data.vocabulary import has_word, pattern_of, plain
+from regdesk.data.vocabulary import has_word, pattern_of, plain, words_of
 from regdesk.models.refusals import WrongFamily
 from regdesk.models.terms import MOST_OUTCOME_CATEGORIES
 from regdesk.work import Refusal
@@ -81,7 +81,8 @@ class Event:
         is_in_no_order = np.isnan(self.status.categories.numbers).any() and not self._is_yes
         # Those who are still there when a study ends have not had the event.
         all_at_the_end = is_last.sum() > 4 and self.happened_in(rows[is_last]).all()
-        is_named_for_none = has_word(self.status.name, "survival", "no_events")
+        heading = " ".join(words_of(self.status.name))
+        is_named_for_none = has_word(heading, "survival", "no_events", "absences")
         return bool(is_in_no_order or all_at_the_end or is_named_for_none)
 
     def happened_in(self, rows: Rows) -> Mask:

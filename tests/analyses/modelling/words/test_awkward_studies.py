@@ -6,8 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from regdesk.analyses.logistic import Logistic
+from regdesk.results.figure import Points
+from tests.analyses.generalized.studies import model
 from tests.analyses.invariants.study import chapter, page, printed
+from tests.analyses.shown import Shown
 from tests.analyses.survival.studies import study
+from tests.tables import dataset
 
 TRIALS = "logistic --dependent Ill --trials Births --block"
 
@@ -71,3 +76,17 @@ def test_a_count_is_asked_about_its_plain_denominator_though_age_hides_the_propo
     data = pd.DataFrame({"y": y, "n": n, "age": age, "smoke": smoke})
     said = page(data, "counts --dependent y --block smoke age --name-cases n")
     assert "No finding yet" in said
+
+
+@pytest.mark.parametrize("status", ["Event-free", "Still_enrolled", "RelapseFree"])
+def test_a_status_that_is_named_for_no_event_is_asked_about(status):
+    data = pd.DataFrame(study()).astype({"Died": int}).rename(columns={"Died": status})
+    assert "No finding yet" in page(data, f"survival --dependent Days --status {status} --block x")
+
+
+def test_whole_per_cents_below_their_totals_are_not_taken_for_counts():
+    data = dataset({"Dead (%)": [5, 20, 35, 60, 80], "Tested": [200] * 5, "x": range(5)})
+    asked = Shown(model(Logistic, data, "Dead (%)", ["x"], trials="Tested"), data)
+    [answer] = (a for a in asked.blocks[0].actions if a.label == "It is in per cent")
+    [dots] = asked.after(answer).layers("fit", Points)
+    assert dots.y == pytest.approx([0.05, 0.2, 0.35, 0.6, 0.8])
