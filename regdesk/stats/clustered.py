@@ -2,6 +2,9 @@
 
 Each cluster's rows of the basis are turned into their principal directions, of which there are no
 more than coefficients. The hat matrix of a cluster is diagonal there, so its size costs nothing.
+
+Among very many clusters, the df come from a sample that has every cluster of any weight. That moves
+only df in the hundreds or more, by some per cent, and no error.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +20,8 @@ from regdesk.work import Checkpoint, stage, unwatched
 
 _CELLS_PER_BATCH = 400_000
 _WIDEST_EXACT = 1_500
+_MOST_EXACT, _SLIGHT = 10_000, 0.005
+"""Among more clusters than this, those whose leverages add up to less than that are sampled."""
 _LEAST_SEEN = 0.9
 """The share of a contrast's variance that must show in the residuals. What one cluster alone
 decides shows in none, as with a single treated group (Conley and Taber, 2011)."""
@@ -30,6 +35,8 @@ class _Batch:
     """Cluster × direction × basis. A direction's squared length is its leverage."""
     adjustments: Floats
     """1 / √(1 − leverage), or 0 where the cluster fixes its own fit."""
+    counts: Floats
+    """How many clusters each stands for."""
 
     def loadings(self, contrasts: Floats) -> Floats:
         """Cluster × contrast × direction: what each residual counts for in each contrast."""
@@ -42,6 +49,8 @@ class Satterthwaite:
 
     root: Floats
     batches: tuple[_Batch, ...]
+    seen: Floats
+    """The mean of the estimated covariance, in the basis. It is the identity if all is seen."""
     least_seen: float = _LEAST_SEEN
 
     def each(self, contrasts: Floats) -> Floats:
@@ -62,27 +71,23 @@ class Satterthwaite:
         if not np.abs(contrasts).max(axis=1).all():
             return nan
         contrasts = np.linalg.qr(contrasts.T)[0].T
-        expected = np.sum([(own - used).sum(axis=0) for own, used, _ in self._parts(contrasts)], 0)
-        sizes, axes = np.linalg.eigh(expected)
+        sizes, axes = np.linalg.eigh(contrasts @ self.seen @ contrasts.T)
         if not sizes[0] > self.least_seen:
             return nan
         variance, crossed = 0.0, np.zeros((count * width, count * width))
-        for own, used, roots in self._parts((axes / np.sqrt(sizes)).T @ contrasts):
+        for batch in self.batches:
+            loadings = batch.loadings((axes / np.sqrt(sizes)).T @ contrasts)
+            roots = loadings @ batch.directions
+            # Each cluster's variance, and the part of it that fitting uses up.
+            own, used = loadings @ loadings.mT, roots @ roots.mT
             traces = np.trace(own, axis1=1, axis2=2)
-            variance += np.sum(own * (own - 2 * used))
-            variance += traces @ (traces - 2 * np.trace(used, axis1=1, axis2=2))
-            flat = roots.reshape(len(roots), -1)
+            variance += batch.counts @ np.sum(own * (own - 2 * used), axis=(1, 2))
+            variance += batch.counts * traces @ (traces - 2 * np.trace(used, axis1=1, axis2=2))
+            flat = roots.reshape(len(roots), -1) * np.sqrt(batch.counts)[:, None]
             crossed += flat.T @ flat
         products = crossed.reshape(count, width, count, width)
         variance += np.square(crossed).sum() + np.einsum("sitj,sjti->", products, products)
         return float(count * (count + 1) / variance)
-
-    def _parts(self, contrasts: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-        """For each cluster: its variance, the part that fitting uses up, and that part's root."""
-        for batch in self.batches:
-            loadings = batch.loadings(contrasts)
-            roots = loadings @ batch.directions
-            yield loadings @ loadings.mT, roots @ roots.mT, roots
 
 
 def cr2(
@@ -116,16 +121,45 @@ def hc2(model: WorkingModel, checkpoint: Checkpoint = unwatched) -> Vcov:
 def _meat(
     model: WorkingModel, basis: Floats, clusters: Indices, checkpoint: Checkpoint
 ) -> tuple[Floats, Satterthwaite]:
-    meat, batches = np.zeros((model.width, model.width)), []
+    counts = _sample(np.bincount(clusters, np.einsum("ij,ij->i", basis, basis)).astype(np.float64))
+    (meat, seen), batches = np.zeros((2, model.width, model.width)), []
     for members in _equal_clusters(clusters, model.width):
         checkpoint(0.7)
-        leverage, directions, residuals = _principal(basis[members], model.residuals[members])
+        own = counts[clusters[members[:, 0]]]
+        kept, rest = members[own > 0], members[own == 0]
+        leverage, directions, residuals = _principal(basis[kept], model.residuals[kept])
         free = leverage < 1 - 1e-9
         adjustments = free / np.sqrt(np.where(free, 1 - leverage, 1))
-        scores = np.einsum("gk,gkp->gp", adjustments * residuals, directions)
-        meat += scores.T @ scores
-        batches.append(_Batch(directions, adjustments))
-    return meat, Satterthwaite(model.root, _merged(batches))
+        slight = basis[rest]
+        for scores in (
+            np.einsum("gk,gkp->gp", adjustments * residuals, directions),
+            _slight_scores(slight, model.residuals[rest]),
+        ):
+            meat += scores.T @ scores
+        for rows in (directions[free], slight.reshape(-1, model.width)):
+            seen += rows.T @ rows
+        batches += [_Batch(directions, adjustments, own[own > 0])] if len(kept) else []
+    return meat, Satterthwaite(model.root, _merged(batches), seen)
+
+
+def _sample(leverages: Floats) -> Floats:
+    """Return how many clusters each stands for, or 0. The chance of each follows its leverage."""
+    if len(leverages) <= _MOST_EXACT:
+        return np.ones(len(leverages))
+    order, counts = np.argsort(leverages), np.zeros(len(leverages))
+    chances = np.minimum(leverages[order] / _SLIGHT, 1)
+    is_drawn = (np.diff(np.cumsum(chances).round(), prepend=0) > 0) | (chances == 1)
+    counts[order[is_drawn]] = 1 / chances[is_drawn]
+    return counts
+
+
+def _slight_scores(basis: Floats, residuals: Floats) -> Floats:
+    """Of clusters with so little leverage that four terms of the series for (I − H)^−½ will do."""
+    term = scores = np.einsum("gi,gip->gp", residuals, basis)
+    for ratio in (1 / 2, 3 / 4, 5 / 6):
+        term = ratio * np.einsum("gi,gip->gp", np.einsum("gip,gp->gi", basis, term), basis)
+        scores = scores + term
+    return np.asarray(scores)
 
 
 def _equal_clusters(clusters: Indices, width: int) -> Iterator[Indices]:
@@ -158,6 +192,7 @@ def _merged(batches: list[_Batch]) -> tuple[_Batch, ...]:
         _Batch(
             np.concatenate([batch.directions for batch in these]),
             np.concatenate([batch.adjustments for batch in these]),
+            np.concatenate([batch.counts for batch in these]),
         )
         for these in alike.values()
     )

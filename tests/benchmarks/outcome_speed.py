@@ -44,13 +44,13 @@ def table_for(kind, rows):
     return table.assign(y=outcomes[kind]().astype(int))
 
 
-def file_for(kind, module="outcome_speed", rows=MILLION):
+def file_for(kind, module="outcome_speed"):
     """Made in a process of its own: a child starts with its parent's peak memory to its name."""
     path = FOLDER / f"{kind}.csv"
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
         script = (
-            f"from tests.benchmarks.{module} import *; table_for('{kind}', {rows})"
+            f"from tests.benchmarks.{module} import *; table_for('{kind}', {MILLION})"
             f".to_csv(r'{path}', index=False, float_format='%.6f')"
         )
         subprocess.check_call([sys.executable, "-c", script])

@@ -15,7 +15,7 @@ from tests.benchmarks.big_files import frame, names
 from tests.benchmarks.outcome_speed import file_for
 from tests.benchmarks.speed import compare, peer
 
-ROWS, TERMS = 500_000, names(10)
+TERMS = names()
 READ = 'library(data.table); d <- fread("{file}"); x <- grep("^x", names(d), value = TRUE); '
 CONDITIONAL = (
     'library(survival); m <- clogit(reformulate(c(x, "strata(g)"), "y"), d); print(summary(m))'
@@ -34,9 +34,8 @@ JOBS = {
         "print(max(cooks.distance(m)))",
     ),
     "matched": (["logistic", "--within", "g"], CONDITIONAL),
-    "strata": (["logistic", "--within", "g"], CONDITIONAL),
 }
-SIZES = {"trials": 1, "fixed": 10, "matched": 5, "strata": 200}
+SIZES = {"trials": 1, "fixed": 20, "matched": 5}
 
 
 def table_for(job, rows):
@@ -50,18 +49,17 @@ def table_for(job, rows):
     outcomes = {
         "fixed": eta + dice.normal(size=rows)[groups] + dice.normal(size=rows),
         "matched": 1 * (pulls == pulls.max(axis=1, keepdims=True)).ravel(),
-        "strata": dice.binomial(1, expit(eta + dice.normal(size=rows)[groups])),
     }
     return table.assign(g=groups, y=outcomes[job])
 
 
 def main(jobs):
     for job in jobs:
-        file, (arguments, script) = file_for(job, "within_speed", ROWS), JOBS[job]
+        file, (arguments, script) = file_for(job, "within_speed"), JOBS[job]
         ours = [sys.executable, "-m", "regdesk", "run", file, *arguments, "--dependent", "y"]
         compare(
-            (f"RegDesk, {job}", [*ours, "--block", *TERMS, "--format", "json"], 3),
-            ("R", peer(["Rscript"], READ + script, file), 1 if "clogit" in script else 3),
+            (f"RegDesk, {job}", [*ours, "--block", *TERMS, "--format", "json"], 2),
+            ("R", peer(["Rscript"], READ + script, file), 2),
         )
 
 
