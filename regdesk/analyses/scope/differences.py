@@ -38,7 +38,7 @@ from regdesk.work import Refusal
 
 _MOST_ACROSS = 3
 _DIFFERENCE = Heading("p", "Difference", Form.P)
-_FALLACY = "An effect that is significant in one group and not in another is no difference."
+_FALLACY = "A result that is significant in only one group does not show that the groups differ."
 
 
 @dataclass(frozen=True, eq=False)
