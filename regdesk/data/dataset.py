@@ -31,6 +31,17 @@ class Filter:
 
 
 @dataclass(frozen=True, eq=False)
+class Division:
+    """Where a dataset is one group of several that an analysis is run for."""
+
+    own: Mask
+    """The group's rows, with those that are excluded or filtered out."""
+    whole: Filter
+    """Keeps the cases of all the groups."""
+    groups: int
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Rows count from 0 here and from 1 wherever a user sees them. Nothing here reorders them."""
 
@@ -55,6 +66,7 @@ class Dataset:
     """The files that have been joined or appended to the first. See data/adding/."""
     references: Mapping[ColumnId, str] = field(default_factory=dict)
     """The categories to compare with, where one analysis of several groups has settled them."""
+    division: Division | None = None
 
     def __post_init__(self) -> None:
         # A table in another shape, such as a stacked one, no longer has the file's rows.

@@ -48,9 +48,11 @@ def complete_cases(
 
 
 def _set_aside(data: Dataset) -> list[str]:
-    screened = int(np.count_nonzero(data.screened))
-    filtered = int(np.count_nonzero(~data.passing & ~data.screened))
-    excluded = int(np.count_nonzero(~data.included)) - filtered - screened
+    """The rows of other groups were never this one's to lose."""
+    aside = ~data.included & data.division.own if data.division else ~data.included
+    screened = int(np.count_nonzero(aside & data.screened))
+    filtered = int(np.count_nonzero(aside & ~data.passing & ~data.screened))
+    excluded = int(np.count_nonzero(aside)) - filtered - screened
     counts = ((screened, "screened out"), (filtered, "filtered out"), (excluded, "excluded"))
     return [f"{count:,} {reason}" for count, reason in counts if count]
 

@@ -11,6 +11,7 @@ from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.study_design import MOST_GROUPINGS
+from regdesk.data.survey.additions import split_into_options
 from regdesk.models.fitted import Fitted
 from regdesk.models.frame import ModelFrame
 from regdesk.models.grouping import Clusters, clusters_of, outermost
@@ -205,7 +206,8 @@ def candidate_groups(
     columns: Sequence[Column], rows: Rows, used: Collection[ColumnId | None], checkpoint: Checkpoint
 ) -> Iterator[Clusters]:
     """Yield the groups of each unused column of words or whole numbers that has enough of them."""
-    n = len(rows)
+    # Cases that ticked the same options gave the same answer, and share nothing else.
+    n, used = len(rows), {*used, *split_into_options(columns)}
     for done, column in enumerate(columns):
         checkpoint(done / len(columns))
         if column.id in used or column.kind is Kind.ORDINAL or column.formula:

@@ -139,7 +139,7 @@ class _Layout:
         width = bounds.width() - self.beside - gap
         self.x_title = ink.wrapped(plot.x.title, width, 2, font)
         self.notes = ink.wrapped(_notes(plot), bounds.width() - 2 * gap, _MOST_NOTES)
-        self.legend = legend_of(plot, ink, self.beside + gap, width - gap)
+        self.legend = legend_of(plot, ink, self.beside + gap, width - gap, bounds.height() / 3)
         self.top = (2 if self.legend.rows else 1.5) * gap + 1.1 * self.line * len(self.legend.rows)
         self.under = self._height_of(self.x_title) + self._height_of(self.notes)
         self.for_marks = gap if plot.x.hidden else self.line + 1.5 * gap

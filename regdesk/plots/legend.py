@@ -24,13 +24,15 @@ class Swatch(NamedTuple):
 
 _Row = list[tuple[str, list[Swatch]]]
 """Layers with one name share an entry."""
-_MOST_ROWS = 3
+_ROWS_ALWAYS = 3
 _SWATCH, _GAP = 22, 11
 _VALUE = re.compile(r"(?:±|[=:] |^(?=-?[\d.]+(?:%|$)))-?\d+\.\d+(?![\w.])")
 """A number after a sign, or alone. One that follows a word, as in “Item 1.2”, is part of a name."""
 
 
-def legend_of(plot: Plot, ink: Ink, left: float, width: float) -> "Legend":
+def legend_of(plot: Plot, ink: Ink, left: float, width: float, height: float = 0) -> "Legend":
+    """Beyond its first few rows, it takes no more than `height`."""
+    most_rows = max(_ROWS_ALWAYS, int(height / (1.1 * ink.metrics.height())))
     named: dict[Words, list[Swatch]] = {name: [] for name in plot.legend_names}
     for layer in plot.layers:
         if layer.name and not isinstance(layer, figure.AtRisk):
@@ -45,7 +47,7 @@ def legend_of(plot: Plot, ink: Ink, left: float, width: float) -> "Legend":
         text = _VALUE.sub(lambda v: v[0].replace(".", ink.decimal_mark), plain(name, ink.style))
         text = ink.cut(text, width - _SWATCH * ink.scale)
         needed = _SWATCH * ink.scale * bool(swatches) + ink.metrics.horizontalAdvance(text)
-        if needed > free and len(rows) == _MOST_ROWS:
+        if needed > free and len(rows) == most_rows:
             rows[-1][-1] = (f"+{len(named) - count + 1} more", [])
             break
         if needed > free:

@@ -17,17 +17,15 @@ PAGE_WIDTH, PAGE_HEIGHT = 6.2, 8.0
 _ROW_HEIGHT = 2.8
 
 
-def explained(variable: str, name: str) -> str:
-    """A code such as 2 or “Yes” means nothing without the name of its variable."""
-    is_code = name.casefold() in ("yes", "no", "true", "false") or not re.search(
-        r"[^\W\d]{2}", name
-    )
-    return f"{variable}: {name}" if variable and is_code else name
+def is_code(name: str) -> bool:
+    """Whether a category means nothing without the name of its variable, as 2 and “Yes” do."""
+    has_a_word = re.search(r"[^\W\d]{2}", name)
+    return not has_a_word or name.casefold() in ("yes", "no", "true", "false")
 
 
 def panel_headings(variable: str, names: Sequence[str]) -> tuple[str, ...]:
     """All have the name of the variable, if any needs it."""
-    needs_it = any(explained(variable, name) != name for name in names)
+    needs_it = variable and any(map(is_code, names))
     return tuple(f"{variable}: {name}" if needs_it else name for name in names)
 
 

@@ -222,6 +222,8 @@ class WriteUp:
     """More tables or figures, each with a sentence that introduces it as “{table}”."""
     is_within_groups: bool = False
     """Whether it compares cases only within their groups, so that they are not independent."""
+    lacks_groups: bool = False
+    """Whether some groups allowed no analysis, so that its N does not tell who lacked a value."""
 
 
 Block = (

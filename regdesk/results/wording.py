@@ -48,6 +48,14 @@ class Mention(Emphasis):
     """A report's name for one of its own tables or figures, such as “Table 3”."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class CategoryName(Emphasis):
+    """A name that a plot shows. If the user changes it there, the words about the plot follow."""
+
+    among: str
+    """The plot's list that has it: "x", "legend" or "panels"."""
+
+
 Part = str | Number | Emphasis
 Words = str | tuple[Part, ...]
 """Text is only ever text: nothing in it is read as markup."""

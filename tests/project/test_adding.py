@@ -283,7 +283,7 @@ def test_the_chapter_counts_the_cases_that_are_left(study):
     study.join(confirm=True)
     study.edit(edits.exclude_rows, [0])
     assert account_of_appending(study.data) == (
-        "The rows of two files were combined: 5 from people and 2 from more."
+        "The rows of two files were combined: 5 from “people” and 2 from “more”."
     )
     assert list(account_of_joins(study.data)) == [
         "Data from a further file (later) were matched by Code to 2 of the 6 cases.",

@@ -93,7 +93,7 @@ class Preliminaries:
         for one in self._reported:
             part = one.write_up
             has_own_sample = part.variables and not isinstance(part.table, SharedTable)
-            if has_own_sample and not part.missing_values:
+            if has_own_sample and not (part.missing_values or part.lacks_groups):
                 counts = (block.n for block in one.blocks if isinstance(block, CaseCount))
                 yield from [part.models.n] if part.models else counts
 

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from regdesk.analyses.common.cases import counted_cases
 from regdesk.data.cells import Floats
-from regdesk.data.column import Column, Kind
+from regdesk.data.column import Column, ColumnId, Kind
+from regdesk.data.dataset import Dataset
 from regdesk.results.figure import Axis, Bars, Layer, Line, Plot, Tone
 from regdesk.stats.describe import Tally
 
@@ -20,6 +23,18 @@ def axis_of(column: Column) -> Axis:
     if column.kind is Kind.DATE:
         return Axis(column.name, dates=True)
     return Axis(column.name, whole=column.decimals is None and column.display_decimals == 0)
+
+
+def edges_across_groups(
+    column: Column, data: Dataset, frequency: ColumnId | None, panels: int = 1
+) -> Floats | None:
+    """Under “For each group”, the bins that every group takes, so that they can be compared."""
+    if data.division is None:
+        return None
+    whole = replace(data, filter=data.division.whole, division=None)
+    cases = counted_cases(whole, [column.id], frequency)
+    tally = Tally.of(column.values[cases.sample.rows], cases.tested_counts)
+    return tally.bin_edges(panels * data.division.groups)
 
 
 def histogram_bars(tally: Tally, name: str = "", edges: Floats | None = None) -> Bars:

@@ -11,13 +11,16 @@ from regdesk.analyses.common.charts import (
     MOST_SERIES,
     axis_of,
     clustered_bars,
+    edges_across_groups,
     histogram_bars,
     normal_curve,
 )
+from regdesk.analyses.descriptives import Descriptives
 from regdesk.analyses.descriptives.frequencies import Frequencies
 from regdesk.analyses.descriptives.parts import Split, Subgroup
 from regdesk.data.cells import Floats
-from regdesk.data.column import Column
+from regdesk.data.column import Column, ColumnId
+from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, Level, Notice, Panel
 from regdesk.results.figure import Axis, Bars, Figure, Layer, Plot, Points, Segments, Tone
 from regdesk.stats.describe import Tally
@@ -29,12 +32,16 @@ _BOX_WIDTH = 0.5
 _ONE = {"histograms": "Histogram", "box plots": "Box plot", "bar charts": "Bar chart"}
 
 
-def histograms(columns: Sequence[Column], parts: Split, curve: bool) -> Iterator[Block]:
+def histograms(
+    columns: Sequence[Column], parts: Split, options: Descriptives, data: Dataset
+) -> Iterator[Block]:
     def figure(column: Column, part: Subgroup, title: str, edges: Callable[[], Floats]) -> Figure:
         key = f"histogram {column.id} {title}"
-        return Figure(key, title, lambda: _histogram(column, part, edges(), curve))
+        return Figure(key, title, lambda: _histogram(column, part, edges(), options.normal_curve))
 
-    edges = {column: cache(partial(_edges, column, parts)) for column in columns}
+    edges = {
+        column: cache(partial(_edges, column, parts, data, options.frequency)) for column in columns
+    }
     if 0 < len(parts.groups) <= MOST_GROUPS_DRAWN:
         for column in columns:
             apart = tuple(
@@ -72,11 +79,14 @@ def _unsplit(plots: str, parts: Split, most: int) -> Iterator[Notice]:
         yield Notice(f"unsplit {plots}", words, Level.INFO)
 
 
-def _edges(column: Column, parts: Split) -> Floats:
+def _edges(column: Column, parts: Split, data: Dataset, frequency: ColumnId | None) -> Floats:
     """Every group takes the bins of all cases together, so that they can be compared."""
+    panels = len(parts.apart) if len(parts.apart) <= MOST_GROUPS_DRAWN else 1
+    if (shared := edges_across_groups(column, data, frequency, panels)) is not None:
+        return shared
     tally = parts.whole.tally(column)
     assert tally is not None
-    return tally.bin_edges(len(parts.apart) if len(parts.apart) <= MOST_GROUPS_DRAWN else 1)
+    return tally.bin_edges(panels)
 
 
 def _histogram(column: Column, part: Subgroup, edges: Floats, curve: bool) -> Plot:

@@ -91,7 +91,7 @@ def _plots(
     measured = measured if options.histograms or options.box_plots else []
     counted = [found for found in tallied if found.column.is_category and options.bar_charts]
     if options.histograms:
-        yield from figures.histograms(measured[:MOST_PLOTTED], parts, options.normal_curve)
+        yield from figures.histograms(measured[:MOST_PLOTTED], parts, options, data)
     if options.box_plots:
         yield from figures.box_plots(measured[:MOST_PLOTTED], parts, case_namer(data, None))
     yield from figures.bar_charts(counted[:MOST_PLOTTED], parts)

@@ -18,19 +18,28 @@ _LONGEST_QUOTE = 90
 def scoring_blocks(scales: Sequence[FactorScale], options: Factors, noun: str) -> Iterator[Block]:
     if scored := [each for each in scales if each.score]:
         yield _scored(scored)
-    if earlier := [each.earlier.name for each in scales if each.earlier]:
-        sentence = plural(
+    if earlier := [each for each in scales if each.earlier]:
+        advice = plural(
             len(earlier),
-            "{names} was scored with other items or reversals than the loadings here suggest. "
             "Change it on its own page of Scales, if you wish.",
-            "{names} were scored with other items or reversals than the loadings here suggest. "
             "Change each on its own page of Scales, if you wish.",
         )
-        yield Notice("earlier scores", say(sentence, names=listed(earlier)))
+        yield Notice("earlier scores", joined(scored_otherwise(scales), advice))
     if waiting := [each for each in scales if not (each.score or each.earlier)]:
         entries = tuple(_entry(each, options, noun) for each in waiting)
         title = plural(len(waiting), "Name your scale", "Name your scales")
         yield Controls("names", title, entries, (_all(waiting),))
+
+
+def scored_otherwise(scales: Sequence[FactorScale]) -> Words:
+    """A factor keeps its score's name, though new cases may have given it other items."""
+    names = [each.earlier.name for each in scales if each.earlier]
+    sentence = plural(
+        len(names),
+        "{names} was scored with other items or reversals than the loadings here suggest.",
+        "{names} were scored with other items or reversals than the loadings here suggest.",
+    )
+    return say(sentence, names=listed(names)) if names else ""
 
 
 def _scored(scales: Sequence[FactorScale]) -> Text:

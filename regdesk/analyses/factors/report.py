@@ -6,7 +6,7 @@ from dataclasses import replace
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.factors import Factors, notices, sentences, tables
 from regdesk.analyses.factors.analysis import FactorAnalysis, factor_analysis
-from regdesk.analyses.factors.naming import scoring_blocks
+from regdesk.analyses.factors.naming import scored_otherwise, scoring_blocks
 from regdesk.analyses.factors.scales import named, scales_in
 from regdesk.data.dataset import Dataset
 from regdesk.results.actions import NewColumn, SaveColumns
@@ -48,7 +48,8 @@ def report(options: Factors, data: Dataset, run: Run) -> Iterator[Block]:
     yield from tables.other_matrices(found)
     yield Text("factor scores", "", Role.ASIDE, actions=(saving,))
 
-    paragraph, table = sentences.paragraph(found, names), tables.apa_table(found, names)
+    paragraph = joined(sentences.paragraph(found, names), scored_otherwise(scales))
+    table = tables.apa_table(found, names)
     checks = sentences.checks(found, notices.has_dependent_rows(found, data))
     yield WRITE_UP_FOLD
     yield Text("apa", joined(paragraph, checks), Role.READING, WRITE_UP)

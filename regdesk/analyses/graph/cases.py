@@ -13,8 +13,9 @@ from regdesk.analyses.graph import Chart
 from regdesk.analyses.graph.roles import COUNTING, MOST_COLOURS, SCATTERING, SUMMARISING, Roles
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.results.arranging import explained, merged_order
+from regdesk.results.arranging import merged_order
 from regdesk.results.figure import Axis, Tone
+from regdesk.results.wording import CategoryName
 from regdesk.stats.scores import counts_among, members_of
 
 MOST_CATEGORIES, MOST_PANELS = 60, 20
@@ -73,6 +74,8 @@ class Cases:
     x: Floats | None = None
     """The amount of each case in a scatter, and of each group on a line."""
     x_amounts: Axis | None = None
+    edges: Floats | None = None
+    """A histogram's bins, where they are not to be chosen from these cases alone."""
     are_counts: bool = True
     """Whether the weights count cases, as survey weights do not."""
 
@@ -134,12 +137,15 @@ class Cases:
                 x = groups.astype(np.float64) + shift * (self.width < _CLUSTER_WIDTH)
                 yield Strand(index * len(self.groups) + groups, x, look)
 
-    def labels(self, cell: int, with_titles: bool = False) -> tuple[str, ...]:
+    def labels(self, cell: int) -> tuple[CategoryName, ...]:
         """The cell's panel, group and colour, as far as there are any."""
         panel, colour, group = map(int, np.unravel_index(cell, self.shape))
-        places = (self.panels, panel), (self.groups, group), (self.series, colour)
-        found = ((factor.title, factor.names[place]) for factor, place in places)
-        return tuple(explained(title * with_titles, name) for title, name in found if name)
+        names = {
+            "panels": self.panels.names[panel],
+            "x": self.groups.names[group],
+            "legend": self.series.names[colour],
+        }
+        return tuple(CategoryName(name, among=among) for among, name in names.items() if name)
 
     def rows_in(self, cells: Rows) -> list[Rows]:
         return [self.rows[self.members[cell]] for cell in cells]

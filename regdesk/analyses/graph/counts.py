@@ -23,7 +23,9 @@ _STACK_WIDTH, _ON_EDGE = 0.7, 1e-9
 
 def histogram(cases: Cases) -> Drawing:
     """All the panels have the same bins. Colours are stacked, so that none hides another."""
-    edges = Tally.of(cases.y, cases.counts).bin_edges(len(cases.panels))
+    edges = cases.edges
+    if edges is None:
+        edges = Tally.of(cases.y, cases.counts).bin_edges(len(cases.panels))
     width = float(edges[1] - edges[0])
     spelled = [date_text(round(e)) if cases.y_axis.dates else f"{e:.10g}" for e in edges.round(12)]
     names = tuple(f"{low} to {high}" for low, high in pairwise(spelled))

@@ -10,7 +10,7 @@ from regdesk.data.notation import date_text
 from regdesk.results.arranging import panel_headings
 from regdesk.results.figure import Axis, Layer, Plot, Regions
 from regdesk.results.table import Heading
-from regdesk.results.wording import Words, say
+from regdesk.results.wording import Words, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,8 @@ def regions_over(
 
     def name_of(index: int) -> Words:
         cell = int(strand.cells[index])
-        return say("{name}: {told}", name=", ".join(cases.labels(cell)), told=told(cell))
+        names = ((name,) for name in cases.labels(cell) if name.among != "panels")
+        return joined(joined(*names, between=", "), told(cell), between=": ")
 
     corners = strand.x - width / 2, ends[0], strand.x + width / 2, ends[1]
     members = cases.rows_in(strand.cells)

@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.cases import Counted, counted_cases, require_cases
+from regdesk.analyses.common.charts import edges_across_groups
 from regdesk.analyses.graph import AUTOMATIC, CHART_NAMES, Chart, Graph, counts, summaries
 from regdesk.analyses.graph.cases import Cases, cases_for
 from regdesk.analyses.graph.drawing import Drawing
@@ -81,6 +82,11 @@ def _drawn(
     cases = cases_for(chart, roles, counted)
     if chart not in COUNTING and np.abs(cases.y).max() > _LARGEST:
         raise Refusal("The values are too large to draw. Give them other units.")
+    if chart is Chart.HISTOGRAM:
+        edges = edges_across_groups(
+            roles.y or roles.x[0], data, options.frequency, len(cases.panels)
+        )
+        cases = replace(cases, edges=edges)
     if chart in _DRAWN_BY:
         return _DRAWN_BY[chart](cases), None
     bars = error_bars(cases, options, roles, counted, data, checkpoint)
@@ -125,7 +131,7 @@ def _table(drawing: Drawing) -> Table:
     in_order = np.arange(len(cases.sizes)).reshape(cases.shape).transpose(0, 2, 1).ravel()
     rows = (
         Row(
-            cases.labels(index) or ("All cases",),
+            tuple(name.text for name in cases.labels(index)) or ("All cases",),
             {
                 heading: cell(heading, float(each[index]))
                 for heading, each in drawing.values.items()

@@ -1,5 +1,7 @@
 """A graph's title, and its sentence in the chapter. It describes, and tests nothing."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regdesk.analyses.graph import Chart
@@ -7,7 +9,8 @@ from regdesk.analyses.graph.cases import Cases
 from regdesk.analyses.graph.drawing import Drawing, value_words
 from regdesk.analyses.graph.roles import SCATTERING, Roles
 from regdesk.data.phrases import counted, listed
-from regdesk.results.wording import Words, say
+from regdesk.results.arranging import is_code, panel_headings
+from regdesk.results.wording import CategoryName, Words, joined, say
 
 _MOST_NAMED = 3
 
@@ -47,8 +50,17 @@ def sentence(chart: Chart, drawing: Drawing, roles: Roles, n: float) -> Words:
 
 
 def _at(cases: Cases, cell: int, height: float) -> Words:
-    where = ", ".join(cases.labels(cell, with_titles=True))
+    where = joined(*(_explained(name, cases) for name in cases.labels(cell)), between=", ")
     return say("{value} ({where})", value=value_words(cases.y_axis, height), where=where)
+
+
+def _explained(name: CategoryName, cases: Cases) -> Words:
+    """With the name of its variable, where a code would mean nothing without."""
+    if name.among == "panels":
+        headings = panel_headings(cases.panels.title, cases.panels.names)
+        return (replace(name, text=headings[cases.panels.names.index(name.text)]),)
+    title = (cases.groups if name.among == "x" else cases.series).title
+    return (f"{title}: ", name) if title and is_code(name.text) else (name,)
 
 
 def _measures(roles: Roles) -> str:

@@ -1,5 +1,6 @@
 """The path diagram: X on the left, Y on the right, and the mediators between them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +20,7 @@ Point = tuple[float, float]
 Clicks = Mapping[str, Action | None]
 """What a click does on each kind of arrow: "a", "b" and "direct"."""
 
-_MOST_A_PATHS = 6
+_MOST_A_PATHS, _MOST_INTERACTIONS = 6, 3
 _WIDTH, _BOX_WIDTH, _BOX_HEIGHT, _GAP, _RISE = 10.0, 2.1, 0.62, 0.04, 1.6
 _LEFT, _MIDDLE, _RIGHT = _BOX_WIDTH / 2, _WIDTH / 2, _WIDTH - _BOX_WIDTH / 2
 _CHAINS = {2: [(2.8, _RISE), (7.2, _RISE)], 3: [(_LEFT, _RISE), (_MIDDLE, 3.0), (_RIGHT, _RISE)]}
@@ -69,6 +70,7 @@ def _caption(equations: Equations) -> Words:
     drawn += [product for path in drawn for product in path.products]
     return joined(
         say(opening, held=held, total=total),
+        "Those that have no room here are in the table." if _is_crowded(drawn) else "",
         _moderator_key(drawn, moderator) if moderator else "",
         f"The last subscript is {listed(numbered)}." if len(columns) > 1 else "",
         _dashes(drawn),
@@ -99,7 +101,8 @@ def _plot(equations: Equations, clicks: Clicks) -> Plot:
     between = _chain(equations, x, y) if equations.options.is_chain else _fan(equations, clicks)
     layers = (x.layer, y.layer, *_straight_across(equations, clicks.get("direct")), *between)
     heights = [layer.y for layer in layers if isinstance(layer, Annotation) and layer.box]
-    limits = min(*heights, -0.25 * len(columns)) - 0.5, max(heights) + 0.5
+    lines_below = len(columns) if equations.whole or _products(equations.direct) else 1
+    limits = min(*heights, -0.25 * lines_below) - 0.5, max(heights) + 0.5
     x_axis = Axis("", limits=(-0.1, _WIDTH + 0.1), hidden=True)
     spoken = (say("{path}, {b}", path=path.name, b=_starred(path)) for path in equations.paths)
     summary = joined(*spoken, between="; ")
@@ -199,12 +202,22 @@ def _products(paths: Sequence[Path]) -> list[Path]:
     return [product for path in paths for product in path.products]
 
 
+def _is_crowded(paths: Sequence[Path]) -> bool:
+    """Whether an arrow has more interactions than fit between it and the moderator's box."""
+    arrows = Counter((path.letter, path.target) for path in paths for _ in path.products)
+    return max(arrows.values(), default=0) > _MOST_INTERACTIONS
+
+
 def _lines(paths: Sequence[Path]) -> Words:
+    if paths[1:] and _is_crowded(paths):
+        return say("{first} to {last}", first=paths[0].in_italics, last=paths[-1].in_italics)
     each = (say("{path} = {b}", path=path.in_italics, b=_starred(path)) for path in paths)
     return joined(*each, between="\n")
 
 
 def _interaction_lines(paths: Sequence[Path]) -> Words:
+    if _is_crowded(paths):
+        return say("× *W*")
     each = (
         say("{path} × {w} = {b}", path=path.in_italics, w=w, b=_starred(product))
         for path in paths

@@ -111,12 +111,14 @@ def _in_brief(effects: Effects, moderator: Moderator, past: bool) -> Words:
             "By the index of moderated mediation, no indirect relation clearly {depends} on {w}."
         )
     count = "Of the {all} conditional indirect effects, {clear} {can} be told from 0."
+    if clear == (total := len(effects.moderated) * len(moderator.probes)):
+        count = "All {all} conditional indirect effects {can} be told from 0."
     return say(
         f"{opening} {count}",
         w=moderator.name,
         depends="depend" if routes[1:] and not past else _DEPENDS[True][past],
         routes=listed(routes, MOST_SPELLED_OUT),
-        all=in_words(len(effects.moderated) * len(moderator.probes)),
+        all=in_words(total),
         clear=in_words(clear) if clear else "none",
         can="could" if past else "can",
     )

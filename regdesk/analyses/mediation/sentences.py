@@ -15,7 +15,7 @@ from regdesk.analyses.mediation.phrasing import (
     predictor_name,
 )
 from regdesk.analyses.modelling.words.sizes import increment_of
-from regdesk.data.phrases import listed
+from regdesk.data.phrases import in_words, listed
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Words, in_a_list, joined, say
 
@@ -105,10 +105,17 @@ def _finding(effects: Effects, past: bool) -> Words:
     if len(effects.plain) <= (1 if equations.options.is_chain else MOST_SPELLED_OUT):
         each = (_finding_for(effects, own, past) for own in effects.plain)
         return joined(*each, _doubts(effects, past))
-    return (
-        f"Of the {sum(map(len, equations.routes))} indirect effects of the categories of "
-        f"{equations.x.name} on {equations.frame.outcome.name}, {len(effects.clear) or 'none'} "
-        f"{'could be' if past else 'can be'} told from 0."
+    total, clear = sum(map(len, equations.routes)), len(effects.clear)
+    return say(
+        "All {all} indirect effects of the categories of {x} on {y} {can} be told from 0."
+        if clear == total
+        else "Of the {all} indirect effects of the categories of {x} on {y}, {clear} {can} be "
+        "told from 0.",
+        all=in_words(total),
+        x=equations.x.name,
+        y=equations.frame.outcome.name,
+        clear=in_words(clear) if clear else "none",
+        can="could" if past else "can",
     )
 
 

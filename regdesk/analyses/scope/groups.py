@@ -10,7 +10,7 @@ from regdesk.analyses.common.cases import groups_of
 from regdesk.analyses.scope import MOST_GROUPS
 from regdesk.data.cells import Rows
 from regdesk.data.column import Categories, Column, ColumnId
-from regdesk.data.dataset import Dataset, Filter
+from regdesk.data.dataset import Dataset, Division, Filter
 from regdesk.data.sample import distinct_entries
 from regdesk.models.variables import MOST_CATEGORIES
 from regdesk.results.actions import Action, Redirection
@@ -67,12 +67,13 @@ def _divided(data: Dataset, by: Column, used: tuple[ColumnId, ...]) -> dict[str,
         raise Refusal(f"No case has a value for {by.name}, so there are no groups.")
     groups = groups_of(by, rows, MOST_GROUPS, "For each group")
     shared = replace(data, references=dict(_references(data, used, rows, groups)))
+    whole = Filter("", f"{by.name} is known", ~by.missing).on_top_of(data.filter)
     divided = {}
     for code, name in enumerate(groups.names):
-        keeps = np.zeros(data.row_count, dtype=bool)
-        keeps[rows[groups.codes == code]] = True
-        own = Filter("", f"{by.name} is {name}", keeps)
-        divided[name] = replace(shared, filter=own.on_top_of(data.filter))
+        keeps = by.categories.codes == by.categories.codes[rows[np.argmax(groups.codes == code)]]
+        own = Filter("", f"{by.name} is {name}", keeps).on_top_of(data.filter)
+        division = Division(keeps, whole, len(groups.names))
+        divided[name] = replace(shared, filter=own, division=division)
     return divided
 
 

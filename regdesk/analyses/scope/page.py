@@ -141,7 +141,9 @@ def _write_up(
     parts = {g.name: b for g in ran for b in g.blocks if isinstance(b, WriteUp)}
     untested = "Differences between the groups were not tested."
     closing = joined(_unfitted(refused), untested if any(map(_tests_something, ran)) else "")
-    return write_up.of_each_group(parts, by, closing) if parts else None
+    if not parts:
+        return None
+    return replace(write_up.of_each_group(parts, by, closing), lacks_groups=bool(refused))
 
 
 def _unfitted(refused: Sequence[GroupResults]) -> Words:

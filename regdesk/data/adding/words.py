@@ -173,9 +173,8 @@ def account_of_appending(data: Dataset) -> str:
     categories = data[marker].categories
     codes, firsts, sizes = np.unique(categories.codes, return_index=True, return_counts=True)
     in_order = (place for place in np.argsort(firsts) if codes[place] >= 0)
-    return (
-        f"{opening}: {listed(f'{sizes[p]:,} from {categories.names[codes[p]]}' for p in in_order)}."
-    )
+    each = (f"{sizes[place]:,} from “{categories.names[codes[place]]}”" for place in in_order)
+    return f"{opening}: {listed(each)}."
 
 
 def account_of_joins(data: Dataset) -> Iterator[str]:

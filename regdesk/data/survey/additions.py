@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import prod
@@ -11,7 +11,7 @@ import numpy as np
 
 from regdesk.data.cells import Codes, Mask
 from regdesk.data.column import Column, ColumnId, Kind
-from regdesk.data.formula.names import by_id, constant
+from regdesk.data.formula.names import by_id, constant, sources
 from regdesk.data.phrases import listed, row_list, shortened
 from regdesk.data.questions import is_a_question, pieces_of
 from regdesk.data.recipes import Recipe, recoded
@@ -203,6 +203,12 @@ def options_of(column: Column, name: str, is_told: bool = False) -> Addition | N
     title = f"A variable for each option of {shortened(known_as, 28)}"
     detail = " · ".join(shortened(option, 40) for option in options)
     return Addition(title, detail, (column.id,), tuple(recipes))
+
+
+def split_into_options(columns: Iterable[Column]) -> set[ColumnId]:
+    """The tick-all questions that have variables for their options among these."""
+    options = (column for column in columns if column.formula.upper().startswith("TICKED("))
+    return {source for option in options for source in sources(option.formula)}
 
 
 def _options(answers: Counter[str], separator: str, is_asked: bool) -> list[str]:

@@ -96,9 +96,8 @@ class _Head:
         self.typed = {c: shape for c in columns if (shape := self._usual_shape(c))}
 
     def names_row(self) -> int | None:
-        for row in self.full[2:]:
-            if _is_import_ids(self.rows[row]):
-                return row - 2
+        if qualtrics := self._qualtrics_rows():
+            return qualtrics[0]
         for row in islice(self.shapes, 1, 10):
             if self.is_survey_monkeys_second(row):
                 return row - 1
@@ -118,8 +117,8 @@ class _Head:
 
     def label_rows(self, names_row: int) -> list[int]:
         """The rows of questions or units straight below the names."""
-        if names_row + 2 < len(self.rows) and _is_import_ids(self.rows[names_row + 2]):
-            return [names_row + 1, names_row + 2]
+        if (qualtrics := self._qualtrics_rows())[:1] == [names_row]:
+            return qualtrics[1:]
         if self.is_survey_monkeys_second(names_row + 1):
             return [names_row + 1]
         found = []
@@ -128,6 +127,12 @@ class _Head:
                 break
             found.append(row)
         return found
+
+    def _qualtrics_rows(self) -> list[int]:
+        """Its names, questions and import IDs, with any blank lines between them passed over."""
+        rows = list(self.shapes)
+        ends = (end for end in range(2, len(rows)) if _is_import_ids(self.rows[rows[end]]))
+        return next((rows[end - 2 : end + 1] for end in ends), [])
 
     def is_survey_monkeys_second(self, row: int) -> bool:
         """It has "Response" below a single question, and the items below a grid or a list."""

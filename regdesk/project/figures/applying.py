@@ -13,9 +13,9 @@ from regdesk.project.project import Item
 from regdesk.results import reordering
 from regdesk.results.blocks import Block, Panel, WriteUp
 from regdesk.results.case_points import with_points
-from regdesk.results.figure import Figure, Layer, Plot, TrialLine
+from regdesk.results.figure import Figure, Layer, Plot, Regions, TrialLine
 from regdesk.results.rescaling import with_limits, with_log, with_overflow_noted
-from regdesk.results.wording import Words
+from regdesk.results.wording import CategoryName, Words, parts_of
 
 
 def with_edits(blocks: Iterable[Block], item: Item, data: Dataset) -> tuple[Block, ...]:
@@ -26,6 +26,11 @@ def with_edits(blocks: Iterable[Block], item: Item, data: Dataset) -> tuple[Bloc
             return edited_figure(block, item, data)
         if isinstance(block, WriteUp):
             further = tuple((said, edited(exhibit)) for said, exhibit in block.further)
+            edits = item.figure_edits.get(block.figure.key) if block.figure else None
+            if edits:
+                keys = keys_for(item, data)
+                said = tuple(_with_names(words, edits, keys) for words in block.paragraphs)
+                block = replace(block, paragraphs=said)
             return replace(block, figure=edited(block.figure), further=further)
         if isinstance(block, Panel):
             return replace(block, figures=tuple(map(edited, block.figures)))
@@ -88,12 +93,29 @@ def _renamed(plot: Plot, edits: FigureEdits, keys: Keys) -> Plot:
 
     old = plot.legend_names
     legend: Mapping[Words, Words] = dict(zip(old, names(old, edits.of_list("legend")), strict=True))
-    plot = plot.with_each(lambda layer: replace(layer, name=legend.get(layer.name, layer.name)))
+
+    def renamed(layer: Layer) -> Layer:
+        if isinstance(layer, Regions):
+            tag = layer.name_of
+            return replace(layer, name_of=lambda index: _with_names(tag(index), edits, keys))
+        return replace(layer, name=legend.get(layer.name, layer.name))
+
+    plot = plot.with_each(renamed)
     for drawn, side in axis_sides(plot).items():
         categories = names(plot.axis(drawn).categories, edits.of_list(side))
         plot = plot.with_axis(drawn, categories=categories)
     panels = names(plot.panels, edits.of_list("panels"))
     return replace(plot, panels=panels, legend_order=tuple(legend.values()))
+
+
+def _with_names(words: Words, edits: FigureEdits, keys: Keys) -> Words:
+    """Words about a plot call its categories what the plot does."""
+    return tuple(
+        edits.of_list(part.among).names.get(keys.of(part.text), part.text)
+        if isinstance(part, CategoryName)
+        else part
+        for part in parts_of(words)
+    )
 
 
 def _with_axes(plot: Plot, edits: FigureEdits) -> Plot:

@@ -7,10 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
-    QFrame,
     QHBoxLayout,
     QLineEdit,
-    QScrollArea,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -31,6 +29,7 @@ from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
 from regdesk.ui.widgets.controls import button, discard, icon_button, label
+from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.work import Refusal
 
 _ORDERED = (">=", "<=", ">", "<")
@@ -186,11 +185,7 @@ class FilterDialog(PreviewDialog):
         layout.addWidget(conditions)
         layout.addWidget(self._more, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(page)
-        return scroller
+        return scrolled(page)
 
     def add_row(self, condition: Condition | None = None) -> ConditionRow:
         row = ConditionRow(

@@ -78,7 +78,7 @@ class TransformPage(Page):
         for way in self.ways:
             self.form.addRow("Make" if way is self.ways[0] else "", way)
             way.toggled.connect(self.changed)
-        self.explain("The mean and standard deviation are those of all rows, filtered or not.")
+        self.explain("The mean and standard deviation are those of the cases that you analyse.")
         self.variable.currentIndexChanged.connect(self.changed)
 
     def recipe(self) -> Recipe:

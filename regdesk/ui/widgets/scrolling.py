@@ -1,9 +1,18 @@
-"""Bringing a widget into view."""
+"""Scroll areas, and bringing a widget into view."""
 
-from PySide6.QtCore import QEvent, QPoint
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
 _MARGIN = 8
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    """Put a form in a scroll area that has no frame, and that Tab passes over."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
 
 
 def lay_out_now() -> None:

@@ -1,7 +1,7 @@
 """Every analysis obeys the study's design, and no name or order of rows moves a p."""
 
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from regdesk.analyses.moderation import Moderation
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.two_variables import TwoVariables
 from regdesk.data.column import Kind
+from regdesk.data.edits import add_computed
 from regdesk.models.terms import Term, TermBlock
 from tests.analyses.shown import Shown, changed
 from tests.benchmarks.error_rates import alike, drifting, names
@@ -383,3 +384,16 @@ def test_two_groups_are_never_called_a_curve():
     page = Shown(Regression(Y, block(X)), dataset(y=np.exp(x + random.normal(size=200)), x=x))
     assert any(advice["kind"] == "log" for advice in page.json["advice"])
     assert "curve" not in page.messages.lower()
+
+
+def test_those_who_ticked_the_same_options_are_no_group():
+    random = np.random.default_rng(0)
+    lists = [";".join(pair) for pair in combinations(["Tea", "Milk", "Cola", "Beer", "Wine"], 2)]
+    drinks = random.integers(10, size=200)
+    data = dataset(
+        y=drinks + random.normal(size=200), x=random.normal(size=200), g=np.take(lists, drinks)
+    )
+    assert QUESTION in Shown(Regression(Y, block(X)), data)
+    split = add_computed(data, "Tea", 'TICKED(g, "Tea", ";")')
+    assert claims(Regression(Y, block(X)), split)["x"]["basis"] != "clustered"
+    assert QUESTION not in Shown(Regression(Y, block(X)), split)

@@ -7,7 +7,9 @@ import statsmodels.formula.api as smf
 
 from regdesk.analyses.analysis import with_options
 from regdesk.analyses.mediation import Mediation
-from regdesk.results.figure import Arrow, Band, Points
+from regdesk.render.style import Style
+from regdesk.render.words import plain
+from regdesk.results.figure import Annotation, Arrow, Band, Points
 from tests.analyses.shown import Shown
 from tests.benchmarks.error_rates import alike, drifting, names
 from tests.tables import dataset, designed
@@ -277,3 +279,12 @@ def test_counts_are_repeated_cases_and_survey_weights_are_not(arrows, moderator)
 def test_what_cannot_be_moderated_is_refused(changes, reason):
     table = study().assign(Flat=1.0, Rare=["odd", *["usual"] * 199])
     assert reason in shown(replace(SEVEN, **changes), table).refusal
+
+
+def test_a_predictor_of_many_categories_crowds_neither_the_diagram_nor_the_finding():
+    table, level = study(n=360), np.arange(360) % 6
+    table = table.assign(X=np.take(list("ABCDEF"), level), M=table.M + 3 * (level > 0))
+    page = shown(replace(SEVEN, reference="A"), table)
+    labels = [plain(layer.words, Style()) for layer in page.layers("diagram", Annotation)]
+    assert {"a₁ to a₅", "× W"} <= set(labels)
+    assert "All 15 conditional indirect effects can be told from 0." in page.says("reading")

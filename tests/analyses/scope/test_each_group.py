@@ -9,6 +9,8 @@ import statsmodels.formula.api as smf
 
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.common.evidence import WRITE_UP_FOLD
+from regdesk.analyses.descriptives import Descriptives
+from regdesk.analyses.graph import Graph
 from regdesk.analyses.logistic import Logistic
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.running import refusal_in, run_analysis
@@ -17,7 +19,7 @@ from regdesk.models.terms import Specification
 from regdesk.render.json import report_json
 from regdesk.results.actions import ExtendFile
 from regdesk.results.blocks import CaseValues, Controls, Report, Section, WriteUp, figures_in
-from regdesk.results.figure import Points
+from regdesk.results.figure import Bars, Points
 from tests.analyses.invariants.study import chapter, conclusion, page, report, rows_of, study
 from tests.analyses.test_running import likert, with_everything
 from tests.tables import dataset
@@ -202,3 +204,24 @@ def test_groups_with_different_strongest_predictors_share_one_plot_of_their_effe
 def test_a_sentence_that_all_groups_have_in_a_note_stands_once():
     text = chapter(study(), "regression --dependent Score --block Dose Luck --crude --by Diet")
     assert text.count("A crude effect is that of the predictor alone") == 1
+
+
+@pytest.mark.parametrize("analysis", [Graph((0,)), Descriptives((0,), histograms=True)])
+def test_the_groups_histograms_have_the_same_bins(analysis):
+    random = np.random.default_rng(0)
+    narrow, wide = random.normal(10, 1, 200), random.normal(30, 12, 40)
+    data = dataset(x=np.concatenate([narrow, wide]), g=["narrow"] * 200 + ["wide"] * 40)
+    plot = next(figures_in(run_analysis(analysis, data, scope=Scope(by=1)))).build()
+    first, second = plot.all_of(Bars)
+    assert first.width == pytest.approx(second.width)
+    for bars, values in ((first, narrow), (second, wide)):
+        steps = (bars.x - first.x[0]) / first.width
+        assert steps == pytest.approx(steps.round())
+        assert bars.top.tolist() == [(abs(values - x) < bars.width / 2).sum() for x in bars.x]
+
+
+def test_the_cases_of_other_groups_are_not_said_to_be_filtered_out_or_to_lack_a_value():
+    data = study().assign(Kind=["rare"] + ["one", "two"] * 119 + ["one"])
+    command = "regression --dependent Score --block Dose --by Kind"
+    assert "only 1 case can be used, and" in " ".join(report(data, command)["messages"])
+    assert "No values were missing" in chapter(data, command)

@@ -159,6 +159,7 @@ def test_names_stay_as_typed_and_only_the_repeated_or_empty_are_changed(read):
     [
         ("Number,Which group?,How did it go?\n", ["Number", "Which group?", "How did it go?"]),
         ('Number,Which?,How?\n"{""ImportId"":""a""}",{},{}\n', ["Number", "Which?", "How?"]),
+        ('\nNumber,Which?,How?\n\n"{""ImportId"":""a""}",{},{}\n\n', ["Number", "Which?", "How?"]),
         (",,(kg)\n", ["", "", "(kg)"]),
         (",,kg\n", ["", "", "kg"]),
         ("-,-,kg\n", ["", "", "kg"]),

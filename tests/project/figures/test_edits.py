@@ -15,6 +15,8 @@ from regdesk.project.file.reading import open_project
 from regdesk.project.file.writing import save_project
 from regdesk.project.project import Item, Project
 from regdesk.project.report import section_of
+from regdesk.render.style import Style
+from regdesk.render.words import plain
 from regdesk.results.blocks import every_figure, figures_in
 from regdesk.results.case_points import can_switch_points, is_of_cases
 from regdesk.results.figure import Bars, Intervals, Line, Regions, Scheme, Shapes
@@ -219,3 +221,16 @@ def test_every_plot_of_a_model_survives_every_kind_of_edit():
     plots = [figure.build() for figure in figures_in(after)]
     assert len(plots) == len(before) > 5
     assert all(p.y.title == "Y" and np.isfinite([prepare(p).x, prepare(p).y]).all() for p in plots)
+
+
+@pytest.mark.parametrize("direction", ["across", "down"])
+def test_tags_and_the_chapters_sentence_call_a_category_what_the_plot_does(direction):
+    answers = np.tile(["Yes", "Yes", "No", "No"], 2), np.tile(["Yes", "No"], 4)
+    data = dataset(Smokes=answers[0], Drinks=answers[1], Risk=[9, 5, 4, 1, 9, 6, 3, 1])
+    lists = {"x": ListEdits(names={"Yes": "Smoker"}), "legend": ListEdits(names={"No": "Never"})}
+    graph = graph_of("Smokes", "Risk", "Drinks", data=data, direction=direction, chart="bars")
+    marks = edited(graph, data, lists=lists).all_of(Regions)
+    tags = {plain(own.name_of(i), Style()).split(":")[0] for own in marks for i in range(2)}
+    assert tags == {"Smoker, Yes", "Smoker, Never", "No, Yes", "No, Never"}
+    prose = Read(Project(data, (item_of(graph, data, lists=lists),))).prose
+    assert "1.00 (Smokes: No, Drinks: Never) to 9.00 (Smokes: Smoker, Drinks: Yes)" in prose

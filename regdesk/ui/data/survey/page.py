@@ -34,6 +34,7 @@ from regdesk.ui.data.survey.screening_list import ScreeningList
 from regdesk.ui.state.worker import Task
 from regdesk.ui.widgets.asking import ask
 from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.work import Refusal
 
 TITLE = "Prepare my survey"
@@ -158,10 +159,7 @@ class SurveyPage(QDialog):
         layout.addWidget(label("New variables", "caption"))
         layout.addWidget(self.additions)
         layout.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(sheet)
+        scroller = scrolled(sheet)
         scroller.setMinimumWidth(sheet.minimumSizeHint().width() + 16)
         return scroller
 

@@ -8,9 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QFrame,
     QHBoxLayout,
-    QScrollArea,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -33,6 +31,7 @@ from regdesk.ui.output.plot_editor.size import SizePage
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.worker import Lane, Task
 from regdesk.ui.widgets.controls import button, command, drop_menu, label
+from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.work import Checkpoint
 
 _HINT = "Click a part of the plot to change it."
@@ -73,10 +72,7 @@ class PlotEditor(QDialog):
         self._tabs.setFixedWidth(22 * self.fontMetrics().height())
         for title, page in self._pages.items():
             page.changed.connect(self._change)
-            area = QScrollArea(widgetResizable=True)
-            area.setFrameShape(QFrame.Shape.NoFrame)
-            area.setWidget(page)
-            self._tabs.addTab(area, title)
+            self._tabs.addTab(scrolled(page), title)
         self._chapter = QCheckBox("In the chapter")
         self._chapter.clicked.connect(self._commands.chapter.trigger)
         self._reset = button("Reset", partial(self._change, "Reset a plot", UNEDITED))
