@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from regdesk.data.occasions import in_time_order, layouts_of, phase_of
 from regdesk.data.vocabulary import name_is
 
-_MEASURE_AT = re.compile(r"(.+?) (?:at|in|on) (.+)")
+_MEASURE_AT = re.compile(r"(.+?) (?:(?:at|in|on) |(?=before|after))(.+)")
 
 
 def are_occasions(names: Sequence[str]) -> bool:

@@ -67,3 +67,8 @@ def test_the_control_starts_as_the_group_that_is_named_so():
     table = falling(["Pain"]).assign(Arm=["Aspirin", "Placebo", "Codeine", "Placebo"] * 5)
     shown = compare(table, dependent="Pain", group="Arm", planned="control")
     assert shown.says("contrast reading").count("Placebo") == 2
+
+
+def test_an_occasion_loses_its_little_word_beside_others_that_have_none():
+    names = ["Pain before", "Pain after", "Pain at follow-up"]
+    assert occasion_names(names) == ("before", "after", "follow-up")
