@@ -48,8 +48,9 @@ def section_of(item: Item, data: Dataset, run: Run | None = None) -> Section:
 def report_of(sections: Iterable[Section], data: Dataset, used: Iterable[ColumnId] = ()) -> Report:
     """`used` are the columns of the analyses. Nothing is told of what the others hold."""
     size = f"{counted(data.row_count, 'row')}, {counted(len(data.columns), 'variable')}"
+    files = dict.fromkeys([data.source or "typed or pasted in", *(a.path.name for a in data.added)])
     provenance = (
-        f"Data: {data.source or 'typed or pasted in'} ({size}).",
+        f"Data: {listed(files, len(files))} ({size}).",
         *account(data, used),
         *filter(None, [screening_account(data, "rows")]),
         *set_aside(data),
@@ -62,6 +63,7 @@ def own_words(project: Project) -> Iterator[str]:
     """What the user wrote, which keeps its spelling whatever the decimal mark."""
     data = project.data
     yield from (data.source, *data.excluded_by_hand.values(), *(r.reason for r in data.screening))
+    yield from (added.path.name for added in data.added)
     for item in project.items:
         yield item.title
         yield from (words for edits in item.figure_edits.values() for words in edits.own_words())

@@ -23,6 +23,7 @@ from regdesk.project.file import open_project, save_project
 from regdesk.project.meaning import with_conditions_followed
 from regdesk.project.project import Item, Origin, Project
 from regdesk.project.rebinding import rebinding
+from regdesk.project.report import report_of
 from regdesk.project.rows import delete_rows
 from regdesk.project.stacking import with_columns_stacked
 from regdesk.work import Refusal
@@ -328,3 +329,9 @@ def test_the_command_line_reads_the_joined_file_again_with_its_data_file(study, 
     main(["run", str(study.folder / "work.regdesk"), "--data", str(study.project.data_file)])
     said = " ".join("".join(capsys.readouterr()).split())
     assert "In later.csv, 3 of 6 rows matched." in said and "Mood averages 4.00" in said
+
+
+def test_a_report_names_every_file_that_its_data_came_from(study):
+    study.append()
+    study.join()
+    assert "Data: people.csv, more.csv and later.csv (" in report_of([], study.data).provenance[0]

@@ -11,9 +11,10 @@ from regdesk.data.vocabulary import open_end, pattern_of
 
 _MOST_RANGES = 30
 _NUMBER = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,.'’ ]\d{3})+(?!\d)|\d+(?:[.,]\d+)?"
-_SPAN = re.compile(
-    rf"({_NUMBER})(k\b)?(?: ?(?:[-–—]|to) ?({_NUMBER})(k\b)?)?( ?[-–]$|\+?) ?(\D*?)s?"
-)
+_MULTIPLES = {"k": 1e3, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9}
+_AMOUNT = rf"({_NUMBER})(?: ?({'|'.join(_MULTIPLES)})s?\b)?"
+_TO = r"[-–—]|to(?: less than| under)?"
+_SPAN = re.compile(rf"{_AMOUNT}(?: ?(?:{_TO}) ?{_AMOUNT})?( ?[-–]$|\+?) ?(\D*?)s?")
 
 
 def in_order_of_size(column: Column) -> Column:
@@ -39,16 +40,16 @@ def in_order_of_size(column: Column) -> Column:
 
 def span_of(answer: str) -> tuple[float, float, str] | None:
     """Its ends, and its unit."""
-    answer = re.sub(
-        r"^(?:between|from) (.+) (?:and|to) ", r"\1 to ", _without_currency(answer).lower()
-    )
+    answer = re.sub(r"^(?:between|from) (.+) (?:and|to) ", r"\1 to ", _plain(answer))
     answer = re.sub(r"\bthan (?:an?|one) ", "than 1 ", answer)
     side, _, answer = open_end(answer) or (0, False, answer)
     if not (found := _SPAN.fullmatch(answer)):
         return None
-    # In 10-20k, the k is for both.
-    low = _amount(found[1], bool(found[2] or found[4]))
-    high = _amount(found[3], bool(found[4])) if found[3] else low
+    low = _amount(found[1], found[2])
+    high = _amount(found[3], found[4]) if found[3] else low
+    # The k is for both ends in 10-20k, but not in 500-1k.
+    if not found[2] and _amount(found[1], found[4]) <= high:
+        low = _amount(found[1], found[4])
     if side < 0:
         low = -math.inf
     elif side > 0 or found[5]:
@@ -61,18 +62,20 @@ def _rough_place(answer: str) -> tuple[float, float]:
     """For “Unter 500 €”: at its amount, before a range that starts there. “None” is first."""
     if mentions(answer, "nothing"):
         return -math.inf, -math.inf
-    found = re.search(rf"({_NUMBER})(k\b)?", answer.lower())
-    amount = _amount(found[1], bool(found[2])) if found else math.inf
+    found = re.search(_AMOUNT, _plain(answer))
+    amount = _amount(found[1], found[2]) if found else math.inf
     return amount, amount
 
 
-def _without_currency(answer: str) -> str:
+def _plain(answer: str) -> str:
+    """In small letters and without its currency. Only a capital M is taken for a million."""
+    answer = re.sub(r"(?<=\d) ?M\b", " million", answer)
     money = pattern_of("money", "signs", "codes").pattern
-    return " ".join(re.sub(rf"(?<![^\W\d])(?:{money})(?![^\W\d])", " ", answer).split())
+    return " ".join(re.sub(rf"(?<![^\W\d])(?:{money})(?![^\W\d])", " ", answer).split()).lower()
 
 
-def _amount(number: str, in_thousands: bool) -> float:
+def _amount(number: str, multiple: str | None) -> float:
     """A mark with just three digits after it groups thousands, unless only a 0 is before it."""
     is_grouped = re.fullmatch(r"[1-9].*\D\d{3}", number)
     amount = float(re.sub(r"\D", "", number) if is_grouped else re.sub(r"\D", ".", number))
-    return 1000 * amount if in_thousands and not is_grouped else amount
+    return amount * _MULTIPLES[multiple] if multiple else amount

@@ -1,8 +1,10 @@
 """The toolbar. In a narrow window it drops words, from the best-known icons first, not buttons."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 _Style = Qt.ToolButtonStyle
 
@@ -22,6 +24,10 @@ class Toolbar(QToolBar):
         for job in jobs:
             if isinstance(button := self.widgetForAction(job), QToolButton):
                 button.setProperty("split", job.menu() is not None)
+                if isinstance(menu := job.menu(), QMenu):
+                    # Qt never tells the button that the pointer left by its menu, so it stays lit.
+                    under_mouse = Qt.WidgetAttribute.WA_UnderMouse
+                    menu.aboutToHide.connect(partial(button.setAttribute, under_mouse, False))
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)

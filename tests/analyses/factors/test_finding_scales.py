@@ -205,3 +205,10 @@ def test_every_reversal_that_is_offered_raises_alpha():
             offered += 1
             assert alpha(shown.after(shown["backward"].actions[0])) >= alpha(shown) + 0.001
     assert offered > 5
+
+
+def test_the_chapter_says_if_a_factors_score_was_made_of_other_items():
+    data = scored(Shown(EIGHT, dataset(answers())))
+    assert "was scored with" not in Shown(EIGHT, data).says("apa")
+    fewer = Shown(replace(EIGHT, items=tuple(range(7))), data)
+    assert "Fear was scored with other items" in fewer.says("apa")
