@@ -87,7 +87,8 @@ class Satterthwaite:
             crossed += flat.T @ flat
         products = crossed.reshape(count, width, count, width)
         variance += np.square(crossed).sum() + np.einsum("sitj,sjti->", products, products)
-        return float(count * (count + 1) / variance)
+        # Rounding can swallow it where a cluster all but fixes its own fit.
+        return float(count * (count + 1) / variance) if variance > 0 else nan
 
 
 def cr2(

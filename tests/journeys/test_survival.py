@@ -43,7 +43,7 @@ def test_after_a_change_of_kind_the_next_variable_is_the_status(user):
 def test_the_regression_button_asks_and_one_click_gives_the_cox_model(user):
     user.open(resource("samples", "survival.csv"))
     user.pick("Months", "Drug")
-    user.click("Yes, the event is Died*")
+    user.click("Yes, the event is “Died”*")
     assert "Half had died by 12.4 months" in words_of(user)
 
 
