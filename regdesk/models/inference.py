@@ -63,6 +63,7 @@ class VcovReason(Enum):
     IMPRECISE_WEIGHTS = auto()
     OVERDISPERSION = auto()
     UNEVEN_DISPERSION = auto()
+    IMPUTED_ROWS = auto()
     EXTRA_BINOMIAL = auto()
     MAY_BE_EXTRA_BINOMIAL = auto()
     """Pearson's test is not clear, but a finding holds only if there is no overdispersion."""

@@ -25,7 +25,12 @@ from regdesk.work import Checkpoint, stage, unwatched
 _FEW_DF, _MANY_ROWS = 10, 2_000
 _NOTABLE_GROWTH = 1.1**2
 """Of a variance."""
-_PRECAUTIONS = VcovReason.FEW_CASES, VcovReason.CURVE_ENDS, VcovReason.MAY_BE_EXTRA_BINOMIAL
+_PRECAUTIONS = (
+    VcovReason.FEW_CASES,
+    VcovReason.CURVE_ENDS,
+    VcovReason.MAY_BE_EXTRA_BINOMIAL,
+    VcovReason.IMPUTED_ROWS,
+)
 SERIAL = (VcovKind.LAGGED, VcovKind.NEWEY_WEST)
 
 

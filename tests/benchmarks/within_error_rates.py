@@ -3,7 +3,7 @@
 python -m tests.benchmarks.within_error_rates [STUDIES] [START OF A NAME]
 
 In every study x has no effect and z has one. A finding is the sentences' p for x below .05.
-Imputation and advice get a fifth as many studies.
+Imputation gets two fifths as many studies, and advice a fifth.
 """
 
 import importlib
@@ -141,7 +141,6 @@ DESIGNS = SOUND | {
 IMPUTED = {
     "imputed trials": with_gaps(partial(batches, rows=80)),
     "imputed fixed": with_gaps(partial(panel, groups=40, periods=5)),
-    "imputed matched": with_gaps(partial(matched, sets=100, size=3)),
 }
 
 
@@ -175,7 +174,7 @@ def without_advice(name, design, studies):
 def main(studies="1000", only=""):
     parts = (
         (DESIGNS, false_findings, 1, "false findings"),
-        (IMPUTED, false_findings, 5, "false findings"),
+        (IMPUTED, false_findings, 2.5, "false findings"),
         (
             {f"sound {n}": design for n, design in SOUND.items()},
             without_advice,
@@ -186,7 +185,7 @@ def main(studies="1000", only=""):
     for designs, measure, fewer, what in parts:
         for name, design in designs.items():
             if name.startswith(only):
-                rate = measure(name, design, int(studies) // fewer)
+                rate = measure(name, design, int(int(studies) / fewer))
                 print(f"{name:44} {rate:6.1%} {what}", flush=True)
 
 

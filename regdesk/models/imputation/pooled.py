@@ -12,9 +12,10 @@ from regdesk.models.fitted import CaseDiagnostics, Fitted, LinearPredictor, Meas
 from regdesk.models.frame import ModelFrame
 from regdesk.models.grouping import Clusters
 from regdesk.models.imputation.copies import Imputer, imputed_sample
-from regdesk.models.inference import EffectKind, Estimator, Inference
+from regdesk.models.inference import EffectKind, Estimator, Inference, VcovReason
 from regdesk.models.model import Model
-from regdesk.stats.estimates import Vcov
+from regdesk.models.vcov import VcovChoice
+from regdesk.stats.estimates import Vcov, VcovKind
 from regdesk.stats.missing.pooling import COPIES_FOR_DF, Pool, pooled_r_squared
 from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
@@ -162,6 +163,8 @@ class Pooled(Fitted):
 
 def obstacle_to_imputing(model: Model) -> str:
     """Say why this model cannot be imputed; empty if it can."""
+    if model.fitted.gives_ratios:
+        return "Imputation is not offered within matched sets, where it exaggerates odds ratios."
     if not model.frame.selects:
         return ""
     return (
@@ -186,6 +189,10 @@ def impute(
         raise Refusal(obstacle)
     # White, Royston and Wood (2011): as many as the percentage of cases that are incomplete.
     count = int(count or np.clip(ceil(100 * incomplete_cases(model.frame).mean()), _FEWEST, _MOST))
+    is_classical = model.vcov_choice.needed.kind is VcovKind.CLASSICAL
+    if model.frame.spec.trials is not None and is_classical:
+        # An imputed value's error is shared by all the trials of its row.
+        model = replace(model, vcov_choice=VcovChoice(VcovKind.CR2_BY_ROW, VcovReason.IMPUTED_ROWS))
     imputer = Imputer(model, auxiliary)
     fits = _fits(imputer, count, checkpoint)
     first = next(fits)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betainc, rel_entr
+from scipy.special import betainc, gammaln, rel_entr
 
 from regdesk.stats.design import Floats
 from regdesk.stats.estimates import FTest
@@ -64,8 +64,9 @@ class BinomialRows:
         trials = self.trials / inflations
         successes, failures = self.shares * trials, (1 - self.shares) * trials
         below = np.where(successes > 0, betainc(failures + 1, successes, 1 - self.chances), 0)
-        above = np.where(failures > 0, betainc(successes + 1, failures, self.chances), 0)
-        return below, np.maximum(1 - below - above, 0)
+        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)
+        each = successes * np.log(self.chances) + failures * np.log1p(-self.chances)
+        return below, np.exp(ways + each)
 
     def _test(self, residuals: Floats) -> FTest:
         return FTest.of_chi_square(float(self.frequencies @ residuals**2), max(round(self.df), 0))

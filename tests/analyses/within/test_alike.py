@@ -20,7 +20,7 @@ from regdesk.render.text import block_text
 from regdesk.results.blocks import CaseValues, figures_in
 from regdesk.results.figure import GroupPoints, Points
 from tests.analyses.shown import Shown
-from tests.analyses.within.studies import STUDIES, figures, shown
+from tests.analyses.within.studies import STUDIES, batches, figures, panel, shown
 
 every_study = pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.__name__)
 
@@ -99,7 +99,7 @@ def test_the_order_of_the_rows_changes_nothing(study):
     assert figures(after, "p") == pytest.approx(figures(before, "p"), 1e-6)
 
 
-@every_study
+@pytest.mark.parametrize("study", [batches, panel])
 def test_imputing_a_predictor_brings_its_cases_back(study):
     columns = study()
     whole = figures(shown(study, columns, ["x", "z"]), "b")

@@ -114,3 +114,11 @@ def test_sets_that_allow_no_comparison_are_refused_with_a_way_on(study, changed,
     result = shown(study, pairs(7, 3) | changed, ["x"])
     assert words in result.messages
     assert not result.after(result.blocks[-1].actions[-1]).refusal
+
+
+def test_nothing_is_imputed_and_the_page_says_why():
+    columns = matched()
+    columns["z"][::5] = np.nan
+    result = shown(matched, columns, ["x", "z"], impute=True)
+    assert set(figures(result, "basis").values()) == {"classical"}
+    assert "not offered within matched sets" in result.says("imputation")

@@ -51,6 +51,7 @@ _REASONS = {
     VcovReason.OUTLIER: "a finding would otherwise rest on one stray case",
     VcovReason.IMPRECISE_WEIGHTS: "the weights do not behave as measures of precision",
     VcovReason.OVERDISPERSION: "the counts vary more than a Poisson model allows",
+    VcovReason.IMPUTED_ROWS: "a row's trials all share its imputed values",
     VcovReason.EXTRA_BINOMIAL: "the rows differ more than independent trials would",
     VcovReason.MAY_BE_EXTRA_BINOMIAL: "a finding would otherwise rest on each row's trials being "
     "independent",
