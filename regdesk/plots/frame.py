@@ -73,8 +73,8 @@ class Frame:
     """Around the areas of all the panels."""
     title_room: QRectF
     """The titles of the axes lie along its left and its foot."""
-    risk_top: float
-    """Where the numbers at risk begin, if there are any."""
+    risk_corner: QPointF
+    """The top left of the numbers at risk, if there are any."""
     is_leftmost: bool
     heading: str = ""
     x_title: str = ""
@@ -156,7 +156,10 @@ class _Layout:
         names = [plain(row.name, ink.style) or AT_RISK for row in plot.all_of(AtRisk)]
         widest = max(map(ink.metrics.horizontalAdvance, names), default=0)
         for_rows = min(widest, self.bounds.width() / 5) + 7 * gap if names else 0
-        self.left = max(self.for_y_axis, for_rows)
+        # The title of the axis runs past the numbers at risk that lie between rows of panels.
+        self.risk_left = self.beside if names and self.down > 1 else 0
+        self.left = max(self.for_y_axis, self.risk_left + for_rows)
+        self.indent = 0 if self.risk_left else self.left - self.for_y_axis
         self.gutter = (8 if names else 3) * gap
         spare = self.bounds.width() - 2.5 * gap - self.left - self.gutter * (self.across - 1)
         self.width = max(20, spare / self.across)
@@ -199,6 +202,9 @@ class _Layout:
         # Under one row of panels, the numbers at risk come after the title of the axis.
         after_title = self.risk_height if self.down == 1 else 0
         foot = self._height_of(self.notes) + after_title
+        risk_top = (
+            area.bottom() + self.for_marks + self._height_of(self.x_title) * bool(after_title)
+        )
         return Frame(
             panel,
             self.ink,
@@ -210,8 +216,8 @@ class _Layout:
             self.slanted,
             self.legend,
             self.area | self._area_at(self.down - 1, self.across - 1),
-            self.bounds.adjusted(self.left - self.for_y_axis, 0, 0, -foot),
-            area.bottom() + self.for_marks + self._height_of(self.x_title) * bool(after_title),
+            self.bounds.adjusted(self.indent, 0, 0, -foot),
+            QPointF(self.risk_left, risk_top),
             not column,
             self.headings[index],
         )

@@ -32,15 +32,16 @@ def _lines(
 
 def _numbers_at_risk(frame: Frame) -> Items:
     ink, rows, line = frame.ink, frame.plot.all_of(AtRisk), frame.ink.metrics.height()
-    times, edge = np.array([at for at, _ in frame.x_ticks]), 3 * ink.scale
+    times = np.array([at for at, _ in frame.x_ticks])
+    edge, top = frame.risk_corner.x() + 3 * ink.scale, frame.risk_corner.y()
     if rows and frame.is_leftmost:
-        foot = QPointF(edge, frame.risk_top + line)
+        foot = QPointF(edge, top + line)
         yield from _lines(AT_RISK, ink.font(11, bold=True), ink.faint(0.9), foot, 0, frame)
     for index, row in enumerate(rows):
-        bottom = frame.risk_top + (index + 2) * line
+        bottom = top + (index + 2) * line
         colour = ink.faint(0.9) if isinstance(row.colour, Tone) else ink.colour(row.colour)
         if frame.is_leftmost:
-            name = ink.cut(plain(row.name, ink.style), frame.area.left() - 11 * edge)
+            name = ink.cut(plain(row.name, ink.style), frame.area.left() - edge - 30 * ink.scale)
             yield from _lines(name, ink.small, colour, QPointF(edge, bottom), 0, frame)
         for time, count in zip(times, row.counts(times), strict=True):
             text = plain((Number(round(count), Form.COUNT),), ink.style)

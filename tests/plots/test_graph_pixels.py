@@ -16,8 +16,9 @@ from regdesk.plots.image import PlotPicture
 from regdesk.plots.ink import Ink
 from regdesk.plots.view import PlotView
 from regdesk.render.style import Style
+from regdesk.results.arranging import in_panels
 from regdesk.results.blocks import Panel, Report, Section
-from regdesk.results.figure import Palette, Scheme, Tone
+from regdesk.results.figure import AtRisk, Axis, Line, Palette, Plot, Scheme, Tone
 from tests.analyses.graph.graphs import Graphed
 from tests.plots.test_pixels import pixels
 from tests.tables import dataset, designed
@@ -147,3 +148,10 @@ def test_a_figure_has_its_own_size_in_word_even_among_others(inches, on_page, tm
     document = docx.Document(tmp_path / "report.docx")
     shape = document.inline_shapes[1]
     assert (shape.width.inches, shape.height.inches) == pytest.approx(on_page, abs=0.01)
+
+
+def test_numbers_at_risk_between_rows_of_panels_leave_room_for_the_title_of_the_axis():
+    ends = np.array([0.0, 1.0])
+    curve = Plot(Axis("Days"), Axis("Alive"), (Line(ends, ends), AtRisk(np.ones_like, name="All")))
+    frame = frame_of(in_panels(dict.fromkeys("abcd", curve)))
+    assert frame.risk_corner.x() > frame.title_room.left() + frame.ink.metrics.height()

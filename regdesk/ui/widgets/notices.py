@@ -56,6 +56,7 @@ class Sentence(QLabel):
         super().changeEvent(event)
 
     def heightForWidth(self, width: int) -> int:
+        width = min(width, self.maximumWidth())  # A layout asks about the whole of its own.
         key = (width, self.font().key())
         if key not in self._heights:
             self._heights[key] = super().heightForWidth(width)
