@@ -9,19 +9,18 @@ import numpy as np
 
 from regdesk.data import edits
 from regdesk.data.adding.records import Append
-from regdesk.data.cells import Cells, Rows
-from regdesk.data.column import Column, ColumnId, Kind, MissingCodes
+from regdesk.data.cells import Rows
+from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
-from regdesk.data.findings.repairs import as_decided
 from regdesk.data.formula import names
-from regdesk.data.ladders.scoring import is_scored, names_of, scores_of
-from regdesk.data.lineage import Lineage
+from regdesk.data.ladders.scoring import names_of, scores_of
 from regdesk.data.phrases import listed, row_list
 from regdesk.data.privacy import heading_key
 from regdesk.project import losses, meaning
 from regdesk.project.adding import AddedFiles, combined, joined_columns, lapsed, without_joins
 from regdesk.project.merging import Found, Keep, Merged, found_in, lineage_of, merged
 from regdesk.project.project import Origin, Project
+from regdesk.project.rebound_columns import namesakes, rebound_columns, with_settings, with_types
 from regdesk.project.rows import with_rows_at
 from regdesk.project.scores import with_scores_followed
 
@@ -87,7 +86,7 @@ def rebinding(
     data = _numbered_as(old, data, {column for added, _ in files for column in added.brought})
     if any(isinstance(added, Append) for added, _ in files):
         # The appended rows take the codes that the user's labels have given meaning.
-        columns = (_with_settings(c, old[c.id]) if c.id in old else c for c in data.columns)
+        columns = (with_settings(c, old[c.id]) if c.id in old else c for c in data.columns)
         data = replace(data, columns=tuple(columns))
 
     def as_edited(part: Dataset) -> Dataset:
@@ -104,7 +103,7 @@ def rebinding(
 def _numbered_as(old: Dataset, new: Dataset, from_elsewhere: Collection[ColumnId]) -> Dataset:
     """Return the new data with each column under its match's id, or else under an unused one."""
     stored = [c for c in old.columns if not (c.formula or c.id in from_elsewhere)]
-    known = {column.id: id_ for id_, column in _matched(stored, new.columns).items()}
+    known = {column.id: id_ for id_, column in namesakes(stored, new.columns).items()}
     unused = count(old.new_id())
     ids = {}
     for column in new.columns:
@@ -132,7 +131,7 @@ def _redone(project: Project, data: Dataset, origin: Origin | None, answers: Ans
     deleted = _deleted_here(old, data, from_file) if is_edited else []
     data = edits.delete_columns(data, [column.id for column in deleted])
 
-    file = _rebound(old, data, from_file, own, same_file)
+    file = rebound_columns(old, data, from_file, own, same_file)
     lineage = replace(lineage_of(file), deleted_names=frozenset(c.name for c in deleted))
     added = (one.renumbered({c.id: id_ for id_, c in retitled.items()}) for one in data.added)
     file = replace(file, lineage=lineage, added=tuple(added), screening=old.screening)
@@ -140,7 +139,7 @@ def _redone(project: Project, data: Dataset, origin: Origin | None, answers: Ans
     outcome = merged(old, file, found, answers.keep) if found else Merged(file, nowhere)
     new = outcome.data
     if not _was_misread(project.origin, origin):
-        new = _with_types(new, old)
+        new = with_types(new, old)
     if old.filter and all(column in new for column in names.sources(old.filter.formula)):
         new = replace(new, filter=old.filter)
     design = old.design.among(new)
@@ -183,7 +182,7 @@ def _was_misread(old: Origin | None, new: Origin | None) -> bool:
 def _rows_found(old: Dataset, from_file: dict[ColumnId, Column], same_file: bool) -> Found | None:
     """A joined file has no say in which rows these are, however much it has changed."""
     joined = joined_columns(old.added)
-    coded = {id_: _with_settings(c, old[id_]) for id_, c in from_file.items() if id_ not in joined}
+    coded = {id_: with_settings(c, old[id_]) for id_, c in from_file.items() if id_ not in joined}
     found = found_in(old, coded, same_file)
     # A file that lacks most of the variables may share no more than a design with the old one.
     absent = len(lineage_of(old).former.keys() - from_file.keys() - joined)
@@ -268,128 +267,6 @@ def _exclusions(old: Dataset, new: Dataset, places: Rows) -> Mapping[int, str]:
         if place >= 0 and (why != by_file.get(place) or place in new.excluded):
             excluded[place] = why
     return dict(sorted(excluded.items()))
-
-
-def _with_types(new: Dataset, old: Dataset) -> Dataset:
-    for column in (column for column in new.columns if column.id in old):
-        if (kind := old[column.id].kind) is not column.kind and _suits(kind, column):
-            new = new.with_column(replace(column, kind=kind))
-    return new
-
-
-def _carried(
-    old: Dataset, new: Dataset, from_file: dict[ColumnId, Column], own: list[Column]
-) -> tuple[dict[ColumnId, Column], list[Column]]:
-    """The formulas that can still be used. The file may supply the values of the others."""
-    matches, carried = dict(from_file), {column.id for column in own}
-    for column in edits.computing_order(old):
-        if all(source in matches or source in carried for source in names.sources(column.formula)):
-            carried.add(column.id)
-        else:
-            taken = set(matches.values())
-            matches |= _matched([column], [c for c in new.columns if c not in taken])
-    return matches, [column for column in old.columns if column.formula and column.id in carried]
-
-
-def _matched(old: Sequence[Column], new: Sequence[Column]) -> dict[ColumnId, Column]:
-    """By the name in the first file, then by the present name; exactly, then without capitals."""
-    matches: dict[ColumnId, Column] = {}
-    for spelling in (str, lambda name: " ".join(name.casefold().split())):
-        for by_former_name in (True, False):
-            taken = set(matches.values())
-            free = {spelling(c.name): c for c in reversed(new) if c not in taken}
-            for column in old:
-                name = spelling((by_former_name and column.former_name) or column.name)
-                if column.id not in matches and name in free:
-                    matches[column.id] = free.pop(name)
-    return matches
-
-
-def _rebound(
-    old: Dataset,
-    new: Dataset,
-    from_file: dict[ColumnId, Column],
-    own: list[Column],
-    same_file: bool,
-) -> Dataset:
-    """The file's columns under their old ids and settings, and the user's own, still blank."""
-    matches, computed = _carried(old, new, from_file, own)
-    extra = [*own, *computed]
-    old_for = {column: old[id_] for id_, column in matches.items()}
-    taken = {column.name for column in (*old_for.values(), *extra)}
-    columns = []
-    weight = old.weight if old.weight in {*matches, *(c.id for c in extra)} else None
-    for column in new.columns:
-        if column in old_for:
-            columns.append(_with_settings(column, old_for[column]))
-            continue
-        name = edits.unused_name(taken, column.name) if column.name in taken else column.name
-        former_name = "" if name == column.name else column.name
-        taken.add(name)
-        if column.id in old.withheld.values():
-            column = replace(column, folded=True, private=True)
-        columns.append(replace(column, name=name, former_name=former_name))
-    lineage = Lineage.fresh(new.row_count, (column.id for column in columns), new.excluded)
-    blank = Cells.of_numbers(np.broadcast_to(np.nan, new.row_count))
-    columns += [replace(column, cells=blank) for column in extra]
-    # The file's weight counts only if it is new here: otherwise the user has switched it off.
-    if weight is None and new.weight is not None and not (same_file and new[new.weight] in old_for):
-        weight = columns[new.columns.index(new[new.weight])].id
-    placed = _placed(columns, {column.id for column in extra}, old)
-    file = Dataset(placed, new.source, None, new.excluded, new.new_id(), weight, lineage)
-    return replace(file, withheld={key: c for key, c in old.withheld.items() if c not in file})
-
-
-def _placed(columns: list[Column], own: set[ColumnId], old: Dataset) -> tuple[Column, ...]:
-    """Put each of the user's own columns before the column of the file that it stood before."""
-    ranks = {column.id: (place, 0) for place, column in enumerate(columns) if column.id not in own}
-    following = len(columns)
-    for from_end, column in enumerate(reversed(old.columns), 1):
-        if column.id in own:
-            ranks[column.id] = following, -from_end
-        elif column.id in ranks:
-            following = ranks[column.id][0]
-    return tuple(sorted(columns, key=lambda column: ranks[column.id]))
-
-
-def _with_settings(new: Column, old: Column) -> Column:
-    new = as_decided(meaning.in_codes_of(old, new), old)
-    ours, theirs = old.missing_codes, new.missing_codes
-    unchanged = len(new.cells) == len(old.cells) and new.cells.begins_with(old.cells)
-    return replace(
-        new,
-        id=old.id,
-        name=old.name,
-        former_name=old.former_name,
-        label=old.label or new.label,
-        # Only the file knows what its own codes mean.
-        value_labels=new.value_labels
-        if is_scored(new)
-        else {**old.value_labels, **new.value_labels},
-        order=old.order or new.order,
-        missing_codes=MissingCodes(
-            tuple(dict.fromkeys(ours.numbers + theirs.numbers)),
-            tuple(dict.fromkeys(ours.ranges + theirs.ranges)),
-            tuple(dict.fromkeys(ours.words + theirs.words)),
-        ),
-        decimals=old.decimals,
-        names_cases=old.names_cases,
-        settled=old.settled if unchanged else new.settled,
-        repaired=old.repaired | new.repaired,
-        synonyms=old.synonyms,
-        folded=old.folded,
-        private=old.private,
-        repeated_for=old.repeated_for if unchanged else None,
-    )
-
-
-def _suits(kind: Kind, column: Column) -> bool:
-    if column.cells.empty.all():
-        return True
-    if Kind.DATE in (kind, column.kind):
-        return False
-    usable = np.count_nonzero(~np.isnan(column.values))
-    return kind is not Kind.SCALE or bool(2 * usable > np.count_nonzero(~column.cells.empty))
 
 
 def _changes(old: Dataset, new: Dataset) -> Iterator[str]:
