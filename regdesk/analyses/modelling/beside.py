@@ -1,7 +1,7 @@
 """One predictor's effect in several models, as the cells of a table that sets them side by side."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from regdesk.analyses.modelling.words.reported import step_of
@@ -57,3 +57,8 @@ def abbreviations(fitted: Fitted) -> str:
     effect = fitted.effect
     ratio = f"{effect.ratio_symbol} = {effect.full_name or effect.name}; " * effect.is_ratio
     return f"{ratio}CI = confidence interval."
+
+
+def effects_in_any(models: Iterable[Conclusions]) -> list[Effect]:
+    """Each once, though a group may lack a category that another has."""
+    return list({e.parameter.full_label: e for own in models for e in effects_of(own)}.values())

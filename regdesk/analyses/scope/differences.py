@@ -7,7 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
-from regdesk.analyses.modelling.beside import Effect, abbreviations, effects_of
+from regdesk.analyses.modelling.beside import Effect, abbreviations, effects_in_any
 from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.options import ModelOptions, SingleLevelOptions
 from regdesk.analyses.modelling.questions import asked_of_model
@@ -161,9 +161,8 @@ def written(found: Differences) -> Words:
 
 
 def table(found: Differences) -> Table:
-    effects = {e.parameter.full_label: e for c in found.groups.values() for e in effects_of(c)}
     by_term: dict[str, list[Effect]] = {}
-    for effect in effects.values():
+    for effect in effects_in_any(found.groups.values()):
         by_term.setdefault(effect.term.name, []).append(effect)
     is_across = len(found.groups) <= _MOST_ACROSS
     rows = [row for own in by_term.values() for row in _rows(own, found, is_across)]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from regdesk.analyses.common.evidence import level_words
-from regdesk.analyses.modelling.beside import Effect, effects_of
+from regdesk.analyses.modelling.beside import Effect, effects_in_any
 from regdesk.analyses.modelling.effect_plots import MOST_EFFECTS, effects_plot, short_label
 from regdesk.data.cells import Floats
 from regdesk.models.conclusions import Conclusions
@@ -16,8 +16,8 @@ from regdesk.results.wording import joined, say
 
 def effects_figure(groups: Mapping[str, Conclusions], by: str) -> Figure | None:
     """None if the models have only curves, whose coefficients compare with no other's."""
-    found = {e.parameter.full_label: e for own in groups.values() for e in effects_of(own)}
-    effects = [e for e in found.values() if not any(v.spline for v in e.term.variables)]
+    found = effects_in_any(groups.values())
+    effects = [e for e in found if not any(v.spline for v in e.term.variables)]
     if not effects:
         return None
     first = next(iter(groups.values()))

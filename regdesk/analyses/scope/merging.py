@@ -112,13 +112,18 @@ def labelled(said: Mapping[str, Words], groups: int) -> dict[str, Words]:
 
     The result is keyed by the first group that says each thing.
     """
-    sayers: dict[Words, list[str]] = {}
-    for group, words in said.items():
-        sayers.setdefault(words, []).append(group)
     return {
         names[0]: words if len(names) == groups or not words else _after_names(names, words)
-        for words, names in sayers.items()
+        for words, names in groups_saying(said).items()
     }
+
+
+def groups_saying(said: Mapping[str, Words]) -> dict[Words, list[str]]:
+    """From each thing that is said to the groups that say it."""
+    groups: dict[Words, list[str]] = {}
+    for group, words in said.items():
+        groups.setdefault(words, []).append(group)
+    return groups
 
 
 def _after_names(names: Sequence[str], words: Words) -> Words:

@@ -7,7 +7,7 @@ from typing import Any
 from regdesk.analyses.analysis import Analysis
 from regdesk.analyses.chapter.models import models_table
 from regdesk.analyses.chapter.preliminaries import Preliminaries, Reported
-from regdesk.analyses.scope.merging import plotted, stacked
+from regdesk.analyses.scope.merging import groups_saying, plotted, stacked
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.results.blocks import Block, CaseCount, SharedTable, WriteUp
@@ -89,9 +89,7 @@ def of_each_group(parts: Mapping[str, WriteUp], by: Column, closing: Words) -> W
 
 
 def _checks(parts: Mapping[str, WriteUp], by: Column) -> Words:
-    sayers: dict[Words, list[str]] = {}
-    for group, part in parts.items():
-        sayers.setdefault(part.checks, []).append(group)
+    sayers = groups_saying({group: part.checks for group, part in parts.items()})
     if len(sayers) == 1:
         return next(iter(sayers))
     return joined(*(_where(by, groups, said) for said, groups in sayers.items() if said))
