@@ -7,6 +7,7 @@ transforms that data near 1e7 or 1e-7 would need.
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import log10
 from typing import TypeVar
 
 import numpy as np
@@ -41,13 +42,20 @@ class AxisScale:
     log: bool = False
 
     def page(self, value: Values) -> Values:
-        low, high = np.log(self.span).tolist() if self.log else self.span
-        even: Values = np.log(np.clip(value, 1e-200, 1e200)) if self.log else value
+        low, high = self._even_span
+        even: Values = np.log10(np.clip(value, 1e-200, 1e200)) if self.log else value
         return (even - low) * (self.length / (high - low)) + self.start
 
     def data(self, position: float) -> float:
-        (low, high), share = self.span, (position - self.start) / self.length
-        return float(low * (high / low) ** share if self.log else low + share * (high - low))
+        low, high = self._even_span
+        even = low + (position - self.start) / self.length * (high - low)
+        return float(10 ** np.clip(even, -200, 200)) if self.log else even
+
+    @property
+    def _even_span(self) -> Limits:
+        """The span in units that take equal room: powers of ten, on a log scale."""
+        low, high = self.span
+        return (log10(low), log10(high)) if self.log else self.span
 
     def between(self, one: float, other: float) -> Limits:
         """The values between two places on the page."""

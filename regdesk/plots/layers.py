@@ -98,7 +98,7 @@ def _bars(frame: Frame, bars: figure.Bars) -> Items:
 
 def _intervals(frame: Frame, layer: figure.Intervals) -> Items:
     along, up = (frame.y, frame.x) if layer.sideways else (frame.x, frame.y)
-    known = np.isfinite(layer.low) & np.isfinite(layer.high)
+    known = np.isfinite([layer.x, layer.low, layer.high]).all(axis=0)
     at, low, high = (
         along.page(layer.x[known]),
         up.page(layer.low[known]),

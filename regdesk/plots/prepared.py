@@ -16,6 +16,10 @@ Limits = tuple[float, float]
 Dots = Points | GroupPoints
 Indices = NDArray[np.intp]
 _Parts = tuple[Floats | float, ...]
+_LOG_REACH = (1e-120, 1e120)
+"""The widest log scale. A ratio predicted far outside the data comes out as 0 or as infinite."""
+_UNDERFLOW = 1e-280
+"""Values that are all nearer to zero than this leave no digits to mark an axis with."""
 
 
 class Prepared:
@@ -86,6 +90,9 @@ def _span(
     axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False
 ) -> Limits:
     """The axis's own limits, as far as it has any that leave it some length."""
+    if axis.log and axis.limits:
+        least, most = np.clip(axis.limits, *_LOG_REACH).tolist()
+        axis = replace(axis, limits=(least, most))
     low, high = axis.limits or (np.nan, np.nan)
     if np.isfinite([low, high]).all() and low < high:
         return low, high
@@ -105,6 +112,8 @@ def _span_of_data(
         return min([-0.5, *ends]), max([len(axis.categories) - 0.5, *ends])
     low, high = min(ends, default=0.0), max(ends, default=1.0)
     size = max(abs(low), abs(high))
+    if size < _UNDERFLOW:
+        low = high = size = 0.0
     if high - low <= size * 1e-14:
         room = 1.0 if axis.dates or not size else size / 10
     else:

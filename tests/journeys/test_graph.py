@@ -77,6 +77,8 @@ def test_titles_and_limits_are_edited_live_with_no_new_run_and_undone(penguins):
     assert "Bars start at zero" in penguins.said(editor)
     penguins.type_into("Vertical axis to", "lots", within=editor)
     assert "A limit is a number such as 1250.5, not “lots”." in penguins.said(editor)
+    penguins.type_into("Vertical axis to", "1e-320", within=editor)
+    assert "not “1e-320”." in penguins.said(editor)
     penguins.type_into("Vertical axis to", "8000", within=editor)
     for plot in (editor.preview.picture.plot, penguins.plot("Mean").plot):
         assert (plot.y.title, prepare(plot).y) == ("Mass in grams", (0, 8000))

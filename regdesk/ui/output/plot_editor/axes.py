@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from math import isfinite
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -21,7 +20,7 @@ from regdesk.ui.widgets.controls import label, tooltip
 from regdesk.work import Refusal
 
 _NAMES = {"x": "Horizontal axis", "y": "Vertical axis"}
-_LARGEST = 1e100
+_SMALLEST, _LARGEST = 1e-100, 1e100
 
 
 class AxesPage(EditorPage):
@@ -120,7 +119,7 @@ class _AxisFields(QWidget):
         else:
             digits = text.replace(self._mark, ".").replace("−", "-").removesuffix("%")
             value, example = read_number(digits), f"a number such as 1250{self._mark}5"
-        if value is None or not isfinite(value) or abs(value) > _LARGEST:
+        if value is None or not (value == 0 or _SMALLEST <= abs(value) <= _LARGEST):
             raise Refusal(f"A limit is {example}, not {quoted(text)}.")
         return value / 100 if self._axis.percent else value
 
