@@ -94,17 +94,19 @@ def columns_used(analysis: Analysis) -> tuple[ColumnId, ...]:
     return tuple(dict.fromkeys(used))
 
 
+def spelled_out(analysis: Analysis) -> Analysis:
+    """The fuller analysis that a shorthand stands for, and any other as it is."""
+    return analysis.spelled_out() if isinstance(analysis, Shorthand) else analysis
+
+
 def with_options(analysis: Analysis, changes: Mapping[str, Any]) -> Analysis:
     lacks_some = not changes.keys() <= options_of(analysis).keys()
-    if lacks_some and isinstance(analysis, Shorthand):
-        return replace(analysis.spelled_out(), **changes)
-    return replace(analysis, **changes)
+    return replace(spelled_out(analysis) if lacks_some else analysis, **changes)
 
 
 def converted(analysis: Analysis, kind: type[Analysis]) -> Analysis:
     """An analysis of another kind, with every option that both have and the user has set."""
-    if isinstance(analysis, Shorthand):
-        analysis = analysis.spelled_out()
+    analysis = spelled_out(analysis)
     defaults, given = type(analysis)(), by_role(analysis)
     chosen = {}
     for role, name in by_role(kind).items():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from regdesk.analyses import option
-from regdesk.analyses.analysis import options_of
+from regdesk.analyses.analysis import converted, options_of
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.analyses.validation import least_variables
@@ -49,6 +49,11 @@ def likert(kind, rows, seed=1):
 
 def test_it_asks_for_its_variables(kind):
     assert refusal_in(run_analysis(kind(), likert(kind, 30))).startswith("Put ")
+
+
+def test_it_becomes_any_other_kind_before_it_has_its_variables(kind):
+    for other in ANALYSES:
+        assert type(converted(kind(), other)) is other
 
 
 def test_it_says_when_a_variable_is_gone(kind):

@@ -37,12 +37,14 @@ class Moderation(ErrorOptions, _Roles):
         return " → ".join(filter(None, (" × ".join(filter(None, (x, w))), y)))
 
     def spelled_out(self) -> Regression:
-        assert self.x is not None and self.moderator is not None
-        others = (Term((column,)) for column in (self.moderator, *self.covariates))
-        alone = TermBlock((Term((self.x,), self.reference), *others))
+        focal = () if self.x is None else (Term((self.x,), self.reference),)
+        others = (Term((c,)) for c in (self.moderator, *self.covariates) if c is not None)
+        blocks = [TermBlock((*focal, *others))]
+        if self.x is not None and self.moderator is not None:
+            blocks.append(TermBlock((Term((self.x, self.moderator)),)))
         return Regression(
             self.dependent,
-            (alone, TermBlock((Term((self.x, self.moderator)),))),
+            tuple(blocks),
             centre=True,
             confidence=self.confidence,
             cluster=self.cluster,

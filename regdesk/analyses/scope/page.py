@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from regdesk.analyses.analysis import Analysis, Shorthand
+from regdesk.analyses.analysis import Analysis, spelled_out
 from regdesk.analyses.common.evidence import WRITE_UP, WRITE_UP_FOLD
 from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.options import ModelOptions
@@ -84,7 +84,7 @@ def _for_each_group(analysis: Analysis, data: Dataset, by: Column, run: Run) -> 
     blocks = list(merged(pages, by.name))
     part = _write_up(ran, refused, by)
     question = next((b for g in ran for b in g.blocks if isinstance(b, OpenQuestion)), None)
-    model = analysis.spelled_out() if isinstance(analysis, Shorthand) else analysis
+    model = spelled_out(analysis)
     if isinstance(model, ModelOptions) and any(b.terms for b in model.blocks) and len(ran) > 1:
         module, testing = report_module(type(model)), run.during(0.8, 1)
         found = differences.differences(module, model, data, by, ran, testing)

@@ -9,9 +9,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regdesk.analyses.analysis import columns_used, converted, options_of, with_options
+from regdesk.analyses.analysis import columns_used, converted, options_of, spelled_out, with_options
 from regdesk.analyses.catalogue import BY_NAME
-from regdesk.analyses.option import Blocks, Marks, RowSet
+from regdesk.analyses.option import Blocks, Marks, RowSet, Variable, Variables
 from regdesk.analyses.scope import WHOLE
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import add_numbers
@@ -48,8 +48,7 @@ class Offers(QObject):
     def perform(self, item_id: ItemId | None, action: Action, gesture: object = None) -> None:
         """`item_id` is the analysis that offered it, if one did."""
         item = self._session.project.item(item_id)
-        is_stale = item is not None and self._results.is_stale(item.id)
-        if is_stale and not isinstance(action, actions.SetOptions):
+        if item and self._is_outdated(item, action):
             self._session.remarked.emit("These results are being updated. Try again in a moment.")
             return
         match action:
@@ -72,6 +71,18 @@ class Offers(QObject):
             case _ if item:
                 self._session.make_current(item.id)
                 self._perform_on(item, action, gesture)
+
+    def _is_outdated(self, item: Item, action: Action) -> bool:
+        """Old results stay on the page until the new are drawn, and so do their buttons."""
+        is_stale = self._results.is_stale(item.id)
+        if not isinstance(action, actions.SetOptions):
+            return is_stale
+        declared = {**options_of(spelled_out(item.analysis)), **options_of(item.analysis)}
+        if not action.changes.keys() <= declared.keys():
+            return True  # the analysis has become one of another kind
+        # Sliders and ticks go on working, but an old choice of variables would undo a newer one.
+        boxes = Variable | Variables | Blocks | Marks
+        return is_stale and any(isinstance(declared[name], boxes) for name in action.changes)
 
     def _perform_on(self, item: Item, action: Action, gesture: object) -> None:
         match action:
