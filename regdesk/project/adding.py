@@ -9,6 +9,7 @@ from regdesk.data import edits
 from regdesk.data.adding import words
 from regdesk.data.adding.appending import appended
 from regdesk.data.adding.bringing import marked_like
+from regdesk.data.adding.deleted import without_deleted_cases
 from regdesk.data.adding.joining import joined
 from regdesk.data.adding.matching import Fate, Matching, matched
 from regdesk.data.adding.records import AddedFile, Append, Join, Key
@@ -69,7 +70,7 @@ def combined(
             if len(keys) == len(added.keys):
                 deleted = lineage_of(sheet).deleted_rows
                 matching = _with_new_cases_kept(matched(keys, file, added), deleted)
-                data = joined(data, marked_like(old, file), matching)
+                data = joined(data, marked_like(old, file), without_deleted_cases(matching))
                 news.append(words.news_of_join(matching))
     return Combined(data, news)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from regdesk.analyses import option
 from regdesk.data import edits, sheet
+from regdesk.data.adding.deleted import noting_deleted_keys
 from regdesk.data.cells import Rows
 from regdesk.data.column import Column, ColumnId
 from regdesk.project.project import Project
@@ -23,9 +24,8 @@ def insert_rows(
 
 def delete_rows(project: Project, rows: Rows, checkpoint: Checkpoint = unwatched) -> Project:
     places = sheet.places_without(project.data.row_count, rows)
-    return with_rows_at(project, places).with_data(
-        sheet.delete_rows(project.data, rows, checkpoint)
-    )
+    data = sheet.delete_rows(noting_deleted_keys(project.data, rows), rows, checkpoint)
+    return with_rows_at(project, places).with_data(data)
 
 
 def delete_columns(project: Project, columns: Collection[ColumnId]) -> Project:

@@ -171,6 +171,25 @@ def test_a_deleted_case_comes_back_only_if_the_join_brought_it_back(tmp_path, ot
         assert (result.losses, result.doubts, table(study.data)) == ([], [], before)
 
 
+@pytest.mark.parametrize("others", [0, 40])
+@pytest.mark.parametrize("key", ["corrected", "computed"])
+def test_a_deleted_case_stays_deleted_though_its_key_was_made_here(tmp_path, key, others):
+    study = Study(tmp_path, PEOPLE + "".join(f"X{n}Y{n},{100 + n},f\n" for n in range(others)))
+    if key == "corrected":
+        study.type("Code", 3, "ZZZ000")
+        study.join(adds_unmatched=True)
+    else:
+        study.edit(edits.add_computed, "Next", "Age + 1")
+        study.join("Years,Mood\n22,3\n30,1\n77,5\n", by="Next", adds_unmatched=True)
+    assert study.shown("Mood")[3] == "1"
+    study.project = delete_rows(study.project, np.array([3]))
+    before = table(study.data)
+    for _ in range(2):
+        study.reopen()
+        result = study.reload()
+        assert (result.losses, result.doubts, table(study.data)) == ([], [], before)
+
+
 def test_a_key_that_was_corrected_computed_or_deleted_still_matches(study):
     study.type("Code", 3, "ZZZ000")
     study.join()

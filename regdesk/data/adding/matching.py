@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from regdesk.data.adding.keys import as_text, keys_of, shared_codes
+from regdesk.data.adding.keys import Keys, as_text, keys_of, shared_codes
 from regdesk.data.adding.near_misses import MOST_SOUGHT, digest, neighbours
 from regdesk.data.adding.records import Join, Repeats
 from regdesk.data.cells import Mask, Rows
@@ -55,9 +55,8 @@ class Matching:
 
     def digests(self, rows: Rows) -> list[str]:
         """Enough to know again each of these rows of the file, which must have keys."""
-        keys = (keys_of(theirs, ours) for ours, theirs in self.pairs)
-        parts = (part.spellings(self.join.is_exact)[part.places[rows]].tolist() for part in keys)
-        return [digest("\t".join(map(as_text, key))) for key in zip(*parts, strict=True)]
+        keys = [keys_of(theirs, ours) for ours, theirs in self.pairs]
+        return key_digests(keys, rows, self.join.is_exact)
 
     def without(self, cases: Rows) -> "Matching":
         """As if these rows of the sheet had no key."""
@@ -104,6 +103,12 @@ def matched(ours: Sequence[Column], file: Dataset, join: Join) -> Matching:
     rows = row_for[our_codes]
     fates[rows[rows >= 0]] = Fate.MATCHED
     return Matching(pairs, join, rows, fates)
+
+
+def key_digests(keys: Sequence[Keys], rows: Rows, is_exact: bool) -> list[str]:
+    """One for each of these rows, which must have every part of the key."""
+    parts = (part.spellings(is_exact)[part.places[rows]].tolist() for part in keys)
+    return [digest("\t".join(map(as_text, key))) for key in zip(*parts, strict=True)]
 
 
 def _one_for_each_key(codes: Rows, rows: Rows, repeats: Repeats) -> Rows:

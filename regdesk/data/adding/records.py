@@ -67,6 +67,8 @@ class Join(_Added):
     """Whether a row of the file that matches no case becomes a new one."""
     new_cases: tuple[str, ...] = ()
     """Digests of those rows' keys, if any could be that of a case deleted before the join."""
+    deleted_keys: tuple[str, ...] = ()
+    """Digests of keys that were corrected or computed here, for cases that were then deleted."""
     repeated: int = 0
     """How many rows were passed over for repeating a key, when the file was last read."""
 

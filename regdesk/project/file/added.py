@@ -44,6 +44,7 @@ def addition_from(saved: object, folder: Path) -> AddedFile:
             confirmed=record.take("confirmed", is_.by_name(is_.text)),
             adds_unmatched=record.take("adds_unmatched", is_.flag),
             new_cases=record.take_or("new_cases", is_.each(is_.text), ()),
+            deleted_keys=record.take_or("deleted_keys", is_.each(is_.text), ()),
             repeated=record.take("repeated", is_.whole),
         )
 
