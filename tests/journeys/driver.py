@@ -215,6 +215,7 @@ class Driver:
             try:
                 self.answer(dialog, waiting.pop(0))
             except Exception as failure:
+                failure.add_note(f"In the dialog {dialog.windowTitle()!r}: {self.said(dialog)}")
                 failures.append(failure)
                 dialog.reject()
 

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from regdesk.analyses.note import Note
+from regdesk.data.screening import rescreened, unscreened
 from regdesk.project.file import open_project
 from regdesk.project.project import Item
 from tests.contents import entries
@@ -69,7 +70,10 @@ class Hurry:
         def holds_the_work(project):
             data, rows = project.data, before.data.row_count
             assert project.items == before.items
-            assert (data.row_count, data.excluded) == (rows + PASTED_ROWS, before.data.excluded)
+            assert (data.row_count, data.screening) == (rows + PASTED_ROWS, before.data.screening)
+            # Screening rules judge the pasted rows too.
+            assert unscreened(data).excluded == unscreened(before.data).excluded
+            assert data.excluded == rescreened(data).excluded
             assert all(entries(data[c.id])[:rows] == entries(c) for c in typed)
             assert entries(data.columns[-1])[rows:] == [2] * PASTED_ROWS
 
@@ -81,6 +85,6 @@ class Hurry:
         view.go_to(user.session.data.row_count, self._place)
         QApplication.clipboard().setText("1\t2\n" * PASTED_ROWS)
         QTest.keySequence(view, "Ctrl+V")
-        assert not user.session.is_settled, user.said(user.window.banner)
+        assert not user.session.is_settled, user.said()
         actions = user.window.menuBar().actions()[0].menu().actions()
         next(a for a in actions if a.text().replace("&", "").startswith(command)).trigger()

@@ -59,15 +59,26 @@ class Walker:
             move = self.dice.choices(list(self._moves), list(self._moves.values()))[0]
             move(self._within)
             self.user.qtbot.wait(self.dice.choice([1, 1, 1, 20]))
-            # An open menu holds the mouse and the keyboard, so no one can act behind it.
-            while QApplication.activePopupWidget():
-                self.answer()
+            self._answer_all()
             if step % 50 == 0 or step == steps:
                 self.check_results_are_current()
         timer.stop()
 
-    def check_results_are_current(self):
+    def _answer_all(self):
+        """A menu or a modal dialog holds the mouse and the keyboard, so no one acts behind it."""
+        while QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            self.answer()
+            self.user.qtbot.wait(1)
+
+    def _come_to_rest(self):
+        """Work that ends may open a dialog, and a dialog that closes may start work."""
         self.user.settle()
+        while QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            self._answer_all()
+            self.user.settle()
+
+    def check_results_are_current(self):
+        self._come_to_rest()
         results = self.user.desk.results
         for item in self.user.session.project.items:
             if shown := results.section(item):
