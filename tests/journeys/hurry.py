@@ -29,10 +29,10 @@ class Hurry:
         return user
 
     def export(self, user):
-        path, rows = self._new_path(".docx"), user.session.data.row_count + PASTED_ROWS
         note = Item(user.session.project.new_item_id(), Note("Seen", "Something to export."))
         user.session.edit("Note", lambda project: project.with_item(note))
         self._prepare(user)
+        path, rows = self._new_path(".docx"), user.session.data.row_count + PASTED_ROWS
 
         def choose(dialog):
             for name in ("Full output", "Save as…"):
@@ -63,6 +63,9 @@ class Hurry:
         user.desk.enter(0)
         user.session.typing_must_end.emit()
         user.settle()
+        if not user.session.data.columns:  # A paste into an empty sheet opens as a new table.
+            user.desk.grid.transfer.enter(0, 0, "1")
+            user.settle()
         before = user.session.project
         typed = [column for column in before.data.columns if not column.formula]
         self._place = len(before.data.columns)
