@@ -7,7 +7,6 @@ transforms that data near 1e7 or 1e-7 would need.
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from math import log10
 from typing import TypeVar
 
 import numpy as np
@@ -55,7 +54,7 @@ class AxisScale:
     def _even_span(self) -> Limits:
         """The span in units that take equal room: powers of ten, on a log scale."""
         low, high = self.span
-        return (log10(low), log10(high)) if self.log else self.span
+        return (math.log10(low), math.log10(high)) if self.log else self.span
 
     def between(self, one: float, other: float) -> Limits:
         """The values between two places on the page."""

@@ -9,11 +9,11 @@ from regdesk.data import edits
 from regdesk.data.adding import words
 from regdesk.data.adding.appending import appended
 from regdesk.data.adding.bringing import marked_like
-from regdesk.data.adding.deleted import without_deleted_cases
+from regdesk.data.adding.deleted import noting_new_cases, without_deleted_cases
 from regdesk.data.adding.joining import joined
-from regdesk.data.adding.matching import Fate, Matching, matched
+from regdesk.data.adding.matching import matched
 from regdesk.data.adding.records import AddedFile, Append, Join, Key
-from regdesk.data.cells import Cells, Rows
+from regdesk.data.cells import Cells
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.project.merging import lineage_of
@@ -40,7 +40,7 @@ def with_file_added(
         data = appended(data, file, added, checkpoint)
     else:
         keys = [data[key.column] for key in added.keys]
-        matching = _noting_new_cases(matched(keys, file, added), data)
+        matching = noting_new_cases(matched(keys, file, added), data)
         data = joined(data, file, matching, checkpoint)
     origin = project.origin
     if origin and origin.columns:
@@ -69,8 +69,8 @@ def combined(
             keys = [column for key in added.keys if (column := _key_column(key, data, sheet))]
             if len(keys) == len(added.keys):
                 deleted = lineage_of(sheet).deleted_rows
-                matching = _with_new_cases_kept(matched(keys, file, added), deleted)
-                data = joined(data, marked_like(old, file), without_deleted_cases(matching))
+                matching = without_deleted_cases(matched(keys, file, added), deleted)
+                data = joined(data, marked_like(old, file), matching)
                 news.append(words.news_of_join(matching))
     return Combined(data, news)
 
@@ -87,21 +87,6 @@ def without_joins(data: Dataset, joins: Sequence[Join]) -> Dataset:
     former = {column: entries for column, entries in lineage.former.items() if column not in own}
     added = tuple(one for one in data.added if one not in joins)
     return replace(data, added=added, lineage=replace(lineage, former=former))
-
-
-def _noting_new_cases(matching: Matching, data: Dataset) -> Matching:
-    """Where rows have been deleted, the join may bring one of those cases back on purpose."""
-    if not (matching.join.adds_unmatched and data.lineage and len(data.lineage.deleted_rows)):
-        return matching
-    new_cases = tuple(matching.digests(matching.having(Fate.UNKNOWN)))
-    return replace(matching, join=replace(matching.join, new_cases=new_cases))
-
-
-def _with_new_cases_kept(matching: Matching, deleted: Rows) -> Matching:
-    """A deleted row takes its match with it, unless the join had made a new case of that."""
-    deleted, new_cases = deleted[matching.rows[deleted] >= 0], set(matching.join.new_cases)
-    is_back = [key in new_cases for key in matching.digests(matching.rows[deleted])]
-    return matching.without(deleted[np.flatnonzero(is_back)])
 
 
 def _not_typed_here(old: Dataset, file: Dataset, append: Append) -> Dataset:

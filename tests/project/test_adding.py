@@ -188,6 +188,8 @@ def test_a_deleted_case_stays_deleted_though_its_key_was_made_here(tmp_path, key
         study.reopen()
         result = study.reload()
         assert (result.losses, result.doubts, table(study.data)) == ([], [], before)
+        matched = "3 of 5" if key == "corrected" else "2 of 3"
+        assert result.joins == [f"In later.csv, {matched} rows matched."]
 
 
 def test_a_key_that_was_corrected_computed_or_deleted_still_matches(study):

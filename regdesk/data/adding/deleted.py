@@ -14,20 +14,39 @@ from regdesk.data.cells import Rows
 from regdesk.data.dataset import Dataset
 
 
+def noting_new_cases(matching: Matching, data: Dataset) -> Matching:
+    """Where rows have been deleted, the join may bring one of those cases back on purpose."""
+    if not (matching.join.adds_unmatched and data.lineage and len(data.lineage.deleted_rows)):
+        return matching
+    new_cases = tuple(matching.digests(matching.having(Fate.UNKNOWN)))
+    return replace(matching, join=replace(matching.join, new_cases=new_cases))
+
+
 def noting_deleted_keys(data: Dataset, rows: Rows) -> Dataset:
     """For just before these rows are deleted."""
     added = (_noting(one, data, rows) if isinstance(one, Join) else one for one in data.added)
     return replace(data, added=tuple(added))
 
 
-def without_deleted_cases(matching: Matching) -> Matching:
-    """Count as matched each row of the file whose case has been deleted."""
+def without_deleted_cases(matching: Matching, deleted: Rows) -> Matching:
+    """Count as matched each row of the joined file whose case has been deleted.
+
+    `deleted` are rows of the data file.
+    """
+    matching = _with_new_cases_kept(matching, deleted)
     join, fates = matching.join, matching.fates.copy()
-    if deleted := set(join.deleted_keys):
+    if gone := set(join.deleted_keys):
         unknown = matching.having(Fate.UNKNOWN)
         meant = (join.confirmed.get(key, key) for key in matching.digests(unknown))
-        fates[unknown[np.flatnonzero([key in deleted for key in meant])]] = Fate.MATCHED
+        fates[unknown[np.flatnonzero([key in gone for key in meant])]] = Fate.MATCHED
     return replace(matching, fates=fates)
+
+
+def _with_new_cases_kept(matching: Matching, deleted: Rows) -> Matching:
+    """A deleted row takes its match with it, unless the join had made a new case of that."""
+    deleted, new_cases = deleted[matching.rows[deleted] >= 0], set(matching.join.new_cases)
+    is_back = [key in new_cases for key in matching.digests(matching.rows[deleted])]
+    return matching.without(deleted[np.flatnonzero(is_back)])
 
 
 def _noting(join: Join, data: Dataset, rows: Rows) -> Join:
