@@ -9,4 +9,4 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # glibc hands freed memory back at once, until it has seen a block this large freed (mallopt(3)).
 # Fetching it again for every temporary array doubled the time of a fit.
-bytes(8 << 20)
+bytes(31 << 20)

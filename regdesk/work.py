@@ -10,7 +10,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 Made = TypeVar("Made")
-_MANY_STEPS, _MANY_ITEMS, _MANY_ROWS = 24, 20_000, 100_000
+_SEVERAL_STEPS, _MANY_ITEMS, _MANY_ROWS = 4, 20_000, 100_000
+_AHEAD = 2
 
 Checkpoint = Callable[[float], None]
 """Called often with the share done, from 0 to 1. It raises to cancel the work."""
@@ -55,25 +56,24 @@ def heedful(items: Iterable[T]) -> Iterator[T]:
 
 
 def on_two_cores(
-    work: Callable[[T], Made], steps: Sequence[T], checkpoint: Checkpoint, rows: int = 0
+    work: Callable[[T], Made], steps: Sequence[T], checkpoint: Checkpoint, rows: int = _MANY_ROWS
 ) -> Iterator[Made]:
     """What `work` makes of each step, in order. It gains where numpy does the work.
 
-    Threads are worth starting for many steps, or for a few that each pass over many `rows`.
+    Threads are worth starting for several steps, unless each passes over few `rows`.
     """
-    if len(steps) >= _MANY_STEPS:
-        return overlapped(work, watched(steps, checkpoint), ahead=_MANY_STEPS)
-    return (overlapped if rows >= _MANY_ROWS else map)(work, watched(steps, checkpoint))
+    is_large = len(steps) >= _SEVERAL_STEPS and rows >= _MANY_ROWS
+    return (overlapped if is_large else map)(work, watched(steps, checkpoint))
 
 
-def overlapped(work: Callable[[T], Made], steps: Iterable[T], ahead: int = 2) -> Generator[Made]:
-    """As `map`, on two threads that keep at most so many steps ahead of the caller."""
+def overlapped(work: Callable[[T], Made], steps: Iterable[T]) -> Generator[Made]:
+    """As `map`, on two threads that keep a few steps ahead of the caller."""
     waiting: deque[Future[Made]] = deque()
     threads = ThreadPoolExecutor(2)
     try:
         for step in steps:
             waiting.append(threads.submit(work, step))
-            if len(waiting) > ahead:
+            if len(waiting) > _AHEAD:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

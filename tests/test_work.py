@@ -14,7 +14,7 @@ def test_shared_work_comes_back_in_order(count, rows):
 
 def test_overlapped_work_keeps_only_a_little_ahead():
     steps = iter(range(100))
-    assert next(overlapped(str, steps, ahead=2)) == "0"
+    assert next(overlapped(str, steps)) == "0"
     assert next(steps) == 3
 
 

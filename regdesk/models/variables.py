@@ -120,8 +120,9 @@ class ModelVariable:
     @cached_property
     def sd(self) -> float:
         n = len(self.values) if self.frequencies is None else self.frequencies.sum()
-        squares = np.average((self.values - self.mean) ** 2, weights=self.frequencies)
-        return float(np.sqrt(squares * n / (n - 1)))
+        deviations = self.values - self.mean
+        counted = deviations if self.frequencies is None else deviations * self.frequencies
+        return float(np.sqrt(counted @ deviations / (n - 1)))
 
     @cached_property
     def counts(self) -> Floats:

@@ -15,7 +15,15 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 T = TypeVar("T")
 
-_CELLS_PER_BLOCK = 96_000
+_CELLS_PER_BLOCK, _MOST_ROWS = 400_000, 32_768
+"""A block still fits the processor's cache. With smaller ones, two threads spend their time in
+passing the interpreter back and forth."""
+
+
+def row_spans(rows: int, width: int) -> list[slice]:
+    """Split the rows into runs that are worked on one at a time, each row being so many cells."""
+    step = min(max(_CELLS_PER_BLOCK // max(width, 1), 256), _MOST_ROWS)
+    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +111,7 @@ class Design:
 
     def spans(self, checkpoint: Checkpoint = unwatched) -> Iterator[slice]:
         """Runs of rows that fit the processor's cache, and so never hold up another thread."""
-        rows, width = len(self.outcome), len(self.columns) + 2
-        step = max(_CELLS_PER_BLOCK // width, min(4 * width, 1024))
-        for start in range(0, rows, step):
-            checkpoint(start / rows)
-            yield slice(start, min(start + step, rows))
+        return watched(row_spans(len(self.outcome), len(self.columns) + 2), checkpoint)
 
     def each_block(
         self, work: Callable[[slice, Floats], T], centres: Floats, checkpoint: Checkpoint

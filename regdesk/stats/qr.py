@@ -102,13 +102,16 @@ def qr_factor(design: Design, checkpoint: Checkpoint = unwatched) -> QRFactor:
             checkpoint(0)
             centres[j] = design.mean(column)
     width = len(centres) + design.intercept
-    r = np.zeros((width, width), order="F")
-    # LAPACK holds the interpreter, so a second core would gain nothing here.
-    for span in design.spans(checkpoint):
-        block = design.block(span, centres)
+
+    def triangle_of(span: slice, block: Floats) -> Floats:
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])
-        r = lapack.dtpqrt(0, min(width, 8 if width < 64 else 16), r, block, 1, 1)[0]
+        # Of LAPACK's QR routines, only this one lets go of the interpreter.
+        return np.triu(lapack.dgeqrf(block, lwork=64 * width, overwrite_a=1)[0][:width])
+
+    r = np.zeros((width, width), order="F")
+    for triangle in design.each_block(triangle_of, centres, checkpoint):
+        r = lapack.dtpqrt(len(triangle), min(width, 16), r, triangle, 1, 1)[0]
     scales = np.ldexp(1.0, np.frexp(np.abs(r).max(axis=0))[1])
     return QRFactor(design, centres, scales, r / scales)
 

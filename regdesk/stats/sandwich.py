@@ -11,13 +11,12 @@ from typing import TypeVar
 import numpy as np
 from scipy import linalg
 
-from regdesk.stats.design import Floats, Indices
+from regdesk.stats.design import Floats, Indices, row_spans
 from regdesk.stats.estimates import Vcov, VcovKind, most_cautious, root_of
 from regdesk.stats.qr import folded, inverse_of
 from regdesk.work import Checkpoint, on_two_cores, unwatched, watched
 
 T = TypeVar("T")
-_CELLS_PER_BLOCK = 96_000
 _UNIT_ROOT_MARGIN = 14
 """A random walk's autocorrelation falls short of 1 by some multiple of 1/n. This one was chosen by
 simulation, to keep false trends under 8% from 50 periods on."""
@@ -62,8 +61,7 @@ class WorkingModel:
 
     def each_block(self, work: Callable[[slice, Floats], T], checkpoint: Checkpoint) -> Iterator[T]:
         """What `work` makes of each run of rows and its part of the basis, in order."""
-        rows, step = len(self.residuals), max(_CELLS_PER_BLOCK // self.width, 256)
-        spans = [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+        spans = row_spans(len(self.residuals), self.width)
         return on_two_cores(lambda span: work(span, self.basis(span)), spans, checkpoint)
 
     def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:

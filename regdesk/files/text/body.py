@@ -66,9 +66,6 @@ def plan_from(head: list[list[str]], widths: Widths, chosen_mark: str | None) ->
 
 def parsed_blocks(read: Callable[[], str], plan: Plan) -> Generator[Parsed]:
     """In order. pandas lets go of the interpreter while it parses, so two threads do overlap."""
-    # Freeing one large buffer teaches glibc to keep its memory between blocks. Otherwise it hands
-    # each block's pages back, and faulting them in again takes half as long as the parsing.
-    np.empty(31 << 20, dtype=np.uint8)
     return overlapped(partial(_parse, plan=plan), iter(read, ""))
 
 

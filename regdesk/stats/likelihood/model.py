@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from regdesk.stats.design import Design, Floats
+from regdesk.stats.design import Design, Floats, row_spans
 from regdesk.stats.likelihood.newton import Height
 from regdesk.stats.likelihood.response import Response
 from regdesk.stats.qr import QRFactor, inverse_of, r_factor
@@ -21,7 +21,6 @@ from regdesk.work import Checkpoint, on_two_cores, unwatched, watched
 
 T = TypeVar("T")
 
-_CELLS_PER_BLOCK = 100_000
 _MOST_CELLS_KEPT = 1_000_000
 
 
@@ -107,9 +106,7 @@ class Likelihood:
     @cached_property
     def spans(self) -> list[slice]:
         """Runs of rows that fit the processor's cache."""
-        rows = len(self.design.outcome)
-        step = max(_CELLS_PER_BLOCK // max(len(self.centres) + self.intercepts**2, 1), 256)
-        return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+        return row_spans(len(self.design.outcome), len(self.centres) + self.intercepts**2)
 
     def blocks(self, checkpoint: Checkpoint = unwatched) -> Iterator[tuple[slice, Floats]]:
         """Each span, with its whitened predictors."""
