@@ -107,7 +107,8 @@ def qr_factor(design: Design, checkpoint: Checkpoint = unwatched) -> QRFactor:
         if design.mass is not None:
             block *= np.sqrt(design.mass[span, None])
         # Of LAPACK's QR routines, only this one lets go of the interpreter.
-        return np.triu(lapack.dgeqrf(block, lwork=64 * width, overwrite_a=1)[0][:width])
+        factored: Floats = lapack.dgeqrf(block, lwork=64 * width, overwrite_a=1)[0]
+        return np.triu(factored[:width])
 
     r = np.zeros((width, width), order="F")
     for triangle in design.each_block(triangle_of, centres, checkpoint):
