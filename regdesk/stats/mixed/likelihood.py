@@ -18,8 +18,8 @@ from regdesk.stats.qr import folded
 from regdesk.work import Checkpoint, unwatched
 
 _MOST_STEPS = 200
-_SETTLED = 1e-12
-"""The fall in deviance that a further step promises."""
+_SETTLED, _ROUNDING = 1e-12, 1e-14
+"""A fall in deviance that is too small to look for: in itself, and as a share of the deviance."""
 _ZERO_ROOT = 1e-5
 _FEW_GROUPS = 300
 """With no more than these the deviance may have several minima, so the search starts thrice."""
@@ -142,7 +142,7 @@ def _descended(at: Profile, checkpoint: Checkpoint) -> Profile:
         step = -axes @ (axes.T @ gradient / curvatures)
         promised = -gradient @ step
         change = np.tensordot(step, directions(len(at.theta)), 1)
-        if promised < _SETTLED:
+        if promised < max(_SETTLED, _ROUNDING * abs(at.deviance)):
             return _moved(at, change)
         change /= max(1, np.abs(change).max() / (1 + 3 * np.abs(at.theta).max()))
         tried = (_moved(at, change / 2**halvings) for halvings in range(30))
