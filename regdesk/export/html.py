@@ -19,6 +19,7 @@ from regdesk.render.html import page_html, table_html
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Spans, anchor_of, html_of, text_of
+from regdesk.render.wrapping import kept_together
 from regdesk.results.blocks import Report
 from regdesk.work import Checkpoint
 
@@ -70,15 +71,19 @@ def _item(item: Item, style: Style) -> str:
             return f"<h{level}>{html_of(spans)}</h{level}>"
         case Paragraph(spans, tint=tint) if tint:
             css = f"background:{tint.fill};border-left:3pt solid {tint.ink};padding:4pt 8pt"
-            return f'<p style="{css}">{html_of(spans)}</p>'
+            return f'<p style="{css}">{_prose(spans)}</p>'
         case Paragraph(spans, small, indented):
             role = ' class="small"' if small else ' class="indented"' if indented else ""
-            return f"<p{role}>{html_of(spans)}</p>"
+            return f"<p{role}>{_prose(spans)}</p>"
         case NumberedTable(number, table):
             grid = table_html(lay_out(table, style))
             return f'<div class="exhibit"{_anchor(number)}>{html_of(number)}{grid}</div>'
         case Gallery(pictures):
             return f'<div class="gallery">{"".join(map(_figure, pictures))}</div>'
+
+
+def _prose(spans: Spans) -> str:
+    return html_of(kept_together(spans))
 
 
 def _anchor(number: Spans) -> str:
@@ -91,5 +96,5 @@ def _figure(picture: Picture) -> str:
         f'<figure{_anchor(picture.number)} style="width:{picture.size[0] * 1.15:.2f}in">'
         f"<figcaption>{html_of(picture.title)}</figcaption>"
         f'<img alt="{escape(picture.description)}" src="{source}">'
-        f"<p>{html_of(picture.caption)}</p></figure>"
+        f"<p>{_prose(picture.caption)}</p></figure>"
     )

@@ -20,7 +20,7 @@ from regdesk.render.appearance import Align, report_font
 from regdesk.render.direction import LEFT_TO_RIGHT
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans, text_of
-from regdesk.render.wrapping import between, unbreakable_relations, width_of
+from regdesk.render.wrapping import between, unbreakable, width_of
 
 POINT = 10
 """Pages are measured in tenths of a point, because Qt's pixel sizes are whole numbers."""
@@ -78,7 +78,7 @@ class Typeface:
         return lines
 
     def _line_ends(self, spans: Spans, room: float, indent: float) -> Iterator[int]:
-        text = unbreakable_relations(text_of(spans)).replace("\n", "\N{LINE SEPARATOR}")
+        text = unbreakable(text_of(spans)).replace("\n", "\N{LINE SEPARATOR}")
         layout = QTextLayout(_ASTRAL.sub(_AS_WIDE, text), self._font)
         layout.setFormats(list(self._formats(spans)))
         layout.setTextOption(_WRAPPING)

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 from regdesk.export.word_styles import style_id
 from regdesk.render.direction import RIGHT_TO_LEFT_RUN
 from regdesk.render.words import Span, Spans, text_of
-from regdesk.render.wrapping import with_unbreakable_relations
+from regdesk.render.wrapping import kept_together
 
 KEEP_WITH_NEXT = "<w:keepNext/>"
 
@@ -49,7 +49,8 @@ class Fields:
 
     def caption(self, number: Spans, title: Spans) -> Iterator[str]:
         """Number and title are one paragraph, so that a list of tables shows both."""
-        if label := text_of(number):
+        # When Word updates a reference, it copies this label, and so its no-break space.
+        if label := text_of(kept_together(number)):
             name, index = self._bookmark(label), self._ids[label]
             opening = label.rstrip(digits)
             yield f'<w:bookmarkStart w:id="{index}" w:name="{name}"/>'
@@ -60,7 +61,7 @@ class Fields:
         yield from runs(title)
 
     def prose(self, spans: Spans) -> Iterator[str]:
-        for span in with_unbreakable_relations(spans):
+        for span in kept_together(spans):
             if span.mention:
                 yield from field(f"REF {self._bookmark(span.text)} \\h \\* MERGEFORMAT", span)
             else:
@@ -76,7 +77,7 @@ def _counter(opening: str) -> str:
     The chapter's number is text, since Word's field for it gives 0 under a heading that was
     numbered by hand. The count after it starts afresh at each Heading 1.
     """
-    kind, _, prefix = opening.partition(" ")
+    kind, _, prefix = opening.partition("\N{NO-BREAK SPACE}")
     if prefix.endswith("."):
         return f"SEQ {kind} \\* ARABIC \\s 1"
     return f"SEQ {kind}{prefix} \\* ARABIC"

@@ -16,6 +16,7 @@ from regdesk.data.cells import Floats
 from regdesk.models.coding import CodedTerm, Predictor
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import Inference
+from regdesk.models.lone_cases import among_the_others, compares_one_case, lone_values
 from regdesk.models.variables import ModelVariable
 from regdesk.stats.distributions import t_critical, t_quantile
 from regdesk.stats.estimates import Estimates, FTest, holm
@@ -30,6 +31,7 @@ class Reservation(Enum):
 
     MANY_TESTS = auto()
     CURVE = auto()
+    ONE_CASE = auto()
 
 
 @dataclass(frozen=True)
@@ -132,13 +134,14 @@ class Conclusions:
         """The tests that sentences state: each term's, and each comparison within a category."""
         fitted = self.fitted
         several = (own for term, own in fitted.indices.items() if term.is_category and own[1:])
-        return self.by_term | {
-            fitted.parameters[i].full_label: self.estimates[i] for own in several for i in own
-        }
+        pairs = (i for own in several for i in own if i not in self.of_one_case)
+        unstated = {t.name for t in fitted.terms if self.rests_on_one_case(t)}
+        terms = {name: test for name, test in self.by_term.items() if name not in unstated}
+        return terms | {fitted.parameters[i].full_label: self.estimates[i] for i in pairs}
 
     @cached_property
     def overall(self) -> FTest:
-        return self._claimed(self.fitted.overall)
+        return self._confirmed(self.fitted.overall, range(len(self.fitted.parameters)))
 
     @cached_property
     def term_tests(self) -> dict[CodedTerm, FTest]:
@@ -177,6 +180,8 @@ class Conclusions:
         """
         if not self.is_clear(self.p_of(term)):
             return None
+        if self.rests_on_one_case(term):
+            return Reservation.ONE_CASE
         is_alone = term in self.marked_terms or self.is_clear(self._holm[term])
         if not (is_alone or self._is_block_clear(term.block)):
             return Reservation.MANY_TESTS
@@ -187,10 +192,34 @@ class Conclusions:
         predictor, p = self.fitted.parameters[index].predictor, float(self.effects.p[index])
         if not (predictor and self.is_clear(p)) or any(v.spline for v in predictor.term.variables):
             return False  # A curve is described as a whole, and not by its coefficients.
+        if index in self.of_one_case:
+            return False
         term, looks = predictor.term, len(self._of_block(predictor.term.block))
         looks = 1 if self._is_marked_pair(predictor) else looks
         stands_alone = len(self.fitted.indices[term]) > 1 and self.is_clear(p * looks)
         return self.finds(term) or (stands_alone and self.doubt_of(term) is not Reservation.CURVE)
+
+    @cached_property
+    def of_one_case(self) -> frozenset[int]:
+        """The parameters that compare a group of one case. None of them is ever claimed."""
+        frame, each = self.fitted.frame, enumerate(p.predictor for p in self.fitted.parameters)
+        return frozenset(i for i, own in each if own and compares_one_case(own, frame))
+
+    def rests_on_one_case(self, term: CodedTerm) -> bool:
+        """Whether its test is clear, and would not be without the groups of one case."""
+        indices = self.fitted.indices[term]
+        return self.is_clear(self.p_of(term)) and not self._holds_among_the_others(indices)
+
+    def _holds_among_the_others(self, indices: Sequence[int]) -> bool:
+        if self.of_one_case.isdisjoint(indices):
+            return True
+        contrasts = among_the_others(self.fitted, self.contrasts, indices)
+        return len(contrasts) > 0 and self.is_clear(self.fitted.joint(contrasts).p)
+
+    def _confirmed(self, test: FTest, indices: Sequence[int]) -> FTest:
+        """Return the joint test of these parameters, or none if it rests on a group of one."""
+        is_doubted = self.is_clear(test.p) and not self._holds_among_the_others(indices)
+        return replace(test, f=nan) if is_doubted else self._claimed(test)
 
     def _is_marked_pair(self, predictor: Predictor) -> bool:
         pair = {predictor.factors[0].level, predictor.reference}
@@ -216,8 +245,10 @@ class Conclusions:
         blocks = {term.block for term in self.fitted.terms}
         if len(blocks) == 1:
             return dict.fromkeys(blocks, self.overall.p)
-        joint = (self.fitted.joint(self.contrasts[self._of_block(block)]) for block in blocks)
-        return {block: self._claimed(test).p for block, test in zip(blocks, joint, strict=True)}
+        return {
+            block: self._confirmed(self.fitted.joint(self.contrasts[own]), own).p
+            for block, own in zip(blocks, map(self._of_block, blocks), strict=True)
+        }
 
     def _p_with_products(self, variable: ModelVariable) -> float:
         """A variable tested with its powers and interactions: its main effect is no test of it."""
@@ -238,7 +269,7 @@ class Conclusions:
         own = [term for term in self.fitted.terms if variable in term.variables]
         if any(map(self.finds, own)):
             return False
-        if Reservation.CURVE in map(self.doubt_of, own):
+        if {Reservation.CURVE, Reservation.ONE_CASE} & {*map(self.doubt_of, own)}:
             return True
         is_protected = any(self._is_block_clear(term.block) for term in own)
         p, count = self.p_by_variable[variable], len(self.p_by_variable)
@@ -284,6 +315,8 @@ class Conclusions:
         fitted, variable = self.fitted, of or term.variables[0]
         own = {i: p for i in fitted.indices[term] if (p := fitted.parameters[i].predictor)}
         if len(fitted.equations) > 1 or any(map(fitted.aliased_with, own.values())):
+            return None
+        if {first, second} & {*lone_values(variable, fitted.frame)}:
             return None
         indices = {dict(predictor.factors)[variable]: index for index, predictor in own.items()}
         references = (
@@ -340,7 +373,8 @@ class Conclusions:
             if share is not None and before:
                 share -= before.r_squared or 0
             if added:
-                yield BlockChange(added, share, self._claimed(after.test_against(before)))
+                own = [i for i, p in enumerate(self.fitted.parameters) if p.predictor in added]
+                yield BlockChange(added, share, self._confirmed(after.test_against(before), own))
 
     def _claimed(self, test: FTest) -> FTest:
         return test if self.is_tested else replace(test, f=nan)

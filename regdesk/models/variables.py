@@ -130,6 +130,14 @@ class ModelVariable:
         return np.bincount(self.values.astype(np.intp), self.frequencies).astype(np.float64)
 
     @cached_property
+    def lone_rows(self) -> Rows:
+        """The indices of the rows that are alone in their category, or at one of two values."""
+        if self.is_continuous:
+            return np.zeros(0, dtype=np.intp)
+        codes = groups_in(self)[0]
+        return np.flatnonzero((np.bincount(codes) == 1)[codes])
+
+    @cached_property
     def is_two_valued(self) -> bool:
         return two_valued(self.values)
 
@@ -366,3 +374,11 @@ def _too_many_categories(column: Column, rows: Rows, frequencies: Floats | None)
             f"{MOST_CATEGORIES}. Recode it into fewer groups, or take it out. {advice}"
         )
     return ""
+
+
+def groups_in(variable: ModelVariable) -> tuple[Rows, tuple[str, ...]]:
+    """Of categories or of a number with two values: each case's group, and their names."""
+    if variable.is_category:
+        return variable.values.astype(np.intp), variable.levels
+    own = variable.own
+    return (own.values > own.limits[0]).astype(np.intp), tuple(map(own.column.name_of, own.limits))

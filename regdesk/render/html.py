@@ -10,6 +10,7 @@ from regdesk.render.appearance import LIGHT, appearance_of, report_font
 from regdesk.render.layout import Cell, CellKind, Layout
 from regdesk.render.spreadsheet import number_format
 from regdesk.render.words import html_of
+from regdesk.render.wrapping import kept_together
 
 _SCOPES = {
     CellKind.CORNER: "col",
@@ -46,7 +47,7 @@ def table_html(layout: Layout, to_paste: bool = False) -> str:
             *("<thead>", *rows[: layout.head_rows], "</thead>"),
             *("<tbody>", *rows[layout.head_rows :], "</tbody>"),
             "</table>",
-            *(f'<p style="{note}">{html_of(spans)}</p>' for spans in layout.notes),
+            *(f'<p style="{note}">{html_of(kept_together(spans))}</p>' for spans in layout.notes),
         ]
     )
 

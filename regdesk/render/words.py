@@ -59,7 +59,7 @@ def html_of(spans: Spans) -> str:
 
 
 def anchor_of(mention: str) -> str:
-    return mention.replace(" ", "-").lower()
+    return "-".join(mention.split()).lower()
 
 
 def _in_context(before: Part, part: Part, after: Part, style: Style) -> Part:

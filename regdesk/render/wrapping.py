@@ -16,7 +16,10 @@ Measure = Callable[[Span], float]
 # A sign of relation stays with both of its sides, as in "p < .001".
 _BREAK = re.compile(r"\n|(?<![=<>]) +(?![ =<>])")
 _BESIDE_RELATION = re.compile(r"(?<=[=<>]) | (?=[=<>])")
-_RELATION_TO_NUMBER = re.compile(r" ([=<>]) (?=[−-]?[.,]?\d)")
+_RELATION_TO_NUMBER = re.compile(r" [=<>] (?=[−-]?[.,]?\d)")
+# "Table 3", "Figure A1", and a test's degrees of freedom, as in "F(3, 977)" and "χ²(2, N = 60)".
+_LABEL = re.compile(r"\b(?:Table|Figure) (?=A?\d)|(?:\bF|χ²)\([\d.,]+[,;] ")
+_UNBROKEN = "\N{NO-BREAK SPACE}"
 _JOINT = re.compile(r"(?<=[_/-])")
 # Widths in digits: how narrow a column of words may get, and how wide it likes to be.
 _NARROWEST = {CellKind.NUMBER: 5.5, CellKind.LABEL: 15, CellKind.TEXT: 18}
@@ -101,17 +104,19 @@ def wrapped(spans: Spans, room: float, measure: Measure, indent: float = 0) -> l
     return [_joined(line) for line in lines]
 
 
-def unbreakable_relations(text: str) -> str:
-    """Of the same length, with no-break spaces in “p < .001”."""
-    return _BESIDE_RELATION.sub("\N{NO-BREAK SPACE}", text)
+def unbreakable(text: str) -> str:
+    """Of the same length, with no-break spaces in “p < .001”, “Table 3” and “F(3, 977)”."""
+    return _LABEL.sub(_glued, _BESIDE_RELATION.sub(_UNBROKEN, text))
 
 
-def with_unbreakable_relations(spans: Spans) -> Spans:
-    """Only before a number, for a document that the user will edit."""
-    letters = iter(
-        _RELATION_TO_NUMBER.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text_of(spans))
-    )
+def kept_together(spans: Spans) -> Spans:
+    """The same for a document that the user will edit: a relation only before a number."""
+    letters = iter(_LABEL.sub(_glued, _RELATION_TO_NUMBER.sub(_glued, text_of(spans))))
     return tuple(span._replace(text="".join(islice(letters, len(span.text)))) for span in spans)
+
+
+def _glued(found: re.Match[str]) -> str:
+    return found[0].replace(" ", _UNBROKEN)
 
 
 def _cell_needs(cell: Cell, measure: Measure, digit: float) -> tuple[float, float]:

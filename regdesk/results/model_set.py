@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regdesk.claims import Estimate
-from regdesk.results.table import Value
 from regdesk.results.wording import Form, Number, Words
 
 _MOST_DECIMALS = 12
@@ -43,9 +42,9 @@ class ReportedModel:
     """By their labels, in order, on the scale of the fit: the table makes the ratios."""
     betas: Mapping[str, float] = field(default_factory=dict)
     r_squared: float | None = None
-    """Of least squares alone. The table gives it its line, and ΔR² where models are nested."""
-    fit: Mapping[str, Value] = field(default_factory=dict)
-    """Further lines at the table's foot, such as "Nagelkerke R²", each a Number."""
+    """Of least squares alone. Models that are nested also get their ΔR²."""
+    fit: Mapping[str, Number] = field(default_factory=dict)
+    """Further measures of the whole model, such as "Nagelkerke R²"."""
     name: str = ""
     """For one equation of several, such as "Bus vs. Car". Steps are numbered instead."""
     constants: frozenset[str] = frozenset()

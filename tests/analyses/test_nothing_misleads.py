@@ -83,17 +83,8 @@ def test_one_group_of_one_is_raised_only_if_its_row_is_significant():
     gender, y = ["Female", "Male"] * 30 + ["Other"], np.random.default_rng(1).normal(size=60)
     for last, is_raised in ((0, False), (4, True)):
         data = dataset(y=np.append(y, last), Gender=gender)
-        said = read(model(Regression, data, "y", ["Gender"]), data).prose
-        assert ("One group of Gender had a single case" in said) == is_raised
-
-
-def test_a_finding_that_rests_on_a_group_of_one_says_so():
-    gender, y = ["Female", "Male"] * 30 + ["Other"], np.random.default_rng(1).normal(size=60)
-    data = dataset(y=np.append(y, 5), Gender=gender)
-    said = read(model(Regression, data, "y", ["Gender"], classical=True), data).prose
-    p = f"{stats.ttest_ind(y[::2], y[1::2]).pvalue:.3f}"[1:]
-    expected = f"rests on that one case: the other groups did not differ significantly, p = {p}."
-    assert expected in " ".join(said.split())
+        said = Shown(model(Regression, data, "y", ["Gender"]), data).messages
+        assert ("Only one case has “Other”" in said) == is_raised
 
 
 def test_two_comparisons_named_of_many_do_not_pass_for_all():
@@ -114,3 +105,10 @@ def test_a_curve_along_possible_codes_first_offers_categories():
     first, second, *_ = next(block for block in blocks if block.key.endswith("shape")).actions
     assert (first.label, second.label) == ("Treat as categories", "Add cell²")
     assert first.apply(data).named("cell").is_category
+
+
+def test_a_measure_of_fit_does_not_stand_under_the_heading_of_a_coefficient():
+    data = dataset(study())
+    chapter = read(survival(data, ["g", "x"]), data)
+    assert "Concordance" not in chapter.cells
+    assert "Concordance = ." in chapter.note(len(chapter.titles))

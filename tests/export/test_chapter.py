@@ -40,7 +40,7 @@ def test_captions_are_fields_and_every_cross_reference_finds_its_own(saved, chap
         mark.get(qn("w:name")): "".join(mark.getparent().xpath("w:r/w:t/text()")[:2])
         for mark in body.xpath("//w:bookmarkStart")
     }
-    assert [*captions.values()] == ["Table 1", "Table 2", "Table 3", "Figure 1"]
+    assert [*captions.values()] == ["Table\xa01", "Table\xa02", "Table\xa03", "Figure\xa01"]
     fields = {code: code.text.split() for code in body.xpath("//w:instrText")}
     assert [words[1] for words in fields.values() if words[0] == "SEQ"] == [
         *["Table"] * 3,
@@ -72,9 +72,7 @@ def test_the_web_page_says_what_word_says(saved, chapter):
     page = saved(chapter, ".html").read_text("utf-8")
     said = re.sub(r"<.+?>", "", page).replace("&lt;", "<")
     paragraphs = docx.Document(saved(chapter, ".docx")).paragraphs
-    assert all(
-        p.text.replace("\xa0", " ") in said for p in paragraphs if p.style.name == "Body Text"
-    )
+    assert all(p.text in said for p in paragraphs if p.style.name == "Body Text")
     assert set(re.findall('href="#(.+?)"', page)) == set(re.findall(' id="(.+?)"', page))
 
 

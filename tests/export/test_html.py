@@ -13,6 +13,6 @@ def test_one_file_holds_the_tables_the_sentences_and_the_figures(saved):
     assert page.xpath("//th[@colspan=2][@scope='colgroup']/text()") == [
         "Unstandardized Coefficients"
     ]
-    assert "<b>x</b> mattered, p < .001." in [p.text_content() for p in page.xpath("//p")]
+    assert "<b>x</b> mattered, p\xa0<\xa0.001." in [p.text_content() for p in page.xpath("//p")]
     assert [source[:22] for source in page.xpath("//@src")] == ["data:image/png;base64,"] * 2
     assert not page.xpath("//script | //link | //@href")

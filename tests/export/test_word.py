@@ -52,8 +52,8 @@ def test_apa_numbers_its_tables_and_figures_and_follows_the_users_style(saved):
     path = saved(report(), ".docx", look=Look.APA, decimal_mark=",")
     document = docx.Document(path)
     paragraphs = {paragraph.text.split("\n")[0]: paragraph for paragraph in document.paragraphs}
-    assert {"Table 1", "Table 2", "Note. Dependent Variable: Wellbeing."} <= set(paragraphs)
-    assert document.tables[2].cell(0, 1).text.startswith("Figure 2")
+    assert {"Table\xa01", "Table\xa02", "Note. Dependent Variable: Wellbeing."} <= set(paragraphs)
+    assert document.tables[2].cell(0, 1).text.startswith("Figure\xa02")
     assert document.tables[0].cell(2, 2).text == "12,35"
     sentence = paragraphs["<b>x</b> mattered, p\xa0<\xa0,001."]
     assert [run.text for run in sentence.runs if run.italic] == ["p"]

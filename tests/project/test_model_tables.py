@@ -43,7 +43,7 @@ def test_a_hierarchy_has_its_steps_and_the_last_steps_coefficients():
     tests = [bounded(beta), bounded(last.pvalues["age"], 3)]
     assert chapter.row(3, "Age") == [*figures(last, "age"), *tests]
     assert chapter.row(3, "Constant")[:3] == figures(last, "Intercept")
-    assert chapter.row(3, "R²") == [bounded(last.rsquared)]
+    assert f"R² = {bounded(last.rsquared)}." in chapter.note(3)
     assert len(chapter.titles) == 4
 
 

@@ -21,6 +21,7 @@ from regdesk.project.stacking import with_columns_stacked
 from regdesk.results.blocks import CaseCount
 from regdesk.results.table import Table
 from regdesk.work import unwatched
+from tests.project.chapters import Read
 from tests.tables import dataset
 
 ID, AGE, BMI, WEEK1, WEEK2, WEEK3, GAIN, WEEK, VALUE = range(9)
@@ -87,3 +88,8 @@ def test_the_chapter_describes_the_people_beside_a_mixed_model(wide):
     long = stack(wide).with_item(Item(9, Mixed(VALUE, ON_AGE, group=ID)))
     assert cases_used(long.item(9).analysis, long.data) == 81
     assert repr(figures(opening(long))) == repr(figures(opening(wide))) != "[]"
+
+
+def test_table_1_says_that_it_pools_the_occasions(wide):
+    long = replace(stack(wide), items=(Item(9, Regression(VALUE, ON_AGE)),))
+    assert "The observations of all occasions (Week) are pooled." in Read(long).note(1)

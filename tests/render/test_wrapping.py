@@ -1,10 +1,11 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from regdesk.render.layout import lay_out
 from regdesk.render.style import Style
 from regdesk.render.words import Span, text_of
-from regdesk.render.wrapping import column_needs, wrapped
+from regdesk.render.wrapping import column_needs, kept_together, unbreakable, wrapped
 from tests.sample_results import CHECKS
 
 
@@ -36,3 +37,12 @@ def test_sentences_give_way_when_there_is_little_room():
     assert round(sum(tight)) == 70
     assert tight[1] == roomy[1]
     assert tight[2] < roomy[2]
+
+
+@pytest.mark.parametrize(
+    "label", ["Table 3", "Figure 4.2", "Table A1", "F(3, 977)", "F(2,00; 57,3)", "χ²(2, N = 60)"]
+)
+def test_a_label_and_degrees_of_freedom_never_break(label):
+    glued = f"as {label.replace(' ', chr(0xA0))} shows, a Table of 3"
+    spans = Span("as "), Span(label[0], italic=True), Span(f"{label[1:]} shows, a Table of 3")
+    assert text_of(kept_together(spans)) == unbreakable(text_of(spans)) == glued

@@ -34,14 +34,14 @@ def model_table(source: ModelSet) -> Table:
             for model in equations
             for row in (*_terms(model, source).values(), *_at_means(model, source))
         ]
-        foot = (*_steps(source), *_fit(equations[0], source))
-        rows += (Row(("Model", *row.labels), row.cells, statistic=row.statistic) for row in foot)
+        rows += (Row(("Model", *row.labels), row.cells) for row in _steps(source))
     else:
         [model] = equations
-        rows = [*_in_steps(model, source), *_at_means(model, source), *_fit(model, source)]
+        rows = [*_in_steps(model, source), *_at_means(model, source)]
     symbols = ("B", "SE", source.ratio, interval_name(source), "β", "ΔR²", "F (df)", "χ² (df)", "p")
     notes = (
         say("*N* = {n}.", n=Number(source.n, Form.COUNT)),
+        *_fit(equations[0]),
         _OF_THE_LAST_STEP if source.changes else "",
         _RESTATED if any(model.at_means for model in equations) else "",
         *source.notes,
@@ -138,11 +138,12 @@ def _at_means(model: ReportedModel, source: ModelSet) -> Iterator[Row]:
         yield from map(_indented, _terms(model.at_means, source).values())
 
 
-def _fit(model: ReportedModel, source: ModelSet) -> Iterator[Row]:
+def _fit(model: ReportedModel) -> Iterator[Words]:
+    """The measures of the whole model. They go in the note, since no column is theirs."""
     share = {} if model.r_squared is None else {"R²": share_of_variance(model.r_squared)}
-    under = "ΔR²" if source.changes and share else "B"
-    for label, value in {**share, **model.fit}.items():
-        yield Row((label,), {Heading(under): value}, statistic=True)
+    for name, value in {**share, **model.fit}.items():
+        template = "{name}*R*² = {value}." if name.endswith("R²") else "{name} = {value}."
+        yield say(template, name=name.removesuffix("R²"), value=value)
 
 
 def _cells(figures: Mapping[str, Value]) -> RowCells:

@@ -8,6 +8,7 @@ import numpy as np
 
 from regdesk.analyses.common.headings import APA_MEAN, APA_N, APA_SD, used
 from regdesk.analyses.common.units import without_rounding_error
+from regdesk.analyses.compare.names import names_occasions
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
@@ -54,13 +55,17 @@ class Cohort:
     """What the rows are called."""
     groupings: tuple[Grouping, ...] = ()
     """Those that hold several rows each, from the innermost out. Weighted rows have none."""
+    occasions: Column | None = None
+    """What tells the rows of one group apart in time, if a column does."""
 
     @classmethod
     def of(cls, data: Dataset, frequency: ColumnId | None) -> "Cohort":
         frequency, noun = data.weight if frequency is None else frequency, row_noun(data)
         if frequency is None or frequency not in data:
             rows = np.flatnonzero(data.included)
-            return cls(rows, np.ones(len(rows)), noun=noun, groupings=groupings_of(data, rows))
+            groupings = groupings_of(data, rows)
+            times = _occasions(data, rows, groupings[0]) if groupings else None
+            return cls(rows, np.ones(len(rows)), noun=noun, groupings=groupings, occasions=times)
         weight = data[frequency]
         rows = np.flatnonzero(data.included & (weight.values > 0))
         counts = weight.values[rows]
@@ -130,6 +135,14 @@ def groupings_of(data: Dataset, rows: Rows) -> tuple[Grouping, ...]:
     return tuple(sorted(real, key=lambda each: -each.clusters.count))
 
 
+def _occasions(data: Dataset, rows: Rows, inner: Grouping) -> Column | None:
+    timed = (c for c in data.columns if c.id == data.design.time or names_occasions(c.name))
+    for column in timed:
+        if not inner.clusters.share(column.categories.codes[rows].astype(np.intp)):
+            return column
+    return None
+
+
 def as_described(column: Column, is_grouping: bool) -> Column:
     """Numbers are categories where they only name groups, or where there are just two."""
     if column.is_category or not (is_grouping or _has_few_values(column, 2)):
@@ -171,10 +184,17 @@ def levels_note(columns: Sequence[Column], cohort: Cohort) -> str:
     once = [column.name for column in columns if cohort.at_level_of(column) is not cohort]
     groups, rows = cohort.groupings[0].counted, cohort.noun.counted(cohort.n)
     if not once:
-        return f"Figures are of {rows} from {groups}."
+        return f"Figures are of {rows} from {groups}. {_pooling_note(cohort)}".strip()
     if len(once) == len(columns):
         return f"Each of the {groups} is counted once."
-    return f"Figures are of the {groups} for {listed(once)}, and otherwise of the {rows}."
+    levels = f"Figures are of the {groups} for {listed(once)}, and otherwise of the {rows}."
+    return f"{levels} {_pooling_note(cohort)}".strip()
+
+
+def _pooling_note(cohort: Cohort) -> str:
+    if not cohort.occasions:
+        return ""
+    return f"The {cohort.noun.many} of all occasions ({cohort.occasions.name}) are pooled."
 
 
 def _rows(column: Column, cohort: Cohort) -> Iterator[Row]:
@@ -207,7 +227,14 @@ def _by_group(columns: Sequence[Column], cohort: Cohort, by: Column) -> Table:
         for column in (column for column in columns if levels[column] is level):
             rows += _rows_by_group(column, level, groups)
     forms = dict.fromkeys("*n* (%)" if c.is_category else "*M* (*SD*)" for c in columns)
-    note = joined(say(f"Values are {' or '.join(forms)}."), _counting_note(columns, cohort))
+    is_pooled = cohort in levels.values() and not (
+        cohort.occasions and cohort.occasions.id == by.id
+    )
+    note = joined(
+        say(f"Values are {' or '.join(forms)}."),
+        _pooling_note(cohort) if is_pooled else "",
+        _counting_note(columns, cohort),
+    )
     return _table(f"Characteristics of the Sample by {by.name}", _parts(cohort, by), rows, note)
 
 

@@ -13,13 +13,19 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
 from regdesk.data.phrases import in_words, plural, quoted, row_list
 from regdesk.data.prose import in_prose
+from regdesk.models.lone_cases import groups_of_one
 from regdesk.results.actions import Action, ExcludeRows, RepairData
 from regdesk.results.blocks import Notice
 
 _MOST_NOTICES, _MOST_MERGERS = 2, 3
+ON_ONE_CASE = (
+    "The result for {name} rests on a group of one case, so it is no finding.",
+    "The result for {name} rested on a group of one case, and was not interpreted.",
+)
+"""For the page, and for the write-up."""
 _REPORTED = (
-    "One group of {name} had a single case, so its comparisons say little.",
-    "In {name}, {count} groups had a single case each, so their comparisons say little.",
+    "One group of {name} had a single case, so no comparison with it was interpreted.",
+    "In {name}, {count} groups had a single case each, so no comparison with them was interpreted.",
 )
 
 
@@ -27,21 +33,22 @@ def lone_groups(
     column: Column, levels: Sequence[str], codes: Codes | Rows, counts: Floats | None, sources: Rows
 ) -> Iterator[Notice]:
     """`codes` has each case's level, and `sources` its row of the data, or its rows."""
-    sizes = np.bincount(codes, counts)
-    is_lone = (np.bincount(codes) == 1) & (sizes < 2)
+    is_lone = groups_of_one(codes, counts)
     others = [name for name, lone in zip(levels, is_lone, strict=True) if not lone]
     count = len(levels) - len(others)
     reported = plural(count, *_REPORTED).format(name=in_prose(column.name), count=in_words(count))
     for level in np.flatnonzero(is_lone)[:_MOST_NOTICES].tolist():
         name, rows = levels[level], tuple(np.unique(sources[codes == level]).tolist())
-        alike = sorted(others, key=partial(_unlikeness, name))[:_MOST_MERGERS]
+        # Two groups that were merged would leave nothing to compare.
+        can_merge = len(levels) > 2
+        alike = sorted(others, key=partial(_unlikeness, name))[:_MOST_MERGERS] if can_merge else []
         mergers = (
             RepairData(f"Merge with {quoted(other, 24)}", partial(_merged, column.id, name, other))
             for other in alike
         )
         words = (
             f"Only one case has {quoted(name)} for {column.name} ({row_list(rows)}). One case "
-            "cannot show how its group varies, so comparisons with it say little."
+            "cannot show how its group varies, so nothing is claimed of that group."
         )
         actions: tuple[Action, ...] = (*mergers, ExcludeRows("Leave it out", rows))
         yield Notice(f"lone {column.id} {name}", words, actions=actions, reported=reported)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import nan
 
 import numpy as np
@@ -15,6 +16,7 @@ from regdesk.data.cells import Floats
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.models.families.linear import LeastSquares
+from regdesk.models.lone_cases import groups_of_one, without_tests_of
 from regdesk.models.margins import Differences, pairs_of, rows_at
 from regdesk.models.model import Model
 from regdesk.models.terms import Specification
@@ -22,7 +24,8 @@ from regdesk.results.conclusions import Basis
 from regdesk.stages import Run
 from regdesk.stats import effect_sizes, rank_tests
 from regdesk.stats.estimates import FTest, t_test
-from regdesk.stats.means import simultaneous
+from regdesk.stats.means import GroupMeans, simultaneous
+from regdesk.stats.scores import counts_among
 from regdesk.work import Checkpoint, Refusal
 
 
@@ -81,11 +84,39 @@ class Comparison:
     def is_clear(self, test: Estimate | FTest) -> bool:
         return test.p < 1 - self.level
 
+    @cached_property
+    def lone(self) -> set[int]:
+        """The groups of one case."""
+        return {*np.flatnonzero(groups_of_one(self.samples.codes, self.samples.cases.counts))}
+
+    @cached_property
+    def rests_on_one_case(self) -> bool:
+        """Whether its test is clear, though the groups of several cases do not clearly differ."""
+        if not (self.lone and self.is_clear(self.test)):
+            return False
+        samples, counts = self.samples, self.samples.cases.counts
+        kept = ~np.isin(samples.codes, [*self.lone])
+        others, codes = np.unique(samples.codes[kept], return_inverse=True)
+        means = GroupMeans.of(samples.values[kept], codes, counts_among(counts, kept))
+        return len(others) < 2 or not self.is_clear(means.welch_anova())
+
+    @property
+    def stated_test(self) -> Estimate | FTest:
+        """The test, unless it rests on one case."""
+        if not self.rests_on_one_case:
+            return self.test
+        test = self.test
+        return replace(test, f=nan) if isinstance(test, FTest) else Estimate(test.value)
+
+    @property
+    def stated_differences(self) -> Differences:
+        return without_tests_of(self.lone, self.differences)
+
     @property
     def claims(self) -> dict[str, Estimate]:
-        samples, test = self.samples, self.test
+        samples, test = self.samples, self.stated_test
         whole = {samples.term: Estimate(nan, p=test.p)} if isinstance(test, FTest) else {}
-        differences = self.differences if isinstance(test, FTest) else {(0, 1): test}
+        differences = self.stated_differences if isinstance(test, FTest) else {(0, 1): test}
         if not samples.group:
             return {samples.term: differences[0, 1]}
         return whole | {

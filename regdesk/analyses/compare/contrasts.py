@@ -84,7 +84,7 @@ def planned_contrasts(options: Compare, found: Findings) -> Planned:
     made = list(_made(options.planned, factor, control))
     contrasts = [*typed, *made]
     weights = np.array([contrast.weights for contrast in contrasts])
-    tests = _tests(found, found.errors, factor, weights)
+    tests = found.contrasts({factor: weights})
     effects = [
         _testable(options, found, factor, *one) for one in zip(contrasts, tests, strict=True)
     ]

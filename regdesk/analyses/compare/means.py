@@ -14,7 +14,7 @@ def apa_table(found: Comparison) -> Table:
     samples, means = found.samples, found.samples.described
     n, mean, sd = Heading("n", form=Form.COUNT), Heading("M"), Heading("SD")
     interval, shared = Heading(f"{found.confidence:g}% CI"), Heading("Comparisons")
-    letters = _letters(found) if any(map(found.is_clear, found.differences.values())) else []
+    letters = _letters(found) if any(map(found.is_clear, found.stated_differences.values())) else []
     rows = []
     for index, (name, own) in enumerate(zip(samples.names, found.means, strict=True)):
         cells: dict[Heading, Value] = {
@@ -25,7 +25,7 @@ def apa_table(found: Comparison) -> Table:
         if not math.isnan(own.low):
             low, high = amount(own.low, samples), amount(own.high, samples)
             cells[interval] = say("[{low}, {high}]", low=low, high=high)
-        if letters:
+        if letters and index not in found.lone:
             cells[shared] = letters[index]
         rows.append(Row((name,), cells))
     headings: tuple[Heading, ...] = (n, mean, sd, interval)
@@ -42,8 +42,8 @@ def apa_table(found: Comparison) -> Table:
 def _letters(found: Comparison) -> list[str]:
     """A compact letter display, by Piepho's insert-and-absorb method."""
     offsets = found.samples.tested.offsets
-    alike = {frozenset(range(len(offsets)))}
-    for pair in (pair for pair, test in found.differences.items() if found.is_clear(test)):
+    alike = {frozenset(range(len(offsets))) - found.lone}
+    for pair in (pair for pair, test in found.stated_differences.items() if found.is_clear(test)):
         split = {each - {one} if each.issuperset(pair) else each for each in alike for one in pair}
         alike = {each for each in split if not any(each < other for other in split)}
     if len(alike) > len(ascii_lowercase):

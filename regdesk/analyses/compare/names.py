@@ -25,7 +25,12 @@ def is_time(name: str, levels: Sequence[str]) -> bool:
     """Whether they are occasions from first to last, so that an outcome can rise or fall."""
     if in_time_order(levels) not in (None, list(levels)):
         return False
-    return are_occasions(levels) or are_occasions([f"{name} 1", f"{name} 2"])
+    return are_occasions(levels) or names_occasions(name)
+
+
+def names_occasions(name: str) -> bool:
+    """Whether a variable is named as Week, Visit and Time are."""
+    return are_occasions([f"{name} 1", f"{name} 2"])
 
 
 def likely_control(levels: Sequence[str]) -> int:

@@ -1,6 +1,7 @@
 """The page of a t test or a one-way analysis of variance, in reading order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from regdesk.analyses.common.case_names import case_namer
@@ -27,7 +28,17 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.models.terms import Term, TermBlock
 from regdesk.results.actions import ChangeAnalysis
-from regdesk.results.blocks import Block, CaseCount, Claims, Fold, Notice, Role, Text, WriteUp
+from regdesk.results.blocks import (
+    Block,
+    CaseCount,
+    Claims,
+    Fold,
+    Notice,
+    Role,
+    Text,
+    Unreported,
+    WriteUp,
+)
 from regdesk.results.conclusions import Conclusion
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
@@ -133,7 +144,9 @@ def notices(found: Comparison, options: Compare, data: Dataset) -> Iterator[Noti
     yield from switching_notices(options, data)
     if samples.group:
         counts = samples.cases.counts
-        yield from lone_groups(samples.group, samples.names, samples.codes, counts, samples.rows)
+        is_told = found.rests_on_one_case and not options.dependent[1:]
+        for lone in lone_groups(samples.group, samples.names, samples.codes, counts, samples.rows):
+            yield replace(lone, reported=Unreported.IN_WRITE_UP) if is_told else lone
 
 
 def _count_line(found: Comparison) -> CaseCount:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from regdesk.analyses.common.evidence import bounded, interval_words, p_words
+from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.common.units import decimals_of, mean_words
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.compare.comparison import CLUSTERED, Comparison
@@ -43,8 +44,8 @@ NOT_EQUAL = "That does not show that they are equal."
 
 
 def reading(found: Comparison, effect: Estimate, options: Compare) -> Text:
-    if math.isnan(found.test.p):
-        return Text("reading", _untestable(found), Role.READING)
+    if math.isnan(found.stated_test.p):
+        return Text("reading", _untestable(found, past=False), Role.READING)
     is_clear = found.is_clear(found.test)
     words = joined(
         planned_pairs(found, options, past=False),
@@ -55,7 +56,9 @@ def reading(found: Comparison, effect: Estimate, options: Compare) -> Text:
     return Text("reading", words, Role.READING)
 
 
-def _untestable(found: Comparison) -> str:
+def _untestable(found: Comparison, past: bool) -> str:
+    if found.rests_on_one_case:
+        return ON_ONE_CASE[past].format(name=in_prose(found.samples.term))
     return f"The study's design allows no test of the means of {found.samples.outcome.name}."
 
 
@@ -69,8 +72,8 @@ def _size(found: Comparison, effect: Estimate) -> str:
 
 def finding(found: Comparison, effect: Estimate, past: bool) -> Words:
     """The sentence that leads both the page and the write-up."""
-    if math.isnan(found.test.p):
-        return _untestable(found)
+    if math.isnan(found.stated_test.p):
+        return _untestable(found, past)
     return joined(
         in_time(found.model.reported) if found.model else "", _tested(found, effect, past)
     )
@@ -159,7 +162,8 @@ def gist(found: Comparison, evidence: Words) -> Words:
     """Say which way a clear difference runs, for a page that has the figures in its table."""
     samples, test = found.samples, found.test
     means = [mean.value for mean in found.means]
-    high, low = (means.index(pick(means)) for pick in (max, min))
+    groups = [index for index in range(len(means)) if index not in found.lone]
+    high, low = (pick(groups, key=means.__getitem__) for pick in (max, min))
     template = "{outcome} was highest {high} and lowest {low} ({evidence})."
     if isinstance(test, Estimate):
         high, low = (0, 1) if test.value > 0 else (1, 0)
@@ -258,12 +262,12 @@ def _statistic(found: Comparison, test: Estimate | FTest) -> Words:
 def pairwise(found: Comparison, past: bool) -> Words:
     """Which groups differ, as far as a sentence can hold it."""
     samples = found.samples
-    if samples.layout is not Arrangement.MANY_GROUPS:
+    if samples.layout is not Arrangement.MANY_GROUPS or found.rests_on_one_case:
         return ""
     if not found.differences:
         return f"Pairs are not compared among more than {MOST_PAIRED} groups."
     names = [level_name(group_words(samples), name) for name in samples.names]
-    pairs = differing(names, found.differences, found.level, past)
+    pairs = differing(names, found.stated_differences, found.level, past)
     opening = f"In {found.method.pairs} comparisons,"
     if not pairs:
         lone = f"{opening} no single pair {'differed' if past else 'differs'} significantly."
@@ -320,7 +324,7 @@ def _largest_p(ps: Sequence[float]) -> Words:
 
 def rank_sentence(found: Comparison, test: RankTest) -> Words:
     samples = found.samples
-    if not found.is_independent:
+    if not found.is_independent or found.rests_on_one_case:
         return ""
     p = test.p if math.isnan(test.exact_p) else test.exact_p
     if samples.layout is Arrangement.MANY_GROUPS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from math import nan
 
 import numpy as np
 
@@ -83,6 +84,8 @@ def mark_of_samples(samples: Samples) -> Hypothesis:
 def planned_pair(found: Comparison, first: int, second: int) -> Estimate:
     """One group less another, on the sentences' errors, with no allowance for other pairs."""
     samples = found.samples
+    if found.lone & {first, second}:
+        return Estimate(nan)
     if isinstance(found.test, Estimate):
         return found.test.times(1 if first < second else -1)
     if found.model and not found.is_independent:
@@ -136,7 +139,7 @@ def of_contrast(
 
 
 def _of_samples(found: Comparison) -> Testable:
-    samples, test, mark = found.samples, found.test, mark_of_samples(found.samples)
+    samples, test, mark = found.samples, found.stated_test, mark_of_samples(found.samples)
     y = samples.outcome.name
 
     def evidence(estimate: Estimate) -> Evidence:
@@ -193,8 +196,7 @@ def _between_levels(
     findings: Findings, factor: Factor, others: Mapping[Factor, Floats], first: int, second: int
 ) -> Evidence:
     each = np.eye(len(factor))
-    contrast = findings.experiment.hypothesis({factor: each[[first]] - each[[second]], **others})
-    [found] = findings.errors.estimates(contrast).each(findings.level)
+    [found] = findings.contrasts({factor: each[[first]] - each[[second]], **others})
     return of_estimate(found, findings.is_clear(found), _DIFFERENCE, note=_note(findings))
 
 

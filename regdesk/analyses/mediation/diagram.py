@@ -79,7 +79,7 @@ def _caption(equations: Equations) -> Words:
 
 
 def _dashes(paths: Sequence[Path]) -> str:
-    if any(path.doubt and path.estimate.excludes_zero for path in paths):
+    if any(path.is_of_one_case or (path.doubt and path.estimate.excludes_zero) for path in paths):
         return "Dashed paths are not significant, or not interpreted."
     return "" if all(path.is_claimed for path in paths) else "Dashed paths are not significant."
 

@@ -176,6 +176,8 @@ def _indirect(
     estimate = draws.estimate(routes)
     if draws.equations.neediest.vcov_choice.is_dependent and not _hold(routes, estimate.value):
         doubt = Doubt.PATHS
+    if any(path.is_of_one_case for route in routes for path in route.paths):
+        doubt = Doubt.ONE_CASE
     return Indirect(tuple(routes), estimate, doubt, condition)
 
 

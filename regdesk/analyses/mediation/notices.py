@@ -11,6 +11,7 @@ from regdesk.analyses.mediation.offers import as_covariate
 from regdesk.analyses.mediation.paths import Path
 from regdesk.analyses.modelling.retests import Tested
 from regdesk.analyses.modelling.words.inference import changed_claims, vcov_notice
+from regdesk.analyses.modelling.words.lone_cases import lone_case_notices
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed
 from regdesk.models.sensitivity import Shift
@@ -33,6 +34,13 @@ def other_errors(effects: Effects) -> Notice | None:
 
 def _tested(paths: Iterable[Path], kind: str, level: float) -> Tested:
     return Tested({path.name: attrgetter(kind)(path) for path in paths}, level)
+
+
+def lone_cases(equations: Equations) -> Iterable[Notice]:
+    found = (
+        notice for model in equations.models for notice in lone_case_notices(model.conclusions)
+    )
+    return {notice.key: notice for notice in found}.values()
 
 
 def skipped_resamples(effects: Effects) -> Notice | None:

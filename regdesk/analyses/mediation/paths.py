@@ -12,6 +12,7 @@ from regdesk.data.cells import Floats
 from regdesk.models.coding import CodedTerm, Predictor
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.interactions import slope_contrasts
+from regdesk.models.lone_cases import compares_one_case
 from regdesk.models.model import Model
 from regdesk.results.conclusions import Basis
 from regdesk.results.model_set import shown
@@ -28,6 +29,7 @@ class Doubt(Enum):
     CURVE = auto()
     CATEGORIES = auto()
     """It is one of an interaction's several coefficients, whose joint test is not significant."""
+    ONE_CASE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,12 @@ class Path:
     @cached_property
     def estimate(self) -> Estimate:
         """What the sentences rest on."""
-        return self._under(self.model.conclusions)
+        found = self._under(self.model.conclusions)
+        return Estimate(found.value, found.se) if self.is_of_one_case else found
+
+    @property
+    def is_of_one_case(self) -> bool:
+        return compares_one_case(self.predictor, self.model.reported.frame)
 
     @cached_property
     def classical(self) -> Estimate:
@@ -70,8 +77,10 @@ class Path:
 
     @property
     def doubt(self) -> Doubt | None:
-        """Why a product's coefficient would be no finding, whatever its own test."""
+        """Why its coefficient would be no finding, whatever its own test."""
         conclusions, term = self.model.conclusions, self.term
+        if self.is_of_one_case:
+            return Doubt.ONE_CASE
         if not conclusions.is_clear(conclusions.beside_squares.get(term.name, 0)):
             return Doubt.CURVE
         is_one_of_several = term.is_product and len(self.model.reported.indices[term]) > 1
@@ -150,7 +159,7 @@ class Route:
 
     @property
     def is_tested(self) -> bool:
-        """False for a series that is too short, or where one group alone was treated."""
+        """False for a series that is too short, one treated group, or a group of one case."""
         return all(path.estimate.is_tested for path in self.paths)
 
     @property

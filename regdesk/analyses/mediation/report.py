@@ -49,6 +49,7 @@ def report(options: Mediation, data: Dataset, run: Run) -> Iterator[Block]:
     yield _model_line(options, data)
     yield sentences.reading(effects)
     yield from filter(None, (notices.other_errors(effects), confounder, *outliers.notices))
+    yield from notices.lone_cases(equations)
     yield from filter(None, (notices.skipped_resamples(effects), lost and lost[0]))
     yield from filter(None, (diagram, plot))
     if not checked:

@@ -154,7 +154,7 @@ def _finding(effects: Effects, past: bool) -> Words:
     if effects.moderated:
         return joined(moderated_finding(effects, past), _doubts(effects, past))
     if len(effects.plain) <= (1 if equations.options.is_chain else MOST_SPELLED_OUT):
-        each = (_finding_for(effects, own, past) for own in effects.plain)
+        each = (_finding_for(effects, own, past) for own in effects.plain if own[0].is_tested)
         return joined(*each, _doubts(effects, past))
     total, clear = sum(map(len, equations.routes)), len(effects.clear)
     return say(
@@ -240,7 +240,8 @@ def _direction(equations: Equations, effect: Indirect, past: bool) -> Words:
 
 
 def _direct(effects: Effects, past: bool) -> Words:
-    equations, direct = effects.equations, effects.equations.direct
+    equations = effects.equations
+    direct = [path for path in equations.direct if not path.is_of_one_case]
     stated = [*direct, *(product for path in direct for product in path.products)]
     if len(direct) > MOST_SPELLED_OUT or not all(path.estimate.is_tested for path in stated):
         return ""
@@ -252,14 +253,13 @@ def _direct(effects: Effects, past: bool) -> Words:
     remains = "remained" if past else "remains"
     if not clear:
         verdict = f"no significant direct relation {remains}"
-    elif len(direct) == 1:
+    elif len(equations.direct) == 1:
         sign = "positive" if clear[0].value > 0 else "negative"
         verdict = f"a {sign} direct relation {remains}"
     else:
         verdict = f"a direct relation {remains} for {listed(path.source for path in clear)}"
-    tests = (
-        [figures_of_path(path) for path in (*direct, *equations.whole)] if len(direct) == 1 else []
-    )
+    tested = (*direct, *equations.whole) if len(equations.direct) == 1 else ()
+    tests = map(figures_of_path, tested)
     return say(
         "{held}, {verdict}.",
         held=held_constant(equations),

@@ -37,6 +37,8 @@ from regdesk.analyses.modelling.testables import testables
 from regdesk.analyses.modelling.words import write_up
 from regdesk.analyses.modelling.words.headline import headline
 from regdesk.analyses.modelling.words.inference import inference_notices
+from regdesk.analyses.modelling.words.leading import leading_terms
+from regdesk.analyses.modelling.words.lone_cases import lone_case_notices
 from regdesk.analyses.modelling.words.methods import methods, missing_values
 from regdesk.analyses.modelling.words.notices import notices
 from regdesk.analyses.modelling.words.reading import plain_words
@@ -208,6 +210,7 @@ def _answer(model: Model, own: FamilyResults, unimputed: Block | None) -> tuple[
         *filter(None, [unimputed]),
         *notices(model.fitted),
         *own.notices,
+        *lone_case_notices(model.conclusions, leading_terms(model.conclusions)),
     )
 
 

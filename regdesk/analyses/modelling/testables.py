@@ -182,7 +182,9 @@ class _Term:
         )
 
     def _holds(self, is_significant: bool) -> bool:
-        """A marked term is tested alone, but a product must still not be a curve in disguise."""
+        """A marked term is tested alone, but must not rest on one case, or be a hidden curve."""
+        if self.conclusions.rests_on_one_case(self.term):
+            return False
         beside_squares = self.conclusions.beside_squares.get(self.term.name, 0)
         return is_significant and self.conclusions.is_clear(beside_squares)
 

@@ -11,7 +11,6 @@ from regdesk.analyses.modelling.words.equation import equation_words
 from regdesk.analyses.power.offer import with_detectable
 from regdesk.analyses.regression import DiagnosticOptions, Regression, TableOptions, checks, words
 from regdesk.analyses.regression.cases import USUAL, case_columns
-from regdesk.analyses.regression.lone_cases import lone_case_notices
 from regdesk.analyses.regression.pictures import f_pictures, t_pictures
 from regdesk.analyses.regression.resampling import with_bootstrap
 from regdesk.analyses.regression.squares import pictured
@@ -99,11 +98,7 @@ def _own_results(model: Model, shown: TableOptions, checkpoint: Checkpoint) -> F
     results = FamilyResults(
         tables=(*entered, *main),
         equation=equation_words(model.predicting.fitted, f"Predicted {fitted.frame.outcome.name}"),
-        notices=(
-            *words.notices(fitted),
-            *lone_case_notices(model.conclusions),
-            *strength.bias_warning(linear(model.checked), level),
-        ),
+        notices=(*words.notices(fitted), *strength.bias_warning(linear(model.checked), level)),
         reading="" if is_refitted else words.constant_words(fitted),
         asked=tuple(_asked(shown, fitted, checkpoint)),
         folded=tuple(_strength(shown, model, checkpoint)),

@@ -52,6 +52,7 @@ def _results(
     # The observed curves are the finding only where the model allows for nothing else.
     is_plain = is_lone and not (model.inference.imputations or follow_up.strata)
     is_shown = is_plain and len(observed.curves) <= MOST_SERIES
+    is_told = is_shown and not model.conclusions.rests_on_one_case(model.conclusions.leading_term)
     curves = observed.curves if is_plain else _modelled_curves(model, leading)
     fit = plotted if is_shown else _modelled_figure(model, leading, curves)
     rest: list[Block] = [plotted, medians, tables.case_processing(fitted.follow_up)]
@@ -63,7 +64,7 @@ def _results(
         tables=tuple(main),
         equation=joined(*_equations(model), between="; "),
         opening=_medians_words(follow_up, leading, curves),
-        finding=joined(groups_words(observed) if is_shown else "", "" if has_all else events),
+        finding=joined(groups_words(observed) if is_told else "", "" if has_all else events),
         screening=(events,) if has_all else (),
         tells_chances=not is_shown or all(isnan(curve.median) for curve in curves.values()),
         notices=tuple(event_notice(follow_up, is_chosen)),

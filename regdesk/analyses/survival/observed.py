@@ -13,8 +13,7 @@ from regdesk.analyses.modelling.words.phrasing import test_words, whole_percent
 from regdesk.analyses.survival.event import happened
 from regdesk.data.cells import Rows
 from regdesk.models.families.follow_up import FollowUp
-from regdesk.models.families.likelihood_checks import groups_in
-from regdesk.models.variables import ModelVariable, group_words
+from regdesk.models.variables import ModelVariable, group_words, groups_in
 from regdesk.results.table import Heading, Row, RowCells, Table
 from regdesk.results.wording import Form, Number, Words, in_a_list, joined, say
 from regdesk.stats.estimates import FTest

@@ -12,6 +12,7 @@ import numpy as np
 from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
+from regdesk.models.lone_cases import groups_of_one
 from regdesk.models.margins import polynomial_weights
 from regdesk.models.terms import Term
 
@@ -149,6 +150,12 @@ class Experiment:
         """Each case's place among the between cells that have a case."""
         codes = self.cell_codes(self.between)
         return np.asarray(np.cumsum(np.bincount(codes) > 0)[codes] - 1)
+
+    @cached_property
+    def lone(self) -> dict[Factor, set[int]]:
+        """The levels that have one case, of the factors that have any such."""
+        found = {f: groups_of_one(self.cell_codes([f]), self.counts) for f in self.between}
+        return {factor: {*np.flatnonzero(own)} for factor, own in found.items() if own.any()}
 
     @cached_property
     def gaps(self) -> dict[tuple[Factor, ...], list[Cell]]:

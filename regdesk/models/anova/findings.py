@@ -1,7 +1,7 @@
 """What an experiment shows: each effect's test, and the comparisons that follow up those found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
 
@@ -10,8 +10,17 @@ import numpy as np
 from regdesk.claims import Estimate
 from regdesk.data.cells import Floats
 from regdesk.models.anova.errors import Errors
-from regdesk.models.anova.experiment import Cell, Effect, Experiment, Factor, cells_of, picking
+from regdesk.models.anova.experiment import (
+    Cell,
+    Effect,
+    Experiment,
+    Factor,
+    Weights,
+    cells_of,
+    picking,
+)
 from regdesk.models.anova.fit import Anova
+from regdesk.models.lone_cases import without_tests_of
 from regdesk.models.margins import Differences, bonferroni, pair_weights, pairs_of
 from regdesk.models.sensitivity import WHOLE_MODEL
 from regdesk.stats.estimates import Estimates, FTest
@@ -40,6 +49,8 @@ class Findings:
     level: float
     marked: tuple[Effect, ...] = ()
     """The user's own questions, each of which is tested alone."""
+    is_for_tables: bool = False
+    """SPSS's tables test a group of one case like any other. The sentences do not."""
 
     @property
     def experiment(self) -> Experiment:
@@ -50,7 +61,25 @@ class Findings:
 
     @cached_property
     def tests(self) -> dict[Effect, FTest]:
-        return {effect: self.test(effect) for effect in self.experiment.effects}
+        """An effect that rests on one case has none."""
+        tests = {effect: self.test(effect) for effect in self.experiment.effects}
+        return tests | {effect: replace(tests[effect], f=nan) for effect in self.on_one_case}
+
+    @cached_property
+    def on_one_case(self) -> list[Effect]:
+        """The effects that are clear, and would not be without the groups of one case."""
+        effects = self.experiment.effects if self.experiment.lone else ()
+        return [e for e in effects if self.is_clear(self.test(e)) and not self._holds_in_others(e)]
+
+    def _holds_in_others(self, effect: Effect) -> bool:
+        weights = {factor: factor.trends for factor in effect.factors}
+        for factor, lone in self.experiment.lone.items():
+            others = np.delete(np.eye(len(factor)), [*lone], axis=0)
+            if len(others) < (2 if factor in weights else 1):
+                return False
+            is_compared = factor in weights
+            weights[factor] = np.diff(others, axis=0) if is_compared else others.mean(axis=0)[None]
+        return self.is_clear(self.errors.test(self.experiment.hypothesis(weights)))
 
     @cached_property
     def slopes(self) -> dict[Effect, FTest]:
@@ -77,6 +106,17 @@ class Findings:
         whole = (effect for effect in found if not any(map(effect.is_part_of, found)))
         return sorted(whole, key=lambda effect: -len(effect.factors))
 
+    def contrasts(self, weights: Weights) -> list[Estimate]:
+        """Return the estimate for each row of weights. One of a group of one case has no test."""
+        experiment = self.experiment
+        found = self.errors.estimates(experiment.hypothesis(weights)).each(self.level)
+        for factor in experiment.lone.keys() & weights.keys():
+            of_lone = weights[factor] * np.isin(range(len(factor)), [*experiment.lone[factor]])
+            cells = experiment.hypothesis({**weights, factor: of_lone}).between
+            for row in np.flatnonzero(cells.any(axis=1)):
+                found[row] = Estimate(found[row].value)
+        return found
+
     def means(self, factors: Sequence[Factor]) -> list[Estimate]:
         """Return the marginal means of `cells_of` some factors, given in the experiment's order."""
         weights = {factor: np.eye(len(factor)) for factor in factors}
@@ -92,6 +132,11 @@ class Findings:
         tests = bonferroni(estimates(pair_weights(count)), self.level) if pairs else []
         differences = dict(zip(pairs, tests, strict=True))
         test = errors.test(experiment.hypothesis_of(experiment.main_effect(factor), at))
+        lone = {} if self.is_for_tables else experiment.lone
+        if any(level in lone.get(other, ()) for other, level in at.items()):
+            test = replace(test, f=nan)
+            differences = without_tests_of({*range(count)}, differences)
+        differences = without_tests_of(lone.get(factor, set()), differences)
         return SimpleEffect(factor, at, test, means.each(self.level), differences)
 
     @cached_property

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from regdesk.claims import Remedy, RemedyKind
-from regdesk.data.cells import Floats, Rows
+from regdesk.data.cells import Floats
 from regdesk.models.families.likelihood import LikelihoodCases, LikelihoodModel, by_likelihood
 from regdesk.models.model import Family, Model, Results
 from regdesk.models.remedies.collinearity import collinearity_check
 from regdesk.models.remedies.search import design_effect
-from regdesk.models.variables import ModelVariable
+from regdesk.models.variables import groups_in
 from regdesk.stats.estimates import FTest
 from regdesk.stats.likelihood.score_tests import likeliest_nonlinearity
 from regdesk.stats.linear.checks.outliers import MOST_OUTLIERS, NOTABLE_COOKS, largest
@@ -134,11 +134,3 @@ def _empty_cells(fitted: LikelihoodModel) -> CheckResult:
         ]
     verdict = Verdict.LOOK if empty or fitted.separation else Verdict.OK
     return CheckResult(verdict, Pattern.NONE, needs_remedy=False, detail=empty)
-
-
-def groups_in(variable: ModelVariable) -> tuple[Rows, tuple[str, ...]]:
-    """Of categories or of a number with two values: each case's group, and their names."""
-    if variable.is_category:
-        return variable.values.astype(np.intp), variable.levels
-    own = variable.own
-    return (own.values > own.limits[0]).astype(np.intp), tuple(map(own.column.name_of, own.limits))

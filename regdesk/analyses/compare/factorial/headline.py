@@ -44,15 +44,16 @@ def headline(found: Findings) -> Words:
         said.append(_said_of(found, effect))
         if [effect] == interactions:
             said += _simple_effects(found, found.follow_ups[effect])
+    no_test = untested(found, past=False)
     passed_over = [t for e, t in found.tests.items() if e.factors[1:] and e not in effects]
-    if passed_over and not any(e.factors[1:] for e in effects) and not untested(found):
+    if passed_over and not any(e.factors[1:] for e in effects) and not no_test:
         said.append("No factor's effect clearly depended on another.")
     covariates = listed(covariate.name for covariate in found.experiment.covariates)
     return joined(
         *said,
-        untested(found),
+        no_test,
         f"The means are adjusted for {covariates}." if covariates else "",
-        "" if found.leading else _NOT_NONE,
+        "" if found.leading or found.on_one_case else _NOT_NONE,
     )
 
 

@@ -45,8 +45,9 @@ def marked_words(found: Findings, options: Compare) -> Words:
 
 def _pair(found: Findings, factor: Factor, first: int, second: int) -> Words:
     experiment, each = found.experiment, np.eye(len(factor))
-    weights = experiment.hypothesis({factor: each[[first]] - each[[second]]})
-    [test] = found.errors.estimates(weights).each(found.level)
+    [test] = found.contrasts({factor: each[[first]] - each[[second]]})
+    if not test.is_tested:
+        return ""
     high, low = (first, second) if test.value > 0 else (second, first)
     one, other = among(factor, high, experiment), among(factor, low, experiment, is_second=True)
     is_clear = found.is_clear(test)
@@ -77,8 +78,9 @@ def _pair_of_changes(
     """Set the effect of `focal` at one level of `factor` against that at another."""
     experiment, each = found.experiment, np.eye(len(factor))
     levels = np.array([each[first], each[second], each[first] - each[second]])
-    weights = experiment.hypothesis({focal: np.array([[-1.0, 1.0]]), factor: levels})
-    here, there, test = found.errors.estimates(weights).each(found.level)
+    here, there, test = found.contrasts({focal: np.array([[-1.0, 1.0]]), factor: levels})
+    if not test.is_tested:
+        return ""
     what = "the difference in {outcome} ({later} minus {earlier})"
     if changes_in_time(focal, experiment):
         what = "the change in {outcome} from {earlier} to {later}"

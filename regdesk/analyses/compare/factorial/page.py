@@ -106,7 +106,7 @@ def _by_ranks(result: Factorial) -> tuple[Words, tuple[Block, ...]]:
 
 def _tables(result: Factorial) -> tuple[Block, ...]:
     found, anova, experiment = result.findings, result.findings.anova, result.findings.experiment
-    spss = Findings(anova, anova.pooled, found.level)
+    spss = Findings(anova, anova.pooled, found.level, is_for_tables=True)
     is_superseded = result.is_superseded
 
     def marked(*each: Table) -> Iterator[Table]:

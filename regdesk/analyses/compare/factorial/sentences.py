@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.compare.design import Factorial
 from regdesk.analyses.compare.factorial.phrases import (
     among,
@@ -44,11 +45,13 @@ def paragraphs(result: Factorial) -> list[Words]:
         else:
             said[-1] = joined(said[-1], words)
     *earlier, last = list(filter(None, said)) or [""]
-    return [*earlier, joined(last, _other_interactions(found), untested(found))]
+    return [*earlier, joined(last, _other_interactions(found), untested(found, past=True))]
 
 
 def statement(result: Factorial, effect: Effect) -> Words:
     """One effect with its figures, and nothing that follows it up."""
+    if math.isnan(result.findings.tests[effect].p):
+        return untested(result.findings, past=True)
     if not effect.factors[1:]:
         return _main_effect(result, effect)
     is_found = result.findings.finds(effect)
@@ -84,9 +87,14 @@ def _other_interactions(found: Findings) -> Words:
     return say(template, other="other " if len(rest) < len(every) else "", p=p_words(min(rest)))
 
 
-def untested(found: Findings) -> str:
-    names = listed(effect.name for effect, test in found.tests.items() if math.isnan(test.p))
-    return f"These data allow no test of {names}." if names else ""
+def untested(found: Findings, past: bool) -> Words:
+    effects = (e for e, test in found.tests.items() if math.isnan(test.p))
+    impossible = listed(effect.name for effect in effects if effect not in found.on_one_case)
+    doubted = listed(effect.name for effect in found.on_one_case)
+    return joined(
+        f"These data allow no test of {impossible}." if impossible else "",
+        ON_ONE_CASE[past].format(name=doubted) if doubted else "",
+    )
 
 
 def brief(found: Findings) -> Words:
@@ -103,14 +111,15 @@ def gist(result: Factorial, effect: Effect, evidence: Words) -> Words:
     found, (factor, *others) = result.findings, effect.factors
     if others:
         return say("{claim} ({evidence}).", claim=dependence(found, effect), evidence=evidence)
-    means, experiment = [mean.value for mean in found.means([factor])], found.experiment
+    experiment, each = found.experiment, enumerate(found.means([factor]))
+    means = {i: mean.value for i, mean in each if i not in experiment.lone.get(factor, ())}
     return say(
         "{outcome} was highest {high} and lowest {low} ({evidence})."
         if len(factor) > 2
         else "{outcome} was higher {high} than {low} ({evidence}).",
         outcome=in_prose(experiment.outcome),
-        high=among(factor, means.index(max(means)), experiment),
-        low=among(factor, means.index(min(means)), experiment, is_second=True),
+        high=among(factor, max(means, key=means.__getitem__), experiment),
+        low=among(factor, min(means, key=means.__getitem__), experiment, is_second=True),
         evidence=evidence,
     )
 
@@ -157,8 +166,7 @@ def interaction_contrast(found: Findings, effect: Effect) -> Words:
     """Of a marked 2 × 2 interaction: by how much the one difference exceeds the other."""
     if effect not in found.marked or [*map(len, effect.factors)] != [2, 2]:
         return ""
-    weights = found.experiment.hypothesis(dict.fromkeys(effect.factors, pair_weights(2)))
-    [contrast] = found.errors.estimates(weights).each(found.level)
+    [contrast] = found.contrasts(dict.fromkeys(effect.factors, pair_weights(2)))
     return say(" (interaction contrast = {gap})", gap=size_words(contrast, found))
 
 
@@ -186,7 +194,7 @@ def _answer(found: Findings, focal: Factor, other: Factor) -> str:
     """Say for which group a change or a difference was largest, if that itself is significant."""
     experiment = found.experiment
     follows_time = changes_in_time(focal, experiment)
-    if not (follows_time or len(focal) == 2) or len(other) > MOST_PAIRED:
+    if not (follows_time or len(focal) == 2) or len(other) > MOST_PAIRED or experiment.lone:
         return ""
     first_to_last = np.diff(np.eye(len(focal))[[0, -1]], axis=0)
     changes, gaps = (

@@ -106,7 +106,7 @@ def _is_marked(test: OutcomeTest, options: Compare) -> bool:
 
 def _tests_of(outcome: Column, result: Result) -> list[OutcomeTest]:
     if isinstance(result, Comparison):
-        return [OutcomeTest(outcome, result, result.samples.term, result.test)]
+        return [OutcomeTest(outcome, result, result.samples.term, result.stated_test)]
     return [
         OutcomeTest(outcome, result, e.name, test, e) for e, test in result.findings.tests.items()
     ]

@@ -36,7 +36,7 @@ def reading(tests: Sequence[OutcomeTest], options: Compare) -> Words:
         *(
             _in_full(each, options)
             for each in leading
-            if each.is_found(level) or each.test.p >= 1 - level
+            if each.is_found(level) or not each.test.p < 1 - level
         ),
         f"After Holm's correction for {in_words(len(tests))} tests, {summary}.",
         *(_finding(each) for each in whole if each not in leading and len(whole) <= _MOST_SAID),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
+from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.modelling.words.comparisons import (
     Comparison,
     claim_words,
@@ -62,6 +63,8 @@ def answer(conclusions: Conclusions, term: CodedTerm, opening: Words = "") -> Wo
     if sizes and not any(each.is_found for each in comparisons):
         sizes = [say("The best estimate is that {sizes}", sizes=in_clauses(sizes))]
     verdict = _qualified(conclusions, term, _verdict(conclusions, term))
+    if conclusions.rests_on_one_case(term):
+        verdict = ON_ONE_CASE[False].format(name=term_name(term))
     return joined(verdict, overlap_doubt(conclusions, term), chances, *map(sentence, sizes))
 
 

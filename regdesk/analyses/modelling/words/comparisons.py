@@ -19,7 +19,6 @@ from regdesk.claims import Estimate
 from regdesk.data.prose import in_prose
 from regdesk.models.coding import CodedTerm
 from regdesk.models.conclusions import Conclusions
-from regdesk.models.fitted import Fitted
 from regdesk.results.wording import Words, joined, say
 
 _MOST_COMPARED = 3
@@ -66,7 +65,7 @@ def comparison_at(conclusions: Conclusions, index: int) -> Comparison:
 def comparisons_of(conclusions: Conclusions, term: CodedTerm) -> list[Comparison]:
     """In the table's order: all of a few, or of many the two clearest that may be claimed."""
     fitted = conclusions.fitted
-    indices = [index for index in fitted.indices[term] if _compares(fitted, index)]
+    indices = [index for index in fitted.indices[term] if _compares(conclusions, index)]
     if len(indices) > _MOST_COMPARED + (len(fitted.equations) > 1):
         found = filter(conclusions.finds_parameter, indices)
         indices = sorted(sorted(found, key=conclusions.effects.p.__getitem__)[:2])
@@ -75,21 +74,15 @@ def comparisons_of(conclusions: Conclusions, term: CodedTerm) -> list[Comparison
 
 def count_found(conclusions: Conclusions, term: CodedTerm) -> int:
     """How many of a term's comparisons may be claimed, whether `comparisons_of` has them or not."""
-    fitted = conclusions.fitted
-    return sum(
-        _compares(fitted, i) and conclusions.finds_parameter(i) for i in fitted.indices[term]
-    )
+    indices = conclusions.fitted.indices[term]
+    return sum(_compares(conclusions, i) and conclusions.finds_parameter(i) for i in indices)
 
 
-def _compares(fitted: Fitted, index: int) -> bool:
-    """Not if it also carries a category that could not be estimated, or is of one case of many."""
-    predictor = fitted.parameters[index].predictor
+def _compares(conclusions: Conclusions, index: int) -> bool:
+    """Not if it also carries a category that could not be estimated, or is of a group of one."""
+    predictor = conclusions.fitted.parameters[index].predictor
     assert predictor is not None
-    variable, level = predictor.factors[0]
-    is_lone = (
-        len(variable.levels) > 2 and variable.counts[level] <= 1 and variable.frequencies is None
-    )
-    return not (fitted.aliased_with(predictor) or is_lone)
+    return not (conclusions.fitted.aliased_with(predictor) or index in conclusions.of_one_case)
 
 
 def marked_pairs(conclusions: Conclusions, term: CodedTerm) -> list[Comparison]:

@@ -55,12 +55,20 @@ def headline(conclusions: Conclusions, opening: Words = "") -> Words:
         answer(conclusions, term, opening if term is conclusions.leading_term else "")
         for term in leads
     )
-    if fitted.r_squared is not None:
+    if leads and _rests_on_one_case(conclusions):
+        whole: Words = ""
+    elif fitted.r_squared is not None:
         whole = _how_much(conclusions, has_test=not leads or len(fitted.terms) > 1)
     else:
         whole = "" if leads else _whether(conclusions)
     others = _others(conclusions, leads) if leads else ()
     return joined(*answers, whole, *others, detectable_words(conclusions))
+
+
+def _rests_on_one_case(conclusions: Conclusions) -> bool:
+    """Whether a group of one is all that makes the model as a whole significant."""
+    is_doubted = any(map(conclusions.rests_on_one_case, conclusions.fitted.terms))
+    return is_doubted and isnan(conclusions.overall.p)
 
 
 def accounted_for(fitted: Fitted) -> str:
@@ -93,7 +101,8 @@ def detectable_words(conclusions: Conclusions, written: bool = False) -> Words:
     fitted = conclusions.fitted
     tested = (term for term in fitted.terms if not isnan(conclusions.p_of(term)))
     plain = [term for term in tested if not (term.is_product or term.is_curve)]
-    if not plain or not _finds_nothing(conclusions):
+    plain = [term for term in plain if fitted.indices[term][0] not in conclusions.of_one_case]
+    if not plain or not _finds_nothing(conclusions) or _rests_on_one_case(conclusions):
         return ""
     sizes = []
     leads = [term for term in leading_terms(conclusions) if term in plain]

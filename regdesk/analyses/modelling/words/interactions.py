@@ -26,6 +26,7 @@ _MOST_SLOPES, _MOST_LINES = 4, 2
 _DOUBTS = {
     Reservation.MANY_TESTS: "Among so many tests, a *p* this small could be chance.",
     Reservation.CURVE: "A curve in {amounts} fits as well, and beside it the interaction has {p}.",
+    Reservation.ONE_CASE: "The result rests on a group of one case.",
 }
 _LOW_AND_HIGH = {
     True: "Low and high were one *SD* from the mean.",
@@ -158,8 +159,9 @@ def region_words(region: JohnsonNeyman, past: bool = False) -> str:
 
 def doubt_words(conclusions: Conclusions, term: CodedTerm) -> Words:
     """Say why a term whose own p is small is no finding. Empty if there is no such doubt."""
-    if not (doubt := conclusions.doubt_of(term)):
-        return ""
+    doubt = conclusions.doubt_of(term)
+    if not doubt or (doubt is Reservation.ONE_CASE and not term.is_product):
+        return ""  # A main effect's own sentences tell of its groups of one.
     amounts = (name_of(variable) for variable in term.variables if variable.is_continuous)
     beside = conclusions.beside_squares.get(term.name, 1)
     return say(_DOUBTS[doubt], amounts=" or ".join(amounts), p=p_words(beside))

@@ -26,7 +26,7 @@ from regdesk.analyses.modelling.words.sizes import (
 )
 from regdesk.data.phrases import counted, listed
 from regdesk.models.coding import CodedTerm
-from regdesk.models.conclusions import Conclusions
+from regdesk.models.conclusions import Conclusions, Reservation
 from regdesk.models.curves import Curve
 from regdesk.models.interactions import interactions_in
 from regdesk.results.blocks import Role, Text
@@ -60,6 +60,8 @@ def plain_words(conclusions: Conclusions, closing: Words = "") -> Iterator[Text]
 
 def _blocks(conclusions: Conclusions) -> Iterator[Words]:
     for change in conclusions.changes[1:]:
+        if isnan(change.test.p) and conclusions.tests_a_term:
+            continue
         gain: Words = "improves the fit"
         doubt = " by no more than chance could"
         if change.share is not None:
@@ -100,11 +102,14 @@ def _main_effect(
         yield say("The {clause}.", clause=clause)
     if larger:
         yield _condition(conclusions, term, larger)
-    for index in indices[:_MOST_COEFFICIENTS]:
+    told = [index for index in indices if index not in conclusions.of_one_case]
+    for index in told[:_MOST_COEFFICIENTS]:
         yield _coefficient(conclusions, index)
-    if len(indices) > _MOST_COEFFICIENTS:
+    if len(told) > _MOST_COEFFICIENTS:
         yield "The table has the rest."
-    if len(indices) > 1 and not isnan(p := conclusions.p_of(term)) and not term.every_level:
+    if len(told) < len(indices):
+        yield "Nothing is claimed of a group of one case."
+    elif len(indices) > 1 and not isnan(p := conclusions.p_of(term)) and not term.every_level:
         yield say("Taken together, {p}.", p=p_words(p))
 
 
@@ -135,9 +140,10 @@ def _coefficient(conclusions: Conclusions, index: int) -> Words:
         return say("{level} starts from {b}.", level=variable.levels[level or 0], b=estimate(b))
     comparison = comparison_at(conclusions, index)
     p, template = comparison.estimate.p, "{claim}{evidence}"
+    doubt = conclusions.doubt_of(predictor.term)
     if isnan(p) and conclusions.tests_a_term:
         template = "{claim}, but that cannot be tested"
-    elif not (isnan(p) or comparison.is_found or conclusions.doubt_of(predictor.term)):
+    elif not (isnan(p) or comparison.is_found or doubt is Reservation.MANY_TESTS):
         template = "{claim}, but the direction is not clear{evidence}"
         if conclusions.is_clear(p):
             template = "{claim}, but among so many comparisons that could be chance{evidence}"

@@ -18,6 +18,7 @@ from regdesk.models.coding import Factor
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.fitted import Fitted
 from regdesk.models.inference import DIFFERENCE, PER_CENT
+from regdesk.models.lone_cases import lone_values
 from regdesk.models.margins import margins, sweep
 from regdesk.models.variables import ModelVariable, group_words, level_names, value_text
 from regdesk.results.wording import Form, Number, Words, say
@@ -173,12 +174,15 @@ def expected_words(
     A `brief` one has no intervals.
     """
     fitted, at = conclusions.fitted, telling_values(variable)
+    at = at[~np.isin(at, lone_values(variable, fitted.frame))]
+    if len(at) < 2 or variable.spline or fitted.gives_ratios:
+        return ""
     found = margins(fitted, {variable: at})
     # Of ordered categories the highest is told, since the odds ratio is its own.
     telling = found[::-1] if len(fitted.equations) > 1 else found[-1:]
     expected = max(telling, key=lambda each: round(float(np.ptp(each.values)), 12))
     values = expected.values
-    if np.isnan(values).any() or len(at) < 2 or variable.spline or fitted.gives_ratios:
+    if np.isnan(values).any():
         return ""
     low, high = expected.interval(conclusions.level)
 

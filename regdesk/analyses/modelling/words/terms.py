@@ -34,6 +34,8 @@ _DOUBTS = {
     "the number of predictors, and was not interpreted",
     Reservation.CURVE: "the result for {name}{figures}, was not interpreted, because a curve in "
     "{amounts} fitted as well and left it with {beside}",
+    Reservation.ONE_CASE: "the result for {name} rested on a group of one case, and was not "
+    "interpreted",
 }
 
 _DIFFERED = {True: "{y} differed by {x}", False: "{y} did not differ significantly by {x}"}

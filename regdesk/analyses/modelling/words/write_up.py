@@ -225,6 +225,8 @@ def _plain_terms(conclusions: Conclusions, leads: Sequence[CodedTerm]) -> Iterat
     if unfound := [term.variables[0] for term in unclear if term not in jointly]:
         names = few_names(unfound, _MOST_LISTED, "or") or "any other predictor"
         yield f"There was no significant association with {names}."
+    # A group of one has a notice, which brings its own sentence.
+    doubted = [term for term in doubted if not conclusions.rests_on_one_case(term)]
     yield from (told(conclusions, term).sentences for term in doubted[:_MOST_SIZED])
     if untested := [term_name(t) for t in fitted.terms if t not in tested and t not in leads]:
         yield f"The design allowed no test of {listed(untested, 6)}."
