@@ -30,7 +30,7 @@ from regdesk.data.import_settings import ImportSettings
 from regdesk.data.phrases import counted
 from regdesk.files.imported import Imported
 from regdesk.files.reading import read_file
-from regdesk.project.project import PROJECT_SUFFIX, Edition, Item, Project
+from regdesk.project.project import PROJECT_SUFFIX, Edition, Item, ItemId, Project
 from regdesk.project.report import report_of, section_of
 from regdesk.project.scores import with_scores_followed
 from regdesk.render.json import report_json
@@ -40,6 +40,7 @@ from regdesk.render.words import plain
 from regdesk.results.blocks import CaseValues, Report, Section
 from regdesk.results.interpretation import uninterpreted_report
 from regdesk.site_defaults import SiteDefaults, read_site_defaults
+from regdesk.stages import Run
 from regdesk.work import Checkpoint, Refusal, unwatched
 
 REFUSED = 2
@@ -114,17 +115,18 @@ def _run(given: Namespace, site: SiteDefaults) -> None:
     project, messages = _project(given, site)
     for output in filter(None, (given.output, given.cases)):
         project.protect_data_file(output)
-    data, interprets = project.data, site.readings and not project.is_exercise
-    sections = {item.id: section_of(item, data, interprets=interprets) for item in project.items}
+    interprets = site.readings and not project.is_exercise
+    project, sections = _results(project, given, interprets)
+    data = project.data
     report = report_of(sections.values(), data, project.analysed())
     report = report if interprets else uninterpreted_report(report)
     refusals = [why for section in report.sections if (why := refusal_in(section.blocks))]
     if len(refusals) == len(report.sections):
         raise Refusal("\n".join([*messages, *refusals]) or "This project holds no analysis.")
 
-    style = Style(look=Look[(given.look or site.look).upper()])
     if given.cases:
         _write_cases(report, data, given.cases)
+    style = Style(look=Look[(given.look or site.look).upper()])
     if given.output or given.chapter or given.record:
         edition = Edition.CHAPTER if given.chapter else Edition.FULL
         chosen = _as_ticked(project, sections, edition, interprets)
@@ -140,8 +142,19 @@ def _run(given: Namespace, site: SiteDefaults) -> None:
         raise Refusal("\n".join(refusals))
 
 
+def _results(
+    project: Project, given: Namespace, interprets: bool
+) -> tuple[Project, dict[ItemId, Section]]:
+    """Return the project with any hypotheses that were given, and each analysis's results."""
+    shared = None
+    if getattr(given, "hypotheses", None):
+        shared = Run()
+        project = with_hypotheses_given(project, given, shared)
+    return project, {i.id: section_of(i, project.data, shared, interprets) for i in project.items}
+
+
 def _as_ticked(
-    project: Project, sections: dict[int, Section], edition: Edition, interprets: bool
+    project: Project, sections: dict[ItemId, Section], edition: Edition, interprets: bool
 ) -> Report:
     from regdesk.project.drafting import Drafter
 
@@ -181,7 +194,6 @@ def _project(given: Namespace, site: SiteDefaults) -> tuple[Project, list[str]]:
         analysis = analysis_from(site.start_of(BY_NAME[given.analysis]), given, project.data)
         project = replace(project, items=(Item(1, analysis),))
     project = with_scope_given(with_design_given(project, given), given)
-    project = with_hypotheses_given(project, given)
     project = project.with_chapter(
         number=given.chapter_number or project.chapter.number,
         is_double_spaced=project.chapter.is_double_spaced and not given.single_spaced,

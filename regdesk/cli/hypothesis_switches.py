@@ -14,6 +14,7 @@ from regdesk.data.phrases import listed, quoted
 from regdesk.project.project import Project
 from regdesk.project.report import section_of
 from regdesk.results.hypotheses import Testable
+from regdesk.stages import Run
 from regdesk.work import Refusal
 
 _SIGNS = {"positive": 1, "negative": -1}
@@ -34,12 +35,10 @@ def add_hypothesis_switches(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def with_hypotheses_given(project: Project, given: argparse.Namespace) -> Project:
-    """Only a first run can tell which effects the analysis has."""
-    if not getattr(given, "hypotheses", None):
-        return project
+def with_hypotheses_given(project: Project, given: argparse.Namespace, run: Run) -> Project:
+    """Only the fit can tell which effects an analysis has, so `run` keeps it for the results."""
     [item] = project.items
-    blocks = section_of(item, project.data).blocks
+    blocks = section_of(item, project.data, replace(run, hurried=True)).blocks
     if refusal_in(blocks):
         return project
     effects = list({effect.name: effect for effect in effects_in(blocks)}.values())

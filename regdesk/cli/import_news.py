@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from regdesk.data.column import Column
-from regdesk.data.findings.finding import with_sources
 from regdesk.data.findings.repairs import repair_messages, repairs_in
+from regdesk.data.formula.names import with_sources
 from regdesk.files.imported import Assumption, Imported, Question
 from regdesk.project.project import Project
 

@@ -99,6 +99,20 @@ class Cells:
         places[has_word] = (len(numbers) + np.cumsum(in_use) - 1)[self.codes[has_word]]
         return [*numbers.tolist(), *self.words[in_use].tolist()], places
 
+    def holding(self, entries: Iterable[float | str]) -> Mask:
+        """The rows that hold any of these."""
+        wanted = set(entries)
+        by_word = np.array([*(word in wanted for word in self.words), False])[self.codes]
+        numbers = [entry for entry in wanted if not isinstance(entry, str)]
+        return by_word | np.isin(self.numbers, numbers) if numbers else by_word
+
+    def without_unused_words(self) -> "Cells":
+        in_use = np.bincount(self.codes[self.codes >= 0], minlength=len(self.words)) > 0
+        if in_use.all():
+            return self
+        codes = np.append(np.cumsum(in_use) - 1, -1).astype(np.int32)[self.codes]
+        return Cells(self.numbers, codes, self.words[in_use])
+
     @classmethod
     def spread(cls, entries: Iterable[Cell], places: NDArray[np.integer[Any]]) -> "Cells":
         """The reverse of `distinct`: each row gets the entry at its place, or none for -1."""

@@ -40,6 +40,14 @@ class MissingCodes:
         words = tuple(code for code in codes if isinstance(code, str))
         return MissingCodes(numbers, self.ranges, words)
 
+    def union(self, *others: "MissingCodes") -> "MissingCodes":
+        each = (self, *others)
+        return MissingCodes(
+            tuple(dict.fromkeys(number for codes in each for number in codes.numbers)),
+            tuple(dict.fromkeys(span for codes in each for span in codes.ranges)),
+            tuple(dict.fromkeys(word for codes in each for word in codes.words)),
+        )
+
     def has_in_a_range(self, entry: float | str) -> bool:
         return not isinstance(entry, str) and any(low <= entry <= high for low, high in self.ranges)
 

@@ -84,12 +84,7 @@ def refiltered(data: Dataset) -> Dataset:
 
 
 def _behind(data: Dataset, columns: Iterable[ColumnId]) -> set[ColumnId]:
-    """These columns and those that they are computed from, straight or by way of others."""
-    read = set(columns)
-    for column in reversed(computing_order(data)):
-        if column.id in read:
-            read |= names.sources(column.formula)
-    return read
+    return {column.id for column in names.with_sources(data, columns)}
 
 
 def dependants(data: Dataset, columns: Collection[ColumnId]) -> list[Column]:

@@ -27,11 +27,9 @@ WITHHELD = ""
 def checksums(cells: Cells) -> Checksums:
     sums = np.where(np.isnan(cells.numbers), np.nan, cells.numbers + 0.0).view(np.uint64)
     if cells.has_words:
-        has_word = cells.codes >= 0
-        in_use = np.bincount(cells.codes[has_word], minlength=len(cells.words)) > 0
-        digests = b"".join(map(_digest, cells.words[in_use].tolist()))
-        places = (np.cumsum(in_use) - 1)[cells.codes[has_word]]
-        sums[has_word] = np.frombuffer(digests, dtype="<u8")[places]
+        used, has_word = cells.without_unused_words(), cells.codes >= 0
+        digests = b"".join(map(_digest, used.words.tolist()))
+        sums[has_word] = np.frombuffer(digests, dtype="<u8")[used.codes[has_word]]
     # Most numbers are their own checksums, and then a large table needs no second copy.
     own = cells.numbers.view(np.uint64)
     return own if np.array_equal(sums, own) else sums

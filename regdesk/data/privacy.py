@@ -34,37 +34,40 @@ def without_private(data: Dataset, needed: Collection[ColumnId] = ()) -> Dataset
     """The same rows stay in use. An ID that groups them, or is `needed`, becomes numbers."""
     if not (private := private_columns(data)):
         return data
-    ids = {column.id for column in private}
-    if data.filter and not ids.isdisjoint(names.sources(data.filter.formula)):
-        data = edits.exclude_rows(data, np.flatnonzero(~data.passing & data.unexcluded), _FILTERED)
-    left = edits.delete_columns(data, ids)
-    needed = {*needed, *data.design.groups}
-    numbered = [
-        c for c in private if c.id in needed and (c.is_category or c.id in data.design.groups)
-    ]
+    left, groups = _without(data, {column.id for column in private}), data.design.groups
+    numbered = [c for c in private if c.id in groups or (c.id in needed and c.is_category)]
     for column in numbered:
         name = edits.unused_name((other.name for other in left.columns), "Respondent")
         left = left.with_column(Column(column.id, name, Kind.NOMINAL, _numbered(column)))
-    withheld = {heading_key(c.heading): c.id for c in private if not (c.formula or c in numbered)}
-    # Reload brings back the original of a numbered ID beside it, and must know it to be private.
-    spare = enumerate((c for c in numbered if not c.formula), left.new_id())
-    withheld |= {heading_key(c.heading): id_ for id_, c in spare}
+    # The numbers have taken the column's id, so Reload brings its entries back under a spare one.
+    spare = {column.id: id_ for id_, column in enumerate(numbered, left.new_id())}
+    withheld = {heading_key(c.heading): spare.get(c.id, c.id) for c in private if not c.formula}
+    return replace(
+        left,
+        next_id=left.new_id() + len(spare),
+        design=data.design.among(left),
+        withheld={**data.withheld, **withheld},
+        added=tuple(added.renumbered(spare) for added in left.added),
+    )
+
+
+def _without(data: Dataset, columns: set[ColumnId]) -> Dataset:
+    """Take these columns out without recording a deletion, so that Reload restores them."""
+    if data.filter and not columns.isdisjoint(names.sources(data.filter.formula)):
+        data = edits.exclude_rows(data, np.flatnonzero(~data.passing & data.unexcluded), _FILTERED)
+    left = edits.delete_columns(data, columns)
+    if not left.columns:
+        return left
     # A rule on repeats quotes nobody, so it can wait for Reload to bring its variable back.
     rules = (
         old if old.ground in (Ground.REPEATED_ID, Ground.IDENTICAL) else new
-        for old, new in zip(data.screening, left.screening or data.screening, strict=True)
+        for old, new in zip(data.screening, left.screening, strict=True)
     )
-    lineage = left.lineage
-    if lineage and data.lineage:
-        lineage = replace(lineage, deleted_names=data.lineage.deleted_names)
-    return replace(
-        left,
-        screening=tuple(rules) if left.columns else (),
-        lineage=lineage,
-        next_id=left.new_id() + len(numbered),
-        design=data.design.among(left),
-        withheld={**data.withheld, **withheld},
-    )
+    if left.lineage and data.lineage:
+        lineage = replace(left.lineage, deleted_names=data.lineage.deleted_names)
+        left = replace(left, lineage=lineage)
+    added = (one.without_entries_of(columns) for one in left.added)
+    return replace(left, screening=tuple(rules), added=tuple(added))
 
 
 def _numbered(column: Column) -> Cells:

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset, Filter
-from regdesk.data.findings.finding import with_sources
+from regdesk.data.formula.names import with_sources
 
 
 def once_per_case(data: Dataset, used: Iterable[ColumnId]) -> Dataset:

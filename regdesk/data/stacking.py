@@ -13,6 +13,7 @@ from regdesk.data.formula import names
 from regdesk.data.lineage import Lineage
 from regdesk.data.occasions import Occasion, layouts_of
 from regdesk.data.phrases import listed
+from regdesk.data.privacy import private_columns
 from regdesk.data.screening import frozen
 from regdesk.data.study_design import MOST_GROUPINGS, StudyDesign
 from regdesk.work import Checkpoint, Refusal, unwatched
@@ -53,6 +54,8 @@ def stacked(data: Dataset, plan: Stacking, checkpoint: Checkpoint = unwatched) -
 
     Computed variables keep their values: worked out again, a mean or a rank would change.
     """
+    # Once its formula is gone, nothing else would show that a column was made from private ones.
+    data = edits.with_edits_noted(data, [replace(c, private=True) for c in private_columns(data)])
     times = len(plan.occasions)
     others = [column for column in data.columns if column.id not in plan.sources]
     _check(data, plan, len(others))
@@ -67,20 +70,25 @@ def stacked(data: Dataset, plan: Stacking, checkpoint: Checkpoint = unwatched) -
     long = replace(
         frozen(data), columns=tuple(columns), filter=None, excluded=excluded, next_id=data.new_id()
     )
-    if not (others and _is_an_id(others[0])):
-        numbers = cases.astype(np.float64) + 1
-        long = _with(long, Column(0, "Case", Kind.NOMINAL, Cells.of_numbers(numbers)))
-        long = edits.move_column(long, long.columns[-1].id, 0)
-    # What an earlier stacking has repeated is still repeated for its own, larger cases.
-    new = (column for column in long.columns if column.repeated_for is None)
-    long = edits.with_edits_noted(long, [replace(c, repeated_for=long.columns[0].id) for c in new])
-    long = replace(long, design=_design_of(long))
+    long = _with_cases_named(long, cases, has_id=bool(others) and _is_an_id(others[0]))
     nothing = Column(0, "", Kind.SCALE, Cells.of_numbers(np.full(data.row_count, np.nan)))
     long = _with(long, _occasions(plan, data.row_count))
     for name, sources in plan.measures:
         checkpoint(1)
         long = _with(long, _measure(name, [nothing if c is None else data[c] for c in sources]))
     return _refiltered(replace(long, lineage=_lineage_of(long, data, plan)), data, cases)
+
+
+def _with_cases_named(long: Dataset, cases: Rows, has_id: bool) -> Dataset:
+    """Make the first column name the cases, for each of which the others are now repeated."""
+    if not has_id:
+        numbers = Cells.of_numbers(cases.astype(np.float64) + 1)
+        long = _with(long, Column(0, "Case", Kind.NOMINAL, numbers))
+        long = edits.move_column(long, long.columns[-1].id, 0)
+    # What an earlier stacking has repeated is still repeated for its own, larger cases.
+    new = (column for column in long.columns if column.repeated_for is None)
+    long = edits.with_edits_noted(long, [replace(c, repeated_for=long.columns[0].id) for c in new])
+    return replace(long, design=_design_of(long))
 
 
 def _lineage_of(long: Dataset, wide: Dataset, plan: Stacking) -> Lineage | None:
@@ -113,7 +121,7 @@ def _check(data: Dataset, plan: Stacking, others: int) -> None:
 
 
 def _design_of(long: Dataset) -> StudyDesign:
-    """The rows of a case belong together, and are no longer what the cases were called."""
+    """Group the rows by their case. What the rows were called is now what the groups are."""
     design, cases = replace(long.design.among(long), units=""), long.columns[0].id
     design = design.calling_groups(cases, long.design.units or design.group_units.get(cases, ""))
     if cases == design.time:
@@ -139,7 +147,6 @@ def _measure(name: str, sources: Sequence[Column]) -> Column:
     cells = Cells.of_numbers(np.full(rows * times, np.nan))
     for i, source in enumerate(sources):
         cells = cells.with_entries(np.arange(i, rows * times, times), source.cells)
-    codes = [source.missing_codes for source in sources]
     measure = Column(
         0,
         name,
@@ -147,11 +154,8 @@ def _measure(name: str, sources: Sequence[Column]) -> Column:
         cells,
         value_labels=_shared_labels(sources),
         order=tuple(dict.fromkeys(category for source in sources for category in source.order)),
-        missing_codes=MissingCodes(
-            tuple(dict.fromkeys(number for own in codes for number in own.numbers)),
-            tuple(dict.fromkeys(span for own in codes for span in own.ranges)),
-            tuple(dict.fromkeys(word for own in codes for word in own.words)),
-        ),
+        missing_codes=MissingCodes.union(*(source.missing_codes for source in sources)),
+        private=any(source.private for source in sources),
     )
     for i, source in enumerate(sources):
         if len(lost := np.flatnonzero(measure.missing[i::times] & ~source.missing)):
@@ -187,11 +191,12 @@ def _refiltered(long: Dataset, wide: Dataset, cases: Rows) -> Dataset:
     """With the same filter if it still keeps the same cases, or else with one on a new column."""
     if not wide.filter:
         return long
-    keeps = wide.filter.keeps[cases]
-    if all(column in long for column in names.sources(wide.filter.formula)):
+    keeps, read = wide.filter.keeps[cases], names.sources(wide.filter.formula)
+    if all(column in long for column in read):
         same = edits.refiltered(replace(long, filter=wide.filter))
         if np.array_equal(same.passing, keeps):
             return same
     marks = Cells.of_numbers(keeps.astype(np.float64))
-    long = _with(long, Column(0, "Kept", Kind.NOMINAL, marks, wide.filter.description))
-    return edits.set_filter(long, f"[#{long.columns[-1].id}] = 1")
+    label = "" if any(wide[column].private for column in read) else wide.filter.description
+    long = _with(long, Column(0, "Kept", Kind.NOMINAL, marks, label))
+    return edits.set_filter(long, f"{names.by_id(long.columns[-1].id)} = 1")

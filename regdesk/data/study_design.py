@@ -90,7 +90,7 @@ class StudyDesign:
         return StudyDesign(self.units, group_units=self.group_units)
 
     def reopened(self) -> "StudyDesign":
-        """With every yes but no no, for rows that the user has not spoken of."""
+        """Keep what the user has confirmed, and forget what was declined: there are new rows."""
         in_order = self.rows_in_time_order or None
         return replace(self, rows_in_time_order=in_order, declined=frozenset(), is_whole=False)
 

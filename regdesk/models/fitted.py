@@ -127,6 +127,8 @@ class Fitted(ABC):
     """The model as it stood after each earlier block."""
     in_levels: "Fitted | None" = None
     """Of a series, whose slopes allow for time: the plain fit, which predictions come from."""
+    is_series_in_doubt: bool = False
+    """Only the order of the rows suggests a series, and the user has not yet said."""
 
     is_least_squares: ClassVar[bool] = False
     """Whether its working response is the outcome itself, so that screening a fix is exact."""

@@ -56,7 +56,7 @@ class Heterogeneity:
         ]
 
     def may_be_a_curve(self, variable: ModelVariable) -> bool:
-        """Groups that lie on different stretches of one curve seem to differ in slope."""
+        """Whether one curve may explain it: groups along a curve seem to differ in slope."""
         doubts = map(self.conclusions.doubt_of, self._terms_of(variable))
         return Reservation.CURVE in doubts
 

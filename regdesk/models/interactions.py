@@ -1,6 +1,6 @@
 """How one variable's slope depends on others: simple slopes and the Johnson-Neyman region."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
@@ -121,30 +121,36 @@ def johnson_neyman(fitted: Fitted, moderation: Interaction, level: float) -> Joh
         )
         return fitted.vcov.estimates(contrasts @ fitted.coefficients, contrasts)
 
-    def margin(slopes: Estimates) -> Floats:
-        low, high = slopes.interval(level)
-        return np.maximum(low, -high)
-
-    def crossing(start: float, end: float) -> float:
-        # The df may change along the moderator, so the textbook's quadratic does not apply.
-        fine = np.linspace(start, end, _GRID)
-        margins = margin(slopes_along(fine))
-        order = np.argsort(margins)
-        return float(np.interp(0, margins[order], fine[order]))
-
     grid = np.linspace(*moderator.limits, _GRID)
     slopes = slopes_along(grid)
     if not np.isfinite(slopes.p).all():
         return None
-    clear = margin(slopes) > 0
+    clear = _clearance(slopes, level) > 0
     turns = np.flatnonzero(clear[1:] != clear[:-1])
-    ends = [grid[0], *(crossing(grid[i], grid[i + 1]) for i in turns), grid[-1]]
+    crossings = (_crossing(slopes_along, grid[i], grid[i + 1], level) for i in turns)
+    ends = [grid[0], *crossings, grid[-1]]
     stretches = tuple(
         (float(start), float(end), bool(slopes.values[first] > 0))
         for (start, end), first in zip(pairwise(ends), [0, *turns + 1], strict=True)
         if clear[first]
     )
     return JohnsonNeyman(focal, moderator, grid, slopes, stretches)
+
+
+def _clearance(slopes: Estimates, level: float) -> Floats:
+    """How far each interval lies from 0. It is negative where the interval holds 0."""
+    low, high = slopes.interval(level)
+    return np.maximum(low, -high)
+
+
+def _crossing(
+    slopes_along: Callable[[Floats], Estimates], start: float, end: float, level: float
+) -> float:
+    """The df may change along the moderator, so the textbook's quadratic does not apply."""
+    fine = np.linspace(start, end, _GRID)
+    clearances = _clearance(slopes_along(fine), level)
+    order = np.argsort(clearances)
+    return float(np.interp(0, clearances[order], fine[order]))
 
 
 def slope_contrasts(

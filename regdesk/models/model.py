@@ -68,7 +68,7 @@ class Model:
     vcov_choice: VcovChoice
     conclusions: Conclusions
     direct: Conclusions
-    """The same, until `reporting` brings in resamples or imputations."""
+    """The conclusions before any bootstrap or imputation, which refits are compared with."""
 
     @property
     def frame(self) -> ModelFrame:

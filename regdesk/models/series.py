@@ -38,6 +38,7 @@ def in_time_order(fitted: Fitted, study: Study, refit: Refit, checkpoint: Checkp
     An amount gets an autoregressive distributed lag model (Hendry, Pagan and Sargan, 1984). Other
     outcomes take no lag, so they get Newey and West's errors, as the slopes of time itself do.
     """
+    fitted = replace(fitted, is_series_in_doubt=study.is_series_in_doubt)
     calendar, is_lagged = _calendar(study, fitted.frame), takes_lags(fitted, study)
     in_levels = _with_newey_west(fitted, study, checkpoint)
     if not fitted.predictors or (fitted.is_least_squares and not is_lagged):

@@ -94,6 +94,11 @@ class Study:
     def groups(self) -> tuple[Column, ...]:
         return tuple(each.column for each in self.clusters)
 
+    @property
+    def is_series_in_doubt(self) -> bool:
+        """Whether only the order of the rows suggests a series, and the user has not yet said."""
+        return bool(self.question and self.question.sign is Sign.ROW_ORDER)
+
     def times(self, data: Dataset, rows: Rows) -> Floats:
         """Return when each of these rows of a series was, or NaN if that is missing."""
         if self.time is None:

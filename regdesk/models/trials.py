@@ -36,17 +36,8 @@ def shares_of(spec: Specification, data: Dataset, rows: Rows) -> Floats:
         )
         _refuse(is_off, rows, fault)
     else:
-        successes, kind = values, MayBePerCent if values.max() <= 100 else UnusableRole
-        if kind is MayBePerCent and pattern_of("names", "per_cents").search(plain(outcome.name)):
-            raise MayBePerCent(
-                f"By its name, {outcome.name} is in per cent, and no count out of {total.name}. "
-                "Say so, or rename it if it is a count.",
-                "trials",
-            )
-        fault = f"{outcome.name} is neither a count nor a share from 0 to 1 in {{rows}}."
-        _refuse(values != values.round(), rows, fault, kind)
-        fault = f"{outcome.name} is more than {total.name} in {{rows}}, so it cannot be out of it."
-        _refuse(values > trials, rows, fault, kind)
+        _check_counts(outcome, total, rows)
+        successes = values
     if not np.ptp(shares := successes / trials):
         raise Refusal(
             f"{outcome.name} is {shares[0]:.0%} of {total.name} in every row used, so there is "
@@ -74,6 +65,21 @@ def _trials(outcome: Column, total: Column, rows: Rows) -> Floats:
     fault = f"{total.name} must count the trials, and cannot be such a count in {{rows}}."
     _refuse((trials != trials.round()) | (trials > _MOST_TRIALS), rows, fault)
     return trials
+
+
+def _check_counts(outcome: Column, total: Column, rows: Rows) -> None:
+    values, trials = numbers_of(outcome, rows), numbers_of(total, rows)
+    kind = MayBePerCent if values.max() <= 100 else UnusableRole
+    if kind is MayBePerCent and pattern_of("names", "per_cents").search(plain(outcome.name)):
+        raise MayBePerCent(
+            f"By its name, {outcome.name} is in per cent, and no count out of {total.name}. "
+            "Say so, or rename it if it is a count.",
+            "trials",
+        )
+    fault = f"{outcome.name} is neither a count nor a share from 0 to 1 in {{rows}}."
+    _refuse(values != values.round(), rows, fault, kind)
+    fault = f"{outcome.name} is more than {total.name} in {{rows}}, so it cannot be out of it."
+    _refuse(values > trials, rows, fault, kind)
 
 
 def _refuse(

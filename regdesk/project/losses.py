@@ -68,7 +68,7 @@ def _edited_cells(old: Dataset, new: Dataset, is_gone: Mask, was_read: Mask) -> 
 
 
 def _deletions_undone(old: Dataset, new: Dataset, found: Found | None) -> int:
-    """A deleted row that is not found may be among those that seem new."""
+    """Count the deleted rows that may be back: any that is not found may pass for a new one."""
     if found is None:
         return len(lineage_of(old).deleted_rows)
     return min(int(np.count_nonzero(found.deleted_rows < 0)), _new_rows(new, found))
@@ -87,10 +87,11 @@ def unrecorded(old: Dataset, merged: Merged, found: Found) -> str:
         int(differing(c.cells.take(rows), merged.data[c.id].cells.take(merged.places[rows])).sum())
         for c in columns
     )
+    new, gone = _new_rows(merged.data, found), old.row_count - len(rows)
     changes = {
         f"change {counted(cells, 'cell')}": cells,
-        f"add {counted(new := _new_rows(merged.data, found), 'row')}": new,
-        f"remove {counted(gone := old.row_count - len(rows), 'row')}": gone,
+        f"add {counted(new, 'row')}": new,
+        f"remove {counted(gone, 'row')}": gone,
     }
     if not any(changes.values()):
         return ""

@@ -8,7 +8,7 @@ import numpy as np
 from regdesk.data import edits
 from regdesk.data.adding.coding import folded
 from regdesk.data.cells import Cells
-from regdesk.data.column import Column, ColumnId, Kind, MissingCodes
+from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.findings.repairs import as_decided
 from regdesk.data.formula import names
@@ -101,7 +101,8 @@ def _placed(columns: list[Column], own: set[ColumnId], old: Dataset) -> tuple[Co
 
 def with_settings(new: Column, old: Column) -> Column:
     new = as_decided(meaning.in_codes_of(old, new), old)
-    ours, theirs = old.missing_codes, new.missing_codes
+    # Only the file knows what its own codes mean.
+    labels = new.value_labels if is_scored(new) else {**old.value_labels, **new.value_labels}
     unchanged = len(new.cells) == len(old.cells) and new.cells.begins_with(old.cells)
     return replace(
         new,
@@ -109,16 +110,9 @@ def with_settings(new: Column, old: Column) -> Column:
         name=old.name,
         former_name=old.former_name,
         label=old.label or new.label,
-        # Only the file knows what its own codes mean.
-        value_labels=new.value_labels
-        if is_scored(new)
-        else {**old.value_labels, **new.value_labels},
+        value_labels=labels,
         order=old.order or new.order,
-        missing_codes=MissingCodes(
-            tuple(dict.fromkeys(ours.numbers + theirs.numbers)),
-            tuple(dict.fromkeys(ours.ranges + theirs.ranges)),
-            tuple(dict.fromkeys(ours.words + theirs.words)),
-        ),
+        missing_codes=old.missing_codes.union(new.missing_codes),
         decimals=old.decimals,
         names_cases=old.names_cases,
         settled=old.settled if unchanged else new.settled,

@@ -15,7 +15,7 @@ from regdesk.data.cells import Rows
 from regdesk.data.changes import Changes, holds_names, spoken, without_names
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset, rows_by_reason
-from regdesk.data.findings.finding import NO_ROWS, holding, with_sources
+from regdesk.data.findings.finding import NO_ROWS
 from regdesk.data.formula import names
 from regdesk.data.formula.conditions import picks_out_people
 from regdesk.data.ladders.scoring import by_ladder, is_scored, scores_given
@@ -57,7 +57,7 @@ class Record:
         private = [] if used is None else private_columns(data)
         self._counted = [column for column in data.columns if column not in private]
         self._used = {column.id for column in data.columns} if used is None else set(used)
-        told = set(with_sources(data, self._used))
+        told = set(names.with_sources(data, self._used))
         self._told = [column for column in self._counted if column in told]
 
     def steps(self) -> list[Step]:
@@ -267,7 +267,7 @@ def _declared_missing(column: Column) -> Rows:
     codes = column.missing_codes
     if not (codes.numbers or codes.ranges or codes.words):
         return NO_ROWS
-    return np.flatnonzero(codes.among(column.cells.numbers) | holding(column.cells, codes.words))
+    return np.flatnonzero(codes.among(column.cells.numbers) | column.cells.holding(codes.words))
 
 
 def _declared_count(column: Column) -> int:

@@ -45,7 +45,9 @@ def title_of(item: Item, data: Dataset) -> str:
 def section_of(
     item: Item, data: Dataset, run: Run | None = None, interprets: bool = True
 ) -> Section:
-    blocks = run_analysis(item.analysis, with_brief_names(data), run, item.scope)
+    run = run or Run()
+    # Cached, since the later stages know their columns by identity.
+    blocks = run_analysis(item.analysis, run.cached(with_brief_names, data), run, item.scope)
     blocks = blocks if interprets else uninterpreted(blocks)
     return Section(title_of(item, data), with_edits(blocks, item, data))
 

@@ -59,7 +59,7 @@ def _unclaimed(project: Project, item: Item) -> list[Column]:
 
 
 def _is_same_scale(link: ScoreLink, options: Reliability) -> bool:
-    """A user may empty the box to check another scale, and that must not take over the score."""
+    """Whether two of the score's items remain. Another scale in the box must not take it over."""
     return len(sources(link.settled_formula).intersection(options.items)) >= 2
 
 

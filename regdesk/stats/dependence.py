@@ -47,13 +47,15 @@ def winsorized(residuals: Floats) -> Floats:
 
 
 def beyond_curves(
-    residuals: Floats, numbers: Sequence[Floats], dummies: Sequence[Floats]
+    values: Floats, curved: Sequence[Floats], straight: Sequence[Floats], groups: Indices
 ) -> Floats:
-    """What is left of the residuals after a cubic in each number, and these other columns."""
-    columns = np.column_stack(
-        [np.ones(len(residuals)), *(_powers(values, 3) for values in numbers), *dummies]
-    )
-    return np.asarray(residuals - columns @ np.linalg.lstsq(columns, residuals, rcond=1e-9)[0])
+    """Return the residuals from each group's mean, cubics in `curved` and slopes on `straight`."""
+    sizes = np.bincount(groups)
+    powers = (power for column in curved for power in _powers(column, 3).T)
+    given = (values, np.ones(len(values)), *powers, *straight)
+    within = np.column_stack([each - (np.bincount(groups, each) / sizes)[groups] for each in given])
+    left, columns = within[:, 0], within[:, 1:]
+    return np.asarray(left - columns @ np.linalg.lstsq(columns, left, rcond=1e-9)[0])
 
 
 def variance_inflation(

@@ -6,7 +6,7 @@ from regdesk.analyses.analysis import with_options
 from regdesk.analyses.running import refusal_in, run_analysis
 from regdesk.render.json import report_json
 from regdesk.render.style import Style
-from regdesk.render.text import block_text
+from regdesk.render.text import block_text, report_text
 from regdesk.results.blocks import Report, Section, figures_in
 
 
@@ -29,6 +29,10 @@ class Shown:
 
     def says(self, key):
         return " ".join(block_text(self[key], Style()).split())
+
+    @property
+    def text(self):
+        return " ".join(report_text(Report((Section("", self.blocks),)), Style()).split())
 
     @property
     def messages(self):

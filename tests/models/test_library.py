@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 
 from regdesk.analyses.modelling.words.headline import headline
 from regdesk.claims import RemedyKind
+from regdesk.data.column import MissingCodes
 from regdesk.models.diagnosis import diagnose
 from regdesk.models.families.counts import CountModel, LogLinear
 from regdesk.models.families.linear import LeastSquares
@@ -125,3 +126,14 @@ def test_a_category_that_another_predictor_repeats_is_compared_as_its_label_says
     link = np.log if fitted.effect.is_ratio else float
     wanted = link(y[doses == level].mean()) - link(y[doses == reference].mean())
     assert fitted.coefficients[index] == pytest.approx(wanted)
+
+
+def test_a_confounder_is_found_though_it_has_a_code_for_no_answer():
+    random = np.random.default_rng(0)
+    z = np.arange(200) % 2
+    x = 3 * z + random.normal(size=200)
+    y = 6 * z - x + random.normal(size=200)
+    data = dataset(y=y, x=x, z=np.where(np.arange(200) % 50 == 3, -99, z))
+    data = data.with_column(replace(data[Z], missing_codes=MissingCodes((-99.0,))))
+    remedy = diagnose(fit(LeastSquares(), Specification.of(Y, X), data)).remedies[0]
+    assert (remedy.kind, remedy.variables) == (RemedyKind.ADD, ("z",))

@@ -28,6 +28,7 @@ from regdesk.project.rows import delete_rows
 from regdesk.project.stacking import with_columns_stacked
 from regdesk.work import Refusal
 from tests.contents import table
+from tests.tables import designed
 
 PEOPLE = "Code,Age,Sex\nKPL644,21,m\nWKE528,34,f\nSJW617,45,f\nMCL413,29,m\nMDA929,52,f\n"
 LATER = "Who,Mood,Age\nmda 929,7,53\nKPL644,3,22\nSJW671,5,46\nZZZ000,1,30\nKPL644,9,22\n"
@@ -71,6 +72,13 @@ class Study:
     def append(self, text=MORE, name="more", **choices):
         file = read_file(path := self.write(name, text)).data
         self.project = with_file_added(self.project, file, Append(path=path, **choices))
+
+    def leaks(self, *secrets):
+        """Save and reopen, and return those of the secrets that the saved file holds."""
+        self.reopen()
+        with zipfile.ZipFile(self.folder / "work.regdesk") as archive:
+            saved = b"".join(map(archive.read, archive.namelist())).lower()
+        return [secret for secret in secrets if secret.encode() in saved]
 
     def reopen(self):
         save_project(self.project, self.folder / "work.regdesk")
@@ -267,14 +275,73 @@ def test_private_keys_stay_out_of_the_project_and_come_back_on_reload(study):
     study.mark("Code", private=True, folded=True)
     text = "Who,Email Address,Mood\nSJW671,ann@example.org,5\nKPL644,bob@example.org,3\n"
     study.join(text, confirm=True)
-    study.reopen()
-    with zipfile.ZipFile(study.folder / "work.regdesk") as archive:
-        saved = b"".join(map(archive.read, archive.namelist())).lower()
-    assert not any(secret in saved for secret in (b"sjw6", b"kpl6", b"example.org"))
+    assert not study.leaks("sjw6", "kpl6", "example.org")
     study.reload()
     assert study.shown("Mood") == ["3", "", "5", "", ""]
     assert [c.name for c in study.data.columns if c.private] == ["Code", "Email Address"]
     assert (study.data[0].name, study.data.withheld) == ("Code", {})
+
+
+TEACHERS = "Code,Teacher\nKPL644,Okafor\nWKE528,Okafor\nSJW617,Brandt\n"
+
+
+@pytest.mark.parametrize("add", [Study.join, Study.append])
+def test_private_groups_from_an_added_file_stay_numbered_after_reload(study, add):
+    add(study, TEACHERS)
+    study.mark("Teacher", private=True)
+    study.edit(lambda data: designed(data, groups=["Teacher"]))
+    for _ in range(2):
+        assert not study.leaks("okafor", "brandt")
+        numbers = study.shown("Respondent")
+        study.reload()
+        assert study.shown("Respondent") == numbers and "2" in numbers
+        assert study.data.named("Teacher").private and "Okafor" in study.shown("Teacher")
+
+
+def test_a_private_key_that_groups_the_rows_still_joins_and_appends_after_reload(study):
+    study.append()
+    study.join()
+    study.mark("Code", private=True)
+    study.edit(lambda data: designed(data, groups=["Code"]))
+    before = {name: study.shown(name) for name in ("Code", "Mood")}
+    assert not study.leaks("kpl644", "aaa111")
+    study.reload()
+    assert {name: study.shown(name) for name in before} == before
+
+
+@pytest.mark.parametrize("add", [Study.join, Study.append])
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_more_answers_to_a_private_question_are_private(tmp_path, add, is_reopened):
+    study = Study(tmp_path, "Code,Teacher\nKPL644,Singh\nWKE528,Singh\n")
+    study.mark("Teacher", private=True)
+    if is_reopened:
+        study.reopen()
+    add(study, TEACHERS)
+    for _ in range(2):
+        assert not study.leaks("okafor", "singh")
+        study.reload()
+        assert any("Okafor" in study.shown(c.name) for c in study.data.columns)
+
+
+def test_categories_that_were_equated_in_a_private_variable_are_not_saved(tmp_path):
+    study = Study(tmp_path, TEACHERS)
+    study.append("Code,Teacher\nAAA111,Mr Brandt\n", synonyms={"Teacher": {"Mr Brandt": "Brandt"}})
+    study.mark("Teacher", private=True)
+    assert not study.leaks("brandt")
+
+
+def test_what_is_private_stays_so_when_it_is_stacked(tmp_path):
+    text = "Code,Town,Note1,Note2,Mood1,Mood2\nKPL644,Leeds,sad,ill,1,2\nMDA929,York,glum,ill,3,4\n"
+    study = Study(tmp_path, text)
+    for name in ("Town", "Note1"):
+        study.mark(name, private=True)
+    study.edit(edits.add_computed, "Place", "UPPER(Town)")
+    study.edit(edits.set_filter, 'Note1 = "glum"')
+    assert study.data.filter.description == "a condition on Note1 holds"
+    study.project = with_columns_stacked(study.project, stackings_of(study.data.columns[2:6])[0])
+    assert not study.leaks("leeds", "glum")
+    assert study.shown("Mood") == ["1", "2", "3", "4"]
+    assert study.data.included.tolist() == [False, False, True, True]
 
 
 def test_screening_rules_and_marks_follow_a_reload(study):

@@ -1,4 +1,6 @@
+import cProfile
 import json
+import pstats
 from dataclasses import replace
 
 import pytest
@@ -100,6 +102,13 @@ def test_the_command_line_states_hypotheses(capsys):
         ("CBT helps", "Supported"),
         ("Higher Stress goes with higher Wellbeing", "Contradicted"),
     ]
+
+
+def test_the_command_line_fits_and_seeks_advice_only_once(capsys):
+    with cProfile.Profile() as profile:
+        carry_out([*RUN, "--block", "Stress", "--about", "Stress"])
+    calls = {name: count for (_, _, name), (count, *_) in pstats.Stats(profile).stats.items()}
+    assert calls["study_of"] == calls["with_problems"] == 1
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from regdesk.analyses.common.evidence import (
     p_words,
     significance,
 )
+from regdesk.analyses.common.series import SeriesWords, series_words
 from regdesk.analyses.hypotheses.evidence import (
     going_with,
     of_coefficient,
     of_estimate,
-    series_note,
 )
 from regdesk.claims import Estimate, Hypothesis
 from regdesk.data.column import Column
@@ -34,20 +34,26 @@ class Retested(Coefficient):
     """A correlation whose p is that of a slope, on errors that hold. It has no interval."""
 
     slope: Estimate
-    is_lagged: bool
+    lagged: SeriesWords | None
+    """Of two series, whose slope is tested beside a trend and lags."""
 
     @classmethod
-    def of(cls, found: Coefficient, model: Model | None) -> "Retested":
-        """The model's first predictor is the one correlated. Without a model there is no test."""
+    def of(cls, found: Coefficient, model: Model | None, asking: Model | None = None) -> "Retested":
+        """The model's first predictor is the one correlated. Without a model there is no test.
+
+        `asking` is the model that raised the question on the design, if another did.
+        """
         slope = model.conclusions.estimates[1] if model else Estimate(nan)
-        is_lagged = bool(model and model.inference.vcov is VcovKind.LAGGED)
-        return cls(found.r, found.n, slope.p, slope=slope, is_lagged=is_lagged)
+        lagged = None
+        if model and model.inference.vcov is VcovKind.LAGGED:
+            lagged = series_words((asking or model).reported)
+        return cls(found.r, found.n, slope.p, slope=slope, lagged=lagged)
 
 
 def stated(found: Coefficient, level: float) -> Estimate:
     """Return the figure that a sentence states: r or, of two series, the slope."""
     if isinstance(found, Retested):
-        return found.slope if found.is_lagged else Estimate(found.r, df=found.slope.df, p=found.p)
+        return found.slope if found.lagged else Estimate(found.r, df=found.slope.df, p=found.p)
     low, high = found.interval(level)
     return Estimate(found.r, p=found.p, low=low, high=high)
 
@@ -58,8 +64,8 @@ def testable_correlation(
     estimate = stated(found, level)
     is_found = estimate.is_significant(level)
     evidence = of_coefficient(estimate, is_found, symbol)
-    if isinstance(found, Retested) and found.is_lagged:
-        evidence = of_estimate(estimate, is_found, note=series_note(is_lagged=True))
+    if isinstance(found, Retested) and found.lagged:
+        evidence = of_estimate(estimate, is_found, note=found.lagged.of_effect)
     claim, ways = f"{x.name} and {y.name} are correlated", going_with(x.name, y.name)
     return Testable(Hypothesis.on((x.id, y.id)), f"{x.name} with {y.name}", claim, evidence, ways)
 
@@ -78,13 +84,13 @@ def correlation_reading(
     if isnan(found.p) and isinstance(found, Retested):
         untested = "The correlation of {x} and {y}, " + symbol + " = {r}, cannot be tested."
         return say(untested, x=x, y=y, r=bounded(found.r))
-    if isinstance(found, Retested) and found.is_lagged:
-        template = "From one period to the next, {y} does not clearly move with {x}"
+    if isinstance(found, Retested) and found.lagged:
+        template = "{opening} {y} does not clearly move with {x}"
         if is_significant(found.p, confidence):
             way = "rises" if found.slope.value > 0 else "falls"
-            template = f"From one period to the next, {{y}} {way} as {{x}} rises"
+            template = f"{{opening}} {{y}} {way} as {{x}} rises"
         overall = " ({figures}; with the drift left in, " + symbol + " = {r})."
-        return _lagged(template + overall, found, x=x, y=y)
+        return _lagged(template + overall, found, opening=found.lagged.opening, x=x, y=y)
     fields: dict[str, Words | Number] = {
         "x": x,
         "y": y,
@@ -113,8 +119,8 @@ def correlation_sentence(
         opening = "{subject} was " + symbol + " = {r}"
         if isnan(found.p):
             return say(opening + ", and allowed no test.", subject=subject, r=bounded(found.r))
-        if found.is_lagged:
-            template = "; from one period to the next the slope was {significance}, {figures}."
+        if found.lagged:
+            template = f"; {found.lagged.aside}, the slope was {{significance}}, {{figures}}."
             return _lagged(opening + template, found, subject=subject, significance=verdict)
     direction = "positive and " if found.r > 0 else "negative and "
     return say(
@@ -128,8 +134,8 @@ def correlation_sentence(
 
 def correlation_figures(found: Coefficient, confidence: float, symbol: str) -> Words:
     """`symbol` is part of the template."""
-    if isinstance(found, Retested) and found.is_lagged:
-        return _lagged(symbol + " = {r}; from one period to the next, {figures}", found)
+    if isinstance(found, Retested) and found.lagged:
+        return _lagged(symbol + " = {r}; {aside}, {figures}", found, aside=found.lagged.aside)
     return say(
         symbol + " = {r}{interval}, {p}",
         r=bounded(found.r),

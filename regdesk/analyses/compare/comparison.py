@@ -36,15 +36,24 @@ class Procedure:
     """Before the statistic in a sentence."""
     pairs: str
     """The name of its comparisons of pairs."""
-    errors: str = ""
-    """Only where SPSS's tests do not hold."""
+    caution: str = ""
+    """The note on SPSS's tests, only where they do not hold."""
 
 
+_NEED = "Do not use it: these data need {} errors."
 STUDENT = Procedure(Basis.CLASSICAL, "", "Tukey HSD")
 WELCH = Procedure(Basis.ROBUST, "Welch's ", "Games-Howell")
-CLUSTERED = Procedure(Basis.CLUSTERED, "cluster-robust ", "Tukey (clustered)", "clustered errors")
-SERIAL = Procedure(Basis.SERIAL, "time-series ", "Tukey (time series)", "time-series errors")
-WEIGHTED = Procedure(Basis.ROBUST, "robust ", "Tukey (robust)", "robust errors")
+CLUSTERED = Procedure(
+    Basis.CLUSTERED, "cluster-robust ", "Tukey (clustered)", _NEED.format("clustered")
+)
+SERIAL = Procedure(Basis.SERIAL, "time-series ", "Tukey (time series)", _NEED.format("time-series"))
+WEIGHTED = Procedure(Basis.ROBUST, "robust ", "Tukey (robust)", _NEED.format("robust"))
+BY_ROW_ORDER = Procedure(
+    Basis.SERIAL,
+    "order-adjusted ",
+    "Tukey (order-adjusted)",
+    "Do not use it if the rows follow something over time.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +72,7 @@ class Comparison:
     @property
     def is_independent(self) -> bool:
         """Whether the cases can be taken as SPSS takes them."""
-        return not self.method.errors
+        return not self.method.caution
 
     @property
     def is_lagged(self) -> bool:
@@ -128,8 +137,11 @@ class Comparison:
 def compared(options: Compare, data: Dataset, checkpoint: Checkpoint) -> Comparison:
     samples = samples_of(options, data)
     model = regressed(samples, options, data, checkpoint)
+    if model and model.vcov_choice.clusters:
+        return _by_model(samples, model, CLUSTERED)
     if model and model.vcov_choice.is_dependent:
-        return _by_model(samples, model, CLUSTERED if model.vcov_choice.clusters else SERIAL)
+        is_in_doubt = model.vcov_choice.study.is_series_in_doubt
+        return _by_model(samples, model, BY_ROW_ORDER if is_in_doubt else SERIAL)
     if model and model.vcov_choice.is_by_design:
         return _by_model(samples, model, WEIGHTED)
     return replace(independent(samples, options.level), model=model)

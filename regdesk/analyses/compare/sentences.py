@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from regdesk.analyses.common.evidence import bounded, interval_words, p_words
+from regdesk.analyses.common.series import in_time
 from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.common.units import decimals_of, mean_words
 from regdesk.analyses.compare import Compare
@@ -18,7 +19,6 @@ from regdesk.analyses.compare.names import (
 from regdesk.analyses.compare.samples import Arrangement, Samples
 from regdesk.analyses.compare.tables import degrees
 from regdesk.analyses.compare.testables import marked_sample_pairs, planned_pair
-from regdesk.analyses.modelling.words.answer import in_time
 from regdesk.claims import Estimate
 from regdesk.data.notation import number_text
 from regdesk.data.phrases import listed

@@ -65,7 +65,7 @@ def _dependent(samples: Samples) -> str:
 def _classical_p(p: float, found: Comparison) -> Value:
     if found.is_independent:
         return p
-    return Noted(p, f"Do not use it: these data need {found.method.errors}.", DOUBTED)
+    return Noted(p, found.method.caution, DOUBTED)
 
 
 def t_cells(test: Estimate, p: Value, spanner: str = "") -> RowCells:

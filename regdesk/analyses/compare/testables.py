@@ -7,6 +7,7 @@ from math import nan
 
 import numpy as np
 
+from regdesk.analyses.common.series import series_note
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.compare.comparison import STUDENT, Comparison, mean_contrasts
 from regdesk.analyses.compare.design import Factorial
@@ -16,7 +17,6 @@ from regdesk.analyses.hypotheses.evidence import (
     of_estimate,
     of_test,
     pairs_among,
-    series_note,
 )
 from regdesk.claims import Estimate, Group, Hypothesis
 from regdesk.data.cells import Floats
@@ -143,7 +143,7 @@ def _of_samples(found: Comparison) -> Testable:
     y = samples.outcome.name
 
     def evidence(estimate: Estimate) -> Evidence:
-        note = series_note(found.is_lagged)
+        note = series_note(found.model.reported) if found.model else ""
         return of_estimate(estimate, found.is_clear(estimate), _DIFFERENCE, note=note)
 
     whole = of_test(test, found.is_clear(test)) if isinstance(test, FTest) else evidence(test)
@@ -230,4 +230,4 @@ def _groups(factor: Factor, experiment: Experiment) -> dict[Group, str]:
 
 
 def _note(findings: Findings) -> str:
-    return series_note(bool(findings.anova.model.reported.in_levels))
+    return series_note(findings.anova.model.reported)

@@ -51,7 +51,7 @@ class Slopes:
         for done, pair in enumerate(tested := matrix.tested()):
             share = stage(checkpoint, done / len(tested), done / len(tested))
             model = settled._model(pair, bool(matrix.partials), matrix.method.is_ranked, share)
-            pairs[pair] = Retested.of(pairs[pair], model)
+            pairs[pair] = Retested.of(pairs[pair], model, telling)
         return replace(matrix, pairs=pairs)
 
     def _model(

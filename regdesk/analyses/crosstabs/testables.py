@@ -6,6 +6,7 @@ from math import inf, log, nan
 
 import numpy as np
 
+from regdesk.analyses.common.series import series_note
 from regdesk.analyses.crosstabs import Crosstabs
 from regdesk.analyses.crosstabs.crossing import Crossing, Side, is_a_yes
 from regdesk.analyses.crosstabs.design import Retest
@@ -13,7 +14,6 @@ from regdesk.analyses.hypotheses.evidence import (
     of_coefficient,
     of_estimate,
     pairs_among,
-    series_note,
 )
 from regdesk.claims import Estimate, Hypothesis
 from regdesk.data.prose import GroupWords
@@ -135,9 +135,9 @@ def _association(
 
 
 def _odds(log_odds: Estimate, options: Crosstabs, retest: Retest) -> Evidence:
-    is_lagged = bool(retest.test and retest.model and retest.model.reported.in_levels)
+    note = series_note(retest.model.reported) if retest.test and retest.model else ""
     is_found = log_odds.is_significant(options.confidence / 100)
-    return of_estimate(log_odds, is_found, "OR", is_ratio=True, note=series_note(is_lagged))
+    return of_estimate(log_odds, is_found, "OR", is_ratio=True, note=note)
 
 
 def _by_table(crossing: Crossing, level: float) -> _LogOdds:

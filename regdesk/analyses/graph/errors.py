@@ -71,7 +71,8 @@ def error_bars(
     if groupings:
         allowance = f", allowing for the grouping by {listed(group.name for group in groupings)}"
     elif study.is_series:
-        allowance = ", allowing for the order in time"
+        order = "of the rows" if study.is_series_in_doubt else "in time"
+        allowance = f", allowing for the order {order}"
     elif not cases.are_counts:
         allowance = ", allowing for the weights"
     else:

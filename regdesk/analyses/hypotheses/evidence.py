@@ -13,10 +13,6 @@ from regdesk.results.wording import Emphasis, Form, Number, Words, say
 from regdesk.stats.estimates import FTest
 
 
-def series_note(is_lagged: bool) -> str:
-    return "The effect is that from one period to the next." if is_lagged else ""
-
-
 def of_estimate(
     estimate: Estimate, is_claimed: bool, symbol: str = "B", is_ratio: bool = False, note: str = ""
 ) -> Evidence:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from regdesk.analyses.common.evidence import level_words
+from regdesk.analyses.common.series import series_words
 from regdesk.analyses.mediation.effects import Effects, Indirect
 from regdesk.analyses.mediation.equations import Equations
 from regdesk.analyses.mediation.moderated_sentences import moderated_direct, moderated_finding
@@ -58,7 +59,7 @@ def reading(effects: Effects) -> Text:
         _marked(effects, past=False),
         _finding(effects, past=False),
         _directions(effects, past=False) if effects.clear else _NOT_NONE,
-        "Each path is from one period to the next." if is_lagged else "",
+        series_words(effects.equations.neediest.reported).of_each_path if is_lagged else "",
         _direct(effects, past=False),
         caution if effects.clear else "",
     )

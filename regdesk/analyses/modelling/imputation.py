@@ -130,7 +130,7 @@ def _of_time_and_weights(imputer: Imputer) -> Iterator[str]:
     frame, model = imputer.complete.frame, imputer.model
     if model.times is not None:
         seasons = (f"the {season}" for season in imputer.seasons)
-        used = listed(["a trend", *seasons, "the periods just before and after"])
+        used = listed(["a trend", *seasons, "the values just before and after"])
         yield f"The imputation also used {used}."
     weights = (frame.weights, None if imputer.splits_counts else frame.frequency)
     if names := listed(column.name for column in weights if column):

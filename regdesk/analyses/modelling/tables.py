@@ -21,6 +21,7 @@ from regdesk.analyses.common.headings import (
     cells,
     used,
 )
+from regdesk.analyses.common.series import series_words
 from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.words.phrasing import statistic_words
 from regdesk.data.phrases import listed
@@ -40,8 +41,7 @@ _ERRORS = {
     VcovKind.CR2: "allow for groups of cases ({method})",
     VcovKind.CR2_BY_ROW: "take each row's trials as a group ({method})",
     VcovKind.HC2: "are the more cautious of the usual and of HC2 with Bell and McCaffrey's df",
-    VcovKind.LAGGED: "are of the effect from one period to the next, beside a trend and lags",
-    VcovKind.NEWEY_WEST: "allow for likeness between neighbouring periods (Newey-West)",
+    VcovKind.NEWEY_WEST: "allow for autocorrelation (Newey-West)",
     VcovKind.BOOTSTRAP: "come from the bootstrap",
     VcovKind.POOLED: "are pooled over the imputations",
 }
@@ -87,6 +87,8 @@ def error_notes(fitted: Fitted) -> tuple[str, ...]:
         return (OPTIMISTIC,)
     kind = fitted.vcov.kind
     how = _ERRORS.get(kind, "").format(method=fitted.cluster_method)
+    if kind is VcovKind.LAGGED:
+        how = series_words(fitted).of_errors
     notes = [f"Standard errors, tests and intervals {how}."] if how else []
     return (
         *(["The estimates are Firth's."] if fitted.estimator is Estimator.FIRTH else []),

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regdesk.analyses.common.series import series_note
 from regdesk.analyses.hypotheses.evidence import (
     going_with,
     of_estimate,
     of_test,
     pairs_among,
-    series_note,
 )
 from regdesk.analyses.modelling.words.reported import step_of
 from regdesk.claims import Estimate, Hypothesis, Side
@@ -171,7 +171,7 @@ class _Term:
         estimate = estimate.times(step.units if step else 1)
         notes = [
             f"The estimate is per {step.step}." if step else "",
-            series_note(bool(fitted.in_levels)),
+            series_note(fitted),
         ]
         return of_estimate(
             estimate,

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from regdesk.data.adding.coding import folded
 from regdesk.data.adding.records import AddedFile
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import unused_name
+from regdesk.data.privacy import heading_key
 from regdesk.data.survey.export import Export
 
 
@@ -28,7 +30,7 @@ def with_columns_brought(
     brought = []
     for column in columns:
         name = column.name
-        if name.casefold() in taken:
+        if name.casefold() in taken or heading_key(name) in data.withheld:
             name = unused_name(taken, f"{name} ({added.title})")
         taken.add(name.casefold())
         ids[column.name] = added.columns.get(column.name, next_id)
@@ -45,18 +47,23 @@ def with_file_columns(data: Dataset, columns: Iterable[Column]) -> Dataset:
 
 
 def marked_like(data: Dataset, file: Dataset) -> Dataset:
-    """Return the file with its bookkeeping folded and its identifiers private, if ours are."""
+    """Return the file with its bookkeeping folded and its identifiers private, if ours are.
+
+    A column under the heading of a private one is private too.
+    """
     folds = any(column.folded for column in data.columns)
-    hides = bool(data.withheld) or any(column.private for column in data.columns)
+    hidden = {folded(column.heading) for column in data.columns if column.private}
+    hides = bool(hidden or data.withheld)
     if not (folds or hides):
         return file
     export = Export(file)
-    columns = (
-        replace(
-            c,
-            folded=folds and c.id in export.bookkeeping,
-            private=hides and c in export.identifying,
+
+    def marked(column: Column) -> Column:
+        is_namesake = folded(column.name) in hidden or heading_key(column.name) in data.withheld
+        return replace(
+            column,
+            folded=folds and column.id in export.bookkeeping,
+            private=is_namesake or (hides and column in export.identifying),
         )
-        for c in file.columns
-    )
-    return replace(file, columns=tuple(columns))
+
+    return replace(file, columns=tuple(map(marked, file.columns)))

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from regdesk.data.cells import Cell, Rows
 from regdesk.data.column import Column, Kind
-from regdesk.data.findings.finding import holding
 from regdesk.data.memory import once_per_column
 from regdesk.data.vocabulary import pattern_of, stands_for_no_number
 from regdesk.work import heedful
@@ -103,7 +102,7 @@ def _keys_in(column: Column) -> Keys:
     is_blank = gaps.among(cells.numbers) | (np.abs(cells.numbers) >= LARGEST_EXACT)
     entries, places = cells.distinct()
     if cells.has_words:
-        is_blank |= holding(cells, [*gaps.words, *_marks_for_none(entries, column.kind)])
+        is_blank |= cells.holding([*gaps.words, *_marks_for_none(entries, column.kind)])
     if column.value_labels or column.kind is Kind.DATE:
         entries = [column.name_of(entry) for entry in entries]
     keys = np.fromiter(map(_as_written, heedful(entries)), dtype=object, count=len(entries))

@@ -1,6 +1,6 @@
 """All that the user sees of a join before it is made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from regdesk.data.adding.bringing import headings_taken
 from regdesk.data.adding.matching import Fate, NearMiss, matched
 from regdesk.data.adding.proposing import twins
 from regdesk.data.adding.records import Join
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import counted, listed, plural, quoted
 
@@ -50,17 +51,7 @@ def preview(data: Dataset, file: Dataset, join: Join) -> JoinPreview:
         f"Joined {counted(len(brought), 'variable')} from {join.path.name}, for {found:,} of "
         f"your {counted(int(data.included.sum()), 'case')}."
     )
-    remarks = [*words.on_cases(matching, data.included)]
-    taken = headings_taken(data)
-    if clashing := [words.short(c) for c in brought if c.name.casefold() in taken]:
-        example = quoted(f"{clashing[0]} ({join.title})", 70)
-        remarks.append(
-            plural(
-                len(clashing),
-                f"You have {clashing[0]} too, so the file's will be called {example}.",
-                f"You have {listed(clashing, 4)} too, so the file's get names such as {example}.",
-            )
-        )
+    remarks = [*words.on_cases(matching, data.included), *_on_clashes(data, brought, join)]
     is_any = bool((matching.rows >= 0).any())
     return JoinPreview(
         words.tally(matching, data.included, still_open),
@@ -73,3 +64,14 @@ def preview(data: Dataset, file: Dataset, join: Join) -> JoinPreview:
         twins_are_two_cases=are_two,
         news=news if is_any else "",
     )
+
+
+def _on_clashes(data: Dataset, brought: Sequence[Column], join: Join) -> Iterator[str]:
+    taken = headings_taken(data)
+    if clashing := [words.short(c) for c in brought if c.name.casefold() in taken]:
+        example = quoted(f"{clashing[0]} ({join.title})", 70)
+        yield plural(
+            len(clashing),
+            f"You have {clashing[0]} too, so the file's will be called {example}.",
+            f"You have {listed(clashing, 4)} too, so the file's get names such as {example}.",
+        )

@@ -1,6 +1,6 @@
 """How each file was added. A project keeps this, so that Reload can add it again."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -29,9 +29,13 @@ class _Added:
         return frozenset(c for c in (*self.columns.values(), self.marker) if c is not None)
 
     def renumbered(self, ids: Mapping[ColumnId, ColumnId]) -> Self:
-        """For when some of its variables have taken other ids."""
+        """Return it with other ids for some of the variables that it names."""
         columns = {heading: ids.get(id_, id_) for heading, id_ in self.columns.items()}
         return replace(self, columns=columns)
+
+    def without_entries_of(self, columns: Collection[ColumnId]) -> Self:
+        """Return it without whatever quotes the cells of these variables."""
+        return self
 
 
 class Repeats(StrEnum):
@@ -72,6 +76,10 @@ class Join(_Added):
     repeated: int = 0
     """How many rows were passed over for repeating a key, when the file was last read."""
 
+    def renumbered(self, ids: Mapping[ColumnId, ColumnId]) -> Self:
+        keys = (replace(key, column=ids.get(key.column, key.column)) for key in self.keys)
+        return replace(super().renumbered(ids), keys=tuple(keys))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Append(_Added):
@@ -79,6 +87,14 @@ class Append(_Added):
     """The variable that each heading continues. None makes it a variable of its own."""
     synonyms: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """Under each heading, the file's categories that the user has equated with the sheet's."""
+
+    def renumbered(self, ids: Mapping[ColumnId, ColumnId]) -> Self:
+        pairs = {h: None if c is None else ids.get(c, c) for h, c in self.pairs.items()}
+        return replace(super().renumbered(ids), pairs=pairs)
+
+    def without_entries_of(self, columns: Collection[ColumnId]) -> Self:
+        kept = {h: names for h, names in self.synonyms.items() if self.pairs.get(h) not in columns}
+        return replace(self, synonyms=kept)
 
 
 AddedFile = Join | Append

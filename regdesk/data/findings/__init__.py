@@ -11,9 +11,10 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.edits import exclude_rows
 from regdesk.data.findings import in_answers
 from regdesk.data.findings.doubts import LEAVE, Doubt, doubts_about, leave
-from regdesk.data.findings.finding import Finding, Repair, all_of, holding, with_sources
+from regdesk.data.findings.finding import Finding, Repair, all_of
 from regdesk.data.findings.in_rows import SummaryRows, summary_rows
 from regdesk.data.findings.repairs import SUMMARY, repairs_in
+from regdesk.data.formula.names import with_sources
 from regdesk.data.phrases import listed, plural, quoted, row_list
 
 __all__ = ["LEAVE", "Finding", "Repair", "findings_for"]
@@ -81,7 +82,7 @@ def _trial_runs(data: Dataset) -> Iterator[Finding]:
         marks = [word for word in column.cells.words[:10] if word in _PREVIEWS]
         if not marks or "preview" in column.settled:
             continue
-        if len(rows := np.flatnonzero(holding(column.cells, marks) & data.included)):
+        if len(rows := np.flatnonzero(column.cells.holding(marks) & data.included)):
             message = (
                 f"Trial runs of the survey are being analysed as cases: {column.name} says "
                 f"{listed(map(quoted, marks))} in {row_list(rows)}."

@@ -15,7 +15,6 @@ from regdesk.data.findings.finding import (
     Repair,
     declared_missing,
     edit,
-    holding,
     spellings,
 )
 from regdesk.data.notation import number_text
@@ -205,7 +204,7 @@ def _holding(column: Column, words: list[str], cases: Mask) -> tuple[Rows, list[
     """The cases that hold any of these words, and the words that they hold."""
     if not words:
         return NO_ROWS, []
-    rows = np.flatnonzero(holding(column.cells, words) & cases)
+    rows = np.flatnonzero(column.cells.holding(words) & cases)
     return rows, column.cells.words[np.unique(column.cells.codes[rows])].tolist()
 
 
@@ -235,6 +234,6 @@ def _as_missing(column: Column, entries: Iterable[Code]) -> Repair:
 
 def _rewritten(column: Column, changes: Mapping[str, Cell]) -> Column:
     cells = column.cells
-    rows = np.flatnonzero(holding(cells, changes))
+    rows = np.flatnonzero(cells.holding(changes))
     entries = Cells.spread([changes.get(word) for word in cells.words], cells.codes[rows])
     return replace(column, cells=cells.with_entries(rows, entries))

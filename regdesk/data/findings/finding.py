@@ -6,11 +6,10 @@ from functools import partial, reduce
 
 import numpy as np
 
-from regdesk.data.cells import Cells, Mask, Rows
-from regdesk.data.column import Column, ColumnId
+from regdesk.data.cells import Rows
+from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.edits import replace_column
-from regdesk.data.formula.names import sources
 
 Code = float | str
 """What a cell holds that is not empty."""
@@ -53,21 +52,6 @@ def edit(key: str, label: str, column: Column, change: Callable[[Column], Column
 def all_of(repairs: list[Repair]) -> Repair:
     """One button that does the same to several columns."""
     return Repair(repairs[0].label, partial(reduce, lambda data, one: one.apply(data), repairs))
-
-
-def with_sources(data: Dataset, column_ids: Iterable[ColumnId]) -> list[Column]:
-    """A fault in Age is also one in its logarithm."""
-    wanted = [column for column in dict.fromkeys(column_ids) if column in data]
-    for column in wanted:
-        wanted += sorted(s for s in sources(data[column].formula) if s in data and s not in wanted)
-    return [data[column] for column in wanted]
-
-
-def holding(cells: Cells, entries: Iterable[Code]) -> Mask:
-    wanted = set(entries)
-    by_word = np.array([*(word in wanted for word in cells.words), False])[cells.codes]
-    numbers = [entry for entry in wanted if not isinstance(entry, str)]
-    return by_word | np.isin(cells.numbers, numbers) if numbers else by_word
 
 
 def declared_missing(column: Column, entries: Iterable[Code]) -> Column:

@@ -171,7 +171,7 @@ def amounts_as_groups(column: Column) -> int:
 
 
 def few_values(column: Column) -> bool:
-    """By its first rows, which rule out most columns at no cost."""
+    """Whether its first rows hold few different numbers. That rules out most columns quickly."""
     first = column.values[:2000]
     return len(np.unique(first[~np.isnan(first)])) <= 12
 

@@ -127,7 +127,10 @@ def _is_borne_out(sort: str, rows: Rows, ordinary: Mask, amounts: list[Column]) 
 
 
 def _outweighs(row: int, ordinary: Mask, amounts: list[Column]) -> bool:
-    """A total may be out of date, or cover rows that are not here. A firm called Total is usual."""
+    """Whether a row's figures dwarf the others', as those of a total that is out of date do.
+
+    A firm that is only called Total has ordinary figures.
+    """
     filled = [c.values for c in amounts if not np.isnan(c.values[row])][:_MOST_COLUMNS]
     larger = sum(
         values[row] > 1.5 * np.fmax.reduce(values[ordinary], initial=0) for values in filled

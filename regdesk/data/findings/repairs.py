@@ -20,11 +20,10 @@ from regdesk.data.findings.finding import (
     Code,
     Repair,
     declared_missing,
-    holding,
     spellings,
-    with_sources,
 )
 from regdesk.data.findings.in_rows import summary_rows
+from regdesk.data.formula.names import with_sources
 from regdesk.data.ladders import scoring
 from regdesk.data.ladders.scoring import SCORED
 from regdesk.data.phrases import listed, quoted, row_list
@@ -159,7 +158,7 @@ def _on_summaries(data: Dataset, rows: list[int]) -> MadeRepair:
 
 def _on_entries(topic: str, entries: ByColumn, message: str, label: str) -> MadeRepair:
     def rows() -> Rows:
-        held = (holding(column.cells, own) for column, own in entries.items())
+        held = (column.cells.holding(own) for column, own in entries.items())
         return np.flatnonzero(reduce(np.logical_or, held))
 
     keys = {column.id: _keys(topic, own) for column, own in entries.items()}

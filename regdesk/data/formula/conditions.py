@@ -69,7 +69,7 @@ def described(formula: str, data: Dataset) -> str:
 
 
 def picks_out_people(formula: str, column: Column) -> bool:
-    """Whether it looks for particular entries in a column of names, IDs or free text."""
+    """Whether it looks for particular entries in private data, names, IDs or free text."""
     nodes = syntax.walk(syntax.parse(formula))
     if column.is_category and column.cells.has_words:
         is_sought = any(isinstance(node, Literal) for node in nodes)
@@ -79,7 +79,7 @@ def picks_out_people(formula: str, column: Column) -> bool:
     is_personal = column.kind is Kind.TEXT or (
         len(column.cells) >= _MANY_ROWS and identifies(column)
     )
-    return is_sought and is_personal
+    return is_sought and (column.private or is_personal)
 
 
 def filter_formula(conditions: Sequence[Condition], need_all: bool) -> str:

@@ -96,6 +96,21 @@ def sources(formula: str) -> frozenset[ColumnId]:
     return frozenset(int(match[1]) for match in found if match)
 
 
+def with_sources(data: Dataset, columns: Iterable[ColumnId]) -> list[Column]:
+    """Return these columns, and then all that they are computed from, directly or not."""
+    wanted = [column for column in dict.fromkeys(columns) if column in data]
+    seen = set(wanted)
+    for column in wanted:
+        new = sorted(source for source in sources(data[column].formula) - seen if source in data)
+        wanted += new
+        seen.update(new)
+    return [data[column] for column in wanted]
+
+
+def is_computed_from(column: Column, source: ColumnId, data: Dataset) -> bool:
+    return any(each.id == source for each in with_sources(data, sources(column.formula)))
+
+
 def compared_with(
     formula: str, column: ColumnId, signs: Sequence[str] = syntax.COMPARISONS
 ) -> list[Literal]:

@@ -91,9 +91,8 @@ def _ranks(value: Value, other: Value) -> Floats:
         if column and column.kind is Kind.ORDINAL and words:
             ranks = {name.casefold(): rank for rank, name in enumerate(column.categories.names)}
             texts, places = value.texts
-            return np.array([*(ranks.get(brief(t).casefold(), np.nan) for t in texts), np.nan])[
-                places
-            ]
+            by_text = [ranks.get(brief(text).casefold(), np.nan) for text in texts]
+            return np.array([*by_text, np.nan])[places]
     return _amounts(value, other)
 
 

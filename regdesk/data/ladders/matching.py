@@ -151,7 +151,7 @@ def _holes(items: list[Item], ladder: Ladder) -> list[int]:
 
 
 def _best_match(items: list[Item]) -> Match:
-    """One that they show whole; or else the most usual of those with the fewest holes."""
+    """Choose a ladder whose every step was used, or else the usual one with the fewest holes."""
 
     def misfit(match: Match) -> tuple[bool, bool, int]:
         ladder, shown = match.ladder, len(set(match.steps.values()))

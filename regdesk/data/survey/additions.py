@@ -21,9 +21,8 @@ from regdesk.data.survey.screens import answers_to
 from regdesk.data.survey.words import mentions
 from regdesk.work import Refusal
 
-_MOST_LISTS = 5000
 _SEPARATORS = (";", ",", ", ")
-_MOST_OPTIONS, _MOST_COMBINATIONS = 40, 5_000
+_MOST_OPTIONS, _MOST_LISTS = 40, 5_000
 _LONGEST_OPTION = 28
 
 
@@ -179,17 +178,13 @@ def options_of(column: Column, name: str, is_told: bool = False) -> Addition | N
 
     Where the question or the user tells that they are, less evidence will do.
     """
-    if not (column.is_category and 2 < len(column.cells.words) <= _MOST_COMBINATIONS):
+    if not (column.is_category and 2 < len(column.cells.words) <= _MOST_LISTS):
         return None
     if mentions(column.statement, "write_in") and not is_told:
         return None
-    answers = Counter({column.spelled(entry): n for entry, n in answers_to(column).items()})
-    is_asked = is_told or mentions(column.wording, "tick_all")
-    for separator in _SEPARATORS:
-        if options := _options(answers, separator, is_asked):
-            break
-    else:
+    if not (found := _ticked_in(column, _SEPARATORS, is_told)):
         return None
+    separator, options = found
     # Whoever gave only “N/A” is missing, so its variable would count few of those who gave it.
     options = [option for option in options if option not in column.missing_codes.words]
     recipes = (
@@ -218,11 +213,19 @@ def is_tick_all(column: Column) -> bool:
     """Whether its answers list the options that were ticked, split into variables yet or not."""
     words = column.cells.words
     separators = [s for s in _SEPARATORS if any(s in word for word in words[:200])]
-    if not separators or len(words) > _MOST_LISTS:
-        return False
+    return bool(separators) and len(words) <= _MOST_LISTS and bool(_ticked_in(column, separators))
+
+
+def _ticked_in(
+    column: Column, separators: Sequence[str], is_told: bool = False
+) -> tuple[str, list[str]] | None:
+    """Return the first separator that makes lists of the answers, with the options in them."""
     answers = Counter({column.spelled(entry): n for entry, n in answers_to(column).items()})
-    is_asked = mentions(column.wording, "tick_all")
-    return any(_options(answers, separator, is_asked) for separator in separators)
+    is_asked = is_told or mentions(column.wording, "tick_all")
+    for separator in separators:
+        if options := _options(answers, separator, is_asked):
+            return separator, options
+    return None
 
 
 def _options(answers: Counter[str], separator: str, is_asked: bool) -> list[str]:

@@ -91,7 +91,8 @@ class Namer:
         for grid in grids:
             stem = self.keywords(grid.stem, most=1) or "Item"
             stem = stem if stem not in stems else self.keywords(grid.stem) or stem
-            stems.add(stem := unused_name(stems, stem))
+            stem = unused_name(stems, stem)
+            stems.add(stem)
             wanted |= zip(grid.items, numbered(stem, len(grid.items)), strict=True)
         unnamed = [column for column in self._export.stored if wants_a_name(column)]
         asked = {*self._export.questions, *(c for c in unnamed if is_a_question(c.name))}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdesk.data import edits
+from regdesk.data.cells import Mask
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula.names import sources as read_by
@@ -36,21 +37,11 @@ class Proposals:
         if self.is_fresh:
             self.folded = {*export.bookkeeping, *self._screening_names(self.ticked)}
         checkpoint(0.4)
-        real = np.ones(data.row_count, dtype=bool)
-        if previews := self.rules.get(Ground.PREVIEW):
-            real = ~caught_by(previews, data, real)
-
-        namer, given = Namer(export), self._screening_names(self.rules)
-        self._merger = additions.Merger(export, namer, real)
         self.additions: dict[Addition, tuple[ColumnId, ...]] = {}
         """Each with its columns in the draft."""
-        for columns in additions.split_questions(export, real):
-            checkpoint(0.6)
-            try:
-                name = self.merge(columns).recipes[0].name
-            except Refusal:  # They ask the same, but offer other answers.
-                continue
-            given |= zip((c.id for c in columns), numbered(name, len(columns)), strict=True)
+        namer, real = Namer(export), self._real_responses()
+        self._merger = additions.Merger(export, namer, real)
+        given = self._screening_names(self.rules) | self._merge_split_questions(real, checkpoint)
         self.grids = grids_among([c for c in export.questions if c.id not in given])
         made = [column.name for column in self.draft.columns if column.id not in data]
         self.names = namer.proposals(self.grids, given, made)
@@ -100,11 +91,29 @@ class Proposals:
                 following |= zip(sources, numbered(name, len(sources)), strict=True)
         return {**following, **new}
 
+    def _real_responses(self) -> Mask:
+        """The rows that are no previews."""
+        every = np.ones(self.export.data.row_count, dtype=bool)
+        previews = self.rules.get(Ground.PREVIEW)
+        return ~caught_by(previews, self.export.data, every) if previews else every
+
+    def _merge_split_questions(self, rows: Mask, checkpoint: Checkpoint) -> dict[ColumnId, str]:
+        """Offer one variable for each, and return names for the columns that it is made from."""
+        names: dict[ColumnId, str] = {}
+        for columns in additions.split_questions(self.export, rows):
+            checkpoint(0.6)
+            try:
+                name = self.merge(columns).recipes[0].name
+            except Refusal:  # They ask the same, but offer other answers.
+                continue
+            names |= zip((c.id for c in columns), numbered(name, len(columns)), strict=True)
+        return names
+
     def _offer(self, addition: Addition | None) -> None:
         """Its variables go after their sources. None is made a second time."""
-        formulas = {column.formula for column in self.draft.columns}
         if addition is None:
             return
+        formulas = {column.formula for column in self.draft.columns}
         ids: list[ColumnId] = []
         for recipe in (recipe for recipe in addition.recipes if recipe.formula not in formulas):
             self.draft = recipe.add_to(self.draft)

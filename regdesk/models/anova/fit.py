@@ -88,7 +88,7 @@ def _scores(count: int) -> Floats:
 
 
 def _first_model(experiment: Experiment, errors: VcovRequest, run: Run) -> Model:
-    """Shares and ranks have the same mean in every case, so another score must then serve."""
+    """Fit each case's mean or, where that never varies (as with ranks), a score that does."""
     blocks = (TermBlock(tuple(experiment.terms())),)
     needed = tuple(measure.id for measure in experiment.measures)
     rounding = 8 * float(np.spacing(np.abs(experiment.values).max()))
@@ -99,12 +99,12 @@ def _first_model(experiment: Experiment, errors: VcovRequest, run: Run) -> Model
             model = fit(LeastSquares(), spec, data, errors, run)
             if model.fitted.has_residuals:
                 return model.at(round(100 * errors.level, 10))
-    where = " of a group" if experiment.between else ""
-    cause = "follows exactly from the covariates" if experiment.covariates else ""
-    raise Refusal(
-        f"{experiment.outcome} {cause or f'is the same in every case{where}'}, so there is "
-        "nothing to test."
-    )
+    cause = "is the same in every case"
+    if experiment.covariates:
+        cause = "follows exactly from the covariates"
+    elif experiment.between:
+        cause = "is the same in every case of a group"
+    raise Refusal(f"{experiment.outcome} {cause}, so there is nothing to test.")
 
 
 def _check_separable(model: Model) -> None:

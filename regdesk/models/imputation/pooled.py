@@ -83,6 +83,7 @@ class Pooled(Fitted):
             vcov=first.vcov.of_parts([pool.vcov for pool in pools]),
             earlier=tuple(related[: len(first.earlier)]),
             in_levels=related[-1] if first.in_levels else None,
+            is_series_in_doubt=first.is_series_in_doubt,
             first=first,
             pools=pools,
             digests=digests,

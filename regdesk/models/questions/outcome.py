@@ -7,13 +7,13 @@ import numpy as np
 
 from regdesk.data.cells import Floats, Rows, has_fractions
 from regdesk.data.column import Column, Kind
+from regdesk.data.formula.names import is_computed_from
 from regdesk.data.vocabulary import name_has, name_is, words_of
 from regdesk.models.families.event import Event
 from regdesk.models.fitted import Fitted
 from regdesk.models.grouping import clusters_of
 from regdesk.models.inference import RATE_RATIO
 from regdesk.models.questions import Censoring, Exposure, Question, Topic, Trials
-from regdesk.models.remedies.predictors import is_computed_from
 from regdesk.stats.structure import Proportion, is_share_of, proportion
 from regdesk.work import Checkpoint
 

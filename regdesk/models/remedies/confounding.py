@@ -11,10 +11,10 @@ from regdesk.claims import Estimate, Remedy, RemedyKind
 from regdesk.data.cells import Floats, Rows
 from regdesk.data.column import Column, Kind
 from regdesk.data.dataset import Dataset
+from regdesk.data.formula.names import is_computed_from
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.model import Model
 from regdesk.models.problems import Change, Confounding
-from regdesk.models.remedies.predictors import is_computed_from
 from regdesk.models.remedies.search import Search, screen_of
 from regdesk.models.sensitivity import Shift
 from regdesk.models.terms import Term
@@ -177,10 +177,11 @@ def _groups_of(column: Column, rows: Rows) -> Floats | None:
     """Return each row's group, counted from 0, if the column has a few groups."""
     cells, most = column.cells, groups.MOST_GROUPS if column.is_category else 2
     # A glance at a few rows first, since there may be thousands of columns.
-    if not column.is_category and len(set(cells.numbers[rows[:8]].tolist())) > most + 1:
+    if not column.is_category and len(np.unique(column.values[rows[:8]])) > most + 1:
         return None
     numbers, words = cells.numbers[rows], cells.codes[rows]
-    distinct, codes = np.unique(np.where(words < 0, numbers, 1e9 + words), return_inverse=True)
+    keys = np.where(column.missing[rows], np.nan, np.where(words < 0, numbers, 1e9 + words))
+    distinct, codes = np.unique(keys, return_inverse=True)
     missing = np.isnan(distinct[codes]).mean()
     count = len(distinct) - (missing > 0)
     if missing > _MOST_MISSING or not 2 <= count <= min(most, len(rows) // 4):

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from regdesk.claims import Remedy, RemedyKind
-from regdesk.data.column import Column, ColumnId, Kind
-from regdesk.data.dataset import Dataset
+from regdesk.data.column import Kind
 from regdesk.data.findings.in_numbers import names_groups
-from regdesk.data.formula.names import sources
+from regdesk.data.formula.names import is_computed_from
 from regdesk.models.model import Model
 from regdesk.models.problems import Change, CodesAsContinuous, Leakage
 from regdesk.models.remedies.search import Search
@@ -18,11 +17,6 @@ from regdesk.stats.linear.search.shape import Shape
 from regdesk.work import Checkpoint
 
 _ENOUGH = 5_000
-
-
-def is_computed_from(column: Column, source: ColumnId, data: Dataset) -> bool:
-    used = sources(column.formula)
-    return any(c == source or (c in data and is_computed_from(data[c], source, data)) for c in used)
 
 
 def leakage(model: Model, checkpoint: Checkpoint) -> Iterator[Leakage]:

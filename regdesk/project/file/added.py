@@ -37,9 +37,7 @@ def addition_from(saved: object, folder: Path) -> AddedFile:
         return Join(
             **shared,
             keys=keys,
-            repeats=Repeats(
-                record.take("repeats", is_.one_of(list(Repeats), "a rule for repeats"))
-            ),
+            repeats=record.take("repeats", is_.member(Repeats, "a rule for repeats")),
             is_exact=record.take("is_exact", is_.flag),
             confirmed=record.take("confirmed", is_.by_name(is_.text)),
             adds_unmatched=record.take("adds_unmatched", is_.flag),

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Collection
+from enum import StrEnum
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
+E = TypeVar("E", bound=StrEnum)
 Reader = Callable[[object], T]
 
 _LARGEST_WHOLE = 999_999_999
@@ -82,6 +84,10 @@ def one_of(known: Collection[str], what: str) -> Reader[str]:
         return text(value)
 
     return read
+
+
+def member(kind: type[E], what: str) -> Reader[E]:
+    return lambda value: kind(one_of(list(kind), what)(value))
 
 
 def optional(read: Reader[T]) -> Reader[T | None]:

@@ -23,16 +23,15 @@ def saved_design(design: StudyDesign) -> dict[str, Any]:
 
 
 def design_from(saved: object) -> StudyDesign:
-    kind = is_.one_of(list(WeightKind), "a kind of weight")
+    kind = is_.member(WeightKind, "a kind of weight")
     called = is_.each(is_.pair(is_.whole, is_.text))
     with Record(saved) as record:
-        kinds = record.take("weight_kinds", is_.each(is_.pair(is_.whole, kind)))
         design = StudyDesign(
             record.take("units", is_.text),
             record.take("groups", is_.each(is_.whole)),
             record.take("time", is_.optional(is_.whole)),
             record.take("rows_in_time_order", is_.optional(is_.flag)),
-            {column: WeightKind(name) for column, name in kinds},
+            dict(record.take("weight_kinds", is_.each(is_.pair(is_.whole, kind)))),
             frozenset(record.take("declined", is_.each(is_.whole))),
             record.take("proposed", is_.each(is_.whole)),
             record.take("is_whole", is_.flag),

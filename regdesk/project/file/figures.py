@@ -38,7 +38,7 @@ def _edits(value: object) -> FigureEdits:
             record.take("y", _axis),
             record.take("legend_title", _TEXT),
             record.take("lists", is_.by_name(_list)),
-            Scheme(record.take("scheme", is_.one_of(list(Scheme), "a palette"))),
+            record.take("scheme", is_.member(Scheme, "a palette")),
             record.take("colours", is_.by_name(_colour)),
             record.take("patterns", is_.flag),
             record.take("points", _FLAG),

@@ -54,7 +54,7 @@ def _reader(declared: option.Option, default: object) -> Reader[Any]:
         case option.Variables():
             return _columns
         case option.Blocks():
-            return _blocks
+            return is_.each(_block)
         case option.Hypotheses():
             return is_.each(_hypothesis)
         case option.Choice():
@@ -99,14 +99,10 @@ def _hypothesis(value: object) -> Hypothesis:
     return hypothesis
 
 
-def _blocks(value: object) -> tuple[TermBlock, ...]:
-    return is_.each(_block)(value)
-
-
 def _block(value: object) -> TermBlock:
     with Record(value) as record:
-        method = record.take("method", is_.one_of(list(Method), "a method"))
-        return TermBlock(record.take("terms", is_.each(_term)), Method(method))
+        method = record.take("method", is_.member(Method, "a method"))
+        return TermBlock(record.take("terms", is_.each(_term)), method)
 
 
 def _term(value: object) -> Term:

@@ -11,11 +11,6 @@ from regdesk.project.file import checking as is_
 from regdesk.project.file.checking import Damage, Reader, Record
 from regdesk.project.project import Origin
 
-
-def _kind(value: object) -> Kind:
-    return Kind(is_.one_of(list(Kind), "a type of variable")(value))
-
-
 _SETTINGS: dict[str, Reader[Any]] = {
     "sheet": is_.optional(is_.text),
     "header_row": is_.optional(is_.whole),
@@ -24,7 +19,7 @@ _SETTINGS: dict[str, Reader[Any]] = {
     "encoding": is_.optional(is_.text),
     "day_first": is_.optional(is_.flag),
     "hidden_rows": is_.optional(is_.flag),
-    "kinds": is_.by_name(_kind),
+    "kinds": is_.by_name(is_.member(Kind, "a type of variable")),
 }
 
 

@@ -81,20 +81,8 @@ def _project(archive: zipfile.ZipFile, folder: Path, checkpoint: Checkpoint) -> 
         chapter = record.take("chapter", _chapter)
         is_exercise = record.take_or("exercise", is_.flag, False)
         edited = record.take("edits", is_.optional(is_.mapping))
-        formula = record.take("filter", is_.text)
         described = record.take("columns", is_.each(_column))
-        outline = Dataset(
-            tuple(column for column, _ in described),
-            record.take("source", is_.text),
-            Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
-            record.take("excluded", exclusions_from),
-            record.take("next_id", is_.whole),
-            record.take("weight", is_.optional(is_.whole)),
-            design=record.take("design", design_from),
-            screening=record.take_or("screening", is_.each(rule_from), ()),
-            withheld=record.take_or("withheld", is_.by_name(is_.whole), {}),
-            added=record.take_or("added", is_.each(partial(addition_from, folder=folder)), ()),
-        )
+        outline = _outline(record, tuple(column for column, _ in described), folder)
     _check_whole(outline, rows, items)
     columns: list[Column] = []
     for column, holds in described:
@@ -109,8 +97,25 @@ def _project(archive: zipfile.ZipFile, folder: Path, checkpoint: Checkpoint) -> 
     return renewed(project) if contents["format"] < 3 else project
 
 
+def _outline(record: Record, columns: tuple[Column, ...], folder: Path) -> Dataset:
+    """The data's settings, around columns that have no rows yet."""
+    formula = record.take("filter", is_.text)
+    return Dataset(
+        columns,
+        record.take("source", is_.text),
+        Filter(formula, "", np.empty(0, dtype=bool)) if formula else None,
+        record.take("excluded", exclusions_from),
+        record.take("next_id", is_.whole),
+        record.take("weight", is_.optional(is_.whole)),
+        design=record.take("design", design_from),
+        screening=record.take_or("screening", is_.each(rule_from), ()),
+        withheld=record.take_or("withheld", is_.by_name(is_.whole), {}),
+        added=record.take_or("added", is_.each(partial(addition_from, folder=folder)), ()),
+    )
+
+
 def _check_whole(outline: Dataset, rows: int, items: tuple[Item, ...]) -> None:
-    """That the parts agree with each other. The outline's columns have no rows yet."""
+    """Raise Damage unless the parts agree with each other."""
     for ids in ([column.id for column in outline.columns], [item.id for item in items]):
         if len(set(ids)) < len(ids):
             raise Damage("two of its parts have the same number")
@@ -144,7 +149,7 @@ def _column(value: object) -> tuple[Column, str]:
             id=record.take("id", is_.whole),
             name=record.take("name", is_.text),
             former_name=record.take("former_name", is_.text),
-            kind=Kind(record.take("type", is_.one_of(list(Kind), "a type of variable"))),
+            kind=record.take("type", is_.member(Kind, "a type of variable")),
             cells=_NO_CELLS,
             label=record.take("label", is_.text),
             value_labels=dict(record.take("value_labels", is_.each(is_.pair(is_.entry, is_.text)))),

@@ -13,5 +13,5 @@ def saved_rules(rules: Iterable[Rule]) -> list[dict[str, str]]:
 
 def rule_from(saved: object) -> Rule:
     with Record(saved) as record:
-        ground = Ground(record.take("for", is_.one_of(list(Ground), "a screening rule")))
+        ground = record.take("for", is_.member(Ground, "a screening rule"))
         return Rule(ground, record.take("reason", is_.text), record.take("formula", is_.text))

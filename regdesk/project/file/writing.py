@@ -150,20 +150,12 @@ def _members(column: Column) -> Iterator[tuple[str, Iterable[bytes]]]:
     if _holds(cells) != layout.WORDS:
         yield layout.numbers_of(column.id), _pieces(cells.numbers, layout.NUMBER_TYPE)
     if cells.has_words:
-        cells = _without_unused_words(cells)
+        # A name that the user has deleted from the table must not travel on inside the file.
+        cells = cells.without_unused_words()
         yield layout.codes_of(column.id), _pieces(cells.codes, layout.CODE_TYPE)
         starts = range(0, len(cells.words), _WORDS_A_LINE)
         lines = (_json(cells.words[at : at + _WORDS_A_LINE].tolist()) for at in starts)
         yield layout.words_of(column.id), lines
-
-
-def _without_unused_words(cells: Cells) -> Cells:
-    """A name that the user has deleted from the table must not travel on inside the file."""
-    in_use = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words)) > 0
-    if in_use.all():
-        return cells
-    codes = np.append(np.cumsum(in_use) - 1, -1).astype(np.int32)[cells.codes]
-    return Cells(cells.numbers, codes, cells.words[in_use])
 
 
 def _pieces(array: NDArray[Any], stored_as: str) -> Iterator[bytes]:

@@ -90,7 +90,8 @@ def rewritten(project: Project, owned: Sequence[Owned]) -> tuple[list[Section], 
         blocks = list(section.blocks)
         for index, block in enumerate(blocks):
             if _is_ours(block):
-                in_order += (own := [next(waiting[item]) for _ in sentences_of(block.words)])
+                own = [next(waiting[item]) for _ in sentences_of(block.words)]
+                in_order += own
                 blocks[index] = replace(block, words=joined(*(each.printed for each in own)))
         sections.append(replace(section, blocks=tuple(blocks)))
     return sections, Wording((*in_order, *homeless), tuple(titles.items()))
@@ -118,7 +119,8 @@ def _titles(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
     counts = Counter[str]()
     for block in blocks:
         if isinstance(block, Table | Figure):
-            counts[kind := "Table" if isinstance(block, Table) else "Figure"] += 1
+            kind = "Table" if isinstance(block, Table) else "Figure"
+            counts[kind] += 1
             yield f"{kind} {counts[kind]}", block.title
 
 
@@ -182,11 +184,9 @@ def _with_rewrite(sentence: Sentence, rewrite: Rewrite, titles: Mapping[str, str
     numbers |= zip(then, now, strict=True) if len(then) == len(now) else ()
     mentions = [part.text for part in rewrite.words if isinstance(part, Mention)]
     users = tuple(_renumbered(part, numbers) for part in rewrite.words)
-    is_same = _likeness(rewrite, sentence)[0] and rewrite.surroundings in (
-        "",
-        sentence.surroundings,
-    )
-    is_current = is_same and {*mentions} <= numbers.keys()
+    reads_the_same = _likeness(rewrite, sentence)[0]
+    has_same_figures = rewrite.surroundings in ("", sentence.surroundings)
+    is_current = reads_the_same and has_same_figures and {*mentions} <= numbers.keys()
     state = State.REWRITTEN if is_current else State.OUTDATED
     return replace(sentence, state=state, rewrite=rewrite, users=users)
 

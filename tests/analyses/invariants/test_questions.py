@@ -1,11 +1,15 @@
 """Which files get a question on their design, and which do not."""
 
+import re
+
 import numpy as np
 import pytest
 
+from regdesk.analyses.correlation import Correlation
 from regdesk.analyses.counts import Counts
+from regdesk.analyses.mediation import Mediation
 from regdesk.analyses.regression import Regression
-from tests.analyses.invariants.test_design import QUESTION, X, Y, block, claims
+from tests.analyses.invariants.test_design import ANALYSES, QUESTION, M, X, Y, block, claims, series
 from tests.analyses.shown import Shown
 from tests.benchmarks.error_rates import alike, drifting, names
 from tests.tables import dataset, designed
@@ -50,6 +54,27 @@ def test_a_panel_is_asked_about_though_its_states_are_a_predictor():
     analysis = Regression(Y, block(X, 2))
     assert "Was each state followed over time" in asked(data, analysis)
     assert claims(analysis, data)["x"]["basis"] == "clustered"
+
+
+def test_rows_that_come_in_batches_are_no_series():
+    random = np.random.default_rng(0)
+    dose, plate = np.divmod(np.arange(9 * 4).repeat(6), 4)
+    y = random.normal(size=36).repeat(6) + random.normal(size=216)
+    data = dataset(y=y, x=random.normal(size=216), dose=0.5 + dose % 2, plate=0.5 + plate)
+    assert asked(data) == ""
+    assert "over time" in asked(dataset(y=y, x=random.normal(size=216)))
+
+
+@pytest.mark.parametrize("analysis", [*ANALYSES, Regression(Y, block(X, M), impute=True)])
+def test_rows_that_only_drift_are_not_called_periods_until_the_user_says_so(analysis):
+    columns = series(np.random.default_rng(0))
+    del columns["t"]
+    columns["m"][7] = np.nan
+    data = dataset(columns)
+    assert not re.search("period|time-series|[(]time series", Shown(analysis, data).text)
+    if isinstance(analysis, Regression | Correlation | Mediation):
+        assert "llow for the order of the rows" in asked(data, analysis)
+        assert "period to the next" in Shown(analysis, designed(data, rows_in_time_order=True)).text
 
 
 def test_counts_listed_with_their_zeros_together_are_no_series():

@@ -28,7 +28,7 @@ DESIGNS = {
     "crossed": (LINEAR, {"groups": (SCHOOL, ITEM)}, "for Item and School.", "the largest of these"),
     "mixed": (MIXED, IN_SCHOOLS, "random effects for School.", "random intercept for School"),
     "slopes": (replace(MIXED, slope=X), IN_SCHOOLS, "for School.", "correlated slope of X"),
-    "series": (LINEAR, {"time": TIME}, "a trend and the periods just before", "one lag"),
+    "series": (LINEAR, {"time": TIME}, "a trend and the values just before", "one lag"),
     "survey": (replace(LINEAR, frequency=WEIGHT), {}, "the weights (Weight)", "sampling weights"),
     "WLS": (replace(LINEAR, weights=WEIGHT), {}, "the weights (Weight)", "Rubin's rules"),
     "counts": (replace(LINEAR, frequency=COUNT), ARE_COUNTS, "that Count counts", "Rubin's rules"),

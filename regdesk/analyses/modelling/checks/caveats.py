@@ -127,7 +127,7 @@ def durbin_watson(diagnosis: Diagnosis) -> Words:
     in_time = np.argsort(study.times(fitted.frame.data, fitted.frame.rows), kind="stable")
     residuals = fitted.residuals[in_time]
     steps = np.diff(residuals)
-    template = "Without allowing for time, the residuals had a Durbin-Watson statistic of {d}."
+    template = "Without allowing for order, the residuals had a Durbin-Watson statistic of {d}."
     return say(template, d=Number(float(steps @ steps / (residuals @ residuals))))
 
 

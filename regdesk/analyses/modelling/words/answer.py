@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
+from regdesk.analyses.common.series import in_time
 from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.modelling.words.comparisons import (
     Comparison,
@@ -30,19 +31,12 @@ from regdesk.analyses.modelling.words.sizes import change_words, expected_words,
 from regdesk.models.coding import CodedTerm
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.curves import Curve
-from regdesk.models.fitted import Fitted
 from regdesk.models.interactions import interactions_in
 from regdesk.results.wording import Words, joined, say
-from regdesk.stats.estimates import VcovKind
 
 _DIFFERS = {True: "{y} differs by {x}{p}", False: "{y} does not clearly differ by {x}{p}"}
 _RELATED = {True: "{x} is related to {y}{p}", False: "{x} is not clearly related to {y}{p}"}
 """Each by whether the term is a finding."""
-
-
-def in_time(fitted: Fitted) -> str:
-    """Return the words that must open a claim about a series, or nothing."""
-    return "From one period to the next," if fitted.inference.vcov is VcovKind.LAGGED else ""
 
 
 def answer(conclusions: Conclusions, term: CodedTerm, opening: Words = "") -> Words:

@@ -53,6 +53,8 @@ def design_question(
     meanwhile = f"Until you answer, the {results} take the answer as yes."
     if proposal.weight:
         meanwhile = f"Until you answer, the {results} take it as a survey weight."
+    elif proposal.sign is Sign.ROW_ORDER:
+        meanwhile = f"Until you answer, the {results} allow for the order of the rows."
     yes, no = _OF_WEIGHTS if proposal.weight else _ANSWERS
     accept, decline = (partial(_answered, a) for a in (proposal.accepted, proposal.declined))
     actions = (

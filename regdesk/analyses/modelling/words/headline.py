@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import isnan, log, nan
 
 from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.common.series import series_words
 from regdesk.analyses.modelling.words.answer import answer
 from regdesk.analyses.modelling.words.curves import course_words
 from regdesk.analyses.modelling.words.directions import directions
@@ -39,7 +40,6 @@ _DETECTABLE = (
     "The study had an {power} chance of finding {what} of {sizes}; a smaller one is easily missed.",
     "The study had {power} power to detect {what} of {sizes}, and could miss a smaller one.",
 )
-_TOO_SHORT = "The series is too short to test the relation of {y} with {who}."
 _NO_TEST = "There is no overall test of the relation of {y} with {who}."
 
 
@@ -149,7 +149,7 @@ def _whether(conclusions: Conclusions) -> Words:
     """Of a model that has no R², and no term that can lead."""
     fitted, p = conclusions.fitted, conclusions.overall.p
     if isnan(p):
-        template = _TOO_SHORT if fitted.in_levels else _NO_TEST
+        template = series_words(fitted).too_short if fitted.in_levels else _NO_TEST
     elif conclusions.is_clear(p):
         template = "The model of {y} on {who} does better than chance{p}."
     else:

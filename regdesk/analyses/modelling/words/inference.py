@@ -38,7 +38,7 @@ _THE_DESIGN = EditDesign("Study design…")
 _ERRORS = {
     VcovKind.CR2: "clustered errors",
     VcovKind.CR2_BY_ROW: "errors that are clustered by row",
-    VcovKind.LAGGED: "the effects from one period to the next",
+    VcovKind.LAGGED: "a model with a trend and lags",
     VcovKind.NEWEY_WEST: "Newey-West errors",
     VcovKind.HC3: "robust errors",
     VcovKind.HC2: "robust errors",

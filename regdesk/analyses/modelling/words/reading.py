@@ -5,7 +5,7 @@ from math import isnan
 
 from regdesk.analyses.common.association import NO_CAUSE
 from regdesk.analyses.common.evidence import p_words
-from regdesk.analyses.modelling.words.answer import in_time
+from regdesk.analyses.common.series import in_time, series_words
 from regdesk.analyses.modelling.words.comparisons import claim_words, comparison_at, evidence_words
 from regdesk.analyses.modelling.words.curves import course_words, tests_in_words, turning_words
 from regdesk.analyses.modelling.words.interactions import (
@@ -40,7 +40,7 @@ def plain_words(conclusions: Conclusions, closing: Words = "") -> Iterator[Text]
     terms = list(fitted.terms)
     held = "Each comparison is between cases that are alike on the other predictors."
     is_lagged = in_time(fitted) and conclusions.tests_a_term
-    timed = "Each effect is from one period to the next, apart from any trend." if is_lagged else ""
+    timed = series_words(fitted).of_each_effect if is_lagged else ""
     opening = joined(*_blocks(conclusions), held if len(fitted.variables) > 1 else "", timed)
     readings: dict[str, Words] = {"reading": opening}
     for number, term in enumerate(terms[:_MOST_TERMS]):

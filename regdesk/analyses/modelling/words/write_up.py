@@ -6,9 +6,9 @@ from itertools import pairwise
 from math import isnan
 
 from regdesk.analyses.common.evidence import interval_words, level_words, p_words
+from regdesk.analyses.common.series import in_time
 from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.effects import moderation_figures
-from regdesk.analyses.modelling.words.answer import in_time
 from regdesk.analyses.modelling.words.directions import directions
 from regdesk.analyses.modelling.words.headline import accounted_for, detectable_words
 from regdesk.analyses.modelling.words.leading import leading_terms, products_told, tests_terms
@@ -125,8 +125,8 @@ def _answer(conclusions: Conclusions, leads: Sequence[CodedTerm]) -> Iterator[Wo
     others = [variable for variable in fitted.variables if variable not in first.variables]
     clause, rest = told(conclusions, first, in_full=True)
     template = "In {kind} adjusting for {others}, {clause}." if others else "In {kind}, {clause}."
-    if in_time(fitted):
-        template = "From one period to the next, in" + template.removeprefix("In")
+    if opening := in_time(fitted):
+        template = f"{opening} in" + template.removeprefix("In")
     names = few_names(others) or _PREDICTORS.counted(len(others))
     yield say(template, kind=_kind(fitted), others=names, clause=clause)
     yield rest
