@@ -1,7 +1,7 @@
 """A report as the flat run of things that every format writes, with its figures built."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import count, groupby
 
@@ -14,7 +14,7 @@ from regdesk.render.decimal_comma import with_decimal_commas
 from regdesk.render.equations import breaking_between_terms
 from regdesk.render.style import Look, Style
 from regdesk.render.words import Span, Spans, plain, spans_of, text_of
-from regdesk.results.blocks import Block, Notice, Panel, Report, Role, Section, Text
+from regdesk.results.blocks import Notice, Panel, Report, Role, Section, Text
 from regdesk.results.figure import Figure, Plot
 from regdesk.results.spoken import spoken_summary
 from regdesk.results.table import Table
@@ -133,28 +133,6 @@ def report_title(report: Report) -> str:
     if report.is_chapter or len(titles) != 1:
         return "Results"
     return plain(titles[0], Style())[:200]
-
-
-def prebuilt(report: Report, checkpoint: Checkpoint) -> Report:
-    """The same report with the slow work of its figures done, for printing from the window."""
-
-    def built(figure: Figure, share: float) -> Figure:
-        checkpoint(share)
-        plot = prepared_plot(figure)
-        return replace(figure, build=lambda: plot)
-
-    def ready(block: Block, share: float) -> Block:
-        if isinstance(block, Panel):
-            return replace(block, figures=tuple(built(figure, share) for figure in block.figures))
-        return built(block, share) if isinstance(block, Figure) else block
-
-    sections = (
-        replace(
-            section, blocks=tuple(ready(b, index / len(report.sections)) for b in section.blocks)
-        )
-        for index, section in enumerate(report.sections)
-    )
-    return replace(report, sections=tuple(sections))
 
 
 def _numbered(captions: Captions, section: Section, style: Style, kind: str) -> Spans:

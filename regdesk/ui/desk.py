@@ -217,7 +217,7 @@ class Desk(QSplitter):
     def _restyle(self, preference: str) -> None:
         if preference not in ("recent", "theme", "outline"):
             self._fit_outline()
-            self.page.rebuild()
+            self.page.restyle()
             self.outline.refresh()
 
     def _show_selection(self) -> None:

@@ -260,6 +260,8 @@ def chapter(user, folder):
         while bar.value() < bar.maximum():
             bar.setValue(bar.value() + bar.pageStep())
             user.settle()
+    with watched(user, "  Rest, while the garbage is collected"):
+        user.qtbot.wait(2000)
     around_the_results(user, folder / "read.regdesk")
     with watched(user, "Open other work in their place"):
         user.window.document.begin(replace(project, items=project.items[:1]))

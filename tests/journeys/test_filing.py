@@ -4,11 +4,12 @@ import json
 
 import docx
 import pytest
-from PySide6.QtPrintSupport import QPrintPreviewWidget
+from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication
 
 from regdesk.cli import main
 from regdesk.files.reading import read_file
+from regdesk.ui.filing.printing import PrintPreview
 
 TABLE = "Score,Hours\n" + "".join(f"{50 + 3 * h + h % 3},{h}\n" for h in range(1, 13))
 
@@ -144,15 +145,18 @@ def test_a_plot_is_saved_and_copied_from_its_menu(marks, tmp_path):
     assert QApplication.clipboard().image().width() > 1000
 
 
-def test_print_shows_a_preview_of_the_report(marks):
-    pages = []
+def test_what_is_printed_is_what_the_preview_shows(marks, tmp_path):
+    marks.menu("File", "Print")
+    dialog = marks.window.findChild(PrintPreview)
+    upright = len(dialog.preview.pages)
+    marks.click("Turn the paper sideways", within=dialog)
+    sideways = len(dialog.preview.pages)
+    assert 1 < upright < sideways
 
-    def count_pages(dialog):
-        preview = dialog.findChild(QPrintPreviewWidget)
-        preview.updatePreview()
-        pages.append(preview.pageCount())
-        dialog.reject()
-
-    with marks.answering(count_pages):
-        marks.menu("File", "Print")
-    assert pages[0] > 1
+    dialog.printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+    with marks.answering(lambda _preview: None, lambda choosing: choosing.accept()):
+        marks.qtbot.wait(30)
+        marks.click("Print…", within=dialog)
+    pages = PdfReader(tmp_path / "printed.pdf").pages
+    assert len(pages) == sideways
+    assert pages[0].mediabox.width > pages[0].mediabox.height

@@ -197,7 +197,7 @@ def openers_of(menu):
     for action in menu.actions():
         if action.menu():
             yield from openers_of(action.menu())
-        elif opens_a_window(text := unmarked(action.text())) and not text.startswith("Print"):
+        elif opens_a_window(unmarked(action.text())):
             yield action.trigger
 
 

@@ -28,7 +28,8 @@ def axis_of(column: Column) -> Axis:
 
 def jitter_of(rows: Rows) -> Floats:
     """Multiples of the golden ratio spread evenly, and a case keeps its place from run to run."""
-    return np.asarray(rows * _GOLDEN_RATIO % 1 - 0.5)
+    turns = rows * _GOLDEN_RATIO
+    return np.asarray(turns - np.floor(turns) - 0.5)  # Several times as quick as % 1.
 
 
 def edges_across_groups(

@@ -208,6 +208,7 @@ def _is_ordered(column: Column) -> bool:
 def _stacked(cases: Cases, roles: Roles, by_answer: bool) -> Cases:
     """Put the columns on X end to end. If their answers are counted, those take the colours."""
     rows, columns = cases.rows, roles.x
+    unwatched(0)
     long = taken(cases, np.tile(np.arange(len(rows)), len(columns)))
     unwatched(0)
     names = tuple(column.name for column in columns)
@@ -236,5 +237,6 @@ def taken(cases: Cases, indices: Rows) -> Cases:
         for name in watched(("groups", "series", "panels"), unwatched)
         for factor in [getattr(cases, name)]
     }
+    unwatched(0)
     weights, rows = counts_among(cases.weights, indices), cases.rows[indices]
     return replace(cases, rows=rows, weights=weights, y=cases.y[indices], **factors)

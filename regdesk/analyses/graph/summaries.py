@@ -137,7 +137,10 @@ def _jittered(
         own = strand.cells
         places[own] = strand.x if cases.x is None else cases.x[own % len(cases.groups)]
     unwatched(0)
-    x = places[cases.cells] + width * jitter_of(cases.rows)
+    x = places[cases.cells]
+    unwatched(0)
+    x += width * jitter_of(cases.rows)
+    unwatched(0)
     for strand, own in zip(strands, cases.strand_members, strict=True):
         unwatched(0)
         own = own if among is None else own[among[own]]

@@ -18,8 +18,8 @@ _SIGNS = ("positive", "negative")
 
 def marked(effects: Effects) -> list[Indirect | Path]:
     """In the user's order."""
-    own = list(_markable(effects))
     hypotheses = effects.equations.options.marked
+    own = list(_markable(effects)) if hypotheses else []
     named = (what for each in hypotheses for what, one in own if each.restated_for(one.mark))
     return list(dict.fromkeys(named))
 

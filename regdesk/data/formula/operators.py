@@ -10,6 +10,7 @@ from regdesk.data.column import Kind
 from regdesk.data.formula.value import Sort, Value
 from regdesk.data.notation import read_date
 from regdesk.data.phrases import brief
+from regdesk.work import heedful
 
 MOST_LETTERS = 32_767
 _LAST_DIGIT = 2 * np.finfo(np.float64).eps
@@ -36,7 +37,8 @@ def join(left: Value, right: Value) -> Value:
     known = ~left.missing & ~right.missing
     pairs = first_places[known].astype(np.int64) * len(seconds) + second_places[known]
     distinct, pair_places = np.unique(pairs, return_inverse=True)
-    joined = (firsts[p // len(seconds)] + seconds[p % len(seconds)] for p in distinct.tolist())
+    each = (divmod(pair, len(seconds)) for pair in heedful(distinct.tolist()))
+    joined = (firsts[first] + seconds[second] for first, second in each)
     places = np.full(len(known), -1)
     places[known] = pair_places
     return Value(Cells.spread((t if len(t) <= MOST_LETTERS else None for t in joined), places))

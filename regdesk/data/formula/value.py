@@ -10,6 +10,7 @@ import numpy as np
 from regdesk.data.cells import Cell, Cells, Codes, Floats, Mask
 from regdesk.data.column import Column, Kind
 from regdesk.data.notation import date_text, read_number
+from regdesk.work import heedful
 
 
 class Sort(Enum):
@@ -75,7 +76,7 @@ class Value:
     def texts(self) -> tuple[list[str], Codes]:
         """The distinct entries as a reader sees them, and each row's place among them."""
         entries, places = self.cells.distinct()
-        return [self.name_of(entry) for entry in entries], places
+        return [self.name_of(entry) for entry in heedful(entries)], places
 
     def name_of(self, entry: float | str) -> str:
         if self.column:

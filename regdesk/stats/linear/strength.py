@@ -1,6 +1,6 @@
 """How well a model predicts in the population, which its own R² overstates."""
 
-from functools import cache
+from functools import cache, lru_cache
 from math import atanh, isfinite, nan, sqrt, tanh
 
 import numpy as np
@@ -35,6 +35,7 @@ def stein_r_squared(r_squared: float, n: float, k: int) -> float:
     return 1 - (n - 1) / (n - k - 1) * (n - 2) / (n - k - 2) * (n + 1) / n * (1 - r_squared)
 
 
+@lru_cache(maxsize=64)  # A page gives it in a table, a sentence and a warning.
 def r_squared_interval(r_squared: float, n: float, k: int, level: float) -> tuple[float, float]:
     """The exact interval for ρ², with random predictors. A bound with no solution is 0."""
     if r_squared >= _NEARLY_ONE:

@@ -22,7 +22,7 @@ from regdesk.ui.widgets.asking import ask_where_to_save, free_name
 from regdesk.work import Checkpoint, stage
 
 if TYPE_CHECKING:
-    from regdesk.project.drafting import Drafter
+    from regdesk.project.drafting import Draft, Drafter
 
 _RENUMBERING = (
     "After pasting it into a thesis, press Ctrl+A in Word and then F9 twice, to renumber the "
@@ -107,15 +107,17 @@ class Exporting(QObject):
         )
 
     def _print(self) -> None:
-        from regdesk.export.items import prebuilt
-        from regdesk.ui.filing.printing import print_preview
+        from regdesk.ui.filing.printing import PrintPreview
+
+        def preview(draft: "Draft") -> None:
+            style = self._preferences.style
+            PrintPreview(self._session, self._worker, draft.report, style, self._window).open()
 
         if items := self._items(only_current=False):
-            draft = partial(self._drafter(items).draft, self._session.project, Edition.FULL)
             self._worker.submit(
                 "Preparing to print",
-                lambda checkpoint: prebuilt(draft(checkpoint).report, checkpoint),
-                lambda report: print_preview(report, self._preferences.style, self._window),
+                partial(self._drafter(items).draft, self._session.project, Edition.FULL),
+                preview,
                 self._session.refused.emit,
                 cancelled=lambda: None,
                 lane=Lane.SLOW,

@@ -1,67 +1,99 @@
-"""Print, with a preview of the pages."""
+"""Print, with a preview of the pages. The worker sets, paints and prints them."""
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
-from PySide6.QtPrintSupport import QPrinter, QPrintPreviewDialog
-from PySide6.QtWidgets import QProgressDialog, QToolButton, QWidget
+from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPageLayout
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from regdesk.data.phrases import counted
 from regdesk.export.items import report_title
+from regdesk.export.pages import Page
 from regdesk.export.pdf import pages_for, paint_pages, set_up_page
 from regdesk.render.style import Style
 from regdesk.results.blocks import Report
-from regdesk.ui.state.worker import Cancelled
-from regdesk.ui.widgets.controls import discard
-from regdesk.work import Checkpoint, stage, unwatched
-
-_STEPS, _PATIENCE_MS = 1000, 300
-
-
-def print_preview(report: Report, style: Style, parent: QWidget) -> QPrintPreviewDialog:
-    """Opens the preview and returns at once."""
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setDocName(report_title(report))
-    set_up_page(printer, style)
-    dialog = QPrintPreviewDialog(printer, parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Print")
-    # The dialog does not own its printer, so this function keeps it alive.
-    dialog.paintRequested.connect(lambda _: _print_patiently(report, style, printer, dialog))
-    dialog.resize(parent.window().size() * 0.9)
-    # Qt's own Print button is a small icon, and the last of many.
-    name = QCoreApplication.translate("QPrintPreviewDialog", "Print")
-    for button in dialog.findChildren(QToolButton):
-        if (action := button.defaultAction()) and action.text() == name:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    dialog.open()
-    return dialog
+from regdesk.ui.filing.page_preview import PagePreview
+from regdesk.ui.state.session import Session
+from regdesk.ui.state.worker import Lane, Task, Worker
+from regdesk.ui.widgets.asking import ok_and_cancel
+from regdesk.ui.widgets.controls import label
+from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
 
-def _print_patiently(report: Report, style: Style, printer: QPrinter, preview: QWidget) -> None:
-    """Qt wants every page at once, on the window's thread. So a long report shows its progress."""
-    over = preview if preview.isVisible() else preview.parentWidget()
-    progress = QProgressDialog("Setting the pages…", "Cancel", 0, _STEPS, over)
-    progress.setWindowTitle("Print")
-    progress.setWindowModality(Qt.WindowModality.ApplicationModal)
-    progress.setMinimumDuration(_PATIENCE_MS)
-    progress.setAutoReset(False)
-    progress.setValue(0)
+class PrintPreview(QDialog):
+    """Qt's own preview wants every page at once on the window's thread, which stalls it."""
 
-    def checkpoint(share: float) -> None:
-        progress.setValue(round(_STEPS * share))
-        if progress.isVisible():
-            QCoreApplication.processEvents()
-        if progress.wasCanceled():
-            # Not printer.abort(), after which Qt frees the pages of a preview twice.
-            raise Cancelled
+    def __init__(
+        self, session: Session, worker: Worker, report: Report, style: Style, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._session, self._worker, self._report, self._style = session, worker, report, style
+        self._job: Task | None = None
+        self.printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        self.printer.setDocName(report_title(report))
+        set_up_page(self.printer, style)
+        self.setWindowTitle("Print")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._status = label(role="muted")
+        self.preview = PagePreview(worker, self._status.setText)
+        self._lay_out()
+        self.resize(parent.window().size() * 0.9)
+        self.finished.connect(self._stop)
+        self._set_pages()
 
-    # Meanwhile the preview must not paint its old pages, which Qt has deleted.
-    preview.setUpdatesEnabled(False)
-    try:
-        print_report(report, style, printer, checkpoint)
-    except Cancelled:
-        QTimer.singleShot(0, preview, preview.close)
-    finally:
-        discard(progress)
-        preview.setUpdatesEnabled(True)
+    def accept(self) -> None:
+        printer, session = self.printer, self._session
+        choosing = QPrintDialog(printer, self)
+        choosing.setMinMax(1, max(len(self.preview.pages), 1))
+        if not choosing.exec():
+            self._set_pages()  # The paper may have been changed there.
+            return
+        super().accept()
+        self._worker.submit(
+            "Printing",
+            partial(print_report, self._report, self._style, printer),
+            lambda _nothing: session.remarked.emit(f"Sent {printer.docName()} to the printer."),
+            session.refused.emit,
+            cancelled=lambda: None,
+            must_finish=True,
+            lane=Lane.SLOW,
+        )
+
+    def _lay_out(self) -> None:
+        sideways = QCheckBox("Turn the paper &sideways")
+        sideways.toggled.connect(self._turn)
+        footer = QHBoxLayout()
+        footer.addWidget(self._status, 1)
+        footer.addWidget(sideways)
+        footer.addWidget(ok_and_cancel(self, "&Print…"))
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.preview, 1)
+        layout.addLayout(footer)
+
+    def _turn(self, is_sideways: bool) -> None:
+        ways = QPageLayout.Orientation
+        self.printer.setPageOrientation(ways.Landscape if is_sideways else ways.Portrait)
+        self._set_pages()
+
+    def _set_pages(self) -> None:
+        layout = self.printer.pageLayout()
+
+        def show(pages: list[Page]) -> None:
+            self.preview.show_pages(pages, layout)
+            self._status.setText(f"{counted(len(pages), 'page')}.")
+
+        self._stop()
+        self._status.setText("Setting the pages…")
+        work = partial(pages_for, layout, self._report, self._style)
+        self._job = self._worker.submit(
+            "Setting the pages", work, show, self._status.setText, lane=Lane.SLOW
+        )
+
+    def _stop(self) -> None:
+        self.preview.stop()
+        if self._job:
+            self._job.cancel()
 
 
 def print_report(
@@ -75,3 +107,5 @@ def print_report(
         wanted.reverse()
     copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
     paint_pages(printer, pages, wanted * copies, stage(checkpoint, 0.3, 1))
+    if printer.printerState() == QPrinter.PrinterState.Error:
+        raise Refusal("The printer did not take the pages. Check it, or export a PDF instead.")

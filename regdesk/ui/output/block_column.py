@@ -49,13 +49,18 @@ class BlockColumn(QWidget):
     def __init__(self, viewing: Viewing, adopts: Callable[[Block, Any], bool] | None = None):
         """`adopts` may give a view a place outside the column, and then says so."""
         super().__init__()
-        self._viewing, self._adopts = viewing, adopts
+        self._adopts = adopts
         self.views: dict[str, Any] = {}
         self.shown: dict[str, Block] = {}
         self._fold_rows: list[FoldRow] = []
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
+        self.restyle(viewing)
+
+    def restyle(self, viewing: Viewing) -> None:
+        self._viewing = viewing
         self._layout.setSpacing(round(7 * viewing.zoom))
+        self.show_blocks(())
 
     def show_blocks(self, blocks: Sequence[Block], deadline: float = math.inf) -> bool:
         """Show as many as there is time for. False if some are left for another call."""

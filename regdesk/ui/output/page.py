@@ -91,9 +91,11 @@ class ResultsPage(QScrollArea):
         """The analysis, and the key of its block, that stand at the top of the view."""
         return self._bookmark.item, self._bookmark.key
 
-    def rebuild(self) -> None:
+    def restyle(self) -> None:
         """After a change of look or zoom."""
-        self._clear()
+        for item, section in self.sections.items():
+            section.restyle(self._viewing(item))
+            self._fill(item)
         self._arrange()
 
     def follow(self, item: ItemId | None, option: str = "") -> None:
@@ -140,13 +142,10 @@ class ResultsPage(QScrollArea):
         super().resizeEvent(event)
 
     def _start_afresh(self) -> None:
-        self._clear()
-        self._awaited = None
-        self.scroll_to(self._session.current)
-
-    def _clear(self) -> None:
         for item in list(self.sections):
             self._remove(item)
+        self._awaited = None
+        self.scroll_to(self._session.current)
 
     def _remove(self, item: ItemId) -> None:
         section = self.sections.pop(item)

@@ -38,7 +38,6 @@ class SectionView(QFrame):
 
     def __init__(self, viewing: Viewing) -> None:
         super().__init__()
-        self.viewing = viewing
         self.setProperty("role", "section")
         self.blocks: Sequence[Block] = ()
         """All of them, folded or not."""
@@ -50,10 +49,17 @@ class SectionView(QFrame):
         self._bring_back = button("", self._show_put_away, "link")
         self._bring_back.hide()
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
-        self._side = QWidget()
+        self._main, self._side = QWidget(), QWidget()
         self._side.hide()
         self.veil = Veil(self)
         self._lay_out()
+        self.restyle(viewing)
+
+    def restyle(self, viewing: Viewing) -> None:
+        """Drop the blocks' widgets, so that they are made again in this style and zoom."""
+        self.viewing = viewing
+        self._main.setMaximumWidth(round(_WIDEST * viewing.zoom))
+        self._column.restyle(viewing)
 
     def _lay_out(self) -> None:
         self._header = QHBoxLayout()
@@ -62,9 +68,7 @@ class SectionView(QFrame):
         self._header.addStretch()
         self._header.addWidget(self._bring_back)
         self._header.addWidget(self._more)
-        main = QWidget()
-        main.setMaximumWidth(round(_WIDEST * self.viewing.zoom))
-        stack = QVBoxLayout(main)
+        stack = QVBoxLayout(self._main)
         stack.setContentsMargins(0, 0, 0, 0)
         stack.setSpacing(4)
         stack.addLayout(self._header)
@@ -73,7 +77,7 @@ class SectionView(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(16, 8, 10, 18)
         row.setSpacing(12)
-        row.addWidget(main, 1)
+        row.addWidget(self._main, 1)
         row.addWidget(self._side)
         row.addStretch()
 

@@ -1,6 +1,6 @@
 """Dims what is out of date, after a pause so that quick updates do not flicker."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
@@ -16,8 +16,8 @@ class Veil(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.update)
+        self.resize(self.maximumSize())  # Its parent clips it, and so it need not follow its size.
         self.hide()
-        over.installEventFilter(self)
 
     def draw(self) -> None:
         if self.isHidden():
@@ -28,15 +28,10 @@ class Veil(QWidget):
     def lift(self) -> None:
         self.hide()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.setGeometry(watched.rect())
-        return False
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         self.seen.emit()
         if not self._pause.isActive():
             mist = self.palette().color(QPalette.ColorRole.Base)
             mist.setAlpha(165)
             with QPainter(self) as painter:
-                painter.fillRect(self.rect(), mist)
+                painter.fillRect(event.rect(), mist)

@@ -131,4 +131,6 @@ class StatusBar(QStatusBar):
         self.cancel.setVisible(job is not None and job.cancelled is not None)
         if job:
             self._task.setText(f"{job.name}…")
+            # For a job that does not say how far it has got, the bar only shows that it is busy.
+            self._progress.setMaximum(100 if job.share else 0)
             self._progress.setValue(round(100 * job.share))

@@ -2,13 +2,15 @@
 
 import logging
 import sys
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from regdesk.plots.handover import serve_until
 from regdesk.work import Checkpoint, Refusal, heeding
@@ -80,6 +82,10 @@ class Worker(QObject):
         sys.setswitchinterval(0.0002)
         self.jobs: list[Task] = []
         self._threads = {lane: ThreadPoolExecutor(1, lane.name) for lane in Lane}
+        self._unstarted: deque[Callable[[], object]] = deque()
+        # A job that began at once would halve the speed of the window, which is still answering.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._start)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def submit(
@@ -103,7 +109,8 @@ class Worker(QObject):
             job.cancel()
             return job
         self.jobs.append(job)
-        self._threads[lane].submit(self._run, job, work)
+        self._unstarted.append(partial(self._threads[lane].submit, self._run, job, work))
+        self._soon.start()
         self.busy_changed.emit()
         return job
 
@@ -117,11 +124,16 @@ class Worker(QObject):
         for job in self.jobs:
             if not job.must_finish:
                 job.cancel()
+        self._start()
         while self._threads:
             _, thread = self._threads.popitem()
             # A job may be waiting for this thread to draw a plot.
             serve_until(thread.submit(lambda: None))
             thread.shutdown()
+
+    def _start(self) -> None:
+        while self._unstarted:
+            self._unstarted.popleft()()
 
     def _run(self, job: Task, work: Callable[[Checkpoint], object]) -> None:
         outcome: object = None

@@ -11,7 +11,9 @@ from regdesk.analyses.multinomial import Multinomial
 from regdesk.analyses.ordinal import Ordinal
 from regdesk.analyses.regression import Regression
 from regdesk.analyses.running import run_analysis
+from regdesk.data.edits import add_numbers
 from regdesk.models.families.linear import LeastSquares
+from regdesk.models.imputation import pooled
 from regdesk.models.imputation.copies import Imputer
 from regdesk.models.model import fit
 from regdesk.models.terms import Method, Term, TermBlock
@@ -20,7 +22,7 @@ from regdesk.results.figure import Points
 from regdesk.stages import Run
 from regdesk.work import unwatched
 from tests.analyses.shown import Shown
-from tests.tables import dataset
+from tests.tables import dataset, designed
 
 Y, X, DIET, HINT = range(4)
 MODEL = Regression(
@@ -108,6 +110,18 @@ def test_stepwise_selection_is_not_imputed_and_the_page_says_why():
     unticked = page.after(page["imputation"].actions[0])
     assert [action.label for action in unticked["lost cases"].actions] == ["Show the patterns"]
     assert "stepwise" in unticked.says("lost cases")
+
+
+def test_past_its_limits_nothing_is_imputed_and_the_page_says_why(monkeypatch):
+    counted = designed(add_numbers(study(), [("N", "", np.full(300, 4000.0))]), counts="N")
+    page = Shown(replace(MODEL, frequency=HINT + 1), counted)
+    assert "N counts over 1,000,000 cases, too many to impute" in page.says("imputation")
+
+    # Twenty million values would take seconds to fit, so the limit is brought down to these.
+    monkeypatch.setattr(pooled, "_MOST_CELLS", 400)
+    page = Shown(MODEL, study())
+    assert "Imputation takes at most 400 values" in page.says("imputation")
+    assert page.json["conclusions"][0]["basis"] != "imputed"
 
 
 def test_it_waits_for_an_unhurried_run_shows_progress_and_is_not_repeated():
