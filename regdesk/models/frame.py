@@ -136,12 +136,7 @@ def frame_of(
     if like and not np.array_equal(like.rows, sample.rows):
         like = None
 
-    weights, frequencies = (
-        None if column is None else numbers_of(data[column], sample.rows)
-        for column in (spec.weights, spec.frequency)
-    )
-    if frequencies is not None and spec.rescaled:
-        frequencies = frequencies / frequencies.mean()
+    weights, frequencies = _weights(spec, data, sample.rows)
     outcome = _outcome(spec, data, sample.rows, frequencies)
     variables = read_variables(terms, data, sample.rows, frequencies, spec, checkpoint)
     if spec.centre:
@@ -156,19 +151,10 @@ def frame_of(
     with np.errstate(over="ignore", invalid="ignore"):
         design = _with_columns(bare, predictors, made, checkpoint)
         if groups:
-            absorbed = (
-                groups
-                if spec.levels_by is None
-                else _split(groups, data[spec.levels_by], sample.rows)
-            )
+            absorbed = _absorbed(groups, spec, data, sample.rows)
+            shared = like.design if like else None
             design = within_groups(
-                design,
-                absorbed,
-                spec,
-                outcome.name,
-                predictors,
-                checkpoint,
-                like.design if like else None,
+                design, absorbed, spec, outcome.name, predictors, checkpoint, shared
             )
         qr = qr_factor(design, checkpoint)
         refusals.check_numbers(qr, outcome, predictors)
@@ -177,8 +163,24 @@ def frame_of(
     return _with_true_references(frame)
 
 
-def _split(groups: Sequence[Clusters], by: Column, rows: Rows) -> tuple[Clusters, ...]:
-    parts = clusters_of(by, rows)
+def _weights(spec: Specification, data: Dataset, rows: Rows) -> tuple[Floats | None, Floats | None]:
+    """Return the precision weights and the frequencies. Survey weights are made to average 1."""
+    weights, frequencies = (
+        None if column is None else numbers_of(data[column], rows)
+        for column in (spec.weights, spec.frequency)
+    )
+    if frequencies is not None and spec.rescaled:
+        return weights, frequencies / frequencies.mean()
+    return weights, frequencies
+
+
+def _absorbed(
+    groups: tuple[Clusters, ...], spec: Specification, data: Dataset, rows: Rows
+) -> tuple[Clusters, ...]:
+    """Return the groups that each get a level of their own, split by `levels_by` if it is set."""
+    if spec.levels_by is None:
+        return groups
+    parts = clusters_of(data[spec.levels_by], rows)
     pairs = (each.codes * parts.count + parts.codes for each in groups)
     return tuple(
         Clusters(each.column, np.unique(codes, return_inverse=True)[1])

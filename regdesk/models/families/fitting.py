@@ -74,12 +74,12 @@ def by_blocks(
     """
     still = stage(checkpoint, 1, 1)
     null = refit(whole.likelihood.with_columns([]), still)
+    equations = [*dict.fromkeys(intercept.equation for intercept in intercepts)] or equations
 
     def model_of(fit: LikelihoodFit, columns: tuple[int, ...]) -> Made:
         slopes = (
             Parameter(frame.predictors[j].label, frame.predictors[j], equation)
-            for equation in dict.fromkeys(intercept.equation for intercept in intercepts)
-            or equations
+            for equation in equations
             for j in columns
         )
         separation, firth = (
