@@ -6,6 +6,7 @@ from dataclasses import replace
 from regdesk.analyses import option
 from regdesk.analyses.analysis import Analysis, Suggesting, columns_in, columns_used, options_of
 from regdesk.analyses.common.data_notices import failed_formulas, notice_of
+from regdesk.analyses.common.quoting import with_questions_quoted
 from regdesk.analyses.hypotheses.page import with_hypotheses, without_wording
 from regdesk.analyses.model_kinds import check_kind_suits
 from regdesk.analyses.reports import own_results
@@ -42,7 +43,7 @@ def run_analysis(
     """The results. If there can be none, the first block is a notice that says why."""
     if prompt := still_needed(analysis):
         starters = analysis.starters(data) if isinstance(analysis, Suggesting) else ()
-        return (Notice(_REFUSED, prompt, Level.INFO, starters),)
+        return (Notice(_REFUSED, prompt, Level.INFO, starters, is_fact=True),)
     run = run or Run()
     # The scope's own condition stands in the title.
     asides = [Text(f"set aside {i}", line, Role.ASIDE) for i, line in enumerate(set_aside(data))]
@@ -56,10 +57,12 @@ def run_analysis(
         check_kind_suits(analysis, data)
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
-        blocks = with_hypotheses(analysis, [*_results(without_wording(analysis), data, scope, run)])
+        results = with_questions_quoted(_results(without_wording(analysis), data, scope, run), data)
+        blocks = with_hypotheses(analysis, results)
     except Refusal as refusal:
         offers = refusal.actions if isinstance(refusal, Redirection) else ()
-        return (refusal_notice(str(refusal), offers), *warnings, *hints)
+        refused = with_questions_quoted([refusal_notice(str(refusal), offers)], data)
+        return (*refused, *warnings, *hints)
     if not columns_used(analysis):
         return tuple(blocks)
     # A model that has tried the repair of a finding says more about it, under the same key.
@@ -111,10 +114,9 @@ def _about_the_data(
     idle |= {column.id for column in data.columns if column.id not in used}
     findings = findings_for(data, [*used, *scope.dividing], idle) if used else []
     warnings = [*(notice_of(f) for f in findings if f.serious), *failed_formulas(data, used)]
-    return (
-        [replace(warning, reported=Unreported.IN_OPENING) for warning in warnings],
-        [notice_of(f) for f in findings if not f.serious],
-    )
+    warnings = [replace(warning, reported=Unreported.IN_OPENING) for warning in warnings]
+    hints = [notice_of(f) for f in findings if not f.serious]
+    return with_questions_quoted(warnings, data), with_questions_quoted(hints, data)
 
 
 def _needs_no_hint_on_type(declared: option.Option) -> bool:
@@ -127,7 +129,9 @@ def _needs_no_hint_on_type(declared: option.Option) -> bool:
 
 
 def refusal_notice(message: str, offers: tuple[Action, ...] = ()) -> Notice:
-    return Notice(_REFUSED, message, Level.PROBLEM, offers, reported=Unreported.NO_RESULTS)
+    return Notice(
+        _REFUSED, message, Level.PROBLEM, offers, reported=Unreported.NO_RESULTS, is_fact=True
+    )
 
 
 def refusal_in(blocks: tuple[Block, ...]) -> str:

@@ -72,6 +72,11 @@ class Notice:
     actions: tuple[Action, ...] = ()
     reported: Words | Unreported = ""
     """What the chapter says while this is on the page. Only an INFO notice may leave it empty."""
+    is_fact: bool = False
+    """It judges nothing, and so stays in an exercise: why results are missing, what is amiss in
+    the data, what was left out of a model. Any other notice is hidden there."""
+    is_question: bool = False
+    """Its bold part asks what only the user knows, and stays in an exercise with the buttons."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class OpenQuestion(Notice):
 
     reported: Words = ""
     """The write-up says this in place of one."""
+    is_question: bool = True
     remedies: tuple[Remedy, ...] = ()
 
 

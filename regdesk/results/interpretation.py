@@ -18,7 +18,6 @@ from regdesk.results.blocks import (
     Claims,
     Fold,
     Notice,
-    OpenQuestion,
     Panel,
     Report,
     Role,
@@ -34,19 +33,6 @@ _Offering = TypeVar("_Offering", Text, Notice, Table, Row)
 
 LEFT_OUT = "Verdicts, advice and prose are left out."
 
-_FACTS = re.compile(
-    # Why there are no results, or some are missing:
-    r"(refused|no results|untested|empty|one category|no overlap|absorbed|few ranks|no controls"
-    r"|no groups|no colours|unsuited|chart|unsplit|plots left out|pairs left out|correlations"
-    r"|frequencies|bootstrap|imputation|weights|comparison|hypothesis"
-    # What is amiss in the data, and how they were read:
-    r"|finding|formula|negative counts|rounded|two groups|scores|guessed order|event"
-    # What was left out of a model, and what became of a score:
-    r"|constant|redundant|reference|absent categories|log of zero|one outcome|weighted sets"
-    r"|score|outdated score|earlier scores)\b"
-)
-"""The keys of the notices that judge nothing. Any other is hidden, so a new one cannot leak."""
-_DESIGN_QUESTION = "design question"
 _JUDGED_IN_CAPTION = re.compile(r"plot \D|johnson-neyman")
 _uncaptioned: WeakKeyDictionary[Figure, Figure] = WeakKeyDictionary()
 """The page redraws a figure unless it is the very same object."""
@@ -87,9 +73,9 @@ def _bare(block: Block) -> Block | None:
 
 def _bare_notice(notice: Notice) -> Notice | None:
     """A question keeps its buttons, and loses what prompted it and what hangs on the answer."""
-    if _FACTS.match(notice.key):
+    if notice.is_fact:
         return _with_bare_offers(notice)
-    if isinstance(notice, OpenQuestion) or notice.key.startswith(_DESIGN_QUESTION):
+    if notice.is_question:
         asked = (p for p in parts_of(notice.words) if isinstance(p, Emphasis) and p.bold)
         return replace(notice, words=joined(*((part,) for part in asked)))
     return None

@@ -11,6 +11,7 @@ from regdesk.claims import Estimate
 from regdesk.results.wording import Form, Number, Words
 
 _MOST_DECIMALS = 12
+_ROUNDING_ERROR = 1e-8
 
 
 def shown(term: Estimate, value: float, as_ratio: bool = False) -> Number:
@@ -22,6 +23,8 @@ def shown(term: Estimate, value: float, as_ratio: bool = False) -> Number:
     own = min(decimals, _MOST_DECIMALS) if decimals > 2 else None
     if as_ratio:
         return Number(math.exp(value) if value < 700 else math.inf, Form.ESTIMATE, own)
+    if value == term.value and value >= _ROUNDING_ERROR and not round(value, own or 2):
+        own = -_magnitude(value)  # Only a B of zero shows as zero. SIGNED sees to the negative.
     return Number(value, Form.SIGNED, own)
 
 

@@ -108,6 +108,14 @@ def sentences_of(words: Words) -> list[tuple[Part, ...]]:
     return found
 
 
+def as_opening(words: Words) -> tuple[Part, ...]:
+    """With a capital, but a name such as pH or x1 stays as it is."""
+    first, *rest = parts_of(words)
+    if isinstance(first, str) and re.match(r"[a-z]{2,}([ ,]|$)", first):
+        first = first[0].upper() + first[1:]
+    return (first, *rest)
+
+
 def ends_in_a_stop(part: Part) -> bool:
     return isinstance(part, str) and part.endswith(".")
 

@@ -2,11 +2,16 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
 from regdesk.analyses.compare import Compare
 from regdesk.analyses.regression import Regression
+from regdesk.claims import Estimate
+from regdesk.render.numbers import in_sentence
+from regdesk.render.style import Style
+from regdesk.results.model_set import shown
 from tests.analyses.generalized.studies import model
 from tests.analyses.hypotheses.marking import stating
 from tests.analyses.shown import Shown
@@ -112,3 +117,8 @@ def test_a_measure_of_fit_does_not_stand_under_the_heading_of_a_coefficient():
     chapter = read(survival(data, ["g", "x"]), data)
     assert "Concordance" not in chapter.cells
     assert "Concordance = ." in chapter.note(len(chapter.titles))
+
+
+@pytest.mark.parametrize(("b", "written"), [(0.0003, "0.0003"), (-0.0003, "−0.0003"), (0, "0.000")])
+def test_only_a_b_of_zero_is_written_as_zero(b, written):
+    assert in_sentence(shown(Estimate(b, se=0.02), b), Style()) == written

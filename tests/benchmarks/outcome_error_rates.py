@@ -107,7 +107,7 @@ def false_findings(kind, name, design, studies, family=None):
     for asked, data in studies_of(kind, name, design, studies):
         try:
             conclusions = fit(
-                family or FAMILIES[kind], asked.specification(), data, asked.errors(95)
+                family or FAMILIES[kind], asked.specification(), data, asked.errors()
             ).conclusions
         except Refusal:
             continue

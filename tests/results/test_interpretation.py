@@ -22,7 +22,7 @@ from regdesk.render.words import plain
 from regdesk.results.blocks import Fold, Notice, Report, Section, every_figure
 from regdesk.results.interpretation import uninterpreted
 from regdesk.work import unwatched
-from tests.render.test_glossary import RUNS, study
+from tests.render.test_glossary import MODEL, RUNS, study
 from tests.tables import dataset
 
 GIVEAWAYS = re.compile(
@@ -109,3 +109,11 @@ def test_a_hypothesis_gets_no_verdict_in_any_report(edition):
     )
     assert "supported" in whole.lower()
     assert "supported" not in bare.lower() and "not tested" not in bare.lower() and "Acid" in bare
+
+
+def test_the_advice_to_include_a_constant_is_no_fact():
+    data = study()
+    item = Item(1, replace(MODEL, intercept=False, blocks=MODEL.blocks[:1]))
+    whole, bare = (section_of(item, data, interprets=on).blocks for on in (True, False))
+    assert "With a constant" in said(whole)
+    assert "With a constant" not in said(bare)

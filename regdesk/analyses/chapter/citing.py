@@ -4,13 +4,19 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from regdesk.data.phrases import capitalised
 from regdesk.results.blocks import Section
 from regdesk.results.figure import Figure
 from regdesk.results.table import Table
-from regdesk.results.wording import Mention, Part, Words, ends_in_a_stop, joined, say, sentences_of
+from regdesk.results.wording import (
+    Mention,
+    Words,
+    as_opening,
+    ends_in_a_stop,
+    joined,
+    say,
+    sentences_of,
+)
 
-_PLAIN_WORD = re.compile(r"[a-z]{2,}([ ,]|$)")
 _MAJOR_WORD = r"(?<![^ ])(?P<ours>[a-z]{4,})(?![^ ,:])"
 
 
@@ -42,12 +48,8 @@ def pointing(paragraph: Words, pointer: Words) -> Words:
 
 
 def with_capitals(paragraph: Words) -> Words:
-    """A name such as “weight” takes a capital where it starts a sentence. pH and x1 do not."""
-
-    def opening(first: Part) -> Part:
-        return capitalised(first) if isinstance(first, str) and _PLAIN_WORD.match(first) else first
-
-    return joined(*((opening(first), *rest) for first, *rest in sentences_of(paragraph)))
+    """A name such as “weight” takes a capital where it starts a sentence."""
+    return joined(*map(as_opening, sentences_of(paragraph)))
 
 
 def in_title_case(section: Section, as_typed: Collection[str]) -> Section:

@@ -115,7 +115,15 @@ def _negative_counts(data: Dataset, column: Column) -> tuple[Notice, ...]:
     fate = plural(len(rows), "that row is left out", "those rows are left out")
     words = f"{column.name} is negative in {row_list(rows)}. A count cannot be, so {fate}."
     reported = f"Rows with a negative {column.name} ({len(rows):,}) were left out."
-    return (Notice("negative counts", words, actions=(ShowRows("Show", rows),), reported=reported),)
+    return (
+        Notice(
+            "negative counts",
+            words,
+            actions=(ShowRows("Show", rows),),
+            reported=reported,
+            is_fact=True,
+        ),
+    )
 
 
 def require_cases(sample: Sample, least: int, needs: str) -> None:

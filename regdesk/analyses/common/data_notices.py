@@ -22,7 +22,12 @@ def failed_formulas(data: Dataset, used: Sequence[ColumnId]) -> Iterator[Notice]
     for column in (data[column] for column in used):
         reported = f"Where {column.name} could not be calculated, it was treated as missing."
         for i, note in enumerate(column.formula_notes):
-            yield Notice(f"formula {column.id} {i}", f"{column.name}: {note}", reported=reported)
+            yield Notice(
+                f"formula {column.id} {i}",
+                f"{column.name}: {note}",
+                reported=reported,
+                is_fact=True,
+            )
 
 
 def notice_of(finding: Finding) -> Notice:
@@ -32,4 +37,4 @@ def notice_of(finding: Finding) -> Notice:
     level = Level.WARNING if finding.serious else Level.INFO
     key = f"finding {finding.key}"
     reported = finding.reported if finding.serious else ""
-    return Notice(key, finding.message, level, tuple(actions), reported=reported)
+    return Notice(key, finding.message, level, tuple(actions), reported=reported, is_fact=True)

@@ -107,8 +107,8 @@ class Compare(DesignOptions):
             if not isinstance(given := getattr(self, box), tuple):
                 object.__setattr__(self, box, () if given is None else (given,))
 
-    def errors(self, confidence: float) -> VcovRequest:
-        return replace(super().errors(confidence), cluster=self.cluster)
+    def errors(self) -> VcovRequest:
+        return replace(super().errors(), cluster=self.cluster)
 
     def about(self, data: Dataset) -> str:
         boxes = (*self.dependent, *self.repeated), self.group

@@ -228,7 +228,7 @@ def regressed(
     spec = Specification.of(outcome.id, *(group.id for group in groups))
     spec = replace(spec, needed=tuple(measure.id for measure in samples.measures))
     try:
-        errors = options.errors(options.confidence)
+        errors = options.errors()
         return fit_for_claims(LeastSquares(), spec, data, errors, Run(checkpoint))
     except Refusal:
         return None

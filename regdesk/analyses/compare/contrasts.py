@@ -80,7 +80,12 @@ def planned_contrasts(options: Compare, found: Findings) -> Planned:
         _check_names(options, factors, factor)
         typed = _typed(options.contrast, factor)
     except Refusal as refusal:
-        return Planned((controls, Notice("weights", str(refusal), reported=Unreported.NO_RESULTS)))
+        return Planned(
+            (
+                controls,
+                Notice("weights", str(refusal), reported=Unreported.NO_RESULTS, is_fact=True),
+            )
+        )
     made = list(_made(options.planned, factor, control))
     contrasts = [*typed, *made]
     weights = np.array([contrast.weights for contrast in contrasts])

@@ -71,7 +71,7 @@ def tested(options: Compare, data: Dataset, checkpoint: Checkpoint) -> Compariso
 
 def factorial(layout: Layout, options: Compare, checkpoint: Checkpoint) -> Factorial:
     experiment = layout.experiment
-    fitted = anova(experiment, options.errors(options.confidence), Run(checkpoint))
+    fitted = anova(experiment, options.errors(), Run(checkpoint))
     errors, choice = fitted.errors(options.classical), fitted.model.vcov_choice
     incomplete = 0
     if experiment.within and experiment.data.weight is None and not choice.study.is_series:

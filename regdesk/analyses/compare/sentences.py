@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from regdesk.analyses.common.evidence import bounded, interval_words, p_words
+from regdesk.analyses.common.evidence import bounded, interval_words, level_words, p_words
+from regdesk.analyses.common.f_tests import f_words
 from regdesk.analyses.common.series import in_time
 from regdesk.analyses.common.small_groups import ON_ONE_CASE
 from regdesk.analyses.common.units import decimals_of, mean_words
@@ -32,13 +33,38 @@ from regdesk.stats.rank_tests import RankTest
 
 _D_SIZES = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "very small"))
 _ETA_SIZES = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (0.0, "very small"))
-_DIFFERS = {
-    True: ("differs", "differed"),
-    False: ("does not clearly differ", "did not differ significantly"),
-}
-"""By whether it does, in the present and in the past."""
-_IS, _MOVES = ("is", "was"), (("falls", "fell"), ("rises", "rose"))
-_UNCHANGED = "does not clearly change", "did not change significantly"
+# Each pair is a sentence in the present, for the page, and in the past, for the write-up.
+_DIFFERS_BY = "{outcome} differs by {group}", "{outcome} differed by {group}"
+_ALIKE_BY = (
+    "{outcome} does not clearly differ by {group}",
+    "{outcome} did not differ significantly by {group}",
+)
+_HIGHER_IN = "{outcome} is higher {one} than {other}", "{outcome} was higher {one} than {other}"
+_ALIKE_IN = (
+    "{outcome} does not clearly differ between {one} and {other}",
+    "{outcome} did not differ significantly between {one} and {other}",
+)
+_FALLS = "{outcome} falls from {one} to {other}", "{outcome} fell from {one} to {other}"
+_RISES = "{outcome} rises from {one} to {other}", "{outcome} rose from {one} to {other}"
+_UNCHANGED = (
+    "{outcome} does not clearly change from {one} to {other}",
+    "{outcome} did not change significantly from {one} to {other}",
+)
+_HIGHER = "{one} is higher than {other}", "{one} was higher than {other}"
+_LOWER = "{one} is lower than {other}", "{one} was lower than {other}"
+_ALIKE = (
+    "{one} does not clearly differ from {other}",
+    "{one} did not differ significantly from {other}",
+)
+_NO_PAIR = (
+    "In {method} comparisons, no single pair differs significantly.",
+    "In {method} comparisons, no single pair differed significantly.",
+)
+_MANY_PAIRS = (
+    "{clear} of the {pairs} pairs differ, with {subject} highest for {high} and lowest for {low}",
+    "{clear} of the {pairs} pairs differed, with {subject} highest for {high} and lowest for {low}",
+)
+_FEW_PAIRS = "{subject} is higher {clauses}", "{subject} was higher {clauses}"
 _MOST_CLAUSES = 3
 NOT_EQUAL = "That does not show that they are equal."
 
@@ -82,10 +108,10 @@ def finding(found: Comparison, effect: Estimate, past: bool) -> Words:
 def _tested(found: Comparison, effect: Estimate, past: bool) -> Words:
     samples, test = found.samples, found.test
     if isinstance(test, FTest):
+        claim = _DIFFERS_BY if found.is_clear(test) else _ALIKE_BY
         return say(
-            "{outcome} {differs} by {group}, {test}{size}.",
+            claim[past] + ", {test}{size}.",
             outcome=in_prose(samples.outcome.name),
-            differs=_DIFFERS[found.is_clear(test)][past],
             group=in_prose(samples.term),
             test=_statistic(found, test),
             size=_effect_size(found, effect, with_interval=True),
@@ -105,22 +131,18 @@ def _difference(found: Comparison, first: int, second: int, test: Estimate, past
         joined(name if is_clear else as_noun(name), _described(found, index))
         for name, index in zip(names, (first, second), strict=True)
     )
-    outcome, verb = samples.outcome.name, f"{_IS[past]} {'higher' if test.value > 0 else 'lower'}"
+    outcome = samples.outcome.name
     if samples.group:
-        template = "{outcome} {verb} {one} than {other}"
-        template = template if is_clear else "{outcome} {unlike} between {one} and {other}"
+        clear, unclear = _HIGHER_IN, _ALIKE_IN
     elif _occasions(samples):
-        outcome, verb = measure_name(samples.names), _MOVES[first][past]
+        outcome = measure_name(samples.names)
         one, other = (other, one) if first else (one, other)
-        verb = verb if is_clear else _UNCHANGED[past]
-        template = "{outcome} {verb} from {one} to {other}"
+        clear, unclear = _RISES if first else _FALLS, _UNCHANGED
     else:
-        template = "{one} {verb} than {other}" if is_clear else "{one} {unlike} from {other}"
+        clear, unclear = _HIGHER if test.value > 0 else _LOWER, _ALIKE
     return say(
-        template + ", a difference of {gap}{limits}, {test}",
+        (clear if is_clear else unclear)[past] + ", a difference of {gap}{limits}, {test}",
         outcome=in_prose(outcome),
-        verb=verb,
-        unlike=_DIFFERS[False][past],
         one=one,
         other=other,
         gap=amount(test.value, samples),
@@ -169,7 +191,9 @@ def gist(found: Comparison, evidence: Words) -> Words:
         high, low = (0, 1) if test.value > 0 else (1, 0)
         template = "{outcome} was higher {high} than {low} ({evidence})."
     if not samples.group:
-        template = f"{{outcome}} was {'below' if high else 'above'} {{value}} ({{evidence}})."
+        template = "{outcome} was above {value} ({evidence})."
+        if high:
+            template = "{outcome} was below {value} ({evidence})."
     return say(
         template,
         outcome=in_prose(samples.outcome.name),
@@ -203,7 +227,7 @@ def amount(value: float, samples: Samples) -> Number | str:
 def _limits(test: Estimate, found: Comparison) -> Words:
     return say(
         ", {level} CI [{low}, {high}]",
-        level=Number(found.confidence, Form.PERCENT, decimals_of(found.confidence)),
+        level=level_words(found.confidence),
         low=amount(test.low, found.samples),
         high=amount(test.high, found.samples),
     )
@@ -247,16 +271,10 @@ def _described(found: Comparison, index: int) -> Words:
 
 def _statistic(found: Comparison, test: Estimate | FTest) -> Words:
     if isinstance(test, FTest):
-        template, df, value = "*F*({df1}, {df})", test.df2, test.f
+        figure = f_words(test, df_decimals=2)
     else:
-        template, df, value = "*t*({df})", test.df, test.t
-    return say(
-        found.method.prefix + template + " = {value}, {p}",
-        df1=degrees(getattr(test, "df1", 1)),
-        df=degrees(df),
-        value=Number(value),
-        p=p_words(test.p),
-    )
+        figure = say("*t*({df}) = {t}", df=degrees(test.df), t=Number(test.t))
+    return say("{whose}{figure}, {p}", whose=found.method.prefix, figure=figure, p=p_words(test.p))
 
 
 def pairwise(found: Comparison, past: bool) -> Words:
@@ -268,13 +286,12 @@ def pairwise(found: Comparison, past: bool) -> Words:
         return f"Pairs are not compared among more than {MOST_PAIRED} groups."
     names = [level_name(group_words(samples), name) for name in samples.names]
     pairs = differing(names, found.stated_differences, found.level, past)
-    opening = f"In {found.method.pairs} comparisons,"
+    method = found.method.pairs
     if not pairs:
-        lone = f"{opening} no single pair {'differed' if past else 'differs'} significantly."
-        return lone if found.is_clear(found.test) else ""
-    if not found.is_clear(found.test):
-        opening = f"Even so, {opening[0].lower()}{opening[1:]}"
-    return say("{opening} {pairs}.", opening=opening, pairs=pairs)
+        return _NO_PAIR[past].format(method=method) if found.is_clear(found.test) else ""
+    if found.is_clear(found.test):
+        return say("In {method} comparisons, {pairs}.", method=method, pairs=pairs)
+    return say("Even so, in {method} comparisons, {pairs}.", method=method, pairs=pairs)
 
 
 def differing(names: Sequence[str], differences: Differences, level: float, past: bool) -> Words:
@@ -306,12 +323,15 @@ def higher_than(
         return listed((names[index] for index in indices), most=6)
 
     if len(above) > _MOST_CLAUSES:
-        return (
-            f"{len(clear)} of the {len(differences)} pairs {'differed' if past else 'differ'}, "
-            f"with {subject} highest for {named(falling[:1])} and lowest for {named(falling[-1:])}"
+        return _MANY_PAIRS[past].format(
+            clear=len(clear),
+            pairs=len(differences),
+            subject=subject,
+            high=named(falling[:1]),
+            low=named(falling[-1:]),
         )
     clauses = [f"for {named(high)} than for {named(low)}" for low, high in above.items()]
-    return f"{subject} {'was' if past else 'is'} higher " + ", and ".join(clauses)
+    return _FEW_PAIRS[past].format(subject=subject, clauses=", and ".join(clauses))
 
 
 def _largest_p(ps: Sequence[float]) -> Words:

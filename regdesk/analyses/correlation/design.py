@@ -69,6 +69,6 @@ class Slopes:
         spec = Specification.of(y.column.id, x.column.id, *controls)
         spec = replace(spec, needed=() if is_partial else self.options.controls)
         with suppress(Refusal):
-            errors = self.options.errors(self.options.confidence)
+            errors = self.options.errors()
             return fit_for_claims(LeastSquares(), spec, data, errors, Run(checkpoint))
         return None

@@ -57,7 +57,7 @@ def scatter_matrix(
         yield Panel("scatter", "Scatter Plots", tuple(figure(j, i) for i, j in pairs), across=3)
         if len(pairs) < len(matrix.pairs):
             words = f"These are the {len(pairs)} strongest of {len(matrix.pairs):,} pairs."
-            yield Notice("pairs left out", words, Level.INFO)
+            yield Notice("pairs left out", words, Level.INFO, is_fact=True)
 
 
 def _axis(measure: Measure) -> Axis:

@@ -103,7 +103,7 @@ def scoring_notice(scored: Measure) -> Notice:
         words += " That order is alphabetical: set the true one in the Variables view."
         reported += " That order is alphabetical, and may not be the true one."
     level = Level.WARNING if unordered else Level.INFO
-    return Notice(f"scores {scored.column.id}", words, level, reported=reported)
+    return Notice(f"scores {scored.column.id}", words, level, reported=reported, is_fact=True)
 
 
 def control_columns(column: Column, rows: Rows) -> list[Floats | Mask]:

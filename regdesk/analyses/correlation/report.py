@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -52,80 +52,100 @@ from regdesk.work import Checkpoint, Refusal
 MOST_VARIABLES = 50
 
 
-def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
-    chosen = _variables(options, data)
-    cases = _cases(options, data, chosen)
-    sample = cases.sample
-    measures = [measure_of(data[column], sample.rows, cases.counts) for column in chosen]
-    held = [data[column] for column in dict.fromkeys(options.controls)]
-    controls = listed(column.name for column in held)
-    columns = [part for column in held for part in control_columns(column, sample.rows)]
-    made = claimed = matrices(measures, columns, cases.counts, options, run.checkpoint)
-    run = run.during(1, 1)
-    slopes = Slopes(options, data, measures, sample.rows)
-    model = slopes.telling_model(run.checkpoint)
-    if cases.has_survey_weights:
-        claimed = matrices(measures, columns, cases.tested_counts, options, run.checkpoint)
-    corrected = model if model and model.vcov_choice.is_by_design else None
-    if corrected:
-        claimed = [slopes.retested(matrix, corrected, run.checkpoint) for matrix in claimed]
-    claimed = [replace(matrix, marked=marked_pairs(options, measures)) for matrix in claimed]
-    first, case_name = made[0], case_namer(data)
+@dataclass(frozen=True)
+class _Correlated:
+    cases: Counted
+    measures: Sequence[Measure]
+    controls: str
+    """Their names, as a list in a sentence."""
+    made: Sequence[Matrix]
+    """With the usual tests, as in SPSS's tables."""
+    claimed: Sequence[Matrix]
+    """With the tests that the study's design calls for. The sentences rest on these."""
+    model: Model | None
 
-    count = _count_line(cases.count, first)
-    if count is cases.count and options.pearson and not (corrected or held):
-        count = with_detectable(count, "correlation", options.confidence)
-    scored = {
-        measure.column.id: measure.categories[0] for measure in measures if measure.categories
-    }
-    yield replace(count, references=scored)
-    if first.strongest():
+    @property
+    def is_corrected(self) -> bool:
+        return self.model is not None and self.model.vcov_choice.is_by_design
+
+
+def report(options: Correlation, data: Dataset, run: Run) -> Iterator[Block]:
+    found = _correlated(options, data, run)
+    made, claimed, measures, controls = found.made, found.claimed, found.measures, found.controls
+    sample, case_name = found.cases.sample, case_namer(data)
+    yield _count(found, options)
+    if made[0].strongest():
         yield from _readings(claimed, measures, controls, options.confidence)
-    yield from filter(None, [_design(model, made, claimed, measures, options), *cases.notices])
-    yield from (scoring_notice(each) for each in measures if each.categories)
-    yield from _undefined(made, measures, controls)
+    yield from _notices(found, options)
     if options.pearson:
-        weighted = [replace(measure, counts=cases.tested_counts) for measure in measures]
-        yield from _decisive_cases(
-            replace(first, marked=claimed[0].marked),
-            weighted,
-            sample.rows,
-            case_name,
-            run.checkpoint,
-        )
+        weighted = [replace(measure, counts=found.cases.tested_counts) for measure in measures]
+        marked, checkpoint = replace(made[0], marked=claimed[0].marked), run.during(1, 1).checkpoint
+        yield from _decisive_cases(marked, weighted, sample.rows, case_name, checkpoint)
     yield from _cautions(made, options)
-    scatter = figures.scatter_matrix(first, measures, sample.rows, case_name)
+    scatter = figures.scatter_matrix(made[0], measures, sample.rows, case_name)
     if options.heat_map and len(measures) > 2:
-        yield figures.heat_map(first, measures)
+        yield figures.heat_map(made[0], measures)
     elif options.scatter and len(measures) == 2:
         yield from scatter
-    method = method_words(model) if model else ""
+    method = method_words(found.model) if found.model else ""
     shown = _tables(made, measures, controls, options)
-    yield from (doubted(table, NOT_TO_BE_USED) if corrected else table for table in shown)
-    if corrected:
+    if found.is_corrected:
+        yield from (doubted(table, NOT_TO_BE_USED) for table in shown)
         yield tables.corrected_tests(claimed, measures, method)
+    else:
+        yield from shown
     if options.scatter and len(measures) > 2:
         yield from (Fold("scatter fold", "Scatter plots"), *scatter)
     yield from sentences.written(claimed, measures, controls, options, sample.left_out, method)
-    yield _claims(claimed, measures, options, model)
+    yield _claims(claimed, measures, options, found.model)
 
 
-def _design(
-    model: Model | None,
-    made: Sequence[Matrix],
-    claimed: Sequence[Matrix],
-    measures: Sequence[Measure],
-    options: Correlation,
-) -> Notice | None:
-    both, level = (foremost(made), foremost(claimed)), options.confidence / 100
+def _correlated(options: Correlation, data: Dataset, run: Run) -> _Correlated:
+    chosen = _variables(options, data)
+    cases = _cases(options, data, chosen)
+    rows = cases.sample.rows
+    measures = [measure_of(data[column], rows, cases.counts) for column in chosen]
+    held = [data[column] for column in dict.fromkeys(options.controls)]
+    columns = [part for column in held for part in control_columns(column, rows)]
+    made = claimed = matrices(measures, columns, cases.counts, options, run.checkpoint)
+    checkpoint = run.during(1, 1).checkpoint
+    slopes = Slopes(options, data, measures, rows)
+    model = slopes.telling_model(checkpoint)
+    if cases.has_survey_weights:
+        claimed = matrices(measures, columns, cases.tested_counts, options, checkpoint)
+    if model and model.vcov_choice.is_by_design:
+        claimed = [slopes.retested(matrix, model, checkpoint) for matrix in claimed]
+    claimed = [replace(matrix, marked=marked_pairs(options, measures)) for matrix in claimed]
+    return _Correlated(cases, measures, listed(c.name for c in held), made, claimed, model)
+
+
+def _count(found: _Correlated, options: Correlation) -> CaseCount:
+    count = _count_line(found.cases.count, found.made[0])
+    is_plain = count is found.cases.count and not (found.is_corrected or found.controls)
+    if is_plain and options.pearson:
+        count = with_detectable(count, "correlation", options.confidence)
+    scored = {each.column.id: each.categories[0] for each in found.measures if each.categories}
+    return replace(count, references=scored)
+
+
+def _notices(found: _Correlated, options: Correlation) -> Iterator[Block]:
+    if design := _design(found, options.confidence):
+        yield design
+    yield from found.cases.notices
+    yield from (scoring_notice(each) for each in found.measures if each.categories)
+    yield from _undefined(found.made, found.measures, found.controls)
+
+
+def _design(found: _Correlated, confidence: float) -> Notice | None:
+    both, level = (foremost(found.made), foremost(found.claimed)), confidence / 100
     kind = " (partial)" if both[0].partials else ""
-    names = {pair: _name(pair, measures) + kind for pair in both[0].pairs}
+    names = {pair: _name(pair, found.measures) + kind for pair in both[0].pairs}
     usual, now = (
-        Tested({names[pair]: stated(found, level) for pair, found in matrix.pairs.items()}, level)
+        Tested({names[pair]: stated(r, level) for pair, r in matrix.pairs.items()}, level)
         for matrix in both
     )
-    found = ([names[pair] for pair in matrix.found(options.confidence)] for matrix in both)
-    return design_notice(model, usual, now, changed_findings(*found))
+    findings = ([names[pair] for pair in matrix.found(confidence)] for matrix in both)
+    return design_notice(found.model, usual, now, changed_findings(*findings))
 
 
 def _name(pair: IndexPair, measures: Sequence[Measure]) -> str:
@@ -229,7 +249,7 @@ def _undefined(
         fault = "no values" if np.isnan(flat.values).all() else "the same value in every case"
         words = f"{flat.name} has {fault}, so it has no correlation with anything."
         reported = f"{flat.name} did not vary, so it had no correlations."
-        yield Notice(f"constant {flat.column.id}", words, reported=reported)
+        yield Notice(f"constant {flat.column.id}", words, reported=reported, is_fact=True)
     plain = lacking(made[0])
     if apart := [pair for pair in plain if all(measures[i].varies for i in pair)]:
         words = (
@@ -237,14 +257,14 @@ def _undefined(
             "variable is constant among those that do."
         )
         reported = f"The data allowed no correlation of {named(apart)}."
-        yield Notice("no overlap", words, reported=reported)
+        yield Notice("no overlap", words, reported=reported, is_fact=True)
     if absorbed := sorted(set(lacking(made[-1])) - set(plain)):
         words = (
             f"There is no partial correlation of {named(absorbed)}: with {controls} held "
             "constant, one of the two has nothing left to vary."
         )
         reported = f"The data allowed no partial correlation of {named(absorbed)}."
-        yield Notice("absorbed", words, reported=reported)
+        yield Notice("absorbed", words, reported=reported, is_fact=True)
 
 
 def _cautions(made: Sequence[Matrix], options: Correlation) -> Iterator[Notice]:
@@ -257,10 +277,10 @@ def _cautions(made: Sequence[Matrix], options: Correlation) -> Iterator[Notice]:
     if rough:
         words = f"With fewer than {MOST_EXACT} cases, the {listed(rough)} p-values are rough."
         reported = f"With so few cases, the {listed(rough)} tests were only approximate."
-        yield Notice("few ranks", words, reported=reported)
+        yield Notice("few ranks", words, reported=reported, is_fact=True)
     if options.semipartial and not options.controls:
         words = "Semipartial correlations need a variable in “Controlling for”."
-        yield Notice("no controls", words, Level.INFO)
+        yield Notice("no controls", words, Level.INFO, is_fact=True)
 
 
 def _decisive_cases(

@@ -27,7 +27,7 @@ def chart(crossing: Crossing, kind: str) -> Iterator[Figure | Notice]:
             f"There is no bar chart, because both variables have more than {MOST_SERIES} "
             "categories and their colours could not be told apart."
         )
-        yield Notice("chart", words, Level.INFO)
+        yield Notice("chart", words, Level.INFO, is_fact=True)
         return
     series = [across.is_(j) for j in range(len(across.names))]
     yield Figure(

@@ -108,9 +108,7 @@ def retested_means(
     # Either score may show the design, and either may be the same in every case.
     for each in (spec, replace(spec, dependent=second.id)):
         with suppress(Refusal):
-            model = fit_for_claims(
-                LeastSquares(), each, data, options.errors(options.confidence), run
-            )
+            model = fit_for_claims(LeastSquares(), each, data, options.errors(), run)
             if model.vcov_choice.needed.is_by_design:
                 break
     if not (model and model.vcov_choice.is_by_design):
@@ -144,7 +142,7 @@ def _model(crossing: Crossing, options: Crosstabs, data: Dataset, run: Run) -> M
     layers = () if options.layers is None else (Term((options.layers,)),)
     block = TermBlock((*layers, Term((options.rows,), crossing.down.names[0])))
     spec = Specification(options.columns, (block,), frequency=options.frequency)
-    errors, names = options.errors(options.confidence), crossing.across.names
+    errors, names = options.errors(), crossing.across.names
     if crossing.pearson.df <= _MOST_DF:
         with suppress(Refusal):
             family = Logit(names[1]) if len(names) == 2 else BaselineLogit()

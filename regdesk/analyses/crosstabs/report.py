@@ -141,7 +141,7 @@ def _rounding(crossing: Crossing) -> Iterator[Notice]:
             "place give wrong p-values."
         )
         reported = "The weighted counts were rounded to whole numbers."
-        yield Notice("rounded", words, reported=reported)
+        yield Notice("rounded", words, reported=reported, is_fact=True)
 
 
 def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
@@ -152,7 +152,7 @@ def _cautions(crossing: Crossing, options: Crosstabs) -> Iterator[Notice]:
             f"Every case used has {side.is_(0)}, so there is nothing to compare and no test is "
             "made. Each variable needs at least two categories."
         )
-        yield Notice("one category", words, reported=Unreported.NO_RESULTS)
+        yield Notice("one category", words, reported=Unreported.NO_RESULTS, is_fact=True)
         return
     if (crossing.expected < 5).any():
         yield _small_counts(crossing)
@@ -195,5 +195,8 @@ def _empty_cells(crossing: Crossing, risk: bool) -> Notice:
     if crossing.is_two_by_two and risk:
         reported = "With an empty cell, no odds ratio could be estimated."
     return Notice(
-        "empty cells", f"{count} empty: {listed(named, most=3)}. {then}", reported=reported
+        "empty cells",
+        f"{count} empty: {listed(named, most=3)}. {then}",
+        reported=reported,
+        is_fact=True,
     )

@@ -76,7 +76,7 @@ def _unsplit(plots: str, parts: Split, most: int) -> Iterator[Notice]:
             f"The {plots} show all cases together, because {parts.title} has more than "
             f"{most} groups."
         )
-        yield Notice(f"unsplit {plots}", words, Level.INFO)
+        yield Notice(f"unsplit {plots}", words, Level.INFO, is_fact=True)
 
 
 def _edges(column: Column, parts: Split, data: Dataset, frequency: ColumnId | None) -> Floats:

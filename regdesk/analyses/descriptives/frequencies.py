@@ -40,14 +40,14 @@ def frequencies(column: Column, parts: Split) -> Frequencies | Notice:
     names_cases = column.is_category and parts.whole.counts is None and distinct == len(rows)
     if names_cases and distinct > _FEWEST_IDS:
         words = f"{column.name} differs in every case, so there is nothing to count."
-        return Notice(key, words, reported=Unreported.NO_BEARING)
+        return Notice(key, words, reported=Unreported.NO_BEARING, is_fact=True)
     if distinct * len(parts.apart) > MOST_LINES:
         each = f" for each of {len(parts.groups)} groups" if parts.groups else ""
         words = (
             f"{column.name} has {distinct:,} different values, which is too many to list{each}. "
             f"A table of frequencies has at most {MOST_LINES} lines."
         )
-        return Notice(key, words, reported=Unreported.NO_BEARING)
+        return Notice(key, words, reported=Unreported.NO_BEARING, is_fact=True)
     every = column.categories
     # The first bin collects the missing.
     bins = np.where(column.missing, 0, every.codes + 1)

@@ -38,7 +38,9 @@ def report(options: Descriptives, data: Dataset, run: Run) -> Iterator[Block]:
             numeric[column] = summaries(column, parts, options)
         if column.missing[parts.whole.rows].all():
             words = f"{column.name} has no value to describe."
-            notices.append(Notice(f"empty {column.id}", words, reported=Unreported.IN_OPENING))
+            notices.append(
+                Notice(f"empty {column.id}", words, reported=Unreported.IN_OPENING, is_fact=True)
+            )
         elif column.is_category or column.kind is Kind.ORDINAL or options.value_counts:
             found = frequencies(column, parts)
             if isinstance(found, Notice):
@@ -98,4 +100,4 @@ def _plots(
     yield from figures.bar_charts(counted[:MOST_PLOTTED], parts)
     if max(len(measured), len(counted)) > MOST_PLOTTED:
         words = f"Each kind of plot is drawn for the first {MOST_PLOTTED} variables only."
-        yield Notice("plots left out", words, Level.INFO)
+        yield Notice("plots left out", words, Level.INFO, is_fact=True)

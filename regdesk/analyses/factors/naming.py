@@ -28,6 +28,7 @@ def scoring_blocks(scales: Sequence[FactorScale], options: Factors, noun: str) -
             "earlier scores",
             joined(scored_otherwise(scales), advice),
             reported=Unreported.IN_WRITE_UP,
+            is_fact=True,
         )
     if waiting := [each for each in scales if not (each.score or each.earlier)]:
         entries = tuple(_entry(each, options, noun) for each in waiting)

@@ -5,7 +5,8 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from regdesk.analyses.common.evidence import bounded, p_words, percent
+from regdesk.analyses.common.evidence import bounded, percent
+from regdesk.analyses.common.f_tests import test_words
 from regdesk.analyses.factors import EXTRACTIONS
 from regdesk.analyses.factors.analysis import SALIENT, FactorAnalysis
 from regdesk.data.column import Column
@@ -14,7 +15,6 @@ from regdesk.data.nouns import row_noun
 from regdesk.data.phrases import in_words, listed, plural
 from regdesk.results.blocks import Role, Text
 from regdesk.results.wording import Emphasis, Form, Number, Words, in_a_list, joined, say
-from regdesk.stats.estimates import FTest
 from regdesk.stats.factors.suitability import sampling_adequacy, simulated_samples, sphericity
 
 _MOST_CORRELATIONS = 3
@@ -129,9 +129,9 @@ def checks(found: FactorAnalysis, has_dependent_rows: bool) -> Words:
             "The Kaiser–Meyer–Olkin measure of sampling adequacy was {kmo}, and Bartlett's test of "
             "sphericity gave {test}.",
             kmo=bounded(sampling_adequacy(correlations)[0]),
-            test=_chi_square(sphericity(correlations, found.n)),
+            test=test_words(sphericity(correlations, found.n)),
         ),
-        say("The test of fit gave {test}.", test=_chi_square(fit)) if fit and fit.df1 else "",
+        say("The test of fit gave {test}.", test=test_words(fit)) if fit and fit.df1 else "",
         "These treat the rows as independent, which they were not." if has_dependent_rows else "",
         f"The communality of {heywood} reached 1 (a Heywood case)." if heywood else "",
         "" if extraction.has_converged else "The extraction did not converge.",
@@ -150,8 +150,3 @@ def _number_words(found: FactorAnalysis) -> Words:
         suggested=in_words(found.suggested) if found.suggested else "none",
         count=in_words(found.count),
     )
-
-
-def _chi_square(test: FTest) -> Words:
-    df, value = Number(test.df1, Form.COUNT), Number(test.chi_square)
-    return say("χ²({df}) = {value}, {p}", df=df, value=value, p=p_words(test.p))

@@ -90,7 +90,7 @@ def _absent(outcome: ModelVariable) -> Iterator[Notice]:
     if absent := listed((name for name in every if name not in outcome.levels), 5):
         words = f"No case used has {outcome.name} = {absent}, so the model leaves that out."
         reported = f"The model left out the empty categories of {name_of(outcome)} ({absent})."
-        yield Notice("absent categories", words, reported=reported)
+        yield Notice("absent categories", words, reported=reported, is_fact=True)
 
 
 def _with_plots(own: CheckBlocks, diagnosis: Diagnosis, options: CaseOptions) -> CheckBlocks:

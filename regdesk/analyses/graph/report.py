@@ -64,7 +64,9 @@ def report(options: Graph, data: Dataset, run: Run) -> Iterator[Block]:
         words = f"“{CHART_NAMES[Chart(options.chart)]}” does not suit these variables."
         choose = SetOptions("Let RegDesk choose", {"chart": AUTOMATIC})
         words += f" This is “{CHART_NAMES[chart]}”."
-        yield Notice("unsuited", words, actions=(choose,), reported=Unreported.NO_BEARING)
+        yield Notice(
+            "unsuited", words, actions=(choose,), reported=Unreported.NO_BEARING, is_fact=True
+        )
     if question:
         yield design_question(question, "", "error bars", _UNCONFIRMED)
     yield Alternatives("alternatives", tuple(_sketches(roles, counted)), chart)

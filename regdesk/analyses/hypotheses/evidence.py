@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from math import isfinite, isinf, isnan, nan
+from math import isfinite, isnan, nan
 
 from regdesk.analyses.common.evidence import bounded
+from regdesk.analyses.common.f_tests import f_words
 from regdesk.claims import Estimate, Group
 from regdesk.data.prose import GroupWords
 from regdesk.results.hypotheses import NO_TEST, Evidence, Pairs
 from regdesk.results.model_set import shown
-from regdesk.results.wording import Emphasis, Form, Number, Words, say
+from regdesk.results.wording import Emphasis, Number, Words, say
 from regdesk.stats.estimates import FTest
 
 
@@ -32,13 +33,7 @@ def of_test(test: FTest, is_claimed: bool) -> Evidence:
     """Of several coefficients at once, which have no one size."""
     if isnan(test.p):
         return NO_TEST
-    df1 = Number(test.df1, Form.COUNT, None if test.df1 % 1 == 0 else 2)
-    if isinf(test.df2):
-        figure = say("χ²({df}) = {value}", df=df1, value=Number(test.chi_square))
-    else:
-        df2 = Number(test.df2, Form.COUNT, None if test.df2 % 1 == 0 else 1)
-        figure = say("*F*({df1}, {df2}) = {f}", df1=df1, df2=df2, f=Number(test.f))
-    return Evidence(Estimate(nan, df=test.df2, p=test.p), is_claimed, figure)
+    return Evidence(Estimate(nan, df=test.df2, p=test.p), is_claimed, f_words(test))
 
 
 def pairs_among(

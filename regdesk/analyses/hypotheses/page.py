@@ -50,12 +50,11 @@ def with_hypotheses(analysis: Analysis, blocks: Sequence[Block]) -> list[Block]:
     effects = judging.effects_in(blocks)
     is_asking = any(isinstance(block, OpenQuestion) for block in blocks)
     obstacle = judging.QUESTION_IS_OPEN if is_asking else ""
-    confidence = vars(analysis)["confidence"]  # Each analysis that tests declares its own.
     found = [judging.matches(hypothesis, effects) for hypothesis in analysis.hypotheses]
     judged: list[Judgement] = []
     said: list[list[Block]] = []
     for place, (hypothesis, own) in enumerate(zip(analysis.hypotheses, found, strict=True)):
-        verdicts = judging.judgements(place, hypothesis, own, confidence, obstacle)
+        verdicts = judging.judgements(place, hypothesis, own, analysis.confidence, obstacle)
         judged += verdicts if hypothesis.is_stated else ()
         said.append(list(_said(hypothesis, own, verdicts, analysis.hypothesis_form)))
     opening = opening_of(blocks)
@@ -100,7 +99,11 @@ def _said(
         offers = form.OPEN_FORM, form.removal(hypothesis, place, "Remove it")
         # The chapter's table lists it as not tested.
         yield Notice(
-            key, trouble, actions=() if is_open else offers, reported=Unreported.IN_WRITE_UP
+            key,
+            trouble,
+            actions=() if is_open else offers,
+            reported=Unreported.IN_WRITE_UP,
+            is_fact=True,
         )
     elif hypothesis.is_stated:
         is_in_the_headline = not place and bool(hypothesis.columns)

@@ -53,12 +53,12 @@ def _notices(fitted: Matched) -> Iterator[Notice]:
     sets = fitted.sets
     if count := int(np.count_nonzero(sets.rarer == 0)):
         words = plural(count, *_ONE_OUTCOME).format(count=f"{count:,}", sets=f"{len(sets.rarer):,}")
-        yield Notice("one outcome", words, Level.INFO)
+        yield Notice("one outcome", words, Level.INFO, is_fact=True)
     if fitted.frame.frequency and (sets.weights != 1).any():
         words = (
             f"{fitted.frame.frequency.name} never varies within a set, so it weights whole sets."
         )
-        yield Notice("weighted sets", words, Level.INFO)
+        yield Notice("weighted sets", words, Level.INFO, is_fact=True)
 
 
 def _methods(fitted: Matched, model: Model) -> str:

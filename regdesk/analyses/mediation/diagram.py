@@ -12,6 +12,7 @@ from regdesk.analyses.mediation.moderator import Moderator
 from regdesk.analyses.mediation.paths import Path, subscript
 from regdesk.analyses.mediation.phrasing import predictor_name
 from regdesk.data.phrases import listed
+from regdesk.data.prose import in_prose
 from regdesk.results.actions import Action
 from regdesk.results.figure import Annotation, Arrow, Axis, Figure, Layer, Plot
 from regdesk.results.wording import Words, joined, say
@@ -96,7 +97,8 @@ def _moderator_key(paths: Sequence[Path], moderator: Moderator) -> Words:
 
 def _plot(equations: Equations, clicks: Clicks) -> Plot:
     columns = equations.x_columns
-    x = _Box(predictor_name(equations, equations.x.name), _LEFT, 0)
+    name = equations.x.name
+    x = _Box(predictor_name(equations, name).replace(in_prose(name), name, 1), _LEFT, 0)
     y = _Box(equations.frame.outcome.name, _RIGHT, 0)
     between = _chain(equations, x, y) if equations.options.is_chain else _fan(equations, clicks)
     layers = (x.layer, y.layer, *_straight_across(equations, clicks.get("direct")), *between)

@@ -180,7 +180,7 @@ def equations_of(options: Mediation, data: Dataset, run: Run) -> Equations:
 def _fitted(options: Mediation, data: Dataset, run: Run) -> Equations:
     assert options.x is not None and options.dependent is not None
     x, y, w, arrows = options.x, options.dependent, options.moderator, options.moderated_arrows
-    mediators, errors = tuple(dict.fromkeys(options.mediators)), options.errors(options.confidence)
+    mediators, errors = tuple(dict.fromkeys(options.mediators)), options.errors()
     references = {x: options.reference} | ({} if w is None else {w: options.moderator_reference})
     compared = {column: _compared(column, name, data) for column, name in references.items()}
 

@@ -34,14 +34,15 @@ def _own_results(model: Model, _: None, checkpoint: Checkpoint) -> FamilyResults
     fitted = mixed(model.fitted)
     flat = fitted.with_slopes(checkpoint) if fitted.slope else None
     predicted = f"Predicted {fitted.frame.outcome.name} in an average {fitted.groups.column.name}"
+    confidence = model.conclusions.confidence
     results = FamilyResults(
         tables=_main_tables(model, fitted),
         equation=equation_words(model.predicting.fitted, predicted),
         headline=words.headline(fitted, fitted.fit.intraclass_correlation),
-        finding=words.finding(fitted, fitted.fit.intraclass_correlation, flat),
+        finding=words.finding(fitted, flat, confidence),
         notices=tuple(words.singular_notices(fitted)),
         fit=plots.lines_figure(model.direct),
-        reading=words.reading(fitted, flat),
+        reading=words.reading(fitted, flat, confidence),
         folded=(
             Fold("details fold", "Model details"),
             tables.model_dimension(fitted),
@@ -67,7 +68,7 @@ def _pooled(complete: FamilyResults, pooled: Pooled) -> FamilyResults:
     return replace(
         complete,
         headline=words.headline(copy, icc),
-        finding=words.finding(copy, icc, None),
+        finding=words.correlation(copy, icc),
         reading="",
         methods=(words.method(copy, has_own_tests=False),),
         sample=words.sample(copy),

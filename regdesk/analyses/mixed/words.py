@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from regdesk.analyses.common.evidence import bounded, p_words
+from regdesk.analyses.common.evidence import bounded, is_significant, p_words
 from regdesk.analyses.modelling.staging import without_role
 from regdesk.analyses.modelling.words.phrasing import estimate, name_of, noun_of, whole_percent
 from regdesk.data.nouns import group_noun
@@ -26,20 +26,26 @@ def headline(fitted: MixedModel, icc: float) -> Words:
     )
 
 
-def finding(fitted: MixedModel, icc: float, flat: MixedFit | None) -> Words:
-    """For the write-up. `flat` is the fit without the random slope."""
-    fit, name = fitted.fit, fitted.groups.column.name
+def correlation(fitted: MixedModel, icc: float) -> Words:
     template = "The intraclass correlation for the {groups} was {icc}."
     if fitted.columns:
         template = "Given the predictors, the intraclass correlation for the {groups} was {icc}."
-    said = say(template, groups=_groups(fitted), icc=bounded(icc))
+    return say(template, groups=_groups(fitted), icc=bounded(icc))
+
+
+def finding(fitted: MixedModel, flat: MixedFit | None, confidence: float) -> Words:
+    """For the write-up. `flat` is the fit without the random slope."""
+    fit, name = fitted.fit, fitted.groups.column.name
+    said = correlation(fitted, fit.intraclass_correlation)
     if not (fitted.slope and flat):
         return said
     p = slope_p(flat, fit)
+    claim = "The slope of {x} did not vary significantly by {name}"
+    if is_significant(p, confidence):
+        claim = "The slope of {x} varied by {name}"
     slopes = say(
-        "The slope of {x} {verb} by {name}, likelihood-ratio χ² = {gain}, {p}.",
+        claim + ", likelihood-ratio χ² = {gain}, {p}.",
         x=fitted.slope.term.name,
-        verb="varied" if p < 0.05 else "did not vary significantly",
         name=name,
         gain=Number(max(flat.deviance - fit.deviance, 0)),
         p=p_words(p),
@@ -53,11 +59,10 @@ def method(fitted: MixedModel, has_own_tests: bool) -> str:
     blocks = (
         "; steps were compared by maximum likelihood" if fitted.earlier and has_own_tests else ""
     )
-    said = (
+    return (
         f"The model had a random intercept{slope} for {fitted.groups.column.name}, and was fitted "
-        f"by REML with Satterthwaite's degrees of freedom"
+        f"by REML with Satterthwaite's degrees of freedom{blocks}."
     )
-    return f"{said}{blocks}."
 
 
 def sample(fitted: MixedModel) -> str:
@@ -75,7 +80,7 @@ def sample(fitted: MixedModel) -> str:
     )
 
 
-def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:
+def reading(fitted: MixedModel, flat: MixedFit | None, confidence: float) -> Words:
     fit, name = fitted.fit, fitted.groups.column.name
     said = [
         say(
@@ -88,15 +93,12 @@ def reading(fitted: MixedModel, flat: MixedFit | None) -> Words:
     ]
     if fitted.slope and flat and fitted.slope in fitted.predictors and fit.covariance[1, 1]:
         p = slope_p(flat, fit)
-        slopes = (
-            "The slope of {x} {verb} from one {name} to another ({p}): in 19 groups of 20 it is "
-            "within {reach} of the slope given above."
-        )
-        verb = "differs" if p < 0.05 else "does not clearly differ"
+        claim = "The slope of {x} does not clearly differ from one {name} to another"
+        if is_significant(p, confidence):
+            claim = "The slope of {x} differs from one {name} to another"
+        slopes = claim + " ({p}): in 19 groups of 20 it is within {reach} of the slope given above."
         reach = estimate(1.96 * sqrt(fit.covariance[1, 1]))
-        said.append(
-            say(slopes, x=fitted.slope.name, verb=verb, name=name, p=p_words(p), reach=reach)
-        )
+        said.append(say(slopes, x=fitted.slope.name, name=name, p=p_words(p), reach=reach))
     if fitted.columns:
         marginal, conditional = map(whole_percent, fit.r_squared)
         shares = "The predictors account for {alone} of the variance, and with the groups {both}."

@@ -61,7 +61,7 @@ def comparison(model: Model, asked: tuple[int, ...], checkpoint: Checkpoint) -> 
         # Once they have been excluded, the comparison has done its work.
         words = "The cases chosen for comparison are not among those that this model uses."
         done = set(asked) <= set(frame.data.excluded)
-        return () if done else (Notice(_KEY, words, Level.INFO, (_CLOSE,)),)
+        return () if done else (Notice(_KEY, words, Level.INFO, (_CLOSE,), is_fact=True),)
     which = f"the {len(rows):,} chosen cases"
     if len(rows) <= 3:
         which = listed(in_sentence(full_name(case_names(frame), row)) for row in rows)
@@ -71,7 +71,7 @@ def comparison(model: Model, asked: tuple[int, ...], checkpoint: Checkpoint) -> 
         words = f"Without {which} the model cannot be fitted. {refusal}"
         some = noun_of(model.reported).counted(len(rows))
         reported = f"In a sensitivity analysis without {some}, the model could not be fitted."
-        return (Notice(_KEY, words, Level.WARNING, (_CLOSE,), reported=reported),)
+        return (Notice(_KEY, words, Level.WARNING, (_CLOSE,), reported=reported, is_fact=True),)
     return tuple(_side_by_side(shift, rows, which))
 
 

@@ -41,8 +41,13 @@ class PredictionOptions:
     )
 
 
+class _AtALevel:
+    confidence: float
+    """In per cent. Each analysis makes it a field itself, at its own place in the picker."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class DesignOptions:
+class DesignOptions(_AtALevel):
     """For every analysis that tests something, and so obeys the study's design."""
 
     classical: bool = option.flag(
@@ -58,8 +63,8 @@ class DesignOptions:
         """The hypotheses without their words, so that rewording one refits nothing."""
         return tuple(replace(hypothesis, words="") for hypothesis in self.hypotheses)
 
-    def errors(self, confidence: float) -> VcovRequest:
-        return VcovRequest(classical=self.classical, level=confidence / 100)
+    def errors(self) -> VcovRequest:
+        return VcovRequest(classical=self.classical, level=self.confidence / 100)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,8 +79,8 @@ class ErrorOptions(DesignOptions):
         tip="Use them even where the spread looks equal.",
     )
 
-    def errors(self, confidence: float) -> VcovRequest:
-        return VcovRequest(self.cluster, self.classical, self.robust, confidence / 100)
+    def errors(self) -> VcovRequest:
+        return VcovRequest(self.cluster, self.classical, self.robust, self.confidence / 100)
 
 
 @dataclass(frozen=True, kw_only=True)

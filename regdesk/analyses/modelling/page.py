@@ -183,7 +183,7 @@ def _crude(options: ModelOptions, model: Model, run: Run) -> Table | Pending | N
     if not (options.crude and model.reported.variables):
         return None
     auxiliary = options.auxiliary if isinstance(options, ImputationOptions) else ()
-    errors = options.errors(options.confidence)
+    errors = options.errors()
     table = run.slow(crude_and_adjusted, model, errors, auxiliary, checkpoint=run.checkpoint)
     return table or Pending("crude and adjusted", "Fitting each predictor by itself…")
 

@@ -123,7 +123,7 @@ def fitted_model(
     family: Family, spec: Specification, options: ModelOptions, data: Dataset, run: Run
 ) -> tuple[Model, Block | None]:
     """Return the model and, if it was to be imputed and is not, the reason."""
-    errors = options.errors(options.confidence)
+    errors = options.errors()
     imputing = isinstance(options, ImputationOptions) and options.impute
     quick = 0.05 if imputing and not run.hurried else 1.0
     with offering_a_way_on(spec):
@@ -141,13 +141,17 @@ def _imputed(
     model: Model, asked: ImputationOptions, checkpoint: Checkpoint
 ) -> tuple[Model, Notice | None]:
     if not incomplete_cases(model.frame).any():
-        return model, Notice(_IMPUTATION, "This model has no gaps to impute.", Level.INFO)
+        return model, Notice(
+            _IMPUTATION, "This model has no gaps to impute.", Level.INFO, is_fact=True
+        )
     try:
         return impute(model, asked.imputations, asked.auxiliary, checkpoint), None
     except Refusal as refusal:
         words = f"Nothing was imputed, so the results are those of the complete cases. {refusal}"
         reported = "Multiple imputation was not possible, so the complete cases were analysed."
-        return model, Notice(_IMPUTATION, words, actions=(STOP_IMPUTING,), reported=reported)
+        return model, Notice(
+            _IMPUTATION, words, actions=(STOP_IMPUTING,), reported=reported, is_fact=True
+        )
 
 
 def checked(

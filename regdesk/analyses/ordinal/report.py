@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import isclose
 
 from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.common.f_tests import test_words
 from regdesk.analyses.common.headings import CHI_SQUARE, DF, ERROR, ESTIMATE, EXP_B, SIG, bounds
 from regdesk.analyses.generalized import tables
 from regdesk.analyses.generalized.page import category_columns, presentation
@@ -18,7 +19,7 @@ from regdesk.analyses.modelling.page import FamilyResults
 from regdesk.analyses.modelling.staging import model_report, to_family
 from regdesk.analyses.modelling.tables import model_table
 from regdesk.analyses.modelling.words.equation import equation_words
-from regdesk.analyses.modelling.words.phrasing import sentence, test_words
+from regdesk.analyses.modelling.words.phrasing import sentence
 from regdesk.analyses.ordinal import Ordinal
 from regdesk.data.column import Kind
 from regdesk.data.dataset import Dataset
@@ -85,6 +86,7 @@ def _guessed_order(fitted: OrdinalModel) -> Iterator[Notice]:
             "Put them right under “Order, lowest first”.",
             actions=(SetOptions("This order is right", {"order": fitted.categories}),),
             reported="The categories were taken in alphabetical order, which may not be their own.",
+            is_fact=True,
         )
 
 

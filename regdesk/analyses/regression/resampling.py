@@ -24,10 +24,10 @@ def with_bootstrap(
     fitted = linear(model.fitted)
     if fitted.fit.perfect:
         words = "There is no bootstrap of a perfect fit: every resample gives the same equation."
-        return model, (Notice("bootstrap", words, Level.INFO),)
+        return model, (Notice("bootstrap", words, Level.INFO, is_fact=True),)
     if fitted.frame.groups:
         words = "There is no bootstrap within groups: resampling single cases would break them up."
-        return model, (Notice("bootstrap", words, Level.INFO),)
+        return model, (Notice("bootstrap", words, Level.INFO, is_fact=True),)
     found = bootstrap(fitted.cases, count, seed, checkpoint)
     if 2 * found.failed > count:
         words = (
@@ -36,7 +36,7 @@ def with_bootstrap(
             "predictors."
         )
         reported = "The bootstrap failed in most resamples, so its intervals are not reported."
-        return model, (Notice("bootstrap", words, reported=reported),)
+        return model, (Notice("bootstrap", words, reported=reported, is_fact=True),)
     table = _table(fitted, found, model.conclusions.confidence, seed)
     if objection := _objection(model):
         return model, (replace(table, notes=(*table.notes, objection)),)

@@ -82,7 +82,9 @@ def _outdated(score: Column, scoring: Scoring) -> Notice:
         RepairData(f"Update {score.name}", update),
         RepairData("Make a second score", scoring.add_to),
     )
-    return Notice("outdated score", words, actions=actions, reported=Unreported.NO_RESULTS)
+    return Notice(
+        "outdated score", words, actions=actions, reported=Unreported.NO_RESULTS, is_fact=True
+    )
 
 
 def _misnamed(namesake: Column, scoring: Scoring) -> Notice:
@@ -91,4 +93,4 @@ def _misnamed(namesake: Column, scoring: Scoring) -> Notice:
         "items. Give the scale another name, or make its score."
     )
     make = RepairData("Make the score", scoring.add_to)
-    return Notice("score", words, actions=(make,), reported=Unreported.NO_RESULTS)
+    return Notice("score", words, actions=(make,), reported=Unreported.NO_RESULTS, is_fact=True)

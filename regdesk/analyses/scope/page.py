@@ -133,7 +133,7 @@ def _count(groups: Sequence[GroupResults], data: Dataset, by: Column) -> CaseCou
 def _refusals(refused: Sequence[GroupResults]) -> Iterator[Notice]:
     reasons = labelled({g.name: f"No results. {g.refusal}" for g in refused}, groups=0)
     for group, words in reasons.items():
-        yield Notice(f"no results {group}", words, reported=Unreported.IN_WRITE_UP)
+        yield Notice(f"no results {group}", words, reported=Unreported.IN_WRITE_UP, is_fact=True)
 
 
 def _write_up(

@@ -57,16 +57,19 @@ def event_notice(follow_up: FollowUp, is_chosen: bool) -> Iterator[Notice]:
             f"Every other value of {event.status.name} ({listed(others, 5)}) was treated as "
             "censored, so the curves overstate the risk if any of them is a competing event."
         )
-        yield Notice("event", joined(counts, _COMPETING), reported=reported)
+        yield Notice("event", joined(counts, _COMPETING), reported=reported, is_fact=True)
     elif not is_chosen and event.is_in_doubt(follow_up.frame.rows, sets.time == sets.time.max()):
         yield OpenQuestion(
             EVENT_QUESTION,
             joined(counts, say("**Is that the right way round?**")),
             actions=(choosing(others[0]), choosing(event.value)),
             reported=f"It is not yet known which value of {event.status.name} is the event.",
+            is_fact=True,
         )
     else:
-        yield Notice("event", counts, Level.INFO, () if is_chosen else (choosing(others[0]),))
+        yield Notice(
+            "event", counts, Level.INFO, () if is_chosen else (choosing(others[0]),), is_fact=True
+        )
 
 
 def sample_words(follow_up: FollowUp) -> Words:

@@ -7,9 +7,10 @@ from math import isnan
 import numpy as np
 
 from regdesk.analyses.common.evidence import level_words
+from regdesk.analyses.common.f_tests import test_words
 from regdesk.analyses.common.headings import CHI_SQUARE, N, bounds, cells
 from regdesk.analyses.generalized.tables import test_cells
-from regdesk.analyses.modelling.words.phrasing import test_words, whole_percent
+from regdesk.analyses.modelling.words.phrasing import whole_percent
 from regdesk.analyses.survival.event import happened
 from regdesk.data.cells import Rows
 from regdesk.models.families.follow_up import FollowUp

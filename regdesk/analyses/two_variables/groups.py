@@ -63,7 +63,9 @@ def groups_in(pair: Pair, column: Column) -> Groups | Notice:
         return Groups(column.name, found.names, codes, relations)
     words = f"{column.name} {fault}, so it does not sort the cases into groups and is ignored."
     remove = SetOptions("Remove it", {"group": None})
-    return Notice("no groups", words, actions=(remove,), reported=Unreported.NO_BEARING)
+    return Notice(
+        "no groups", words, actions=(remove,), reported=Unreported.NO_BEARING, is_fact=True
+    )
 
 
 def group_notices(groups: Groups, pair: Pair) -> Iterator[Notice]:
@@ -74,7 +76,7 @@ def group_notices(groups: Groups, pair: Pair) -> Iterator[Notice]:
             f"{groups.title} has {len(groups.names):,} groups, and more than {MOST_COLOURS} "
             "colours cannot be told apart. The plot marks each group's means instead."
         )
-        yield Notice("no colours", words, Level.INFO)
+        yield Notice("no colours", words, Level.INFO, is_fact=True)
     if means.n > 2 and abs(means.r) >= abs(individuals.r) + 0.1:
         found = say(
             "The means of the {count} groups of {title} correlate at *r* = {means}, but the "

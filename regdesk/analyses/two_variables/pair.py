@@ -157,6 +157,6 @@ def pair_of(options: TwoVariables, data: Dataset, run: Run) -> Pair:
             )
     counts = cases.tested_counts if cases.weight_kind else cases.counts
     described = BivariateFit.of(x_values, y_values, counts)
-    spec, errors = Specification.of(y.id, x.id), options.errors(options.confidence)
+    spec, errors = Specification.of(y.id, x.id), options.errors()
     model = fit_for_claims(LeastSquares(), spec, data, errors, run)
     return Pair(options, x, y, cases, described, model, case_namer(data))

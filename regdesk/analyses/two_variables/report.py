@@ -35,6 +35,27 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
     count, is_plain = pair.cases.count, not pair.model.vcov_choice.needed.is_by_design
     yield with_detectable(count, "correlation", options.confidence) if is_plain else count
     yield line.opening(pair, checked.caveats)
+    yield from _notices(options, checked, grouping)
+    yield from _first_steps(checked, groups)
+    run.checkpoint(0.7)
+    yield _fold(5)
+    yield from checks.checks_step(checked)
+    run.checkpoint(0.9)
+    yield _fold(6)
+    yield from prediction_step(pair, checks.prediction_doubts(checked))
+    yield from _written(checked, options.apa)
+    yield Claims(
+        "claims",
+        listed_conclusions(pair.model.conclusions),
+        pair.model.vcov_choice.remedies,
+        lambda: [testable_correlation(pair.x, pair.y, pair.correlation, pair.level)],
+    )
+
+
+def _notices(
+    options: TwoVariables, checked: checks.Checked, grouping: Groups | Notice | None
+) -> Iterator[Block]:
+    pair = checked.pair
     yield from inference_notices(pair.model, offers_mixed=False)
     yield from pair.cases.notices
     if pair.decisive:
@@ -42,14 +63,18 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
             pair.fit, pair.decisive, pair.sample.rows, pair.both, pair.case_name
         )
     yield from checks.curve_notices(checked)
-    if groups:
-        yield from group_notices(groups, pair)
-    elif isinstance(grouping, Notice):
+    if isinstance(grouping, Groups):
+        yield from group_notices(grouping, pair)
+    elif grouping:
         yield grouping
     elif options.group_lines:
         words = "A line for each group needs a variable in “Colour by”."
-        yield Notice("no groups", words, Level.INFO)
+        yield Notice("no groups", words, Level.INFO, is_fact=True)
 
+
+def _first_steps(checked: checks.Checked, groups: Groups | None) -> Iterator[Block]:
+    """From the scatter plot to the residuals: the steps that do not fold away."""
+    pair = checked.pair
     yield _heading(1)
     yield from scatter.scatter_step(pair, groups)
     yield _heading(2)
@@ -63,24 +88,16 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
             yield scatter.group_means_figure(pair, groups)
     yield _heading(4)
     yield scatter.residual_figure(pair, groups, checked.diagnosis)
-    run.checkpoint(0.7)
-    yield _fold(5)
-    yield from checks.checks_step(checked)
-    run.checkpoint(0.9)
-    yield _fold(6)
-    yield from prediction_step(pair, checks.prediction_doubts(checked))
+
+
+def _written(checked: checks.Checked, is_on_page: bool) -> Iterator[Block]:
+    pair = checked.pair
     closing = joined(method_words(pair.model), checked.reported)
-    made = (checked_in(diagnosis, checked.lines),)
-    if options.apa:
+    made = (checked_in(checked.diagnosis, checked.lines),)
+    if is_on_page:
         yield WRITE_UP_FOLD
         yield line.paragraph(pair, joined(checks_account(made), closing))
     yield replace(line.write_up(pair, closing, scatter.chapter_figure(pair)), checked=made)
-    yield Claims(
-        "claims",
-        listed_conclusions(pair.model.conclusions),
-        pair.model.vcov_choice.remedies,
-        lambda: [testable_correlation(pair.x, pair.y, pair.correlation, pair.level)],
-    )
 
 
 def _fold(step: int) -> Fold:

@@ -131,7 +131,8 @@ def test_every_table_is_cited_and_no_paragraph_is_a_wall(case):
 @every_case
 def test_a_coefficient_has_the_same_digits_in_prose_and_table(case):
     chapter = chapter_of(case)
-    tabled = {*chapter.cells, *re.findall(FIGURE, " ".join(chapter.cells))}
+    notes = map(chapter.note, range(1, len(chapter.titles) + 1))
+    tabled = {*chapter.cells, *re.findall(FIGURE, " ".join([*chapter.cells, *notes]))}
     prose = re.sub(r"Without (it|them), .*", "", chapter.prose)
     quoted = {figure for found in QUOTED.findall(prose) for figure in found if figure}
     assert quoted <= tabled or "see Table" not in chapter.prose

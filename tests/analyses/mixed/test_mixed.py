@@ -205,3 +205,10 @@ def test_a_regression_of_grouped_cases_offers_the_mixed_model():
     assert offered.cells("Model Summary", "School")["Groups"] == 24
     [starter] = Shown(converted(page.analysis, Mixed), data).blocks[0].actions
     assert starter.changes == {"group": SCHOOL}
+
+
+def test_slopes_vary_at_the_chosen_level():
+    columns = pupils(slope=0.3)
+    usual, strict = (shown(columns, slope=X, confidence=level) for level in (95.0, 99.9))
+    assert "The slope of Homework varied by School" in usual.says("apa 0")
+    assert "The slope of Homework did not vary significantly" in strict.says("apa 0")

@@ -57,7 +57,13 @@ def switching_notices(options: Compare, data: Dataset) -> Iterator[Notice]:
                     f"For {switched}, the data gave more than one {column.name}; each observation "
                     "was counted in the group recorded for it."
                 )
-                yield Notice(f"two groups {column.id}", words, actions=(show,), reported=reported)
+                yield Notice(
+                    f"two groups {column.id}",
+                    words,
+                    actions=(show,),
+                    reported=reported,
+                    is_fact=True,
+                )
 
 
 def _subjects(options: Compare, data: Dataset) -> Iterator[tuple[Clusters, Rows]]:

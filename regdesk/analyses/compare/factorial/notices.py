@@ -124,7 +124,7 @@ def _coded_covariates(result: Factorial) -> Iterator[Notice]:
                 )
                 reported = Unreported.IN_OPENING if finding.serious else finding.reported
                 key = f"finding {finding.key}"
-                yield Notice(key, finding.message, actions=actions, reported=reported)
+                yield Notice(key, finding.message, actions=actions, reported=reported, is_fact=True)
 
 
 def _gaps(result: Factorial) -> Notice:

@@ -3,6 +3,7 @@
 import math
 
 from regdesk.analyses.common.evidence import level_words, p_words
+from regdesk.analyses.common.f_tests import f_words
 from regdesk.analyses.common.units import mean_words
 from regdesk.analyses.compare.design import Factorial
 from regdesk.analyses.compare.names import as_noun, is_time, level_name
@@ -100,13 +101,8 @@ def cell_label(cell: Cell) -> str:
 
 
 def test_words(test: FTest) -> Words:
-    return say(
-        "*F*({df1}, {df2}) = {f}, {p}",
-        df1=degrees(test.df1),
-        df2=degrees(test.df2),
-        f=Number(test.f),
-        p=p_words(test.p),
-    )
+    """Corrected degrees of freedom have the two decimals that papers give them."""
+    return say("{f}, {p}", f=f_words(test, df_decimals=2), p=p_words(test.p))
 
 
 def t_words(test: Estimate, p: float) -> Words:

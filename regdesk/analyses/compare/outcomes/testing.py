@@ -83,6 +83,7 @@ def _left_out(outcome: Column, refusal: Refusal, options: Compare) -> Notice:
         words,
         actions=tuple(actions),
         reported=f"The data allowed no test of {outcome.name}.",
+        is_fact=True,
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from regdesk.analyses.modelling.checks.problems import ProblemWords, describe
 from regdesk.analyses.modelling.checks.reported import caveats_of, checked_in
 from regdesk.analyses.modelling.checks.sentences import CheckLine
-from regdesk.analyses.modelling.words.phrasing import as_opening
 from regdesk.claims import Remedy
 from regdesk.models.diagnosis import Diagnosis
 from regdesk.models.problems import FailedCheck, Problem
@@ -15,7 +14,7 @@ from regdesk.results.blocks import Badge, Block, Level, Notice, Pending, Unrepor
 from regdesk.results.checked import Checked
 from regdesk.results.figure import Figure
 from regdesk.results.table import Heading, Row, Table
-from regdesk.results.wording import Form, Number, Words, joined, say
+from regdesk.results.wording import Form, Number, Words, as_opening, joined, say
 from regdesk.stats.linear.checks.result import PROBLEM, Check, Pattern, Verdict
 
 VERDICT = Heading("Verdict", verdicts=True)
@@ -119,6 +118,7 @@ def _notice(problem: Problem, words: ProblemWords, diagnosis: Diagnosis, lines: 
         level,
         (*words.actions, *plots[:1]),
         reported=Unreported.IN_WRITE_UP,
+        is_fact=words.is_fact,
     )
 
 

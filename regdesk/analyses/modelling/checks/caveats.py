@@ -5,13 +5,8 @@ from math import isfinite, isnan
 
 import numpy as np
 
-from regdesk.analyses.modelling.words.phrasing import (
-    name_of,
-    noun_of,
-    sentence,
-    test_words,
-    variable_names,
-)
+from regdesk.analyses.common.f_tests import test_words
+from regdesk.analyses.modelling.words.phrasing import name_of, noun_of, sentence, variable_names
 from regdesk.analyses.modelling.words.without import KEPT_OUTLIERS
 from regdesk.data.phrases import plural
 from regdesk.models.diagnosis import Diagnosis

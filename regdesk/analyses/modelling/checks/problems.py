@@ -137,6 +137,8 @@ class ProblemWords:
     reported: Words
     """For the write-up, in the past tense."""
     actions: tuple[Action, ...] = ()
+    is_fact: bool = False
+    """As in a Notice."""
 
 
 @singledispatch
@@ -176,6 +178,7 @@ def _codes(problem: CodesAsContinuous, diagnosis: Diagnosis) -> ProblemWords:
         say("As categories, {effect}.", effect=effect or "each group would have its own estimate"),
         say(reported, name=in_prose(column.name), effect=effect),
         tuple(_settling(label, column, kind) for label, kind in answers.items()),
+        is_fact=True,
     )
 
 

@@ -65,7 +65,7 @@ def design_question(
     templates = _OF_A_PANEL if groups and proposal.time else _QUESTIONS[proposal.sign]
     seen, asked = (template.format(**names) for template in templates)
     words = joined(seen, (Emphasis(asked, bold=True),), meanwhile, difference)
-    return Notice(QUESTION, words, Level.WARNING, actions, reported=reported)
+    return Notice(QUESTION, words, Level.WARNING, actions, reported=reported, is_question=True)
 
 
 def _named(column: Column) -> str:

@@ -38,7 +38,7 @@ def _constant(fitted: Fitted) -> Iterator[Notice]:
             f"{names} has no variation among the {n} used, so it was left out of the model.",
             f"{names} have no variation among the {n} used, so they were left out of the model.",
         )
-        yield Notice("constant", words, reported=Unreported.IN_WRITE_UP)
+        yield Notice("constant", words, reported=Unreported.IN_WRITE_UP, is_fact=True)
 
 
 def _absorbed(fitted: Fitted, constant: Sequence[Predictor]) -> Notice:
@@ -47,7 +47,7 @@ def _absorbed(fitted: Fitted, constant: Sequence[Predictor]) -> Notice:
     words = plural(len(names), *(_ABSORBED_TWICE if groups[1:] else _ABSORBED))
     by = listed(each.column.name for each in groups)
     words = words.format(names=listed(names, 20), groups=by)
-    return Notice("constant", words, reported=Unreported.IN_WRITE_UP)
+    return Notice("constant", words, reported=Unreported.IN_WRITE_UP, is_fact=True)
 
 
 def _redundant(fitted: Fitted) -> Iterator[Notice]:
@@ -64,7 +64,13 @@ def _redundant(fitted: Fitted) -> Iterator[Notice]:
         centre = centring(fitted) if predictor.term.is_product and can_centre else ()
         if centre:
             words += " Where values lie far from zero, centring may let it in."
-        yield Notice(f"redundant {number}", words, actions=centre, reported=Unreported.IN_WRITE_UP)
+        yield Notice(
+            f"redundant {number}",
+            words,
+            actions=centre,
+            reported=Unreported.IN_WRITE_UP,
+            is_fact=True,
+        )
 
 
 def _lost_reference(fitted: Fitted) -> Iterator[Notice]:
@@ -76,6 +82,7 @@ def _lost_reference(fitted: Fitted) -> Iterator[Notice]:
                 f"No case used is in the category {asked} of {variable.name}, so the others are "
                 f"compared with {variable.levels[variable.reference]} instead.",
                 reported=Unreported.NO_BEARING,
+                is_fact=True,
             )
 
 
@@ -109,7 +116,7 @@ def _missing_parts(fitted: Fitted) -> Iterator[Notice]:
 def _zeros(fitted: Fitted) -> Iterator[Notice]:
     if shifted := [v.own.name for v in (fitted.frame.outcome, *fitted.variables) if v.offset]:
         words = f"Zero has no logarithm, so 1 was added to {listed(shifted)} first."
-        yield Notice("log of zero", words, Level.INFO)
+        yield Notice("log of zero", words, Level.INFO, is_fact=True)
 
 
 def centring(fitted: Fitted) -> tuple[Action, ...]:

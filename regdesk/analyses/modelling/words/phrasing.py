@@ -1,26 +1,24 @@
 """The phrases that the models' sentences share."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from regdesk.analyses.common.case_names import case_namer, full_name, in_sentence
 from regdesk.analyses.common.evidence import p_words
+from regdesk.analyses.common.f_tests import test_words
 from regdesk.data.nouns import Noun, row_noun
-from regdesk.data.phrases import capitalised, listed, plural, product_name, row_list
+from regdesk.data.phrases import listed, plural, product_name, row_list
 from regdesk.data.prose import in_prose
 from regdesk.models.coding import CodedTerm, Predictor
 from regdesk.models.fitted import Fitted
 from regdesk.models.frame import ModelFrame
 from regdesk.models.variables import ModelVariable
 from regdesk.results.actions import ExcludeRows
-from regdesk.results.wording import Form, Number, Part, Words, joined, say
+from regdesk.results.wording import Form, Number, Words, as_opening, joined, say
 from regdesk.stats.estimates import FTest, VcovKind
 from regdesk.stats.linear.checks.outliers import HANDFUL
 
 _OF_DEPENDENT_ROWS = VcovKind.CR2, VcovKind.LAGGED, VcovKind.NEWEY_WEST
-_ENDLESS_DF = 1e5
-"""Pooling can give millions of degrees of freedom to a few hundred cases."""
 _LONGEST_LIST = 90
 """In characters. Names that are questions soon make a list that nobody would read."""
 
@@ -48,14 +46,6 @@ def chance_words(chance: float) -> Number:
 def sentence(clause: Words) -> Words:
     """Give a clause its capital and its full stop."""
     return (*as_opening(clause), ".")
-
-
-def as_opening(words: Words) -> tuple[Part, ...]:
-    """With a capital, but a name such as pH or x1 stays as it is."""
-    first, *rest = joined(words)
-    if isinstance(first, str) and re.match(r"[a-z]{3,}([ ,]|$)", first):
-        first = capitalised(first)
-    return (first, *rest)
 
 
 def in_clauses(clauses: Sequence[Words]) -> Words:
@@ -91,18 +81,6 @@ def few_names(variables: Sequence[ModelVariable], most: int = 5, conjunction: st
 def statistic_words(test: FTest) -> Words:
     """To follow a claim, as in ", F(2, 114) = 5.66, p = .005"; nothing where there is no test."""
     return "" if math.isnan(test.p) else say(", {test}", test=test_words(test))
-
-
-def test_words(test: FTest) -> Words:
-    if math.isnan(test.p):
-        return ""
-    df1, p = Number(test.df1, Form.COUNT), p_words(test.p)
-    if math.isinf(test.df2):
-        return say("χ²({df}) = {value}, {p}", df=df1, value=Number(test.chi_square), p=p)
-    df2 = Number(test.df2, Form.COUNT, None if test.df2 % 1 == 0 or test.df2 > 1000 else 1)
-    if test.df2 % 1 and test.df2 > _ENDLESS_DF:
-        df2 = Number(math.inf, Form.COUNT)
-    return say("*F*({df1}, {df2}) = {f}, {p}", df1=df1, df2=df2, f=Number(test.f), p=p)
 
 
 def in_brackets(p: float) -> Words:

@@ -16,12 +16,17 @@ from regdesk.data.phrases import capitalised
 from regdesk.data.prose import in_prose
 from regdesk.models.coding import Factor
 from regdesk.models.conclusions import Conclusions
-from regdesk.models.fitted import Fitted
+from regdesk.models.fitted import Expected, Fitted
 from regdesk.models.inference import DIFFERENCE, PER_CENT
 from regdesk.models.lone_cases import lone_values
 from regdesk.models.margins import margins, sweep
 from regdesk.models.variables import ModelVariable, group_words, level_names, value_text
 from regdesk.results.wording import Form, Number, Words, say
+
+_EXPECTED = (
+    "{what} is {most} {here}, against {least} {there}",
+    "{what} was {most} {here}, against {least} {there}",
+)
 
 
 @dataclass(frozen=True)
@@ -107,8 +112,9 @@ def contrast_words(
     if not variable.is_continuous:
         words = group_words(variable, among)
         return words.among(here), words.again(there)
-    verb = "was" if past else "is"
-    return f"where {name_of(variable)} {verb} {here}", f"where it {verb} {there}"
+    if past:
+        return f"where {name_of(variable)} was {here}", f"where it was {there}"
+    return f"where {name_of(variable)} is {here}", f"where it is {there}"
 
 
 def verb_of(fitted: Fitted, past: bool = False) -> str:
@@ -184,35 +190,37 @@ def expected_words(
     values = expected.values
     if np.isnan(values).any():
         return ""
-    low, high = expected.interval(conclusions.level)
-
-    def shown(value: float) -> Number | str:
-        if expected.category:
-            return chance_words(value)
-        return value_words(value, fitted.frame.outcome.own.column, float(np.ptp(values)) or 1.0)
-
-    def figure(i: int) -> Words:
-        ends = say(
-            " ({level} CI [{low}, {high}])" if written else " ({low} to {high})",
-            level=level_words(conclusions.confidence),
-            low=shown(low[i]),
-            high=shown(high[i]),
-        )
-        has_limits = conclusions.is_tested and not (brief or math.isnan(low[i]))
-        return (shown(values[i]), *(ends if has_limits else ()))
-
-    most, least = int(values.argmax()), int(values[::-1].argmin())
-    least = len(values) - 1 - least
+    # Among equal values the two must still differ, so the lowest is sought from the end.
+    most, least = int(values.argmax()), len(values) - 1 - int(values[::-1].argmin())
     ends = value_text(variable, at[most]), value_text(variable, at[least])
     here, there = contrast_words(variable, *ends, written, fitted.variables)
     return say(
-        "{what} {verb} {most} {here}, against {least} {there}",
+        _EXPECTED[written],
         what=expected_name(fitted, expected.category, written),
-        verb="was" if written else "is",
-        most=figure(most),
-        least=figure(least),
+        most=_expected_figure(conclusions, expected, most, written, brief),
+        least=_expected_figure(conclusions, expected, least, written, brief),
         here=here,
         there=there,
+    )
+
+
+def _expected_figure(
+    conclusions: Conclusions, expected: Expected, place: int, written: bool, brief: bool
+) -> Words:
+    outcome, reach = conclusions.fitted.frame.outcome.own.column, float(np.ptp(expected.values))
+    low, high = (limits[place] for limits in expected.interval(conclusions.level))
+
+    def shown(value: float) -> Number | str:
+        return chance_words(value) if expected.category else value_words(value, outcome, reach or 1)
+
+    if brief or math.isnan(low) or not conclusions.is_tested:
+        return (shown(expected.values[place]),)
+    return say(
+        "{value} ({level} CI [{low}, {high}])" if written else "{value} ({low} to {high})",
+        value=shown(expected.values[place]),
+        level=level_words(conclusions.confidence),
+        low=shown(low),
+        high=shown(high),
     )
 
 

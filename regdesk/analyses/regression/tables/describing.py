@@ -38,7 +38,7 @@ def correlations(model: LinearModel) -> Table | Notice:
     qr, count = model.frame.qr, len(model.frame.predictors)
     if count > _MOST_CORRELATED:
         words = f"The table of correlations is shown for up to {_MOST_CORRELATED} predictors."
-        return Notice("correlations", words, Level.INFO)
+        return Notice("correlations", words, Level.INFO, is_fact=True)
     order = [count, *range(count)]
     names = [model.frame.outcome.name, *(predictor.name for predictor in model.frame.predictors)]
     columns = qr.correlation_root[:, order] * [1 if qr.varies(j) else nan for j in order]
