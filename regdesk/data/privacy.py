@@ -11,6 +11,7 @@ from regdesk.data.cells import Cells
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
+from regdesk.data.phrases import listed
 from regdesk.data.rules import Ground
 
 _FILTERED = "left out by a filter"
@@ -28,6 +29,25 @@ def private_columns(data: Dataset) -> list[Column]:
 def heading_key(heading: str) -> str:
     """By which Reload knows a column that was left out, though the project does not name it."""
     return blake2b(heading.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def with_renamed_kept_private(new: Dataset, old: Dataset) -> tuple[Dataset, list[str]]:
+    """Return a file that was read again, with what to say if it lacks a private heading.
+
+    Nothing was saved by which to know that column, so any new one of words may be it.
+    """
+    fresh = (column for column in new.columns if column.id not in old and not column.private)
+    suspects = [column for column in fresh if column.cells.has_words]
+    if not (new.withheld and suspects):
+        return new, []
+    for column in suspects:
+        new = new.with_column(replace(column, private=True))
+    doubt = (
+        "The heading of a private variable is no longer in the file. In case it was renamed, "
+        f"{listed(column.name for column in suspects)} will be private too. "
+        "To change that, choose Data ▸ Prepare my survey."
+    )
+    return replace(new, withheld={}), [doubt]
 
 
 def without_private(data: Dataset, needed: Collection[ColumnId] = ()) -> Dataset:

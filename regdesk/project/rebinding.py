@@ -15,7 +15,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.ladders.scoring import names_of, scores_of
 from regdesk.data.phrases import listed, row_list
-from regdesk.data.privacy import heading_key
+from regdesk.data.privacy import heading_key, with_renamed_kept_private
 from regdesk.project import losses, meaning
 from regdesk.project.adding import AddedFiles, combined, joined_columns, lapsed, without_joins
 from regdesk.project.merging import Found, Keep, Merged, found_in, lineage_of, merged
@@ -106,15 +106,19 @@ def rebinding(
     whole = combined(old, data, files, as_edited)
     joins = lapsed(old, whole.data)
     result = _redone(project.with_data(without_joins(old, joins)), whole.data, origin, answers)
+    new, cautions = result.project.data, list[str]()
+    if _is_same_file(project.origin, origin):
+        new, cautions = with_renamed_kept_private(new, old)
     lapses = (f"{join.path.name} is no longer joined to the data." for join in joins)
     headings = (answers.headings or {}).items()
     matched = (f"{old[column].name} is taken from {heading}." for column, heading in headings)
     return replace(
         result,
+        project=result.project.with_data(new),
         kept=" ".join(filter(None, [*matched, result.kept])),
-        doubts=[*lapses, *result.doubts],
+        doubts=[*lapses, *result.doubts, *cautions],
         joins=whole.news,
-        unmatched=unmatched(project, result.project.data) if answers.headings is None else None,
+        unmatched=unmatched(project, new) if answers.headings is None else None,
     )
 
 

@@ -323,6 +323,16 @@ def test_more_answers_to_a_private_question_are_private(tmp_path, add, is_reopen
         assert any("Okafor" in study.shown(c.name) for c in study.data.columns)
 
 
+def test_a_private_column_that_the_file_has_renamed_stays_out_of_the_project(tmp_path):
+    study = Study(tmp_path, TEACHERS)
+    study.mark("Teacher", private=True)
+    study.reopen()
+    study.project.data_file.write_text(TEACHERS.replace("Teacher", "Tutor"))
+    study.reload()
+    assert [column.name for column in study.data.columns if column.private] == ["Tutor"]
+    assert not study.leaks("okafor", "brandt")
+
+
 def test_categories_that_were_equated_in_a_private_variable_are_not_saved(tmp_path):
     study = Study(tmp_path, TEACHERS)
     study.append("Code,Teacher\nAAA111,Mr Brandt\n", synonyms={"Teacher": {"Mr Brandt": "Brandt"}})
