@@ -157,7 +157,8 @@ class _SheetWriter:
             for span in spans
             if span.text
         ]
-        if len(pieces) > 1 and (text.startswith("<r>") or any(any(s[1:4]) for s in spans)):
+        is_styled = any(span.italic or span.bold or span.raised for span in spans)
+        if len(pieces) > 1 and (text.startswith("<r>") or is_styled):
             rich = (part for words, cut in pieces for part in (self._format(cut | font), words))
             self._sheet.write_rich_string(row, left, *rich, made)
         elif pieces:

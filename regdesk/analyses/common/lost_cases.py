@@ -14,7 +14,7 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.nouns import row_noun
 from regdesk.data.phrases import counted, listed
 from regdesk.data.sample import distinct_entries
-from regdesk.results.actions import Action, AddAnalysis, SetOptions
+from regdesk.results.actions import AddAnalysis, SetOptions
 from regdesk.results.blocks import Notice, Unreported
 from regdesk.results.wording import Form, Number, Words, joined, say
 from regdesk.stats.missing.patterns import Imbalance, mean_imbalance, share_imbalance
@@ -142,9 +142,10 @@ def lost_cases(
     missing = Missingness.of(data, columns)
     if missing.share < _MANY:
         return None
-    actions: list[Action] = [SetOptions("Impute the missing values", {"impute": True})] * can_impute
     ids = tuple(column.id for column in missing.columns)
-    actions.append(AddAnalysis("Show the patterns", "missing", {"variables": ids}))
+    patterns = AddAnalysis("Show the patterns", "missing", {"variables": ids})
+    impute = SetOptions("Impute the missing values", {"impute": True})
+    actions = (impute, patterns) if can_impute else (patterns,)
     words = joined("Many cases are left out:", cost_words(missing), difference_words(missing))
     advice = Remedy(RemedyKind.MISSING, tuple(column.name for column in missing.masks))
     reported: Words | Unreported = Unreported.IN_OPENING
@@ -153,4 +154,4 @@ def lost_cases(
             f"The {row_noun(data).many} left out for a missing value differed from the rest in "
             f"{listed((c.name for c in differing), most=4)}, so the results may not hold for them."
         )
-    return Notice("lost cases", words, actions=tuple(actions), reported=reported), advice
+    return Notice("lost cases", words, actions=actions, reported=reported), advice

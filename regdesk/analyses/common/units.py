@@ -28,7 +28,7 @@ def mean_words(value: float, column: Column, sd: float) -> Number | str:
 
 def size_words(value: float, column: Column) -> Words:
     """Write a distance along a variable's scale, such as its SD, for a sentence."""
-    return estimate(value), " days" * (column.kind is Kind.DATE)
+    return estimate(value), " days" if column.kind is Kind.DATE else ""
 
 
 def estimate(value: float) -> Number:

@@ -80,31 +80,31 @@ def planned_contrasts(options: Compare, found: Findings) -> Planned:
         _check_names(options, factors, factor)
         typed = _typed(options.contrast, factor)
     except Refusal as refusal:
-        return Planned(
-            (
-                controls,
-                Notice("weights", str(refusal), reported=Unreported.NO_RESULTS, is_fact=True),
-            )
-        )
-    made = list(_made(options.planned, factor, control))
-    contrasts = [*typed, *made]
+        notice = Notice("weights", str(refusal), reported=Unreported.NO_RESULTS, is_fact=True)
+        return Planned((controls, notice))
+    planned = _tested(options, found, factor, [*typed, *_made(options.planned, factor, control)])
+    return replace(planned, blocks=(controls, *planned.blocks))
+
+
+def _tested(
+    options: Compare, found: Findings, factor: Factor, contrasts: Sequence[_Contrast]
+) -> Planned:
     weights = np.array([contrast.weights for contrast in contrasts])
     tests = found.contrasts({factor: weights})
     effects = [
         _testable(options, found, factor, *one) for one in zip(contrasts, tests, strict=True)
     ]
-    # The user's own questions are each tested alone, and those made from one click as a family.
-    ps = np.array([test.p for test in tests])
+    marks = [any(h.restated_for(effect.mark) for h in options.marked) for effect in effects]
     pairs = [{*pair} for pair in marked_pairs(options, found.experiment, factor)]
+    # The user's own questions are each tested alone, and those made from one click as a family.
     family = [
         index
-        for index, (contrast, effect) in enumerate(zip(contrasts, effects, strict=True))
-        if not (contrast.is_typed or {*np.flatnonzero(contrast.weights)} in pairs)
-        and not any(each.restated_for(effect.mark) for each in options.marked)
+        for index, contrast in enumerate(contrasts)
+        if not (contrast.is_typed or marks[index] or {*np.flatnonzero(contrast.weights)} in pairs)
     ]
+    ps = np.array([test.p for test in tests])
     ps[family] = holm(ps[family])
     each = list(zip(contrasts, tests, ps.tolist(), strict=True))
-    marks = [any(h.restated_for(effect.mark) for h in options.marked) for effect in effects]
     leading = [one for one, is_marked in zip(each, marks, strict=True) if is_marked]
     rest = [one for one, is_marked in zip(each, marks, strict=True) if not is_marked]
     words = joined(
@@ -116,7 +116,7 @@ def planned_contrasts(options: Compare, found: Findings) -> Planned:
     reading = Text("contrast reading", joined(asked, words), Role.READING)
     tables = _coefficients(factor, contrasts), _table(found, factor, weights)
     claims = ((f"{factor.name}: {c.name}", test, p < 1 - found.level) for c, test, p in each)
-    return Planned((controls, reading, *tables), words, tuple(claims), tuple(effects), asked)
+    return Planned((reading, *tables), words, tuple(claims), tuple(effects), asked)
 
 
 def _testable(

@@ -45,13 +45,14 @@ from regdesk.results.table import Table
 from regdesk.results.wording import Words, joined
 from regdesk.stages import Run
 from regdesk.stats.rank_tests import RankTest
+from regdesk.work import Checkpoint
 
 _SPSS_PAIRS = {comparison.WELCH: comparison.games_howell, comparison.STUDENT: comparison.tukey}
 
 
 def page(found: Comparison, options: Compare, data: Dataset, run: Run) -> Iterator[Block]:
     checkpoint = run.during(0, 0.9).checkpoint
-    outliers, model = OutlierWords(reported=""), found.model
+    outliers, model = OutlierWords(), found.model
     if model:
         rerun = partial(comparison.compared, options, checkpoint=checkpoint)
         outliers = outlier_words(found, [model], rerun, data, sentences.brief, checkpoint)
@@ -63,11 +64,7 @@ def page(found: Comparison, options: Compare, data: Dataset, run: Run) -> Iterat
     ranks = comparison.rank_test(samples) if options.ranks else None
     by_ranks = sentences.rank_sentence(found, ranks) if ranks else ""
     figure = cases_figure(found, case_namer(data), outliers.rows)
-    confounder: Notice | None = None
-    additions: tuple[Remedy, ...] = ()
-    if model and samples.group:
-        adding = partial(_as_regression, samples.group)
-        confounder, additions = confounder_notice([model], adding, checkpoint)
+    confounder, additions = _confounder(found, checkpoint)
     planned = Planned()
     if samples.group and contrasts.are_wanted(options):
         experiment = run.cached(as_experiment, options.for_testing, data, checkpoint=checkpoint)
@@ -87,9 +84,14 @@ def page(found: Comparison, options: Compare, data: Dataset, run: Run) -> Iterat
         yield Text("adjust", "", Role.ASIDE, actions=(*offers, _as_regression(samples.group)))
     yield from planned.blocks
     yield from _tables(found, effect, ranks)
-    said = joined(sentences.finding(found, effect, True), sentences.pairwise(found, True))
-    asked = joined(planned.marked, sentences.planned_pairs(found, options, True))
-    said = joined(asked, said, planned.words, by_ranks)
+    said = joined(
+        planned.marked,
+        sentences.planned_pairs(found, options, past=True),
+        sentences.finding(found, effect, past=True),
+        sentences.pairwise(found, past=True),
+        planned.words,
+        by_ranks,
+    )
     yield from _written(found, said, checks, figure, options)
     remedies = model.vcov_choice.remedies if model and errors else ()
     advice = (*remedies, *additions, *outliers.remedies)
@@ -106,6 +108,15 @@ def _tables(found: Comparison, effect: Estimate, ranks: RankTest | None) -> Iter
     if ranks:
         yield from tables.rank_tables(found, ranks)
     yield from _further_tables(found)
+
+
+def _confounder(
+    found: Comparison, checkpoint: Checkpoint
+) -> tuple[Notice | None, tuple[Remedy, ...]]:
+    if not (found.model and found.samples.group):
+        return None, ()
+    adding = partial(_as_regression, found.samples.group)
+    return confounder_notice([found.model], adding, checkpoint)
 
 
 def _written(

@@ -256,10 +256,8 @@ def _described(found: Comparison, index: int) -> Words:
     if found.is_lagged:
         return ""
     means = samples.described
-    sd, n = (
-        float(means.sds[index]),
-        Number(round(found.sizes[index if samples.group else 0]), Form.COUNT),
-    )
+    sd = float(means.sds[index])
+    n = Number(round(found.sizes[index if samples.group else 0]), Form.COUNT)
     return say(
         "(*M* = {mean}{sd}{n})",
         mean=amount(float(means.means[index]), samples),

@@ -33,7 +33,8 @@ from regdesk.analyses.correlation.testables import marked_pairs, testables
 from regdesk.analyses.modelling.claims import basis_of
 from regdesk.analyses.modelling.retests import NOT_TO_BE_USED, Tested, design_notice
 from regdesk.analyses.modelling.tables import doubted
-from regdesk.analyses.modelling.words.inference import changed_findings, method_words
+from regdesk.analyses.modelling.words.changes import changed_findings
+from regdesk.analyses.modelling.words.inference import method_words
 from regdesk.analyses.power.offer import with_detectable
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId

@@ -77,7 +77,9 @@ def tables(
         yield table("spread", "Spread", SD, _VARIANCE, _RANGE, _IQR, note=in_days)
     if options.percentiles or options.percentile is not None:
         headings = map(_percentile_heading, _percents(options))
-        yield table("percentiles", "Percentiles", *headings, *(_HINGES * options.percentiles))
+        yield table(
+            "percentiles", "Percentiles", *headings, *(_HINGES if options.percentiles else ())
+        )
 
 
 def _percents(options: Descriptives) -> list[float]:

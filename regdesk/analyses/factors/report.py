@@ -38,16 +38,8 @@ def report(options: Factors, data: Dataset, run: Run) -> Iterator[Block]:
         yield from scoring_blocks(scales, options, found.noun)
     yield tables.loadings(found, names)
     yield scree
-    yield Fold("tables fold", "KMO, variance and the other matrices")
-    yield tables.number_of_factors(found)
-    yield tables.kmo_and_bartlett(found)
-    if options.extraction == "likelihood":
-        yield tables.goodness_of_fit(found)
-    yield tables.communalities(found)
-    yield tables.variance_explained(found)
-    yield from tables.other_matrices(found)
+    yield from _matrices(found)
     yield Text("factor scores", "", Role.ASIDE, actions=(saving,))
-
     paragraph = joined(sentences.paragraph(found, names), scored_otherwise(scales))
     table = tables.apa_table(found, names)
     checks = sentences.checks(found, notices.has_dependent_rows(found, data))
@@ -59,6 +51,17 @@ def report(options: Factors, data: Dataset, run: Run) -> Iterator[Block]:
     yield WriteUp(
         "write-up", (paragraph,), table, scree, title=title, checks=checks, missing_values=gaps
     )
+
+
+def _matrices(found: FactorAnalysis) -> Iterator[Block]:
+    yield Fold("tables fold", "KMO, variance and the other matrices")
+    yield tables.number_of_factors(found)
+    yield tables.kmo_and_bartlett(found)
+    if found.options.extraction == "likelihood":
+        yield tables.goodness_of_fit(found)
+    yield tables.communalities(found)
+    yield tables.variance_explained(found)
+    yield from tables.other_matrices(found)
 
 
 def _saving(found: FactorAnalysis, names: Sequence[str], data: Dataset) -> SaveColumns:

@@ -18,6 +18,8 @@ from regdesk.results.wording import Emphasis, Form, Number, Words, in_a_list, jo
 from regdesk.stats.factors.suitability import sampling_adequacy, simulated_samples, sphericity
 
 _MOST_CORRELATIONS = 3
+_EXTRACTIONS = EXTRACTIONS | {"likelihood": "Maximum likelihood factoring"}
+"""As the subject of a sentence."""
 
 
 def reading(found: FactorAnalysis) -> Text:
@@ -72,7 +74,7 @@ def _retained(found: FactorAnalysis) -> Words:
     )
     return say(
         f"{method} {outcome}",
-        extraction=EXTRACTIONS[found.options.extraction].replace("hood", "hood factoring"),
+        extraction=_EXTRACTIONS[found.options.extraction],
         k=in_words(len(found.items)),
         n=Number(found.n, Form.COUNT),
         rotation=found.options.rotation,

@@ -34,7 +34,7 @@ def _results(
     steps = tables.steps_of(fitted)
     for step in steps:
         checkpoint(0)
-        _ = step.ranking
+        _ = step.ranking  # Slow and cached, so made here, where the user can cancel.
     summary = tables.model_summary(steps)
     opening: tuple[Block, ...] = ()
     if shown.beginning:

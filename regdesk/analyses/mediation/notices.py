@@ -10,7 +10,8 @@ from regdesk.analyses.mediation.equations import Equations, equations_of
 from regdesk.analyses.mediation.offers import as_covariate
 from regdesk.analyses.mediation.paths import Path
 from regdesk.analyses.modelling.retests import Tested
-from regdesk.analyses.modelling.words.inference import changed_claims, vcov_notice
+from regdesk.analyses.modelling.words.changes import changed_claims
+from regdesk.analyses.modelling.words.inference import vcov_notice
 from regdesk.analyses.modelling.words.lone_cases import lone_case_notices
 from regdesk.data.dataset import Dataset
 from regdesk.data.phrases import listed

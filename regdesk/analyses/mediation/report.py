@@ -61,7 +61,7 @@ def report(options: Mediation, data: Dataset, run: Run) -> Iterator[Block]:
         *equations.neediest.vcov_choice.remedies,
         *additions,
         *outliers.remedies,
-        *(lost or ())[1:],
+        *([lost[1]] if lost else []),
     )
     yield Claims("claims", tuple(effects.conclusions()), remedies, partial(testables, effects))
 

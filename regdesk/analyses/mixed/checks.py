@@ -113,10 +113,8 @@ def _within_and_between(fitted: MixedModel, result: CheckResult) -> CheckLine:
         between=estimate(result.second),
     )
     remedy = f"With each {group}'s mean in the model, it is the effect within."
-    meaning, actions = (
-        joined(slopes(verb="is"), remedy),
-        tuple(_adding_means(fitted, result.detail)),
-    )
+    meaning = joined(slopes(verb="is"), remedy)
+    actions = tuple(_adding_means(fitted, result.detail))
     return CheckLine(meaning, evidence, slopes(verb="was"), actions, key="levels")
 
 

@@ -1,6 +1,6 @@
-"""The fit as a picture: what the model expects along one variable, or all its effects at once."""
+"""The fit as a picture: what the model expects along one variable."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -8,13 +8,12 @@ from itertools import islice, pairwise
 import numpy as np
 
 from regdesk.analyses.common.charts import MOST_SERIES, axis_of
-from regdesk.analyses.common.evidence import level_words
+from regdesk.analyses.modelling.coefficient_plot import coefficient_figure, with_interval
 from regdesk.analyses.modelling.words.phrasing import case_names
 from regdesk.data.cells import Floats
 from regdesk.data.phrases import capitalised
 from regdesk.models.conclusions import Conclusions
-from regdesk.models.fitted import Expected, Fitted, Parameter
-from regdesk.models.inference import EffectKind
+from regdesk.models.fitted import Expected, Fitted
 from regdesk.models.interactions import Interaction, JohnsonNeyman
 from regdesk.models.margins import Setting, margins, rows_at, sweep
 from regdesk.models.variables import ModelVariable, value_text
@@ -31,10 +30,8 @@ from regdesk.results.figure import (
     Segments,
     Tone,
 )
-from regdesk.results.wording import Words, joined, say
+from regdesk.results.wording import joined, say
 
-COEFFICIENT_PLOT = "coefficient plot"
-MOST_EFFECTS = 30
 _MOST_ADJUSTED = 2_000_000
 """Cases times columns."""
 
@@ -72,7 +69,7 @@ def _along(conclusions: Conclusions, moderation: Interaction) -> Figure | None:
     what = "Chance of each answer" if len(fitted.frame.outcome.levels) > 2 else _expected(fitted)
     held = "" if shows_all else ", at the average of the other predictors"
     caption = say(
-        "The model's fit{held}{interval}.", held=held, interval=_with_interval(conclusions)
+        "The model's fit{held}{interval}.", held=held, interval=with_interval(conclusions)
     )
     what = what if fitted.effect.is_ratio else fitted.frame.outcome.own.name
     title = "{}, by {}" if " by " in what else "{} by {}"
@@ -85,15 +82,6 @@ def _along(conclusions: Conclusions, moderation: Interaction) -> Figure | None:
         partial(expected_plot, conclusions, moderation, with_cases=shows_all or adjusts),
         joined(caption, "Each case is moved to that average too." if adjusts else ""),
     )
-
-
-def coefficient_figure(conclusions: Conclusions) -> Figure:
-    fitted = conclusions.fitted
-    what = fitted.effect.name.capitalize() if fitted.effect.is_ratio else "Beta"
-    caption = say("Each {what}{interval}.", what=what, interval=_with_interval(conclusions))
-    if len(fitted.predictors) * len(fitted.equations) > MOST_EFFECTS:
-        caption += (f" Only the {MOST_EFFECTS} clearest are shown.",)
-    return Figure(COEFFICIENT_PLOT, "Coefficient plot", partial(_effects, conclusions), caption)
 
 
 def expected_plot(
@@ -258,43 +246,6 @@ def _within(x: Floats, values: Floats) -> Floats:
 def dodge(focal: ModelVariable, number: int, count: int) -> float:
     """Series stand side by side at each category."""
     return 0.0 if focal.is_continuous else 0.5 * ((number + 0.5) / count - 0.5)
-
-
-def _effects(conclusions: Conclusions) -> Plot:
-    fitted, effects = conclusions.fitted, conclusions.effects
-    indices = [i for i, parameter in enumerate(fitted.parameters) if parameter.predictor]
-    indices = sorted(sorted(indices, key=lambda i: effects.p[i])[:MOST_EFFECTS])
-    figures = np.array([effects.values, *conclusions.limits])[:, indices]
-    scales = 1.0 if fitted.effect.is_ratio else fitted.betas[indices]
-    names = [short_label(fitted.parameters[i]) for i in indices]
-    return effects_plot(fitted.effect, names, {"": figures * scales})
-
-
-def effects_plot(kind: EffectKind, names: Sequence[str], series: Mapping[str, Floats]) -> Plot:
-    """Each series has three rows: the Betas or log ratios, and their lower and upper limits."""
-    x = Axis(kind.name.capitalize(), log=True) if kind.is_ratio else Axis("Beta")
-    layers: list[Layer] = [
-        Rule(float(kind.is_ratio), vertical=True, dashed=True, colour=Tone.GUIDE)
-    ]
-    for number, (name, figures) in enumerate(series.items()):
-        values, low, high = np.exp(figures.clip(-30, 30)) if kind.is_ratio else figures
-        y = np.arange(len(names)) + 0.6 * ((number + 0.5) / len(series) - 0.5)
-        colour, known = number if name else Tone.FIT, ~np.isnan(values)
-        start, end, y = np.fmin(low, values)[known], np.fmax(high, values)[known], y[known]
-        layers.append(Segments(start, y, end, y, colour=colour))
-        layers.append(Points(values[known], y, colour=colour, name=name))
-    return Plot(x, Axis("", tuple(names), downward=True), tuple(layers))
-
-
-def short_label(parameter: Parameter) -> str:
-    """Without “(vs Control)”, for which an axis has no room."""
-    name = parameter.predictor.name if parameter.predictor else parameter.label
-    return replace(parameter, label=name).full_label
-
-
-def _with_interval(conclusions: Conclusions) -> Words:
-    level = level_words(conclusions.confidence)
-    return say(", with its {level} interval", level=level) if conclusions.is_tested else ""
 
 
 def _category(fitted: Fitted) -> str:

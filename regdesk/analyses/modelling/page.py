@@ -18,10 +18,11 @@ from regdesk.analyses.modelling import tables
 from regdesk.analyses.modelling.checks.card import CheckBlocks
 from regdesk.analyses.modelling.checks.cases import CaseColumns, case_values, save_button
 from regdesk.analyses.modelling.claims import listed_conclusions
+from regdesk.analyses.modelling.coefficient_plot import coefficient_figure
 from regdesk.analyses.modelling.comparison import comparison, written_comparison
 from regdesk.analyses.modelling.crude import INTRODUCTION, crude_and_adjusted
 from regdesk.analyses.modelling.curves import spline_blocks
-from regdesk.analyses.modelling.effect_plots import coefficient_figure, fit_figure
+from regdesk.analyses.modelling.effect_plots import fit_figure
 from regdesk.analyses.modelling.effects import adjusted_means, simple_slopes
 from regdesk.analyses.modelling.imputation import imputation_tables
 from regdesk.analyses.modelling.options import (
@@ -308,18 +309,14 @@ def _write_up(
     # The chapter's counts and correlations of the predictors would take each row as a person.
     described = () if own.sample else model.reported.variables
     outcome = model.frame.spec.dependent if own.status is None else own.status
+    finding = own.finding or own.headline
+    paragraphs = write_up.paragraphs(model.conclusions, finding, predicted, own.tells_chances)
+    title = own.title or f"Predicting {in_prose(model.frame.outcome.own.name)}"
     part = WriteUp(
         "write-up",
-        (
-            *write_up.paragraphs(
-                model.conclusions, own.finding or own.headline, predicted, own.tells_chances
-            ),
-            methods(model, own.methods),
-        ),
+        (*paragraphs, methods(model, own.methods)),
         figure=write_up.figure(model.conclusions, fit),
-        title=own.lead.title
-        if own.lead
-        else own.title or f"Predicting {in_prose(model.frame.outcome.own.name)}",
+        title=own.lead.title if own.lead else title,
         models=models,
         variables=(outcome, *(v.column.id for v in described)),
         groupings=(outcome,) if model.frame.outcome.is_category or outcome == own.status else (),

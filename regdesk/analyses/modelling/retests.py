@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regdesk.analyses.modelling.words.inference import changed_claims, vcov_notice
+from regdesk.analyses.modelling.words.changes import changed_claims
+from regdesk.analyses.modelling.words.inference import vcov_notice
 from regdesk.claims import Estimate
 from regdesk.data.cells import Cells, Floats, Rows
 from regdesk.data.column import Column, Kind

@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import chain
 
 from regdesk.analyses.modelling.checks.cases import CaseColumn
-from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT, fit_figure
+from regdesk.analyses.modelling.coefficient_plot import COEFFICIENT_PLOT
+from regdesk.analyses.modelling.effect_plots import fit_figure
 from regdesk.analyses.modelling.page import FamilyResults
 from regdesk.analyses.modelling.words.equation import equation_words
 from regdesk.data.nouns import group_noun

@@ -7,7 +7,7 @@ import numpy as np
 
 from regdesk.analyses.common.evidence import level_words
 from regdesk.analyses.modelling.beside import Effect, effects_in_any
-from regdesk.analyses.modelling.effect_plots import MOST_EFFECTS, effects_plot, short_label
+from regdesk.analyses.modelling.coefficient_plot import MOST_EFFECTS, effects_plot, short_label
 from regdesk.data.cells import Floats
 from regdesk.models.conclusions import Conclusions
 from regdesk.results.figure import Figure, Plot

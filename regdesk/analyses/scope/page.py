@@ -9,7 +9,7 @@ import numpy as np
 
 from regdesk.analyses.analysis import Analysis, spelled_out
 from regdesk.analyses.common.evidence import WRITE_UP_FOLD, apa_paragraph
-from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
+from regdesk.analyses.modelling.coefficient_plot import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.options import ModelOptions
 from regdesk.analyses.modelling.page import section
 from regdesk.analyses.modelling.questions import asking_first

@@ -56,10 +56,8 @@ def _results(
     curves = observed.curves if is_plain else _modelled_curves(model, leading)
     fit = plotted if is_shown else _modelled_figure(model, leading, curves)
     rest: list[Block] = [plotted, medians, tables.case_processing(fitted.follow_up)]
-    events, has_all = (
-        sample_words(follow_up),
-        len(follow_up.frame.rows) == follow_up.frame.data.included.sum(),
-    )
+    events = sample_words(follow_up)
+    has_all = len(follow_up.frame.rows) == follow_up.frame.data.included.sum()
     return FamilyResults(
         tables=tuple(main),
         equation=joined(*_equations(model), between="; "),

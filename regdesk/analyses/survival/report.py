@@ -59,10 +59,8 @@ def _page(options: Survival, data: Dataset, run: Run) -> Iterable[Block]:
 
 def _curve_alone(options: Survival, data: Dataset, checkpoint: Checkpoint) -> tuple[Block, ...]:
     follow_up = family_of(options).follow_up(frame_of(options.specification(), data, checkpoint))
-    status, is_separate = (
-        follow_up.event.status.id,
-        not (data.design.groups or is_weighted(follow_up)),
-    )
+    status = follow_up.event.status.id
+    is_separate = not (data.design.groups or is_weighted(follow_up))
     observed = Observed(follow_up, options.confidence, is_separate)
     horizon = follow_up.horizon(options.horizon)
     answer = overall_words(observed, horizon)

@@ -15,6 +15,7 @@ from regdesk.analyses.two_variables import TwoVariables, checks, line, scatter
 from regdesk.analyses.two_variables.groups import Groups, group_notices, group_tables, groups_in
 from regdesk.analyses.two_variables.pair import pair_of
 from regdesk.analyses.two_variables.prediction import prediction_step
+from regdesk.analyses.two_variables.words import opening, paragraph, write_up
 from regdesk.data.dataset import Dataset
 from regdesk.models.diagnosis import augment, with_checks
 from regdesk.results.blocks import Block, Claims, Fold, Level, Notice, Role, Text
@@ -34,7 +35,7 @@ def report(options: TwoVariables, data: Dataset, run: Run) -> Iterator[Block]:
 
     count, is_plain = pair.cases.count, not pair.model.vcov_choice.needed.is_by_design
     yield with_detectable(count, "correlation", options.confidence) if is_plain else count
-    yield line.opening(pair, checked.caveats)
+    yield opening(pair, checked.caveats)
     yield from _notices(options, checked, grouping)
     yield from _first_steps(checked, groups)
     run.checkpoint(0.7)
@@ -96,8 +97,8 @@ def _written(checked: checks.Checked, is_on_page: bool) -> Iterator[Block]:
     made = (checked_in(checked.diagnosis, checked.lines),)
     if is_on_page:
         yield WRITE_UP_FOLD
-        yield line.paragraph(pair, joined(checks_account(made), closing))
-    yield replace(line.write_up(pair, closing, scatter.chapter_figure(pair)), checked=made)
+        yield paragraph(pair, joined(checks_account(made), closing))
+    yield replace(write_up(pair, closing, scatter.chapter_figure(pair)), checked=made)
 
 
 def _fold(step: int) -> Fold:

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regdesk.analyses.common.case_names import case_namer
 from regdesk.analyses.common.charts import jitter_of
 from regdesk.analyses.compare.design import Factorial
 from regdesk.analyses.compare.factorial.phrases import cell_label, title
 from regdesk.analyses.compare.figures import MOST_LABELLED
-from regdesk.data.cells import Mask, Rows
+from regdesk.data.cells import Floats, Mask, Rows
 from regdesk.data.phrases import listed
 from regdesk.models.anova.experiment import Cell, Experiment, Factor, cells_of, picking
+from regdesk.models.anova.findings import Findings
 from regdesk.results.arranging import in_panels, panel_inches
 from regdesk.results.figure import Axis, Figure, Intervals, Layer, Line, Plot, Points, Tone
 
@@ -50,6 +52,14 @@ def _arrangement(experiment: Experiment) -> tuple[Factor, Factor | None, list[Fa
     return along, next(iter(others), None), panels
 
 
+def _means(found: Findings, along: Factor, cell: Cell, places: NDArray[np.intp]) -> Floats:
+    """Three rows: the means and their limits. They are NaN where no case has that place."""
+    hypothesis = found.experiment.hypothesis({along: np.eye(len(along)), **picking(cell)})
+    estimates = found.errors.estimates(hypothesis)
+    has_cases = np.bincount(places, minlength=len(along)) > 0
+    return np.where(has_cases, [estimates.values, *estimates.interval(found.level)], np.nan)
+
+
 def _plot(
     result: Factorial, unusual: Sequence[int], along: Factor, lines: Factor | None, at: Cell
 ) -> Plot:
@@ -74,12 +84,7 @@ def _plot(
                 colour=level if lines else Tone.DATA,
             )
         )
-        hypothesis = experiment.hypothesis({along: np.eye(len(along)), **picking(cell)})
-        estimates = found.errors.estimates(hypothesis)
-        has_cases = np.bincount(places, minlength=len(along)) > 0
-        y, low, high = np.where(
-            has_cases, [estimates.values, *estimates.interval(found.level)], np.nan
-        )
+        y, low, high = _means(found, along, cell, places)
         x, colour = np.arange(len(along), dtype=np.float64) + offset, level if lines else Tone.FIT
         name = lines.spoken[level] if lines else ""
         means += Line(x, y, colour=colour, name=name), Intervals(x, low, high, colour=colour)

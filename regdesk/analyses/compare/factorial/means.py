@@ -91,10 +91,9 @@ def marginal_means(found: Findings) -> Table:
 def _table(
     key: str, heading: str, rows: Sequence[Row], *notes: Words, stubs: Sequence[str] = ()
 ) -> Table:
-    cut = f"Only the first {_MOST_ROWS:,} of {len(rows):,} rows are shown." * (
-        len(rows) > _MOST_ROWS
-    )
-    return Table.of(key, heading, rows[:_MOST_ROWS], *notes, cut, stubs=stubs)
+    if len(rows) > _MOST_ROWS:
+        notes += (f"Only the first {_MOST_ROWS:,} of {len(rows):,} rows are shown.",)
+    return Table.of(key, heading, rows[:_MOST_ROWS], *notes, stubs=stubs)
 
 
 def _simple_effects(found: Findings) -> list[SimpleEffect]:

@@ -154,6 +154,7 @@ def _write_up(result: Factorial, options: Compare, said: list[Words], figure: Fi
     paragraphs = tuple(filter(None, (*said, joined(others, write_up.method(result), _how(result)))))
     repeated = {factor.column.id for factor in experiment.within if factor.column}
     described = (*options.dependent, *options.repeated, *options.covariates, *options.group)
+    all_tests = "{table} has the test of every effect.", tables.apa_tests(result)
     return WriteUp(
         "write-up",
         paragraphs,
@@ -163,7 +164,7 @@ def _write_up(result: Factorial, options: Compare, said: list[Words], figure: Fi
         variables=tuple(column for column in described if column not in repeated),
         groupings=options.group,
         missing_values=notices.sample_words(result),
-        further=(("{table} has the test of every effect.", tables.apa_tests(result)),) * is_tabled,
+        further=(all_tests,) if is_tabled else (),
     )
 
 

@@ -157,7 +157,9 @@ def time_name(factor: Factor) -> str:
 
 def _no_interaction(result: Factorial, effect: Effect) -> Words:
     found, (focal, *others) = result.findings, effect.factors
-    names = listed(in_prose(other.name) for other in others) + " together" * bool(others[1:])
+    names = listed(in_prose(other.name) for other in others)
+    if len(others) > 1:
+        names += " together"
     denial = f"{subject_of(focal, found.experiment)} did not depend significantly on {names}"
     return _unfound(result, effect, joined(denial, interaction_contrast(found, effect), between=""))
 

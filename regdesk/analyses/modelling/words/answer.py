@@ -131,11 +131,8 @@ def _chances(conclusions: Conclusions, term: CodedTerm, opening: Words) -> Words
 
 
 def _product(conclusions: Conclusions, term: CodedTerm) -> Words:
-    fitted, is_found, test = (
-        conclusions.fitted,
-        conclusions.finds(term),
-        term_figures(conclusions, term),
-    )
+    fitted, is_found = conclusions.fitted, conclusions.finds(term)
+    test = term_figures(conclusions, term)
     if moderation := interactions_in(fitted).get(term):
         clause = dependence_words(
             fitted, moderation, "depends" if is_found else "does not clearly depend"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from regdesk.analyses.modelling.words.inference import changed_words, method_words
+from regdesk.analyses.modelling.words.changes import changed_words
+from regdesk.analyses.modelling.words.inference import method_words
 from regdesk.analyses.modelling.words.phrasing import name_of, variable_names
 from regdesk.data.phrases import listed
 from regdesk.data.prose import in_prose

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from regdesk.analyses.modelling.words.phrasing import exclude_button, named_cases, sentence
@@ -62,10 +62,21 @@ def outlier_words(
         shift = sensitivity(result, rerun, data, rows)
         if any(claim.is_tested for claim in shift.after.claims.values()):
             without, is_decisive = brief(shift.after), bool(shift.turned())
-    form = partial(plural, len(found))
-    cases = named_cases(models[0].frame, found)
+    cases, noun = named_cases(models[0].frame, found), row_noun(data)
     if len(rows) > len(found):
-        cases = form("The case in {}", "The cases in {}").format(row_list(rows))
+        cases = plural(len(found), "The case in {}", "The cases in {}").format(row_list(rows))
+        groups = data.design.groups
+        noun = group_noun(data, data[groups[0]]) if len(groups) == 1 else CASES
+    notice, reported = _told(len(found), cases, noun.counted(len(found)), without, is_decisive)
+    show = ShowRows(plural(len(rows), "Show its row", "Show their rows"), rows)
+    return OutlierWords(rows, (replace(notice, actions=(show, exclude_button(rows))),), reported)
+
+
+def _told(
+    count: int, cases: Words, counted: str, without: Words, is_decisive: bool
+) -> tuple[Notice, Words]:
+    """For the page, which names the cases, and for the write-up, which only counts them."""
+    form = partial(plural, count)
     now, then = (form(*each) for each in (_DECISIVE if is_decisive else _HARMLESS))
     far = form("{cases} lies far from the other cases.", "{cases} lie far from the other cases.")
     check = "Check for a mistake, and if there is none, report both results."
@@ -74,16 +85,7 @@ def outlier_words(
         say(now, rest=without),
         check if is_decisive else "Check for a mistake.",
     )
-    noun = row_noun(data)
-    if len(rows) > len(found):
-        groups = data.design.groups
-        noun = group_noun(data, data[groups[0]]) if len(groups) == 1 else CASES
-    kept = sentence(form(*KEPT_OUTLIERS).format(who=noun.counted(len(found)), figure=""))
-    reported = joined(kept, say(then, rest=without))
-    actions = (
-        ShowRows(plural(len(rows), "Show its row", "Show their rows"), rows),
-        exclude_button(rows),
-    )
     level = Level.PROBLEM if is_decisive else Level.WARNING
-    notice = Notice("stray cases", words, level, actions, reported=Unreported.IN_WRITE_UP)
-    return OutlierWords(rows, (notice,), reported)
+    notice = Notice("stray cases", words, level, reported=Unreported.IN_WRITE_UP)
+    kept = sentence(form(*KEPT_OUTLIERS).format(who=counted, figure=""))
+    return notice, joined(kept, say(then, rest=without))

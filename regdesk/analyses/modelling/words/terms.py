@@ -110,11 +110,8 @@ def _power(conclusions: Conclusions, term: CodedTerm) -> Told:
 
 
 def _interaction(conclusions: Conclusions, term: CodedTerm) -> Told:
-    fitted, is_found, test = (
-        conclusions.fitted,
-        conclusions.finds(term),
-        term_figures(conclusions, term),
-    )
+    fitted, is_found = conclusions.fitted, conclusions.finds(term)
+    test = term_figures(conclusions, term)
     if not (moderation := interactions_in(fitted).get(term)):
         template = "the term {name} was significant{test}"
         if not is_found:

@@ -7,7 +7,7 @@ from math import isnan
 
 from regdesk.analyses.common.evidence import interval_words, level_words, p_words
 from regdesk.analyses.common.series import in_time
-from regdesk.analyses.modelling.effect_plots import COEFFICIENT_PLOT
+from regdesk.analyses.modelling.coefficient_plot import COEFFICIENT_PLOT
 from regdesk.analyses.modelling.effects import moderation_figures
 from regdesk.analyses.modelling.words.directions import directions
 from regdesk.analyses.modelling.words.headline import accounted_for, detectable_words

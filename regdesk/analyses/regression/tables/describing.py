@@ -6,7 +6,7 @@ from math import nan, sqrt
 import numpy as np
 
 from regdesk.analyses.common.headings import MAXIMUM, MEAN, MINIMUM, SD, N
-from regdesk.analyses.common.units import size_cell
+from regdesk.analyses.common.units import size_cell, without_rounding_error
 from regdesk.analyses.modelling.tables import model_notes, model_table
 from regdesk.data.cells import Floats
 from regdesk.models.families.linear_fit import LinearModel
@@ -27,7 +27,7 @@ def descriptive_statistics(model: LinearModel, checkpoint: Checkpoint) -> Table:
         checkpoint(1)
         mean = design.mean(values)
         sd = sqrt(design.mean((values - mean) ** 2) * design.total_mass / (design.n - 1))
-        row: RowCells = {MEAN: size_cell(_without_noise(mean, sd), variable.column, 2)}
+        row: RowCells = {MEAN: size_cell(without_rounding_error(mean, sd), variable.column, 2)}
         row[SD] = size_cell(sd if values.min() < values.max() else 0.0, variable.column, 3)
         rows.append(Row((name,), row | {N: design.n}))
     title = "Descriptive Statistics"
@@ -110,11 +110,7 @@ def _summary(values: Floats, frequencies: Floats | None) -> tuple[float, ...]:
     n = float(len(values) if counts is None else counts.sum())
     mean = float(np.average(values, weights=counts))
     sd = sqrt(np.average((values - mean) ** 2, weights=counts) * n / (n - 1)) if n > 1 else nan
-    return float(values.min()), float(values.max()), _without_noise(mean, sd), sd, n
-
-
-def _without_noise(mean: float, sd: float) -> float:
-    return 0.0 if abs(mean) < 1e-12 * sd else mean
+    return float(values.min()), float(values.max()), without_rounding_error(mean, sd), sd, n
 
 
 def _weight_notes(model: LinearModel) -> tuple[str, ...]:
