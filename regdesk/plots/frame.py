@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from regdesk.plots.ink import Ink, told_apart
+from regdesk.plots.ink import Ink
 from regdesk.plots.legend import Legend, legend_of
 from regdesk.plots.prepared import Limits, prepare
 from regdesk.plots.ticks import Tick, ticks_for
+from regdesk.render.shortening import told_apart
 from regdesk.render.words import plain
 from regdesk.results.arranging import panels_across
 from regdesk.results.figure import AtRisk, Axis, Floats, Plot, Scheme, Tiles

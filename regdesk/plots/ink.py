@@ -3,10 +3,9 @@
 Groups differ in marker, dashes and hatching too, so that a plot reads in black and white.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -168,29 +167,6 @@ class Ink:
             starts.append(line.textStart())
         lines = (text[start:end] for start, end in pairwise([*starts, len(text)]))
         return "\n".join(self.cut(line, width, font) for line in lines)
-
-
-def told_apart(names: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
-    """Shorten each. Any that would then read alike lose the words that they share instead."""
-    shown = [shorten(name) for name in names]
-    alike: dict[str, set[str]] = {}
-    for name, short in zip(names, shown, strict=True):
-        alike.setdefault(short, set()).add(name)
-    for index, name in enumerate(names):
-        if len(others := alike[shown[index]]) > 1:
-            wordings = [other.split(" ") for other in others]
-            start = _shared_words(wordings)
-            end = _shared_words([words[start:][::-1] for words in wordings])
-            own = " ".join(name.split(" ")[start : -end or None])
-            before, after = "…" if start else "", "…" if end else ""
-            shown[index] = shorten(f"{before}{own}{after}")
-    return shown
-
-
-def _shared_words(wordings: list[list[str]]) -> int:
-    """How many they all begin with, short of the whole of any."""
-    shared = takewhile(lambda words: len(set(words)) == 1, zip(*wordings, strict=False))
-    return min(len(list(shared)), min(map(len, wordings)) - 1)
 
 
 def thinned(colour: QColor | str, opacity: float) -> QColor:

@@ -9,8 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from regdesk.plots.ink import BAND_OPACITY, Ink, livery, told_apart
+from regdesk.plots.ink import BAND_OPACITY, Ink, livery
 from regdesk.plots.items import Items, outline
+from regdesk.render.shortening import told_apart
 from regdesk.render.words import plain
 from regdesk.results import figure
 from regdesk.results.figure import Band, Bars, Colour, GroupPoints, Layer, Plot, Points, Squares

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QFont
 
 from regdesk.plots.frame import AT_RISK, Frame
-from regdesk.plots.ink import told_apart
 from regdesk.plots.items import Items, text_item
+from regdesk.render.shortening import told_apart
 from regdesk.render.words import plain
 from regdesk.results.figure import AtRisk, Tone
 from regdesk.results.wording import Form, Number

@@ -60,7 +60,9 @@ class Window(QMainWindow):
         self.opening = Opening(session, worker, preferences, document, banner, self)
         self._results = results = Results(session, worker, preferences)
         self._items = ItemCommands(session, preferences, self)
-        self.methods = MethodOpener(session, self._items, banner, self.opening.plan_study, self)
+        self.methods = MethodOpener(
+            session, results, self._items, banner, self.opening.plan_study, self
+        )
         self.manual = Manual(session, self, self.methods)
         self.exporting = Exporting(session, worker, preferences, results, document, banner, self)
         recovery = Recovery(preferences.folder / "recovery")
@@ -94,6 +96,7 @@ class Window(QMainWindow):
         self._status.design_clicked.connect(desk.data_commands.design.trigger)
         self.session.opened.connect(self._show_desk)
         self.exporting.offered.connect(desk.perform)
+        self.methods.box_wanted.connect(desk.picker.editor.aim_at)
         desk.grid.table_pasted.connect(self.opening.paste)
         desk.headings.taken.connect(lambda news: self.banner.tell("headings", news, Level.INFO))
         self.session.opened.connect(lambda: self.banner.dismiss("headings"))

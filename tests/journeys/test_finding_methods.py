@@ -1,5 +1,6 @@
 """Somebody who knows only the names of their course."""
 
+import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +29,15 @@ def test_a_name_opens_its_picker_set_up_and_says_what_goes_where(study):
     study.pick("Wellbeing", "Therapy")
     assert "Kruskal-Wallis" in study.text
     study.add("Correlation")
+    assert not study.window.banner.cards.get("method")
+
+
+def test_variables_go_to_the_box_that_the_name_calls_for_and_the_reminder_then_goes(study):
+    go_to(study, "paired t test")
+    study.pick("Stress")
+    assert study.window.banner.cards.get("method")
+    study.pick("Wellbeing")
+    assert study.box("Repeated measurements") == ["Stress", "Wellbeing"]
     assert not study.window.banner.cards.get("method")
 
 
@@ -88,3 +98,10 @@ def test_a_method_typed_into_the_search_for_variables_is_found_all_the_same(stud
     QTest.keyClicks(finder.search, "\r")
     study.settle()
     assert study.session.current_item.analysis.title == "Compare groups"
+
+
+@pytest.mark.parametrize(("typed", "value"), [("50,000", 50_000), ("0,05", 0.05)])
+def test_a_test_value_may_be_typed_with_either_kind_of_comma(study, typed, value):
+    go_to(study, "one sample t test")
+    study.type_into("Or compare with the value", typed)
+    assert study.session.current_item.analysis.against == value

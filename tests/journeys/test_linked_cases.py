@@ -34,7 +34,7 @@ def test_told_of_a_case_the_user_clicks_it_lands_on_its_row_and_sees_what_it_doe
 
     click_case(worked, "Cook", P042)
     assert worked.said(worked.desk.selection_bar) == "1 case selected: P042 (row 42)"
-    worked.click("Compare without these cases")
+    worked.click("Compare without this case")
     assert worked.cell("With and Without", "Model|R Square", "Without|Estimate") == pytest.approx(
         0.4749, abs=5e-5
     )

@@ -18,8 +18,9 @@ def is_at_top(user, widget):
     return 0 <= widget.mapTo(user.desk.page, QPoint()).y() <= 10
 
 
-def test_a_new_analysis_comes_to_the_top_once_it_has_results(reader):
+def test_a_new_analysis_is_at_the_top_while_empty_and_once_it_has_results(reader):
     reader.add("Correlation")
+    assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
     reader.pick("Age", "Stress")
     assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
 
@@ -46,18 +47,31 @@ def test_so_is_a_message_that_has_changed(user, tmp_path):
     assert is_at_top(user, user.desk.page.sections[user.session.current])
 
 
+def test_a_form_stays_still_while_the_reading_above_it_grows(reader):
+    reader.add("Mediation")
+    reader.pick("Wellbeing", "Stress", "Age")
+    reader.click("Your hypothesis…")
+    page, form = reader.desk.page, reader.views["hypothesis 0 form"]
+    page.verticalScrollBar().setValue(page.verticalScrollBar().value() - 200)
+    reader.settle()
+    on_screen, on_page = form.mapTo(page, QPoint()), form.y()
+    reader.press("End")
+    assert form.y() > on_page
+    assert form.mapTo(page, QPoint()) == on_screen
+
+
 def test_a_moved_analysis_stays_in_view(reader):
     reader.menu("Analyse", "Duplicate")
     reader.menu("Analyse", "Move up")
     assert is_at_top(reader, reader.desk.page.sections[reader.session.current])
 
 
-@pytest.mark.parametrize("rows", [[41], [3, 4]])
-def test_compare_without_shows_a_comparison_that_is_already_there(reader, rows):
+@pytest.mark.parametrize(("rows", "which"), [([41], "this case"), ([3, 4], "these cases")])
+def test_compare_without_shows_a_comparison_that_is_already_there(reader, rows, which):
     reader.click("Compare without P042")
     reader.view("casewise")
     reader.session.select(rows)
-    reader.click("Compare without these cases")
+    reader.click(f"Compare without {which}")
     assert is_at_top(reader, reader.views["comparison words"])
 
 

@@ -60,5 +60,5 @@ def test_an_influential_case_is_clicked_and_left_out_for_comparison(trial):
     trial.pick("Drug", "Age", "Surgery")
     plot = trial.plot("Cook")
     trial.click_at(plot, place_of(plot, 205))
-    trial.click("Compare without these cases")
+    trial.click("Compare without this case")
     assert "fitted again without row 206" in words_of(trial)

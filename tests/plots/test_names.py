@@ -2,7 +2,7 @@
 
 import pytest
 
-from regdesk.plots.ink import told_apart
+from regdesk.render.shortening import told_apart
 
 
 def without_middle(name):
@@ -21,7 +21,10 @@ def without_middle(name):
             ["Where you work: at home, most days", "Where you work: on site, most days", "Other"],
             ["…at home,…", "…on site,…", "Other"],
         ),
-        (["very very very good day", "very very very very good day"], ["…good…", "…very good…"]),
+        (
+            ["very very very good day", "very very very very good day"],
+            ["…good day", "…very good day"],
+        ),
     ],
 )
 def test_names_that_would_read_alike_keep_the_words_that_differ(names, shown):

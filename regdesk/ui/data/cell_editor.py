@@ -4,8 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from regdesk.ui.data.sheet_model import Index
-from regdesk.ui.widgets.controls import ENTER_KEYS
+from regdesk.ui.widgets.controls import ENTER_KEYS, Index
 
 Key = Qt.Key
 _ALWAYS_LEAVE = (

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -13,6 +13,7 @@ from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
+from regdesk.data.phrases import brief
 from regdesk.data.search import sorted_rows
 from regdesk.project.rows import use_first_row_as_names
 from regdesk.ui.data.entering import as_typed, retyped, why_missing
@@ -25,8 +26,9 @@ from regdesk.ui.data.transfer import Transfer
 from regdesk.ui.data.typed_headings import starts_with_headings
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Task, Worker
-from regdesk.ui.widgets.controls import button, label
+from regdesk.ui.widgets.controls import SnugLine, button, label
 
+_LEAST_FOR_CONTENT = 160
 _BLANK = "Type your data here, or paste a table. Double-click a heading to name its variable."
 
 
@@ -46,7 +48,8 @@ class DataGrid(QWidget):
         self.view = SheetView()
         self.transfer = Transfer(self._jobs, self.view)
         self.find_bar = FindBar(self._jobs, self.view)
-        self.position, self.content = label(role="caption"), label()
+        self.position, self.content = SnugLine("caption"), label()
+        self.content.setMinimumWidth(_LEAST_FOR_CONTENT)
         self.content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._names_offer = button("Use row 1 as names", self.use_first_row_as_names, "link")
         self._unsort_offer = button("Back to the original order", self.unsort, "link")
@@ -230,11 +233,8 @@ class DataGrid(QWidget):
     def _describe_cursor(self) -> None:
         model, (line, place) = self.view.sheet, self.view.cursor_place()
         data, column, row = model.dataset, model.column_at(place), model.row_at(line)
-        name = column and self.fontMetrics().elidedText(
-            column.name, Qt.TextElideMode.ElideMiddle, 200
-        )
-        self.position.setText(f"{name}, row {row + 1:,}" if name else "")
-        self.position.setVisible(bool(name))
+        self.position.setText(f"{brief(column.name)}, row {row + 1:,}" if column else "")
+        self.position.setVisible(column is not None)
         self.content.setText(_content(data, place, row)[:400] if data.columns else _BLANK)
         self._names_offer.setVisible(starts_with_headings(data))
         self._unsort_offer.setVisible(model.order is not None)

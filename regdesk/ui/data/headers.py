@@ -15,6 +15,7 @@ from regdesk.data.formula.names import by_id
 from regdesk.data.phrases import brief
 from regdesk.ui.data.painting import LEFT, MARGIN, RIGHT, translucent
 from regdesk.ui.data.sheet_model import SheetModel
+from regdesk.ui.widgets.controls import without_middle
 from regdesk.ui.widgets.icons import icon, kind_icon
 
 ICON = 16
@@ -110,9 +111,9 @@ class Headings(_Header):
         if self.sorted_by and self.sorted_by[0] == column.id:
             marks += "↓" if self.sorted_by[1] else "↑"
         width = room.width() - self.fontMetrics().horizontalAdvance(marks)
-        name = self.fontMetrics().elidedText(
-            brief(column.name), Qt.TextElideMode.ElideMiddle, width
-        )
+        name = brief(column.name)
+        if self.fontMetrics().horizontalAdvance(name) > width:
+            name = without_middle(self._sheet.bare_names.get(name, name), width, self)
         painter.drawText(room, LEFT, name)
         painter.setPen(self.palette().link().color())
         painter.drawText(room, RIGHT, marks)

@@ -7,7 +7,6 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
@@ -18,10 +17,11 @@ from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.data.lineage import WITHHELD
+from regdesk.data.phrases import brief
+from regdesk.render.shortening import bare_names
 from regdesk.ui.data.entering import as_shown, as_typed, why_missing
-from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.controls import Index, tooltip
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -82,11 +82,13 @@ class SheetModel(QAbstractTableModel):
         self.dataset = Dataset()
         self.order: Rows | None = None
         self.labels = True
+        self.bare_names: dict[str, str] = {}
         self._lines, self._places = _size_for(self.dataset)
 
     def show(self, data: Dataset, order: Rows | None) -> None:
         """Grows and shrinks at its ends, since a reset would lose the cursor and the scrolling."""
         self.dataset, self.order = data, order
+        self.bare_names = bare_names(brief(column.name) for column in data.columns)
         lines, places = _size_for(data)
         if lines > self._lines:
             self.beginInsertRows(ROOT, self._lines, lines - 1)

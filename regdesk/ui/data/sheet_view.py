@@ -24,8 +24,8 @@ from regdesk.ui.data.cell_editor import CellEditor
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.headers import ICON, Headings, RowNumbers
 from regdesk.ui.data.painting import MARGIN, SheetBand, SheetPainter, translucent
-from regdesk.ui.data.sheet_model import Index, SheetModel
-from regdesk.ui.widgets.controls import ENTER_KEYS
+from regdesk.ui.data.sheet_model import SheetModel
+from regdesk.ui.widgets.controls import ENTER_KEYS, Index
 
 Key = Qt.Key
 Modifier = Qt.KeyboardModifier

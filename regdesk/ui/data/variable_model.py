@@ -13,9 +13,9 @@ from regdesk.data.overview import Overview, overview_of
 from regdesk.data.phrases import LONGEST_NAME, shortened
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.jobs import AT_ONCE, DataJobs, effort_to_read
-from regdesk.ui.data.sheet_model import EDITABLE, ROOT, Index, Role
+from regdesk.ui.data.sheet_model import EDITABLE, ROOT, Role
 from regdesk.ui.data.typed_lists import missing_codes_text
-from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.controls import Index, tooltip
 from regdesk.ui.widgets.icons import kind_icon
 
 

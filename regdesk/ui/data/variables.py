@@ -30,12 +30,11 @@ from regdesk.data.overview import Overview
 from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.painting import LEFT, MARGIN
-from regdesk.ui.data.sheet_model import Index
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variable_model import Setting, VariableModel
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.controls import drop_menu, label
+from regdesk.ui.widgets.controls import Index, drop_menu, label
 from regdesk.ui.widgets.icons import kind_icon
 
 Trigger = QAbstractItemView.EditTrigger

@@ -34,7 +34,6 @@ class TickTree(WrappingTree):
     def __init__(self, edit: Edit) -> None:
         super().__init__()
         self.setAccessibleName("What to include")
-        self.setHeaderHidden(True)
         self._edit = edit
         self._boxes: Sequence[TickBox] = ()
         self._lines: list[tuple[QTreeWidgetItem, Tick]] = []

@@ -24,10 +24,10 @@ from regdesk.data.import_settings import AUTOMATIC, ImportSettings
 from regdesk.data.phrases import counted
 from regdesk.files.encodings import ENCODINGS
 from regdesk.files.imported import Imported
-from regdesk.ui.data.sheet_model import ROOT, Index
+from regdesk.ui.data.sheet_model import ROOT
 from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.asking import Buttons, ok_and_cancel
-from regdesk.ui.widgets.controls import label, tooltip
+from regdesk.ui.widgets.controls import Index, label, tooltip
 from regdesk.ui.widgets.icons import kind_icon
 from regdesk.ui.widgets.steady_box import SteadyComboBox
 from regdesk.work import Checkpoint

@@ -1,13 +1,14 @@
 """Takes the user from a method's name to its picker or its command."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QMainWindow, QMenu, QPushButton
 
-from regdesk.analyses.analysis import with_options
+from regdesk.analyses.analysis import Analysis, with_options
 from regdesk.analyses.catalogue import BY_NAME
 from regdesk.analyses.power import Power
 from regdesk.analyses.validation import still_needed
@@ -15,7 +16,9 @@ from regdesk.results.blocks import Level
 from regdesk.results.wording import Emphasis, Words, joined, say
 from regdesk.ui.help.names import Method
 from regdesk.ui.output.items import ItemCommands
+from regdesk.ui.picker.slots import Slot, slots_of
 from regdesk.ui.shell.banner import Banner
+from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.notices import Offer
 
@@ -23,9 +26,13 @@ _SUBJECT = "method"
 
 
 class MethodOpener(QObject):
+    box_wanted = Signal(object)
+    """The Slot that the method's first variables belong in."""
+
     def __init__(
         self,
         session: Session,
+        results: Results,
         items: ItemCommands,
         banner: Banner,
         plan_study: Callable[[], None],
@@ -33,8 +40,11 @@ class MethodOpener(QObject):
     ) -> None:
         super().__init__(window)
         self._session, self._items, self._banner = session, items, banner
-        self._plan_study, self._window = plan_study, window
-        session.current_changed.connect(partial(banner.dismiss, _SUBJECT))
+        self._results, self._plan_study, self._window = results, plan_study, window
+        self._reminded_of: Method | None = None
+        session.current_changed.connect(self._stop_reminding)
+        items.added.connect(self._stop_reminding)
+        results.changed.connect(self._follow_results)
 
     def words(self, method: Method) -> Words:
         """What to put where, or that RegDesk lacks the method."""
@@ -86,6 +96,9 @@ class MethodOpener(QObject):
     def _start(self, method: Method) -> None:
         self._items.start(BY_NAME[method.analysis], method.options)
         self._remind(method)
+        first = re.search(r"into \*\*(.+?)\*\*", method.how)
+        if first and (item := self._session.current_item):
+            self.box_wanted.emit(_boxes(item.analysis).get(first[1]))
 
     def _add_to_current(self, method: Method) -> None:
         if item := self._session.current_item:
@@ -110,8 +123,24 @@ class MethodOpener(QObject):
         self._remind(method)
 
     def _remind(self, method: Method) -> None:
-        """The line stays in view while the boxes are filled, and goes with the analysis."""
+        self._reminded_of = method
         self._banner.tell(_SUBJECT, self.words(method), Level.INFO)
+
+    def _follow_results(self) -> None:
+        """A reminder goes once there are results, unless it tells of more than filling boxes."""
+        method, item = self._reminded_of, self._session.current_item
+        if method and item and self._results.has_results(item.id):
+            named = re.findall(r"\*\*(.+?)\*\*", method.how)
+            if named and _boxes(item.analysis).keys() >= set(named):
+                self._stop_reminding()
+
+    def _stop_reminding(self) -> None:
+        self._reminded_of = None
+        self._banner.dismiss(_SUBJECT)
+
+
+def _boxes(analysis: Analysis) -> dict[str, Slot]:
+    return {slot.declared(analysis).label: slot for slot in slots_of(analysis)}
 
 
 def _entry(actions: Sequence[QAction], name: str) -> QAction:

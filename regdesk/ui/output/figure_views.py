@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QHBoxLayout,
+    QSizePolicy,
     QStackedLayout,
     QVBoxLayout,
     QWidget,
@@ -21,11 +22,11 @@ from regdesk.results.blocks import Panel
 from regdesk.results.figure import PER_INCH, Figure, Plot, type_scale
 from regdesk.results.wording import joined
 from regdesk.ui.output.figure_commands import FigureCommands
+from regdesk.ui.output.title_line import TitleLine
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.worker import Lane, Task
 from regdesk.ui.widgets.controls import (
-    OneLine,
     button,
     command,
     drop_menu,
@@ -151,7 +152,8 @@ class FigureView(QFrame):
         self.figure = _first
         self.canvas = PlotHolder(viewing, zoomable=height is None)
         self.canvas.ground_clicked.connect(self._follow)
-        self._title = OneLine("caption")
+        self._title = TitleLine(viewing, "caption")
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._caption = Sentence()
         self._caption.setProperty("role", "legend")
         self._open = button("", self._follow, "link")

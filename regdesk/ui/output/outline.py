@@ -7,16 +7,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
-    QRect,
     QSignalBlocker,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QAction, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QStyledItemDelegate,
@@ -37,8 +34,9 @@ from regdesk.results.blocks import Block, Fold, Role, Text, WriteUp
 from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import ENTER_KEYS, tooltip
+from regdesk.ui.widgets.controls import ENTER_KEYS, Index, tooltip
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.wrapping_tree import WrappingTree
 
 _ITEM, _KEY, _PARTS = (Qt.ItemDataRole.UserRole + index for index in range(3))
 _PREDICT = "offer to predict"
@@ -46,7 +44,7 @@ _PREDICT = "offer to predict"
 _RAIL, _NARROWEST, _WIDEST = 30, 190, 420
 
 
-class Outline(QTreeWidget):
+class Outline(WrappingTree):
     chosen = Signal(int, str)
     """An item, and the key of one of its blocks or none."""
     passed = Signal(int, str)
@@ -58,22 +56,19 @@ class Outline(QTreeWidget):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, session: Session, results: Results) -> None:
-        super().__init__()
+        super().__init__(most_lines=3, padding=8)
         self._session, self._results = session, results
         self._titles: object = None
         self._reading: tuple[ItemId | None, str] = None, ""
         self.is_folded = False
         self.setAccessibleName("Outline")
         self.setProperty("role", "outline")
-        self.setHeaderHidden(True)
         self.header().setMinimumSectionSize(1)
         self.setColumnWidth(0, 1)  # It stretches, but never shrinks below this.
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(18)
-        self.setWordWrap(True)
-        self.setItemDelegate(_Wrapping(self))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._unfolded_lines, self._folded_lines = self.itemDelegate(), _IconOnly(self)
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._want_menu)
@@ -97,6 +92,7 @@ class Outline(QTreeWidget):
 
     def fold(self, is_folded: bool) -> None:
         self.is_folded = is_folded
+        self.setItemDelegate(self._folded_lines if is_folded else self._unfolded_lines)
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOff if is_folded else policy.ScrollBarAsNeeded
@@ -115,10 +111,6 @@ class Outline(QTreeWidget):
             self._choose(self.currentItem())
         else:
             super().keyPressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.scheduleDelayedItemsLayout()
 
     def dropEvent(self, event: QDropEvent) -> None:
         y = event.position().y()
@@ -221,32 +213,13 @@ class OutlinePane(QFrame):
         self._switch.setAccessibleName("Unfold the outline" if is_folded else "Fold the outline")
 
 
-class _Wrapping(QStyledItemDelegate):
-    """A tree wraps its text only into the height that it is told a line needs."""
-
-    def __init__(self, tree: Outline) -> None:
-        super().__init__(tree)
-        self._tree = tree
-
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+class _IconOnly(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if self._tree.is_folded:
-            option.text = ""
+        option.text = ""
 
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        if self._tree.is_folded:
-            return QSize(self._tree.viewport().width(), _RAIL)
-        styled = QStyleOptionViewItem(option)
-        self.initStyleOption(styled, index)
-        room = QRect(
-            0, 0, self._tree.viewport().width() - (26 if index.parent().isValid() else 32), 1000
-        )
-        text = styled.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, styled.text)
-        return QSize(room.width(), min(text.height(), 3 * styled.fontMetrics.lineSpacing()) + 8)
+    def sizeHint(self, _option: QStyleOptionViewItem, _index: Index) -> QSize:
+        return QSize(1, _RAIL)
 
 
 def _entry(parent: QTreeWidgetItem, text: str, item: ItemId, key: str) -> QTreeWidgetItem:

@@ -161,8 +161,10 @@ class ResultsPage(QScrollArea):
             section = self.sections.get(item.id) or self._add(item.id)
             if self._layout.indexOf(section) != place:
                 self._layout.insertWidget(place, section)
-            if (title := title_of(item, data)) != section.title.text():
+            title, is_last = title_of(item, data), item is items[-1]
+            if (title, is_last) != (section.title.text(), section.is_last):
                 section.title.setText(title)
+                section.is_last = is_last
                 self._fill(item.id)
         self._nothing.setVisible(not items)
         self._bookmark.return_soon()
@@ -187,6 +189,7 @@ class ResultsPage(QScrollArea):
         if not self._next_turn.isActive():
             self._deadline = perf_counter() + _TURN_SECONDS
             self._next_turn.start()
+        self._hold_form_still(item)
         blocks = self._results.blocks_of(item)
         if not section.show_blocks(held, blocks, self._deadline):
             self.unfinished.add(item)
@@ -196,13 +199,24 @@ class ResultsPage(QScrollArea):
             return
         section.mark_up_to_date()
         if self._form_wanted and self._form_wanted[0] == item:
-            view, self._form_wanted = section.views.get(self._form_wanted[1]), None
-            if isinstance(view, ControlsView):
-                QTimer.singleShot(0, view, partial(self._enter_form, view))
-            elif view and self._is_tabbing_in(section):
-                view.setFocus()
+            self._hand_keyboard_to(section, self._form_wanted[1])
         if self._awaited and self._awaited.item == item:
             self._show_awaited(self._awaited)
+
+    def _hold_form_still(self, item: ItemId) -> None:
+        """The form that is being filled in must not move when the words above it change."""
+        focused = self.window().focusWidget()
+        for key, view in self.sections[item].views.items():
+            is_in_use = isinstance(view, ControlsView) and focused and view.isAncestorOf(focused)
+            if is_in_use and not view.visibleRegion().isEmpty():
+                self._bookmark.hold_still(item, key, view)
+
+    def _hand_keyboard_to(self, section: SectionView, key: str) -> None:
+        view, self._form_wanted = section.views.get(key), None
+        if isinstance(view, ControlsView):
+            QTimer.singleShot(0, view, partial(self._enter_form, view))
+        elif view and self._is_tabbing_in(section):
+            view.setFocus()
 
     def _enter_form(self, form: ControlsView) -> None:
         # Until the page is laid out, the form would scroll to where its first field is not.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from regdesk.data.phrases import counted
 from regdesk.project.project import Item
@@ -14,23 +14,12 @@ from regdesk.ui.output.block_column import BlockColumn
 from regdesk.ui.output.contents import on_show, put_away_among
 from regdesk.ui.output.pinned_plots import PinnedPlots
 from regdesk.ui.output.text_views import TextView
+from regdesk.ui.output.title_line import TitleLine
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import OneLine, button, icon_button
+from regdesk.ui.widgets.controls import button, icon_button
 
 _WIDEST, _BUTTONS = 1100, 100
-
-
-class _Title(OneLine):
-    """Made of whole questions, it would take four lines, and the answer names them all again."""
-
-    def __init__(self) -> None:
-        super().__init__("title")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.setMinimumWidth(40)
-
-    def sizeHint(self) -> QSize:
-        return self.fontMetrics().size(0, self.text()) + QSize(4, 0)
 
 
 class SectionView(QFrame):
@@ -43,9 +32,10 @@ class SectionView(QFrame):
         """All of them, folded or not."""
         self.room = QSize()
         """As much of the page as can be seen at once."""
+        self.is_last = False
         self._column = BlockColumn(viewing, self._adopts)
         self.views = self._column.views
-        self.title = _Title()
+        self.title = TitleLine(viewing, "title")
         self._bring_back = button("", self._show_put_away, "link")
         self._bring_back.hide()
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
@@ -89,7 +79,7 @@ class SectionView(QFrame):
         self._bring_back.setVisible(bool(away))
         is_done = self._column.show_blocks(on_show(blocks, item), deadline)
         # A notice that stands in place of the results is all that there is to read.
-        has_results = not all(isinstance(block, Notice) for block in blocks)
+        has_results = self.viewing.results.has_results(item.id)
         for key, block in self._column.shown.items():
             if isinstance(block, Notice):
                 is_asking = isinstance(block, OpenQuestion)
@@ -106,7 +96,8 @@ class SectionView(QFrame):
 
     def mark_up_to_date(self) -> None:
         self.veil.lift()
-        self.setMinimumHeight(0)
+        # The last fills the view, so that even while it is empty its title can come to the top.
+        self.setMinimumHeight(self.room.height() if self.is_last else 0)
 
     @property
     def flowing_views(self) -> dict[str, QWidget]:

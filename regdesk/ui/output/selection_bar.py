@@ -9,7 +9,7 @@ from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
 from regdesk.analyses.common.case_names import case_namer, full_name, in_sentence
 from regdesk.data.cells import Rows
-from regdesk.data.phrases import counted, row_list, shortened
+from regdesk.data.phrases import counted, plural, row_list, shortened
 from regdesk.results.actions import Action, ExcludeRows, SetOptions, ShowRows
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.controls import icon_button, label
@@ -68,5 +68,6 @@ class SelectionBar(QFrame):
         item = self._session.current_item
         for name, declared in options_of(item.analysis).items() if item else ():
             if isinstance(declared, option.RowSet):
-                yield SetOptions(declared.label, {name: picked})
+                words = plural(len(picked), "Compare without this case", declared.label)
+                yield SetOptions(words, {name: picked})
         yield ExcludeRows("Exclude…", picked)

@@ -6,8 +6,6 @@ from functools import partial
 
 from PySide6.QtCore import (
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     QSize,
@@ -38,7 +36,7 @@ from regdesk.data.questions import stem_and_item
 from regdesk.models.terms import Term
 from regdesk.ui.help.names import methods_for
 from regdesk.ui.picker.slots import Slot
-from regdesk.ui.widgets.controls import ENTER_KEYS, keep_ends, tooltip
+from regdesk.ui.widgets.controls import ENTER_KEYS, Index, keep_ends, tooltip
 from regdesk.ui.widgets.icons import icon, list_icon
 
 _MOST_ROWS_SHOWN = 8
@@ -60,7 +58,7 @@ class ListedTerm:
     """The state of a second switch, which lets a predictor curve. None if it has none."""
     is_folded: bool = False
     bare: str = ""
-    """Its text without what ends it in brackets, for a row that has no room for both."""
+    """A shorter form of its text, for a row that has no room for the whole."""
 
     @property
     def switch_text(self) -> str:
@@ -309,15 +307,13 @@ class Box(TermList):
 
 
 class _Shortening(QStyledItemDelegate):
-    """A row that is too long gives up its brackets before it gives up its middle."""
+    """A row that is too long takes its bare name before it gives up its middle."""
 
     def __init__(self, terms: TermList) -> None:
         super().__init__(terms)
         self._terms = terms
 
-    def initStyleOption(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         entry, room = self._terms.entries[index.row()], option.rect.width() - _ICON_ROOM
         if entry.bare and option.fontMetrics.horizontalAdvance(option.text) > room:
@@ -327,12 +323,7 @@ class _Shortening(QStyledItemDelegate):
 class _WithLabel(_Shortening):
     """Draws a variable's label after its name, as far as there is room."""
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         entry, metrics = self._terms.entries[index.row()], option.fontMetrics
         room = option.rect.adjusted(metrics.horizontalAdvance(entry.text) + 36, 0, -3, 0)
@@ -361,12 +352,7 @@ class _WithButtons(_Shortening):
         super().__init__(box)
         self._box = box
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         narrower = QStyleOptionViewItem(option)
         pointed = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
         switches = self._box.switches(index.row(), bool(option.state & pointed))

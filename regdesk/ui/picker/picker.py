@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from regdesk.data.phrases import brief
 from regdesk.models.terms import Term
+from regdesk.render.shortening import bare_names
 from regdesk.results.blocks import CaseCount
-from regdesk.ui.picker.bare_names import bare_names
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.form import OptionsForm
 from regdesk.ui.picker.kinds import KindButtons

@@ -1,5 +1,7 @@
 """The fields for options that are not variables: one widget for each kind."""
 
+import re
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
@@ -15,9 +17,12 @@ from PySide6.QtWidgets import (
 from regdesk.analyses import option
 from regdesk.data.notation import number_text, read_number
 from regdesk.data.phrases import row_list
+from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.widgets.controls import button, label, literal, tooltip
 from regdesk.ui.widgets.steady_box import SteadyComboBox
+
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 class ValueField(QWidget):
@@ -80,7 +85,10 @@ class AmountField(ValueField):
         if not self._entry.isModified():
             return
         declared, text = self._declared, self._entry.text().strip()
-        number = read_number(text.replace(",", "." if declared.decimals else ""))
+        has_thousands = _THOUSANDS.fullmatch(text) and (
+            decimal_mark() == "." or not declared.decimals
+        )
+        number = read_number(text.replace(",", "" if has_thousands else "."))
         if not text:
             self._editor.set(self._name, getattr(type(self._editor.analysis), self._name))
         elif number is not None and declared.least <= number <= declared.most:

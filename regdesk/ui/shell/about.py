@@ -72,7 +72,7 @@ def _heading() -> QGridLayout:
     font.setPointSizeF(font.pointSizeF() * 1.6)
     font.setBold(True)
     name.setFont(font)
-    about = f"Linear regression on the desktop. Running on Python {platform.python_version()}."
+    about = f"Regression on the desktop. Running on Python {platform.python_version()}."
     heading = QGridLayout()
     heading.setHorizontalSpacing(14)
     heading.setVerticalSpacing(0)

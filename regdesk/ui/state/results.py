@@ -115,6 +115,10 @@ class Results(QObject):
     def is_stale(self, item: ItemId) -> bool:
         return item not in self._runs or self._runs[item].is_stale
 
+    def has_results(self, item: ItemId) -> bool:
+        """Whether it has more to show than a message, such as one that asks for a variable."""
+        return not all(isinstance(block, Notice) for block in self.blocks_of(item))
+
     def section(self, item: Item) -> Section | None:
         """None until its results are current and whole."""
         if item.id not in self._runs or not self._runs[item.id].is_whole:

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -24,6 +24,7 @@ from regdesk.ui.widgets.icons import icon
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _LONGEST_TIP = 2000
+Index = QModelIndex | QPersistentModelIndex
 Shortcut = str | QKeySequence.StandardKey
 
 
@@ -85,11 +86,9 @@ def drop_choices(
         entry.setParent(menu)
 
 
-def shortened_to(room: int, text: str, widget: QWidget) -> str:
-    """Without its middle if need be, since questions begin alike. Its tooltip then has it all."""
-    shown = widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-    widget.setToolTip(tooltip(text) if shown != text else "")
-    return shown
+def without_middle(text: str, room: int, widget: QWidget) -> str:
+    """As much as fits the room in the widget's font. Questions begin alike, so the end is kept."""
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
 
 
 def keep_ends(names: QAbstractItemView) -> None:
@@ -115,8 +114,7 @@ class _Button(QPushButton):
             room = self.style().subElementRect(
                 QStyle.SubElement.SE_PushButtonContents, option, self
             )
-            middle = Qt.TextElideMode.ElideMiddle
-            option.text = self.fontMetrics().elidedText(option.text, middle, room.width())
+            option.text = without_middle(option.text, room.width(), self)
         with QPainter(self) as painter:
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
 
@@ -159,10 +157,26 @@ class OneLine(QLabel):
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    def text_that_fits(self) -> str:
+        return without_middle(self.text(), self.width(), self)
+
     def paintEvent(self, _event: QPaintEvent) -> None:
-        shown = shortened_to(self.width(), self.text(), self)
+        shown = self.text_that_fits()
+        self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class SnugLine(OneLine):
+    """It asks for the width of its text, and makes do with less."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__(role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(40)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + QSize(4, 0)
 
 
 def discard(widget: QWidget) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox
 
-from regdesk.ui.widgets.controls import shortened_to
+from regdesk.ui.widgets.controls import tooltip, without_middle
 
 _EDGES = 30
 
@@ -36,7 +36,9 @@ class SteadyComboBox(QComboBox):
         box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = style.subControlRect(box, option, field, self).width() - 4
         room -= 0 if option.currentIcon.isNull() else option.iconSize.width() + 4
-        option.currentText = shortened_to(room, option.currentText, self)
+        whole = option.currentText
+        option.currentText = without_middle(whole, room, self)
+        self.setToolTip(tooltip(whole) if option.currentText != whole else "")
         with QPainter(self) as painter:
             style.drawComplexControl(box, option, painter, self)
             style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)

@@ -22,8 +22,7 @@ from regdesk.data.questions import is_a_question
 from regdesk.data.survey.naming import Grid, block_name, numbered
 from regdesk.data.survey.preparation import Proposals
 from regdesk.ui.data.cell_editor import is_enter
-from regdesk.ui.data.sheet_model import Index
-from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.controls import Index, tooltip
 from regdesk.ui.widgets.icons import icon, kind_icon
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
