@@ -57,7 +57,9 @@ def run_analysis(
         check_kind_suits(analysis, data)
         if wrong := objection(analysis, data):
             raise Refusal(wrong)
-        results = with_questions_quoted(_results(without_wording(analysis), data, scope, run), data)
+        results = [*_results(without_wording(analysis), data, scope, run)]
+        if columns_used(analysis):  # A note is the user's own words.
+            results = with_questions_quoted(results, data)
         blocks = with_hypotheses(analysis, results)
     except Refusal as refusal:
         offers = refusal.actions if isinstance(refusal, Redirection) else ()

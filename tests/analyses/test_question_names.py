@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from regdesk.analyses.note import Note
 from regdesk.analyses.running import run_analysis
 from regdesk.render.style import Style
 from regdesk.render.words import plain
@@ -30,3 +31,10 @@ def test_a_question_is_quoted_once(analysis):
         said = plain(words, Style())
         assert not re.search("“[^”]*“", said)
         assert not re.search(r".What \w+\?|What \w+\?.", re.sub("“[^”]*”", "", said))
+
+
+def test_a_note_keeps_the_words_that_were_typed():
+    data = study()
+    data = data.with_column(replace(data.columns[0], name="How old are you?"))
+    (paragraph,) = run_analysis(Note(text="We asked: How old are you? Most said."), data)
+    assert paragraph.words == "We asked: How old are you? Most said."
