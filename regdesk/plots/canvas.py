@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from shiboken6 import delete
 
 from regdesk.plots.axes import PlotAxis
-from regdesk.plots.frame import WHOLE, Frame, lay_out
+from regdesk.plots.frame import WHOLE, Frame
 from regdesk.plots.ink import Ink
 from regdesk.plots.layers import handle_items, layer_items
+from regdesk.plots.layout import lay_out
 from regdesk.plots.margins import margin_items
 from regdesk.results.figure import Plot
 
@@ -119,7 +120,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
 
 class _Pane:
-    """The items of one panel. Its sheets are renewed apart."""
+    """The items of one panel, in groups called sheets, each of which is renewed by itself."""
 
     def __init__(self, canvas: Canvas) -> None:
         self._placed: Frame | None = None
@@ -157,7 +158,7 @@ class _Pane:
     def new_sheet(
         self, name: str, items: Iterable[QGraphicsItem], holder: QGraphicsItem
     ) -> QGraphicsItem:
-        """Its items lie at their places on the page, until their holder moves."""
+        """Replace the group of items that has this name. They are placed in the page's units."""
         if old := self._sheets.get(name):
             # At once and on this thread: Python's collector might do it on another.
             delete(old)

@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
-from regdesk.plots.frame import WHOLE, lay_out
+from regdesk.plots.frame import WHOLE
 from regdesk.plots.handover import on_window_thread
 from regdesk.plots.ink import Ink
+from regdesk.plots.layout import lay_out
 from regdesk.plots.parts import Part, part_at
 from regdesk.plots.prepared import prepare
 from regdesk.results.figure import PER_INCH, Figure, Plot, type_scale
@@ -30,7 +31,7 @@ class PlotPicture:
 
     @classmethod
     def of(cls, figure: Figure, plot: Plot | None, decimal_mark: str) -> "PlotPicture":
-        """To be saved or copied by itself. `plot` is the figure's, if it has been built."""
+        """The picture of a figure that is saved or copied. `plot` is its plot, if that is built."""
         title = figure.title if figure.has_title_in_picture else ""
         return cls(plot or figure.build(), title, figure.inches or USUAL_INCHES, decimal_mark)
 

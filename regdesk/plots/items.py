@@ -18,7 +18,7 @@ Items = Iterator[QGraphicsItem]
 STAMPED = 300
 """More markers than this are copies of one small picture, placed to the nearest pixel."""
 _WIDTHS = {"o": 1.0, "s": 0.88, "t": 1.15, "t1": 1.15, "d": 1.45}
-"""So that the shapes look equally large. Those with arms are wider still."""
+"""The width of each marker that makes all look equally large. Crosses and stars take 1.4."""
 _ROOM = 4
 """A marker's picture is this many radii wide, which leaves room for its edge."""
 

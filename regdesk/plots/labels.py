@@ -29,7 +29,7 @@ def label_items(frame: Frame) -> Items:
 
 
 def case_labels(frame: Frame) -> list[tuple[str, QRectF, QPointF]]:
-    """Each with its point, in the order asked for. One with no free room is left to the hover."""
+    """The text, box and point of each label. One that finds no free room is left out."""
     ink, plot, gap = frame.ink, frame.plot, 6 * frame.ink.scale
     spots = [(name_of(plot, d, i), frame.point(d.x[i], d.y[i])) for d, i in prepare(plot).labelled]
     spots = [(name, at) for name, at in spots if frame.area.contains(at)]

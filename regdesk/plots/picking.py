@@ -60,7 +60,7 @@ def shares_chosen(regions: Regions, selection: Mask) -> Floats:
 
 
 def rows_within(frame: Frame, box: QRectF) -> Indices:
-    """Those of the points in a box or, if there are none, of the bars that it touches."""
+    """The rows of the points in a box or, if there are none, of the bars that it touches."""
     layers = selectable(frame.plot)
     found = [rows_of(dots, np.flatnonzero(frame.holds(box, dots.x, dots.y))) for dots in layers]
     for regions in () if any(map(len, found)) else frame.plot.all_of(Regions):
@@ -87,7 +87,7 @@ def _touched(frame: Frame, regions: Regions, box: QRectF, least: float) -> Indic
 
 
 def region_at(frame: Frame, at: QPointF) -> tuple[Regions, int] | None:
-    """One that holds the point comes before one that is merely in reach; then the nearest."""
+    """The nearest bar or box that holds the point or, failing that, is within reach of it."""
     for least in (0, _REACH) if frame.area.contains(at) else ():
         hits = [
             (regions, int(index))
@@ -105,7 +105,7 @@ def middle_of(frame: Frame, regions: Regions, index: int) -> QPointF:
 
 
 def arrow_at(frame: Frame, at: QPointF) -> Arrow | None:
-    """The nearest in reach, of those that can be clicked."""
+    """The nearest arrow that is within reach and can be clicked."""
 
     def distance(arrow: Arrow) -> float:
         tail = frame.point(arrow.x0, arrow.y0)
@@ -120,7 +120,7 @@ def arrow_at(frame: Frame, at: QPointF) -> Arrow | None:
 
 
 def point_at(frame: Frame, at: QPointF) -> tuple[Dots, int] | None:
-    """The nearest. A flagged one is drawn on top, so it wins over a crowd beneath it."""
+    """The nearest point. A flagged one is drawn on top, so it wins over a crowd beneath it."""
     if not frame.area.adjusted(-3, -3, 3, 3).contains(at):
         return None
     reach = _REACH * frame.ink.scale

@@ -26,7 +26,7 @@ def arrow_picture(frame: Frame, arrow: Arrow, text: str, at: QPointF) -> QPictur
 
 
 def tag_picture(frame: Frame, text: str, at: QPointF, ringed: bool) -> QPicture:
-    """Not a tooltip, so that no name is ever read as markup."""
+    """A name on a tag by the pointer. A tooltip would read the name as markup."""
     ink, pad = frame.ink, 4 * frame.ink.scale
     text = ink.cut(text, frame.bounds.width() - 3 * pad)
     box = ink.box(text).adjusted(2 - pad, -pad, pad - 2, pad)

@@ -89,7 +89,7 @@ def _reach(layer: figure.Layer) -> tuple[_Parts, _Parts]:
 def _span(
     axis: Axis, parts: Iterable[Floats | float], pad: float, grounded: bool = False
 ) -> Limits:
-    """The axis's own limits, as far as it has any that leave it some length."""
+    """The reach of an axis: its own limits where it has usable ones, and otherwise the data's."""
     if axis.log and axis.limits:
         least, most = np.clip(axis.limits, *_LOG_REACH).tolist()
         axis = replace(axis, limits=(least, most))

@@ -55,7 +55,7 @@ def _even_ticks(low: float, high: float, most: int, whole: bool) -> list[Tick]:
 
 
 def _ratio_ticks(low: float, high: float, most: int) -> list[Tick]:
-    """None for a span so short that even steps serve better."""
+    """The marks of a log scale. Empty for a span so short that even steps serve better."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     stride = math.ceil(math.log10(high / low) / most)
     digits = next((d for d in ((1, 2, 5), (1, 3)) if len(d) * math.log10(high / low) <= most), (1,))

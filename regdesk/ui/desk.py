@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
-    QHBoxLayout,
     QMenu,
     QSplitter,
     QStackedWidget,
     QTabBar,
-    QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -42,7 +39,9 @@ from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.commands import command, switch
+from regdesk.ui.widgets.controls import command_button
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 
 DATA, VARIABLES, OUTPUT = range(3)
 _PICKER_AND_OUTLINE, _ROOMY_PAGE = 480, 1000
@@ -82,18 +81,8 @@ class Desk(QSplitter):
             self.data_commands.cases.include,
             self.data_commands.cases.name_cases.trigger,
         )
-        self.side_by_side = command(self, "Side by side", self._arrange, "Ctrl+4", "side-by-side")
-        self.side_by_side.setCheckable(True)
-        self.side_by_side.setToolTip("Show the data beside the output")
-        self.results_only = command(self, "Results only", self._give_room, "Ctrl+5", "enlarge")
-        self.results_only.setCheckable(True)
-        self.results_only.setToolTip("Hide the picker and the outline")
-        self.unfold_outline = command(self, "Outli&ne", self._turn_outline, "Ctrl+7", "outline")
-        self.unfold_outline.setCheckable(True)
-        self.unfold_outline.setToolTip("Fold or unfold the outline")
+        self._make_commands()
         self._outline_pane = OutlinePane(self.outline, self.unfold_outline)
-        self.present = command(self, "Present", self._present, "Ctrl+6", "present")
-        self.present.setToolTip("For a projector: one plot or table at a time, in large type")
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self._lay_out()
         self._connect()
@@ -116,6 +105,16 @@ class Desk(QSplitter):
         super().resizeEvent(event)
         self._fit_outline()
 
+    def _make_commands(self) -> None:
+        self.side_by_side = switch(self, "Side by side", self._arrange, "Ctrl+4", "side-by-side")
+        self.side_by_side.setToolTip("Show the data beside the output")
+        self.results_only = switch(self, "Results only", self._give_room, "Ctrl+5", "enlarge")
+        self.results_only.setToolTip("Hide the picker and the outline")
+        self.unfold_outline = switch(self, "Outli&ne", self._turn_outline, "Ctrl+7", "outline")
+        self.unfold_outline.setToolTip("Fold or unfold the outline")
+        self.present = command(self, "Present", self._present, "Ctrl+6", "present")
+        self.present.setToolTip("For a projector: one plot or table at a time, in large type")
+
     def _lay_out(self) -> None:
         self.tabs.setProperty("role", "views")
         self.tabs.setAccessibleName("Views")
@@ -123,16 +122,9 @@ class Desk(QSplitter):
             self.tabs.addTab(title)
         strip = QFrame()
         strip.setProperty("role", "strip")
-        row = QHBoxLayout(strip)
-        row.setContentsMargins(6, 0, 6, 0)
-        row.addWidget(self.tabs)
-        row.addStretch()
+        row = hbox(self.tabs, SPACE, on=strip, margins=(6, 0, 6, 0))
         for arrangement in (self.side_by_side, self.results_only, self.present):
-            switch = QToolButton(autoRaise=True)
-            switch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            switch.setDefaultAction(arrangement)
-            row.addWidget(switch)
-
+            row.addWidget(command_button(arrangement))
         self._sheets = QStackedWidget()
         # Beneath the grid, the findings come and go without moving a row.
         self._sheets.addWidget(_stacked(self.survey_offer, self.grid, self.findings))
@@ -160,8 +152,8 @@ class Desk(QSplitter):
         self.outline.offered.connect(offers.perform)
         self.page.turned.connect(self.outline.follow)
         self.outline.moved.connect(self.items.move_to, Qt.ConnectionType.QueuedConnection)
-        self.outline.menu_wanted.connect(self._show_item_menu)
-        self.page.menu_wanted.connect(self._show_item_menu)
+        self.outline.menu_wanted.connect(self.item_menu.popup)
+        self.page.menu_wanted.connect(self.item_menu.popup)
         offers.rows_wanted.connect(self._show_rows)
         offers.exclusion_wanted.connect(self.data_commands.cases.exclude)
         offers.scoring_wanted.connect(self.data_commands.variable.offer_scores)
@@ -248,9 +240,6 @@ class Desk(QSplitter):
         self._session.make_current(item)
         self.page.scroll_to(item, key, unfold=False)
 
-    def _show_item_menu(self, where: QPoint) -> None:
-        self.item_menu.popup(where)
-
     def _perform_on_selection(self, action: Action) -> None:
         self._offers.perform(self._session.current, action)
 
@@ -272,14 +261,9 @@ class Desk(QSplitter):
         EnlargedFigure(self._viewing(item_id), figure, self).show()
 
 
-def _stacked(*widgets: QWidget) -> QWidget:
-    """One above another. The second takes the spare room."""
+def _stacked(above: QWidget, main: QWidget, beneath: QWidget) -> QWidget:
     holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for place, widget in enumerate(widgets):
-        layout.addWidget(widget, place == 1)
+    vbox(above, Grow(main), beneath, on=holder, margins=0, spacing=0)
     return holder
 
 

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QMainWindow,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -40,8 +39,9 @@ from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.controls import ENTER_KEYS
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.keys import ENTER_KEYS
+from regdesk.ui.widgets.layouts import Grow, vbox
 
 _LAPTOP, _LARGEST = QSize(1366, 740), QSize(1900, 1200)
 _SHARE_OF_SCREEN = 0.9
@@ -78,7 +78,7 @@ class Window(QMainWindow):
         self._look_for_course_data()
 
     def add_desk(self) -> None:
-        """Before any work is opened. The start screen paints sooner for not waiting for it."""
+        """Call this before any work is opened. It comes late so that the window paints sooner."""
         from regdesk.ui.desk import Desk
 
         self.desk = desk = Desk(
@@ -124,11 +124,7 @@ class Window(QMainWindow):
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start_screen)
         self.setCentralWidget(middle := QWidget())
-        layout = QVBoxLayout(middle)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self._screens, 1)
-        layout.addWidget(self.banner)
+        vbox(Grow(self._screens), self.banner, on=middle, margins=0, spacing=0)
         self.resize(_LAPTOP)
 
     def _show_desk(self) -> None:

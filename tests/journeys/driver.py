@@ -25,7 +25,7 @@ from regdesk.render.text import report_text
 from regdesk.results.blocks import Report, figures_in
 from regdesk.ui.output.contents import locate
 from regdesk.ui.output.figure_views import FigureView
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 
 LEFT = Qt.MouseButton.LeftButton
 _LONGEST_CLOSING_MS = 60_000

@@ -1,7 +1,7 @@
 """A predictor curves in one click, keeps its curve in another kind of model, and can be undone."""
 
 from regdesk.bundled import resource
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 
 
 def test_one_click_lets_a_predictor_curve(user):

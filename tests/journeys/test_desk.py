@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from regdesk.analyses.note import Note
 from regdesk.bundled import resource
 from regdesk.project.samples import SAMPLES
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 
 STUDY = resource("samples", "study.xlsx")
 FRAME = pd.read_excel(STUDY, engine="openpyxl").rename(columns={"Sleep (hours)": "Sleep"})

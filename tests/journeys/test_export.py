@@ -15,7 +15,7 @@ from tests.tables import dataset
 
 
 def prose(path):
-    return [paragraph.text for paragraph in docx.Document(path).paragraphs]
+    return [paragraph.text.replace("\xa0", " ") for paragraph in docx.Document(path).paragraphs]
 
 
 def test_the_choices_in_export_are_saved_and_the_command_line_follows_them(study, tmp_path):

@@ -43,7 +43,7 @@ from regdesk.ui.output.contents import MORE_NOTICES
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.presentation import Presentation
 from regdesk.ui.output.veil import Veil
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 from tests.journeys.clipping import LAPTOP, faults_in
 from tests.journeys.driver import is_in_view, unmarked
 from tests.render.test_glossary import GROUP, RUNS, SEX, A, B, Y, block, study

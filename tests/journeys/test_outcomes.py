@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from regdesk.bundled import resource
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 
 
 @pytest.fixture

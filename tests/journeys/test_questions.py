@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regdesk.ui.picker.lists import Box
+from regdesk.ui.picker.box import Box
 from tests.analyses.modelling.test_questions import QUESTION, censored, drawn
 
 

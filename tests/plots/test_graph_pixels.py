@@ -11,9 +11,10 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QImageReader, QPalette
 
 from regdesk.export.saving import save_report
-from regdesk.plots.frame import WHOLE, lay_out
+from regdesk.plots.frame import WHOLE
 from regdesk.plots.image import PlotPicture
 from regdesk.plots.ink import Ink
+from regdesk.plots.layout import lay_out
 from regdesk.plots.view import PlotView
 from regdesk.render.style import Style
 from regdesk.results.arranging import in_panels

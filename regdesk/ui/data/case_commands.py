@@ -16,7 +16,7 @@ from regdesk.ui.data.jobs import DataJobs, effort_to_follow
 from regdesk.ui.data.only_these_cases import OnlyTheseCasesDialog
 from regdesk.ui.data.weighting import choose_weight
 from regdesk.ui.widgets.asking import ask_for_texts
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.commands import command
 
 _EFFORT_PER_EXCLUSION = 150
 _BY_ROW = "(Their row numbers)"

@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from regdesk.ui.widgets.controls import ENTER_KEYS, Index
+from regdesk.ui.widgets.controls import Index
 
 Key = Qt.Key
 _ALWAYS_LEAVE = (
@@ -15,11 +15,6 @@ _ALWAYS_LEAVE = (
     Key.Key_Up,
     Key.Key_Down,
 )
-
-
-def is_enter(event: QEvent) -> bool:
-    pressed = event.type() == QEvent.Type.KeyPress
-    return pressed and isinstance(event, QKeyEvent) and event.key() in ENTER_KEYS
 
 
 class CellEditor(QStyledItemDelegate):

@@ -13,18 +13,9 @@ from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.widgets.controls import keep_ends, tooltip
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.steady_box import SteadyComboBox
 
 MOST_CATEGORIES = 300
-
-
-def narrow_box(box: QComboBox) -> QComboBox:
-    """Let it be narrower than its longest entry, which then ends in an ellipsis.
-
-    It must have an entry by the time that it is laid out: Qt 6.12 crashes on an empty one.
-    """
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setLabelDrawingMode(QComboBox.LabelDrawingMode.UseDelegate)
-    return box
 
 
 def _add_variables(box: QComboBox, columns: Sequence[Column], by_id: bool) -> None:
@@ -34,11 +25,9 @@ def _add_variables(box: QComboBox, columns: Sequence[Column], by_id: bool) -> No
         box.setItemData(box.count() - 1, tooltip(column.wording), Qt.ItemDataRole.ToolTipRole)
 
 
-class VariableBox(QComboBox):
+class VariableBox(SteadyComboBox):
     def __init__(self, columns: Sequence[Column], preferred: Sequence[Column]) -> None:
-        super().__init__()
-        self.setAccessibleName("Variable")
-        narrow_box(self).setMinimumContentsLength(14)
+        super().__init__("Variable", least_letters=14)
         _add_variables(self, columns, by_id=False)
         if not columns:
             self.addItem("(none)")
@@ -52,12 +41,12 @@ class VariableBox(QComboBox):
         return column
 
 
-class OptionalVariableBox(QComboBox):
+class OptionalVariableBox(SteadyComboBox):
     """Some other answers, then the variables. `currentData` is a column's id, or None."""
 
     def __init__(self, columns: Sequence[Column], chosen: ColumnId | None, *others: str) -> None:
-        super().__init__()
-        narrow_box(self).addItems(others)
+        super().__init__(least_letters=0)
+        self.addItems(others)
         _add_variables(self, columns, by_id=True)
         self.setCurrentIndex(0 if chosen is None else max(self.findData(chosen), 0))
 

@@ -25,7 +25,7 @@ from regdesk.ui.data.variables import VariablesView
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
 from regdesk.ui.widgets.asking import ask_for_texts
-from regdesk.ui.widgets.controls import command, drop_menu
+from regdesk.ui.widgets.commands import command, drop_menu, grouped, switch
 from regdesk.work import Checkpoint
 
 Keys = QKeySequence.StandardKey
@@ -49,12 +49,7 @@ class DataCommands(QObject):
         self.variable = VariableCommands(self._jobs, self._chosen_columns, parent)
         self.cases = CaseCommands(self._jobs, self._chosen_columns, parent)
         self._make_commands()
-        self.edit_actions: list[QAction | None] = [
-            *self._cell_commands,
-            None,
-            self.find,
-            self.go_to,
-        ]
+        self.edit_actions = grouped(self._cell_commands, [self.find, self.go_to])
         self.data_actions = self._data_menu()
         self._connect_sheet()
         session.changed.connect(self._enable)
@@ -87,23 +82,21 @@ class DataCommands(QObject):
         self.descending = command(self, "Sort descendin&g", lambda: self._sort(True))
         self.unsort = command(self, "&Original order", grid.unsort)
         self.first_row = command(self, "Use row &1 as names", grid.use_first_row_as_names)
-        self.labels = command(self, "Sho&w value labels", self._show_labels)
-        self.labels.setCheckable(True)
-        self.labels.setChecked(True)
+        self.labels = switch(self, "Sho&w value labels", self._show_labels, is_on=True)
 
     def _data_menu(self) -> list[QAction | None]:
         variable, cases = self.variable, self.cases
-        return [
-            *(self.prepare, None),
-            *(variable.new_variable, variable.compute, variable.formula, variable.freeze),
-            *(self.stack, self.design, self.record, None),
-            *(cases.filter, cases.unfilter, cases.exclude_selected, cases.include_selected),
-            *(cases.include_all, cases.weight, cases.name_cases, None),
-            *(self.ascending, self.descending, self.unsort, self.labels, None),
-            *(variable.rename, variable.types.menuAction(), variable.labels, variable.scores),
-            *(self.first_row, None),
-            *(self.insert_rows, self.delete_rows, variable.insert, variable.delete),
-        ]
+        computing = variable.new_variable, variable.compute, variable.formula, variable.freeze
+        excluding = cases.exclude_selected, cases.include_selected, cases.include_all
+        settings = variable.rename, variable.types.menuAction(), variable.labels, variable.scores
+        return grouped(
+            [self.prepare],
+            [*computing, self.stack, self.design, self.record],
+            [cases.filter, cases.unfilter, *excluding, cases.weight, cases.name_cases],
+            [self.ascending, self.descending, self.unsort, self.labels],
+            [*settings, self.first_row],
+            [self.insert_rows, self.delete_rows, variable.insert, variable.delete],
+        )
 
     def _connect_sheet(self) -> None:
         view = self._view
@@ -208,15 +201,16 @@ class DataCommands(QObject):
             self.variable.ask_for_name(column)
             return
         answers = ask_for_texts(self._window, "New variable", {"Name": ("", "")})
+        if not (answers and (typed := answers[0])):
+            return
 
         def add(data: Dataset, _: Checkpoint) -> Dataset:
-            name = edits.checked_name(data, answers[0] if answers else "")
+            name = edits.checked_name(data, typed)
             data = edits.insert_columns(data, len(data.columns))
             return data.with_column(replace(data.columns[-1], name=name))
 
-        if answers and answers[0]:
-            first = len(self._session.data.columns)
-            self._jobs.edit_data(f"Add {answers[0]}", 0, add, lambda: self._view.go_to(0, first))
+        first = len(self._session.data.columns)
+        self._jobs.edit_data(f"Add {typed}", 0, add, lambda: self._view.go_to(0, first))
 
     def _touch_computed(self, column: Column, typing: bool) -> None:
         if typing:

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -28,7 +27,8 @@ from regdesk.ui.data.weighting import WeightKindBox
 from regdesk.ui.help.manual import Manual
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import button, label, literal
+from regdesk.ui.widgets.controls import Button, label, literal
+from regdesk.ui.widgets.layouts import Grow, vbox
 from regdesk.work import Refusal
 
 Buttons = QDialogButtonBox.StandardButton
@@ -88,7 +88,7 @@ class DesignDialog(QDialog):
         manual = Manual(self._jobs.session, self)
         self._buttons.helpRequested.connect(lambda: manual.open("study-design"))
         self._buttons.button(Buttons.Help).setShortcut(QKeySequence("F1"))
-        forget = button("Let RegDesk ask", self._forget)
+        forget = Button("Let RegDesk ask", self._forget)
         forget.setToolTip("Forget the design, and every answer that you have given about it")
         design = self._project.data.design
         forget.setEnabled(design != design.forgotten())
@@ -106,12 +106,9 @@ class DesignDialog(QDialog):
                 caption = label(name)
                 caption.setBuddy(field)
                 form.addRow(caption, field)
-        layout = QVBoxLayout(self)
-        layout.addLayout(form)
         for line in (self._summary, self._fault):
             line.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-            layout.addWidget(line, 1)
-        layout.addWidget(self._buttons)
+        vbox(form, Grow(self._summary), Grow(self._fault), self._buttons, on=self)
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("x" * 72))
 
     def _sections(self) -> Mapping[str, Mapping[QWidget, str]]:

@@ -71,9 +71,8 @@ def pasted_columns(text: str, checkpoint: Checkpoint = unwatched) -> list[list[s
     start = height = 0
     while start < len(text):
         checkpoint(start / len(text) / 2)
-        end = (
-            len(text) if has_quoted else text.find("\n", start + _LETTERS_AT_ONCE) + 1 or len(text)
-        )
+        line_break = -1 if has_quoted else text.find("\n", start + _LETTERS_AT_ONCE)
+        end = len(text) if line_break < 0 else line_break + 1
         rows = pasted_rows(text[start:end])
         columns += [[""] * height for _ in range(max(map(len, rows)) - len(columns))]
         for place, column in enumerate(columns):
@@ -105,7 +104,7 @@ def _kind_for(texts: Sequence[str]) -> Kind:
 
 
 def as_typed(entry: Cell, column: Column) -> str:
-    """To its last digit."""
+    """The entry as the user would type it, with every digit."""
     text = column.spelled(entry)
     return text if isinstance(entry, str) else text.replace(".", decimal_mark())
 
@@ -120,7 +119,9 @@ def as_shown(entry: Cell, column: Column, labels: bool = True) -> str:
     text = f"{entry:.{column.display_decimals}f}"
     # The first rows chose the decimals, and a later or a tiny number must not lose by it.
     misleads = column.decimals is None and abs(float(text) - entry) > 1e-4 * abs(entry)
-    return (f"{entry:.6g}" if misleads or abs(entry) >= 1e15 else text).replace(".", decimal_mark())
+    if misleads or abs(entry) >= 1e15:
+        text = f"{entry:.6g}"
+    return text.replace(".", decimal_mark())
 
 
 def why_missing(entry: Cell, column: Column) -> str:

@@ -7,10 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialogButtonBox,
-    QHBoxLayout,
     QLineEdit,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -28,8 +26,10 @@ from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal, Unfinished
 from regdesk.ui.data.typed_lists import read_amount
-from regdesk.ui.widgets.controls import button, discard, icon_button, label
+from regdesk.ui.widgets.controls import Button, icon_button, label
+from regdesk.ui.widgets.layouts import SPACE, discard, hbox, vbox
 from regdesk.ui.widgets.scrolling import scrolled
+from regdesk.ui.widgets.steady_box import SteadyComboBox
 from regdesk.work import Refusal
 
 _ORDERED = (">=", "<=", ">", "<")
@@ -44,16 +44,12 @@ class ConditionRow(QWidget):
         self._entries: list[float | str] = []
         self.variable = VariableBox(data.columns, [column])
         self.test, self.typed = QComboBox(), QLineEdit()
-        self.one, self.several = QComboBox(), TickList()
+        self.one, self.several = SteadyComboBox(least_letters=0), TickList()
         self.test.setAccessibleName("Test")
         self.test.setMinimumWidth(self.fontMetrics().horizontalAdvance("is not missing") + 40)
-        self.one.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.several.setFixedHeight(5 * self.fontMetrics().height() + 12)
         self._nothing = QWidget()
-        self.line = QHBoxLayout(self)
-        self.line.setContentsMargins(0, 0, 0, 0)
+        self.line = hbox(on=self, margins=0)
         self.line.addWidget(self.variable, 1, Qt.AlignmentFlag.AlignTop)
         self.line.addWidget(self.test, 0, Qt.AlignmentFlag.AlignTop)
         for field in (self.typed, self.one, self.several, self._nothing):
@@ -76,9 +72,8 @@ class ConditionRow(QWidget):
             values = [self._entries[place] for place in self.several.ticked()]
         elif not self.one.isHidden():
             entry = self._entries[self.one.currentIndex()]
-            values = [
-                column.name_of(entry) if test in _ORDERED and column.cells.has_words else entry
-            ]
+            goes_by_name = test in _ORDERED and column.cells.has_words
+            values = [column.name_of(entry) if goes_by_name else entry]
         elif not self.typed.isHidden() and (text := self.typed.text().strip()):
             values = [_typed_value(text, column, test)]
         if not values and test not in _GAPS:
@@ -155,7 +150,7 @@ class FilterDialog(PreviewDialog):
         self.editor.setContentsMargins(9, 9, 9, 0)
         self.body.addWidget(self.tabs)
         if self.present_formula() and self.REMOVAL:
-            remove = button(self.REMOVAL, self.remove_filter)
+            remove = Button(self.REMOVAL, self.remove_filter)
             self.buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
         self._restore(self.present_formula())
         self.need.currentIndexChanged.connect(self.refresh)
@@ -173,24 +168,17 @@ class FilterDialog(PreviewDialog):
         self.need = QComboBox()
         self.need.setAccessibleName("Conditions to meet")
         self.need.addItems(["all of these conditions", "any of these conditions"])
-        top, page = QHBoxLayout(), QWidget()
-        top.addWidget(label(self.LEAD))
-        top.addWidget(self.need)
-        top.addStretch()
-        self._list = QVBoxLayout(conditions := QWidget())
-        self._list.setContentsMargins(0, 0, 0, 0)
-        self._more = button("Add a condition", lambda: self.add_row().variable.setFocus(), "link")
-        layout = QVBoxLayout(page)
-        layout.addLayout(top)
-        layout.addWidget(conditions)
+        page, conditions = QWidget(), QWidget()
+        self._list = vbox(on=conditions, margins=0)
+        self._more = Button("Add a condition", lambda: self.add_row().variable.setFocus(), "link")
+        layout = vbox(hbox(label(self.LEAD), self.need, SPACE), conditions, on=page)
         layout.addWidget(self._more, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
         return scrolled(page)
 
     def add_row(self, condition: Condition | None = None) -> ConditionRow:
-        row = ConditionRow(
-            self.dataset, self.dataset[condition.column] if condition else self._first
-        )
+        column = self.dataset[condition.column] if condition else self._first
+        row = ConditionRow(self.dataset, column)
         if condition:
             row.restore(condition)
         remove = icon_button("close", "Remove this condition", lambda: self._remove_row(row))
@@ -198,7 +186,6 @@ class FilterDialog(PreviewDialog):
         row.changed.connect(self.refresh)
         self.rows.append(row)
         self._list.addWidget(row)
-        self.keep_tab_order(self.need, *self.rows, self._more)
         self.refresh()
         return row
 

@@ -15,7 +15,7 @@ from regdesk.project.project import Project
 from regdesk.ui.data.entering import read_entry
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.sheet_view import SheetView
-from regdesk.ui.widgets.controls import button, icon_button, label
+from regdesk.ui.widgets.controls import Button, icon_button, label
 from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.work import Checkpoint
 
@@ -36,9 +36,9 @@ class FindBar(QFrame):
         layout.setContentsMargins(8, 6, 8, 6)
         layout.addWidget(self.sought, 0, 0)
         layout.addWidget(self.replacement, 1, 0)
-        layout.addWidget(button("Find next", self.find_next), 0, 1)
-        layout.addWidget(button("Replace", self.replace_one), 1, 1)
-        layout.addWidget(button("Replace all", self.replace_all), 1, 2)
+        layout.addWidget(Button("Find next", self.find_next), 0, 1)
+        layout.addWidget(Button("Replace", self.replace_one), 1, 1)
+        layout.addWidget(Button("Replace all", self.replace_all), 1, 2)
         layout.addLayout(options, 2, 0, 1, 3)
         for widget in (self.whole_cell, self.match_case, self.one_variable, self.outcome):
             options.addWidget(widget)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from regdesk.analyses.common.data_notices import notice_of
 from regdesk.data.dataset import Dataset
@@ -15,9 +14,11 @@ from regdesk.render.style import Style
 from regdesk.results.actions import Action
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Task, Worker
-from regdesk.ui.widgets.controls import empty, label
+from regdesk.ui.widgets.controls import label
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import empty, vbox
 from regdesk.ui.widgets.notices import NoticeCard, offers_of
+from regdesk.ui.widgets.scrolling import scrolled
 
 _MOST_SHOWN, _MOST_LINES = 25, 12
 _MARGIN = 8
@@ -34,18 +35,9 @@ class FindingsStrip(QFrame):
         self._heading = QPushButton()
         self._heading.setCheckable(True)
         self._heading.setProperty("role", "link")
-        self._list = QScrollArea(widgetResizable=True)
-        self._list.setFrameShape(QFrame.Shape.NoFrame)
-        self._list.setWidget(sheet := QWidget())
-        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._cards = QVBoxLayout(sheet)
-        self._cards.setContentsMargins(0, 0, 0, 0)
-        self._cards.setSpacing(4)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(_MARGIN, 3, _MARGIN, 3)
-        layout.setSpacing(3)
-        layout.addWidget(self._heading)
-        layout.addWidget(self._list)
+        self._list = scrolled(sheet := QWidget())
+        self._cards = vbox(on=sheet, margins=0, spacing=4)
+        vbox(self._heading, self._list, on=self, margins=(_MARGIN, 3, _MARGIN, 3), spacing=3)
         self.hide()
         self._heading.toggled.connect(self._list_findings)
         session.opened.connect(self._forget)

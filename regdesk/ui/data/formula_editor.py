@@ -17,12 +17,13 @@ from regdesk.data.formula import names
 from regdesk.data.formula.evaluation import kept_form
 from regdesk.data.formula.functions import FUNCTIONS, GROUPS
 from regdesk.data.formula.syntax import FormulaError
-from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.headers import ICON
 from regdesk.ui.data.painting import translucent
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.widgets.controls import label
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.keys import is_enter
+from regdesk.ui.widgets.text_sizes import bold
 
 _INSERTS = Qt.ItemDataRole.UserRole
 _FAULT = QColor(220, 60, 40)
@@ -104,11 +105,9 @@ class FormulaEditor(QWidget):
         for column in self._data.columns:
             item = QListWidgetItem(kind_icon(column.kind), column.name, self.variables)
             item.setData(_INSERTS, names.by_name(column.name))
-        bold = self.font()
-        bold.setBold(True)
         for title, functions in GROUPS.items():
             heading = QListWidgetItem(title, self.functions)
-            heading.setFont(bold)
+            heading.setFont(bold(self.font()))
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             for function in functions:
                 QListWidgetItem(function.usage, self.functions).setData(_INSERTS, function.name)

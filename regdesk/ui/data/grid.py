@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
@@ -26,7 +26,8 @@ from regdesk.ui.data.transfer import Transfer
 from regdesk.ui.data.typed_headings import starts_with_headings
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Task, Worker
-from regdesk.ui.widgets.controls import SnugLine, button, label
+from regdesk.ui.widgets.controls import Button, SnugLine, label
+from regdesk.ui.widgets.layouts import hbox, vbox
 
 _LEAST_FOR_CONTENT = 160
 _BLANK = "Type your data here, or paste a table. Double-click a heading to name its variable."
@@ -51,8 +52,8 @@ class DataGrid(QWidget):
         self.position, self.content = SnugLine("caption"), label()
         self.content.setMinimumWidth(_LEAST_FOR_CONTENT)
         self.content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._names_offer = button("Use row 1 as names", self.use_first_row_as_names, "link")
-        self._unsort_offer = button("Back to the original order", self.unsort, "link")
+        self._names_offer = Button("Use row 1 as names", self.use_first_row_as_names, "link")
+        self._unsort_offer = Button("Back to the original order", self.unsort, "link")
         self._lay_out()
         self.setFocusProxy(self.view)
         self.view.sheet.typed.connect(self._enter)
@@ -68,14 +69,10 @@ class DataGrid(QWidget):
         strip = QFrame()
         strip.setProperty("role", "strip")
         strip.setMinimumHeight(self.fontMetrics().height() + 14)
-        line = QHBoxLayout(strip)
-        line.setContentsMargins(10, 0, 6, 0)
-        line.setSpacing(12)
+        line = hbox(on=strip, margins=(10, 0, 6, 0), spacing=12)
         for widget in (self.position, self.content, self._names_offer, self._unsort_offer):
             line.addWidget(widget, widget is self.content)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = vbox(on=self, margins=0, spacing=0)
         for part in (strip, self.find_bar, self.view):
             layout.addWidget(part, part is self.view)
 

@@ -28,13 +28,13 @@ PER_CALCULATION = 6
 
 
 def effort_to_read(data: Dataset, columns: Iterable[ColumnId]) -> int:
-    """Of calculating with these columns. Sorting them into categories takes longer still."""
+    """The effort of calculating with these columns. Sorting them into categories takes more."""
     words = (len(data[column].cells.words) for column in columns)
     return sum(data.row_count * PER_CALCULATION + count * PER_TEXT for count in words)
 
 
 def effort_to_follow(data: Dataset, changed: Iterable[ColumnId]) -> int:
-    """Of bringing computed variables and the filter up to date with these columns."""
+    """The effort of bringing computed variables and the filter up to date with these columns."""
     stale, effort = set(changed), 0
     formulas = [(column.id, column.formula) for column in computing_order(data)]
     formulas += [(CASES, rule.formula) for rule in data.screening if is_live(rule, data)]

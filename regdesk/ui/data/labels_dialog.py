@@ -10,22 +10,21 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHeaderView,
     QLineEdit,
-    QTableWidget,
     QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from regdesk.data.column import Column, MissingCodes
 from regdesk.files.typed import typed_cell
 from regdesk.project.options import relabel
-from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.choosers import MOST_CATEGORIES, in_order
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow
 from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.widgets.asking import ok_and_cancel
-from regdesk.ui.widgets.controls import button, label
+from regdesk.ui.widgets.controls import Button, label, plain_table, table_cell
+from regdesk.ui.widgets.keys import is_enter
+from regdesk.ui.widgets.layouts import SPACE, vbox
 
 Entry = float | str
 Check, Flag = Qt.CheckState, Qt.ItemFlag
@@ -50,13 +49,8 @@ class LabelsDialog(QDialog):
         self._entries: list[Entry] = []
         self.setWindowTitle(f"Value labels of {column.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.table = QTableWidget(0, 4)
-        self.table.setAccessibleName("Value labels")
-        self.table.setHorizontalHeaderLabels(["Value", "Label", "Cases", "Missing"])
+        self.table = plain_table("Value labels", ["Value", "Label", "Cases", "Missing"])
         self.table.horizontalHeader().setSectionResizeMode(LABEL, QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().hide()
-        self.table.setTabKeyNavigation(False)
-        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         for place, digits in ((VALUE, 18), (CASES, 9), (MISSING, 9)):
             self.table.setColumnWidth(place, self.fontMetrics().horizontalAdvance("0" * digits))
         for entry in in_order(list(counts), column):
@@ -71,17 +65,18 @@ class LabelsDialog(QDialog):
 
     def _lay_out(self) -> None:
         buttons = ok_and_cancel(self)
-        moves = QVBoxLayout()
-        moves.addWidget(button("Move up", lambda: self.move_row(-1)))
-        moves.addWidget(button("Move down", lambda: self.move_row(1)))
-        moves.addStretch()
+        moves = vbox(
+            Button("Move up", lambda: self.move_row(-1)),
+            Button("Move down", lambda: self.move_row(1)),
+            SPACE,
+        )
         hint = "Type a label beside each code. Tables and plots show the categories in this order."
         layout = QGridLayout(self)
         layout.addWidget(label(hint, "muted", wrap=True), 0, 0, 1, 2)
         layout.addWidget(self.table, 1, 0)
         layout.addLayout(moves, 1, 1)
         layout.addWidget(self.new_value, 2, 0)
-        layout.addWidget(button("Add", self._add_typed), 2, 1)
+        layout.addWidget(Button("Add", self._add_typed), 2, 1)
         layout.addWidget(buttons, 3, 0, 1, 2)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -138,19 +133,17 @@ class LabelsDialog(QDialog):
         column, row = self._column, len(self._entries)
         self._entries.append(entry)
         self.table.insertRow(row)
-        texts = (as_typed(entry, column), column.value_labels.get(entry, ""), cases, "")
-        items = [QTableWidgetItem(text) for text in texts]
-        for place, item in enumerate(items):
-            if place != LABEL:
-                item.setFlags(item.flags() & ~Flag.ItemIsEditable)
-            self.table.setItem(row, place, item)
-        items[CASES].setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        codes = column.missing_codes
+        codes, tick = column.missing_codes, table_cell("")
         in_range = codes.has_in_a_range(entry)
         missing = in_range or entry in (*codes.numbers, *codes.words)
-        items[MISSING].setCheckState(Check.Checked if missing else Check.Unchecked)
+        tick.setCheckState(Check.Checked if missing else Check.Unchecked)
         if in_range:
-            items[MISSING].setFlags(Flag.NoItemFlags)
+            tick.setFlags(Flag.NoItemFlags)
+        name = column.value_labels.get(entry, "")
+        self.table.setItem(row, VALUE, table_cell(as_typed(entry, column)))
+        self.table.setItem(row, LABEL, table_cell(name, is_editable=True))
+        self.table.setItem(row, CASES, table_cell(cases, is_number=True))
+        self.table.setItem(row, MISSING, tick)
 
     def _add_typed(self) -> None:
         entry = typed_cell(self.new_value.text(), decimal_mark(), self._column.kind)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import (
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QStackedWidget,
@@ -18,7 +17,8 @@ from regdesk.data.dataset import Dataset
 from regdesk.ui.data.formula_dialog import account_of, notes_on
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.preview_dialog import PreviewDialog, Proposal
-from regdesk.ui.data.recipe_pages import PAGES, FormulaPage, Page
+from regdesk.ui.data.recipe_pages import PAGES, FormulaPage, Page, ScorePage, TransformPage
+from regdesk.ui.widgets.layouts import Grow, hbox
 
 
 class NewVariableDialog(PreviewDialog):
@@ -33,18 +33,15 @@ class NewVariableDialog(PreviewDialog):
         self.ways.setSpacing(3)
         self.ways.addItems([page.title for page in PAGES])
         self.ways.setFixedWidth(self.ways.sizeHintForColumn(0) + 24)
-        sides, naming = QHBoxLayout(), QFormLayout()
-        sides.setSpacing(14)
-        sides.addWidget(self.ways)
-        sides.addWidget(self._stack, 1)
+        naming = QFormLayout()
         naming.addRow("&Name of the new variable", self.name)
         naming.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.body.addLayout(sides, 1)
+        self.body.addLayout(hbox(self.ways, Grow(self._stack), spacing=14), 1)
         self.body.addLayout(naming)
         self.ways.currentRowChanged.connect(self._turn_to)
         self.name.textChanged.connect(self.refresh)
-        several = 2 if len(chosen) > 1 else 0
-        self.ways.setCurrentRow(several if formula is None else PAGES.index(FormulaPage))
+        likely = ScorePage if len(chosen) > 1 else TransformPage
+        self.ways.setCurrentRow(PAGES.index(likely if formula is None else FormulaPage))
         self.ways.setFocus()
         if isinstance(page := self.page, FormulaPage):
             page.editor.set_text(formula or "")
@@ -63,7 +60,6 @@ class NewVariableDialog(PreviewDialog):
             if isinstance(page, FormulaPage):
                 page.editor.entered.connect(self.accept)
             self._stack.addWidget(page)
-            self.keep_tab_order(self.ways, self._stack, self.name)
         self._stack.setCurrentWidget(self.page)
         self.refresh()
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -21,12 +18,19 @@ from regdesk.data.dataset import Dataset
 from regdesk.data.formula import names
 from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
+from regdesk.ui.shell.tab_order import pass_focus
 from regdesk.ui.state.worker import Task
 from regdesk.ui.widgets.asking import Buttons, ok_and_cancel
 from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.layouts import Grow, vbox
+from regdesk.ui.widgets.text_sizes import bold
 from regdesk.work import Refusal
 
 _PREVIEW_ROWS, _PREVIEW_SOURCES = 50, 5
+
+
+class Unfinished(Refusal):
+    """Nothing is wrong: the user has yet to fill something in."""
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,8 @@ class PreviewDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fields = QWidget()
-        self.body = QVBoxLayout(self._fields)
-        self.body.setContentsMargins(0, 0, 0, 0)
-        self.table = QTableWidget()
-        self.table.setAccessibleName("Preview")
-        self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        line = self.fontMetrics().height() + 4
-        self.table.verticalHeader().setMinimumSectionSize(line)
-        self.table.verticalHeader().setDefaultSectionSize(line)
-        self.table.setFixedHeight(6 * line + 8)
+        self.body = vbox(on=self._fields, margins=0)
+        self.table = _preview_table(self.fontMetrics().height() + 4)
         self.remarks, self.fault = label(wrap=True), label(role="error", wrap=True)
         for message in (self.remarks, self.fault):
             message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
@@ -71,10 +64,7 @@ class PreviewDialog(QDialog):
         self.buttons = ok_and_cancel(self, verb)
         self.ok = self.buttons.button(Buttons.Ok)
         self.finished.connect(self._stop_trial)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self._fields, 1)
-        for widget in (self.remarks, self.fault, self.table, self.buttons):
-            layout.addWidget(widget)
+        vbox(Grow(self._fields), self.remarks, self.fault, self.table, self.buttons, on=self)
 
     def propose(self) -> Proposal:
         """The edit as the fields now stand. Raises Refusal if they are not in order."""
@@ -88,18 +78,8 @@ class PreviewDialog(QDialog):
         """What to say in the window once the edit is made."""
         return ""
 
-    def keep_tab_order(self, *parts: QWidget) -> None:
-        """Qt puts a field that is made late at the end of the order, after the buttons."""
-        widgets = (w for part in parts for w in (part, *part.findChildren(QWidget)))
-        stops = [
-            w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
-        ]
-        for first, second in pairwise(w for w in stops if w.window() is self):
-            self.setTabOrder(first, second)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.keep_tab_order(self._fields, self.table, self.buttons)
-        super().showEvent(event)
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return pass_focus(self, forward)
 
     def refresh(self) -> None:
         self._stop_trial()
@@ -166,15 +146,23 @@ class PreviewDialog(QDialog):
         self.table.setRowCount(min(self.dataset.row_count, _PREVIEW_ROWS))
         self.table.setColumnCount(len(columns))
         self.table.setHorizontalHeaderLabels([column.name for column in columns])
-        bold = self.font()
-        bold.setBold(True)
         for place, column in enumerate(columns):
             for row in range(self.table.rowCount()):
                 item = QTableWidgetItem(as_shown(column.cells.at(row), column) or "·")
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                item.setFont(bold if place >= len(columns) - results else self.font())
+                item.setFont(bold(self.font()) if place >= len(columns) - results else self.font())
                 self.table.setItem(row, place, item)
 
 
-class Unfinished(Refusal):
-    """Nothing is wrong: the user has yet to fill something in."""
+def _preview_table(line_height: int) -> QTableWidget:
+    table = QTableWidget()
+    table.setAccessibleName("Preview")
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    table.setTabKeyNavigation(False)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    table.verticalHeader().setMinimumSectionSize(line_height)
+    table.verticalHeader().setDefaultSectionSize(line_height)
+    table.setFixedHeight(6 * line_height + 8)
+    return table

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QRadioButton,
     QSpinBox,
@@ -26,8 +25,9 @@ from regdesk.ui.data.formula_editor import FormulaEditor
 from regdesk.ui.data.preview_dialog import Unfinished
 from regdesk.ui.data.recode_table import RecodeTable
 from regdesk.ui.data.typed_lists import read_amount, read_amounts
-from regdesk.ui.widgets.controls import button, label
+from regdesk.ui.widgets.controls import Button, label
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.layouts import Grow, hbox
 from regdesk.work import Refusal
 
 _FOR_OTHERS = {"(as they are)": None, "(missing)": ""}
@@ -106,9 +106,8 @@ class ReversePage(Page):
     def _suggest_ends(self) -> None:
         """Only value labels tell the ends. The answers may not reach them."""
         column = self.variable.currentData()
-        codes = np.array(
-            [c for c in (column.value_labels if column else ()) if not isinstance(c, str)]
-        )
+        labelled = column.value_labels if column else {}
+        codes = np.array([code for code in labelled if not isinstance(code, str)])
         codes = codes[~column.missing_codes.among(codes)] if len(codes) else codes
         if len(codes) > 1:
             self.low.setText(as_typed(float(codes.min()), column))
@@ -181,12 +180,10 @@ class RecodePage(Page):
         self.table = RecodeTable()
         self.selected = QLineEdit(placeholderText="Select lines with Ctrl or Shift")
         self.selected.setAccessibleName("The selected become")
-        self.keep = button("Keep as they are", lambda: self.table.give_selected(None), "link")
+        self.keep = Button("Keep as they are", lambda: self.table.give_selected(None), "link")
         self.others = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.others.addItems(list(_FOR_OTHERS))
-        line = QHBoxLayout()
-        line.addWidget(self.selected, 1)
-        line.addWidget(self.keep)
+        line = hbox(Grow(self.selected), self.keep)
         self.form.addRow(self.table)
         self.form.addRow("The selected become", line)
         self.form.addRow("All &others become", self.others)

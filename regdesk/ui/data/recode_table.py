@@ -3,14 +3,15 @@
 from collections import Counter
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget
 
 from regdesk.data.cells import Cell, Mask
 from regdesk.data.column import Column, Kind
 from regdesk.files.typed import typed_cell
 from regdesk.ui.data.entering import as_typed
 from regdesk.ui.data.pasted import decimal_mark
+from regdesk.ui.widgets.controls import table_cell
 
 _OLD, _COUNT, _NEW = range(3)
 
@@ -23,7 +24,7 @@ class RecodeTable(QTableWidget):
         self._column: Column | None = None
         self._entries: list[float | str] = []
         self._typed: dict[int, str] = {}
-        """By line. The other lines are “all others”."""
+        """The new value of each line that was given one. The other lines are “all others”."""
         self._others: str | None = None
         self.setAccessibleName("Old and new values")
         self.setHorizontalHeaderLabels(["Old value", "Cases", "New value"])
@@ -78,12 +79,9 @@ class RecodeTable(QTableWidget):
         return self._column.value_labels.get(entry) or as_typed(entry, self._column)
 
     def _add_line(self, row: int, old: str, count: int) -> None:
-        for place, text in ((_OLD, old), (_COUNT, f"{count:,}"), (_NEW, "")):
-            self.setItem(row, place, item := QTableWidgetItem(text))
-            if place != _NEW:
-                item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
-            if place == _COUNT:
-                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setItem(row, _OLD, table_cell(old))
+        self.setItem(row, _COUNT, table_cell(f"{count:,}", is_number=True))
+        self.setItem(row, _NEW, table_cell("", is_editable=True))
 
     def _give(self, rows: list[int], text: str | None) -> None:
         self._typed |= {row: self._name(row) if text is None else text for row in rows}

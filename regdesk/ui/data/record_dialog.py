@@ -9,8 +9,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QHeaderView,
     QTableWidget,
-    QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -19,7 +17,8 @@ from regdesk.project.record import HEADINGS, Record, Step
 from regdesk.render.direction import isolated
 from regdesk.ui.data.grid import DataGrid
 from regdesk.ui.data.jobs import DataJobs, effort_to_read
-from regdesk.ui.widgets.controls import label, tooltip
+from regdesk.ui.widgets.controls import label, plain_table, table_cell, tooltip
+from regdesk.ui.widgets.layouts import vbox
 
 _WIDTHS, _LONGEST = (130, 250, 190), (20, 120, 60, 400)
 _HINT = "To add this list to a report, tick the appendix in Export."
@@ -62,7 +61,7 @@ class RecordDialog(QDialog):
         self.table.currentCellChanged.connect(self._enable)
         self.table.setCurrentCell(0, 0)
         self._enable()
-        layout = QVBoxLayout(self)
+        layout = vbox(on=self)
         if steps:
             layout.addWidget(self.table, 1)
             self.resize(parent.window().size() * 0.8)
@@ -74,7 +73,7 @@ class RecordDialog(QDialog):
         self._show.setVisible(bool(steps))
 
     def _chosen(self) -> Step | None:
-        """Unless it has no place in the sheet, as a deleted row has not."""
+        """The selected step; None if it has no place in the sheet, as with a deleted row."""
         step = self._steps[self.table.currentRow()] if self._steps else None
         return step if step and (len(step.rows) or step.columns) else None
 
@@ -88,22 +87,17 @@ class RecordDialog(QDialog):
 
 
 def _table_of(steps: Sequence[Step]) -> QTableWidget:
-    table = QTableWidget(len(steps), len(HEADINGS))
-    table.setAccessibleName("What was done to the data")
-    table.setHorizontalHeaderLabels(HEADINGS)
-    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table = plain_table("What was done to the data", HEADINGS)
+    table.setRowCount(len(steps))
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-    table.setTabKeyNavigation(False)
     for line, step in enumerate(steps):
         for place, (text, most) in enumerate(zip(step.texts, _LONGEST, strict=True)):
-            cell = QTableWidgetItem(isolated(shortened(text, most)))
+            cell = table_cell(isolated(shortened(text, most)))
             cell.setToolTip(tooltip(text) if len(text) > most else "")
             table.setItem(line, place, cell)
     for place, width in enumerate(_WIDTHS):
         table.setColumnWidth(place, width)
     table.horizontalHeader().setStretchLastSection(True)
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-    table.verticalHeader().hide()
     table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     return table

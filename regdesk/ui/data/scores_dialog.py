@@ -8,10 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
-    QHBoxLayout,
     QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
@@ -27,7 +24,8 @@ from regdesk.ui.data.choosers import TickList
 from regdesk.ui.data.jobs import DataJobs, effort_to_follow, effort_to_read
 from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.widgets.asking import ok_and_cancel
-from regdesk.ui.widgets.controls import button, label, tooltip
+from regdesk.ui.widgets.controls import Button, label, plain_table, table_cell, tooltip
+from regdesk.ui.widgets.layouts import SPACE, hbox
 from regdesk.work import Refusal
 
 SCORE, ANSWER, CASES = range(3)
@@ -63,25 +61,20 @@ class ScoresDialog(QDialog):
         self.table.setFocus()
 
     def _make_table(self) -> None:
-        self.table = QTableWidget(0, 3)
-        self.table.setAccessibleName("Answers and their scores")
-        self.table.setHorizontalHeaderLabels(["Score", "Answer", "Times given"])
+        self.table = plain_table("Answers and their scores", ["Score", "Answer", "Times given"])
         self.table.horizontalHeader().setSectionResizeMode(ANSWER, QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setHighlightSections(False)
-        self.table.verticalHeader().hide()
-        self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
-        self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         for place, digits in ((SCORE, 8), (CASES, 13)):
             self.table.setColumnWidth(place, self.fontMetrics().horizontalAdvance("0" * digits))
 
     def _lay_out(self) -> None:
         buttons = ok_and_cancel(self, "Score them")
-        moves = QHBoxLayout()
-        moves.addWidget(button("Move up", partial(self._move, -1)))
-        moves.addWidget(button("Move down", partial(self._move, 1)))
-        moves.addWidget(button("Reverse the order", self._reverse))
-        moves.addStretch()
+        moves = hbox(
+            Button("Move up", partial(self._move, -1)),
+            Button("Move down", partial(self._move, 1)),
+            Button("Reverse the order", self._reverse),
+            SPACE,
+        )
         layout = QGridLayout(self)
         layout.addWidget(label(_HINT, "muted", wrap=True), 0, 0)
         layout.addWidget(
@@ -155,15 +148,10 @@ class ScoresDialog(QDialog):
         self._given = set(given)
         self.table.setRowCount(len(scores))
         for row, (answer, score) in enumerate(scores.items()):
-            for place, text in enumerate((score, answer, f"{counts[spelling(answer)]:,}")):
-                item = QTableWidgetItem(text)
-                if place != SCORE:
-                    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
-                if place != ANSWER:
-                    item.setTextAlignment(
-                        Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                    )
-                self.table.setItem(row, place, item)
+            times = f"{counts[spelling(answer)]:,}"
+            self.table.setItem(row, SCORE, table_cell(score, is_editable=True, is_number=True))
+            self.table.setItem(row, ANSWER, table_cell(answer))
+            self.table.setItem(row, CASES, table_cell(times, is_number=True))
         self.table.setCurrentCell(max(self.table.currentRow(), 0), SCORE)
 
     def _follow_ticks(self) -> None:

@@ -25,7 +25,8 @@ from regdesk.ui.data.entering import as_shown
 from regdesk.ui.data.headers import ICON, Headings, RowNumbers
 from regdesk.ui.data.painting import MARGIN, SheetBand, SheetPainter, translucent
 from regdesk.ui.data.sheet_model import SheetModel
-from regdesk.ui.widgets.controls import ENTER_KEYS, Index
+from regdesk.ui.widgets.controls import Index
+from regdesk.ui.widgets.keys import ENTER_KEYS
 
 Key = Qt.Key
 Modifier = Qt.KeyboardModifier
@@ -175,7 +176,9 @@ class SheetView(QTableView):
         first = self.cursor_place()[0]
         self._pick(self._index(first, 0), self._index(line, self.sheet.columnCount()), stretch, add)
 
-    def _pick(self, one: QModelIndex, other: QModelIndex, stretch: bool, add: bool) -> None:
+    def _pick(
+        self, one: QModelIndex, other: QModelIndex, stretch: bool = False, add: bool = False
+    ) -> None:
         top, bottom = sorted((one.row(), other.row()))
         left, right = sorted((one.column(), other.column()))
         how = Select.SelectCurrent if stretch else Select.Select if add else Select.ClearAndSelect
@@ -201,13 +204,9 @@ class SheetView(QTableView):
             self.go_to(line, place + (1 if key == Key.Key_Tab else -1))
             self._tabbed_from = row_start
         elif key == Key.Key_Space and keys == Modifier.ControlModifier:
-            self._pick(
-                self._index(0, place), self._index(self.sheet.rowCount(), place), False, False
-            )
+            self._pick(self._index(0, place), self._index(self.sheet.rowCount(), place))
         elif key == Key.Key_Space and keys == Modifier.ShiftModifier:
-            self._pick(
-                self._index(line, 0), self._index(line, self.sheet.columnCount()), False, False
-            )
+            self._pick(self._index(line, 0), self._index(line, self.sheet.columnCount()))
         else:
             super().keyPressEvent(event)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from regdesk.data import edits
 from regdesk.data.column import Column
@@ -18,6 +18,7 @@ from regdesk.ui.data.jobs import PER_TEXT, DataJobs, effort_to_reshape
 from regdesk.ui.data.preview_dialog import PreviewDialog, Unfinished
 from regdesk.ui.widgets.controls import label
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.steady_box import SteadyComboBox
 from regdesk.work import Checkpoint, Refusal
 
 _PREVIEW_COLUMNS, _LONGEST_CHOICE = 6, 55
@@ -27,10 +28,7 @@ class StackDialog(PreviewDialog):
     def __init__(self, jobs: DataJobs, chosen: Sequence[Column], parent: QWidget) -> None:
         super().__init__(jobs, "Stack columns", "Stack", parent)
         self._plans: list[Stacking] = []
-        self.layouts = QComboBox()
-        self.layouts.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.layouts = SteadyComboBox()
         self.columns, self.occasion, self.values = TickList(), QLineEdit(), QLineEdit()
         self.columns.setAccessibleName("Columns to stack")
         for place, column in enumerate(self.dataset.columns):

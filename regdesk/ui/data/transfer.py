@@ -19,7 +19,7 @@ from regdesk.ui.data.jobs import PER_TEXT, DataJobs, effort_to_follow, effort_to
 from regdesk.ui.data.pasted import Pasted
 from regdesk.ui.data.sheet_model import rows_at
 from regdesk.ui.data.sheet_view import Area, SheetView
-from regdesk.work import Checkpoint, Refusal
+from regdesk.work import Checkpoint, Refusal, watched
 
 MOST_COPIED = 2_000_000
 
@@ -128,20 +128,11 @@ class Transfer:
         def paste(data: Dataset, checkpoint: Checkpoint) -> Dataset:
             table = text if is_ours else pasted.as_table(checkpoint)
             block = _Block(own, [] if own else pasted_columns(table, checkpoint))
-            names = block.take_names() if _beside(areas[0], data, block) else []
+            names = block.take_names() if _may_have_headings(areas[0], data, block) else []
             filled[:] = block.areas_for(areas)
             for area in filled:
-                _check_size(
-                    max(area.lines.stop, data.row_count), max(area.places.stop, len(data.columns))
-                )
-                entries = block.entries_for(area, data, checkpoint)
-                data = sheet.write(
-                    data, rows_at(area.lines, order), area.places, entries, checkpoint
-                )
-            for place, name in enumerate(names, filled[0].places.start):
-                name = edits.unused_name((column.name for column in data.columns), name)
-                data = data.with_column(replace(data.columns[place], name=name))
-            return data
+                data = block.written(data, area, order, checkpoint)
+            return _with_names(data, names, filled[0].places.start)
 
         def select() -> None:
             if len(filled) == 1:
@@ -195,10 +186,8 @@ class _Block:
     def take_names(self) -> list[str]:
         """Its first row, if that is all words and none of them comes again below."""
         for texts in self._texts:
-            if (
-                not isinstance(read_entries(texts[:1], None).cells.at(0), str)
-                or texts.count(texts[0]) > 1
-            ):
+            is_word = isinstance(read_entries(texts[:1], None).cells.at(0), str)
+            if not is_word or texts.count(texts[0]) > 1:
                 return []
         return [tidy(texts.pop(0)) for texts in self._texts]
 
@@ -209,14 +198,17 @@ class _Block:
         top, left = selected[0].lines.start, selected[0].places.start
         return [Area(range(top, top + self.height), range(left, left + self.width))]
 
-    def entries_for(self, area: Area, data: Dataset, checkpoint: Checkpoint) -> list[Entries]:
+    def written(
+        self, data: Dataset, area: Area, order: Rows | None, checkpoint: Checkpoint
+    ) -> Dataset:
+        """Return the data with the block in this area of a sheet that is sorted so."""
+        _check_size(max(area.lines.stop, data.row_count), max(area.places.stop, len(data.columns)))
         repeated = np.arange(len(area.lines)) % self.height
         entries: list[Entries] = []
-        for place in area.places:
-            checkpoint(len(entries) / len(area.places))
-            read = self._read(len(entries) % self.width, _column_at(data, place), checkpoint)
+        for index, place in enumerate(watched(area.places, checkpoint)):
+            read = self._read(index % self.width, _column_at(data, place), checkpoint)
             entries.append(replace(read, cells=read.cells.take(repeated)))
-        return entries
+        return sheet.write(data, rows_at(area.lines, order), area.places, entries, checkpoint)
 
     def _read(self, place: int, into: Column | None, checkpoint: Checkpoint) -> Entries:
         if not self._columns:
@@ -233,8 +225,15 @@ class _Block:
         return Entries(source.cells, source.kind, like=source)
 
 
-def _beside(area: Area, data: Dataset, block: _Block) -> bool:
-    """Whether it may be new variables under their names: at the side, and one row too long."""
+def _with_names(data: Dataset, names: Sequence[str], first_place: int) -> Dataset:
+    for place, wanted in enumerate(names, first_place):
+        name = edits.unused_name((column.name for column in data.columns), wanted)
+        data = data.with_column(replace(data.columns[place], name=name))
+    return data
+
+
+def _may_have_headings(area: Area, data: Dataset, block: _Block) -> bool:
+    """Whether the block lands to the right of the data, and is one row longer than they are."""
     at_side = area.lines.start == 0 and area.places.start >= len(data.columns)
     return at_side and data.row_count > 0 and block.height == data.row_count + 1
 
@@ -251,8 +250,9 @@ def _check_size(rows: int, columns: int) -> None:
 def _tabbed(columns: Sequence[Column], labels: bool, checkpoint: Checkpoint) -> str:
     def field(column: Column, row: int) -> str:
         entry = column.cells.at(row)
-        word = labels and entry is not None and column.value_labels.get(entry)
-        return _field(word or entry) if word or isinstance(entry, str) else as_typed(entry, column)
+        if labels and entry is not None and (name := column.value_labels.get(entry)):
+            return _field(name)
+        return _field(entry) if isinstance(entry, str) else as_typed(entry, column)
 
     lines, rows = [], len(columns[0].cells)
     for row in range(rows):
@@ -261,7 +261,7 @@ def _tabbed(columns: Sequence[Column], labels: bool, checkpoint: Checkpoint) -> 
     return "".join(lines)
 
 
-def _field(word: object) -> str:
+def _field(word: str) -> str:
     """Quoted as Excel expects, and never taken by it for a formula."""
-    text = f"'{word}" if str(word).startswith(FORMULA_STARTS) else str(word)
+    text = f"'{word}" if word.startswith(FORMULA_STARTS) else word
     return '"' + text.replace('"', '""') + '"' if set(text) & set('\t\n\r"') else text

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.data.column import Column
 from regdesk.data.dataset import Dataset
 from regdesk.ui.state.session import Session
+from regdesk.ui.widgets.keys import on_focus_change
 
 _LOOKED_AT = 30
 _FEWEST_WORDS = 5
@@ -48,11 +49,9 @@ class HeadingsWatch(QObject):
         super().__init__(picker)
         self._session, self._picker, self._take = session, picker, take
         self._may_take = False
-        """Not twice, or the user could never undo it."""
+        """False once the headings have been taken, or they would be taken again after Undo."""
         session.opened.connect(self._start_afresh)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._follow_focus)
+        on_focus_change(self._follow_focus)
 
     def _start_afresh(self) -> None:
         """A file's first row has been judged on import, and a project's by its author."""

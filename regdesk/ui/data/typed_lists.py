@@ -55,13 +55,11 @@ def missing_codes_text(column: Column) -> str:
 
 def _parts(text: str) -> list[str]:
     """Parted by semicolons; failing those, by commas that cannot be decimal marks, or by spaces."""
+    words = [word.rstrip(",") for word in text.split()]
     if ";" in text:
         parts = text.split(";")
-    elif (
-        all(_amount(word.rstrip(","), Kind.SCALE) is not None for word in text.split())
-        and " " in text.strip()
-    ):
-        parts = [word.rstrip(",") for word in text.split()]
+    elif " " in text.strip() and all(_amount(word, Kind.SCALE) is not None for word in words):
+        parts = words
     else:
         parts = re.split("," if decimal_mark() == "." else r",(?!\d)", text)
     return [part.strip() for part in parts if part.strip()]
@@ -79,8 +77,5 @@ def _range(text: str, kind: Kind) -> tuple[float, float] | None:
     texts = filter(None, found.groups()) if found else ()
     ends = [_OPEN_ENDS.get(end.casefold()) or _amount(end, kind) for end in texts]
     known = sorted(end for end in ends if end is not None)
-    return (
-        (known[0], known[1])
-        if len(known) == 2 and known[0] < math.inf and known[1] > -math.inf
-        else None
-    )
+    is_a_range = len(known) == 2 and known[0] < math.inf and known[1] > -math.inf
+    return (known[0], known[1]) if is_a_range else None

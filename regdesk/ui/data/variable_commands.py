@@ -26,7 +26,7 @@ from regdesk.ui.data.new_variable_dialog import NewVariableDialog
 from regdesk.ui.data.scores_dialog import ScoresDialog
 from regdesk.ui.data.typed_lists import read_missing_codes
 from regdesk.ui.widgets.asking import ask_for_texts
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.commands import command
 from regdesk.ui.widgets.icons import kind_icon
 from regdesk.work import Checkpoint
 

@@ -125,7 +125,12 @@ class VariableModel(QAbstractTableModel):
                 return "Auto" if column.decimals is None else str(column.decimals)
             case Setting.FORMULA:
                 return column.formula and names.shown(column.formula, self.dataset)
-        return (column.name, column.kind.capitalize(), "", "", column.label)[setting]
+            case Setting.NAME:
+                return column.name
+            case Setting.TYPE:
+                return column.kind.capitalize()
+            case Setting.LABEL:
+                return column.label
 
     def _follow(self) -> None:
         data = self._jobs.session.data

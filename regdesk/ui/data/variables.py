@@ -14,28 +14,27 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QLineEdit,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
-    QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from regdesk.data.column import Column, ColumnId, Kind
 from regdesk.data.overview import Overview
-from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.data.painting import LEFT, MARGIN
 from regdesk.ui.data.variable_commands import VariableCommands
 from regdesk.ui.data.variable_model import Setting, VariableModel
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.controls import Index, drop_menu, label
+from regdesk.ui.widgets.commands import drop_menu
+from regdesk.ui.widgets.controls import Index, command_button, label
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.keys import is_enter
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 
 Trigger = QAbstractItemView.EditTrigger
 
@@ -84,20 +83,14 @@ class VariablesView(QWidget):
     def _lay_out(self) -> None:
         strip = QFrame()
         strip.setProperty("role", "strip")
-        line = QHBoxLayout(strip)
-        line.setContentsMargins(10, 2, 6, 2)
-        line.addWidget(label("Double-click a setting to change it.", "muted", wrap=True), 1)
+        line = hbox(
+            Grow(label("Double-click a setting to change it.", "muted", wrap=True)),
+            on=strip,
+            margins=(10, 2, 6, 2),
+        )
         for action in (self.commands.new_variable, self.commands.compute):
-            tool = QToolButton()
-            tool.setDefaultAction(action)
-            tool.setAutoRaise(True)
-            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            line.addWidget(tool)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(strip)
-        layout.addWidget(self.table, 1)
+            line.addWidget(command_button(action))
+        vbox(strip, Grow(self.table), on=self, margins=0, spacing=0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -183,7 +176,7 @@ class VariablesView(QWidget):
             self.table.edit(index)
 
     def _change(self, column: Column, setting: Setting, text: str) -> None:
-        """As in SPSS, but for the name and label: it goes for every variable that is selected."""
+        """As in SPSS, a setting other than the name or label goes to every selected variable."""
         chosen = self.chosen_columns()
         columns = chosen if column in chosen else [column]
         match setting:

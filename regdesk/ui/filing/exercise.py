@@ -12,7 +12,8 @@ from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
 from regdesk.ui.widgets.asking import ask_where_to_save
-from regdesk.ui.widgets.controls import command, label
+from regdesk.ui.widgets.commands import command
+from regdesk.ui.widgets.controls import label
 from regdesk.work import Checkpoint, Refusal
 
 _EXERCISE = "Exercise: verdicts, advice and prose are hidden"

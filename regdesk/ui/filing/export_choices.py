@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -40,14 +40,13 @@ class TickTree(WrappingTree):
         self.itemChanged.connect(self._ticked)
 
     def show_boxes(self, boxes: Sequence[TickBox], project: Project) -> None:
-        self.blockSignals(True)
-        if boxes != self._boxes:
-            self._rebuild(boxes)
-        for line, tick in self._lines:
-            line.setCheckState(0, _STATES[tick.is_on(project)])
-            if parent := line.parent():
-                line.setDisabled(parent.checkState(0) is Qt.CheckState.Unchecked)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if boxes != self._boxes:
+                self._rebuild(boxes)
+            for line, tick in self._lines:
+                line.setCheckState(0, _STATES[tick.is_on(project)])
+                if parent := line.parent():
+                    line.setDisabled(parent.checkState(0) is Qt.CheckState.Unchecked)
 
     def _rebuild(self, boxes: Sequence[TickBox]) -> None:
         current = next((tick for line, tick in self._lines if line is self.currentItem()), None)

@@ -9,11 +9,9 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QRadioButton,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -34,7 +32,9 @@ from regdesk.ui.filing.sentence_preview import SentencePreview
 from regdesk.ui.shell.tab_order import pass_focus
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Task, Worker
-from regdesk.ui.widgets.controls import ENTER_KEYS, label
+from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.keys import ENTER_KEYS
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.work import Checkpoint, Refusal, stage
 
 _EDITIONS = {
@@ -91,9 +91,7 @@ class ExportDialog(QDialog):
     def _lay_out(self) -> None:
         side = QWidget(self)
         side.setFixedWidth(_SIDE_WIDTH)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(editions := QFormLayout())
+        column = vbox(editions := QFormLayout(), on=side, margins=0)
         for edition, (name, meaning) in _EDITIONS.items():
             choice = QRadioButton(name)
             choice.setChecked(edition is self.edition)
@@ -112,9 +110,7 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         column.addWidget(buttons)
-        whole = QHBoxLayout(self)
-        whole.addWidget(side)
-        whole.addWidget(self._views, 1)
+        hbox(side, Grow(self._views), on=self)
         self._save.setDefault(True)  # Only now is it in the dialog, which must remember it.
         self._allow_saving(False)  # Until it is known what is still open.
 

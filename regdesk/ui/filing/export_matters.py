@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.data.phrases import counted
 from regdesk.project.open_matters import OpenMatter
@@ -12,7 +12,8 @@ from regdesk.project.project import ItemId
 from regdesk.render.style import Style
 from regdesk.results.actions import Action
 from regdesk.results.wording import Emphasis, joined
-from regdesk.ui.widgets.controls import button, empty, label
+from regdesk.ui.widgets.controls import Button, label
+from regdesk.ui.widgets.layouts import Grow, empty, hbox, vbox
 from regdesk.ui.widgets.notices import NoticeCard, offers_of
 from regdesk.ui.widgets.scrolling import scrolled
 
@@ -33,15 +34,10 @@ class MatterList(QWidget):
         self._list.setAccessibleName("Still open")
         for backing in (page, self._list.viewport()):
             backing.setAutoFillBackground(False)
-        self._cards = QVBoxLayout(page)
-        self._cards.setContentsMargins(0, 0, 0, 0)
-        opening = QHBoxLayout()
+        self._cards = vbox(on=page, margins=0)
         advice = "Settle these first. The report has to own up to whatever stays open."
-        opening.addWidget(label(advice, wrap=True), 1)
-        opening.addWidget(button("Go on to the preview", go_on))
-        whole = QVBoxLayout(self)
-        whole.addLayout(opening)
-        whole.addWidget(self._list, 1)
+        opening = hbox(Grow(label(advice, wrap=True)), Button("Go on to the preview", go_on))
+        vbox(opening, Grow(self._list), on=self)
 
     def show_matters(self, matters: Sequence[OpenMatter]) -> None:
         empty(self._cards)

@@ -9,13 +9,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QComboBox,
     QDialog,
     QFormLayout,
-    QHBoxLayout,
     QSpinBox,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -29,6 +26,7 @@ from regdesk.ui.state.worker import Task, Worker
 from regdesk.ui.widgets.asking import Buttons, ok_and_cancel
 from regdesk.ui.widgets.controls import Index, label, tooltip
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.ui.widgets.steady_box import SteadyComboBox
 from regdesk.work import Checkpoint
 
@@ -49,13 +47,11 @@ _MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 _ORDERS = {True: "Day first: 31/12", False: "Month first: 12/31"}
 
 
-class _Setting(QComboBox):
+class _Setting(SteadyComboBox):
     """A list that starts with Automatic, which says what was found."""
 
     def __init__(self, names: Mapping[Any, str], chosen: Any) -> None:
-        super().__init__()
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(22)
+        super().__init__(least_letters=22)
         self.offer(names, chosen)
 
     def offer(self, names: Mapping[Any, str], chosen: Any) -> None:
@@ -164,7 +160,6 @@ class ImportDialog(QDialog):
         self.names.activated.connect(self._choose_names)
         self.header_row.valueChanged.connect(self._choose_header_row)
         self.variable = SteadyComboBox("Variable")
-        self.variable.setSizeAdjustPolicy(self.sheet.sizeAdjustPolicy())
         self.variable.activated.connect(lambda place: self.table.selectColumn(place))
         self.kind = _Setting({kind: kind.capitalize() for kind in Kind}, None)
         self.kind.activated.connect(self._choose_kind)
@@ -196,10 +191,7 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         self._names_row = QWidget()
         self._names_row.setFocusProxy(self.names)
-        names = QHBoxLayout(self._names_row)
-        names.setContentsMargins(0, 0, 0, 0)
-        names.addWidget(self.names, 1)
-        names.addWidget(self.header_row)
+        hbox(Grow(self.names), self.header_row, on=self._names_row, margins=0)
         self.names.setAccessibleName("Variable names")
         self._form = QFormLayout()
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
@@ -216,18 +208,10 @@ class ImportDialog(QDialog):
             self._form.addRow(caption, field)
             field.setAccessibleName(caption.replace("&", ""))
         self._form.setRowVisible(self.sheet, bool(self.settings.sheet))
-        preview = QVBoxLayout()
-        for widget in (self.size_line, self.table, self.remarks, self.fault):
-            preview.addWidget(widget, int(widget is self.table))
-        sides = QHBoxLayout()
-        sides.setSpacing(16)
-        preview.setSpacing(6)
         self._form.setSpacing(5)
-        sides.addLayout(self._form)
-        sides.addLayout(preview, 1)
-        whole = QVBoxLayout(self)
-        whole.addLayout(sides, 1)
-        whole.addWidget(self.buttons)
+        preview = vbox(self.size_line, Grow(self.table), self.remarks, self.fault, spacing=6)
+        sides = hbox(self._form, Grow(preview), spacing=16)
+        vbox(Grow(sides), self.buttons, on=self)
         self.resize(980, 520)
 
     def _change(self, **changes: Any) -> None:

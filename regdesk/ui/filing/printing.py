@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPageLayout
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from regdesk.data.phrases import counted
 from regdesk.export.items import report_title
@@ -16,8 +16,9 @@ from regdesk.results.blocks import Report
 from regdesk.ui.filing.page_preview import PagePreview
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Task, Worker
-from regdesk.ui.widgets.asking import ok_and_cancel
+from regdesk.ui.widgets.asking import is_accepted, ok_and_cancel
 from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.work import Checkpoint, Refusal, stage, unwatched
 
 
@@ -46,7 +47,7 @@ class PrintPreview(QDialog):
         printer, session = self.printer, self._session
         choosing = QPrintDialog(printer, self)
         choosing.setMinMax(1, max(len(self.preview.pages), 1))
-        if not choosing.exec():
+        if not is_accepted(choosing):
             self._set_pages()  # The paper may have been changed there.
             return
         super().accept()
@@ -63,13 +64,8 @@ class PrintPreview(QDialog):
     def _lay_out(self) -> None:
         sideways = QCheckBox("Turn the paper &sideways")
         sideways.toggled.connect(self._turn)
-        footer = QHBoxLayout()
-        footer.addWidget(self._status, 1)
-        footer.addWidget(sideways)
-        footer.addWidget(ok_and_cancel(self, "&Print…"))
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.preview, 1)
-        layout.addLayout(footer)
+        footer = hbox(Grow(self._status), sideways, ok_and_cancel(self, "&Print…"))
+        vbox(Grow(self.preview), footer, on=self)
 
     def _turn(self, is_sideways: bool) -> None:
         ways = QPageLayout.Orientation

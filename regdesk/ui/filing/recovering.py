@@ -20,7 +20,7 @@ from regdesk.work import Refusal
 # Leaves 20 seconds to write a large project within the promised 30.
 _KEEP_AFTER_MS = 10_000
 _KEPT_FOR_ITS_OWNER = timedelta(days=14)
-"""So long, nobody who lacks its file can discard a copy."""
+"""A copy whose file cannot be read may be another user's, so it cannot be discarded sooner."""
 
 
 class Recovering(QObject):
@@ -51,12 +51,12 @@ class Recovering(QObject):
         self._recovery.forget()
 
     def keep_now(self) -> None:
-        """For when the system is ending the program, and allows no question."""
+        """Write the copy at once: the system is ending the program, and allows no question."""
         self._keep()
         self._wait()
 
     def forget(self) -> None:
-        """For when the system is ending the program, and the user has answered."""
+        """Delete the copy at once: the system is ending the program, and the work is settled."""
         self.timer.stop()
         self._drop_copy()
         self._wait()

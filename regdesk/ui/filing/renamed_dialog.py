@@ -5,10 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import (
     QDialog,
-    QFrame,
     QGridLayout,
-    QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -18,6 +15,8 @@ from regdesk.project.renamed import Headings, Unmatched
 from regdesk.ui.widgets.asking import ok_and_cancel
 from regdesk.ui.widgets.controls import OneLine, label
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.layouts import Grow, vbox
+from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.ui.widgets.steady_box import SteadyComboBox
 
 _NONE = "(Not in this file)"
@@ -39,14 +38,8 @@ class RenamedDialog(QDialog):
         for column in unmatched.absent:
             self._add_row(grid, column)
         grid.setRowStretch(grid.rowCount(), 1)
-        scrolling = QScrollArea(widgetResizable=True)
-        scrolling.setFrameShape(QFrame.Shape.NoFrame)
-        scrolling.setWidget(pairs)
         buttons = ok_and_cancel(self)
-        layout = QVBoxLayout(self)
-        layout.addWidget(label(question, wrap=True))
-        layout.addWidget(scrolling, 1)
-        layout.addWidget(buttons)
+        vbox(label(question, wrap=True), Grow(scrolled(pairs)), buttons, on=self)
         rows = min(len(unmatched.absent), _ROWS_IN_VIEW)
         self.resize(720, 130 + rows * pairs.sizeHint().height() // len(unmatched.absent))
 

@@ -11,7 +11,7 @@ from regdesk.project.merging import Keep
 from regdesk.project.rebinding import Answers, Rebinding
 from regdesk.safe_write import stamp_of
 from regdesk.ui.filing.renamed_dialog import RenamedDialog
-from regdesk.ui.widgets.asking import ask, ask_for_file
+from regdesk.ui.widgets.asking import ask, ask_for_file, is_accepted
 
 _SAME, _OTHER = "The same cases", "Other cases"
 _MINE, _THEIRS = "Keep my entries", "Take the file's"
@@ -43,9 +43,7 @@ def confirmed(
     file = result.project.data.source or "the table"
     if result.unmatched:
         dialog = RenamedDialog(result.unmatched, file, window)
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        return replace(given, headings=dialog.headings) if accepted else None
+        return replace(given, headings=dialog.headings) if is_accepted(dialog) else None
     if result.may_be_same_cases and result.cause:
         question = (
             f"Does {file} hold the same cases as your sheet? Its rows can be matched with yours, "

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from regdesk.project.sentences import Parts, editing
 from regdesk.project.sentences.applying import Sentence, State, Wording
@@ -13,7 +13,9 @@ from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.ui.filing.sentence_preview import SentencePreview
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import ENTER_KEYS, button, label
+from regdesk.ui.widgets.controls import Button, label
+from regdesk.ui.widgets.keys import ENTER_KEYS
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 
 _PAUSE_MS, _LINES = 500, 3
 _USUAL_DECIMALS = 2
@@ -54,30 +56,27 @@ class SentenceEditor(QWidget):
         self.box.textChanged.connect(self._pause.start)
         self.box.entered.connect(self._close)
         self._caption = label(role="muted", wrap=True)
-        self._begin = button("Click a sentence to rewrite it", partial(self.open, 0), "link")
-        self._figures = button("Bring in the new figures", self._bring_in_figures)
-        self._vouch = button("Mine is up to date", self._vouch_for_it)
-        self._back = button("", self._give_back)
+        self._begin = Button("Click a sentence to rewrite it", partial(self.open, 0), "link")
+        self._figures = Button("Bring in the new figures", self._bring_in_figures)
+        self._vouch = Button("Mine is up to date", self._vouch_for_it)
+        self._back = Button("", self._give_back)
         self._panel = QWidget()
         self._lay_out()
         preview.chosen.connect(self.open)
         self._refresh()
 
     def _lay_out(self) -> None:
-        buttons = QHBoxLayout()
-        buttons.addWidget(button("Previous", partial(self._move, -1)))
-        buttons.addWidget(button("Next", partial(self._move, 1)))
-        buttons.addStretch()
-        for each in (self._figures, self._vouch, self._back, button("Done", self._close)):
-            buttons.addWidget(each)
-        panel = QVBoxLayout(self._panel)
-        panel.setContentsMargins(6, 0, 6, 6)
-        panel.addWidget(self.box)
-        panel.addWidget(self._caption)
-        panel.addLayout(buttons)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(self._preview, 1)
+        buttons = hbox(
+            Button("Previous", partial(self._move, -1)),
+            Button("Next", partial(self._move, 1)),
+            SPACE,
+            self._figures,
+            self._vouch,
+            self._back,
+            Button("Done", self._close),
+        )
+        vbox(self.box, self._caption, buttons, on=self._panel, margins=(6, 0, 6, 6))
+        whole = vbox(Grow(self._preview), on=self, margins=0)
         whole.addWidget(self._begin, 0, Qt.AlignmentFlag.AlignHCenter)
         whole.addWidget(self._panel)
 

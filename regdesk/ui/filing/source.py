@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from regdesk.data.adding.records import AddedFile
+from regdesk.data.phrases import plural
 from regdesk.files.formats import OPEN_FILTERS
 from regdesk.files.imported import Imported
 from regdesk.project.project import Origin, Project
@@ -19,8 +20,8 @@ from regdesk.ui.filing.document import Document
 from regdesk.ui.shell.banner import Banner
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.asking import ask_for_file
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.asking import ask_for_file, is_accepted
+from regdesk.ui.widgets.commands import command
 from regdesk.work import Checkpoint
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class DataSource(QObject):
         self._session, self._worker, self._document = session, worker, document
         self._banner, self._import_afresh, self._window = banner, import_afresh, window
         self._origin: Origin | None = None
-        """What the banner's word on import is about."""
+        """The file and settings that the banner's messages on import are about."""
         self.as_read: Project | None = None
         """The project as it was straight after import."""
 
@@ -86,9 +87,7 @@ class DataSource(QObject):
 
         dialog = ImportDialog(origin.source, origin.settings, self._worker, self._window)
         dialog.start_at(setting)
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        return replace(origin, settings=dialog.settings) if accepted else None
+        return replace(origin, settings=dialog.settings) if is_accepted(dialog) else None
 
     def _read_again(self, step: str, origin: Origin) -> None:
         def read() -> None:
@@ -109,7 +108,7 @@ class DataSource(QObject):
         added: Sequence[AddedFile] | None = None,
     ) -> None:
         """As one step that can be undone. The user is asked first about any work that must go."""
-        from regdesk.project.rebinding import Answers, rebinding
+        from regdesk.project.rebinding import Answers
         from regdesk.ui.filing.rereading import added_files_found, confirmed
 
         session, before, answers = self._session, self._session.project, given or Answers()
@@ -119,14 +118,6 @@ class DataSource(QObject):
             added = added_files_found(self._window, before.data.added)
             if added is None:
                 return
-
-        def work(checkpoint: Checkpoint) -> tuple[Imported, "Rebinding"]:
-            imported = read_origin(origin, checkpoint)
-            read = replace(origin, settings=imported.requested)
-            files = [
-                (a, read_origin(Origin(a.path, a.settings), checkpoint).data) for a in added or ()
-            ]
-            return imported, rebinding(before, imported.data, read, answers, files)
 
         def done(outcome: tuple[Imported, "Rebinding"]) -> None:
             imported, result = outcome
@@ -142,7 +133,10 @@ class DataSource(QObject):
                 self.report(imported)
                 self._tell_of_rereading(result)
 
-        refused = session.refused.emit
+        work, refused = (
+            partial(_rebound, before, origin, answers, added or ()),
+            session.refused.emit,
+        )
         session.wait_for(self._worker.submit("Reading", work, done, refused, lambda: None))
 
     def _tell_of_rereading(self, result: "Rebinding") -> None:
@@ -155,9 +149,8 @@ class DataSource(QObject):
                 self._read_into_project("Take the file as it is", origin, True, answers)
 
         way_back = ("Take the file as it is", partial(self._session.when_settled, drop_edits))
-        read = (
-            "The files have been read." if self._session.data.added else "The file has been read."
-        )
+        files = 1 + len(self._session.data.added)
+        read = plural(files, "The file has been read.", "The files have been read.")
         news = " ".join(filter(None, [read, *result.joins, result.kept, *result.doubts]))
         level = Level.WARNING if result.doubts else Level.INFO
         self._banner.tell("last step", news, level, [way_back] if result.keeps_edits else [])
@@ -203,6 +196,22 @@ class DataSource(QObject):
             self._origin = project.origin
             for subject in ("assumed", "repaired", "question"):
                 self._banner.dismiss(subject)
+
+
+def _rebound(
+    project: Project,
+    origin: Origin,
+    answers: "Answers",
+    added: Sequence[AddedFile],
+    checkpoint: Checkpoint,
+) -> tuple[Imported, "Rebinding"]:
+    """Read the data and the files that were added to them, and carry the project's work over."""
+    from regdesk.project.rebinding import rebinding
+
+    imported = read_origin(origin, checkpoint)
+    read = replace(origin, settings=imported.requested)
+    files = [(a, read_origin(Origin(a.path, a.settings), checkpoint).data) for a in added]
+    return imported, rebinding(project, imported.data, read, answers, files)
 
 
 def read_origin(origin: Origin, checkpoint: Checkpoint) -> Imported:

@@ -6,10 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -17,7 +15,9 @@ from regdesk.render.style import Style
 from regdesk.results.blocks import Level
 from regdesk.ui.help.methods import MethodOpener
 from regdesk.ui.help.names import Method, methods_for
-from regdesk.ui.widgets.controls import ENTER_KEYS, button
+from regdesk.ui.widgets.controls import Button
+from regdesk.ui.widgets.keys import ENTER_KEYS
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 from regdesk.ui.widgets.notices import NoticeCard
 
 _PROMPT = "Type the name that your course, SPSS or jamovi uses, such as t test or Split File."
@@ -94,15 +94,12 @@ class MethodFinder(QDialog):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        footer = QHBoxLayout()
-        footer.addWidget(button("Search the manual", self._turn_to_manual, "link"))
-        footer.addStretch()
-        footer.addWidget(button("Close", self.reject))
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.search)
-        layout.addWidget(self.methods, 1)
-        layout.addWidget(self.card)
-        layout.addLayout(footer)
+        footer = hbox(
+            Button("Search the manual", self._turn_to_manual, "link"),
+            SPACE,
+            Button("Close", self.reject),
+        )
+        vbox(self.search, Grow(self.methods), self.card, footer, on=self)
         self.resize(560, 400)
 
     def _list(self, query: str) -> None:

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QCursor, QKeySequence
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QSplitter,
     QToolTip,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -23,7 +21,10 @@ from regdesk.ui.help.finder import MethodCard, listed_as
 from regdesk.ui.help.methods import MethodOpener
 from regdesk.ui.help.names import Method, methods_for, rewordings
 from regdesk.ui.help.pages import ManualPages, Place, slug, word_patterns
-from regdesk.ui.widgets.controls import button, command, label, tooltip
+from regdesk.ui.widgets.commands import command
+from regdesk.ui.widgets.controls import Button, label, tooltip
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
+from regdesk.ui.widgets.text_sizes import bold
 
 _PLACE = Qt.ItemDataRole.UserRole
 _MOST_METHODS, _MOST_RESULTS = 4, 60
@@ -49,7 +50,7 @@ class HelpWindow(QWidget):
         self.topics.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.topics.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.topics.setSpacing(2)
-        self.back = button("‹ Back", self._go_back)
+        self.back = Button("‹ Back", self._go_back)
         self.back.setEnabled(False)
         self._count = label(role="muted", wrap=True)
         self.browser = HelpBrowser(self.manual.folder)
@@ -84,26 +85,18 @@ class HelpWindow(QWidget):
     def _arrange(self) -> None:
         self.setWindowTitle("RegDesk Help")
         side = QWidget()
-        column, top = QVBoxLayout(side), QHBoxLayout()
-        top.addWidget(self.back)
-        top.addWidget(self.search, 1)
-        column.addLayout(top)
-        column.addWidget(self._count)
-        column.addWidget(self.topics, 1)
+        vbox(hbox(self.back, Grow(self.search)), self._count, Grow(self.topics), on=side)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(side)
         splitter.addWidget(page := QWidget())
-        stack = QVBoxLayout(page)
-        stack.setContentsMargins(0, 0, 0, 0)
+        stack = vbox(on=page, margins=0)
         if self.card:
             stack.addWidget(self.card)
             self.card.leaving.connect(self.close)
         stack.addWidget(self.browser, 1)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([290, 730])
-        whole = QHBoxLayout(self)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(splitter)
+        hbox(splitter, on=self, margins=0)
         room = self.screen().availableSize()
         self.resize(min(1020, room.width() - 40), min(700, room.height() - 80))
         self.search.setFocus()
@@ -138,21 +131,22 @@ class HelpWindow(QWidget):
         nothing = "Nothing found. Try fewer words, or other ones."
         self._count.setText(f"Also looked for {also}." if results else nothing)
         self._count.setVisible(bool(query and (also or not results)))
-        self.topics.blockSignals(True)
-        self.topics.clear()
-        for text, place in results if query else self.manual.contents():
-            item = QListWidgetItem(text, self.topics)
-            item.setData(_PLACE, place)
-            if place is None:
-                font = item.font()
-                font.setBold(True)
-                item.setFont(font)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
-                item.setSizeHint(QSize(0, round(self.fontMetrics().height() * 1.7)))
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-        self.topics.blockSignals(False)
+        with QSignalBlocker(self.topics):
+            self.topics.clear()
+            for text, place in results if query else self.manual.contents():
+                self._add_topic(text, place)
         self._show_method(next(iter(methods), None))
         self._mark_topic()
+
+    def _add_topic(self, text: str, place: Place | Method | None) -> None:
+        """One with no place is a heading."""
+        item = QListWidgetItem(text, self.topics)
+        item.setData(_PLACE, place)
+        if place is None:
+            item.setFont(bold(item.font()))
+            item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+            item.setSizeHint(QSize(0, round(self.fontMetrics().height() * 1.7)))
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
 
     def _show_method(self, method: Method | None) -> None:
         self._method = method
@@ -166,9 +160,8 @@ class HelpWindow(QWidget):
             self.place if self.search.text().strip() else Place(self.place.page)
         )
         places = [self.topics.item(row).data(_PLACE) for row in range(self.topics.count())]
-        self.topics.blockSignals(True)
-        self.topics.setCurrentRow(places.index(wanted) if wanted in places else -1)
-        self.topics.blockSignals(False)
+        with QSignalBlocker(self.topics):
+            self.topics.setCurrentRow(places.index(wanted) if wanted in places else -1)
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         place = item.data(_PLACE) if item else None

@@ -3,14 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
 from regdesk.results.blocks import Alternatives
 from regdesk.results.figure import Figure
-from regdesk.ui.output.figure_views import PlotHolder
+from regdesk.ui.output.plot_holder import PlotHolder
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import button, empty
+from regdesk.ui.widgets.controls import Button
 from regdesk.ui.widgets.flow import FlowLayout
+from regdesk.ui.widgets.layouts import empty, vbox
 
 _WIDTH, _PICTURE_HEIGHT = 92, 44
 
@@ -37,16 +38,14 @@ class AlternativesView(QWidget):
         assert figure.click is not None
         # As a gesture, it does not scroll the page to the new plot and these pictures out of view.
         choose = partial(self._viewing.perform, figure.click, figure.key)
-        choice = button(figure.title, choose, "sketch")
+        choice = Button(figure.title, choose, "sketch")
         choice.setCheckable(True)
         choice.ensurePolished()
         zoom, line = self._viewing.zoom, choice.fontMetrics().height() * self._viewing.zoom
         choice.setFixedSize(round(_WIDTH * zoom), round(_PICTURE_HEIGHT * zoom + line + 10))
         picture = PlotHolder(self._viewing, is_sketch=True)
         picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        inside = QVBoxLayout(choice)
-        inside.setContentsMargins(5, 4, 5, round(line + 6))
-        inside.addWidget(picture)
+        vbox(picture, on=choice, margins=(5, 4, 5, round(line + 6)))
         self._group.addButton(choice)
         self._row.addWidget(choice)
         return choice, picture

@@ -6,7 +6,7 @@ from itertools import groupby
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.results.blocks import (
     Alternatives,
@@ -29,7 +29,7 @@ from regdesk.ui.output.pinned_plots import PinnedPlots
 from regdesk.ui.output.text_views import NoticeView, PendingView, TableBlockView, TextView
 from regdesk.ui.output.verdict_strip import VerdictStripView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import discard
+from regdesk.ui.widgets.layouts import discard, vbox
 
 _VIEWS: dict[type, Callable[[Viewing, Any], Any]] = {
     Text: TextView,
@@ -53,8 +53,7 @@ class BlockColumn(QWidget):
         self.views: dict[str, Any] = {}
         self.shown: dict[str, Block] = {}
         self._fold_rows: list[FoldRow] = []
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout = vbox(on=self, margins=0)
         self.restyle(viewing)
 
     def restyle(self, viewing: Viewing) -> None:

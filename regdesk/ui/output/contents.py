@@ -84,7 +84,7 @@ def locate(blocks: Sequence[Block], key: str, item: Item | None = None) -> tuple
 
 
 def landmarks(blocks: Sequence[Block]) -> Iterator[Landmark]:
-    """All that ticking an option might add."""
+    """Every block, notice, figure and column: comparing them shows what an edit has added."""
     for block in blocks:
         yield block.key, mark_of(block) if isinstance(block, Notice) else ""
         yield from ((block.key, figure.key) for figure in figures_in([block]))

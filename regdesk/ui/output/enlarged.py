@@ -1,12 +1,13 @@
 """One figure in a window of its own, where it can be zoomed."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from regdesk.results.figure import Figure
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import button, label
+from regdesk.ui.widgets.controls import Button, label
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 
 _HINT = "Click or drag to select cases. The wheel zooms, and a drag with Shift moves the plot."
 
@@ -23,14 +24,12 @@ class EnlargedFigure(QDialog):
         self.view = FigureView(viewing, figure, height=None)
         self.view.setStyleSheet(viewing.text_sizes)
         self.view.show_block(figure)
-        footer = QHBoxLayout()
-        footer.addWidget(label(_HINT, "muted", wrap=True), 1)
-        footer.addWidget(button("Reset zoom", self._reset))
-        footer.addWidget(button("Close", self.close))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 8, 16, 12)
-        layout.addWidget(self.view, 1)
-        layout.addLayout(footer)
+        footer = hbox(
+            Grow(label(_HINT, "muted", wrap=True)),
+            Button("Reset zoom", self._reset),
+            Button("Close", self.close),
+        )
+        vbox(Grow(self.view), footer, on=self, margins=(16, 8, 16, 12))
         self.resize(parent.window().size() * 0.8)
         viewing.results.changed.connect(self._follow)
         viewing.session.changed.connect(self._follow)

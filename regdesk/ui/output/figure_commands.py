@@ -2,24 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from regdesk.files.formats import dialog_filter
+from regdesk.plots.image import PlotPicture
 from regdesk.project.figures.in_chapter import is_in_chapter, put_in_chapter
 from regdesk.results.figure import Figure, Plot
 from regdesk.ui.output.clipboard import copy_block
-from regdesk.ui.output.text_views import local
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.widgets.asking import ask_where_to_save
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.commands import command, local, switch
 from regdesk.work import Checkpoint
-
-if TYPE_CHECKING:
-    from regdesk.plots.image import PlotPicture
 
 _FORMATS = {
     "PNG, 300 dpi": ("PNG", 300),
@@ -41,8 +37,7 @@ class FigureCommands(QObject):
             command(self, f"Save as {name}…", partial(self._save, *how))
             for name, how in _FORMATS.items()
         ]
-        self.chapter = command(self, "In the chapter", self._switch_chapter)
-        self.chapter.setCheckable(True)
+        self.chapter = switch(self, "In the chapter", self._switch_chapter)
 
     def refresh(self) -> None:
         viewing, project = self._viewing, self._viewing.session.project
@@ -74,7 +69,7 @@ class FigureCommands(QObject):
             return
 
         def save(_checkpoint: Checkpoint) -> None:
-            picture_of(figure, plot, viewing).save(path, dpi)
+            PlotPicture.of(figure, plot, viewing.style.decimal_mark).save(path, dpi)
 
         viewing.worker.submit(
             "Saving the plot",
@@ -82,9 +77,3 @@ class FigureCommands(QObject):
             lambda _nothing: viewing.session.remarked.emit(f"Saved {path.name}."),
             viewing.session.refused.emit,
         )
-
-
-def picture_of(figure: Figure, plot: Plot | None, viewing: Viewing) -> "PlotPicture":
-    from regdesk.plots.image import PlotPicture
-
-    return PlotPicture.of(figure, plot, viewing.style.decimal_mark)

@@ -52,7 +52,7 @@ class FoldRow(QFrame):
         self.setLayout(self._flow)
 
     def hold(self, folds: list[FoldView]) -> None:
-        """One that is here already stays, and so keeps the keyboard."""
+        """If they are all here already, they are left alone, so that none loses the focus."""
         if [self._flow.indexOf(fold) for fold in folds] == list(range(self._flow.count())):
             return
         while self._flow.takeAt(0):

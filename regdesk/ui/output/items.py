@@ -14,7 +14,7 @@ from regdesk.project.report import title_of
 from regdesk.ui.state.preferences import Preferences
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.asking import ask_for_texts
-from regdesk.ui.widgets.controls import command
+from regdesk.ui.widgets.commands import command
 
 
 class ItemCommands(QObject):

@@ -25,7 +25,7 @@ from regdesk.ui.state.results import RUN_AGAIN, Results
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Lane, Worker
 from regdesk.ui.widgets.asking import ask_for_file, ask_where_to_save
-from regdesk.ui.widgets.controls import drop_choices
+from regdesk.ui.widgets.commands import drop_choices
 from regdesk.work import Checkpoint, Refusal, stage
 
 
@@ -73,7 +73,7 @@ class Offers(QObject):
                 self._perform_on(item, action, gesture)
 
     def _is_outdated(self, item: Item, action: Action) -> bool:
-        """Old results stay on the page until the new are drawn, and so do their buttons."""
+        """Whether the button belongs to old results, which stay until the new are drawn."""
         is_stale = self._results.is_stale(item.id)
         if not isinstance(action, actions.SetOptions):
             return is_stale

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QToolButton,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
 )
 
 from regdesk.project.project import ItemId
@@ -31,11 +30,13 @@ from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.actions import Action, SetOptions
 from regdesk.results.blocks import Block, Fold, Role, Text, WriteUp
-from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import ENTER_KEYS, Index, tooltip
+from regdesk.ui.widgets.controls import Index, tooltip
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.keys import ENTER_KEYS
+from regdesk.ui.widgets.layouts import vbox
+from regdesk.ui.widgets.text_sizes import scaled_font
 from regdesk.ui.widgets.wrapping_tree import WrappingTree
 
 _ITEM, _KEY, _PARTS = (Qt.ItemDataRole.UserRole + index for index in range(3))
@@ -131,7 +132,7 @@ class Outline(WrappingTree):
         top = _entry(self.invisibleRootItem(), title, item, "")
         top.setFlags(top.flags() | Qt.ItemFlag.ItemIsDragEnabled)
         top.setIcon(0, icon(picture))
-        top.setFont(0, scaled_font(1, bold=True))
+        top.setFont(0, scaled_font(1, is_heavy=True))
 
     def _is_open(self, item: ItemId) -> bool:
         return not self.is_folded and item in (self._reading[0], self._session.current)
@@ -199,11 +200,7 @@ class OutlinePane(QFrame):
         self.setProperty("role", "outline")
         self._switch = QToolButton(autoRaise=True)
         self._switch.setDefaultAction(unfolding)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(2, 6, 2, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self._switch)
-        layout.addWidget(outline)
+        vbox(self._switch, outline, on=self, margins=(2, 6, 2, 0), spacing=4)
         self.fold(outline.is_folded)
 
     def fold(self, is_folded: bool) -> None:

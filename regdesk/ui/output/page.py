@@ -7,7 +7,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
@@ -20,7 +20,9 @@ from regdesk.ui.output.section import SectionView
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import discard, label
+from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.keys import on_focus_change
+from regdesk.ui.widgets.layouts import Grow, discard, vbox
 from regdesk.ui.widgets.text_sizes import RESULTS
 
 _TURN_SECONDS = 0.02
@@ -37,7 +39,7 @@ class _Awaited:
 
 class ResultsPage(QScrollArea):
     menu_wanted = Signal(QPoint)
-    """For the current analysis."""
+    """Where to open the current analysis's menu."""
     arrived = Signal(int, str)
     """The analysis, and the key of its block, that an edit has just brought onto the page."""
     turned = Signal(int, str)
@@ -52,29 +54,15 @@ class ResultsPage(QScrollArea):
         self._awaited: _Awaited | None = None
         self._form_wanted: tuple[ItemId, str] | None = None
         self.unfinished: set[ItemId] = set()
-        """Results are put on the page in short turns, so that the window goes on answering."""
+        """Those still being put on the page, which is done in short turns to keep it answering."""
         self._near: set[ItemId] = set()
         self._put_off: set[ItemId] = set()
-        """Those far from the view have no widgets, so that fifty analyses are as quick as five."""
+        """Those too far from the view to have widgets, so that fifty are as quick as five."""
         self._deadline = 0.0
         self._next_turn = QTimer(self, singleShot=True, interval=1)
         self._next_turn.timeout.connect(self._go_on_filling)
         self._bookmark = Bookmark(self, self.sections)
-        self.setAccessibleName("Results")
-        self.setProperty("role", "results")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._sheet = QFrame()
-        self._sheet.setObjectName(RESULTS)
-        self._sheet.setProperty("role", "page")
-        self._nothing = label("No analyses yet. Choose one from the bar above.", "muted")
-        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._layout = QVBoxLayout(self._sheet)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(0)
-        self._layout.addStretch(1)
-        self._layout.addWidget(self._nothing)
-        self._layout.addStretch(1)
-        self.setWidget(self._sheet)
+        self._lay_out()
 
         session.opened.connect(self._start_afresh)
         session.changed.connect(self._arrange)
@@ -82,9 +70,7 @@ class ResultsPage(QScrollArea):
         session.view_changed.connect(self._fill)
         results.changed.connect(self._fill)
         self._bookmark.moved.connect(self._follow_scrolling)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._follow_focus)
+        on_focus_change(self._follow_focus)
 
     @property
     def place(self) -> tuple[ItemId | None, str]:
@@ -140,6 +126,18 @@ class ResultsPage(QScrollArea):
             section.room = self.viewport().size()
             self._fill(item)
         super().resizeEvent(event)
+
+    def _lay_out(self) -> None:
+        self.setAccessibleName("Results")
+        self.setProperty("role", "results")
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._sheet = QFrame()
+        self._sheet.setObjectName(RESULTS)
+        self._sheet.setProperty("role", "page")
+        self._nothing = label("No analyses yet. Choose one from the bar above.", "muted")
+        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._layout = vbox(Grow(), self._nothing, Grow(), on=self._sheet, margins=0, spacing=0)
+        self.setWidget(self._sheet)
 
     def _start_afresh(self) -> None:
         for item in list(self.sections):
@@ -224,7 +222,7 @@ class ResultsPage(QScrollArea):
         form.take_keyboard()
 
     def _is_tabbing_in(self, section: SectionView) -> bool:
-        """Then the keyboard must follow the page, or the next Tab would scroll it back."""
+        """If so, the focus must move as the page does, or the next Tab would scroll it back."""
         focused = QApplication.focusWidget()
         by_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         return by_keys and focused is not None and section.isAncestorOf(focused)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from regdesk.results.blocks import Panel
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import empty
+from regdesk.ui.widgets.layouts import empty
 
 _NARROWEST, _TALLEST = 240, 290
 _HEIGHT_TO_WIDTH = 0.82

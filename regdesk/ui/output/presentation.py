@@ -6,18 +6,21 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QWidget
 
 from regdesk.project.project import ItemId
 from regdesk.project.report import title_of
 from regdesk.ui.output.contents import on_show
 from regdesk.ui.output.slide_view import SlideView
 from regdesk.ui.output.slides import Slide, slides_of
-from regdesk.ui.output.viewing import Viewing, scaled_font
+from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.shell.tab_order import pass_focus
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import OneLine, button, command, discard, label
+from regdesk.ui.widgets.commands import command
+from regdesk.ui.widgets.controls import Button, OneLine, label
+from regdesk.ui.widgets.layouts import Grow, discard, hbox, vbox
+from regdesk.ui.widgets.text_sizes import scaled_font
 
 _USUAL_WIDTH, _USUAL_HEIGHT = 1300, 700
 """The room for a slide at which its zooms apply as they are."""
@@ -80,16 +83,14 @@ class Presentation(QDialog):
         self.stage = QScrollArea(widgetResizable=True)
         self.stage.setAccessibleName("Slide")
         self.stage.setFrameShape(QFrame.Shape.NoFrame)
-        footer = QHBoxLayout()
-        footer.addWidget(self._title, 1)
-        footer.addWidget(button("‹ Back", partial(self._step, -1), "link"))
-        footer.addWidget(self._count)
-        footer.addWidget(button("Next ›", partial(self._step, 1), "link"))
-        footer.addWidget(button("End (Esc)", self.close, "link"))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(28, 14, 28, 8)
-        layout.addWidget(self.stage, 1)
-        layout.addLayout(footer)
+        footer = hbox(
+            Grow(self._title),
+            Button("‹ Back", partial(self._step, -1), "link"),
+            self._count,
+            Button("Next ›", partial(self._step, 1), "link"),
+            Button("End (Esc)", self.close, "link"),
+        )
+        vbox(Grow(self.stage), footer, on=self, margins=(28, 14, 28, 8))
 
     def _add_keys(self) -> None:
         for keys, do in (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from regdesk.data.phrases import counted
 from regdesk.project.project import Item
@@ -17,7 +17,8 @@ from regdesk.ui.output.text_views import TextView
 from regdesk.ui.output.title_line import TitleLine
 from regdesk.ui.output.veil import Veil
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import button, icon_button
+from regdesk.ui.widgets.controls import Button, icon_button
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 
 _WIDEST, _BUTTONS = 1100, 100
 
@@ -36,7 +37,7 @@ class SectionView(QFrame):
         self._column = BlockColumn(viewing, self._adopts)
         self.views = self._column.views
         self.title = TitleLine(viewing, "title")
-        self._bring_back = button("", self._show_put_away, "link")
+        self._bring_back = Button("", self._show_put_away, "link")
         self._bring_back.hide()
         self._more = icon_button("more", "Rename, duplicate, export or remove", self._want_menu)
         self._main, self._side = QWidget(), QWidget()
@@ -52,24 +53,9 @@ class SectionView(QFrame):
         self._column.restyle(viewing)
 
     def _lay_out(self) -> None:
-        self._header = QHBoxLayout()
-        self._header.setSpacing(6)
-        self._header.addWidget(self.title)
-        self._header.addStretch()
-        self._header.addWidget(self._bring_back)
-        self._header.addWidget(self._more)
-        stack = QVBoxLayout(self._main)
-        stack.setContentsMargins(0, 0, 0, 0)
-        stack.setSpacing(4)
-        stack.addLayout(self._header)
-        stack.addWidget(self._column)
-        stack.addStretch()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(16, 8, 10, 18)
-        row.setSpacing(12)
-        row.addWidget(self._main, 1)
-        row.addWidget(self._side)
-        row.addStretch()
+        self._header = hbox(self.title, SPACE, self._bring_back, self._more, spacing=6)
+        vbox(self._header, self._column, SPACE, on=self._main, margins=0, spacing=4)
+        hbox(Grow(self._main), self._side, SPACE, on=self, margins=(16, 8, 10, 18), spacing=12)
 
     def show_blocks(self, item: Item, blocks: Sequence[Block], deadline: float) -> bool:
         """Show as many as there is time for. False if some are left for another call."""
@@ -130,7 +116,7 @@ class SectionView(QFrame):
         return isinstance(block, CaseCount) and self._put_beside_title(block, view)
 
     def _put_beside_title(self, count: CaseCount, view: TextView) -> bool:
-        """If both fit on one line."""
+        """Return whether the count of cases fits on the title's line. If so, put it there."""
         words = " ".join(
             [plain(count.words, self.viewing.style), *(a.label for a in count.actions)]
         )
@@ -144,6 +130,7 @@ class SectionView(QFrame):
         return fits
 
     def _set_aside(self, plots: PinnedPlots) -> bool:
+        """Return whether the plots have room for a column of their own. If so, put them there."""
         plots.fit_into(self.room)
         if width := plots.column_width:
             self._side.setFixedWidth(width)

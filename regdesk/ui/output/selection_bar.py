@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QFrame
 
 from regdesk.analyses import option
 from regdesk.analyses.analysis import options_of
@@ -13,6 +13,7 @@ from regdesk.data.phrases import counted, plural, row_list, shortened
 from regdesk.results.actions import Action, ExcludeRows, SetOptions, ShowRows
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.controls import icon_button, label
+from regdesk.ui.widgets.layouts import Grow, hbox
 from regdesk.ui.widgets.notices import Offer, OfferRow, offers_of
 
 _MOST_IN_AN_OPTION = 100_000
@@ -33,12 +34,14 @@ class SelectionBar(QFrame):
         self.setProperty("role", "selection")
         self._said = label(role="caption")
         self._offers = OfferRow()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(14, 5, 6, 5)
-        row.setSpacing(14)
-        row.addWidget(self._said)
-        row.addWidget(self._offers, 1)
-        row.addWidget(icon_button("close", "Clear the selection", lambda: session.select([])))
+        hbox(
+            self._said,
+            Grow(self._offers),
+            icon_button("close", "Clear the selection", lambda: session.select([])),
+            on=self,
+            margins=(14, 5, 6, 5),
+            spacing=14,
+        )
         self.hide()
 
     def show_selection(self, wanted: bool) -> None:

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QGridLayout,
-    QHBoxLayout,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -20,8 +18,10 @@ from regdesk.ui.output.block_column import BlockColumn
 from regdesk.ui.output.figure_views import FigureView
 from regdesk.ui.output.slides import Slide
 from regdesk.ui.output.table_view import TableView
-from regdesk.ui.output.viewing import Viewing, scaled_font
-from regdesk.ui.widgets.controls import discard, label, literal
+from regdesk.ui.output.viewing import Viewing
+from regdesk.ui.widgets.controls import label, literal
+from regdesk.ui.widgets.layouts import discard, hbox, vbox
+from regdesk.ui.widgets.text_sizes import scaled_font
 
 _ZOOMS = (2.4, 2.1, 1.85, 1.65, 1.45, 1.3, 1.15)
 _BESIDE_ZOOMS = (1.45, 1.3, 1.15, 1.0)
@@ -39,15 +39,13 @@ class SlideView(QFrame):
         self._zoomed, self._viewing = zoomed, zoomed(_OVERLAY_ZOOM)
         self._plots: list[FigureView] = []
         self._overlays: dict[str, QCheckBox] = {}
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = vbox(on=self, margins=0)
         if slide.heading:
             heading = label(slide.heading, "heading", wrap=True)
-            heading.setFont(scaled_font(zoomed(_HEADING_ZOOM).zoom, bold=True))
+            heading.setFont(scaled_font(zoomed(_HEADING_ZOOM).zoom, is_heavy=True))
             layout.addWidget(heading)
             room = room - QSize(0, heading.heightForWidth(room.width()) + layout.spacing())
-        row = QHBoxLayout()
-        row.setSpacing(_GAP)
+        row = hbox(spacing=_GAP)
         layout.addLayout(row, 1)
         if slide.figures:
             row.addLayout(self._plotted(slide), 1)
@@ -101,7 +99,7 @@ class SlideView(QFrame):
         item = self._viewing.session.project.item(slide.item)
         assert item
         switches = QWidget()
-        layout = QVBoxLayout(switches)
+        layout = vbox(on=switches)
         for name in slide.overlays:
             text = options_of(item.analysis)[name].label
             box = self._overlays[name] = QCheckBox(literal(text))

@@ -24,16 +24,16 @@ from regdesk.results.table import Table
 
 _WORDS = Text | Notice | VerdictStrip | Controls
 _MOST_PLOTS = 4
-"""On one slide, where the same sliders move them all."""
+"""The most plots on one slide. They share it only if the same sliders move them all."""
 
 
 @dataclass(frozen=True)
 class Slide:
     item: ItemId
     keys: tuple[str, ...]
-    """Of all that it shows. The first tells it from the analysis's other slides."""
+    """The keys of all that it shows. The first tells it from the analysis's other slides."""
     blocks: tuple[Block, ...] = ()
-    """Beside its plots, if it has any."""
+    """Its table or words. They stand beside its plots, if it has any."""
     figures: tuple[Figure, ...] = ()
     heading: str = ""
     overlays: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ def _under_headings(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
 
 
 def _is_content(block: Block) -> bool:
-    """A button with nothing to read or to set is not."""
+    """Whether it is worth a slide, as a mere button is not."""
     if isinstance(block, Text):
         return bool(block.words)
     if isinstance(block, Controls):

@@ -35,12 +35,13 @@ from regdesk.render.wrapping import Needs
 from regdesk.results.table import Table
 from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.table_scene import TableScene, TableSpot, least_width, outline_of
-from regdesk.ui.widgets.controls import ENTER_KEYS, tooltip
+from regdesk.ui.widgets.controls import tooltip
+from regdesk.ui.widgets.keys import ENTER_KEYS
 from regdesk.ui.widgets.scrolling import area_around
 
 _USUAL_WIDTH = 800
 _SMALLEST = 0.85
-"""Of the usual size of type. A table that is still too wide scrolls sideways."""
+"""The least share of its usual size that type shrinks to. A wider table scrolls sideways."""
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 _PRESSES = (*ENTER_KEYS, Qt.Key.Key_Space)
 
@@ -331,8 +332,9 @@ class TableView(QWidget):
         elif spot.cell and self._sorts(spot):
             column = spot.cell.column
             # Numbers start with the largest, which is what one looks for in a list of cases.
-            first = column >= self._layout.stub_count and column not in self._layout.worded
-            self._order = column, not first if self._order == (column, first) else first
+            descending = column >= self._layout.stub_count and column not in self._layout.worded
+            is_second_click = self._order == (column, descending)
+            self._order = column, descending != is_second_click
             self._lay_out()
 
     def _select(self, index: int, case: int, modifiers: Qt.KeyboardModifier) -> None:
@@ -353,7 +355,8 @@ class TableView(QWidget):
             rows = here.cell.rows if here.cell and way > 0 else 1
             there = scene.covering(here.row + way * rows, self._column)
         else:
-            there = next(iter(scene.spots[scene.spots.index(here) :: way][1:]), None)
+            index = scene.spots.index(here) + way
+            there = scene.spots[index] if 0 <= index < len(scene.spots) else None
         if there:
             self._move_to(there, keeps_column=key in (Qt.Key.Key_Up, Qt.Key.Key_Down))
             self._by_keyboard = True

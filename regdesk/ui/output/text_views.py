@@ -1,8 +1,8 @@
 """Paragraphs, notices and tables on the page."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QAction, QEnterEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
+from PySide6.QtGui import QEnterEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from regdesk.data.labels import label_of
 from regdesk.data.phrases import counted
@@ -16,13 +16,9 @@ from regdesk.ui.output.clipboard import copy_block
 from regdesk.ui.output.contents import MORE_NOTICES, mark_of, opening_notices
 from regdesk.ui.output.table_view import TableView
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import (
-    button,
-    command,
-    drop_choices,
-    icon_button,
-    label,
-)
+from regdesk.ui.widgets.commands import command, drop_choices, local
+from regdesk.ui.widgets.controls import Button, icon_button, label
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.ui.widgets.notices import NoticeCard, OfferedWords, OfferRow, Sentence, offers_of
 
 _SAVE = "Save to the data ▾"
@@ -36,8 +32,7 @@ class _Copyable(QFrame):
         super().__init__()
         self.viewing = viewing
         self.block: Text | Table | None = None
-        self.body = QVBoxLayout()
-        self.body.setSpacing(5)
+        self.body = vbox(spacing=5)
         self.copy_button = icon_button("copy", "Copy, to paste into Word or Excel", self._copy)
         self.copy_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.copy_button.setFixedHeight(20)  # or it would space out paragraphs of one line
@@ -45,10 +40,7 @@ class _Copyable(QFrame):
         keeps_room.setRetainSizeWhenHidden(True)
         self.copy_button.setSizePolicy(keeps_room)
         self.copy_button.hide()
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(0, 0, 0, 0)
-        self.row.setSpacing(2)
-        self.row.addLayout(self.body, 1)
+        self.row = hbox(Grow(self.body), on=self, margins=0, spacing=2)
         self.row.addWidget(self.copy_button, 0, Qt.AlignmentFlag.AlignTop)
         self.addAction(local(command(self, "Copy", self._copy, QKeySequence.StandardKey.Copy)))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -63,12 +55,6 @@ class _Copyable(QFrame):
         if self.block:
             copy_block(self.block, self.viewing.style)
             self.viewing.session.remarked.emit("Copied. Paste it into Word or Excel.")
-
-
-def local(action: QAction) -> QAction:
-    """Its shortcut works only while the keyboard is in the widget that holds it."""
-    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    return action
 
 
 class TextView(_Copyable):
@@ -146,7 +132,7 @@ class NoticeView(NoticeCard):
         super().__init__()
         self._viewing, self._notice = viewing, first
         self.put_away = icon_button("close", "Put this message away", self._put_away)
-        self._more = button("", self._turn_more, "link")
+        self._more = Button("", self._turn_more, "link")
         for control in (self._more, self.put_away):
             self.row.addWidget(control)
             control.hide()
@@ -160,7 +146,7 @@ class NoticeView(NoticeCard):
         self._offer_more(self._viewing.item)
 
     def _offer_more(self, changed: ItemId) -> None:
-        """The first notice stands for the others, but must not hide that one is a question."""
+        """Offer the notices folded behind the first, and say if one of them is a question."""
         viewing = self._viewing
         if changed != viewing.item or not (item := viewing.session.project.item(changed)):
             return

@@ -8,8 +8,9 @@ from regdesk.render.layout import VERDICT_SYMBOLS
 from regdesk.render.words import plain
 from regdesk.results.blocks import VerdictStrip
 from regdesk.ui.output.viewing import Viewing
-from regdesk.ui.widgets.controls import button, empty, literal, tooltip
+from regdesk.ui.widgets.controls import Button, literal, tooltip
 from regdesk.ui.widgets.flow import FlowLayout
+from regdesk.ui.widgets.layouts import empty
 
 
 class VerdictStripView(QWidget):
@@ -24,7 +25,7 @@ class VerdictStripView(QWidget):
         self._strip = strip
         if (count := len(strip.badges)) != len(self._buttons):
             empty(self._flow)
-            self._buttons = [button("", partial(self._open, i), "badge") for i in range(count)]
+            self._buttons = [Button("", partial(self._open, i), "badge") for i in range(count)]
             for each in self._buttons:
                 self._flow.addWidget(each)
         for each, badge in zip(self._buttons, strip.badges, strict=True):

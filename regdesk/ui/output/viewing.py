@@ -4,9 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication
-
 from regdesk.project.figures.applying import edited_figure
 from regdesk.project.project import ItemId
 from regdesk.render.style import Style
@@ -51,10 +48,3 @@ class Viewing:
     @property
     def text_sizes(self) -> str:
         return text_sizes(self.zoom)
-
-
-def scaled_font(scale: float, bold: bool = False) -> QFont:
-    font = QApplication.font()
-    font.setPointSizeF(font.pointSizeF() * scale)
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    return font

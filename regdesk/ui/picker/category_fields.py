@@ -1,13 +1,14 @@
 """The fields that choose among the categories of the variable in another box."""
 
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout
+from PySide6.QtWidgets import QListWidget
 
 from regdesk.analyses import option
 from regdesk.analyses.model_kinds import few_categories
 from regdesk.models.terms import in_order
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.value_fields import ValueField
-from regdesk.ui.widgets.controls import button, keep_ends, label
+from regdesk.ui.widgets.controls import Button, keep_ends, label
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox
 from regdesk.ui.widgets.steady_box import SteadyComboBox
 
 _MOST_ROWS_SHOWN, _LONGEST_BESIDE = 7, 14
@@ -25,9 +26,7 @@ class CategoryField(ValueField):
         self._list = SteadyComboBox(declared.label)
         self._list.textActivated.connect(lambda category: editor.set(name, category))
         is_short = len(declared.label) <= _LONGEST_BESIDE
-        layout = QHBoxLayout() if is_short else QVBoxLayout()
-        self._lay_out(layout, label(declared.label, wrap=not is_short), self._list)
-        layout.setStretch(1, 1)
+        self._lay_out(label(declared.label, wrap=not is_short), Grow(self._list), in_a_row=is_short)
 
     def refresh(self) -> None:
         editor = self._editor
@@ -49,14 +48,13 @@ class OrderField(ValueField):
         self._list.setProperty("role", "box")
         keep_ends(self._list)
         self._list.setAccessibleName(declared.label)
-        buttons = QHBoxLayout()
-        buttons.addWidget(button("Move up", lambda: self._move(-1), "link"))
-        buttons.addWidget(button("Move down", lambda: self._move(1), "link"))
-        buttons.addWidget(button("Reverse", lambda: editor.set(name, self._names[::-1]), "link"))
-        buttons.addStretch()
-        layout = QVBoxLayout()
-        self._lay_out(layout, label(declared.label), self._list)
-        layout.addLayout(buttons)
+        buttons = hbox(
+            Button("Move up", lambda: self._move(-1), "link"),
+            Button("Move down", lambda: self._move(1), "link"),
+            Button("Reverse", lambda: editor.set(name, self._names[::-1]), "link"),
+            SPACE,
+        )
+        self._lay_out(label(declared.label), self._list, buttons)
 
     def refresh(self) -> None:
         wanted = getattr(self._editor.analysis, self._name)

@@ -55,7 +55,7 @@ class Editor(QObject):
         self.bare_names: dict[str, str] = {}
         self._aim: Slot | None = None
         self._follows: dict[ItemId | None, bool] = {}
-        """Whether an analysis's kind follows its outcome, where the analysis does not show it."""
+        """Whether a new outcome may change a model's kind, where that has been settled."""
         session.opened.connect(self._keep_saved_kinds)
         session.changed.connect(self._forget_deleted)
 
@@ -89,7 +89,8 @@ class Editor(QObject):
         roomy = [slot for slot, _ in needed if slot not in single]
         lacking = [slot for slot in single if not slot.terms(analysis)]
         spare = [slot for slot, _ in main if not slot.terms(analysis)]
-        return next(iter(lacking + roomy[-1:] + spare + [slot for slot, _ in main[-1:]]), None)
+        last = [slot for slot, _ in main[-1:]]
+        return next(iter([*lacking, *roomy[-1:], *spare, *last]), None)
 
     def send(self, terms: Sequence[Term]) -> None:
         """Put variables where a double-click sends them."""
@@ -142,8 +143,11 @@ class Editor(QObject):
             name, declared = marks
             old, column = getattr(self.analysis, name), term.columns[0]
             new = tuple(c for c in old if c != column) if column in old else (*old, column)
-            step = f"{declared.label} {self._names([term])}" + (" no longer" * (column in old))
-            self.change(step, replace(self.analysis, **{name: new}))
+            step = f"{declared.label} {self._names([term])}"
+            self.change(
+                f"{step} no longer" if column in old else step,
+                replace(self.analysis, **{name: new}),
+            )
 
     def choose_kind(self, kind: type[Analysis]) -> None:
         self._follows[self.session.current] = False
@@ -162,7 +166,7 @@ class Editor(QObject):
         return analysis
 
     def _kind_follows_outcome(self) -> bool:
-        """A kind that RegDesk would not have picked came from a menu or from advice."""
+        """False if the user chose the kind, as they did if RegDesk would have picked another."""
         analysis, outcome = self.analysis, getattr(self.analysis, _OUTCOME.name)
         known = self._follows.get(self.session.current)
         if known is not False and outcome in self.data:
@@ -170,7 +174,7 @@ class Editor(QObject):
         return analysis.name == "regression" if known is None else known
 
     def _keep_saved_kinds(self) -> None:
-        """The empty regression that a data file opens with is not one that was saved."""
+        """A model that was saved with an outcome keeps its kind when it gets another."""
         items = self.session.project.items
         begun = (item for item in items if getattr(item.analysis, _OUTCOME.name, None) is not None)
         self._follows = {item.id: False for item in begun}

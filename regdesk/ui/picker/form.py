@@ -36,8 +36,9 @@ from regdesk.ui.picker.value_fields import (
     ValueField,
 )
 from regdesk.ui.picker.variable_fields import BlocksField, BoxField
-from regdesk.ui.widgets.controls import button, label, literal
+from regdesk.ui.widgets.controls import Button, label, literal
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import vbox
 from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 
 Field = BoxField | BlocksField | ValueField
@@ -55,13 +56,8 @@ class OptionsForm(QWidget):
         self._fields: dict[Field, option.Option] = {}
         self._scope = ScopeField(editor, self)
         self._hypotheses = HypothesesLink(editor, self)
-        always = QVBoxLayout()
-        always.setContentsMargins(0, 0, 0, 6)
-        always.setSpacing(6)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 4, 10, 10)
-        layout.setSpacing(0)
-        layout.addLayout(always)
+        always = vbox(margins=(0, 0, 0, 6), spacing=6)
+        layout = vbox(always, on=self, margins=(10, 4, 10, 10), spacing=0)
         if is_model(self.kind):
             always.addWidget(KindButtons(editor))
         self._fill("", always)
@@ -81,7 +77,7 @@ class OptionsForm(QWidget):
 
     def _fill(self, group: str, layout: QVBoxLayout) -> None:
         if group == ERRORS:
-            layout.addWidget(button("Study design…", self._editor.design_wanted.emit, "link"))
+            layout.addWidget(Button("Study design…", self._editor.design_wanted.emit, "link"))
         for name, declared in _in_order(options_of(self.kind)):
             is_here = declared.group == group and not declared.hidden
             if is_here and (field := _field_for(self._editor, name, declared)):
@@ -153,9 +149,7 @@ def _add_fold(layout: QVBoxLayout, title: str, fill: Callable[[QVBoxLayout], Non
     heading.setCheckable(True)
     body = QWidget()
     body.hide()
-    inside = QVBoxLayout(body)
-    inside.setContentsMargins(4, 0, 0, 10)
-    inside.setSpacing(5)
+    inside = vbox(on=body, margins=(4, 0, 0, 10), spacing=5)
 
     def unfold(shown: bool) -> None:
         if not inside.count():

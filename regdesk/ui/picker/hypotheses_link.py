@@ -1,12 +1,13 @@
 """The picker's way to the form for hypotheses, which stands among the results."""
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.analyses.hypotheses.form import FORM
 from regdesk.analyses.modelling.options import DesignOptions
 from regdesk.analyses.validation import still_needed
 from regdesk.ui.picker.editor import Editor
-from regdesk.ui.widgets.controls import button, tooltip
+from regdesk.ui.widgets.controls import Button, tooltip
+from regdesk.ui.widgets.layouts import SPACE, hbox
 
 _TIP = "Mark the effect that this analysis is about, and say what you expect of it."
 
@@ -15,12 +16,9 @@ class HypothesesLink(QWidget):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent)
         self._editor = editor
-        self.link = button("", self._open, "link")
+        self.link = Button("", self._open, "link")
         self.link.setToolTip(tooltip(_TIP))
-        line = QHBoxLayout(self)
-        line.setContentsMargins(0, 0, 0, 0)
-        line.addWidget(self.link)
-        line.addStretch()
+        hbox(self.link, SPACE, on=self, margins=0)
 
     def refresh(self) -> None:
         analysis = self._editor.analysis

@@ -3,15 +3,12 @@
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
     QLineEdit,
-    QScrollArea,
     QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
+from regdesk.data.column import Column
 from regdesk.data.phrases import brief
 from regdesk.models.terms import Term
 from regdesk.render.shortening import bare_names
@@ -23,8 +20,10 @@ from regdesk.ui.picker.lists import ListedTerm, VariableList
 from regdesk.ui.picker.slots import slots_of
 from regdesk.ui.state.results import Results
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import button, discard, label
+from regdesk.ui.widgets.controls import Button, label
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import Grow, discard, hbox, vbox
+from regdesk.ui.widgets.scrolling import scrolled
 
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
@@ -43,11 +42,9 @@ class Picker(QSplitter):
         self.search.setAccessibleName("Find a variable")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._title = label(role="caption")
-        self._folded = button("", self._toggle_folded, "link")
+        self._folded = Button("", self._toggle_folded, "link")
         self._sizes = [232, 420]
-        self._forms = QScrollArea(widgetResizable=True)
-        self._forms.setFrameShape(QFrame.Shape.NoFrame)
-        self._forms.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._forms = scrolled(QWidget())
         self._forms.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._lay_out()
 
@@ -80,12 +77,8 @@ class Picker(QSplitter):
 
     def _lay_out(self) -> None:
         top = QWidget()
-        layout = QVBoxLayout(top)
-        layout.setContentsMargins(10, 8, 10, 8)
-        layout.setSpacing(5)
-        finding = QHBoxLayout()
-        finding.addWidget(self.search, 1)
-        finding.addWidget(self._folded)
+        layout = vbox(on=top, margins=(10, 8, 10, 8), spacing=5)
+        finding = hbox(Grow(self.search), self._folded)
         layout.addWidget(self._title)
         layout.addLayout(finding)
         layout.addWidget(self.variables)
@@ -128,17 +121,7 @@ class Picker(QSplitter):
     def _refresh(self) -> None:
         names = {column: brief(column.name) for column in self._session.data.columns}
         bare = self.editor.bare_names = bare_names(names.values())
-        entries = [
-            ListedTerm(
-                Term((c.id,)),
-                name,
-                c.kind,
-                brief(c.label),
-                is_folded=c.folded,
-                bare=bare.get(name, ""),
-            )
-            for c, name in names.items()
-        ]
+        entries = [_listed(column, name, bare.get(name, "")) for column, name in names.items()]
         if entries != self.variables.entries:
             self.variables.show_entries(entries)
             self.variables.narrow_to(self.search.text())
@@ -164,9 +147,8 @@ class Picker(QSplitter):
 
     def _show_folded(self) -> None:
         count = sum(entry.is_folded for entry in self.variables.entries)
-        self._folded.setText(
-            f"Fold {count:,}" if self.variables.shows_folded else f"{count:,} folded"
-        )
+        are_shown = self.variables.shows_folded
+        self._folded.setText(f"Fold {count:,}" if are_shown else f"{count:,} folded")
         self._folded.setVisible(count > 0 and not self.search.isHidden())
 
     def _offer_variables(self, wanted: bool) -> None:
@@ -193,3 +175,8 @@ class Picker(QSplitter):
     def _refresh_references(self) -> None:
         if self._references() != self.editor.references:
             self._refresh()
+
+
+def _listed(column: Column, name: str, bare: str) -> ListedTerm:
+    term, tip = Term((column.id,)), brief(column.label)
+    return ListedTerm(term, name, column.kind, tip, is_folded=column.folded, bare=bare)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regdesk.analyses.analysis import columns_used
 from regdesk.analyses.model_kinds import few_categories
@@ -11,16 +11,10 @@ from regdesk.data.formula.conditions import described
 from regdesk.data.phrases import shortened
 from regdesk.ui.picker.editor import Editor
 from regdesk.ui.picker.slots import slots_of
-from regdesk.ui.widgets.controls import (
-    button,
-    command,
-    drop_menu,
-    icon_button,
-    label,
-    literal,
-    tooltip,
-)
+from regdesk.ui.widgets.commands import command, drop_menu
+from regdesk.ui.widgets.controls import Button, icon_button, label, literal, tooltip
 from regdesk.ui.widgets.icons import kind_icon
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 
 _LONGEST_NAME = 50
 
@@ -31,10 +25,7 @@ class _Setting(QWidget):
     def __init__(self, ending: str, end: Callable[[], None]) -> None:
         super().__init__()
         self.words, self.end = label(role="caption", wrap=True), icon_button("close", ending, end)
-        line = QHBoxLayout(self)
-        line.setContentsMargins(4, 0, 0, 0)
-        line.addWidget(self.words, 1)
-        line.addWidget(self.end)
+        hbox(Grow(self.words), self.end, on=self, margins=(4, 0, 0, 0))
 
     def say(self, words: str) -> None:
         self.words.setText(words)
@@ -45,24 +36,15 @@ class ScopeField(QWidget):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent)
         self._editor = editor
-        self.each = button("For each group ▾", self._offer_groups, "link")
+        self.each = Button("For each group ▾", self._offer_groups, "link")
         self.each.setToolTip(tooltip("Run this analysis for each category: SPSS's Split File."))
-        self.only = button("Only these cases…", editor.condition_wanted.emit, "link")
+        self.only = Button("Only these cases…", editor.condition_wanted.emit, "link")
         self.only.setToolTip(tooltip("A filter for this analysis alone."))
         change = editor.session.edit_scope
         self.by = _Setting("Do not split", partial(change, "Do not split", by=None))
         self.where = _Setting("Use all cases", partial(change, "Use all cases", where=""))
-        links = QHBoxLayout()
-        links.setSpacing(0)
-        links.addWidget(self.each)
-        links.addWidget(self.only)
-        links.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(links)
-        layout.addWidget(self.by)
-        layout.addWidget(self.where)
+        links = hbox(self.each, self.only, SPACE, spacing=0)
+        vbox(links, self.by, self.where, on=self, margins=0, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def refresh(self) -> None:

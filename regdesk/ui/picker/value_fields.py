@@ -6,11 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QCheckBox,
-    QHBoxLayout,
+    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QToolTip,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -19,7 +18,8 @@ from regdesk.data.notation import number_text, read_number
 from regdesk.data.phrases import row_list
 from regdesk.ui.data.pasted import decimal_mark
 from regdesk.ui.picker.editor import Editor
-from regdesk.ui.widgets.controls import button, label, literal, tooltip
+from regdesk.ui.widgets.controls import Button, label, literal, tooltip
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.ui.widgets.steady_box import SteadyComboBox
 
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -34,12 +34,8 @@ class ValueField(QWidget):
     def refresh(self) -> None:
         """Show the option as it now stands."""
 
-    def _lay_out(self, layout: QHBoxLayout | QVBoxLayout, *widgets: QWidget) -> None:
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        for widget in widgets:
-            layout.addWidget(widget)
-        self.setLayout(layout)
+    def _lay_out(self, *parts: QWidget | QLayout | Grow, in_a_row: bool = False) -> None:
+        (hbox if in_a_row else vbox)(*parts, on=self, margins=0, spacing=3)
 
 
 class FlagField(ValueField):
@@ -47,7 +43,7 @@ class FlagField(ValueField):
         super().__init__(editor, name, declared)
         self._tick = QCheckBox(literal(declared.label))
         self._tick.clicked.connect(lambda ticked: editor.set(name, ticked))
-        self._lay_out(QHBoxLayout(), self._tick)
+        self._lay_out(self._tick, in_a_row=True)
 
     def refresh(self) -> None:
         self._tick.setChecked(getattr(self._editor.analysis, self._name))
@@ -60,7 +56,7 @@ class ChoiceField(ValueField):
         for value, text in declared.choices.items():
             self._list.addItem(text, value)
         self._list.activated.connect(lambda: editor.set(name, self._list.currentData()))
-        self._lay_out(QVBoxLayout(), label(declared.label, wrap=True), self._list)
+        self._lay_out(label(declared.label, wrap=True), self._list)
 
     def refresh(self) -> None:
         self._list.setCurrentIndex(self._list.findData(getattr(self._editor.analysis, self._name)))
@@ -75,7 +71,7 @@ class AmountField(ValueField):
         self._entry.setFixedWidth(76)
         self._entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._entry.editingFinished.connect(self._take)
-        self._lay_out(QHBoxLayout(), label(declared.label, wrap=True), self._entry)
+        self._lay_out(label(declared.label, wrap=True), self._entry, in_a_row=True)
 
     def refresh(self) -> None:
         value = getattr(self._editor.analysis, self._name)
@@ -112,7 +108,7 @@ class ProseField(ValueField):
         self._entry.setSizeAdjustPolicy(QPlainTextEdit.SizeAdjustPolicy.AdjustIgnored)
         self._one_line = declared.lines == 1
         self._entry.textChanged.connect(self._take)
-        self._lay_out(QVBoxLayout(), label(declared.label, "caption"), self._entry)
+        self._lay_out(label(declared.label, "caption"), self._entry)
 
     def refresh(self) -> None:
         text = getattr(self._editor.analysis, self._name)
@@ -131,8 +127,8 @@ class RowsField(ValueField):
     def __init__(self, editor: Editor, name: str, declared: option.RowSet) -> None:
         super().__init__(editor, name, declared)
         self._rows = label(role="muted", wrap=True)
-        self._clear = button("Clear", lambda: editor.set(name, ()), "link")
-        self._lay_out(QVBoxLayout(), label(declared.label, wrap=True), self._rows, self._clear)
+        self._clear = Button("Clear", lambda: editor.set(name, ()), "link")
+        self._lay_out(label(declared.label, wrap=True), self._rows, self._clear)
 
     def refresh(self) -> None:
         rows = getattr(self._editor.analysis, self._name)

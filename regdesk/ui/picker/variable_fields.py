@@ -4,18 +4,21 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from regdesk.analyses import option
 from regdesk.analyses.model_kinds import few_categories
 from regdesk.analyses.validation import still_needed
 from regdesk.data.column import Column
 from regdesk.models.terms import SPLINES, USUAL_SPLINE, Method, Term, TermBlock
+from regdesk.ui.picker.box import Box
 from regdesk.ui.picker.editor import Editor
-from regdesk.ui.picker.lists import Box, ListedTerm, TermList
+from regdesk.ui.picker.lists import ListedTerm, TermList
 from regdesk.ui.picker.slots import Slot, marked_names, term_name
-from regdesk.ui.widgets.controls import button, command, empty, icon_button, label, literal, tooltip
+from regdesk.ui.widgets.commands import command, switch
+from regdesk.ui.widgets.controls import Button, icon_button, label, literal, tooltip
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import SPACE, Grow, empty, hbox, vbox
 from regdesk.ui.widgets.scrolling import lay_out_now, reveal
 
 
@@ -38,18 +41,12 @@ class BoxField(QWidget):
 
         caption = label(title, "" if declared.group else "caption")
         caption.setToolTip(tooltip(declared.tip))
-        self.header = QHBoxLayout()
-        self.header.setSpacing(2)
-        self.header.addWidget(
-            icon_button("put", f"Put into {title}", lambda: editor.put(slot, editor.chosen()))
+        self.header = hbox(
+            icon_button("put", f"Put into {title}", lambda: editor.put(slot, editor.chosen())),
+            Grow(caption),
+            spacing=2,
         )
-        self.header.addWidget(caption, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(1)
-        layout.addLayout(self.header)
-        layout.addWidget(self.box)
-        layout.addWidget(self._objection)
+        vbox(self.header, self.box, self._objection, on=self, margins=0, spacing=1)
 
     def refresh(self) -> None:
         self.box.show_entries([self._entry(t) for t in self.box.slot.terms(self._editor.analysis)])
@@ -78,11 +75,8 @@ class BoxField(QWidget):
 
     def _can_curve(self, term: Term) -> bool:
         declared, data = self.box.slot.declared(self._editor.analysis), self._editor.data
-        if (
-            not isinstance(declared, option.Blocks)
-            or term.columns[1:]
-            or term.columns[0] not in data
-        ):
+        is_one_variable = len(term.columns) == 1 and term.columns[0] in data
+        if not (isinstance(declared, option.Blocks) and is_one_variable):
             return False
         column = data[term.columns[0]]
         return not column.is_category and (bool(term.spline) or len(few_categories(column)) != 2)
@@ -93,9 +87,8 @@ class BoxField(QWidget):
     def _set_curve(self, term: Term, df: int) -> None:
         name, analysis = self.box.slot.name, self._editor.analysis
         blocks = tuple(block.curving(term.columns[0], df) for block in getattr(analysis, name))
-        step = ("Let {} curve" if df else "Keep {} straight").format(
-            term_name(term, self._editor.data)
-        )
+        variable = term_name(term, self._editor.data)
+        step = f"Let {variable} curve" if df else f"Keep {variable} straight"
         self._editor.change(step, replace(analysis, **{name: blocks}))
 
     def _mark(self, term: Term) -> str:
@@ -141,23 +134,19 @@ class BoxField(QWidget):
         if (reference := self._reference(term)) and term.columns[0] in self._editor.data:
             for name in self._editor.data[term.columns[0]].categories.names:
                 choose = partial(self._set_reference, term, name)
-                action = command(menu, literal(f"Compare with {name}"), choose)
-                action.setCheckable(True)
-                action.setChecked(name == reference)
-                menu.addAction(action)
+                text = literal(f"Compare with {name}")
+                menu.addAction(switch(menu, text, choose, is_on=name == reference))
             menu.addSeparator()
         if mark := self._mark(term):
-            action = command(menu, mark, lambda: self.box.marked.emit(term))
-            action.setCheckable(True)
-            action.setChecked(self._entry(term).is_marked)
-            menu.addAction(action)
+            toggle = partial(self.box.marked.emit, term)
+            menu.addAction(switch(menu, mark, toggle, is_on=self._entry(term).is_marked))
         if self._can_curve(term):
             curves = menu.addMenu("Let it curve")
             for df in (0, *SPLINES):
-                action = command(curves, _curve_name(df), partial(self._set_curve, term, df))
-                action.setCheckable(True)
-                action.setChecked(df == term.spline)
-                curves.addAction(action)
+                choose_df = partial(self._set_curve, term, df)
+                curves.addAction(
+                    switch(curves, _curve_name(df), choose_df, is_on=df == term.spline)
+                )
         menu.addAction(command(menu, "Take out", lambda: self.box.removed.emit([term])))
         menu.popup(where)
 
@@ -173,24 +162,17 @@ class BlocksField(QWidget):
         self._editor, self._name, self._declared = editor, name, declared
         self._fields: list[BoxField] = []
         self._methods: list[Method] = []
-        self._boxes = QVBoxLayout()
+        self._boxes = vbox()
 
-        add = button("Block", self._add_block, "link")
+        add = Button("Block", self._add_block, "link")
         add.setToolTip(tooltip("Add a block, to see what more predictors add to the earlier ones."))
-        self._products = button("Interaction or power", lambda: None, "link")
+        self._products = Button("Interaction or power", lambda: None, "link")
         menu = QMenu(self._products)
         menu.aboutToShow.connect(partial(self._offer_products, menu))
         self._products.setMenu(menu)
-        footer = QHBoxLayout()
         for adder in (add, self._products):
             adder.setIcon(icon("add"))
-            footer.addWidget(adder)
-        footer.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.addLayout(self._boxes)
-        layout.addLayout(footer)
+        vbox(self._boxes, hbox(add, self._products, SPACE), on=self, margins=0, spacing=3)
 
     @property
     def _blocks(self) -> tuple[TermBlock, ...]:
@@ -210,7 +192,7 @@ class BlocksField(QWidget):
         several = len(self._methods) > 1
         title = self._declared.label + (f", block {number + 1}" if several else "")
         field = BoxField(self._editor, Slot(self._name, number), self._declared, title)
-        method = button(f"{self._methods[number].title()} ▾", lambda: None, "link")
+        method = Button(f"{self._methods[number].title()} ▾", lambda: None, "link")
         method.setAccessibleName(f"Method of {title}")
         method.setToolTip(tooltip("How this block's predictors get into the model."))
         menu = QMenu(method)

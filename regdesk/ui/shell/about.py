@@ -7,16 +7,16 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
-    QHBoxLayout,
     QListWidget,
     QPlainTextEdit,
-    QVBoxLayout,
     QWidget,
 )
 
 from regdesk import __version__
 from regdesk.ui.widgets.controls import label
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
+from regdesk.ui.widgets.text_sizes import bold, scaled_font
 
 
 def show_about(parent: QWidget) -> None:
@@ -50,16 +50,16 @@ class About(QDialog):
     def _lay_out(self) -> None:
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        reading = QHBoxLayout()
-        reading.addWidget(self.components)
-        reading.addWidget(self.terms, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 18, 18, 14)
-        layout.setSpacing(10)
-        layout.addLayout(_heading())
-        layout.addWidget(label("RegDesk is built on this work by others, under these licences:"))
-        layout.addLayout(reading, 1)
-        layout.addWidget(buttons)
+        reading = hbox(self.components, Grow(self.terms))
+        vbox(
+            _heading(),
+            label("RegDesk is built on this work by others, under these licences:"),
+            Grow(reading),
+            buttons,
+            on=self,
+            margins=(18, 18, 18, 14),
+            spacing=10,
+        )
         self.resize(900, 560)
 
 
@@ -68,10 +68,7 @@ def _heading() -> QGridLayout:
     picture.setPixmap(icon("regdesk").pixmap(56))
     name = label(f"RegDesk {__version__}")
     name.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    font = name.font()
-    font.setPointSizeF(font.pointSizeF() * 1.6)
-    font.setBold(True)
-    name.setFont(font)
+    name.setFont(bold(scaled_font(1.6)))
     about = f"Regression on the desktop. Running on Python {platform.python_version()}."
     heading = QGridLayout()
     heading.setHorizontalSpacing(14)

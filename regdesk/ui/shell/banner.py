@@ -6,13 +6,14 @@ There it can come and go without moving what the user is working on.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.render.style import Style
 from regdesk.results.blocks import Level
 from regdesk.results.wording import Words
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import button, discard, icon_button
+from regdesk.ui.widgets.controls import Button, icon_button
+from regdesk.ui.widgets.layouts import discard, hbox
 from regdesk.ui.widgets.notices import NoticeCard, Offer
 
 
@@ -20,10 +21,8 @@ class Banner(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.cards: dict[str, NoticeCard] = {}
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(8, 4, 8, 4)
-        self._layout.setSpacing(4)
-        self._next = button("", self._show_next, "link")
+        self._layout = hbox(on=self, margins=(8, 4, 8, 4), spacing=4)
+        self._next = Button("", self._show_next, "link")
         self._layout.addWidget(self._next)
         self.hide()
         session.refused.connect(lambda why: self.tell("last step", why, Level.PROBLEM))

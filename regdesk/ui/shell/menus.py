@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from regdesk.analyses.analysis import Analysis, Job
 from regdesk.analyses.catalogue import ANALYSES
 from regdesk.analyses.power import Power
-from regdesk.project.samples import SAMPLES
+from regdesk.project.samples import SAMPLES, Example
 from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.document import Document
 from regdesk.ui.filing.exercise import Exercise
@@ -25,7 +25,8 @@ from regdesk.ui.shell.log import LOG_NAME
 from regdesk.ui.shell.toolbar import Toolbar
 from regdesk.ui.state.preferences import CHOICES, Preferences
 from regdesk.ui.state.session import Session
-from regdesk.ui.widgets.controls import command, fill_menu, literal, tooltip
+from regdesk.ui.widgets.commands import command, fill_menu, grouped, switch
+from regdesk.ui.widgets.controls import literal, tooltip
 
 if TYPE_CHECKING:
     from regdesk.ui.desk import Desk
@@ -109,21 +110,16 @@ class Menus(QObject):
         ]
         other_data = command(self, "&Use other data…", opening.source.use_other_data)
         self._need_work += [*saving, *reporting, other_data]
-        samples, traps = (
-            [command(self, each.title, partial(opening.open_sample, each)) for each in examples]
-            for examples in (SAMPLES, TRAPS)
-        )
-        self._add(
-            "&File",
+        beginning: list[QAction | QMenu] = [
             command(self, "&New blank sheet", opening.blank, Key.New),
             choose,
             self._recent_menu(opening),
-            fill_menu(QMenu("Open an e&xample", self._window), [*samples, None, *traps]),
+            self._examples_menu(opening),
             command(self, "Open a table from the &clipboard", opening.paste),
-            *(None, opening.source.reload, opening.source.settings, other_data),
-            *(None, *saving, None, *reporting, None),
-            command(self, "&Quit", self._window.close, "Ctrl+Q"),
-        )
+        ]
+        rereading = [opening.source.reload, opening.source.settings, other_data]
+        quitting = [command(self, "&Quit", self._window.close, "Ctrl+Q")]
+        self._add("&File", *beginning, None, *grouped(rereading, saving, reporting, quitting))
         return [choose, save]
 
     def _add_analyse_menu(self) -> list[QAction]:
@@ -177,15 +173,15 @@ class Menus(QObject):
         )
 
     def _readings_switch(self) -> QAction:
-        switch, session = self._switch("Ve&rdicts, advice and prose", "readings"), self._session
+        readings, session = self._switch("Ve&rdicts, advice and prose", "readings"), self._session
 
         def follow() -> None:
-            switch.setEnabled(not session.project.is_exercise)
-            switch.setChecked(self._preferences.interprets(session.project))
+            readings.setEnabled(not session.project.is_exercise)
+            readings.setChecked(self._preferences.interprets(session.project))
 
-        switch.setVisible(self._preferences.site.readings)
+        readings.setVisible(self._preferences.site.readings)
         session.opened.connect(follow)
-        return switch
+        return readings
 
     def _add_help_menu(self) -> None:
         manual, log = self._manual, self._preferences.folder / LOG_NAME
@@ -205,6 +201,13 @@ class Menus(QObject):
     def _add(self, title: str, *entries: QAction | QMenu | None) -> QMenu:
         return fill_menu(self._window.menuBar().addMenu(title), entries)
 
+    def _examples_menu(self, opening: Opening) -> QMenu:
+        def opener(example: Example) -> QAction:
+            return command(self, example.title, partial(opening.open_sample, example))
+
+        examples = grouped(map(opener, SAMPLES), map(opener, TRAPS))
+        return fill_menu(QMenu("Open an e&xample", self._window), examples)
+
     def _recent_menu(self, opening: Opening) -> QMenu:
         menu, preferences = QMenu("Open &recent", self._window), self._preferences
 
@@ -222,18 +225,19 @@ class Menus(QObject):
 
     def _switch(self, text: str, name: str) -> QAction:
         preferences = self._preferences
-        action = command(self, text, lambda: preferences.set(name, not preferences[name]))
-        action.setCheckable(True)
-        action.setChecked(preferences[name])
-        return action
+        return switch(
+            self,
+            text,
+            lambda: preferences.set(name, not preferences[name]),
+            is_on=preferences[name],
+        )
 
     def _choices(self, title: str, name: str) -> QMenu:
         menu, preferences = QMenu(title, self._window), self._preferences
         group = QActionGroup(menu)
         for value, text in CHOICES[name].items():
-            action = command(group, text, partial(preferences.set, name, value))
-            action.setCheckable(True)
-            action.setChecked(preferences[name] == value)
+            choose = partial(preferences.set, name, value)
+            action = switch(group, text, choose, is_on=preferences[name] == value)
             menu.addAction(group.addAction(action))
         return menu
 

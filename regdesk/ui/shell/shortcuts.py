@@ -2,7 +2,9 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from regdesk.ui.widgets.keys import on_focus_change
 
 _EMACS_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 """With Ctrl, a text box on Linux would take them to mean End and Delete to the end."""
@@ -11,9 +13,7 @@ _EMACS_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 class ShortcutKeeper(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._watch)
+        on_focus_change(self._watch)
 
     def _watch(self, _old: QWidget | None, new: QWidget | None) -> None:
         if isinstance(new, QLineEdit):

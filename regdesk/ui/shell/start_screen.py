@@ -19,10 +19,12 @@ from PySide6.QtWidgets import (
 from regdesk.project.samples import SAMPLES, Example
 from regdesk.project.samples.traps import TRAPS
 from regdesk.ui.filing.opening import OPENABLE, Opening
-from regdesk.ui.output.viewing import scaled_font
 from regdesk.ui.state.preferences import Preferences
-from regdesk.ui.widgets.controls import button, command, drop_menu, empty, label, literal, tooltip
+from regdesk.ui.widgets.commands import command, drop_menu
+from regdesk.ui.widgets.controls import Button, label, literal, tooltip
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import SPACE, Grow, empty, hbox, vbox
+from regdesk.ui.widgets.text_sizes import scaled_font
 
 _LEFT_WIDTH = 290
 _CARDS = 6
@@ -38,45 +40,38 @@ class StartScreen(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._course: list[Path] = []
-        self._files = QVBoxLayout()
-        self._files.setSpacing(0)
-        columns = QHBoxLayout()
-        columns.setSpacing(48)
-        columns.addWidget(self._own_data())
-        columns.addLayout(self._samples(show_tutorial), 1)
+        self._files = vbox(spacing=0)
+        columns = hbox(self._own_data(), Grow(self._samples(show_tutorial)), spacing=48)
 
         middle = QWidget()
         middle.setMaximumWidth(1020)
-        layout = QVBoxLayout(middle)
-        layout.setSpacing(28)
-        layout.addStretch(2)
-        layout.addLayout(_masthead())
-        layout.addLayout(columns)
-        layout.addStretch(3)
+        vbox(Grow(share=2), _masthead(), columns, Grow(share=3), on=middle, spacing=28)
         self.setWidget(sheet := QWidget())
-        QHBoxLayout(sheet).addWidget(middle)
+        hbox(middle, on=sheet)
         self._list_files()
         preferences.changed.connect(self._list_files)
 
     def _own_data(self) -> QWidget:
         column = QWidget()
         column.setFixedWidth(_LEFT_WIDTH)
-        layout = QVBoxLayout(column)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
-        layout.addWidget(_heading("Your data"))
-        layout.addWidget(button("Open a file…", self._opening.choose, "primary"))
+        layout = vbox(
+            _heading("Your data"),
+            Button("Open a file…", self._opening.choose, "primary"),
+            on=column,
+            margins=0,
+            spacing=10,
+        )
         for text, picture, do in (
             ("Paste a table from Excel", "paste", self._opening.paste),
             ("Type into a blank sheet", "sheet", self._opening.blank),
         ):
-            card = button(f" {text}", do, "card")
+            card = Button(f" {text}", do, "card")
             card.setIcon(icon(picture))
             card.setIconSize(QSize(20, 20))
             layout.addWidget(card)
         hint = "Or drop a file on this window: Excel, CSV, SPSS, Stata, SAS or a RegDesk project."
         layout.addWidget(label(hint, "muted", wrap=True))
-        plan = button("No data yet? How many do I need?", self._opening.plan_study, "link")
+        plan = Button("No data yet? How many do I need?", self._opening.plan_study, "link")
         layout.addWidget(plan, 0, Qt.AlignmentFlag.AlignLeft)
         layout.addLayout(self._files)
         layout.addStretch()
@@ -87,15 +82,13 @@ class StartScreen(QScrollArea):
         cards.setSpacing(10)
         for place, sample in enumerate(SAMPLES[:_CARDS]):
             cards.addWidget(self._card(sample), *divmod(place, 2))
-        layout = QVBoxLayout()
-        layout.setSpacing(10)
-        layout.addWidget(_heading("Or explore a worked example"))
-        layout.addLayout(cards)
-        more = QHBoxLayout()
-        more.addWidget(self._menu_of("More examples", SAMPLES[_CARDS:]))
-        more.addWidget(self._menu_of("Five traps", TRAPS))
-        more.addStretch()
-        more.addWidget(button("New here? Take the ten-minute tutorial", show_tutorial, "link"))
+        layout = vbox(_heading("Or explore a worked example"), cards, spacing=10)
+        more = hbox(
+            self._menu_of("More examples", SAMPLES[_CARDS:]),
+            self._menu_of("Five traps", TRAPS),
+            SPACE,
+            Button("New here? Take the ten-minute tutorial", show_tutorial, "link"),
+        )
         layout.addLayout(more)
         layout.addStretch()
         return layout
@@ -105,20 +98,22 @@ class StartScreen(QScrollArea):
         for sample in samples:
             entries.append(command(self, sample.title, partial(self._opening.open_sample, sample)))
             entries[-1].setToolTip(tooltip(sample.about))
-        link = button(f"{title} ▾", lambda: drop_menu(link, entries), "link")
+        link = Button(f"{title} ▾", lambda: drop_menu(link, entries), "link")
         return link
 
     def _card(self, sample: Example) -> QPushButton:
-        card = button("", partial(self._opening.open_sample, sample), "card")
+        card = Button("", partial(self._opening.open_sample, sample), "card")
         card.setAccessibleName(sample.title)
         card.setToolTip(tooltip(sample.credit))
         card.setMinimumHeight(self.fontMetrics().height() * 3 + 32)
-        layout = QVBoxLayout(card)
-        layout.setContentsMargins(14, 11, 12, 8)
-        layout.setSpacing(3)
-        layout.addWidget(label(sample.title, "caption"))
-        layout.addWidget(label(sample.about, "muted", wrap=True))
-        layout.addStretch()
+        vbox(
+            label(sample.title, "caption"),
+            label(sample.about, "muted", wrap=True),
+            SPACE,
+            on=card,
+            margins=(14, 11, 12, 8),
+            spacing=3,
+        )
         return card
 
     def offer_course_data(self, paths: Iterable[Path]) -> None:
@@ -136,7 +131,7 @@ class StartScreen(QScrollArea):
                 heading = _heading(title)
                 heading.setContentsMargins(0, 12, 0, 4)
                 self._files.addWidget(heading)
-            link = button(path.name, partial(self._opening.open, path), "link")
+            link = Button(path.name, partial(self._opening.open, path), "link")
             short = self.fontMetrics().elidedText(
                 path.name, Qt.TextElideMode.ElideMiddle, _LEFT_WIDTH - 16
             )
@@ -147,7 +142,7 @@ class StartScreen(QScrollArea):
 
 def _heading(text: str) -> QLabel:
     heading = label(text)
-    heading.setFont(scaled_font(1.15, bold=True))
+    heading.setFont(scaled_font(1.15, is_heavy=True))
     return heading
 
 
@@ -155,15 +150,8 @@ def _masthead() -> QHBoxLayout:
     picture = QLabel()
     picture.setPixmap(icon("regdesk").pixmap(68, 68))
     name = label("RegDesk")
-    name.setFont(scaled_font(2.4, bold=True))
+    name.setFont(scaled_font(2.4, is_heavy=True))
     motto = label("Regression, from your spreadsheet to a finished report.", "muted")
     motto.setFont(scaled_font(1.15))
-    words = QVBoxLayout()
-    words.setSpacing(0)
-    words.addWidget(name)
-    words.addWidget(motto)
-    row = QHBoxLayout()
-    row.setSpacing(16)
-    row.addWidget(picture)
-    row.addLayout(words, 1)
-    return row
+    words = vbox(name, motto, spacing=0)
+    return hbox(picture, Grow(words), spacing=16)

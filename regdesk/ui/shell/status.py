@@ -1,38 +1,31 @@
 """The status bar: the size and design of the data, what is set aside, and the work in progress."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal, SignalInstance
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QTimer, Signal, SignalInstance
 from PySide6.QtWidgets import (
     QProgressBar,
-    QPushButton,
     QSizePolicy,
     QStatusBar,
-    QStyle,
-    QStyleOptionButton,
 )
 
 from regdesk.data.phrases import counted, shortened
 from regdesk.ui.data.design_words import design_words, weight_words
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Worker
-from regdesk.ui.widgets.controls import OneLine, button, label, literal, tooltip
+from regdesk.ui.widgets.controls import Button, OneLine, label, literal, tooltip
 
 _TICK_MS = 150
 _REMARK_MS = 5000
 _LONGEST_FILTER = 70
 
 
-class _Link(QPushButton):
-    """Where the bar is crowded it ends in …, and does not widen the window."""
+class _Link(Button):
+    """Where the bar is crowded it is shortened, and does not widen the window."""
 
     def __init__(self, clicked: SignalInstance) -> None:
-        super().__init__()
-        self.setProperty("role", "link")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        super().__init__("", clicked.emit, "link")
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(60)
-        self.clicked.connect(lambda: clicked.emit())
         self.hide()
 
     def show_text(self, text: str, in_full: str) -> None:
@@ -40,16 +33,6 @@ class _Link(QPushButton):
         self.setToolTip(tooltip(in_full))
         self.setAccessibleName(in_full)
         self.setVisible(bool(text))
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        look, metrics = QStyleOptionButton(), self.fontMetrics()
-        self.initStyleOption(look)
-        if (lacking := self.sizeHint().width() - self.width()) > 0:
-            text = look.text.replace("&&", "&")
-            room = metrics.horizontalAdvance(text) - lacking
-            look.text = literal(metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
-        with QPainter(self) as painter:
-            self.style().drawControl(QStyle.ControlElement.CE_PushButton, look, painter, self)
 
 
 class StatusBar(QStatusBar):
@@ -66,7 +49,7 @@ class StatusBar(QStatusBar):
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Progress")
         self._progress.setFixedSize(160, 12)
-        self.cancel = button("Cancel", worker.cancel_all, "link")
+        self.cancel = Button("Cancel", worker.cancel_all, "link")
         self.design = _Link(self.design_clicked)
         self.weight = _Link(self.weight_clicked)
         self.filter = _Link(self.filter_clicked)

@@ -28,10 +28,11 @@ RUN_AGAIN = SetOptions("Run again", {})
 
 @dataclass(eq=False)
 class _Outcome:
+    """The results of one item on these data, as far as they have been computed."""
+
     item: Item
     data: Dataset
     interprets: bool
-    """These three are what it is to be made from."""
     blocks: tuple[Block, ...] = ()
     job: Task | None = None
     is_stale: bool = True
@@ -56,12 +57,12 @@ class _Outcome:
         self.is_whole = not self.lacks_slow_part
 
     def edit_figures(self, item: Item) -> None:
-        """As this version of the item asks, which needs no new run."""
+        """Apply this version of the item's edits for print, which needs no new run."""
         self.item, self.with_commas = item, None
         self.blocks = with_edits(self.blocks, item, self.data)
 
     def break_off(self, notice: Notice) -> None:
-        """Tables that have already come are kept."""
+        """End with this notice, above any tables that have already come."""
         tables = () if self.is_stale else (b for b in self.blocks if not isinstance(b, Pending))
         self.take((notice, *tables))
         self.is_whole = notice is not _CANCELLED
@@ -194,7 +195,7 @@ class Results(QObject):
         self._submit(outcome)
 
     def _cancel(self) -> None:
-        """The user's Cancel is for those that wait, too."""
+        """Cancel stops every unfinished analysis, or the next would simply begin."""
         unfinished = {i: o for i, o in self._runs.items() if o.is_stale or o.lacks_slow_part}
         for outcome in unfinished.values():
             if outcome.job:

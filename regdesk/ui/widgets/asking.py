@@ -29,6 +29,13 @@ def ok_and_cancel(dialog: QDialog, verb: str = "") -> QDialogButtonBox:
     return buttons
 
 
+def is_accepted(dialog: QDialog) -> bool:
+    """Wait for its answer. Read its fields at once, since it is about to be deleted."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return bool(answer)
+
+
 def ask_for_file(parent: QWidget, title: str, filters: Sequence[str]) -> Path | None:
     dialog = _file_dialog(parent, title, filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -87,9 +94,7 @@ def ask_in_form(parent: QWidget, title: str, fields: Mapping[str, QWidget]) -> b
         field.setAccessibleName(name)
         form.addRow(name, field)
     form.addRow(ok_and_cancel(dialog))
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return bool(accepted)
+    return is_accepted(dialog)
 
 
 def free_name(parent: QWidget, stem: str, suffix: str) -> Path:
@@ -116,6 +121,4 @@ def _file_dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDi
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
+    return Path(dialog.selectedFiles()[0]) if is_accepted(dialog) else None

@@ -1,19 +1,19 @@
-"""Commands, buttons and labels, made so that a user's text in them stays text."""
+"""Buttons, labels and cells, made so that a user's text in them stays text."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLabel,
-    QLayout,
-    QMenu,
     QPushButton,
     QSizePolicy,
     QStyle,
     QStyleOptionButton,
+    QTableWidget,
+    QTableWidgetItem,
     QToolButton,
     QWidget,
 )
@@ -21,11 +21,10 @@ from PySide6.QtWidgets import (
 from regdesk.data.phrases import shortened
 from regdesk.render.direction import isolated
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.keys import ENTER_KEYS
 
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _LONGEST_TIP = 2000
 Index = QModelIndex | QPersistentModelIndex
-Shortcut = str | QKeySequence.StandardKey
 
 
 def literal(text: str) -> str:
@@ -39,53 +38,6 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
 
 
-def command(
-    parent: QObject, text: str, do: Callable[[], object], keys: Shortcut = "", picture: str = ""
-) -> QAction:
-    action = QAction(text, parent)
-    action.triggered.connect(lambda: do())
-    if isinstance(keys, str):
-        action.setShortcut(QKeySequence(keys))
-    else:
-        action.setShortcuts(keys)
-    if picture:
-        action.setIcon(icon(picture))
-    return action
-
-
-def fill_menu(menu: QMenu, entries: Iterable[QAction | QMenu | None]) -> QMenu:
-    """None is a separator."""
-    menu.setToolTipsVisible(True)
-    for entry in entries:
-        if entry is None:
-            menu.addSeparator()
-        elif isinstance(entry, QMenu):
-            menu.addMenu(entry)
-        else:
-            menu.addAction(entry)
-    return menu
-
-
-def drop_menu(
-    below: QWidget, entries: Iterable[QAction | QMenu | None], at: QPoint | None = None
-) -> QMenu:
-    """`at` is a place on the screen, for a menu that is to open elsewhere."""
-    menu = fill_menu(QMenu(below), entries)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.popup(at or below.mapToGlobal(below.rect().bottomLeft()))
-    return menu
-
-
-def drop_choices(
-    below: QWidget, choices: Iterable[tuple[str, Callable[[], object]]], at: QPoint | None = None
-) -> None:
-    """A menu of plain texts and what each does. Its commands go when it closes."""
-    entries = [command(below, literal(text), do) for text, do in choices]
-    menu = drop_menu(below, entries, at)
-    for entry in entries:
-        entry.setParent(menu)
-
-
 def without_middle(text: str, room: int, widget: QWidget) -> str:
     """As much as fits the room in the widget's font. Questions begin alike, so the end is kept."""
     return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
@@ -97,8 +49,16 @@ def keep_ends(names: QAbstractItemView) -> None:
     names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
 
-class _Button(QPushButton):
+class Button(QPushButton):
     """Where its text does not fit, it drops the middle and keeps its opening verb."""
+
+    def __init__(self, text: str, do: Callable[[], object], role: str = "") -> None:
+        """The role picks a rule of the style sheet."""
+        super().__init__(literal(text))
+        self.setProperty("role", role)
+        self.setAutoDefault(False)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: do())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """In a dialog, Qt would give Enter to the default button, wherever the keyboard is."""
@@ -119,16 +79,6 @@ class _Button(QPushButton):
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
 
 
-def button(text: str, do: Callable[[], object], role: str = "") -> QPushButton:
-    """The role picks a rule of the style sheet."""
-    made = _Button(literal(text))
-    made.setProperty("role", role)
-    made.setAutoDefault(False)
-    made.setCursor(Qt.CursorShape.PointingHandCursor)
-    made.clicked.connect(lambda: do())
-    return made
-
-
 def icon_button(picture: str, name: str, do: Callable[[], object]) -> QToolButton:
     made = QToolButton()
     made.setIcon(icon(picture))
@@ -136,6 +86,13 @@ def icon_button(picture: str, name: str, do: Callable[[], object]) -> QToolButto
     made.setToolTip(tooltip(name))
     made.setAccessibleName(name)
     made.clicked.connect(lambda: do())
+    return made
+
+
+def command_button(action: QAction) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    made.setDefaultAction(action)
     return made
 
 
@@ -179,15 +136,22 @@ class SnugLine(OneLine):
         return self.fontMetrics().size(0, self.text()) + QSize(4, 0)
 
 
-def discard(widget: QWidget) -> None:
-    """Qt deletes it only later. Until then, a click that was under way must do nothing."""
-    widget.hide()
-    widget.setEnabled(False)
-    widget.deleteLater()
+def plain_table(name: str, headings: Sequence[str]) -> QTableWidget:
+    """With no row numbers. One cell is selected at a time, and Tab leaves it."""
+    table = QTableWidget(0, len(headings))
+    table.setAccessibleName(name)
+    table.setHorizontalHeaderLabels(headings)
+    table.horizontalHeader().setHighlightSections(False)
+    table.verticalHeader().hide()
+    table.setTabKeyNavigation(False)
+    table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+    return table
 
 
-def empty(layout: QLayout) -> None:
-    """Delete every widget in a layout."""
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            discard(widget)
+def table_cell(text: str, is_editable: bool = False, is_number: bool = False) -> QTableWidgetItem:
+    cell = QTableWidgetItem(text)
+    if not is_editable:
+        cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
+    if is_number:
+        cell.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return cell

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from regdesk.render import words
 from regdesk.render.style import Style
 from regdesk.results.actions import Action
 from regdesk.results.blocks import Level
 from regdesk.results.wording import Words
-from regdesk.ui.widgets.controls import button, empty
+from regdesk.ui.widgets.controls import Button
 from regdesk.ui.widgets.flow import FlowLayout
 from regdesk.ui.widgets.icons import icon
+from regdesk.ui.widgets.layouts import Grow, empty, hbox
 
 Offer = tuple[str, Callable[[], object]]
 _GAP = 5
@@ -84,7 +85,7 @@ class OfferRow(QWidget):
         if [text for text, _ in before] != [text for text, _ in self._offers]:
             empty(self._flow)
             for place, (text, _) in enumerate(self._offers):
-                self._flow.addWidget(button(text, partial(self._take_up, place), "offer"))
+                self._flow.addWidget(Button(text, partial(self._take_up, place), "offer"))
             self.updateGeometry()
         self.setVisible(bool(self._offers))
 
@@ -143,11 +144,13 @@ class NoticeCard(QFrame):
         self._sign = QLabel()
         self.sentence = Sentence()
         self._offers = OfferRow()
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(10, 4, 6, 4)
-        self.row.setSpacing(8)
-        self.row.addWidget(self._sign)
-        self.row.addWidget(OfferedWords(self.sentence, self._offers), 1)
+        self.row = hbox(
+            self._sign,
+            Grow(OfferedWords(self.sentence, self._offers)),
+            on=self,
+            margins=(10, 4, 6, 4),
+            spacing=8,
+        )
 
     def tell(self, message: Words, level: Level, offers: Iterable[Offer], style: Style) -> None:
         if self.property("role") != level.name:

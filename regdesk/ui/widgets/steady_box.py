@@ -12,12 +12,12 @@ _EDGES = 30
 class SteadyComboBox(QComboBox):
     """Lets the wheel scroll the page, and never widens it: a long entry loses its middle."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str = "", least_letters: int = 12) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(12)
+        self.setMinimumContentsLength(least_letters)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -1,5 +1,6 @@
-"""The sizes of text in results. Under a style sheet, a widget inherits no font."""
+"""Fonts, and the sizes of text in results. Under a style sheet, a widget inherits no font."""
 
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 RESULTS = "results"
@@ -21,3 +22,16 @@ def text_sizes(zoom: float, within: str = "") -> str:
         f"{within} {which} {{ font-size: {points * scale:.2f}pt; }}"
         for which, scale in _SCALES.items()
     )
+
+
+def scaled_font(scale: float, is_heavy: bool = False) -> QFont:
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setWeight(QFont.Weight.DemiBold if is_heavy else QFont.Weight.Normal)
+    return font
+
+
+def bold(font: QFont) -> QFont:
+    heavier = QFont(font)
+    heavier.setBold(True)
+    return heavier

@@ -1,7 +1,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regdesk.ui.widgets.controls import drop_choices
+from regdesk.ui.widgets.commands import drop_choices
 
 
 def test_a_menu_of_choices_does_the_one_chosen_and_leaves_nothing_behind(qtbot):

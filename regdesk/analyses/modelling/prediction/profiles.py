@@ -14,6 +14,8 @@ from regdesk.results.blocks import Panel
 from regdesk.results.figure import Axis, Band, Figure, Handle, Layer, Line, Plot, Points, Tone
 
 _MOST_PROFILES = 24
+_LONGEST_TITLE = 30
+"""The plots are small, and the sentence above them names what is predicted."""
 
 
 def profiles(case: NewCase, level: float) -> Panel:
@@ -31,7 +33,9 @@ def _shared_axis(case: NewCase, curves: list[Forecast], level: float) -> Axis:
     """One scale for all, so that a steeper line means a larger difference."""
     axis = outcome_axis(case.fitted, observed=True)
     if case.fitted.gives_chances:
-        return replace(axis, title="Chance") if len(curves[0].means) > 1 else axis
+        return replace(axis, title="Chance")
+    if len(axis.title) > _LONGEST_TITLE:
+        axis = replace(axis, title="Predicted")
     widest = (curve.individuals or curve.means[0] for curve in curves)
     seen = np.ones(1) if case.fitted.gives_ratios else case.fitted.observed
     drawn = (values for each in widest for values in (each.values, *each.interval(level)))

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from regdesk.data.column import Column, ColumnId
 from regdesk.data.survey.additions import Addition
 from regdesk.data.survey.preparation import Proposals
 from regdesk.ui.data.survey.name_table import NameTable, Part
-from regdesk.ui.widgets.controls import OneLine, button, label, literal, tooltip
+from regdesk.ui.widgets.controls import Button, OneLine, label, literal, tooltip
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 from regdesk.work import Refusal
 
 
@@ -22,20 +23,13 @@ class AdditionList(QWidget):
         super().__init__()
         self._proposals, self._table = proposals, table
         self._ticks: dict[Addition, QCheckBox] = {}
-        self._list, links = QVBoxLayout(), QHBoxLayout()
-        merge = button("Merge conditions", partial(self._make, proposals.merge), "link")
+        self._list = vbox()
+        merge = Button("Merge conditions", partial(self._make, proposals.merge), "link")
         merge.setToolTip(tooltip("For a question that was asked once in each condition."))
-        split = button("Split tick-all", partial(self._make, self._split), "link")
+        split = Button("Split tick-all", partial(self._make, self._split), "link")
         split.setToolTip(tooltip("For a question where people could tick several options."))
-        links.addWidget(label("For the selected lines:", "muted"))
-        links.addWidget(merge)
-        links.addWidget(split)
-        links.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addLayout(self._list)
-        layout.addLayout(links)
+        links = hbox(label("For the selected lines:", "muted"), merge, split, SPACE)
+        vbox(self._list, links, on=self, margins=0, spacing=2)
         for addition in proposals.additions:
             self._add(addition, proposals.is_fresh)
 
@@ -50,11 +44,8 @@ class AdditionList(QWidget):
         tick.setToolTip(tooltip(addition.title))
         detail = OneLine("muted")
         detail.setText(addition.detail)
-        line = QHBoxLayout()
-        line.addSpacing(20)
-        line.addWidget(detail, 1)
         self._list.addWidget(tick)
-        self._list.addLayout(line)
+        self._list.addLayout(hbox(Grow(detail), margins=(20, 0, 0, 0)))
         self._table.offer(self._proposals.additions[addition], False)
         tick.toggled.connect(partial(self._toggle, addition))
         tick.setChecked(is_wanted)

@@ -21,9 +21,10 @@ from regdesk.data.phrases import LONGEST_NAME, counted, listed, shortened
 from regdesk.data.questions import is_a_question
 from regdesk.data.survey.naming import Grid, block_name, numbered
 from regdesk.data.survey.preparation import Proposals
-from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.widgets.controls import Index, tooltip
 from regdesk.ui.widgets.icons import icon, kind_icon
+from regdesk.ui.widgets.keys import is_enter
+from regdesk.ui.widgets.text_sizes import bold
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _MOST_LINES = 3
@@ -59,9 +60,7 @@ class _Line(QTreeWidgetItem):
             self.setFlags(self.flags() | Qt.ItemFlag.ItemIsEditable)
 
     def embolden(self) -> None:
-        font = self.font(Part.NAME)
-        font.setBold(True)
-        self.setFont(Part.NAME, font)
+        self.setFont(Part.NAME, bold(self.font(Part.NAME)))
 
 
 class NameTable(QTreeWidget):

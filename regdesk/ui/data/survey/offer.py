@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.data.survey.export import Export, is_prepared
 from regdesk.render.style import Style
 from regdesk.results.blocks import Level
 from regdesk.ui.state.session import Session
 from regdesk.ui.widgets.controls import icon_button
+from regdesk.ui.widgets.layouts import vbox
 from regdesk.ui.widgets.notices import NoticeCard
 
 _OFFER = (
@@ -24,9 +25,7 @@ class SurveyOffer(QWidget):
         card = NoticeCard()
         card.tell(_OFFER, Level.INFO, [("Prepare my survey…", prepare)], Style())
         card.row.addWidget(icon_button("close", "Not now", self._decline))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 5, 8, 2)
-        layout.addWidget(card)
+        vbox(card, on=self, margins=(8, 5, 8, 2))
         self.hide()
         session.opened.connect(self._look)
         session.changed.connect(self._follow)

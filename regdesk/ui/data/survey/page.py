@@ -10,9 +10,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
     QFrame,
-    QHBoxLayout,
     QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -23,7 +21,6 @@ from regdesk.data.phrases import counted, listed, plural, shortened
 from regdesk.data.rules import Rule
 from regdesk.data.screening import screening_account, tally
 from regdesk.data.survey.preparation import Preparation, Proposals
-from regdesk.ui.data.cell_editor import is_enter
 from regdesk.ui.data.jobs import DataJobs, effort_to_read
 from regdesk.ui.data.survey.addition_list import AdditionList
 from regdesk.ui.data.survey.name_table import NameTable, Part
@@ -33,10 +30,16 @@ from regdesk.ui.data.survey.screening_list import ScreeningList
 from regdesk.ui.state.worker import Task
 from regdesk.ui.widgets.asking import Buttons, ask, ok_and_cancel
 from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.keys import is_enter
+from regdesk.ui.widgets.layouts import SPACE, Grow, hbox, vbox
 from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.work import Refusal
 
 TITLE = "Prepare my survey"
+_HINT = (
+    "Type a name and press Enter, or paste a list. A name for a block, or for several selected "
+    "lines, numbers them."
+)
 
 
 def open_page(jobs: DataJobs, parent: QWidget) -> None:
@@ -103,29 +106,15 @@ class SurveyPage(QDialog):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        names = QVBoxLayout()
-        names.addWidget(label("Names", "caption"))
-        how = (
-            "Type a name and press Enter, or paste a list. A name for a block, or for several "
-            "selected lines, numbers them."
-        )
-        names.addWidget(label(how, "muted", wrap=True))
-        names.addWidget(self.table, 1)
-        sides, foot = QHBoxLayout(), QHBoxLayout()
-        sides.setSpacing(16)
-        sides.addLayout(names, 5)
-        sides.addWidget(self._choices(), 3)
-        foot.setSpacing(16)
-        foot.addWidget(self.account, 1)
+        names = vbox(label("Names", "caption"), label(_HINT, "muted", wrap=True), Grow(self.table))
+        sides = hbox(Grow(names, 5), Grow(self._choices(), 3), spacing=16)
+        foot = hbox(Grow(self.account), spacing=16)
         foot.addWidget(self.buttons, 0, Qt.AlignmentFlag.AlignBottom)
         self.account.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        layout = QVBoxLayout(self)
-        layout.addLayout(sides, 1)
-        layout.addWidget(rule := QFrame())
+        rule = QFrame()
         rule.setProperty("role", "strip")
         rule.setFixedHeight(3)
-        layout.addWidget(self.fault)
-        layout.addLayout(foot)
+        vbox(Grow(sides), rule, self.fault, foot, on=self)
 
     def _privacy_section(self) -> QWidget:
         columns = (self._data[column] for column in self._identifying)
@@ -135,12 +124,9 @@ class SurveyPage(QDialog):
             said.append("The columns for names and addresses are empty so far.")
         if self._data.withheld:
             said.append("Private columns were left out of this project. Reload brings them back.")
-        layout = QVBoxLayout(section := QWidget())
-        layout.setContentsMargins(0, 0, 0, 6)
-        layout.setSpacing(3)
-        layout.addWidget(label("Privacy", "caption"))
-        layout.addWidget(label(" ".join(said), wrap=True))
-        layout.addWidget(self.privacy)
+        section = QWidget()
+        words = label("Privacy", "caption"), label(" ".join(said), wrap=True)
+        vbox(*words, self.privacy, on=section, margins=(0, 0, 0, 6), spacing=3)
         if not self._identifying:
             self.privacy.hide()
         if not said:
@@ -148,14 +134,17 @@ class SurveyPage(QDialog):
         return section
 
     def _choices(self) -> QScrollArea:
-        layout = QVBoxLayout(sheet := QWidget())
-        layout.setContentsMargins(0, 0, 4, 0)
-        layout.addWidget(label("Exclude, in this order", "caption"))
-        layout.addWidget(self.screening)
-        layout.addWidget(self._privacy_section())
-        layout.addWidget(label("New variables", "caption"))
-        layout.addWidget(self.additions)
-        layout.addStretch()
+        sheet = QWidget()
+        vbox(
+            label("Exclude, in this order", "caption"),
+            self.screening,
+            self._privacy_section(),
+            label("New variables", "caption"),
+            self.additions,
+            SPACE,
+            on=sheet,
+            margins=(0, 0, 4, 0),
+        )
         scroller = scrolled(sheet)
         scroller.setMinimumWidth(sheet.minimumSizeHint().width() + 16)
         return scroller
@@ -214,7 +203,7 @@ class SurveyPage(QDialog):
         self._trial = self._jobs.run("Screen", _effort(draft), tried, self._show, self._object)
 
     def _names_will_do(self) -> bool:
-        """If not, it says why."""
+        """Return whether the names can be applied. If not, show why."""
         self.fault.hide()
         try:
             self.preparation().check_names(self._proposals.draft)

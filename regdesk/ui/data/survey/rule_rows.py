@@ -7,11 +7,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
-    QHBoxLayout,
     QSizePolicy,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -23,18 +20,10 @@ from regdesk.data.screening import is_live
 from regdesk.data.survey import screens
 from regdesk.data.survey.export import Export
 from regdesk.data.survey.screens import Expected
-from regdesk.ui.data.choosers import narrow_box
-from regdesk.ui.widgets.controls import (
-    OneLine,
-    button,
-    command,
-    discard,
-    drop_menu,
-    icon_button,
-    label,
-    literal,
-    tooltip,
-)
+from regdesk.ui.widgets.commands import drop_menu, switch
+from regdesk.ui.widgets.controls import Button, OneLine, icon_button, label, literal, tooltip
+from regdesk.ui.widgets.layouts import Grow, discard, hbox, vbox
+from regdesk.ui.widgets.steady_box import SteadyComboBox
 
 _MOST_ANSWERS, _INDENT = 30, 20
 _LONGEST_WHOLE, _LONGEST_CHOICE = 50, 70
@@ -80,15 +69,10 @@ class RuleRow(QWidget):
         self.tick.setToolTip(tooltip(meaning))
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("(0,000)"))
-        self.line, self.fields = QHBoxLayout(), QHBoxLayout()
         self._line_up()
-        self.line.addWidget(self.tick)
-        self.line.addLayout(self.fields, 1)
-        self.line.addWidget(self.count)
-        self.lines = QVBoxLayout(self)
-        self.lines.setContentsMargins(0, 0, 0, 0)
-        self.lines.setSpacing(2)
-        self.lines.addLayout(self.line)
+        self.fields = hbox()
+        first_line = hbox(self.tick, Grow(self.fields), self.count)
+        self.lines = vbox(first_line, on=self, margins=0, spacing=2)
         self.tick.setEnabled(rule is not None)
         self.tick.toggled.connect(self.changed)
 
@@ -120,20 +104,14 @@ class RuleRow(QWidget):
         self.count.setToolTip(tooltip(said.format(row_list(rows, 30) if len(rows) else "nobody")))
 
 
-class QuestionBox(QComboBox):
+class QuestionBox(SteadyComboBox):
     """A prompt, then the questions in their own words, which outlast a change of name."""
 
     def __init__(self, prompt: str, columns: Sequence[Column]) -> None:
-        super().__init__()
-        narrow_box(self)
-        self.setAccessibleName(prompt)
+        super().__init__(prompt, least_letters=0)
         self.addItem(prompt)
         for column in columns:
             self.addItem(shortened(_described(column), _LONGEST_CHOICE), column.id)
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
-        super().showPopup()
 
 
 class RightAnswers(QWidget):
@@ -148,22 +126,20 @@ class RightAnswers(QWidget):
         usual = [answer for answer, _ in self._counts.most_common(_MOST_ANSWERS)]
         self.ticked = list(right) or screens.spellings_of(usual[0], self._counts)
         self._listed = list(dict.fromkeys([*usual, *self.ticked]))
-        self._button = button("", self._offer, "offer")
+        self._button = Button("", self._offer, "offer")
         self._button.setAccessibleName(f"The right answers to {column.heading}")
         self._button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._button)
+        hbox(self._button, on=self, margins=0)
         self._show_ticked()
 
     def _offer(self) -> None:
         choices = []
         for answer in self._listed:
             text = f"{self._spelled(answer)}  ({self._counts[answer]:,})"
-            choices.append(choice := command(self, literal(text), partial(self._toggle, answer)))
-            choice.setCheckable(True)
-            choice.setChecked(answer in self.ticked)
+            toggle = partial(self._toggle, answer)
+            choice = switch(self, literal(text), toggle, is_on=answer in self.ticked)
             choice.setEnabled(self.ticked != [answer])  # One must remain.
+            choices.append(choice)
         drop_menu(self._button, choices)
 
     def _toggle(self, answer: float | str) -> None:
@@ -219,13 +195,11 @@ class AnswersRow(RuleRow):
         box.changed.connect(self._remake)
         question = OneLine("muted")
         question.setText(_described(column))
-        line = QHBoxLayout(holder := QWidget())
-        line.setContentsMargins(_INDENT, 0, 0, 0)
-        line.addWidget(question, 3)
-        line.addWidget(label("must be", "muted"))
-        line.addWidget(box, 2)
+        holder = QWidget()
         remove = partial(self._remove, column.id, holder)
-        line.addWidget(icon_button("close", f"Do without {column.heading}", remove))
+        cross = icon_button("close", f"Do without {column.heading}", remove)
+        parts = Grow(question, 3), label("must be", "muted"), Grow(box, 2), cross
+        hbox(*parts, on=holder, margins=(_INDENT, 0, 0, 0))
         self.lines.addWidget(holder)
 
     def _remove(self, column: ColumnId, holder: QWidget) -> None:
@@ -273,7 +247,7 @@ class OwnRow(RuleRow):
 
     def __init__(self, rule: Rule) -> None:
         super().__init__(Ground.OWN, rule)
-        self.fields.addWidget(button("Change…", self.change_wanted.emit, "link"))
+        self.fields.addWidget(Button("Change…", self.change_wanted.emit, "link"))
         self.fields.addStretch()
         self.take(rule)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.data.cells import Rows
 from regdesk.data.column import ColumnId
@@ -12,7 +12,8 @@ from regdesk.data.rules import Ground, Rule
 from regdesk.data.survey import screens
 from regdesk.data.survey.preparation import Proposals
 from regdesk.ui.data.survey.rule_rows import AnswersRow, OwnRow, RepeatedIdRow, RuleRow, SpeedRow
-from regdesk.ui.widgets.controls import button
+from regdesk.ui.widgets.controls import Button
+from regdesk.ui.widgets.layouts import vbox
 
 
 class ScreeningList(QWidget):
@@ -26,10 +27,8 @@ class ScreeningList(QWidget):
         super().__init__()
         self._export = export = proposals.export
         self.rows: list[RuleRow] = []
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(4)
-        own = button("Add a rule of your own…", partial(self.own_rule_wanted.emit, None), "link")
+        self._layout = vbox(on=self, margins=0, spacing=4)
+        own = Button("Add a rule of your own…", partial(self.own_rule_wanted.emit, None), "link")
         rules = proposals.rules
         consent, attention = Ground.CONSENT, Ground.ATTENTION
         self._consent = AnswersRow(consent, rules.get(consent), export, screens.consent)

@@ -107,15 +107,15 @@ class AppendPage(Page):
 
     def _box_on(self, line: QTreeWidgetItem, name: str, choices: QStringListModel) -> QComboBox:
         box = SteadyComboBox(name)
-        box.setModel(choices)  # Qt crashes if a delegate has to draw an empty list.
-        box.setLabelDrawingMode(QComboBox.LabelDrawingMode.UseDelegate)
+        box.setModel(choices)
         self._tree.setItemWidget(line, 1, box)
         return box
 
     def _pair(self, heading: str, choice: int) -> None:
         """A variable takes only one column, so any other gives way."""
         target = self._targets[choice]
-        rivals = [h for h, c in self._pairs.items() if c == target is not None and h != heading]
+        taken = (other for other, column in self._pairs.items() if column == target)
+        rivals = [] if target is None else [other for other in taken if other != heading]
         for each in (*rivals, heading):
             line, box = self._lines[each]
             self._pairs[each] = target if each == heading else None

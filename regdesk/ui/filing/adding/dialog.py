@@ -9,10 +9,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QHBoxLayout,
     QRadioButton,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -32,8 +30,9 @@ from regdesk.ui.filing.adding.page import Page
 from regdesk.ui.filing.import_dialog import ImportDialog
 from regdesk.ui.state.session import Session
 from regdesk.ui.state.worker import Task, Worker
-from regdesk.ui.widgets.asking import Buttons, ok_and_cancel
-from regdesk.ui.widgets.controls import OneLine, button, discard
+from regdesk.ui.widgets.asking import Buttons, is_accepted, ok_and_cancel
+from regdesk.ui.widgets.controls import Button, OneLine
+from regdesk.ui.widgets.layouts import Grow, discard, hbox, vbox
 from regdesk.ui.widgets.notices import NoticeCard, Offer
 from regdesk.work import Checkpoint, stage
 
@@ -65,16 +64,12 @@ class AddDialog(QDialog):
         self._read(AUTOMATIC)
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        top = QHBoxLayout()
-        top.addWidget(self._about, 1)
-        top.addWidget(self._sheets)
-        top.addWidget(button("Import settings…", self._change_settings, "link"))
-        layout = QVBoxLayout(self)
-        layout.addLayout(top)
-        for widget in (self._notice, self._joins, self._appends):
-            layout.addWidget(widget)
-        layout.addWidget(self._stack, 1)
-        layout.addWidget(buttons)
+        top = hbox(
+            Grow(self._about),
+            self._sheets,
+            Button("Import settings…", self._change_settings, "link"),
+        )
+        vbox(top, self._notice, self._joins, self._appends, Grow(self._stack), buttons, on=self)
 
     def accept(self) -> None:
         if not self._ok.isEnabled():
@@ -147,9 +142,8 @@ class AddDialog(QDialog):
 
     def _change_settings(self) -> None:
         dialog = ImportDialog(self._path, self._settings, self._worker, self)
-        if dialog.exec():
+        if is_accepted(dialog):
             self._read(dialog.settings)
-        dialog.deleteLater()
 
     def _turn(self) -> None:
         if self._pages:

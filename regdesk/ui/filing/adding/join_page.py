@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
 from regdesk.data.adding.matching import NearMiss
 from regdesk.data.adding.preview import JoinPreview, preview
@@ -14,7 +14,8 @@ from regdesk.data.import_settings import ImportSettings
 from regdesk.ui.data.choosers import OptionalVariableBox, TickList
 from regdesk.ui.data.jobs import DataJobs
 from regdesk.ui.filing.adding.page import Page
-from regdesk.ui.widgets.controls import OneLine, button, empty, label, literal
+from regdesk.ui.widgets.controls import Button, OneLine, label, literal
+from regdesk.ui.widgets.layouts import SPACE, empty, hbox, vbox
 
 _REPEATS = {
     Repeats.FIRST: "use its first row",
@@ -69,11 +70,8 @@ class JoinPage(Page):
 
     def _box_of_near_misses(self) -> QWidget:
         box = QWidget()
-        layout = QVBoxLayout(box)
-        layout.setContentsMargins(0, 0, 0, 0)
         ask = label("These look like typing errors. Tick those that are the same case.")
-        layout.addWidget(_row(ask, button("Tick all", self._tick_all, "link")))
-        layout.addWidget(self._near)
+        vbox(_row(ask, Button("Tick all", self._tick_all, "link")), self._near, on=box, margins=0)
         return box
 
     def _lay_out(self) -> None:
@@ -170,12 +168,9 @@ class JoinPage(Page):
     def _show_tally(self, seen: JoinPreview) -> None:
         empty(self._tally)
         for line, (count, fate) in enumerate(seen.tally):
-            number, words = label(f"{count:,}"), OneLine("")
+            number, words = label(f"{count:,}", "caption"), OneLine("")
             number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             number.setMinimumWidth(self.fontMetrics().horizontalAdvance("Match by"))
-            font = number.font()
-            font.setBold(True)
-            number.setFont(font)
             words.setText(fate)
             self._tally.addWidget(number, line, 0)
             self._tally.addWidget(words, line, 1)
@@ -196,9 +191,5 @@ class JoinPage(Page):
 
 def _row(*widgets: QWidget) -> QWidget:
     row = QWidget()
-    layout = QHBoxLayout(row)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        layout.addWidget(widget)
-    layout.addStretch()
+    hbox(*widgets, SPACE, on=row, margins=0)
     return row

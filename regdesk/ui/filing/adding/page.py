@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from regdesk.data.adding.records import AddedFile
 from regdesk.data.dataset import Dataset
@@ -13,6 +13,7 @@ from regdesk.data.import_settings import ImportSettings
 from regdesk.ui.data.jobs import PER_TEXT, DataJobs
 from regdesk.ui.state.worker import Task
 from regdesk.ui.widgets.controls import label
+from regdesk.ui.widgets.layouts import vbox
 from regdesk.work import Checkpoint
 
 T = TypeVar("T")
@@ -29,8 +30,7 @@ class Page(QWidget):
         self.news = ""
         """What to say once the file is added. Empty until the page has shown what will happen."""
         self.remarks = label(wrap=True)
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(0, 8, 0, 0)
+        self.body = vbox(on=self, margins=(0, 8, 0, 0))
 
     def added(self) -> AddedFile:
         """Return the way to add the file, as the fields now stand."""

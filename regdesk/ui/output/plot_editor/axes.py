@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from regdesk.data.notation import date_text, number_text, read_date, read_number
 from regdesk.data.phrases import quoted
@@ -17,6 +17,7 @@ from regdesk.results.figure import Plot
 from regdesk.results.rescaling import has_values, log_objection, must_show_zero
 from regdesk.ui.output.plot_editor.page import EditorPage, TitleEntry
 from regdesk.ui.widgets.controls import label, tooltip
+from regdesk.ui.widgets.layouts import hbox, vbox
 from regdesk.work import Refusal
 
 _NAMES = {"x": "Horizontal axis", "y": "Vertical axis"}
@@ -61,8 +62,7 @@ class _AxisFields(QWidget):
         )
         self._ends = {"low": QLineEdit(), "high": QLineEdit()}
         self._limits = QWidget()
-        row = QHBoxLayout(self._limits)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = hbox(on=self._limits, margins=0)
         for (end, entry), word in zip(self._ends.items(), ("From", "to"), strict=True):
             entry.setAccessibleName(f"{name} {word.lower()}")
             entry.editingFinished.connect(partial(self._typed, end))
@@ -73,10 +73,15 @@ class _AxisFields(QWidget):
         self._log.clicked.connect(self._switch_log)
         self._objection = label(role="error", wrap=True)
         self._objection.hide()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 10, 0, 0)
-        for part in (label(name, "caption"), self.title, self._limits, self._log, self._objection):
-            column.addWidget(part)
+        vbox(
+            label(name, "caption"),
+            self.title,
+            self._limits,
+            self._log,
+            self._objection,
+            on=self,
+            margins=(0, 10, 0, 0),
+        )
 
     def show_axis(self, own: Plot, drawn: Plot, edits: AxisEdits) -> None:
         self._own, self._axis, self._edits = own, own.axis(self._side), edits

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from regdesk.project.figures import LISTS, ListEdits
 from regdesk.project.figures.entries import axis_sides, in_order, lists_in
@@ -13,7 +13,8 @@ from regdesk.render.style import Style
 from regdesk.render.words import plain
 from regdesk.results.figure import Plot
 from regdesk.ui.output.plot_editor.page import EditorPage, TitleEntry
-from regdesk.ui.widgets.controls import button, label
+from regdesk.ui.widgets.controls import Button, label
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 
 _KEY = Qt.ItemDataRole.UserRole
 _TITLES = {"x": "Along the foot", "y": "Down the side", "legend": "Legend", "panels": "Panels"}
@@ -69,15 +70,11 @@ class _NameList(QWidget):
         self.view.itemChanged.connect(self._renamed)
         # Queued, since the answer may refill the list while the drop is still at work on it.
         self.view.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
-        header = QHBoxLayout()
-        header.addWidget(label(title, "caption"), 1)
+        header = hbox(Grow(label(title, "caption")))
         for text, step in (("Move up", -1), ("Move down", 1)):
-            header.addWidget(move := button(text, partial(self._move, step), "link"))
+            header.addWidget(move := Button(text, partial(self._move, step), "link"))
             move.setAccessibleName(f"{title}: {text.lower()}")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 6, 0, 0)
-        self.column.addLayout(header)
-        self.column.addWidget(self.view)
+        self.column = vbox(header, self.view, on=self, margins=(0, 6, 0, 0))
 
     def show_names(self, own: dict[str, str], edits: ListEdits) -> None:
         """`own` has the analysis's name for each key, in the analysis's order."""

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from regdesk.project.figures import FigureEdits
 from regdesk.project.figures.entries import Keys
 from regdesk.render.style import Style
 from regdesk.results.figure import Figure, Plot
+from regdesk.ui.widgets.layouts import vbox
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class EditorPage(QWidget):
     def __init__(self, style: Style) -> None:
         super().__init__()
         self._style = style
-        self.column = QVBoxLayout(self)
+        self.column = vbox(on=self)
 
     def show_edits(self, original: Original, edits: FigureEdits, drawn: Plot) -> None:
         """`drawn` is the latest plot to have been drawn, which may lack the latest edit."""

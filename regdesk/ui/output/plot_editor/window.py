@@ -8,9 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QHBoxLayout,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 from shiboken6 import isValid
@@ -21,7 +19,7 @@ from regdesk.plots.prepared import prepare
 from regdesk.project.figures import UNEDITED, FigureEdits
 from regdesk.project.figures.applying import keys_for
 from regdesk.results.figure import PER_INCH, Figure, Plot
-from regdesk.ui.output.figure_commands import FigureCommands, picture_of
+from regdesk.ui.output.figure_commands import FigureCommands
 from regdesk.ui.output.plot_editor.axes import AxesPage
 from regdesk.ui.output.plot_editor.looks import LooksPage
 from regdesk.ui.output.plot_editor.names import NamesPage
@@ -30,7 +28,9 @@ from regdesk.ui.output.plot_editor.preview import Preview
 from regdesk.ui.output.plot_editor.size import SizePage
 from regdesk.ui.output.viewing import Viewing
 from regdesk.ui.state.worker import Lane, Task
-from regdesk.ui.widgets.controls import button, command, drop_menu, label
+from regdesk.ui.widgets.commands import command, drop_menu
+from regdesk.ui.widgets.controls import Button, label
+from regdesk.ui.widgets.layouts import Grow, hbox, vbox
 from regdesk.ui.widgets.scrolling import scrolled
 from regdesk.work import Checkpoint
 
@@ -54,9 +54,13 @@ class PlotEditor(QDialog):
         self.preview.part_clicked.connect(self._go_to)
         self._commands = FigureCommands(viewing, self, self._shown)
         self._axes, self._names = AxesPage(viewing.style), NamesPage(viewing.style)
-        self._looks, size = LooksPage(viewing.style), SizePage(viewing.style)
-        self._pages = {"Axes": self._axes, "Categories": self._names, "Colours": self._looks}
-        self._pages |= {"Size": size}
+        self._looks = LooksPage(viewing.style)
+        self._pages = {
+            "Axes": self._axes,
+            "Categories": self._names,
+            "Colours": self._looks,
+            "Size": SizePage(viewing.style),
+        }
         self._lay_out()
         session, keys = viewing.session, QKeySequence.StandardKey
         self.addAction(command(self, "Undo", session.undo, keys.Undo))
@@ -75,17 +79,11 @@ class PlotEditor(QDialog):
             self._tabs.addTab(scrolled(page), title)
         self._chapter = QCheckBox("In the chapter")
         self._chapter.clicked.connect(self._commands.chapter.trigger)
-        self._reset = button("Reset", partial(self._change, "Reset a plot", UNEDITED))
-        save = button("Save as ▾", lambda: drop_menu(save, self._commands.saves))
-        copy, close = button("Copy", self._commands.copy.trigger), button("Close", self.close)
-        body, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        body.addWidget(self.preview, 1)
-        body.addWidget(self._tabs)
-        footer.addWidget(label(_HINT, "muted"), 1)
-        for control in (self._chapter, copy, save, self._reset, close):
-            footer.addWidget(control)
-        layout.addLayout(body, 1)
-        layout.addLayout(footer)
+        self._reset = Button("Reset", partial(self._change, "Reset a plot", UNEDITED))
+        save = Button("Save as ▾", lambda: drop_menu(save, self._commands.saves))
+        copy, close = Button("Copy", self._commands.copy.trigger), Button("Close", self.close)
+        footer = hbox(Grow(label(_HINT, "muted")), self._chapter, copy, save, self._reset, close)
+        vbox(Grow(hbox(Grow(self.preview), self._tabs)), footer, on=self)
         self.resize(self._tabs.width() + 660, 500)
 
     def _shown(self) -> tuple[Figure, Plot | None]:
@@ -96,10 +94,9 @@ class PlotEditor(QDialog):
         session, key = self._viewing.session, self._figure.key
         item = session.project.item(self._viewing.item)
         if item and edits != item.figure_edits.get(key, UNEDITED):
-            every = {
-                k: own for k, own in {**item.figure_edits, key: edits}.items() if own != UNEDITED
-            }
-            edited = replace(item, figure_edits=every)
+            every = {**item.figure_edits, key: edits}
+            kept = {figure: own for figure, own in every.items() if own != UNEDITED}
+            edited = replace(item, figure_edits=kept)
             session.edit(step, lambda project: project.with_item(edited), gesture)
         self._show_edits()
 
@@ -118,7 +115,8 @@ class PlotEditor(QDialog):
     def _draw(self) -> None:
         """One drawing at a time, so that typing never builds up a queue."""
         viewing, figure, known = self._viewing, self._figure, self._original
-        item, self._is_outdated = viewing.session.project.item(viewing.item), self._job is not None
+        item = viewing.session.project.item(viewing.item)
+        self._is_outdated = self._job is not None
         if self._job or item is None:
             return
         own, keys = figure.unedited or figure, keys_for(item, viewing.results.data)
@@ -126,7 +124,7 @@ class PlotEditor(QDialog):
 
         def draw(_checkpoint: Checkpoint) -> _Drawn:
             original = known if known and known.figure is own else Original(own, own.build(), keys)
-            picture = picture_of(figure, None, viewing)
+            picture = PlotPicture.of(figure, None, viewing.style.decimal_mark)
             prepare(picture.plot)
             return original, picture, picture.image(dpi)
 
