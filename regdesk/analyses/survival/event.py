@@ -1,7 +1,6 @@
 """Who had the event and who is censored, in words, and the question if that may be reversed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import isnan
 
 import numpy as np
@@ -84,7 +83,7 @@ def sample_words(follow_up: FollowUp) -> Words:
         value=quoted(event.value) if not event.value.isdigit() else event.value,
         status=in_prose(event.status.name),
     )
-    median = KaplanMeier.of(replace(sets, event=~sets.event)).median if censored else np.nan
+    median = KaplanMeier.of(sets.with_events(~sets.event)).median if censored else np.nan
     length = "" if isnan(median) else f"The median follow-up time was {follow_up.length(median)}."
     return joined(counts, length)
 

@@ -1,13 +1,14 @@
 """Cox's (1972) partial likelihood, as one more likelihood that Newton's method can climb."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import block_diag
 
-from regdesk.stats.design import Floats, Indices
+from regdesk.stats.design import Floats, Indices, row_spans
 from regdesk.stats.likelihood.counts import Count
 from regdesk.stats.likelihood.model import Likelihood
 from regdesk.stats.likelihood.newton import Height
@@ -15,7 +16,8 @@ from regdesk.stats.qr import QRFactor
 from regdesk.stats.survival.risk_sets import RiskSets, Stretch
 from regdesk.work import Checkpoint, on_two_cores, unwatched
 
-_STEPS_AT_ONCE, _CELLS_AT_ONCE = 5_000, 3_000_000
+T = TypeVar("T")
+_CELLS_AT_ONCE = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +71,23 @@ class Hazards:
         """Average a value for each case over those at risk at each step, by their risks."""
         return self.sets.sums(values * self._weighted) / self.totals
 
-    def sums_by_stretch(
-        self, columns: Sequence[Floats], centres: Floats, checkpoint: Checkpoint
-    ) -> Iterator[tuple[slice, Floats]]:
-        """Yield some steps, and a row for each centred column: its sums over them, by the risks."""
+    def each_stretch(
+        self,
+        work: Callable[[slice, Floats], T],
+        columns: Sequence[Floats],
+        centres: Floats,
+        checkpoint: Checkpoint,
+    ) -> Iterator[T]:
+        """Yield what `work` makes of some steps, and of each centred column's sums there.
+
+        The sums are over the cases at risk, weighted by their risks, with a row for each column.
+        """
         later = np.zeros(len(columns))
         for stretch in self.sets.stretches:
             sums = self._sums_in(stretch, columns, centres, later, checkpoint)
             later = sums[:, :1].sum(axis=1)  # A sample of the cases may have no step at all.
-            yield stretch.steps, sums
+            yield work(stretch.steps, sums)
+            del sums  # Or two stretches would be held at once.
 
     def _sums_in(
         self,
@@ -195,15 +205,23 @@ class PartialLikelihood(Likelihood):
     def _squared_means(
         self, hazards: Hazards, scales: Sequence[Floats | float], checkpoint: Checkpoint
     ) -> Floats:
-        found = np.zeros((len(scales), len(self.centres), len(self.centres)))
-        for steps, sums in hazards.sums_by_stretch(self.design.columns, self.centres, checkpoint):
-            totals, events = hazards.totals[steps], hazards.sets.weights[steps]
-            weights = [events * np.broadcast_to(s, len(hazards.totals))[steps] for s in scales]
-            for start in range(0, len(totals), _STEPS_AT_ONCE):
-                span = slice(start, start + _STEPS_AT_ONCE)
-                x = self.whitening.T @ (sums[:, span] / totals[span])
-                found += [(x * weight[span]) @ x.T for weight in weights]
-        return found
+        """Add up the outer product of each step's mean predictors, once for each scale."""
+        work = partial(self._outer_products, hazards, scales)
+        parts = hazards.each_stretch(work, self.design.columns, self.centres, checkpoint)
+        return np.asarray(sum(parts))
+
+    def _outer_products(
+        self, hazards: Hazards, scales: Sequence[Floats | float], steps: slice, sums: Floats
+    ) -> Floats:
+        totals, events = hazards.totals[steps], hazards.sets.weights[steps]
+        weights = [events * np.broadcast_to(s, len(hazards.totals))[steps] for s in scales]
+
+        def products(span: slice) -> Floats:
+            x = self.whitening.T @ (sums[:, span] / totals[span])
+            return np.array([(x * weight[span]) @ x.T for weight in weights])
+
+        spans = row_spans(len(totals), 2 * len(sums))
+        return np.asarray(sum(on_two_cores(products, spans, unwatched)))
 
     def standardized(self, root: Floats, period: int, checkpoint: Checkpoint) -> Iterator[Floats]:
         """Yield a period's predictors, turned to have information 1, each as a row over the cases.

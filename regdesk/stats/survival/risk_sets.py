@@ -14,7 +14,7 @@ from regdesk.stats.design import Floats, Indices
 
 _SAME_TIME = 1e-12
 """Times that were worked out by subtraction can differ by this share and still be tied."""
-_MOST_STEPS, _STEPS_HELD = 10_000, 80_000
+_MOST_STEPS, _STEPS_HELD = 10_000, 180_000
 
 
 class Stretch(NamedTuple):
@@ -49,7 +49,13 @@ class RiskSets:
 
     def between(self, start: float, end: float) -> "RiskSets":
         """Return the sets of the events after `start` and up to `end`."""
-        return replace(self, event=self.event & (self.time > start) & (self.time <= end))
+        return self.with_events(self.event & (self.time > start) & (self.time <= end))
+
+    def with_events(self, event: NDArray[np.bool_]) -> "RiskSets":
+        """Return the sets of other events at the same times, which are not sorted again."""
+        other = replace(self, event=event)
+        vars(other)["ticks"] = self.ticks
+        return other
 
     @property
     def count(self) -> Floats:

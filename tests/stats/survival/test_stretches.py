@@ -7,7 +7,11 @@ from regdesk.stats.survival.cox import Hazards
 from regdesk.stats.survival.risk_sets import RiskSets
 from regdesk.work import unwatched
 
-CASES = 250_000
+CASES = 560_000
+
+
+def as_given(steps, sums):
+    return steps, sums
 
 
 @pytest.mark.parametrize(
@@ -22,7 +26,7 @@ def test_stretches_join_up(strata, decimals, efron):
     centres = np.array([-1.0, 2.0])
 
     found = np.full((2, len(hazards.totals)), np.nan)
-    for steps, sums in hazards.sums_by_stretch(columns, centres, unwatched):
+    for steps, sums in hazards.each_stretch(as_given, columns, centres, unwatched):
         found[:, steps] = sums / hazards.totals[steps]
 
     assert len(sets.stretches) > 2
@@ -31,5 +35,5 @@ def test_stretches_join_up(strata, decimals, efron):
 
 def test_cases_with_no_event_have_no_sums():
     sets = RiskSets(np.arange(1.0, 4), np.zeros(3, dtype=bool), np.ones(3))
-    found = Hazards(sets, np.zeros(3)).sums_by_stretch([np.ones(3)], np.zeros(1), unwatched)
+    found = Hazards(sets, np.zeros(3)).each_stretch(as_given, [np.ones(3)], np.zeros(1), unwatched)
     assert [sums.shape for _, sums in found] == [(1, 0)]
