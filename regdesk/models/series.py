@@ -75,6 +75,7 @@ def _calendar(study: Study, frame: ModelFrame) -> list[Floats]:
 
 def _order(fitted: Fitted, study: Study) -> Rows:
     frame = fitted.frame
+    unwatched(0)
     return np.lexsort((frame.outcome.values, study.times(frame.data, frame.rows)))
 
 
