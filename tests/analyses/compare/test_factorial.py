@@ -183,6 +183,13 @@ def test_an_effect_that_is_significant_only_by_itself_is_not_claimed():
     assert "among three tests that may be chance" in shown.says("reading")
 
 
+def test_several_such_effects_share_one_sentence():
+    noise = np.random.default_rng(234).normal(size=len(TABLE))
+    said = compare(TABLE.assign(Mood=noise), dependent="Mood", group="Therapy Sex").says("reading")
+    assert said.count("Taken alone") == 1
+    assert "Sex (p = .027) or Therapy × Sex (p = .036) would be significant" in said
+
+
 def test_a_covariate_of_codes_is_pointed_out_and_can_become_a_factor():
     table = TABLE.assign(Clinic=TABLE.Site.map({"Hull": 1, "Leeds": 2, "York": 3}))
     shown = compare(table, dependent="Mood", group="Therapy", covariates="Clinic")

@@ -31,7 +31,7 @@ from regdesk.results.wording import Words, joined, say
 
 _MOST_FOLLOWED = 3
 _BY_CHANCE = (
-    "Taken alone, {name}{p} would be significant, but among {count} tests that may be chance."
+    "Taken alone, {names} would be significant, but among {count} tests that may be chance."
 )
 _NOT_NONE = "That does not show that there is no effect."
 
@@ -40,8 +40,12 @@ def headline(found: Findings) -> Words:
     """The effects come in the write-up's order, and one interaction brings its simple effects."""
     effects, said = in_order(found), []
     interactions = [effect for effect in found.leading if effect.factors[1:]]
+    doubtful = [e for e in effects if found.is_clear(found.tests[e]) and not found.finds(e)]
     for effect in effects:
-        said.append(_said_of(found, effect))
+        if effect not in doubtful:
+            said.append(_said_of(found, effect))
+        elif effect == doubtful[0]:
+            said.append(_by_chance(found, doubtful))
         if [effect] == interactions:
             said += _simple_effects(found, found.follow_ups[effect])
     no_test = untested(found, past=False)
@@ -57,12 +61,14 @@ def headline(found: Findings) -> Words:
     )
 
 
+def _by_chance(found: Findings, effects: Sequence[Effect]) -> Words:
+    each = [say("{name}{p}", name=e.name, p=in_brackets(found.tests[e].p)) for e in effects]
+    names = joined(*each, between=" or ")
+    return say(_BY_CHANCE, names=names, count=in_words(len(found.tests)))
+
+
 def _said_of(found: Findings, effect: Effect) -> Words:
     test, (focal, *others) = found.tests[effect], effect.factors
-    if found.is_clear(test) and not found.finds(effect):
-        return say(
-            _BY_CHANCE, name=effect.name, p=in_brackets(test.p), count=in_words(len(found.tests))
-        )
     if not others:
         return _main_effect(found, effect)
     claim = dependence(found, effect)
