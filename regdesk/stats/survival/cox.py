@@ -190,6 +190,9 @@ class PartialLikelihood(Likelihood):
         The first is of each times a value for each case. The second is of the risk sets'
         covariance matrices, once for each way to scale the steps.
         """
+        is_needed = len(scales) > 0 and len(self.centres) > 0
+        # It comes first, so that its sums and the exposures never take memory together.
+        of_means = self._squared_means(hazards, scales, checkpoint) if is_needed else 0.0
         weighted = values * self.mass
         exposures = [self.mass * hazards.exposure(scale) for scale in scales]
 
@@ -198,9 +201,7 @@ class PartialLikelihood(Likelihood):
 
         parts = zip(*self.each_block(sums, checkpoint), strict=True)
         totals, squares = (np.sum(part, axis=0) for part in parts)
-        if scales and len(totals):
-            squares -= self._squared_means(hazards, scales, checkpoint)
-        return totals, squares
+        return totals, squares - of_means
 
     def _squared_means(
         self, hazards: Hazards, scales: Sequence[Floats | float], checkpoint: Checkpoint
