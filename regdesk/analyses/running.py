@@ -98,7 +98,8 @@ def inputs_of(analysis: Analysis, data: Dataset) -> tuple[object, ...]:
     """All that the results depend on. An unused column may name the cases, or group them."""
     if not (columns_used(analysis) or isinstance(analysis, Suggesting)):
         return (analysis,)
-    return analysis, data.columns, data.filter, data.excluded, data.weight, data.design
+    cases = data.filter, data.excluded, data.screening, data.weight
+    return analysis, data.columns, *cases, data.design
 
 
 def _about_the_data(

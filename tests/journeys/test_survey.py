@@ -13,7 +13,12 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from regdesk.data.edits import set_screening
+from regdesk.data.rules import Ground, Rule
 from regdesk.data.screening import screening_account
+from regdesk.render.style import Style
+from regdesk.render.text import report_text
+from regdesk.results.blocks import Report
 from regdesk.ui.data.survey.name_table import Part
 from regdesk.ui.data.survey.page import SurveyPage
 from regdesk.ui.output.table_view import TableView
@@ -205,3 +210,19 @@ def test_pointing_at_a_name_in_a_table_shows_its_question(user):
         tips.add(QToolTip.text())
     QToolTip.hideText()
     assert any("How appealing is this offer?" in tip for tip in tips)
+
+
+def test_a_screening_rule_that_excludes_nobody_still_renews_the_results(study):
+    study.desk.grid.transfer.enter(4, 1, "999")
+    study.pick("Wellbeing", "Age")
+    before = shown_text(study)
+    rule = Rule(Ground.OWN, "for being too young", "[#1] < 5")
+    study.session.edit_data("Screen", lambda data: set_screening(data, [rule]))
+    study.settle()
+    assert not study.session.data.excluded
+    assert "by one case" in before and "by one participant" in shown_text(study)
+
+
+def shown_text(user):
+    section = user.desk.results.section(user.session.project.items[-1])
+    return " ".join(report_text(Report((section,)), Style()).split())
