@@ -23,7 +23,9 @@ class Bookmark(QObject):
         self._bar = page.verticalScrollBar()
         self.item: ItemId | None = None
         self.key, self._offset = "", 0
-        self._is_turning = self._is_holding = False
+        self._is_turning = False
+        self._is_sent = False
+        """Whether it has been put at a place that the view has not yet reached."""
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.return_now)
         self._bar.valueChanged.connect(self._note_place)
@@ -32,14 +34,13 @@ class Bookmark(QObject):
     def put_at(self, item: ItemId | None, key: str = "") -> None:
         """At a block, or with no key at the analysis's title."""
         self.item, self.key, self._offset = item, key, -_MARGIN if key else 0
-        self._is_holding = False
+        self._is_sent = True
         self.return_soon()
 
     def hold_still(self, item: ItemId, key: str, view: QWidget) -> None:
-        """Through the next change of shape, keep this block where it is, and not the top one."""
-        if not self._soon.isActive():
+        """Until the user scrolls, keep this block where it is, and not the top one."""
+        if not self._is_sent and (item, key) != (self.item, self.key):
             self.item, self.key, self._offset = item, key, self._bar.value() - self._top(view)
-            self._is_holding = True
 
     def return_soon(self) -> None:
         self._soon.start()
@@ -47,9 +48,7 @@ class Bookmark(QObject):
     def return_now(self) -> None:
         lay_out_now()
         self._return()
-        if self._is_holding:
-            self._is_holding = False
-            self._note_place(self._bar.value())
+        self._is_sent = False
         # Not sooner: halfway through a layout, the wrong analyses seem to be in view.
         self.moved.emit()
 
