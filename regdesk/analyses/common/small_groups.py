@@ -15,7 +15,7 @@ from regdesk.data.phrases import in_words, plural, quoted, row_list
 from regdesk.data.prose import in_prose
 from regdesk.models.lone_cases import groups_of_one
 from regdesk.results.actions import Action, ExcludeRows, RepairData
-from regdesk.results.blocks import Notice
+from regdesk.results.blocks import Notice, Unreported
 
 _MOST_NOTICES, _MOST_MERGERS = 2, 3
 ON_ONE_CASE = (
@@ -30,13 +30,22 @@ _REPORTED = (
 
 
 def lone_groups(
-    column: Column, levels: Sequence[str], codes: Codes | Rows, counts: Floats | None, sources: Rows
+    column: Column,
+    levels: Sequence[str],
+    codes: Codes | Rows,
+    counts: Floats | None,
+    sources: Rows,
+    is_told: bool,
 ) -> Iterator[Notice]:
-    """`codes` has each case's level, and `sources` its row of the data, or its rows."""
+    """`codes` has each case's level, and `sources` its row of the data, or its rows.
+
+    `is_told` means that the write-up already tells of these groups in its own sentences.
+    """
     is_lone = groups_of_one(codes, counts)
     others = [name for name, lone in zip(levels, is_lone, strict=True) if not lone]
     count = len(levels) - len(others)
-    reported = plural(count, *_REPORTED).format(name=in_prose(column.name), count=in_words(count))
+    caveat = plural(count, *_REPORTED).format(name=in_prose(column.name), count=in_words(count))
+    reported = Unreported.IN_WRITE_UP if is_told else caveat
     for level in np.flatnonzero(is_lone)[:_MOST_NOTICES].tolist():
         name, rows = levels[level], tuple(np.unique(sources[codes == level]).tolist())
         # Two groups that were merged would leave nothing to compare.

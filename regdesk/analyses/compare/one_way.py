@@ -1,7 +1,6 @@
 """The page of a t test or a one-way analysis of variance, in reading order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from regdesk.analyses.common.case_names import case_namer
@@ -36,7 +35,6 @@ from regdesk.results.blocks import (
     Notice,
     Role,
     Text,
-    Unreported,
     WriteUp,
 )
 from regdesk.results.conclusions import Conclusion
@@ -156,8 +154,9 @@ def notices(found: Comparison, options: Compare, data: Dataset) -> Iterator[Noti
     if samples.group:
         counts = samples.cases.counts
         is_told = found.rests_on_one_case and not options.dependent[1:]
-        for lone in lone_groups(samples.group, samples.names, samples.codes, counts, samples.rows):
-            yield replace(lone, reported=Unreported.IN_WRITE_UP) if is_told else lone
+        yield from lone_groups(
+            samples.group, samples.names, samples.codes, counts, samples.rows, is_told
+        )
 
 
 def _count_line(found: Comparison) -> CaseCount:

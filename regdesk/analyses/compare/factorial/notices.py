@@ -105,9 +105,10 @@ def notices(result: Factorial) -> Iterator[Notice]:
     for factor in experiment.between:
         assert factor.column is not None
         codes = experiment.cell_codes([factor])
-        each = lone_groups(factor.column, factor.levels, codes, experiment.counts, layout.sources)
         is_told = experiment.main_effect(factor) in found.on_one_case
-        yield from (replace(n, reported=Unreported.IN_WRITE_UP) if is_told else n for n in each)
+        yield from lone_groups(
+            factor.column, factor.levels, codes, experiment.counts, layout.sources, is_told
+        )
 
 
 def _coded_covariates(result: Factorial) -> Iterator[Notice]:

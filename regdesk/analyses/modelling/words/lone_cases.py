@@ -1,14 +1,13 @@
 """The notices on a model's groups of one case, where those could mislead."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from regdesk.analyses.common.small_groups import lone_groups
 from regdesk.models.coding import CodedTerm
 from regdesk.models.conclusions import Conclusions
 from regdesk.models.lone_cases import cases_per_row, lone_values
 from regdesk.models.variables import groups_in
-from regdesk.results.blocks import Notice, Unreported
+from regdesk.results.blocks import Notice
 
 
 def lone_case_notices(
@@ -21,8 +20,7 @@ def lone_case_notices(
         codes, names = groups_in(variable)
         sizes = cases_per_row(frame)
         is_told = term in leads and conclusions.rests_on_one_case(term)
-        for notice in lone_groups(variable.own.column, names, codes, sizes, frame.rows):
-            yield replace(notice, reported=Unreported.IN_WRITE_UP) if is_told else notice
+        yield from lone_groups(variable.own.column, names, codes, sizes, frame.rows, is_told)
 
 
 def _could_mislead(conclusions: Conclusions, term: CodedTerm) -> bool:
